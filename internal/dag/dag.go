@@ -1,0 +1,112 @@
+// Package dag owns the DAG document: its types, the graph that it describes, and the loader that checks what users
+// write. It does no I/O.
+package dag
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// DAG is a compiled document: default_args are folded into the tasks, defaults are filled in, operator names are
+// canonical, and an edge to or from a group has become edges between tasks. A DAG is immutable once compiled.
+type DAG struct {
+	ID          string   `json:"dag_id"`
+	DisplayName string   `json:"dag_display_name,omitempty"`
+	Description string   `json:"description,omitempty"`
+	DocMD       string   `json:"doc_md,omitempty"`
+	Tags        []string `json:"tags,omitempty"`
+
+	Schedule  Schedule   `json:"schedule,omitzero"`
+	Timezone  string     `json:"timezone,omitempty"`
+	StartDate *time.Time `json:"start_date,omitempty"`
+	EndDate   *time.Time `json:"end_date,omitempty"`
+	Catchup   bool       `json:"catchup,omitempty"`
+
+	// MaxActiveRuns and MaxActiveTasks are nil when the server's settings apply.
+	MaxActiveRuns               *int     `json:"max_active_runs,omitempty"`
+	MaxActiveTasks              *int     `json:"max_active_tasks,omitempty"`
+	MaxConsecutiveFailedDagRuns int      `json:"max_consecutive_failed_dag_runs,omitempty"`
+	DagrunTimeout               Duration `json:"dagrun_timeout,omitempty"`
+	IsPausedUponCreation        *bool    `json:"is_paused_upon_creation,omitempty"`
+
+	// Params is a JSON object of defaults. It stays raw so that key order and large integers survive.
+	Params                    json.RawMessage            `json:"params,omitempty"`
+	ParamsSchema              map[string]json.RawMessage `json:"params_schema,omitempty"`
+	RenderTemplateAsNativeObj bool                       `json:"render_template_as_native_obj,omitempty"`
+	TemplateSearchpath        []string                   `json:"template_searchpath,omitempty"`
+
+	OnSuccessCallback []Target `json:"on_success_callback,omitempty"`
+	OnFailureCallback []Target `json:"on_failure_callback,omitempty"`
+
+	TaskGroups []Group `json:"task_groups,omitempty"`
+	Tasks      []*Task `json:"tasks"`
+}
+
+// Schedule says when runs are created. At most one field is set; none means manual runs only.
+type Schedule struct {
+	Cron     string // a preset or a cron line
+	Every    Duration
+	At       string
+	Datasets *DatasetCondition
+}
+
+// DatasetCondition is one dataset's URI, or all or any of several conditions.
+type DatasetCondition struct {
+	URI string
+	All []DatasetCondition
+	Any []DatasetCondition
+}
+
+// Met reports whether the condition holds when updated tells which datasets have new events.
+func (c DatasetCondition) Met(updated func(uri string) bool) bool {
+	if c.URI != "" {
+		return updated(c.URI)
+	}
+	for _, one := range c.Any {
+		if one.Met(updated) {
+			return true
+		}
+	}
+	for _, each := range c.All {
+		if !each.Met(updated) {
+			return false
+		}
+	}
+	return len(c.All) > 0
+}
+
+// URIs lists the datasets that the condition names, with repeats.
+func (c DatasetCondition) URIs() []string {
+	if c.URI != "" {
+		return []string{c.URI}
+	}
+	var uris []string
+	for _, parts := range [][]DatasetCondition{c.All, c.Any} {
+		for _, part := range parts {
+			uris = append(uris, part.URIs()...)
+		}
+	}
+	return uris
+}
+
+// Duration is a time.Duration that a document writes as 90s, 1h30m, 3d or a number of seconds.
+type Duration time.Duration
+
+// Target is one receiver of a callback. Exactly one of URL, ConnID and Python is set.
+type Target struct {
+	URL     string            `json:"url,omitempty"`
+	ConnID  string            `json:"conn_id,omitempty"`
+	Format  string            `json:"format,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Body    string            `json:"body,omitempty"`
+	// Python is the uploaded file that holds the DAG, whose own callback functions for this event are to run.
+	Python string `json:"python,omitempty"`
+}
+
+// Group is a task group. Its ID is the full dotted path, as the ids of its tasks are.
+type Group struct {
+	ID      string `json:"group_id"`
+	Parent  string `json:"parent,omitempty"`
+	Tooltip string `json:"tooltip,omitempty"`
+	Mapping
+}

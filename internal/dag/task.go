@@ -1,0 +1,132 @@
+package dag
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Task is one node of a compiled DAG.
+type Task struct {
+	ID          string `json:"task_id"`
+	DisplayName string `json:"task_display_name,omitempty"`
+	DocMD       string `json:"doc_md,omitempty"`
+	Owner       string `json:"owner,omitempty"`
+	// Group is the id of the innermost group that holds the task.
+	Group string `json:"group,omitempty"`
+
+	Operator string `json:"operator"`
+	// Args are the operator's own arguments, not yet rendered. The document writes them beside the other fields.
+	Args map[string]json.RawMessage `json:"-"`
+	// Python is set for a task whose operator object lives in a Python DAG file. Operator is then "python".
+	Python *PythonTask `json:"python_task,omitempty"`
+	// Params and the DAG's params are merged, the task's winning; a run's conf overrides both.
+	Params json.RawMessage `json:"params,omitempty"`
+
+	// Upstream includes every task whose XCom the task, or its mapped group, expands over.
+	Upstream    []string `json:"upstream,omitempty"`
+	TriggerRule string   `json:"trigger_rule"` // canonical: never "dummy" or "none_failed_or_skipped"
+	Mapping
+	MapIndexTemplate string `json:"map_index_template,omitempty"`
+
+	IsSetup             bool `json:"is_setup,omitempty"`
+	IsTeardown          bool `json:"is_teardown,omitempty"`
+	OnFailureFailDagrun bool `json:"on_failure_fail_dagrun,omitempty"`
+
+	// StartDate and EndDate bound the logical dates of the runs that have this task.
+	StartDate         *time.Time `json:"start_date,omitempty"`
+	EndDate           *time.Time `json:"end_date,omitempty"`
+	DependsOnPast     bool       `json:"depends_on_past,omitempty"` // also true whenever WaitForDownstream is
+	WaitForDownstream bool       `json:"wait_for_downstream,omitempty"`
+
+	Retries                 int      `json:"retries,omitempty"`
+	RetryDelay              Duration `json:"retry_delay"`
+	RetryExponentialBackoff bool     `json:"retry_exponential_backoff,omitempty"`
+	MaxRetryDelay           Duration `json:"max_retry_delay,omitempty"`
+	ExecutionTimeout        Duration `json:"execution_timeout,omitempty"`
+
+	Pool                  string `json:"pool"`
+	PoolSlots             int    `json:"pool_slots"`
+	PriorityWeight        int    `json:"priority_weight"`
+	WeightRule            string `json:"weight_rule"`
+	Queue                 string `json:"queue"`
+	MaxActiveTisPerDag    int    `json:"max_active_tis_per_dag,omitempty"` // 0 is no limit
+	MaxActiveTisPerDagrun int    `json:"max_active_tis_per_dagrun,omitempty"`
+
+	DoXComPush      bool     `json:"do_xcom_push"`
+	MultipleOutputs bool     `json:"multiple_outputs,omitempty"`
+	Outlets         []string `json:"outlets,omitempty"`
+
+	OnSuccessCallback []Target `json:"on_success_callback,omitempty"`
+	OnFailureCallback []Target `json:"on_failure_callback,omitempty"`
+	OnRetryCallback   []Target `json:"on_retry_callback,omitempty"`
+	Email             []string `json:"email,omitempty"`
+	EmailOnFailure    bool     `json:"email_on_failure"`
+	EmailOnRetry      bool     `json:"email_on_retry"`
+}
+
+// PythonTask says where a task's operator object is defined, and describes it for the API.
+type PythonTask struct {
+	File           string   `json:"file"`
+	Class          string   `json:"class"`
+	Module         string   `json:"module,omitempty"`
+	TemplateFields []string `json:"template_fields,omitempty"`
+}
+
+// Mapping turns a task, or every task of a group, into one instance per item. A task inside a mapped group has no
+// mapping of its own, and mapped groups do not nest.
+type Mapping struct {
+	// Expand gives the cross product of its arguments; the last one varies fastest.
+	Expand Expand `json:"expand,omitempty"`
+	// ExpandKwargs gives one instance for each object of a list.
+	ExpandKwargs *Source `json:"expand_kwargs,omitempty"`
+}
+
+// Sources lists what the mapping expands over, in order. It is empty when nothing is mapped.
+func (m Mapping) Sources() []Source {
+	if m.ExpandKwargs != nil {
+		return []Source{*m.ExpandKwargs}
+	}
+	sources := make([]Source, len(m.Expand))
+	for i, arg := range m.Expand {
+		sources[i] = arg.Source
+	}
+	return sources
+}
+
+// Expand is written as an object whose key order matters.
+type Expand []ExpandArg
+
+// ExpandArg names an operator's argument, or "params", or for a group a name that templates read as mapped.NAME.
+type ExpandArg struct {
+	Name   string
+	Source Source
+}
+
+// Source is a sequence to expand over. A document writes it as a list, {xcom: task_id, key: name},
+// {zip: [sources], longest: bool} or {concat: [sources]}.
+type Source struct {
+	Items []json.RawMessage // the literal list, when no other field is set
+
+	// XCom is the task whose XCom Key holds a list or an object. If that task is itself mapped, the sequence is the
+	// values of its instances.
+	XCom string
+	Key  string // "return_value" unless written
+
+	Zip     []Source
+	Longest bool
+	Concat  []Source
+}
+
+// XComs lists the XCom sources within s.
+func (s Source) XComs() []Source {
+	if s.XCom != "" {
+		return []Source{s}
+	}
+	var found []Source
+	for _, parts := range [][]Source{s.Zip, s.Concat} {
+		for _, part := range parts {
+			found = append(found, part.XComs()...)
+		}
+	}
+	return found
+}

@@ -1,0 +1,146 @@
+// Package protocol holds what the server and a runner say to each other about one attempt. Every value survives a trip
+// through JSON, so the conversation is the same within a process and over a network.
+package protocol
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// ErrOver refuses a call about an attempt that has ended. A runner that gets it stops the attempt's processes.
+var ErrOver = errors.New("the attempt is over")
+
+// ErrNotFound answers a lookup of a connection, variable, DAG or file that does not exist.
+var ErrNotFound = errors.New("not found")
+
+// ErrRefused marks a request that is wrong in itself, so that repeating it is of no use. Any error that is none of
+// these three is a passing fault, and the call may be repeated.
+var ErrRefused = errors.New("refused")
+
+// ErrRunExists is the ErrRefused of a trigger whose run id or logical date is taken.
+var ErrRunExists = fmt.Errorf("%w: the run already exists", ErrRefused)
+
+// ReturnValue is the XCom key of a task's result.
+const ReturnValue = "return_value"
+
+// Ref names one launch of an attempt. A try has one attempt; a sensor that gives up its slot between pokes is launched
+// again under the same attempt, with the next Round.
+type Ref struct {
+	AttemptID string `json:"attempt_id"`
+	Round     int    `json:"round"` // from 1
+}
+
+// Assignment is the work of one launch.
+type Assignment struct {
+	Ref
+	DagID     string `json:"dag_id"`
+	Version   int    `json:"version"`
+	Document  string `json:"document"` // the hash that Backend.Blob resolves to the compiled document; safe to cache by
+	Fileset   string `json:"fileset"`  // the hash that Backend.Files resolves; safe to cache by
+	Fileloc   string `json:"fileloc"`  // the DAG's own file within the fileset
+	TaskID    string `json:"task_id"`
+	MapIndex  int    `json:"map_index"` // -1 when the task is not mapped
+	TryNumber int    `json:"try_number"`
+	MaxTries  int    `json:"max_tries"`
+	Run       Run    `json:"run"`
+	// StartDate is when round 1 of this try began.
+	StartDate time.Time `json:"start_date"`
+	// FirstStartDate is when the first try since the last clear began. A sensor's timeout counts from it.
+	FirstStartDate time.Time `json:"first_start_date"`
+	// Memo is what the round before left in Wait.Memo.
+	Memo json.RawMessage `json:"memo,omitempty"`
+}
+
+// Run describes a DAG run to a task.
+type Run struct {
+	DagID             string          `json:"dag_id"`
+	RunID             string          `json:"run_id"`
+	RunType           string          `json:"run_type"`
+	State             string          `json:"state"`
+	LogicalDate       time.Time       `json:"logical_date"`
+	DataIntervalStart time.Time       `json:"data_interval_start"`
+	DataIntervalEnd   time.Time       `json:"data_interval_end"`
+	StartDate         *time.Time      `json:"start_date"`
+	EndDate           *time.Time      `json:"end_date"`
+	ExternalTrigger   bool            `json:"external_trigger"`
+	Conf              json.RawMessage `json:"conf"`
+}
+
+// Status is how a launch ended.
+type Status string
+
+// The ways in which a launch ends.
+const (
+	Succeeded Status = "success"
+	Failed    Status = "failed"
+	Skipped   Status = "skipped"
+	Waiting   Status = "waiting" // the slot is given up, and Result.Wait says when to launch the next round
+)
+
+// Result ends a launch. The runner sends exactly one, after its processes are gone and its log is shipped, also when
+// it was told to stop: the attempt holds its slots until then.
+type Result struct {
+	Status  Status `json:"status"`
+	Error   string `json:"error,omitempty"` // masked, and short
+	NoRetry bool   `json:"no_retry,omitempty"`
+	// XComs are stored in the commit that records the result, whatever the status.
+	XComs []XCom `json:"xcoms,omitempty"`
+	// Skip lists the downstream tasks that a successful branch or short circuit skips.
+	Skip []string `json:"skip,omitempty"`
+	// OutletExtras holds, by dataset URI, the extra of the event that a successful task emits.
+	OutletExtras map[string]json.RawMessage `json:"outlet_extras,omitempty"`
+	Wait         *Wait                      `json:"wait,omitempty"`
+	// Progress is set unless a heartbeat has already delivered it.
+	Progress *Progress `json:"progress,omitempty"`
+}
+
+// Progress is what the runner learns as it starts an attempt.
+type Progress struct {
+	Hostname         string          `json:"hostname,omitempty"`
+	Unixname         string          `json:"unixname,omitempty"`
+	PID              int             `json:"pid,omitempty"`
+	RenderedFields   json.RawMessage `json:"rendered_fields,omitempty"` // a masked JSON object
+	RenderedMapIndex string          `json:"rendered_map_index,omitempty"`
+}
+
+// Backend is all that a runner can ask of the server.
+type Backend interface {
+	Reporter
+	Source
+	// PutXCom, SetVariable, DeleteVariable and TriggerRun return ErrOver once the attempt has ended.
+	PutXCom(ctx context.Context, ref Ref, key string, value json.RawMessage) error
+	SetVariable(ctx context.Context, ref Ref, key, value, description string) error
+	DeleteVariable(ctx context.Context, ref Ref, key string) error
+	// TriggerRun starts a run of another DAG. Until the calling task is cleared, a repeat returns the same run.
+	TriggerRun(ctx context.Context, ref Ref, request TriggerRequest) (Run, error)
+}
+
+// Reporter takes the news of a running attempt.
+type Reporter interface {
+	// Heartbeat keeps the attempt alive. progress is nil when there is nothing new.
+	Heartbeat(ctx context.Context, ref Ref, progress *Progress) error
+	// AppendLog stores masked output. seq counts a round's chunks from 0, so that a repeated call is harmless.
+	AppendLog(ctx context.Context, ref Ref, seq int, chunk []byte) error
+	// Finish may be repeated when its reply is lost.
+	Finish(ctx context.Context, ref Ref, result Result) error
+}
+
+// Source answers what tasks, templates and callbacks look up.
+type Source interface {
+	// Blob returns content by its hash.
+	Blob(ctx context.Context, hash string) ([]byte, error)
+	// Files lists a fileset.
+	Files(ctx context.Context, fileset string) ([]File, error)
+	Connection(ctx context.Context, id string) (Connection, error)
+	Variable(ctx context.Context, key string) (string, error)
+	XComs(ctx context.Context, query XComQuery) ([]XCom, error)
+	// PreviousRun returns the latest run before a logical date, in the given state unless that is empty.
+	PreviousRun(ctx context.Context, dagID string, before time.Time, state string) (Run, error)
+	// DatasetEvents returns the events that triggered a run.
+	DatasetEvents(ctx context.Context, dagID, runID string) ([]DatasetEvent, error)
+	// Observe returns the present states of what a Watch names. It returns ErrNotFound for an unknown DAG.
+	Observe(ctx context.Context, watch Watch) ([]Observed, error)
+}

@@ -1,0 +1,68 @@
+package protocol
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// File is one uploaded file of a fileset.
+type File struct {
+	Path string `json:"path"` // relative, with forward slashes
+	Hash string `json:"hash"`
+}
+
+// Connection holds the address of an outside system and the credentials for it.
+type Connection struct {
+	ID          string `json:"conn_id"`
+	Type        string `json:"conn_type"`
+	Description string `json:"description,omitempty"`
+	Host        string `json:"host,omitempty"`
+	Port        int    `json:"port,omitempty"`
+	Schema      string `json:"schema,omitempty"`
+	Login       string `json:"login,omitempty"`
+	Password    string `json:"password,omitempty"`
+	Extra       string `json:"extra,omitempty"` // usually a JSON object
+}
+
+// XCom is a value that a task has left for others. A Result needs only Key and Value.
+type XCom struct {
+	RunID    string          `json:"run_id,omitempty"`
+	TaskID   string          `json:"task_id,omitempty"`
+	MapIndex int             `json:"map_index"`
+	Key      string          `json:"key"`
+	Value    json.RawMessage `json:"value"`
+}
+
+// XComQuery selects XComs. An empty filter matches everything. The answer has later runs first; within a run it is
+// ordered by task id and map index, or with no TaskIDs, newest first.
+type XComQuery struct {
+	DagID      string   `json:"dag_id"`
+	RunID      string   `json:"run_id"`
+	TaskIDs    []string `json:"task_ids,omitempty"`
+	MapIndexes []int    `json:"map_indexes,omitempty"`
+	Key        string   `json:"key,omitempty"`
+	// Before also takes in the runs whose logical date is at or before it, in place of RunID.
+	Before *time.Time `json:"before,omitempty"`
+	Limit  int        `json:"limit,omitempty"`
+}
+
+// DatasetEvent records that a dataset was updated.
+type DatasetEvent struct {
+	URI            string          `json:"uri"`
+	Extra          json.RawMessage `json:"extra"`
+	SourceDagID    string          `json:"source_dag_id,omitempty"`
+	SourceRunID    string          `json:"source_run_id,omitempty"`
+	SourceTaskID   string          `json:"source_task_id,omitempty"`
+	SourceMapIndex int             `json:"source_map_index"`
+	Timestamp      time.Time       `json:"timestamp"`
+}
+
+// TriggerRequest asks for a run of another DAG.
+type TriggerRequest struct {
+	DagID       string          `json:"dag_id"`
+	RunID       string          `json:"run_id,omitempty"`
+	LogicalDate *time.Time      `json:"logical_date,omitempty"`
+	Conf        json.RawMessage `json:"conf,omitempty"`
+	// Reset clears a run that already has this id or logical date. Without it, such a run gives ErrRunExists.
+	Reset bool `json:"reset,omitempty"`
+}
