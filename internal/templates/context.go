@@ -1,0 +1,119 @@
+// Package templates renders a task's templated fields. It owns the names that a template
+// sees (Airflow's context, macros and filters) and the rule that a trigger's text stays text
+// in shell commands and SQL. The language itself is package jinja.
+package templates
+
+import (
+	"encoding/json"
+	"net/http"
+	"time"
+)
+
+// Mode says what the rendered text is for, and so how a trigger's text is escaped in it.
+type Mode int
+
+// The modes. Text escapes nothing; the last three are SQL in that database's dialect.
+const (
+	Text Mode = iota
+	Shell
+	PostgreSQL
+	MySQL
+	SQLite
+)
+
+// Context is what a template can know. It is plain data: nothing is parsed or looked up until
+// a template names it, and rendering never changes it. A zero time is None in a template.
+type Context struct {
+	DagID    string
+	Timezone string // The DAG's IANA zone; empty is UTC.
+	// DAG and Task are JSON objects whose keys become further attributes of dag and task,
+	// such as tags, owner and retries. Either may be empty.
+	DAG, Task json.RawMessage
+
+	RunID, RunType                     string
+	LogicalDate                        time.Time
+	DataIntervalStart, DataIntervalEnd time.Time
+	RunStartDate                       time.Time
+	// ExternalTrigger makes prev_ds, next_ds and their kin the logical date, as in Airflow.
+	// It is implied by the RunType "manual".
+	ExternalTrigger bool
+	// PrevTick and NextTick are the schedule's ticks on either side of the logical date.
+	PrevTick, NextTick time.Time
+	DatasetEvents      []DatasetEvent
+
+	TaskID              string
+	MapIndex            int // -1 unless the task is mapped.
+	ExpandedCount       int // How many instances a mapped task has.
+	TryNumber, MaxTries int
+	StartDate           time.Time
+	Hostname, LogURL    string
+
+	// Params holds the defaults alone, the task's over the DAG's. Conf is laid over them here,
+	// because what came from the trigger must stay distinguishable.
+	Params, Conf json.RawMessage
+
+	// Extra holds further top-level names, such as mapped or event. They hide built-in names.
+	Extra map[string]json.RawMessage
+	// Marked lists the names in Extra that may hold a trigger's text.
+	Marked []string
+	// Response, if set, is the name response.
+	Response *Response
+
+	// Source may be nil, and then a template that needs it fails.
+	Source Source
+}
+
+// Source answers the lookups that a template makes while it renders. Its errors come back
+// from Render wrapped. It is also where a caller learns which secrets to mask.
+type Source interface {
+	Variable(key string) (value string, found bool, err error)
+	// Connection returns nil if there is no such connection.
+	Connection(id string) (*Connection, error)
+	// XComs returns every match, in any order within a run, and the newest run's first.
+	XComs(query XComQuery) ([]XCom, error)
+	// PreviousSuccess returns the DAG's latest successful run before this one, or nil.
+	PreviousSuccess() (*Run, error)
+}
+
+// Connection is a connection with its secrets in the clear. Port 0 and empty fields are None.
+type Connection struct {
+	ID, Type, Description, Host, Schema, Login, Password string
+	Port                                                 int
+	Extra                                                string // A JSON object, or empty.
+}
+
+// XComQuery selects XComs, of every map index, from the run that has this run's id.
+type XComQuery struct {
+	DagID             string
+	TaskIDs           []string // Nil means any task.
+	Key               string   // Empty means any key.
+	IncludePriorDates bool     // Also search the runs with an earlier logical date.
+}
+
+// XCom is one match of an XComQuery.
+type XCom struct {
+	TaskID   string
+	MapIndex int
+	Value    json.RawMessage
+}
+
+// Run is an earlier run of the DAG.
+type Run struct {
+	LogicalDate, DataIntervalStart, DataIntervalEnd, StartDate, EndDate time.Time
+}
+
+// DatasetEvent is one of the events that caused a run.
+type DatasetEvent struct {
+	URI                                    string
+	Extra                                  json.RawMessage
+	SourceDagID, SourceTaskID, SourceRunID string
+	SourceMapIndex                         int
+	Timestamp                              time.Time
+}
+
+// Response is an HTTP response, for the templates that check or filter one.
+type Response struct {
+	StatusCode int
+	Header     http.Header
+	Body       []byte
+}
