@@ -1,0 +1,3480 @@
+openapi: '3.0.3'
+info:
+  title: Baram API
+  version: '1.0.0'
+  description: >-
+    Baram's REST API: all of Apache Airflow 2.10's stable API, and beside it uploads, versions, waiting, idempotent
+    triggers, backfills, live events and webhooks. Times are RFC 3339 with an offset. Lists come in pages and tell their
+    full size in total_entries. Errors are application/problem+json, and their detail names the cause and the remedy. A
+    parameter or a property that an operation does not know is refused.
+  license:
+    name: Apache-2.0
+    url: https://www.apache.org/licenses/LICENSE-2.0
+servers:
+  - {url: /api/v1}
+security: [{Bearer: []}, {Basic: []}]
+
+tags:
+  - {name: Monitoring, description: Health and version. No credentials are needed.}
+  - {name: Token, description: 'Logging in, and revocable tokens for pipelines.'}
+  - {name: DAG, description: 'DAGs, their tasks, uploads and versions.'}
+  - {name: DAGRun, description: 'Triggering, awaiting and managing runs.'}
+  - {name: TaskInstance, description: 'Tasks within runs: their states, tries and logs.'}
+  - {name: XCom, description: The values that tasks hand to each other.}
+  - {name: Backfill, description: Running a range of past intervals.}
+  - {name: Event, description: Changes as they happen.}
+  - {name: Dataset, description: 'Datasets, their events, and the events that DAGs have yet to consume.'}
+  - {name: Connection, description: Addresses and credentials of outside systems.}
+  - {name: Variable, description: Values that templates and tasks read.}
+  - {name: Pool, description: Limits on how many tasks run at once.}
+  - {name: Webhook, description: 'Server-wide subscriptions, and the history of every notification.'}
+  - {name: DagStats, description: Counts of runs.}
+  - {name: DagWarning, description: What is doubtful in DAGs that were accepted.}
+  - {name: ImportError, description: DAG files that fail to load.}
+  - {name: EventLog, description: 'The audit log: who changed what.'}
+  - {name: User, description: People who log in.}
+  - {name: Role, description: 'The five fixed roles. Creating, changing or deleting one is refused.'}
+  - {name: Permission, description: The actions that roles are made of.}
+  - {name: Config, description: The server's settings.}
+  - {name: Plugin, description: 'Baram loads no Airflow plugins, so the list is empty.'}
+  - {name: Provider, description: 'Operators are built into the server, so the list is empty.'}
+
+paths:
+  /health:
+    get:
+      operationId: get_health
+      tags: [Monitoring]
+      summary: Report the health of each component
+      description: >-
+        The status is 200 even when a component is unhealthy. Probes use /healthz and /readyz at the root of the server.
+      security: []
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HealthInfo'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /version:
+    get:
+      operationId: get_version
+      tags: [Monitoring]
+      summary: Report the version
+      security: []
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VersionInfo'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /auth/token:
+    post:
+      operationId: login
+      tags: [Token]
+      summary: Exchange a password for a JWT
+      security: []
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Credentials'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AccessToken'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /tokens:
+    get:
+      operationId: get_tokens
+      tags: [Token]
+      summary: List tokens
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TokenCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_token
+      tags: [Token]
+      summary: Issue a token
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TokenRequest'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/IssuedToken'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /tokens/{token_id}:
+    parameters:
+      - {name: token_id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: delete_token
+      tags: [Token]
+      summary: Revoke a token
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags:
+    get:
+      operationId: get_dags
+      tags: [DAG]
+      summary: List DAGs
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {$ref: '#/components/parameters/TagsFilter'}
+        - {$ref: '#/components/parameters/OnlyActive'}
+        - {name: paused, in: query, description: 'Only paused, or only unpaused, DAGs.', schema: {type: boolean}}
+        - {$ref: '#/components/parameters/Fields'}
+        - name: dag_id_pattern
+          in: query
+          description: Ids that contain this text, in any case; % stands for any text and _ for one character.
+          schema: {type: string}
+        - {name: bundle, in: query, description: Only the DAGs of this bundle., schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: upload_dags
+      tags: [DAG]
+      summary: Upload DAG files
+      description: >-
+        Takes YAML, JSON, Python and helper files, or one archive. All or nothing: a refusal lists every problem in
+        errors. The DAGs can be triggered as soon as the answer arrives.
+      parameters:
+        - {$ref: '#/components/parameters/Bundle'}
+        - {$ref: '#/components/parameters/Force'}
+        - {name: prune, in: query, description: Deactivate the DAGs of the named bundle that this upload lacks., schema: {type: boolean}}
+        - {$ref: '#/components/parameters/Paused'}
+        - {$ref: '#/components/parameters/DryRun'}
+      requestBody: {required: true, content: {multipart/form-data: {schema: {$ref: '#/components/schemas/UploadForm'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/UploadResult'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_dags
+      tags: [DAG]
+      summary: Pause or unpause the DAGs that match
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/TagsFilter'}
+        - {$ref: '#/components/parameters/UpdateMask'}
+        - {$ref: '#/components/parameters/OnlyActive'}
+        - name: dag_id_pattern
+          in: query
+          required: true
+          description: Ids that contain this text, in any case; % stands for any text and _ for one character. ~ matches all.
+          schema: {type: string}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    get:
+      operationId: get_dag
+      tags: [DAG]
+      summary: Get a DAG
+      parameters:
+        - {$ref: '#/components/parameters/Fields'}
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/DAG'}}}
+          headers: {ETag: {description: 'The latest version in quotes, for If-Match.', schema: {type: string}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    put:
+      operationId: put_dag
+      tags: [DAG]
+      summary: Create or replace the document of a DAG
+      description: A DAG that exists keeps its bundle and its files.
+      parameters:
+        - {$ref: '#/components/parameters/Bundle'}
+        - {$ref: '#/components/parameters/Force'}
+        - {$ref: '#/components/parameters/Paused'}
+        - {$ref: '#/components/parameters/DryRun'}
+        - name: If-Match
+          in: header
+          description: Refuse unless this is the ETag of the DAG; * asks only that the DAG exists.
+          schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/DAGDocument'}}
+          application/yaml: {schema: {$ref: '#/components/schemas/DAGDocument'}}
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/UploadResult'}}}
+          headers: {ETag: {description: 'The latest version in quotes, for If-Match.', schema: {type: string}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_dag
+      tags: [DAG]
+      summary: Pause or unpause a DAG
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAG'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag
+      tags: [DAG]
+      summary: Delete a DAG and all its history
+      description: Refused while one of its tasks is running.
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/details:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    get:
+      operationId: get_dag_details
+      tags: [DAG]
+      summary: Get a DAG with all its settings
+      parameters:
+        - {$ref: '#/components/parameters/Fields'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGDetail'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/tasks:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    get:
+      operationId: get_tasks
+      tags: [DAG]
+      summary: List the tasks of a DAG
+      parameters:
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/tasks/{task_id}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_task
+      tags: [DAG]
+      summary: Get a task
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Task'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/versions:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    get:
+      operationId: get_dag_versions
+      tags: [DAG]
+      summary: List the versions of a DAG, newest first
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGVersionCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/versions/{version}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/VersionNumber'}
+    get:
+      operationId: get_dag_version
+      tags: [DAG]
+      summary: Get a version with its document
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGVersionDetail'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/versions/{version}/diff:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/VersionNumber'}
+    get:
+      operationId: get_dag_version_diff
+      tags: [DAG]
+      summary: Compare a version with another
+      parameters:
+        - name: from_version
+          in: query
+          description: The version to compare with; the one before when absent.
+          schema: {type: integer, minimum: 0}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGVersionDiff'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/versions/{version}/rollback:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/VersionNumber'}
+    post:
+      operationId: rollback_dag
+      tags: [DAG]
+      summary: Make an earlier version current
+      description: The old document and files become a new version. Runs under way keep the version that they have.
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/UploadedDAG'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/clearTaskInstances:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    post:
+      operationId: post_clear_task_instances
+      tags: [DAG]
+      summary: Clear task instances so that they run again
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ClearTaskInstances'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceReferenceCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/updateTaskInstancesState:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    post:
+      operationId: post_set_task_instances_state
+      tags: [DAG]
+      summary: Mark a task instance and its relatives
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/UpdateTaskInstancesState'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceReferenceCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dagSources/{file_token}:
+    parameters:
+      - {$ref: '#/components/parameters/FileToken'}
+    get:
+      operationId: get_dag_source
+      tags: [DAG]
+      summary: Get the source of a DAG file
+      description: Roles below Op get callback URLs and headers masked.
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/DAGSource'}}, text/plain: {schema: {type: string}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '406': {$ref: '#/components/responses/NotAcceptable'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /parseDagFile/{file_token}:
+    parameters:
+      - {$ref: '#/components/parameters/FileToken'}
+    put:
+      operationId: reparse_dag_file
+      tags: [DAG]
+      summary: Parse a DAG file again
+      responses:
+        '201': {description: The file was parsed.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    get:
+      operationId: get_dag_runs
+      tags: [DAGRun]
+      summary: List runs
+      description: '~ as dag_id lists the runs of every DAG.'
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {$ref: '#/components/parameters/ExecutionDateGTE'}
+        - {$ref: '#/components/parameters/ExecutionDateLTE'}
+        - {$ref: '#/components/parameters/StartDateGTE'}
+        - {$ref: '#/components/parameters/StartDateLTE'}
+        - {$ref: '#/components/parameters/EndDateGTE'}
+        - {$ref: '#/components/parameters/EndDateLTE'}
+        - {$ref: '#/components/parameters/UpdatedAtGTE'}
+        - {$ref: '#/components/parameters/UpdatedAtLTE'}
+        - {$ref: '#/components/parameters/StateFilter'}
+        - {$ref: '#/components/parameters/Fields'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_dag_run
+      tags: [DAGRun]
+      summary: Trigger a run
+      parameters:
+        - name: wait
+          in: query
+          description: Answer when the run ends, or after this many seconds. A run of a paused DAG is answered at once.
+          schema: {type: number, format: double, minimum: 0, maximum: 86400}
+        - name: Idempotency-Key
+          in: header
+          description: A repeat with the same key and body is answered with the first run, for as long as that run exists.
+          schema: {type: string, minLength: 1, maxLength: 250}
+      requestBody: {required: false, content: {application/json: {schema: {$ref: '#/components/schemas/TriggerDAGRun'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/~/dagRuns/list:
+    post:
+      operationId: get_dag_runs_batch
+      tags: [DAGRun]
+      summary: List the runs of several DAGs
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ListDagRunsForm'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+    get:
+      operationId: get_dag_run
+      tags: [DAGRun]
+      summary: Get a run
+      parameters:
+        - {$ref: '#/components/parameters/Fields'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: update_dag_run_state
+      tags: [DAGRun]
+      summary: Mark a run
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/UpdateDagRunState'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag_run
+      tags: [DAGRun]
+      summary: Delete a run, stopping its tasks
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/wait:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+    get:
+      operationId: wait_dag_run
+      tags: [DAGRun]
+      summary: Wait for a run to end
+      description: >-
+        Answers with the run as soon as it ends, when its DAG is paused, or at the timeout. Check state: the status is
+        200 in each case.
+      parameters:
+        - name: timeout
+          in: query
+          description: The longest wait, in seconds.
+          schema: {type: number, format: double, minimum: 0, maximum: 86400, default: 60}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/cancel:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+    post:
+      operationId: cancel_dag_run
+      tags: [DAGRun]
+      summary: Stop the tasks of a run and fail it
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/clear:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+    post:
+      operationId: clear_dag_run
+      tags: [DAGRun]
+      summary: Clear a run so that it runs again
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ClearDagRun'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ClearDagRunResult'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/setNote:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+    patch:
+      operationId: set_dag_run_note
+      tags: [DAGRun]
+      summary: Set the note of a run
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/SetNote'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/upstreamDatasetEvents:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+    get:
+      operationId: get_upstream_dataset_events
+      tags: [DAGRun]
+      summary: List the dataset events that started a run
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DatasetEventCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+    get:
+      operationId: get_task_instances
+      tags: [TaskInstance]
+      summary: List task instances
+      description: '~ as dag_id or dag_run_id matches all.'
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {$ref: '#/components/parameters/ExecutionDateGTE'}
+        - {$ref: '#/components/parameters/ExecutionDateLTE'}
+        - {$ref: '#/components/parameters/StartDateGTE'}
+        - {$ref: '#/components/parameters/StartDateLTE'}
+        - {$ref: '#/components/parameters/EndDateGTE'}
+        - {$ref: '#/components/parameters/EndDateLTE'}
+        - {$ref: '#/components/parameters/UpdatedAtGTE'}
+        - {$ref: '#/components/parameters/UpdatedAtLTE'}
+        - {$ref: '#/components/parameters/DurationGTE'}
+        - {$ref: '#/components/parameters/DurationLTE'}
+        - {$ref: '#/components/parameters/StateFilter'}
+        - {$ref: '#/components/parameters/PoolFilter'}
+        - {$ref: '#/components/parameters/QueueFilter'}
+        - {$ref: '#/components/parameters/ExecutorFilter'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/~/dagRuns/~/taskInstances/list:
+    post:
+      operationId: get_task_instances_batch
+      tags: [TaskInstance]
+      summary: List the task instances of several DAGs or runs
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ListTaskInstanceForm'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_task_instance
+      tags: [TaskInstance]
+      summary: Get a task instance
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_task_instance
+      tags: [TaskInstance]
+      summary: Mark a task instance
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/UpdateTaskInstance'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceReference'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/setNote:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    patch:
+      operationId: set_task_instance_note
+      tags: [TaskInstance]
+      summary: Set the note of a task instance
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/SetNote'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dependencies:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_task_instance_dependencies
+      tags: [TaskInstance]
+      summary: Say what holds a task instance back
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceDependencyCollection'}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_task_instance_tries
+      tags: [TaskInstance]
+      summary: List the tries of a task instance
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceTryCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries/{task_try_number}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/TryNumber'}
+    get:
+      operationId: get_task_instance_try_details
+      tags: [TaskInstance]
+      summary: Get one try of a task instance
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceTry'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_mapped_task_instance
+      tags: [TaskInstance]
+      summary: Get a mapped task instance
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_mapped_task_instance
+      tags: [TaskInstance]
+      summary: Mark a mapped task instance
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/UpdateTaskInstance'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceReference'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/setNote:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/MapIndex'}
+    patch:
+      operationId: set_mapped_task_instance_note
+      tags: [TaskInstance]
+      summary: Set the note of a mapped task instance
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/SetNote'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dependencies:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_mapped_task_instance_dependencies
+      tags: [TaskInstance]
+      summary: Say what holds a mapped task instance back
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceDependencyCollection'}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_mapped_task_instance_tries
+      tags: [TaskInstance]
+      summary: List the tries of a mapped task instance
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceTryCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries/{task_try_number}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/MapIndex'}
+      - {$ref: '#/components/parameters/TryNumber'}
+    get:
+      operationId: get_mapped_task_instance_try_details
+      tags: [TaskInstance]
+      summary: Get one try of a mapped task instance
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceTry'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_mapped_task_instances
+      tags: [TaskInstance]
+      summary: List the instances of a mapped task
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {$ref: '#/components/parameters/ExecutionDateGTE'}
+        - {$ref: '#/components/parameters/ExecutionDateLTE'}
+        - {$ref: '#/components/parameters/StartDateGTE'}
+        - {$ref: '#/components/parameters/StartDateLTE'}
+        - {$ref: '#/components/parameters/EndDateGTE'}
+        - {$ref: '#/components/parameters/EndDateLTE'}
+        - {$ref: '#/components/parameters/UpdatedAtGTE'}
+        - {$ref: '#/components/parameters/UpdatedAtLTE'}
+        - {$ref: '#/components/parameters/DurationGTE'}
+        - {$ref: '#/components/parameters/DurationLTE'}
+        - {$ref: '#/components/parameters/StateFilter'}
+        - {$ref: '#/components/parameters/PoolFilter'}
+        - {$ref: '#/components/parameters/QueueFilter'}
+        - {$ref: '#/components/parameters/ExecutorFilter'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/links:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_extra_links
+      tags: [TaskInstance]
+      summary: List the links of a task instance
+      parameters:
+        - {$ref: '#/components/parameters/MapIndexQuery'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ExtraLinks'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/logs/{task_try_number}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/TryNumber'}
+    get:
+      operationId: get_log
+      tags: [TaskInstance]
+      summary: Read the log of a try
+      description: >-
+        JSON or plain text, by the Accept header. With follow, each "log" event holds a LogChunk, and an "end" event
+        closes the stream.
+      parameters:
+        - name: full_content
+          in: query
+          description: Send all that there is. Without it a JSON answer holds about 1 MiB at most.
+          schema: {type: boolean}
+        - {$ref: '#/components/parameters/MapIndexQuery'}
+        - {name: token, in: query, description: The continuation_token of an earlier answer., schema: {type: string}}
+        - {name: follow, in: query, description: Stream the log as server-sent events until the try is over., schema: {type: boolean}}
+        - {$ref: '#/components/parameters/LastEventID'}
+      responses:
+        '200':
+          description: OK.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TaskLog'}}
+            text/plain: {schema: {type: string}}
+            text/event-stream: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/xcomEntries:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_xcom_entries
+      tags: [XCom]
+      summary: List XCom entries
+      description: '~ as dag_id, dag_run_id or task_id matches all.'
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/MapIndexQuery'}
+        - {name: xcom_key, in: query, description: Only entries with this key., schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_xcom_entry
+      tags: [XCom]
+      summary: Create an XCom entry
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/XComCreate'}}}}
+      responses:
+        '201': {description: Created., content: {application/json: {schema: {$ref: '#/components/schemas/XCom'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/xcomEntries/{xcom_key}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+      - {$ref: '#/components/parameters/XComKey'}
+    get:
+      operationId: get_xcom_entry
+      tags: [XCom]
+      summary: Get an XCom entry
+      parameters:
+        - {$ref: '#/components/parameters/MapIndexQuery'}
+        - name: deserialize
+          in: query
+          description: Values are stored as plain JSON, so both settings give the same value.
+          schema: {type: boolean}
+        - name: stringify
+          in: query
+          description: Send the value as Python would print it. False sends the JSON value.
+          schema: {type: boolean, default: true}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XCom'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_xcom_entry
+      tags: [XCom]
+      summary: Change the value of an XCom entry
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/XComUpdate'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XCom'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_xcom_entry
+      tags: [XCom]
+      summary: Delete an XCom entry
+      parameters:
+        - {$ref: '#/components/parameters/MapIndexQuery'}
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /backfills:
+    get:
+      operationId: get_backfills
+      tags: [Backfill]
+      summary: List backfills
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: dag_id, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/BackfillState'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BackfillCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_backfill
+      tags: [Backfill]
+      summary: Start or plan a backfill
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BackfillRequest'}}}}
+      responses:
+        '200': {description: The plan of a dry run., content: {application/json: {schema: {$ref: '#/components/schemas/BackfillPlan'}}}}
+        '201': {description: Started., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /backfills/{backfill_id}:
+    parameters:
+      - {$ref: '#/components/parameters/BackfillID'}
+    get:
+      operationId: get_backfill
+      tags: [Backfill]
+      summary: Get a backfill with its progress
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /backfills/{backfill_id}/pause:
+    parameters:
+      - {$ref: '#/components/parameters/BackfillID'}
+    post:
+      operationId: pause_backfill
+      tags: [Backfill]
+      summary: Start no more runs of a backfill for now
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /backfills/{backfill_id}/resume:
+    parameters:
+      - {$ref: '#/components/parameters/BackfillID'}
+    post:
+      operationId: resume_backfill
+      tags: [Backfill]
+      summary: Resume a paused backfill
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /backfills/{backfill_id}/cancel:
+    parameters:
+      - {$ref: '#/components/parameters/BackfillID'}
+    post:
+      operationId: cancel_backfill
+      tags: [Backfill]
+      summary: Cancel a backfill
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /events:
+    get:
+      operationId: get_events
+      tags: [Event]
+      summary: Follow changes of state
+      description: >-
+        Each event is named by its type and holds an Event. A "reset" event says that some were missed: read the current
+        state again.
+      parameters:
+        - {name: dag_id, in: query, schema: {type: string}}
+        - {name: dag_run_id, in: query, schema: {type: string}}
+        - name: type
+          in: query
+          description: Repeat it to match any of several.
+          schema: {type: array, items: {$ref: '#/components/schemas/EventType'}}
+        - {$ref: '#/components/parameters/LastEventID'}
+      responses:
+        '200':
+          description: Server-sent events, until the client or the server leaves.
+          content: {text/event-stream: {schema: {type: string}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /datasets:
+    get:
+      operationId: get_datasets
+      tags: [Dataset]
+      summary: List datasets
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: uri_pattern, in: query, description: 'URIs that contain this text, in any case.', schema: {type: string}}
+        - name: dag_ids
+          in: query
+          description: Datasets that any of these DAGs (comma-separated) produces or consumes.
+          schema: {type: string}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DatasetCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /datasets/events:
+    get:
+      operationId: get_dataset_events
+      tags: [Dataset]
+      summary: List dataset events
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: dataset_id, in: query, schema: {type: integer, format: int64}}
+        - {name: source_dag_id, in: query, schema: {type: string}}
+        - {name: source_task_id, in: query, schema: {type: string}}
+        - {name: source_run_id, in: query, schema: {type: string}}
+        - {name: source_map_index, in: query, schema: {type: integer}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DatasetEventCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: create_dataset_event
+      tags: [Dataset]
+      summary: Announce that a dataset has changed
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CreateDatasetEvent'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DatasetEvent'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /datasets/{uri}:
+    parameters:
+      - {$ref: '#/components/parameters/DatasetURI'}
+    get:
+      operationId: get_dataset
+      tags: [Dataset]
+      summary: Get a dataset
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Dataset'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /datasets/queuedEvent/{uri}:
+    parameters:
+      - {$ref: '#/components/parameters/DatasetURI'}
+    get:
+      operationId: get_dataset_queued_events
+      tags: [Dataset]
+      summary: List the queued events of a dataset
+      parameters:
+        - {$ref: '#/components/parameters/Before'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEventCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dataset_queued_events
+      tags: [Dataset]
+      summary: Drop the queued events of a dataset
+      parameters:
+        - {$ref: '#/components/parameters/Before'}
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/datasets/queuedEvent:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    get:
+      operationId: get_dag_dataset_queued_events
+      tags: [Dataset]
+      summary: List the queued events of a DAG
+      parameters:
+        - {$ref: '#/components/parameters/Before'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEventCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag_dataset_queued_events
+      tags: [Dataset]
+      summary: Drop the queued events of a DAG
+      parameters:
+        - {$ref: '#/components/parameters/Before'}
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/datasets/queuedEvent/{uri}:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DatasetURI'}
+    get:
+      operationId: get_dag_dataset_queued_event
+      tags: [Dataset]
+      summary: Get a DAG's queued event for a dataset
+      parameters:
+        - {$ref: '#/components/parameters/Before'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEvent'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag_dataset_queued_event
+      tags: [Dataset]
+      summary: Drop a DAG's queued event for a dataset
+      parameters:
+        - {$ref: '#/components/parameters/Before'}
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /connections:
+    get:
+      operationId: get_connections
+      tags: [Connection]
+      summary: List connections
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_connection
+      tags: [Connection]
+      summary: Create a connection
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Connection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /connections/{connection_id}:
+    parameters:
+      - {name: connection_id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_connection
+      tags: [Connection]
+      summary: Get a connection
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Connection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_connection
+      tags: [Connection]
+      summary: Change a connection
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Connection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_connection
+      tags: [Connection]
+      summary: Delete a connection
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /connections/test:
+    post:
+      operationId: test_connection
+      tags: [Connection]
+      summary: Try a connection without saving it
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionTest'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /variables:
+    get:
+      operationId: get_variables
+      tags: [Variable]
+      summary: List variables
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VariableCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_variables
+      tags: [Variable]
+      summary: Create or replace a variable
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /variables/{variable_key}:
+    parameters:
+      - {name: variable_key, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_variable
+      tags: [Variable]
+      summary: Get a variable
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_variable
+      tags: [Variable]
+      summary: Change a variable
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_variable
+      tags: [Variable]
+      summary: Delete a variable
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /pools:
+    get:
+      operationId: get_pools
+      tags: [Pool]
+      summary: List pools
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PoolCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_pool
+      tags: [Pool]
+      summary: Create a pool
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/PoolInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /pools/{pool_name}:
+    parameters:
+      - {name: pool_name, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_pool
+      tags: [Pool]
+      summary: Get a pool
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_pool
+      tags: [Pool]
+      summary: Change a pool
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/PoolInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_pool
+      tags: [Pool]
+      summary: Delete a pool
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /webhooks:
+    get:
+      operationId: get_webhooks
+      tags: [Webhook]
+      summary: List subscriptions
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WebhookCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_webhook
+      tags: [Webhook]
+      summary: Create a subscription
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/WebhookInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /webhooks/{webhook_id}:
+    parameters:
+      - {name: webhook_id, in: path, required: true, schema: {type: integer, format: int64}}
+    get:
+      operationId: get_webhook
+      tags: [Webhook]
+      summary: Get a subscription
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_webhook
+      tags: [Webhook]
+      summary: Change a subscription
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/WebhookInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_webhook
+      tags: [Webhook]
+      summary: Delete a subscription
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /webhooks/secret:
+    get:
+      operationId: get_webhook_secret
+      tags: [Webhook]
+      summary: Read the server's signing secret
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WebhookSecret'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /webhooks/secret/rotate:
+    post:
+      operationId: rotate_webhook_secret
+      tags: [Webhook]
+      summary: Replace the server's signing secret
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WebhookSecret'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /webhookDeliveries:
+    get:
+      operationId: get_webhook_deliveries
+      tags: [Webhook]
+      summary: List deliveries
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: dag_id, in: query, schema: {type: string}}
+        - {name: dag_run_id, in: query, schema: {type: string}}
+        - {name: task_id, in: query, schema: {type: string}}
+        - {name: webhook_id, in: query, schema: {type: integer, format: int64}}
+        - {name: type, in: query, schema: {$ref: '#/components/schemas/WebhookType'}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/DeliveryState'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WebhookDeliveryCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /webhookDeliveries/{delivery_id}:
+    parameters:
+      - {$ref: '#/components/parameters/DeliveryID'}
+    get:
+      operationId: get_webhook_delivery
+      tags: [Webhook]
+      summary: Get a delivery
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WebhookDelivery'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /webhookDeliveries/{delivery_id}/redeliver:
+    parameters:
+      - {$ref: '#/components/parameters/DeliveryID'}
+    post:
+      operationId: redeliver_webhook_delivery
+      tags: [Webhook]
+      summary: Send a delivery again
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WebhookDelivery'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dagStats:
+    get:
+      operationId: get_dag_stats
+      tags: [DagStats]
+      summary: Count the runs of DAGs by state
+      parameters:
+        - {name: dag_ids, in: query, required: true, description: Comma-separated., schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DagStatsCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dagWarnings:
+    get:
+      operationId: get_dag_warnings
+      tags: [DagWarning]
+      summary: List warnings
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: dag_id, in: query, schema: {type: string}}
+        - {name: warning_type, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DagWarningCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /importErrors:
+    get:
+      operationId: get_import_errors
+      tags: [ImportError]
+      summary: List import errors
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ImportErrorCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /importErrors/{import_error_id}:
+    parameters:
+      - {name: import_error_id, in: path, required: true, schema: {type: integer, format: int64}}
+    get:
+      operationId: get_import_error
+      tags: [ImportError]
+      summary: Get an import error
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ImportError'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /eventLogs:
+    get:
+      operationId: get_event_logs
+      tags: [EventLog]
+      summary: List audit entries
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: dag_id, in: query, schema: {type: string}}
+        - {name: task_id, in: query, schema: {type: string}}
+        - {name: run_id, in: query, schema: {type: string}}
+        - {name: map_index, in: query, schema: {type: integer}}
+        - {name: try_number, in: query, schema: {type: integer}}
+        - {name: event, in: query, schema: {type: string}}
+        - {name: owner, in: query, schema: {type: string}}
+        - {$ref: '#/components/parameters/Before'}
+        - {name: after, in: query, description: Only what was created after this time., schema: {type: string, format: date-time}}
+        - {name: included_events, in: query, description: Only these events (comma-separated)., schema: {type: string}}
+        - {name: excluded_events, in: query, description: All but these events (comma-separated)., schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/EventLogCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /eventLogs/{event_log_id}:
+    parameters:
+      - {name: event_log_id, in: path, required: true, schema: {type: integer, format: int64}}
+    get:
+      operationId: get_event_log
+      tags: [EventLog]
+      summary: Get an audit entry
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/EventLog'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /users:
+    get:
+      operationId: get_users
+      tags: [User]
+      summary: List users
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/UserCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_user
+      tags: [User]
+      summary: Create a user
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/UserInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/User'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /users/{username}:
+    parameters:
+      - {name: username, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_user
+      tags: [User]
+      summary: Get a user
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/User'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_user
+      tags: [User]
+      summary: Change a user
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/UserInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/User'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_user
+      tags: [User]
+      summary: Delete a user
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /roles:
+    get:
+      operationId: get_roles
+      tags: [Role]
+      summary: List roles
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/RoleCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_role
+      tags: [Role]
+      summary: Create a role
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/RoleInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Role'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /roles/{role_name}:
+    parameters:
+      - {name: role_name, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_role
+      tags: [Role]
+      summary: Get a role
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Role'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_role
+      tags: [Role]
+      summary: Change a role
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/RoleInput'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Role'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_role
+      tags: [Role]
+      summary: Delete a role
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /permissions:
+    get:
+      operationId: get_permissions
+      tags: [Permission]
+      summary: List actions
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ActionCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /config:
+    get:
+      operationId: get_config
+      tags: [Config]
+      summary: Get the settings
+      parameters:
+        - {name: section, in: query, description: Only this section., schema: {type: string}}
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Config'}}, text/plain: {schema: {type: string}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '406': {$ref: '#/components/responses/NotAcceptable'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /config/section/{section}/option/{option}:
+    parameters:
+      - {name: section, in: path, required: true, schema: {type: string}}
+      - {name: option, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_value
+      tags: [Config]
+      summary: Get one setting
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Config'}}, text/plain: {schema: {type: string}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '406': {$ref: '#/components/responses/NotAcceptable'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /plugins:
+    get:
+      operationId: get_plugins
+      tags: [Plugin]
+      summary: List plugins
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PluginCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /providers:
+    get:
+      operationId: get_providers
+      tags: [Provider]
+      summary: List provider packages
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ProviderCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+components:
+  securitySchemes:
+    Bearer: {type: http, scheme: bearer, bearerFormat: JWT}
+    Basic: {type: http, scheme: basic}
+
+  parameters:
+    DagID: {name: dag_id, in: path, required: true, schema: {type: string}}
+    DagRunID: {name: dag_run_id, in: path, required: true, schema: {type: string}}
+    TaskID: {name: task_id, in: path, required: true, schema: {type: string}}
+    MapIndex: {name: map_index, in: path, required: true, schema: {type: integer}}
+    TryNumber: {name: task_try_number, in: path, required: true, schema: {type: integer}}
+    XComKey: {name: xcom_key, in: path, required: true, schema: {type: string}}
+    VersionNumber: {name: version, in: path, required: true, schema: {type: integer}}
+    FileToken: {name: file_token, in: path, required: true, schema: {type: string}}
+    DatasetURI: {name: uri, in: path, required: true, description: 'Percent-encoded, slashes too.', schema: {type: string}}
+    BackfillID: {name: backfill_id, in: path, required: true, schema: {type: integer, format: int64}}
+    DeliveryID: {name: delivery_id, in: path, required: true, schema: {type: string}}
+    Limit:
+      name: limit
+      in: query
+      description: Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
+      schema: {type: integer, minimum: 0, default: 100}
+    Offset: {name: offset, in: query, description: Rows to skip., schema: {type: integer, minimum: 0}}
+    OrderBy: {name: order_by, in: query, description: The property to sort by; a leading - reverses the order., schema: {type: string}}
+    Fields: {name: fields, in: query, description: Send only these properties., schema: {type: array, items: {type: string}}}
+    UpdateMask:
+      name: update_mask
+      in: query
+      style: form
+      explode: false
+      description: Change only these properties (comma-separated).
+      schema: {type: array, items: {type: string}}
+    ExecutionDateGTE: {name: execution_date_gte, in: query, description: At or after., schema: {type: string, format: date-time}}
+    ExecutionDateLTE: {name: execution_date_lte, in: query, description: At or before., schema: {type: string, format: date-time}}
+    StartDateGTE: {name: start_date_gte, in: query, description: At or after., schema: {type: string, format: date-time}}
+    StartDateLTE: {name: start_date_lte, in: query, description: At or before., schema: {type: string, format: date-time}}
+    EndDateGTE: {name: end_date_gte, in: query, description: At or after., schema: {type: string, format: date-time}}
+    EndDateLTE: {name: end_date_lte, in: query, description: At or before., schema: {type: string, format: date-time}}
+    UpdatedAtGTE: {name: updated_at_gte, in: query, description: At or after., schema: {type: string, format: date-time}}
+    UpdatedAtLTE: {name: updated_at_lte, in: query, description: At or before., schema: {type: string, format: date-time}}
+    DurationGTE: {name: duration_gte, in: query, description: At least this many seconds., schema: {type: number, format: double}}
+    DurationLTE: {name: duration_lte, in: query, description: At most this many seconds., schema: {type: number, format: double}}
+    StateFilter: {name: state, in: query, description: Repeat it to match any of several., schema: {type: array, items: {type: string}}}
+    PoolFilter: {name: pool, in: query, description: Repeat it to match any of several., schema: {type: array, items: {type: string}}}
+    QueueFilter: {name: queue, in: query, description: Repeat it to match any of several., schema: {type: array, items: {type: string}}}
+    ExecutorFilter:
+      name: executor
+      in: query
+      description: Repeat it to match any of several.
+      schema: {type: array, items: {type: string}}
+    TagsFilter: {name: tags, in: query, description: DAGs with any of these tags., schema: {type: array, items: {type: string}}}
+    OnlyActive: {name: only_active, in: query, description: Leave out deactivated DAGs., schema: {type: boolean, default: true}}
+    MapIndexQuery: {name: map_index, in: query, description: The index of a mapped task instance., schema: {type: integer}}
+    Before: {name: before, in: query, description: Only what was created before this time., schema: {type: string, format: date-time}}
+    Bundle: {name: bundle, in: query, description: The bundle of the upload; "default" when absent., schema: {type: string}}
+    Force: {name: force, in: query, description: Take over DAGs that belong to another bundle., schema: {type: boolean}}
+    Paused: {name: paused, in: query, description: Whether DAGs that this upload creates start paused., schema: {type: boolean}}
+    DryRun: {name: dry_run, in: query, description: 'Check, compare and plan, but change nothing.', schema: {type: boolean}}
+    LastEventID: {name: Last-Event-ID, in: header, description: Resume after the event with this id., schema: {type: string}}
+
+  responses:
+    BadRequest:
+      description: The request is malformed or asks for something invalid.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Unauthenticated:
+      description: Credentials are missing, wrong or expired.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Forbidden:
+      description: The caller's role or DAG globs do not allow this.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    NotFound: {description: No such resource., content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}}
+    NotAcceptable:
+      description: The Accept header allows no format that this operation has.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Conflict:
+      description: The request clashes with what exists.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    PreconditionFailed:
+      description: If-Match names a version that is not the latest.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    TooLarge:
+      description: The body or a value in it is past its limit.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    UnsupportedMediaType:
+      description: The operation does not take this Content-Type.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Unprocessable:
+      description: The Idempotency-Key was used before with another body.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    TooManyRequests:
+      description: Too many failed logins; see Retry-After.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Failure:
+      description: '429 after too many failed logins, 503 while the server starts or stops, or 500.'
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+
+  schemas:
+    Error:
+      type: object
+      description: A refusal or a failure (RFC 9457).
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: The cause and the remedy.}
+        errors: {type: array, items: {$ref: '#/components/schemas/Finding'}, description: Every problem of a refused upload.}
+    Finding:
+      type: object
+      description: An error or a warning about an uploaded file.
+      required: [file, line, column, message]
+      properties:
+        file: {type: string, description: Empty when the finding concerns the whole upload.}
+        line: {type: integer, description: From 1; 0 when unknown.}
+        column: {type: integer, description: From 1; 0 when unknown.}
+        message: {type: string}
+    JSONObject:
+      type: object
+      description: Any JSON object. Key order and large integers are kept.
+      additionalProperties: true
+      x-go-type: json.RawMessage
+      x-go-type-skip-optional-pointer: true
+    NullableJSONObject:
+      type: object
+      description: Any JSON object, or null.
+      additionalProperties: true
+      x-go-type: json.RawMessage
+      x-go-type-skip-optional-pointer: true
+      nullable: true
+    JSONValue:
+      description: Any JSON value. Key order and large integers are kept.
+      nullable: true
+      x-go-type: json.RawMessage
+      x-go-type-skip-optional-pointer: true
+    TimeDelta:
+      type: object
+      description: A duration, split as Python splits it.
+      required: [__type, days, seconds, microseconds]
+      properties:
+        __type: {type: string}
+        days: {type: integer}
+        seconds: {type: integer}
+        microseconds: {type: integer}
+      nullable: true
+    ScheduleInterval:
+      type: object
+      description: A cron expression, a preset or "Dataset" (in value), or a fixed interval. Null when the DAG has no schedule.
+      required: [__type]
+      properties:
+        __type: {type: string, enum: [CronExpression, TimeDelta]}
+        value: {type: string}
+        days: {type: integer}
+        seconds: {type: integer}
+        microseconds: {type: integer}
+      nullable: true
+    Tag:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+    ClassReference:
+      type: object
+      required: [module_path, class_name]
+      properties:
+        module_path: {type: string}
+        class_name: {type: string}
+    HealthStatus: {type: string, nullable: true, description: healthy or unhealthy; null for a component that Baram does not have.}
+    MetadatabaseStatus:
+      type: object
+      required: [status]
+      properties:
+        status: {$ref: '#/components/schemas/HealthStatus'}
+    SchedulerStatus:
+      type: object
+      required: [status, latest_scheduler_heartbeat]
+      properties:
+        status: {$ref: '#/components/schemas/HealthStatus'}
+        latest_scheduler_heartbeat: {type: string, format: date-time, nullable: true}
+    TriggererStatus:
+      type: object
+      required: [status, latest_triggerer_heartbeat]
+      properties:
+        status: {$ref: '#/components/schemas/HealthStatus'}
+        latest_triggerer_heartbeat: {type: string, format: date-time, nullable: true}
+    DagProcessorStatus:
+      type: object
+      required: [status, latest_dag_processor_heartbeat]
+      properties:
+        status: {$ref: '#/components/schemas/HealthStatus'}
+        latest_dag_processor_heartbeat: {type: string, format: date-time, nullable: true}
+    HealthInfo:
+      type: object
+      required: [metadatabase, scheduler, triggerer, dag_processor]
+      properties:
+        metadatabase: {$ref: '#/components/schemas/MetadatabaseStatus'}
+        scheduler: {$ref: '#/components/schemas/SchedulerStatus'}
+        triggerer: {$ref: '#/components/schemas/TriggererStatus'}
+        dag_processor: {$ref: '#/components/schemas/DagProcessorStatus'}
+    VersionInfo:
+      type: object
+      required: [version, git_version, baram_version]
+      properties:
+        version: {type: string, description: 'The Airflow release whose API the server speaks, with "+baram" after it.'}
+        git_version: {type: string, nullable: true}
+        baram_version: {type: string}
+    Credentials:
+      type: object
+      additionalProperties: false
+      required: [username, password]
+      properties:
+        username: {type: string}
+        password: {type: string}
+    AccessToken:
+      type: object
+      required: [access_token, token_type, expires_at]
+      properties:
+        access_token: {type: string}
+        token_type: {type: string}
+        expires_at: {type: string, format: date-time}
+    TokenRequest:
+      type: object
+      additionalProperties: false
+      required: [name, role]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 250}
+        role: {type: string, description: 'Viewer, User, Op, Admin or Worker.'}
+        dags: {type: array, items: {type: string}, description: Globs such as sales_*. Absent or empty means every DAG.}
+        expires_in:
+          type: integer
+          format: int64
+          minimum: 1
+          description: Seconds. Absent means that the token lasts until it is revoked.
+    Token:
+      type: object
+      required: [token_id, name, role, dags, created_by, created_at, expires_at]
+      properties:
+        token_id: {type: string}
+        name: {type: string}
+        role: {type: string}
+        dags: {type: array, items: {type: string}}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, nullable: true}
+    IssuedToken:
+      type: object
+      required: [token, token_id, name, role, dags, created_by, created_at, expires_at]
+      properties:
+        token: {type: string, description: The JWT. It is shown only this once.}
+        token_id: {type: string}
+        name: {type: string}
+        role: {type: string}
+        dags: {type: array, items: {type: string}}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, nullable: true}
+    TokenCollection:
+      type: object
+      required: [tokens, total_entries]
+      properties:
+        tokens: {type: array, items: {$ref: '#/components/schemas/Token'}}
+        total_entries: {type: integer}
+    RoleName:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+    User:
+      type: object
+      required:
+        [username, first_name, last_name, email, active, roles, last_login, login_count, failed_login_count,
+         fail_login_count, created_on, changed_on]
+      properties:
+        username: {type: string}
+        first_name: {type: string}
+        last_name: {type: string}
+        email: {type: string}
+        active: {type: boolean}
+        roles: {type: array, items: {$ref: '#/components/schemas/RoleName'}}
+        last_login: {type: string, format: date-time, nullable: true}
+        login_count: {type: integer}
+        failed_login_count: {type: integer}
+        fail_login_count: {type: integer, description: 'The same count, under the name that Airflow''s server sends.'}
+        created_on: {type: string, format: date-time}
+        changed_on: {type: string, format: date-time}
+    UserInput:
+      type: object
+      description: Creating a user needs username and password.
+      additionalProperties: false
+      properties:
+        username: {type: string, minLength: 1, maxLength: 250}
+        password: {type: string}
+        first_name: {type: string}
+        last_name: {type: string}
+        email: {type: string}
+        roles: {type: array, items: {$ref: '#/components/schemas/RoleName'}}
+    UserCollection:
+      type: object
+      required: [users, total_entries]
+      properties:
+        users: {type: array, items: {$ref: '#/components/schemas/User'}}
+        total_entries: {type: integer}
+    Action:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+    Resource:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+    ActionResource:
+      type: object
+      required: [action, resource]
+      properties:
+        action: {$ref: '#/components/schemas/Action'}
+        resource: {$ref: '#/components/schemas/Resource'}
+    ActionCollection:
+      type: object
+      required: [actions, total_entries]
+      properties:
+        actions: {type: array, items: {$ref: '#/components/schemas/Action'}}
+        total_entries: {type: integer}
+    Role:
+      type: object
+      required: [name, actions]
+      properties:
+        name: {type: string}
+        actions: {type: array, items: {$ref: '#/components/schemas/ActionResource'}}
+    RoleInput:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        actions: {type: array, items: {$ref: '#/components/schemas/ActionResource'}}
+    RoleCollection:
+      type: object
+      required: [roles, total_entries]
+      properties:
+        roles: {type: array, items: {$ref: '#/components/schemas/Role'}}
+        total_entries: {type: integer}
+    ConfigOption:
+      type: object
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {type: string}
+    ConfigSection:
+      type: object
+      required: [name, options]
+      properties:
+        name: {type: string}
+        options: {type: array, items: {$ref: '#/components/schemas/ConfigOption'}}
+    Config:
+      type: object
+      required: [sections]
+      properties:
+        sections: {type: array, items: {$ref: '#/components/schemas/ConfigSection'}}
+    EventLog:
+      type: object
+      description: One entry of the audit log.
+      required: [event_log_id, when, event, owner, dag_id, task_id, run_id, map_index, try_number, execution_date, extra]
+      properties:
+        event_log_id: {type: integer, format: int64}
+        when: {type: string, format: date-time}
+        event: {type: string}
+        owner: {type: string, nullable: true}
+        dag_id: {type: string, nullable: true}
+        task_id: {type: string, nullable: true}
+        run_id: {type: string, nullable: true}
+        map_index: {type: integer, nullable: true}
+        try_number: {type: integer, nullable: true}
+        execution_date: {type: string, format: date-time, nullable: true}
+        extra: {type: string, nullable: true}
+    EventLogCollection:
+      type: object
+      required: [event_logs, total_entries]
+      properties:
+        event_logs: {type: array, items: {$ref: '#/components/schemas/EventLog'}}
+        total_entries: {type: integer}
+    ConnectionCollectionItem:
+      type: object
+      required: [connection_id, conn_type, description, host, login, schema, port]
+      properties:
+        connection_id: {type: string}
+        conn_type: {type: string}
+        description: {type: string, nullable: true}
+        host: {type: string, nullable: true}
+        login: {type: string, nullable: true}
+        schema: {type: string, nullable: true}
+        port: {type: integer, nullable: true}
+    Connection:
+      type: object
+      description: The password is never sent back.
+      required: [connection_id, conn_type, description, host, login, schema, port, extra]
+      properties:
+        connection_id: {type: string}
+        conn_type: {type: string}
+        description: {type: string, nullable: true}
+        host: {type: string, nullable: true}
+        login: {type: string, nullable: true}
+        schema: {type: string, nullable: true}
+        port: {type: integer, nullable: true}
+        extra: {type: string, nullable: true, description: 'JSON text, with its secrets masked.'}
+    ConnectionCollection:
+      type: object
+      required: [connections, total_entries]
+      properties:
+        connections: {type: array, items: {$ref: '#/components/schemas/ConnectionCollectionItem'}}
+        total_entries: {type: integer}
+    ConnectionInput:
+      type: object
+      description: Creating or testing a connection needs connection_id and conn_type.
+      additionalProperties: false
+      properties:
+        connection_id: {type: string}
+        conn_type: {type: string}
+        description: {type: string, nullable: true}
+        host: {type: string, nullable: true}
+        login: {type: string, nullable: true}
+        schema: {type: string, nullable: true}
+        port: {type: integer, nullable: true}
+        password: {type: string, nullable: true}
+        extra: {type: string, nullable: true}
+    ConnectionTest:
+      type: object
+      required: [status, message]
+      properties:
+        status: {type: boolean}
+        message: {type: string}
+    VariableCollectionItem:
+      type: object
+      required: [key, description]
+      properties:
+        key: {type: string}
+        description: {type: string, nullable: true}
+        value: {type: string}
+    Variable:
+      type: object
+      required: [key, value, description]
+      properties:
+        key: {type: string}
+        value: {type: string}
+        description: {type: string, nullable: true}
+    VariableCollection:
+      type: object
+      required: [variables, total_entries]
+      properties:
+        variables: {type: array, items: {$ref: '#/components/schemas/VariableCollectionItem'}}
+        total_entries: {type: integer}
+    VariableInput:
+      type: object
+      description: Creating a variable needs key and value.
+      additionalProperties: false
+      properties:
+        key: {type: string, minLength: 1, maxLength: 250}
+        value: {type: string}
+        description: {type: string, nullable: true}
+    Pool:
+      type: object
+      required:
+        [name, slots, occupied_slots, running_slots, queued_slots, scheduled_slots, deferred_slots, open_slots,
+         description, include_deferred]
+      properties:
+        name: {type: string}
+        slots: {type: integer, description: '-1 means no limit.'}
+        occupied_slots: {type: integer}
+        running_slots: {type: integer}
+        queued_slots: {type: integer}
+        scheduled_slots: {type: integer}
+        deferred_slots: {type: integer}
+        open_slots: {type: integer, description: '-1 when the pool has no limit.'}
+        description: {type: string, nullable: true}
+        include_deferred: {type: boolean}
+    PoolCollection:
+      type: object
+      required: [pools, total_entries]
+      properties:
+        pools: {type: array, items: {$ref: '#/components/schemas/Pool'}}
+        total_entries: {type: integer}
+    PoolInput:
+      type: object
+      description: name and slots are needed unless update_mask leaves them out.
+      additionalProperties: false
+      properties:
+        name: {type: string, minLength: 1, maxLength: 256}
+        slots: {type: integer, minimum: -1}
+        description: {type: string, nullable: true}
+        include_deferred: {type: boolean}
+    DAG:
+      type: object
+      description: Every property is sent unless the fields parameter leaves it out.
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        description: {type: string, nullable: true}
+        owners: {type: array, items: {type: string}}
+        tags: {type: array, items: {$ref: '#/components/schemas/Tag'}}
+        is_paused: {type: boolean}
+        is_active: {type: boolean}
+        bundle: {type: string, description: The bundle that the DAG belongs to.}
+        version: {type: integer, description: The number of its latest version.}
+        fileloc: {type: string}
+        file_token: {type: string, description: Names the DAG's source file in dagSources and parseDagFile.}
+        schedule_interval: {$ref: '#/components/schemas/ScheduleInterval'}
+        timetable_description: {type: string, nullable: true}
+        max_active_tasks: {type: integer}
+        max_active_runs: {type: integer}
+        max_consecutive_failed_dag_runs: {type: integer}
+        has_task_concurrency_limits: {type: boolean}
+        has_import_errors: {type: boolean}
+        next_dagrun: {type: string, format: date-time, nullable: true}
+        next_dagrun_data_interval_start: {type: string, format: date-time, nullable: true}
+        next_dagrun_data_interval_end: {type: string, format: date-time, nullable: true}
+        next_dagrun_create_after: {type: string, format: date-time, nullable: true}
+        last_parsed_time: {type: string, format: date-time, nullable: true}
+        default_view: {type: string, nullable: true}
+        is_subdag: {type: boolean}
+        root_dag_id: {type: string, nullable: true}
+        last_pickled: {type: string, format: date-time, nullable: true}
+        last_expired: {type: string, format: date-time, nullable: true}
+        scheduler_lock: {type: boolean, nullable: true}
+        pickle_id: {type: string, nullable: true}
+    DAGSettings:
+      type: object
+      description: What the details of a DAG add to it.
+      properties:
+        timezone: {type: string}
+        catchup: {type: boolean}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        concurrency: {type: integer}
+        dag_run_timeout: {$ref: '#/components/schemas/TimeDelta'}
+        dataset_expression: {$ref: '#/components/schemas/NullableJSONObject'}
+        doc_md: {type: string, nullable: true}
+        params: {$ref: '#/components/schemas/JSONObject'}
+        is_paused_upon_creation: {type: boolean, nullable: true}
+        render_template_as_native_obj: {type: boolean}
+        template_search_path: {type: array, items: {type: string}, nullable: true}
+        orientation: {type: string}
+        last_parsed: {type: string, format: date-time, nullable: true}
+    DAGDetail: {allOf: [{$ref: '#/components/schemas/DAG'}, {$ref: '#/components/schemas/DAGSettings'}]}
+    DAGCollection:
+      type: object
+      required: [dags, total_entries]
+      properties:
+        dags: {type: array, items: {$ref: '#/components/schemas/DAG'}}
+        total_entries: {type: integer}
+    DAGPatch:
+      type: object
+      additionalProperties: false
+      required: [is_paused]
+      properties:
+        is_paused: {type: boolean}
+    TaskLink:
+      type: object
+      required: [class_ref]
+      properties:
+        class_ref: {$ref: '#/components/schemas/ClassReference'}
+    Task:
+      type: object
+      required:
+        [task_id, task_display_name, class_ref, operator_name, owner, start_date, end_date, trigger_rule,
+         depends_on_past, wait_for_downstream, retries, retry_delay, retry_exponential_backoff, execution_timeout,
+         queue, pool, pool_slots, priority_weight, weight_rule, executor, is_mapped, downstream_task_ids,
+         upstream_task_ids, template_fields, params, doc_md, extra_links, ui_color, ui_fgcolor]
+      properties:
+        task_id: {type: string}
+        task_display_name: {type: string}
+        class_ref: {$ref: '#/components/schemas/ClassReference'}
+        operator_name: {type: string}
+        owner: {type: string}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        trigger_rule: {type: string}
+        depends_on_past: {type: boolean}
+        wait_for_downstream: {type: boolean}
+        retries: {type: number, format: double}
+        retry_delay: {$ref: '#/components/schemas/TimeDelta'}
+        retry_exponential_backoff: {type: boolean}
+        execution_timeout: {$ref: '#/components/schemas/TimeDelta'}
+        queue: {type: string, nullable: true}
+        pool: {type: string}
+        pool_slots: {type: number, format: double}
+        priority_weight: {type: number, format: double}
+        weight_rule: {type: string}
+        executor: {type: string, nullable: true}
+        is_mapped: {type: boolean}
+        downstream_task_ids: {type: array, items: {type: string}}
+        upstream_task_ids: {type: array, items: {type: string}}
+        template_fields: {type: array, items: {type: string}}
+        params: {$ref: '#/components/schemas/JSONObject'}
+        doc_md: {type: string, nullable: true}
+        extra_links: {type: array, items: {$ref: '#/components/schemas/TaskLink'}}
+        ui_color: {type: string}
+        ui_fgcolor: {type: string}
+    TaskCollection:
+      type: object
+      required: [tasks, total_entries]
+      properties:
+        tasks: {type: array, items: {$ref: '#/components/schemas/Task'}}
+        total_entries: {type: integer}
+    UploadForm:
+      type: object
+      required: [file]
+      properties:
+        file:
+          type: array
+          description: One part for each file, with its relative path as the file name; or one zip or tar.gz.
+          items: {type: string, format: binary}
+    PlannedRun:
+      type: object
+      required: [logical_date, data_interval_start, data_interval_end, run_after]
+      properties:
+        logical_date: {type: string, format: date-time}
+        data_interval_start: {type: string, format: date-time}
+        data_interval_end: {type: string, format: date-time}
+        run_after: {type: string, format: date-time, description: When the run becomes due.}
+    UploadedDAG:
+      type: object
+      required: [dag_id, version, changed, is_paused]
+      properties:
+        dag_id: {type: string}
+        version: {type: integer, description: 'The version that is now current; in a dry run, the one that would be.'}
+        changed: {type: boolean, description: False when the source made no new version.}
+        is_paused: {type: boolean}
+        diff: {type: string, description: Dry runs only. A unified diff from the current document.}
+        next_runs:
+          type: array
+          items: {$ref: '#/components/schemas/PlannedRun'}
+          description: Dry runs only. The next runs of the schedule.
+        catchup_runs: {type: integer, description: Dry runs only. How many runs are already due.}
+    UploadResult:
+      type: object
+      required: [dags, warnings, deactivated, dry_run]
+      properties:
+        dags: {type: array, items: {$ref: '#/components/schemas/UploadedDAG'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Finding'}}
+        deactivated: {type: array, items: {type: string}, description: The DAGs that prune deactivated.}
+        dry_run: {type: boolean}
+    DAGVersion:
+      type: object
+      required: [dag_id, version, bundle, fileloc, uploaded_by, uploaded_at]
+      properties:
+        dag_id: {type: string}
+        version: {type: integer}
+        bundle: {type: string}
+        fileloc: {type: string}
+        uploaded_by: {type: string}
+        uploaded_at: {type: string, format: date-time}
+    DAGVersionCollection:
+      type: object
+      required: [versions, total_entries]
+      properties:
+        versions: {type: array, items: {$ref: '#/components/schemas/DAGVersion'}}
+        total_entries: {type: integer}
+    DAGFile:
+      type: object
+      required: [path, sha256]
+      properties:
+        path: {type: string}
+        sha256: {type: string}
+    DAGVersionDetail:
+      type: object
+      description: Roles below Op get the document with its callback URLs and headers masked.
+      required: [dag_id, version, bundle, fileloc, uploaded_by, uploaded_at, document, files]
+      properties:
+        dag_id: {type: string}
+        version: {type: integer}
+        bundle: {type: string}
+        fileloc: {type: string}
+        uploaded_by: {type: string}
+        uploaded_at: {type: string, format: date-time}
+        document: {$ref: '#/components/schemas/JSONObject'}
+        files: {type: array, items: {$ref: '#/components/schemas/DAGFile'}}
+    DAGFileChange:
+      type: object
+      required: [path, change]
+      properties:
+        path: {type: string}
+        change: {type: string, enum: [added, removed, changed]}
+    DAGVersionDiff:
+      type: object
+      required: [dag_id, from_version, to_version, diff, files]
+      properties:
+        dag_id: {type: string}
+        from_version: {type: integer, description: '0 stands for nothing.'}
+        to_version: {type: integer}
+        diff: {type: string, description: A unified diff of the two documents; empty when they are equal.}
+        files: {type: array, items: {$ref: '#/components/schemas/DAGFileChange'}}
+    DAGSource:
+      type: object
+      required: [content]
+      properties:
+        content: {type: string}
+    DagStatsState:
+      type: object
+      required: [state, count]
+      properties:
+        state: {$ref: '#/components/schemas/DagState'}
+        count: {type: integer}
+    DagStats:
+      type: object
+      required: [dag_id, stats]
+      properties:
+        dag_id: {type: string}
+        stats: {type: array, items: {$ref: '#/components/schemas/DagStatsState'}}
+    DagStatsCollection:
+      type: object
+      required: [dags, total_entries]
+      properties:
+        dags: {type: array, items: {$ref: '#/components/schemas/DagStats'}}
+        total_entries: {type: integer}
+    DagWarning:
+      type: object
+      required: [dag_id, warning_type, message, timestamp]
+      properties:
+        dag_id: {type: string}
+        warning_type: {type: string}
+        message: {type: string}
+        timestamp: {type: string, format: date-time}
+    DagWarningCollection:
+      type: object
+      required: [dag_warnings, total_entries]
+      properties:
+        dag_warnings: {type: array, items: {$ref: '#/components/schemas/DagWarning'}}
+        total_entries: {type: integer}
+    ImportError:
+      type: object
+      required: [import_error_id, filename, bundle, stack_trace, timestamp]
+      properties:
+        import_error_id: {type: integer, format: int64}
+        filename: {type: string}
+        bundle: {type: string}
+        stack_trace: {type: string}
+        timestamp: {type: string, format: date-time}
+    ImportErrorCollection:
+      type: object
+      required: [import_errors, total_entries]
+      properties:
+        import_errors: {type: array, items: {$ref: '#/components/schemas/ImportError'}}
+        total_entries: {type: integer}
+    DagState: {type: string, enum: [queued, running, success, failed]}
+    RunType: {type: string, enum: [manual, scheduled, backfill, dataset_triggered]}
+    DAGRun:
+      type: object
+      description: Every property is sent unless the fields parameter leaves it out.
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        state: {$ref: '#/components/schemas/DagState'}
+        run_type: {$ref: '#/components/schemas/RunType'}
+        logical_date: {type: string, format: date-time}
+        execution_date: {type: string, format: date-time, description: The same as logical_date.}
+        data_interval_start: {type: string, format: date-time, nullable: true}
+        data_interval_end: {type: string, format: date-time, nullable: true}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        last_scheduling_decision: {type: string, format: date-time, nullable: true}
+        external_trigger: {type: boolean}
+        conf: {$ref: '#/components/schemas/JSONObject'}
+        note: {type: string, nullable: true}
+        dag_version: {type: integer, description: The version of the DAG that the run uses.}
+        waiting_on:
+          type: string
+          nullable: true
+          description: Why a run that has not ended is held, such as a paused DAG or max_active_runs.
+    DAGRunCollection:
+      type: object
+      required: [dag_runs, total_entries]
+      properties:
+        dag_runs: {type: array, items: {$ref: '#/components/schemas/DAGRun'}}
+        total_entries: {type: integer}
+    TriggerDAGRun:
+      type: object
+      additionalProperties: false
+      properties:
+        dag_run_id:
+          type: string
+          nullable: true
+          minLength: 1
+          maxLength: 250
+          description: Defaults to manual__ and the logical date.
+        logical_date: {type: string, format: date-time, nullable: true, description: Defaults to now.}
+        execution_date: {type: string, format: date-time, nullable: true, description: The older name of logical_date.}
+        data_interval_start: {type: string, format: date-time, nullable: true}
+        data_interval_end: {type: string, format: date-time, nullable: true}
+        conf: {$ref: '#/components/schemas/NullableJSONObject'}
+        note: {type: string, nullable: true, maxLength: 1000}
+    UpdateDagRunState:
+      type: object
+      additionalProperties: false
+      required: [state]
+      properties:
+        state: {type: string, enum: [success, failed, queued]}
+    ClearDagRun:
+      type: object
+      additionalProperties: false
+      properties:
+        dry_run: {type: boolean, default: true}
+        run_on_latest_version: {type: boolean, default: true, description: False keeps the version that the run has.}
+    ClearDagRunResult:
+      description: The task instances for a dry run, otherwise the run.
+      anyOf:
+        - {$ref: '#/components/schemas/TaskInstanceReferenceCollection'}
+        - {$ref: '#/components/schemas/DAGRun'}
+    SetNote:
+      type: object
+      additionalProperties: false
+      required: [note]
+      properties:
+        note: {type: string, nullable: true, maxLength: 1000}
+    ListDagRunsForm:
+      type: object
+      additionalProperties: false
+      properties:
+        order_by: {type: string}
+        page_offset: {type: integer, minimum: 0}
+        page_limit: {type: integer, minimum: 1, default: 100}
+        dag_ids: {type: array, items: {type: string}, maxItems: 1000}
+        states: {type: array, items: {$ref: '#/components/schemas/DagState'}}
+        execution_date_gte: {type: string, format: date-time}
+        execution_date_lte: {type: string, format: date-time}
+        start_date_gte: {type: string, format: date-time}
+        start_date_lte: {type: string, format: date-time}
+        end_date_gte: {type: string, format: date-time}
+        end_date_lte: {type: string, format: date-time}
+        updated_at_gte: {type: string, format: date-time}
+        updated_at_lte: {type: string, format: date-time}
+    TaskState:
+      type: string
+      nullable: true
+      description: Null while the task waits for its upstream tasks. Filters also take "none" for that.
+      enum:
+        [scheduled, queued, running, success, failed, upstream_failed, skipped, up_for_retry, up_for_reschedule,
+         deferred, removed, restarting, none, null]
+    TaskInstance:
+      type: object
+      required:
+        [dag_id, dag_run_id, task_id, task_display_name, map_index, state, try_number, max_tries, start_date, end_date,
+         duration, queued_when, operator, pool, pool_slots, queue, priority_weight, hostname, unixname, pid, executor,
+         executor_config, error, dag_version, execution_date, note, rendered_fields, rendered_map_index, sla_miss,
+         trigger, triggerer_job]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        task_display_name: {type: string}
+        map_index: {type: integer, description: '-1 unless the task is mapped.'}
+        state: {$ref: '#/components/schemas/TaskState'}
+        try_number: {type: integer}
+        max_tries: {type: integer}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        duration: {type: number, format: double, nullable: true, description: Seconds.}
+        queued_when: {type: string, format: date-time, nullable: true}
+        operator: {type: string, nullable: true}
+        pool: {type: string}
+        pool_slots: {type: integer}
+        queue: {type: string, nullable: true}
+        priority_weight: {type: integer, nullable: true}
+        hostname: {type: string}
+        unixname: {type: string}
+        pid: {type: integer, nullable: true}
+        executor: {type: string, nullable: true}
+        executor_config: {type: string}
+        error: {type: string, nullable: true, description: Why the try failed.}
+        dag_version: {type: integer}
+        execution_date: {type: string, format: date-time}
+        note: {type: string, nullable: true}
+        rendered_fields: {$ref: '#/components/schemas/JSONObject'}
+        rendered_map_index: {type: string, nullable: true}
+        sla_miss: {$ref: '#/components/schemas/NullableJSONObject'}
+        trigger: {$ref: '#/components/schemas/NullableJSONObject'}
+        triggerer_job: {$ref: '#/components/schemas/NullableJSONObject'}
+    TaskInstanceCollection:
+      type: object
+      required: [task_instances, total_entries]
+      properties:
+        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstance'}}
+        total_entries: {type: integer}
+    TaskInstanceTry:
+      type: object
+      required:
+        [dag_id, dag_run_id, task_id, task_display_name, map_index, state, try_number, max_tries, start_date, end_date,
+         duration, queued_when, operator, pool, pool_slots, queue, priority_weight, hostname, unixname, pid, executor,
+         executor_config, error, dag_version]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        task_display_name: {type: string}
+        map_index: {type: integer, description: '-1 unless the task is mapped.'}
+        state: {$ref: '#/components/schemas/TaskState'}
+        try_number: {type: integer}
+        max_tries: {type: integer}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        duration: {type: number, format: double, nullable: true, description: Seconds.}
+        queued_when: {type: string, format: date-time, nullable: true}
+        operator: {type: string, nullable: true}
+        pool: {type: string}
+        pool_slots: {type: integer}
+        queue: {type: string, nullable: true}
+        priority_weight: {type: integer, nullable: true}
+        hostname: {type: string}
+        unixname: {type: string}
+        pid: {type: integer, nullable: true}
+        executor: {type: string, nullable: true}
+        executor_config: {type: string}
+        error: {type: string, nullable: true, description: Why the try failed.}
+        dag_version: {type: integer}
+    TaskInstanceTryCollection:
+      type: object
+      required: [task_instances, total_entries]
+      properties:
+        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstanceTry'}}
+        total_entries: {type: integer}
+    TaskInstanceReference:
+      type: object
+      required: [dag_id, dag_run_id, task_id, map_index, execution_date]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        map_index: {type: integer}
+        execution_date: {type: string, format: date-time}
+    TaskInstanceReferenceCollection:
+      type: object
+      required: [task_instances]
+      properties:
+        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstanceReference'}}
+    TaskFailedDependency:
+      type: object
+      required: [name, reason]
+      properties:
+        name: {type: string}
+        reason: {type: string}
+    TaskInstanceDependencyCollection:
+      type: object
+      required: [dependencies]
+      properties:
+        dependencies: {type: array, items: {$ref: '#/components/schemas/TaskFailedDependency'}}
+    ExtraLinks: {type: object, description: URLs by the name of the link., additionalProperties: {type: string}}
+    ListTaskInstanceForm:
+      type: object
+      additionalProperties: false
+      properties:
+        order_by: {type: string}
+        page_offset: {type: integer, minimum: 0}
+        page_limit: {type: integer, minimum: 1, default: 100}
+        dag_ids: {type: array, items: {type: string}, maxItems: 1000}
+        dag_run_ids: {type: array, items: {type: string}, maxItems: 1000}
+        task_ids: {type: array, items: {type: string}, maxItems: 1000}
+        state: {type: array, items: {$ref: '#/components/schemas/TaskState'}}
+        pool: {type: array, items: {type: string}, maxItems: 1000}
+        queue: {type: array, items: {type: string}, maxItems: 1000}
+        executor: {type: array, items: {type: string}, maxItems: 1000}
+        duration_gte: {type: number, format: double}
+        duration_lte: {type: number, format: double}
+        execution_date_gte: {type: string, format: date-time}
+        execution_date_lte: {type: string, format: date-time}
+        start_date_gte: {type: string, format: date-time}
+        start_date_lte: {type: string, format: date-time}
+        end_date_gte: {type: string, format: date-time}
+        end_date_lte: {type: string, format: date-time}
+        updated_at_gte: {type: string, format: date-time}
+        updated_at_lte: {type: string, format: date-time}
+    ClearTaskInstances:
+      type: object
+      additionalProperties: false
+      properties:
+        dry_run: {type: boolean, default: true}
+        task_ids: {type: array, items: {type: string}, minItems: 1, description: Absent means every task.}
+        map_indexes:
+          type: array
+          items: {type: integer}
+          minItems: 1
+          description: Narrows the mapped tasks among task_ids to these indexes.
+        dag_run_id: {type: string, nullable: true, description: One run; excludes start_date and end_date.}
+        start_date: {type: string, format: date-time, description: The earliest logical date.}
+        end_date: {type: string, format: date-time, description: The latest logical date.}
+        only_failed: {type: boolean, default: true}
+        only_running: {type: boolean}
+        reset_dag_runs: {type: boolean, description: 'Queues finished runs again, so that their cleared tasks run.'}
+        include_upstream: {type: boolean}
+        include_downstream: {type: boolean}
+        include_future: {type: boolean}
+        include_past: {type: boolean}
+        include_subdags: {type: boolean, description: 'Changes nothing, as no DAG has a sub-DAG.'}
+        include_parentdag: {type: boolean, description: 'Changes nothing, as no DAG has a parent.'}
+        run_on_latest_version: {type: boolean, default: true, description: False keeps the version that the run has.}
+    UpdateTaskState: {type: string, enum: [success, failed, skipped]}
+    UpdateTaskInstance:
+      type: object
+      additionalProperties: false
+      required: [new_state]
+      properties:
+        dry_run: {type: boolean, default: true}
+        new_state: {$ref: '#/components/schemas/UpdateTaskState'}
+    UpdateTaskInstancesState:
+      type: object
+      description: Name the run by exactly one of dag_run_id and execution_date.
+      additionalProperties: false
+      required: [task_id, new_state]
+      properties:
+        dry_run: {type: boolean, default: true}
+        task_id: {type: string}
+        new_state: {$ref: '#/components/schemas/UpdateTaskState'}
+        dag_run_id: {type: string}
+        execution_date: {type: string, format: date-time}
+        include_upstream: {type: boolean}
+        include_downstream: {type: boolean}
+        include_future: {type: boolean}
+        include_past: {type: boolean}
+    TaskLog:
+      type: object
+      required: [content, continuation_token, end_of_log]
+      properties:
+        content: {type: string}
+        continuation_token: {type: string, description: Pass it as token to read on from here.}
+        end_of_log: {type: boolean, description: True when the try is over and nothing is left to read.}
+    LogChunk:
+      type: object
+      description: The data of a "log" event.
+      required: [content]
+      properties:
+        content: {type: string}
+    XComCollectionItem:
+      type: object
+      required: [dag_id, dag_run_id, task_id, map_index, key, timestamp, execution_date]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        map_index: {type: integer}
+        key: {type: string}
+        timestamp: {type: string, format: date-time}
+        execution_date: {type: string, format: date-time}
+    XCom:
+      type: object
+      required: [dag_id, dag_run_id, task_id, map_index, key, timestamp, execution_date, value]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        map_index: {type: integer}
+        key: {type: string}
+        timestamp: {type: string, format: date-time}
+        execution_date: {type: string, format: date-time}
+        value: {$ref: '#/components/schemas/JSONValue'}
+    XComCollection:
+      type: object
+      required: [xcom_entries, total_entries]
+      properties:
+        xcom_entries: {type: array, items: {$ref: '#/components/schemas/XComCollectionItem'}}
+        total_entries: {type: integer}
+    XComCreate:
+      type: object
+      additionalProperties: false
+      required: [key, value]
+      properties:
+        key: {type: string, minLength: 1, maxLength: 512}
+        value: {$ref: '#/components/schemas/JSONValue'}
+        map_index: {type: integer, minimum: -1, default: -1}
+    XComUpdate:
+      type: object
+      additionalProperties: false
+      required: [value]
+      properties:
+        value: {$ref: '#/components/schemas/JSONValue'}
+        map_index: {type: integer, minimum: -1, default: -1}
+    ReprocessBehavior: {type: string, enum: [none, failed, all], description: Which existing runs of the range run again.}
+    BackfillState: {type: string, enum: [running, paused, cancelled, completed]}
+    BackfillRequest:
+      type: object
+      additionalProperties: false
+      required: [dag_id, from_date, to_date]
+      properties:
+        dag_id: {type: string}
+        from_date: {type: string, format: date-time, description: The earliest logical date.}
+        to_date: {type: string, format: date-time, description: The latest logical date.}
+        reprocess_behavior: {$ref: '#/components/schemas/ReprocessBehavior'}
+        max_active_runs: {type: integer, minimum: 1, default: 10}
+        run_backwards: {type: boolean}
+        dag_run_conf: {$ref: '#/components/schemas/NullableJSONObject'}
+        dry_run: {type: boolean, description: Answers 200 with the plan and starts nothing.}
+    BackfillProgress:
+      type: object
+      description: Counts of logical dates. The others add up to total.
+      required: [total, pending, queued, running, success, failed, skipped]
+      properties:
+        total: {type: integer}
+        pending: {type: integer, description: Not reached.}
+        queued: {type: integer}
+        running: {type: integer}
+        success: {type: integer}
+        failed: {type: integer}
+        skipped: {type: integer, description: 'Left alone, because a run exists that reprocess_behavior keeps.'}
+    Backfill:
+      type: object
+      required:
+        [id, dag_id, state, from_date, to_date, reprocess_behavior, max_active_runs, run_backwards, dag_run_conf,
+         progress, created_at, completed_at]
+      properties:
+        id: {type: integer, format: int64}
+        dag_id: {type: string}
+        state: {$ref: '#/components/schemas/BackfillState'}
+        from_date: {type: string, format: date-time}
+        to_date: {type: string, format: date-time}
+        reprocess_behavior: {$ref: '#/components/schemas/ReprocessBehavior'}
+        max_active_runs: {type: integer}
+        run_backwards: {type: boolean}
+        dag_run_conf: {$ref: '#/components/schemas/JSONObject'}
+        progress: {$ref: '#/components/schemas/BackfillProgress'}
+        created_at: {type: string, format: date-time}
+        completed_at: {type: string, format: date-time, nullable: true}
+    BackfillCollection:
+      type: object
+      required: [backfills, total_entries]
+      properties:
+        backfills: {type: array, items: {$ref: '#/components/schemas/Backfill'}}
+        total_entries: {type: integer}
+    BackfillPlanItem:
+      type: object
+      required: [logical_date, action]
+      properties:
+        logical_date: {type: string, format: date-time}
+        action: {type: string, enum: [create, reprocess, skip]}
+    BackfillPlan:
+      type: object
+      required: [runs, total_entries]
+      properties:
+        runs:
+          type: array
+          items: {$ref: '#/components/schemas/BackfillPlanItem'}
+          description: The first 1,000, in the order in which they would start.
+        total_entries: {type: integer}
+    DagScheduleDatasetReference:
+      type: object
+      required: [dag_id, created_at, updated_at]
+      properties:
+        dag_id: {type: string}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    TaskOutletDatasetReference:
+      type: object
+      required: [dag_id, task_id, created_at, updated_at]
+      properties:
+        dag_id: {type: string}
+        task_id: {type: string}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    Dataset:
+      type: object
+      required: [id, uri, extra, created_at, updated_at, consuming_dags, producing_tasks]
+      properties:
+        id: {type: integer, format: int64}
+        uri: {type: string}
+        extra: {$ref: '#/components/schemas/JSONObject'}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        consuming_dags: {type: array, items: {$ref: '#/components/schemas/DagScheduleDatasetReference'}}
+        producing_tasks: {type: array, items: {$ref: '#/components/schemas/TaskOutletDatasetReference'}}
+    DatasetCollection:
+      type: object
+      required: [datasets, total_entries]
+      properties:
+        datasets: {type: array, items: {$ref: '#/components/schemas/Dataset'}}
+        total_entries: {type: integer}
+    BasicDAGRun:
+      type: object
+      required: [dag_id, dag_run_id, state, logical_date, start_date, end_date, data_interval_start, data_interval_end]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        state: {$ref: '#/components/schemas/DagState'}
+        logical_date: {type: string, format: date-time}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        data_interval_start: {type: string, format: date-time, nullable: true}
+        data_interval_end: {type: string, format: date-time, nullable: true}
+    DatasetEvent:
+      type: object
+      required:
+        [id, dataset_id, dataset_uri, extra, source_dag_id, source_task_id, source_run_id, source_map_index,
+         created_dagruns, timestamp]
+      properties:
+        id: {type: integer, format: int64}
+        dataset_id: {type: integer, format: int64}
+        dataset_uri: {type: string}
+        extra: {$ref: '#/components/schemas/JSONObject'}
+        source_dag_id: {type: string, nullable: true}
+        source_task_id: {type: string, nullable: true}
+        source_run_id: {type: string, nullable: true}
+        source_map_index: {type: integer}
+        created_dagruns: {type: array, items: {$ref: '#/components/schemas/BasicDAGRun'}}
+        timestamp: {type: string, format: date-time}
+    DatasetEventCollection:
+      type: object
+      required: [dataset_events, total_entries]
+      properties:
+        dataset_events: {type: array, items: {$ref: '#/components/schemas/DatasetEvent'}}
+        total_entries: {type: integer}
+    CreateDatasetEvent:
+      type: object
+      additionalProperties: false
+      required: [dataset_uri]
+      properties:
+        dataset_uri: {type: string}
+        extra: {$ref: '#/components/schemas/NullableJSONObject'}
+    QueuedEvent:
+      type: object
+      description: An event that a DAG has yet to consume.
+      required: [uri, dag_id, created_at]
+      properties:
+        uri: {type: string}
+        dag_id: {type: string}
+        created_at: {type: string, format: date-time}
+    QueuedEventCollection:
+      type: object
+      required: [queued_events, total_entries]
+      properties:
+        queued_events: {type: array, items: {$ref: '#/components/schemas/QueuedEvent'}}
+        total_entries: {type: integer}
+    Plugin:
+      type: object
+      required: [name, source]
+      properties:
+        name: {type: string}
+        source: {type: string, nullable: true}
+    PluginCollection:
+      type: object
+      required: [plugins, total_entries]
+      properties:
+        plugins: {type: array, items: {$ref: '#/components/schemas/Plugin'}}
+        total_entries: {type: integer}
+    Provider:
+      type: object
+      required: [package_name, description, version]
+      properties:
+        package_name: {type: string}
+        description: {type: string}
+        version: {type: string}
+    ProviderCollection:
+      type: object
+      required: [providers, total_entries]
+      properties:
+        providers: {type: array, items: {$ref: '#/components/schemas/Provider'}}
+        total_entries: {type: integer}
+    EventType: {type: string, enum: [dag, dag_run, task_instance]}
+    Event:
+      type: object
+      description: 'The data of a server-sent event: something has changed.'
+      required: [type, timestamp, dag_id, state]
+      properties:
+        type: {$ref: '#/components/schemas/EventType'}
+        timestamp: {type: string, format: date-time}
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        map_index: {type: integer}
+        try_number: {type: integer}
+        state:
+          type: string
+          nullable: true
+          description: 'The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted.'
+    WebhookType: {type: string, enum: [task.succeeded, task.failed, task.retrying, dag_run.succeeded, dag_run.failed]}
+    WebhookInput:
+      type: object
+      description: A subscription has exactly one of url and conn_id.
+      additionalProperties: false
+      properties:
+        url: {type: string, nullable: true}
+        conn_id: {type: string, nullable: true}
+        types: {type: array, items: {$ref: '#/components/schemas/WebhookType'}, description: Absent or empty means every type.}
+        dags: {type: array, items: {type: string}, description: Globs such as sales_*. Absent or empty means every DAG.}
+        headers: {type: object, additionalProperties: {type: string}}
+        body: {type: string, nullable: true, description: A template that replaces the standard body.}
+        format: {type: string, nullable: true, description: '"slack" sends a Slack message in place of the standard body.'}
+        description: {type: string, nullable: true}
+    Webhook:
+      type: object
+      description: The URL and the values of headers are secrets, and come back masked.
+      required: [webhook_id, url, conn_id, types, dags, headers, body, format, description, created_at]
+      properties:
+        webhook_id: {type: integer, format: int64}
+        url: {type: string, nullable: true}
+        conn_id: {type: string, nullable: true}
+        types: {type: array, items: {$ref: '#/components/schemas/WebhookType'}}
+        dags: {type: array, items: {type: string}}
+        headers: {type: object, additionalProperties: {type: string}}
+        body: {type: string, nullable: true}
+        format: {type: string, nullable: true}
+        description: {type: string, nullable: true}
+        created_at: {type: string, format: date-time}
+    WebhookCollection:
+      type: object
+      required: [webhooks, total_entries]
+      properties:
+        webhooks: {type: array, items: {$ref: '#/components/schemas/Webhook'}}
+        total_entries: {type: integer}
+    WebhookSecret:
+      type: object
+      required: [secret]
+      properties:
+        secret: {type: string, description: Starts with whsec_.}
+    DeliveryState: {type: string, enum: [pending, delivered, failed]}
+    WebhookDelivery:
+      type: object
+      required:
+        [delivery_id, webhook_id, kind, type, state, target, dag_id, dag_run_id, task_id, map_index, try_number,
+         attempts, last_status, last_error, created_at, next_attempt_at, delivered_at]
+      properties:
+        delivery_id: {type: string, description: The webhook-id header of each of its attempts.}
+        webhook_id:
+          type: integer
+          format: int64
+          nullable: true
+          description: The subscription; null for the callback of a DAG or a task.
+        kind: {type: string, description: 'webhook, email or python.'}
+        type: {type: string}
+        state: {$ref: '#/components/schemas/DeliveryState'}
+        target: {type: string, description: 'Where it goes, without secrets.'}
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string, nullable: true}
+        map_index: {type: integer, nullable: true}
+        try_number: {type: integer, nullable: true}
+        attempts: {type: integer}
+        last_status: {type: integer, nullable: true, description: The HTTP status of the last attempt.}
+        last_error: {type: string, nullable: true}
+        created_at: {type: string, format: date-time}
+        next_attempt_at: {type: string, format: date-time, nullable: true}
+        delivered_at: {type: string, format: date-time, nullable: true}
+    WebhookDeliveryCollection:
+      type: object
+      required: [deliveries, total_entries]
+      properties:
+        deliveries: {type: array, items: {$ref: '#/components/schemas/WebhookDelivery'}}
+        total_entries: {type: integer}
+
+    # The DAG document. The loader in internal/dag checks documents against the schemas from here on.
+    DAGDocument: {type: object, description: A DAG as YAML or JSON., additionalProperties: true}

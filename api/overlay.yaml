@@ -1,0 +1,25 @@
+# What the Go generator needs beyond the contract. It changes nothing on the wire.
+overlay: 1.0.0
+info: {title: Go types for the Baram server, version: 1.0.0}
+actions:
+  - description: Handlers return errors, and one place writes them, so no operation needs error types of its own.
+    target: $.paths.*.*.responses[?@['$ref']]
+    remove: true
+  - description: Documents go to the loader as bytes, so that it can name lines and columns.
+    target: $.components.schemas.DAGDocument.*
+    remove: true
+  - target: $.components.schemas.DAGDocument
+    update: {type: object, x-go-type: json.RawMessage}
+  - description: These properties are optional only because the fields parameter can leave them out.
+    target: $.components.schemas['DAG','DAGSettings','DAGRun'].properties[?@.type && !@.nullable]
+    update: {x-go-type-skip-optional-pointer: true, x-omitempty: false}
+  - target: $.components.schemas['DagState','RunType']
+    update: {x-go-type-skip-optional-pointer: true}
+  - description: In a request, null and absent differ.
+    target: $.components.schemas[?@.additionalProperties == false && !@.required].properties[?@.nullable == true]
+    update: {x-omitempty: true}
+  - description: The generator would turn null into a constant.
+    target: $.components.schemas.TaskState.enum[?@ == null]
+    remove: true
+  - target: $.components.schemas.*.properties['__type']
+    update: {x-go-name: Type}
