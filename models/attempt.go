@@ -1,0 +1,41 @@
+package models
+
+import (
+	"context"
+	"errors"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/baram-dev/baram/internal/protocol"
+)
+
+// WhileRunning makes a write on behalf of a task, or returns protocol.ErrOver if its attempt has ended. The attempt's row
+// is locked meanwhile, so the write commits before whatever ends the attempt, or not at all.
+func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(tx *gorm.DB, attempt Attempt) error) error {
+	return s.Write(ctx, func(tx *gorm.DB) error {
+		attempt, err := findLaunch(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), ref)
+		if err != nil {
+			return err
+		}
+		if attempt.State != Running {
+			return protocol.ErrOver
+		}
+		return write(tx, attempt)
+	})
+}
+
+// LiveAttempt returns the attempt of a launch whose runner has yet to report, or protocol.ErrOver.
+func (s *Store) LiveAttempt(ctx context.Context, ref protocol.Ref) (Attempt, error) {
+	return findLaunch(s.Read(ctx), ref)
+}
+
+func findLaunch(db *gorm.DB, ref protocol.Ref) (Attempt, error) {
+	var attempt Attempt
+	err := db.Select("id", "run_pk", "task_id", "map_index", "round", "state", "live").
+		Where("id = ?", ref.AttemptID).Take(&attempt).Error
+	if errors.Is(err, gorm.ErrRecordNotFound) || err == nil && (!attempt.Live || attempt.Round != ref.Round) {
+		return attempt, protocol.ErrOver
+	}
+	return attempt, err
+}

@@ -1,0 +1,57 @@
+package models
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+)
+
+// EventLog is one entry of the audit log.
+type EventLog struct {
+	ID        int64
+	Event     string
+	Owner     string
+	DagID     *string
+	RunID     *string
+	TaskID    *string
+	MapIndex  *int
+	TryNumber *int
+	Extra     *string
+	CreatedAt time.Time
+}
+
+// Audit carries a request's audit entry to the transaction that makes its change, so that the two commit together.
+// Store.Write and the scheduler record it with the first change that succeeds. A nil Audit records nothing.
+type Audit struct {
+	Entry    EventLog
+	recorded atomic.Bool
+}
+
+type auditKey struct{}
+
+// WithAudit attaches audit to ctx. A nil audit hides the one that ctx has from writes that only prepare a change.
+func WithAudit(ctx context.Context, audit *Audit) context.Context {
+	return context.WithValue(ctx, auditKey{}, audit)
+}
+
+// AuditOf returns the Audit that ctx carries, or nil.
+func AuditOf(ctx context.Context) *Audit {
+	audit, _ := ctx.Value(auditKey{}).(*Audit)
+	return audit
+}
+
+// Pending returns a copy of the entry, or nil if there is none left to record.
+func (a *Audit) Pending() *EventLog {
+	if a == nil || a.recorded.Load() {
+		return nil
+	}
+	entry := a.Entry
+	return &entry
+}
+
+// MarkRecorded notes that the entry is committed.
+func (a *Audit) MarkRecorded() {
+	if a != nil {
+		a.recorded.Store(true)
+	}
+}

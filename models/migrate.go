@@ -1,0 +1,86 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	"gorm.io/gorm"
+)
+
+// One set of migrations serves every database. A released file never changes; a statement ends with ";" and a line break.
+//
+//go:embed migrations
+var migrationFiles embed.FS
+
+func (s *Store) migrate(ctx context.Context) error {
+	pool, err := s.writer.DB()
+	if err != nil {
+		return err
+	}
+	return s.dialect.migrating(ctx, pool, func() error {
+		if err := s.applyMigrations(ctx, s.writer, "migrations", "schema_versions"); err != nil {
+			return err
+		}
+		return s.applyMigrations(ctx, s.logWriter, "migrations/logs", "log_schema_versions")
+	})
+}
+
+func (s *Store) applyMigrations(ctx context.Context, db *gorm.DB, folder, table string) error {
+	migrations, err := s.readMigrations(folder)
+	if err != nil {
+		return err
+	}
+	pool, err := db.DB()
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(s.dialect.goose, pool, nil,
+		goose.WithGoMigrations(migrations...), goose.WithTableName(table), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if current > known {
+		return fmt.Errorf("the database has schema version %d, and this Baram knows only up to %d; run a newer Baram", current, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+func (s *Store) readMigrations(folder string) ([]*goose.Migration, error) {
+	names, err := fs.Glob(migrationFiles, folder+"/*.sql")
+	if err != nil {
+		return nil, err
+	}
+	var migrations []*goose.Migration
+	for _, name := range names {
+		version, err := goose.NumericComponent(name)
+		if err != nil {
+			return nil, err
+		}
+		source, err := migrationFiles.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		script := os.Expand(strings.TrimSpace(string(source)), func(name string) string { return s.dialect.types[name] })
+		up := func(ctx context.Context, tx *sql.Tx) error {
+			for statement := range strings.SplitSeq(script, ";\n") {
+				if _, err := tx.ExecContext(ctx, statement); err != nil {
+					return fmt.Errorf("%s: %w", name, err)
+				}
+			}
+			return nil
+		}
+		migrations = append(migrations, goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil))
+	}
+	return migrations, nil
+}

@@ -1,0 +1,271 @@
+-- The names that begin with a dollar sign stand for each database's own types; see the dialect files.
+
+CREATE TABLE leader (
+    id INTEGER PRIMARY KEY,
+    epoch BIGINT NOT NULL
+);
+INSERT INTO leader (id, epoch) VALUES (1, 0);
+
+CREATE TABLE blobs (
+    hash $HASH PRIMARY KEY,
+    content $BYTES NOT NULL,
+    stored_at $TIME NOT NULL
+);
+
+CREATE TABLE files (
+    fileset $HASH NOT NULL,
+    path $LONGKEY NOT NULL,
+    hash $HASH NOT NULL,
+    PRIMARY KEY (fileset, path)
+) $CLUSTERED;
+CREATE INDEX files_hash ON files (hash);
+
+CREATE TABLE dags (
+    dag_id $KEY PRIMARY KEY,
+    bundle $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    is_paused BOOLEAN NOT NULL,
+    is_active BOOLEAN NOT NULL,
+    fileloc $TEXT NOT NULL,
+    last_parsed_at $TIME NOT NULL,
+    last_interval_start $TIME,
+    last_interval_end $TIME,
+    next_interval_start $TIME,
+    next_interval_end $TIME
+);
+CREATE INDEX dags_bundle ON dags (bundle);
+
+CREATE TABLE dag_tags (
+    dag_id $KEY NOT NULL,
+    name $KEY NOT NULL,
+    PRIMARY KEY (dag_id, name),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+) $CLUSTERED;
+
+CREATE TABLE dag_versions (
+    dag_id $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    document $HASH NOT NULL,
+    source $HASH NOT NULL,
+    fileset $HASH NOT NULL,
+    fileloc $TEXT NOT NULL,
+    uploaded_by $TEXT NOT NULL,
+    uploaded_at $TIME NOT NULL,
+    PRIMARY KEY (dag_id, version),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+) $CLUSTERED;
+
+CREATE TABLE dag_warnings (
+    id $ID,
+    dag_id $KEY NOT NULL,
+    warning_type $KEY NOT NULL,
+    message $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+);
+CREATE INDEX dag_warnings_dag ON dag_warnings (dag_id);
+
+CREATE TABLE import_errors (
+    id $ID,
+    bundle $KEY NOT NULL,
+    filename $TEXT NOT NULL,
+    message $TEXT NOT NULL,
+    created_at $TIME NOT NULL
+);
+
+CREATE TABLE backfills (
+    id $ID,
+    dag_id $KEY NOT NULL,
+    from_date $TIME NOT NULL,
+    to_date $TIME NOT NULL,
+    reprocess $WORD NOT NULL,
+    max_active_runs INTEGER NOT NULL,
+    backwards BOOLEAN NOT NULL,
+    conf $TEXT NOT NULL,
+    state $WORD NOT NULL,
+    created_by $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    updated_at $TIME NOT NULL,
+    completed_at $TIME,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+);
+CREATE INDEX backfills_dag ON backfills (dag_id);
+
+CREATE TABLE backfill_intervals (
+    backfill_id BIGINT NOT NULL,
+    ordinal INTEGER NOT NULL,
+    interval_start $TIME NOT NULL,
+    interval_end $TIME NOT NULL,
+    state $WORD NOT NULL,
+    PRIMARY KEY (backfill_id, ordinal),
+    FOREIGN KEY (backfill_id) REFERENCES backfills (id) ON DELETE CASCADE
+) $CLUSTERED;
+
+CREATE TABLE dag_runs (
+    id $OWNID,
+    dag_id $KEY NOT NULL,
+    run_id $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    run_type $WORD NOT NULL,
+    state $WORD NOT NULL,
+    logical_date $TIME NOT NULL,
+    data_interval_start $TIME NOT NULL,
+    data_interval_end $TIME NOT NULL,
+    conf $TEXT NOT NULL,
+    note $TEXT,
+    external_trigger BOOLEAN NOT NULL,
+    idempotency_key $KEY,
+    request_hash $HASH NOT NULL,
+    backfill_id BIGINT,
+    backfill_ordinal INTEGER NOT NULL,
+    verdict $WORD NOT NULL,
+    error $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    start_date $TIME,
+    end_date $TIME,
+    updated_at $TIME NOT NULL,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+);
+CREATE UNIQUE INDEX dag_runs_run_id ON dag_runs (dag_id, run_id);
+CREATE UNIQUE INDEX dag_runs_logical_date ON dag_runs (dag_id, logical_date);
+CREATE UNIQUE INDEX dag_runs_idempotency ON dag_runs (dag_id, idempotency_key);
+CREATE INDEX dag_runs_state ON dag_runs (state, dag_id);
+
+CREATE TABLE task_instances (
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    state $WORD NOT NULL,
+    try_number INTEGER NOT NULL,
+    max_tries INTEGER NOT NULL,
+    clears INTEGER NOT NULL,
+    attempt_id $HASH NOT NULL,
+    operator $TEXT NOT NULL,
+    pool $TEXT NOT NULL,
+    pool_slots INTEGER NOT NULL,
+    queue $TEXT NOT NULL,
+    priority_weight BIGINT NOT NULL,
+    first_start_date $TIME,
+    start_date $TIME,
+    end_date $TIME,
+    duration DOUBLE PRECISION,
+    wait $TEXT,
+    skips $TEXT,
+    note $TEXT,
+    updated_at $TIME NOT NULL,
+    PRIMARY KEY (run_pk, task_id, map_index),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+) $CLUSTERED;
+
+CREATE TABLE attempts (
+    id $HASH PRIMARY KEY,
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    try_number INTEGER NOT NULL,
+    round INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    state $WORD NOT NULL,
+    live BOOLEAN NOT NULL,
+    executor $WORD NOT NULL,
+    claim $HASH NOT NULL,
+    hostname $TEXT NOT NULL,
+    unixname $TEXT NOT NULL,
+    pid INTEGER NOT NULL,
+    error $TEXT NOT NULL,
+    rendered_fields $TEXT NOT NULL,
+    rendered_map_index $TEXT NOT NULL,
+    queued_at $TIME NOT NULL,
+    start_date $TIME,
+    end_date $TIME,
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+);
+CREATE INDEX attempts_instance ON attempts (run_pk, task_id, map_index);
+
+CREATE TABLE discarded_logs (
+    attempt_id $HASH PRIMARY KEY
+) $CLUSTERED;
+
+CREATE TABLE xcoms (
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    xcom_key $LONGKEY NOT NULL,
+    length INTEGER NOT NULL,
+    written_at $TIME NOT NULL,
+    value $TEXT NOT NULL,
+    PRIMARY KEY (run_pk, task_id, map_index, xcom_key),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+);
+
+CREATE TABLE pools (
+    name $KEY PRIMARY KEY,
+    id BIGINT NOT NULL,
+    slots INTEGER NOT NULL,
+    description $TEXT,
+    include_deferred BOOLEAN NOT NULL
+);
+INSERT INTO pools (name, id, slots, description, include_deferred) VALUES ('default_pool', 1, 128, 'Default pool', FALSE);
+
+CREATE TABLE datasets (
+    id $ID,
+    uri $LONGKEY NOT NULL,
+    created_at $TIME NOT NULL
+);
+CREATE UNIQUE INDEX datasets_uri ON datasets (uri);
+
+CREATE TABLE dataset_references (
+    dag_id $KEY NOT NULL,
+    task_id $KEY NOT NULL,
+    dataset_id BIGINT NOT NULL,
+    created_at $TIME NOT NULL,
+    PRIMARY KEY (dag_id, task_id, dataset_id),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE,
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id)
+) $CLUSTERED;
+CREATE INDEX dataset_references_dataset ON dataset_references (dataset_id);
+
+CREATE TABLE dataset_events (
+    id $ID,
+    dataset_id BIGINT NOT NULL,
+    extra $TEXT NOT NULL,
+    source_dag_id $KEY NOT NULL,
+    source_run_id $KEY NOT NULL,
+    source_task_id $KEY NOT NULL,
+    source_map_index INTEGER NOT NULL,
+    created_at $TIME NOT NULL,
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id)
+);
+CREATE INDEX dataset_events_dataset ON dataset_events (dataset_id);
+
+CREATE TABLE queued_events (
+    dag_id $KEY NOT NULL,
+    event_id BIGINT NOT NULL,
+    PRIMARY KEY (dag_id, event_id),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE,
+    FOREIGN KEY (event_id) REFERENCES dataset_events (id)
+) $CLUSTERED;
+CREATE INDEX queued_events_event ON queued_events (event_id);
+
+CREATE TABLE consumed_events (
+    run_pk BIGINT NOT NULL,
+    event_id BIGINT NOT NULL,
+    PRIMARY KEY (run_pk, event_id),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE,
+    FOREIGN KEY (event_id) REFERENCES dataset_events (id)
+) $CLUSTERED;
+CREATE INDEX consumed_events_event ON consumed_events (event_id);
+
+CREATE TABLE event_logs (
+    id $ID,
+    event $KEY NOT NULL,
+    owner $KEY NOT NULL,
+    dag_id $KEY,
+    run_id $KEY,
+    task_id $KEY,
+    map_index INTEGER,
+    try_number INTEGER,
+    extra $TEXT,
+    created_at $TIME NOT NULL
+);
+CREATE INDEX event_logs_dag ON event_logs (dag_id, id);

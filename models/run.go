@@ -1,0 +1,162 @@
+package models
+
+import (
+	"encoding/json"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/protocol"
+)
+
+// State is the state of a run, task instance or attempt, in Airflow's words.
+type State string
+
+// A run is Queued, Running, Success or Failed. The API shows None as null.
+const (
+	None            State = "none"
+	Scheduled       State = "scheduled" // free to start but for a limit
+	Queued          State = "queued"
+	Running         State = "running"
+	Restarting      State = "restarting" // cleared, while the try before is still stopping
+	UpForRetry      State = "up_for_retry"
+	UpForReschedule State = "up_for_reschedule"
+	Success         State = "success"
+	Failed          State = "failed"
+	UpstreamFailed  State = "upstream_failed"
+	Skipped         State = "skipped"
+	Removed         State = "removed"
+)
+
+// Final reports whether nothing but a clear or a mark moves on from the state.
+func (s State) Final() bool {
+	return s == Success || s == Failed || s == UpstreamFailed || s == Skipped || s == Removed
+}
+
+// The types of run.
+const (
+	ManualRun    = "manual"
+	ScheduledRun = "scheduled"
+	BackfillRun  = "backfill"
+	DatasetRun   = "dataset_triggered"
+)
+
+// Run is one run of a DAG.
+type Run struct {
+	ID                int64 `gorm:"primaryKey;autoIncrement:false"`
+	DagID             string
+	RunID             string
+	Version           int
+	RunType           string
+	State             State
+	LogicalDate       time.Time
+	DataIntervalStart time.Time
+	DataIntervalEnd   time.Time
+	Conf              string // a JSON object, as it was sent
+	Note              *string
+	ExternalTrigger   bool
+	IdempotencyKey    *string
+	RequestHash       string
+	// BackfillID and BackfillOrdinal name the BackfillInterval that the run last served.
+	BackfillID      *int64
+	BackfillOrdinal int
+	// Verdict is the state that a cancelled or marked run takes once its teardown tasks have ended.
+	Verdict State
+	// Error says why the run failed.
+	Error     string
+	CreatedAt time.Time
+	StartDate *time.Time
+	EndDate   *time.Time
+	UpdatedAt time.Time `gorm:"autoUpdateTime:false"`
+}
+
+// TableName tells GORM the table.
+func (Run) TableName() string { return "dag_runs" }
+
+// Describe returns the run as a task sees it.
+func (r *Run) Describe() protocol.Run {
+	return protocol.Run{
+		DagID: r.DagID, RunID: r.RunID, RunType: r.RunType, State: string(r.State), LogicalDate: r.LogicalDate,
+		DataIntervalStart: r.DataIntervalStart, DataIntervalEnd: r.DataIntervalEnd, StartDate: r.StartDate,
+		EndDate: r.EndDate, ExternalTrigger: r.ExternalTrigger, Conf: json.RawMessage(r.Conf),
+	}
+}
+
+// TaskInstance is a task within a run, or one index of a mapped task. A mapped task that has not expanded has one
+// instance, with index -1.
+type TaskInstance struct {
+	RunPK     int64  `gorm:"primaryKey;autoIncrement:false"`
+	TaskID    string `gorm:"primaryKey"`
+	MapIndex  int    `gorm:"primaryKey;autoIncrement:false"`
+	State     State
+	TryNumber int // of the latest try; 0 before the first
+	MaxTries  int // as in Airflow: a failed try is retried while TryNumber <= MaxTries
+	Clears    int
+	// AttemptID is the latest try's attempt. The scheduler completes an empty task itself, with no attempt.
+	AttemptID      string
+	Operator       string // Airflow's class name
+	Pool           string
+	PoolSlots      int
+	Queue          string
+	PriorityWeight int
+	FirstStartDate *time.Time // of the first try since the last clear
+	StartDate      *time.Time
+	EndDate        *time.Time
+	Duration       *float64 // seconds
+	// Wait says when an instance that is up for retry or reschedule goes on.
+	Wait *protocol.Wait `gorm:"serializer:json"`
+	// Skips lists the tasks that this successful branch chose not to follow.
+	Skips     []string `gorm:"serializer:json"`
+	Note      *string
+	UpdatedAt time.Time `gorm:"autoUpdateTime:false"`
+}
+
+// Attempt is one try of a task instance.
+type Attempt struct {
+	ID        string
+	RunPK     int64
+	TaskID    string
+	MapIndex  int
+	TryNumber int
+	Round     int
+	Version   int
+	// State is Queued, Running or UpForReschedule while the try goes on, and then Success, Failed or Skipped.
+	State State
+	// Live is true until the runner has reported or is lost. An attempt that was stopped has a final state, but holds
+	// its slots, and may still write its log, for as long as it is live.
+	Live     bool
+	Executor string
+	// Claim identifies whoever took the present round.
+	Claim            string
+	Hostname         string
+	Unixname         string
+	PID              int `gorm:"column:pid"`
+	Error            string
+	RenderedFields   string // a JSON object, or empty
+	RenderedMapIndex string
+	QueuedAt         time.Time
+	StartDate        *time.Time
+	EndDate          *time.Time
+}
+
+// FindRun returns a run, or ErrNotFound.
+func FindRun(db *gorm.DB, dagID, runID string) (Run, error) {
+	return first[Run](db.Where("dag_id = ? AND run_id = ?", dagID, runID), NoSuchRun(dagID, runID))
+}
+
+// FindPreviousRun returns the latest run before a logical date among those that db selects, or ErrNotFound.
+func FindPreviousRun(db *gorm.DB, dagID string, before time.Time) (Run, error) {
+	return first[Run](db.Where("dag_id = ? AND logical_date < ?", dagID, before).Order("logical_date DESC"),
+		Refuse(ErrNotFound, "DAG %q has no earlier run", dagID))
+}
+
+// DeleteRuns deletes the runs that a condition on dag_runs selects, with all that belongs to them. Their logs may be in
+// another file, so they are only noted for Store.SweepLogs.
+func DeleteRuns(tx *gorm.DB, condition string, args ...any) error {
+	err := tx.Exec("INSERT INTO discarded_logs (attempt_id) SELECT id FROM attempts WHERE run_pk IN "+
+		"(SELECT id FROM dag_runs WHERE "+condition+")", args...).Error
+	if err != nil {
+		return err
+	}
+	return tx.Where(condition, args...).Delete(&Run{}).Error
+}

@@ -1,0 +1,145 @@
+// Package models owns the database: its schema and migrations, the rows as Go values, and the queries. What differs by
+// database is in one file per dialect.
+//
+// Rows that the scheduler decides on (DAGs, runs, task instances, attempts, pools, backfills, datasets) are written by
+// the scheduler alone, but for their notes. Anyone may read them.
+package models
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/pressly/goose/v3"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+)
+
+// dialect is what differs between databases.
+type dialect struct {
+	name  string
+	goose goose.Dialect
+	// types gives the SQL for each $NAME in the migrations.
+	types map[string]string
+	// insertRows is how many rows one INSERT carries.
+	insertRows int
+	// relax, if set, is the statement that lets a transaction commit without waiting for the disk.
+	relax string
+	// migrating runs work while no other server migrates the database.
+	migrating func(ctx context.Context, db *sql.DB, work func() error) error
+}
+
+// Store is an open database.
+type Store struct {
+	dialect dialect
+	// On SQLite each pair is one writing connection and a pool of readers, and logs have a file of their own.
+	reader, writer       *gorm.DB
+	logReader, logWriter *gorm.DB
+	closers              []func() error
+}
+
+// Open connects to the database at url and migrates it. An empty url means SQLite, in dataDir.
+func Open(ctx context.Context, url, dataDir string) (*Store, error) {
+	s := &Store{}
+	var err error
+	switch scheme, _, _ := strings.Cut(url, "://"); scheme {
+	case "":
+		err = s.openSQLite(dataDir)
+	case "postgres", "postgresql":
+		err = s.openPostgres(url)
+	default:
+		err = errors.New("the database URL must begin with postgres:// or postgresql://; leave it out to use SQLite")
+	}
+	if err == nil {
+		err = s.migrate(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open the database: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) connect(dialector gorm.Dialector, connections int) (*gorm.DB, error) {
+	db, err := gorm.Open(dialector, &gorm.Config{
+		SkipDefaultTransaction: true,
+		TranslateError:         true,
+		Logger:                 logger.Discard,
+		NowFunc:                Now,
+	})
+	if err != nil {
+		return nil, err
+	}
+	pool, err := db.DB()
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	s.closers = append(s.closers, pool.Close)
+	return db, nil
+}
+
+// Close closes every connection, last opened first.
+func (s *Store) Close() error {
+	var err error
+	for i := len(s.closers) - 1; i >= 0; i-- {
+		err = errors.Join(err, s.closers[i]())
+	}
+	s.closers = nil
+	return err
+}
+
+// Dialect names the database: "sqlite" or "postgres".
+func (s *Store) Dialect() string { return s.dialect.name }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	var epoch int64
+	return s.Read(ctx).Raw("SELECT epoch FROM leader").Scan(&epoch).Error
+}
+
+// Read returns a handle for queries, which sees everything committed so far.
+func (s *Store) Read(ctx context.Context) *gorm.DB { return s.reader.WithContext(ctx) }
+
+// Write runs change in a transaction, along with the audit entry that ctx carries. On SQLite there is one writer, so
+// change must be quick and must not call Write or the scheduler.
+func (s *Store) Write(ctx context.Context, change func(tx *gorm.DB) error) error {
+	audit := AuditOf(ctx)
+	err := s.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		if entry := audit.Pending(); entry != nil {
+			return tx.Create(entry).Error
+		}
+		return nil
+	})
+	if err == nil {
+		audit.MarkRecorded()
+	}
+	return err
+}
+
+// Now is the present time as the database keeps it.
+func Now() time.Time { return Instant(time.Now()) }
+
+// Instant cuts a time to what every database keeps: microseconds, in UTC.
+func Instant(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
+
+// Text makes a string safe to store: PostgreSQL refuses NUL and invalid UTF-8.
+func Text(s string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// first returns the one row of a query, or missing if there is none.
+func first[T any](query *gorm.DB, missing error) (T, error) {
+	var row T
+	err := query.Take(&row).Error
+	if errors.Is(err, gorm.ErrRecordNotFound) {
+		return row, missing
+	}
+	return row, err
+}
