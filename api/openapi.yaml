@@ -3476,5 +3476,607 @@ components:
         deliveries: {type: array, items: {$ref: '#/components/schemas/WebhookDelivery'}}
         total_entries: {type: integer}
 
-    # The DAG document. The loader in internal/dag checks documents against the schemas from here on.
-    DAGDocument: {type: object, description: A DAG as YAML or JSON., additionalProperties: true}
+    # The DAG document. The loader in internal/dag reads the schemas from this line to the end of the file, so:
+    #   an object with properties and no additionalProperties takes no other key
+    #   x-required        keys that a task needs from itself, default_args or its mapping
+    #   x-airflow-class   the operator's class in Airflow; the first value of `operator` is its name here
+    #   x-template        the value is rendered, as text, shell or sql; `late` is rendered by the operator itself
+    #   x-template-ext    a value with one of these endings names an uploaded file that holds the template
+    #   x-template-names  what a late template can read beside the usual context
+    #   x-list            a single value is short for a list of one
+    #   x-kind            a scalar with a grammar of its own
+    #   x-expects         what an error asks for
+    # Task fields declare no default: one filled in by a client or a validator would override default_args.
+    DAGDocument:
+      type: object
+      description: A DAG and its tasks, written as YAML or JSON.
+      required: [dag_id, tasks]
+      properties:
+        $schema: {type: string, description: A JSON Schema for editors. Baram ignores it.}
+        dag_id: {$ref: '#/components/schemas/DocumentID'}
+        dag_display_name: {type: string, description: The name shown in place of the id.}
+        description: {type: string, description: One line about the DAG.}
+        doc_md: {type: string, description: 'Documentation, in Markdown.'}
+        tags:
+          type: array
+          description: Labels to filter DAGs by.
+          items: {type: string, minLength: 1, maxLength: 100}
+        schedule: {$ref: '#/components/schemas/DocumentSchedule'}
+        schedule_interval: {$ref: '#/components/schemas/DocumentSchedule'}
+        timezone: {type: string, description: 'The zone of the schedule and of dates without an offset, such as Asia/Seoul. UTC unless set.'}
+        start_date: {$ref: '#/components/schemas/DocumentDate'}
+        end_date: {$ref: '#/components/schemas/DocumentDate'}
+        catchup: {type: boolean, description: Whether every interval since start_date gets a run. False unless set.}
+        max_active_runs: {type: integer, minimum: 0, description: How many runs may be running at once.}
+        max_active_tasks: {type: integer, minimum: 0, description: 'How many tasks may be running at once, across all runs.'}
+        max_consecutive_failed_dag_runs: {type: integer, minimum: 0, description: Pause the DAG after this many failed runs in a row.}
+        dagrun_timeout: {$ref: '#/components/schemas/DocumentDuration'}
+        is_paused_upon_creation: {type: boolean, description: Whether the DAG starts paused when it is first uploaded.}
+        params: {type: object, additionalProperties: {}, description: Defaults that a run's conf overrides.}
+        params_schema:
+          type: object
+          description: A JSON Schema for each param that is to be checked.
+          additionalProperties: {type: object, additionalProperties: {}}
+        render_template_as_native_obj: {type: boolean, description: 'Whether a template gives a list, object or number in place of its text.'}
+        template_searchpath: {$ref: '#/components/schemas/DocumentNames'}
+        default_args: {type: object, additionalProperties: {}, description: 'Task fields and operator arguments, for every task that takes them.'}
+        on_success_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        on_failure_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        task_groups:
+          type: array
+          items: {$ref: '#/components/schemas/DocumentGroup'}
+        tasks:
+          type: array
+          items: {$ref: '#/components/schemas/DocumentTask'}
+    DocumentID:
+      type: string
+      description: Letters, digits, dashes, dots and underscores.
+      x-kind: id
+      minLength: 1
+      maxLength: 250
+    DocumentDuration:
+      description: A length of time, such as 90s, 5m, 1h30m or 3d, or a number of seconds.
+      x-kind: duration
+      oneOf: [{type: string}, {type: number, minimum: 0}]
+    DocumentOffset:
+      description: A duration that may be negative, such as -1h.
+      x-kind: offset
+      oneOf: [{type: string}, {type: number}]
+    DocumentDate:
+      type: string
+      description: A date or a time, such as 2026-01-31 or 2026-01-31T06:00:00+09:00. Without an offset it is in the DAG's timezone.
+      x-kind: date
+    DocumentNames:
+      description: One name or a list of them.
+      x-list: true
+      oneOf: [{type: string}, {type: array, items: {type: string, minLength: 1}}]
+    DocumentTexts:
+      description: One text or a list of them.
+      oneOf: [{type: string}, {type: array, items: {type: string}}]
+    DocumentIntegers:
+      description: One whole number or a list of them.
+      x-list: true
+      oneOf: [{type: integer}, {type: array, items: {type: integer}}]
+    DocumentSchedule:
+      description: A preset such as @daily, a cron line, none, a list of datasets that must all be updated, or an object.
+      nullable: true
+      x-expects: 'a preset such as "@daily", a cron line, none, or an object with every, at or datasets'
+      oneOf:
+        - {type: string}
+        - {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
+        - {$ref: '#/components/schemas/DocumentScheduleRule'}
+    DocumentScheduleRule:
+      type: object
+      minProperties: 1
+      maxProperties: 1
+      properties:
+        every: {$ref: '#/components/schemas/DocumentDuration'}
+        at: {type: string, description: A cron line whose ticks are the runs' logical dates.}
+        datasets: {$ref: '#/components/schemas/DocumentDatasets'}
+    DocumentDatasets:
+      description: A dataset's URI, a list of conditions that must all hold, or an object with all or any.
+      oneOf:
+        - {type: string, minLength: 1, maxLength: 3000}
+        - {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
+        - {$ref: '#/components/schemas/DocumentDatasetRule'}
+    DocumentDatasetRule:
+      type: object
+      minProperties: 1
+      maxProperties: 1
+      properties:
+        all: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
+        any: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
+    DocumentCallbacks:
+      description: One receiver or a list of them.
+      x-list: true
+      x-expects: 'an object with url or conn_id, or a list of them'
+      oneOf:
+        - {$ref: '#/components/schemas/DocumentCallback'}
+        - {type: array, items: {$ref: '#/components/schemas/DocumentCallback'}}
+    DocumentCallback:
+      type: object
+      description: A receiver of a webhook, named by url or by conn_id.
+      properties:
+        url: {type: string, description: An http or https address.}
+        conn_id: {type: string, description: A connection that holds the address and the signing secret.}
+        format: {type: string, enum: [json, slack], description: The shape of the body. Baram's JSON event unless set.}
+        headers: {type: object, additionalProperties: {type: string}, description: Headers to add to the request.}
+        body: {type: string, description: A template that replaces the body.}
+        python: {type: string, description: The Python file whose callback functions run. Set when such a file is compiled.}
+    DocumentGroup:
+      type: object
+      description: A task group. Tasks join it with their `group` field.
+      required: [group_id]
+      properties:
+        group_id: {$ref: '#/components/schemas/DocumentID'}
+        parent: {type: string, description: The group that holds this one.}
+        prefix_group_id: {type: boolean, description: Whether the ids of its members start with its own. True unless set.}
+        tooltip: {type: string, description: One line about the group.}
+        upstream: {$ref: '#/components/schemas/DocumentNames'}
+        expand: {$ref: '#/components/schemas/DocumentExpand'}
+        expand_kwargs: {$ref: '#/components/schemas/DocumentSource'}
+    DocumentExpand:
+      type: object
+      description: Arguments to map over. Several give their cross product.
+      minProperties: 1
+      additionalProperties: {$ref: '#/components/schemas/DocumentSource'}
+    DocumentSource:
+      description: A sequence to map over.
+      x-expects: 'a list, or an object with xcom, zip or concat, such as {xcom: task_id}'
+      oneOf:
+        - {type: array, items: {}}
+        - {$ref: '#/components/schemas/DocumentSourceRule'}
+    DocumentSourceRule:
+      type: object
+      properties:
+        xcom: {type: string, minLength: 1, description: The task whose XCom holds the sequence.}
+        key: {type: string, minLength: 1, description: The key of that XCom. return_value unless set.}
+        zip: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentSource'}, description: Sequences to pair item by item.}
+        longest: {type: boolean, description: Whether zip goes on to the end of its longest sequence.}
+        concat: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentSource'}, description: Sequences to join end to end.}
+    DocumentPythonTask:
+      type: object
+      description: Where a task's operator object is defined. Set when a Python DAG file is compiled.
+      required: [file, class]
+      properties:
+        file: {type: string}
+        class: {type: string}
+        module: {type: string}
+        template_fields: {type: array, items: {type: string}}
+    DocumentTask:
+      description: A task. Its operator decides which arguments it takes.
+      oneOf:
+        - $ref: '#/components/schemas/EmptyTask'
+        - $ref: '#/components/schemas/BashTask'
+        - $ref: '#/components/schemas/PythonTask'
+        - $ref: '#/components/schemas/BranchTask'
+        - $ref: '#/components/schemas/BranchPythonTask'
+        - $ref: '#/components/schemas/ShortCircuitTask'
+        - $ref: '#/components/schemas/LatestOnlyTask'
+        - $ref: '#/components/schemas/TriggerDagRunTask'
+        - $ref: '#/components/schemas/HTTPTask'
+        - $ref: '#/components/schemas/SQLTask'
+        - $ref: '#/components/schemas/EmailTask'
+        - $ref: '#/components/schemas/SparkSubmitTask'
+        - $ref: '#/components/schemas/GRPCTask'
+        - $ref: '#/components/schemas/FileSensorTask'
+        - $ref: '#/components/schemas/PythonSensorTask'
+        - $ref: '#/components/schemas/BashSensorTask'
+        - $ref: '#/components/schemas/HTTPSensorTask'
+        - $ref: '#/components/schemas/SQLSensorTask'
+        - $ref: '#/components/schemas/ExternalTaskSensorTask'
+        - $ref: '#/components/schemas/TimeDeltaSensorTask'
+        - $ref: '#/components/schemas/DateTimeSensorTask'
+    DocumentTaskFields:
+      type: object
+      description: The fields that every task takes.
+      required: [task_id]
+      properties:
+        task_id: {$ref: '#/components/schemas/DocumentID'}
+        task_display_name: {type: string, description: The name shown in place of the id.}
+        doc_md: {type: string, description: 'Documentation, in Markdown.'}
+        owner: {type: string, description: Who looks after the task.}
+        group: {type: string, description: The task group that holds the task.}
+        python_task: {$ref: '#/components/schemas/DocumentPythonTask'}
+        params: {type: object, additionalProperties: {}, description: Params that override the DAG's for this task.}
+        upstream: {$ref: '#/components/schemas/DocumentNames'}
+        trigger_rule:
+          type: string
+          description: Which states of the upstream tasks let this one run. all_success unless set.
+          enum: [all_success, all_failed, all_done, all_done_setup_success, all_skipped, one_success, one_failed, one_done,
+                 none_failed, none_failed_min_one_success, none_skipped, always, dummy, none_failed_or_skipped]
+        expand: {$ref: '#/components/schemas/DocumentExpand'}
+        expand_kwargs: {$ref: '#/components/schemas/DocumentSource'}
+        map_index_template: {type: string, description: A template that names each mapped instance.}
+        is_setup: {type: boolean, description: Whether the task prepares something for the tasks after it.}
+        is_teardown: {type: boolean, description: Whether the task cleans up after a setup task.}
+        on_failure_fail_dagrun: {type: boolean, description: Whether a teardown task that fails also fails the run.}
+        start_date: {$ref: '#/components/schemas/DocumentDate'}
+        end_date: {$ref: '#/components/schemas/DocumentDate'}
+        depends_on_past: {type: boolean, description: Wait until the task has succeeded or been skipped in the previous run.}
+        wait_for_downstream: {type: boolean, description: Also wait for its direct downstream tasks in the previous run.}
+        retries: {type: integer, minimum: 0, description: How many more tries follow a failure.}
+        retry_delay: {$ref: '#/components/schemas/DocumentDuration'}
+        retry_exponential_backoff: {type: boolean, description: Whether the delay doubles with each try.}
+        max_retry_delay: {$ref: '#/components/schemas/DocumentDuration'}
+        execution_timeout: {$ref: '#/components/schemas/DocumentDuration'}
+        pool: {type: string, minLength: 1, maxLength: 256, description: The pool whose slots the task takes. default_pool unless set.}
+        pool_slots: {type: integer, minimum: 1, description: How many slots it takes.}
+        priority_weight: {type: integer, description: Heavier tasks start first. 1 unless set.}
+        weight_rule: {type: string, enum: [downstream, upstream, absolute], description: Whose weights are added to the task's own. downstream unless set.}
+        queue: {type: string, minLength: 1, maxLength: 256, description: The queue whose workers run the task. default unless set.}
+        max_active_tis_per_dag: {type: integer, minimum: 1, description: 'How many instances may run at once, across all runs.'}
+        max_active_tis_per_dagrun: {type: integer, minimum: 1, description: How many mapped instances may run at once in one run.}
+        do_xcom_push: {type: boolean, description: Whether the result is kept as the XCom return_value. True unless set.}
+        multiple_outputs: {type: boolean, description: Whether each key of the result also becomes an XCom.}
+        outlets: {$ref: '#/components/schemas/DocumentNames'}
+        on_success_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        on_failure_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        on_retry_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        email: {$ref: '#/components/schemas/DocumentNames'}
+        email_on_failure: {type: boolean, description: Whether the addresses in email hear of a failure. True unless set.}
+        email_on_retry: {type: boolean, description: Whether they hear of a retry. True unless set.}
+    DocumentSensorFields:
+      type: object
+      description: The arguments that every sensor takes.
+      properties:
+        poke_interval: {$ref: '#/components/schemas/DocumentDuration'}
+        timeout: {$ref: '#/components/schemas/DocumentDuration'}
+        mode: {type: string, enum: [poke, reschedule], description: 'poke holds a slot between checks, and reschedule frees it.'}
+        soft_fail: {type: boolean, description: Skip the task where it would fail for its timeout.}
+        exponential_backoff: {type: boolean, description: Whether the pause between checks grows.}
+        max_wait: {$ref: '#/components/schemas/DocumentDuration'}
+        silent_fail: {type: boolean, description: 'Log an error in a check, and go on waiting.'}
+        never_fail: {type: boolean, description: Skip the task on any error.}
+    DocumentCallableFields:
+      type: object
+      description: The arguments of the operators that call a Python function.
+      x-required: [python_callable]
+      properties:
+        python_callable: {type: string, pattern: '^[^:\s]+:[^:\s]+$', x-expects: 'module:function, such as etl:load', description: 'The function, as module:function, among the uploaded files.'}
+        op_args: {type: array, items: {}, x-template: text, description: Positional arguments.}
+        op_kwargs: {type: object, additionalProperties: {}, x-template: text, description: Keyword arguments.}
+        templates_dict: {type: object, additionalProperties: {}, x-template: text, description: Rendered values that the function finds in its context.}
+        show_return_value_in_logs: {type: boolean, description: Whether the result is logged. True unless set.}
+    EmptyTask:
+      description: Does nothing. It joins or separates other tasks.
+      x-airflow-class: EmptyOperator
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [empty, EmptyOperator, DummyOperator]}
+    BashTask:
+      description: Runs a command in bash. The last line of its output is the result.
+      x-airflow-class: BashOperator
+      x-required: [bash_command]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [bash, BashOperator]}
+            bash_command: {type: string, x-template: shell, x-template-ext: [.sh, .bash], description: 'The command, or an uploaded script that is a template.'}
+            env: {type: object, additionalProperties: {type: string}, x-template: text, description: The command's environment.}
+            append_env: {type: boolean, description: Whether env adds to the inherited environment in place of replacing it.}
+            cwd: {type: string, x-template: text, description: The folder to run in. An empty scratch folder unless set.}
+            skip_on_exit_code: {$ref: '#/components/schemas/DocumentIntegers'}
+            output_encoding: {type: string, description: The encoding of the output. utf-8 unless set.}
+            output_processor: {type: string, enum: [json], description: 'Parse the last line as JSON, so that other tasks can map over it.'}
+    PythonTask:
+      description: Calls a Python function. What it returns is the result.
+      x-airflow-class: PythonOperator
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentCallableFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [python, PythonOperator]}
+    BranchTask:
+      description: Follows some of its direct downstream tasks and skips the others.
+      x-airflow-class: BaseBranchOperator
+      x-required: [follow]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [branch, BaseBranchOperator]}
+            follow: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], x-template: text, description: The tasks or groups to follow.}
+    BranchPythonTask:
+      description: Calls a Python function that returns the tasks or groups to follow.
+      x-airflow-class: BranchPythonOperator
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentCallableFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [branch_python, BranchPythonOperator]}
+    ShortCircuitTask:
+      description: Calls a Python function, and skips what is downstream when it returns a false value.
+      x-airflow-class: ShortCircuitOperator
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentCallableFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [short_circuit, ShortCircuitOperator]}
+            ignore_downstream_trigger_rules: {type: boolean, description: 'Skip everything downstream, and not only the direct tasks. True unless set.'}
+    LatestOnlyTask:
+      description: Skips its direct downstream tasks in every scheduled run but the latest.
+      x-airflow-class: LatestOnlyOperator
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [latest_only, LatestOnlyOperator]}
+    TriggerDagRunTask:
+      description: Starts a run of another DAG.
+      x-airflow-class: TriggerDagRunOperator
+      x-required: [trigger_dag_id]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [trigger_dag_run, TriggerDagRunOperator]}
+            trigger_dag_id: {type: string, x-template: text, description: The DAG to run.}
+            trigger_run_id: {type: string, x-template: text, description: The id of the new run.}
+            logical_date: {type: string, x-template: text, description: The logical date of the new run. Now unless set.}
+            execution_date: {type: string, x-template: text, description: The older name of logical_date.}
+            conf: {type: object, additionalProperties: {}, x-template: text, description: The conf of the new run.}
+            reset_dag_run: {type: boolean, description: Clear a run that already has this id or logical date.}
+            skip_when_already_exists: {type: boolean, description: Skip the task when such a run exists.}
+            wait_for_completion: {type: boolean, description: 'Wait for the run to end, without holding a slot.'}
+            poke_interval: {$ref: '#/components/schemas/DocumentDuration'}
+            allowed_states: {$ref: '#/components/schemas/DocumentRunStates'}
+            failed_states: {$ref: '#/components/schemas/DocumentRunStates'}
+    DocumentRunStates:
+      type: array
+      description: States of a run.
+      items: {type: string, enum: [queued, running, success, failed]}
+    DocumentTaskStates:
+      type: array
+      description: States of a task instance or of a run.
+      items:
+        type: string
+        enum: [none, scheduled, queued, running, success, failed, skipped, upstream_failed, up_for_retry, up_for_reschedule, deferred, restarting, removed]
+    HTTPTask:
+      description: Sends an HTTP request. The body of the response is the result.
+      x-airflow-class: HttpOperator
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [http, HttpOperator, SimpleHttpOperator]}
+            http_conn_id: {type: string, description: The connection with the base address and credentials. http_default unless set.}
+            endpoint: {type: string, x-template: text, description: The path below the connection's address.}
+            method: {type: string, description: POST unless set.}
+            data: {x-template: text, description: 'The body, or for GET the query.'}
+            headers: {type: object, additionalProperties: {type: string}, x-template: text, description: Headers of the request.}
+            extra_options: {type: object, additionalProperties: {}, description: 'Options of the request, such as timeout and verify.'}
+            log_response: {type: boolean, description: Whether the body is logged.}
+            expected_status: {$ref: '#/components/schemas/DocumentIntegers'}
+            response_check: {type: string, x-template: late, x-template-names: [response], description: A template over `response` that must give a true value.}
+            response_filter: {type: string, x-template: late, x-template-names: [response], description: A template over `response` that gives the result.}
+            max_response_size: {type: integer, minimum: 1, description: 'The largest body to accept, in bytes.'}
+    SQLTask:
+      description: Runs SQL in one transaction. The rows of the last statement are the result.
+      x-airflow-class: SQLExecuteQueryOperator
+      x-required: [conn_id, sql]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [sql, SQLExecuteQueryOperator]}
+            conn_id: {type: string, x-template: text, description: 'A PostgreSQL, MySQL or SQLite connection.'}
+            database: {type: string, x-template: text, description: A database in place of the connection's.}
+            sql: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], x-template: sql, x-template-ext: [.sql], description: 'Statements, or uploaded files that hold them.'}
+            parameters: {$ref: '#/components/schemas/DocumentParameters'}
+            autocommit: {type: boolean, description: Commit each statement by itself.}
+            split_statements: {type: boolean, description: Whether a text is split at its semicolons.}
+            return_last: {type: boolean, description: Whether only the last statement's rows are the result. True unless set.}
+            show_return_value_in_logs: {type: boolean, description: Whether the rows are logged.}
+    DocumentParameters:
+      description: Values bound to the placeholders of a statement, by position or by name.
+      x-template: text
+      oneOf: [{type: array, items: {}}, {type: object, additionalProperties: {}}]
+    EmailTask:
+      description: Sends an email over SMTP.
+      x-airflow-class: EmailOperator
+      x-required: [to, subject, html_content]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [email, EmailOperator]}
+            conn_id: {type: string, description: The SMTP connection. smtp_default unless set.}
+            from_email: {type: string, x-template: text, description: The sender in place of the connection's.}
+            to: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], x-template: text, description: The recipients.}
+            cc: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], x-template: text, description: Who gets a copy.}
+            bcc: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], x-template: text, description: Who gets a hidden copy.}
+            subject: {type: string, x-template: text, description: The subject line.}
+            html_content: {type: string, x-template: text, x-template-ext: [.html], description: 'The body, or an uploaded file that holds it.'}
+            files: {type: array, items: {type: string}, x-template: text, description: Paths of files to attach.}
+            custom_headers: {type: object, additionalProperties: {type: string}, description: Headers to add to the message.}
+    SparkSubmitTask:
+      description: Runs spark-submit against the master that a connection names.
+      x-airflow-class: SparkSubmitOperator
+      x-required: [application]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [spark_submit, SparkSubmitOperator]}
+            conn_id: {type: string, description: The Spark connection. spark_default unless set.}
+            application: {type: string, x-template: text, description: The jar or Python file to run.}
+            application_args: {type: array, items: {type: string}, x-template: text, description: Its arguments.}
+            name: {type: string, x-template: text, description: The job's name.}
+            java_class: {type: string, description: The main class of a jar.}
+            conf: {type: object, additionalProperties: {type: string}, x-template: text, description: Spark properties.}
+            properties_file: {type: string, x-template: text, description: A file of Spark properties.}
+            env_vars: {type: object, additionalProperties: {type: string}, x-template: text, description: Environment variables of the job.}
+            files: {type: string, x-template: text, description: 'Files for each executor, separated by commas.'}
+            py_files: {type: string, x-template: text, description: 'Python files for the path, separated by commas.'}
+            archives: {type: string, description: 'Archives to unpack for each executor, separated by commas.'}
+            jars: {type: string, x-template: text, description: 'Jars for the class path, separated by commas.'}
+            driver_class_path: {type: string, x-template: text, description: More class path for the driver.}
+            packages: {type: string, x-template: text, description: 'Maven coordinates, separated by commas.'}
+            exclude_packages: {type: string, x-template: text, description: Maven coordinates to leave out.}
+            repositories: {type: string, description: More Maven repositories.}
+            num_executors: {type: integer, minimum: 1, description: How many executors to start.}
+            total_executor_cores: {type: integer, minimum: 1, description: Cores of all executors together.}
+            executor_cores: {type: integer, minimum: 1, description: Cores of each executor.}
+            executor_memory: {type: string, description: 'Memory of each executor, such as 2G.'}
+            driver_memory: {type: string, description: Memory of the driver.}
+            keytab: {type: string, x-template: text, description: A Kerberos keytab file.}
+            principal: {type: string, x-template: text, description: The Kerberos principal.}
+            proxy_user: {type: string, x-template: text, description: The user to submit as.}
+            yarn_queue: {type: string, description: The YARN queue in place of the connection's.}
+            deploy_mode: {type: string, enum: [client, cluster], description: Where the driver runs.}
+            spark_binary: {type: string, description: The program to run. spark-submit unless set.}
+            verbose: {type: boolean, description: Whether spark-submit prints more.}
+    GRPCTask:
+      description: Makes a unary gRPC call, described by server reflection. The response is the result.
+      x-airflow-class: GrpcOperator
+      x-required: [stub_class, call_func]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [grpc, GrpcOperator]}
+            grpc_conn_id: {type: string, description: The connection with the server's address. grpc_default unless set.}
+            stub_class: {type: string, x-template: text, description: 'The service''s full name, such as grpc.health.v1.Health.'}
+            call_func: {type: string, x-template: text, description: The method to call.}
+            data: {type: object, additionalProperties: {}, x-template: text, description: 'The request, in its JSON form.'}
+            metadata: {type: object, additionalProperties: {type: string}, x-template: text, description: Metadata to send with the call.}
+            log_response: {type: boolean, description: Whether the response is logged.}
+    FileSensorTask:
+      description: Waits for a file, or for a folder that holds one.
+      x-airflow-class: FileSensor
+      x-required: [filepath]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [file_sensor, FileSensor]}
+            filepath: {type: string, x-template: text, description: 'The path, which may hold wildcards.'}
+            fs_conn_id: {type: string, description: A connection whose path a relative filepath starts from.}
+            recursive: {type: boolean, description: Whether ** matches any depth of folders.}
+    PythonSensorTask:
+      description: Waits until a Python function returns a true value.
+      x-airflow-class: PythonSensor
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - $ref: '#/components/schemas/DocumentCallableFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [python_sensor, PythonSensor]}
+    BashSensorTask:
+      description: Waits until a command exits with 0.
+      x-airflow-class: BashSensor
+      x-required: [bash_command]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [bash_sensor, BashSensor]}
+            bash_command: {type: string, x-template: shell, description: The command.}
+            env: {type: object, additionalProperties: {type: string}, x-template: text, description: The command's environment.}
+            output_encoding: {type: string, description: The encoding of the output. utf-8 unless set.}
+            retry_exit_code: {type: integer, description: 'The exit code that means "not yet". Any other but 0 then fails the task.'}
+    HTTPSensorTask:
+      description: Waits until an HTTP request succeeds.
+      x-airflow-class: HttpSensor
+      x-required: [endpoint]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [http_sensor, HttpSensor]}
+            http_conn_id: {type: string, description: The connection with the base address and credentials. http_default unless set.}
+            endpoint: {type: string, x-template: text, description: The path below the connection's address.}
+            method: {type: string, description: GET unless set.}
+            request_params: {type: object, additionalProperties: {}, x-template: text, description: 'The query, or for other methods than GET the form.'}
+            headers: {type: object, additionalProperties: {type: string}, x-template: text, description: Headers of the request.}
+            extra_options: {type: object, additionalProperties: {}, description: 'Options of the request, such as timeout and verify.'}
+            response_error_codes_allowlist: {$ref: '#/components/schemas/DocumentIntegers'}
+            response_check: {type: string, x-template: late, x-template-names: [response], description: A template over `response` that must give a true value.}
+            max_response_size: {type: integer, minimum: 1, description: 'The largest body to accept, in bytes.'}
+    SQLSensorTask:
+      description: Waits until the first cell of a query's answer is a true value.
+      x-airflow-class: SqlSensor
+      x-required: [conn_id, sql]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [sql_sensor, SqlSensor]}
+            conn_id: {type: string, description: 'A PostgreSQL, MySQL or SQLite connection.'}
+            sql: {type: string, x-template: sql, x-template-ext: [.sql, .hql], description: 'The query, or an uploaded file that holds it.'}
+            parameters: {$ref: '#/components/schemas/DocumentParameters'}
+            fail_on_empty: {type: boolean, description: Fail when the query gives no rows.}
+    ExternalTaskSensorTask:
+      description: Waits for a run of another DAG, or for tasks in it.
+      x-airflow-class: ExternalTaskSensor
+      x-required: [external_dag_id]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [external_task_sensor, ExternalTaskSensor]}
+            external_dag_id: {type: string, x-template: text, description: The other DAG.}
+            external_task_id: {type: string, x-template: text, description: One task to wait for.}
+            external_task_ids: {type: array, items: {type: string}, x-template: text, description: Several tasks to wait for.}
+            external_task_group_id: {type: string, x-template: text, description: A group to wait for.}
+            execution_delta: {$ref: '#/components/schemas/DocumentOffset'}
+            allowed_states: {$ref: '#/components/schemas/DocumentTaskStates'}
+            failed_states: {$ref: '#/components/schemas/DocumentTaskStates'}
+            skipped_states: {$ref: '#/components/schemas/DocumentTaskStates'}
+            check_existence: {type: boolean, description: 'Fail at once when the DAG, task or group does not exist.'}
+    TimeDeltaSensorTask:
+      description: Waits until some time after the end of the run's data interval.
+      x-airflow-class: TimeDeltaSensor
+      x-required: [delta]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [time_delta_sensor, TimeDeltaSensor, TimeDeltaSensorAsync]}
+            delta: {$ref: '#/components/schemas/DocumentOffset'}
+    DateTimeSensorTask:
+      description: Waits until a point in time.
+      x-airflow-class: DateTimeSensor
+      x-required: [target_time]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - $ref: '#/components/schemas/DocumentSensorFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [date_time_sensor, DateTimeSensor, DateTimeSensorAsync]}
+            target_time: {type: string, x-template: text, description: 'The time, in ISO 8601.'}

@@ -4,7 +4,14 @@ package dag
 
 import (
 	"encoding/json"
+	"path"
+	"slices"
+	"sync"
 	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/baram-dev/baram/internal/timetable"
 )
 
 // DAG is a compiled document: default_args are folded into the tasks, defaults are filled in, operator names are
@@ -40,6 +47,65 @@ type DAG struct {
 
 	TaskGroups []Group `json:"task_groups,omitempty"`
 	Tasks      []*Task `json:"tasks"`
+
+	derived derived
+}
+
+// derived holds what is worked out from a DAG on first use. Most stored DAGs are idle and never need it.
+type derived struct {
+	graph     lazy[*graph]
+	timetable lazy[outcome[*timetable.Timetable]]
+	params    lazy[outcome[map[string]*jsonschema.Schema]]
+}
+
+type outcome[T any] struct {
+	value T
+	err   error
+}
+
+// lazy is sync.OnceValue with a usable zero value, so that a DAG can be written as a literal.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(build func() T) T {
+	l.once.Do(func() { l.value = build() })
+	return l.value
+}
+
+// Timetable returns the DAG's time schedule. A DAG without one gets a timetable that is not Timed.
+func (d *DAG) Timetable() (*timetable.Timetable, error) {
+	built := d.derived.timetable.get(func() outcome[*timetable.Timetable] {
+		table, err := timetable.New(timetable.Spec{
+			Cron: d.Schedule.Cron, Every: time.Duration(d.Schedule.Every), At: d.Schedule.At,
+			Timezone: d.Timezone, Start: d.StartDate, End: d.EndDate, Catchup: d.Catchup,
+		})
+		return outcome[*timetable.Timetable]{table, err}
+	})
+	return built.value, built.err
+}
+
+// Owners lists the owners of the DAG's tasks, sorted and without repeats.
+func (d *DAG) Owners() []string {
+	owners := []string{}
+	for _, task := range d.Tasks {
+		if i, found := slices.BinarySearch(owners, task.Owner); !found && task.Owner != "" {
+			owners = slices.Insert(owners, i, task.Owner)
+		}
+	}
+	return owners
+}
+
+// TemplatePaths lists where the template file called name is looked for among the uploaded files, in order: beside
+// the DAG's own file, in each folder of template_searchpath, and at the top.
+func (d *DAG) TemplatePaths(fileloc, name string) []string {
+	home := path.Dir(fileloc)
+	paths := []string{path.Join(home, name)}
+	for _, folder := range d.TemplateSearchpath {
+		paths = append(paths, path.Join(home, folder, name), path.Join(".", folder, name))
+	}
+	return slices.Compact(append(paths, path.Join(".", name)))
 }
 
 // Schedule says when runs are created. At most one field is set; none means manual runs only.
@@ -89,9 +155,6 @@ func (c DatasetCondition) URIs() []string {
 	return uris
 }
 
-// Duration is a time.Duration that a document writes as 90s, 1h30m, 3d or a number of seconds.
-type Duration time.Duration
-
 // Target is one receiver of a callback. Exactly one of URL, ConnID and Python is set.
 type Target struct {
 	URL     string            `json:"url,omitempty"`
@@ -108,5 +171,7 @@ type Group struct {
 	ID      string `json:"group_id"`
 	Parent  string `json:"parent,omitempty"`
 	Tooltip string `json:"tooltip,omitempty"`
+	// PrefixGroupID is nil, or false for a group whose id is no part of its members' ids.
+	PrefixGroupID *bool `json:"prefix_group_id,omitempty"`
 	Mapping
 }

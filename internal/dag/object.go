@@ -1,0 +1,72 @@
+package dag
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"strings"
+)
+
+// members yields the keys and raw values of a JSON object in the order written, which a Go map would lose. The
+// input must be valid JSON; anything but an object has no members. The values alias it.
+func members(object []byte) iter.Seq2[string, json.RawMessage] {
+	return func(yield func(string, json.RawMessage) bool) {
+		object = bytes.TrimSpace(object)
+		if len(object) == 0 || object[0] != '{' {
+			return
+		}
+		var key []byte
+		depth, start := 0, 1
+		for i := 1; i < len(object); i++ {
+			switch c := object[i]; {
+			case c == '"':
+				for i++; object[i] != '"'; i++ {
+					if object[i] == '\\' {
+						i++
+					}
+				}
+			case c == '{' || c == '[':
+				depth++
+			case depth > 0 && (c == '}' || c == ']'):
+				depth--
+			case depth == 0 && c == ':':
+				key, start = bytes.TrimSpace(object[start:i]), i+1
+			case depth == 0 && key != nil && (c == ',' || c == '}'):
+				if !yield(unquote(key), bytes.TrimSpace(object[start:i])) {
+					return
+				}
+				start = i + 1
+			}
+		}
+	}
+}
+
+// unquote reads a valid JSON string.
+func unquote(quoted []byte) (text string) {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return string(quoted[1 : len(quoted)-1])
+	}
+	_ = json.Unmarshal(quoted, &text) // Valid input cannot fail.
+	return text
+}
+
+func appendString(out []byte, text string) []byte {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return append(append(append(out, '"'), text...), '"')
+	}
+	quoted, _ := marshal(text) // A string always encodes.
+	return append(out, quoted...)
+}
+
+// appendKey starts the next member of the open object that out ends in.
+func appendKey(out []byte, key string) []byte {
+	return append(appendString(appendComma(out), key), ':')
+}
+
+// appendComma separates the next element of an open object or list from the one before, if there is one.
+func appendComma(out []byte) []byte {
+	if last := out[len(out)-1]; last != '{' && last != '[' {
+		return append(out, ',')
+	}
+	return out
+}
