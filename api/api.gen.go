@@ -921,6 +921,18 @@ type DatasetEventCollection struct {
 // DeliveryState defines model for DeliveryState.
 type DeliveryState string
 
+// Error A refusal or a failure (RFC 9457).
+type Error struct {
+	// Detail The cause and the remedy.
+	Detail string `json:"detail"`
+
+	// Errors Every problem of a refused upload.
+	Errors *[]Finding `json:"errors,omitempty"`
+	Status int        `json:"status"`
+	Title  string     `json:"title"`
+	Type   string     `json:"type"`
+}
+
 // EventLog One entry of the audit log.
 type EventLog struct {
 	DagID         *string `json:"dag_id"`
@@ -1846,6 +1858,9 @@ type VersionNumber = int
 
 // XComKey defines model for XComKey.
 type XComKey = string
+
+// TooManyRequests A refusal or a failure (RFC 9457).
+type TooManyRequests = Error
 
 // GetBackfillsParams defines parameters for GetBackfills.
 type GetBackfillsParams struct {
@@ -6980,6 +6995,8 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 
 }
 
+type TooManyRequestsApplicationProblemPlusJSONResponse Error
+
 type LoginRequestObject struct {
 	Body *LoginJSONRequestBody
 }
@@ -6998,6 +7015,22 @@ func (response Login200JSONResponse) VisitLoginResponse(w http.ResponseWriter) e
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type Login429ApplicationProblemPlusJSONResponse struct {
+	TooManyRequestsApplicationProblemPlusJSONResponse
+}
+
+func (response Login429ApplicationProblemPlusJSONResponse) VisitLoginResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.TooManyRequestsApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(429)
 	_, err := buf.WriteTo(w)
 	return err
 }

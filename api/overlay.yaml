@@ -3,7 +3,8 @@ overlay: 1.0.0
 info: {title: Go types for the Baram server, version: 1.0.0}
 actions:
   - description: Handlers return errors, and one place writes them, so no operation needs error types of its own.
-    target: $.paths.*.*.responses[?@['$ref']]
+      Login keeps one, so that the Error schema is generated.
+    target: $.paths.*.*.responses[?@['$ref'] && @['$ref'] != '#/components/responses/TooManyRequests']
     remove: true
   - description: Documents go to the loader as bytes, so that it can name lines and columns.
     target: $.components.schemas.DAGDocument.*

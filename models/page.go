@@ -1,0 +1,115 @@
+package models
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// Page selects part of a list. OrderBy is a name that the list's sorting knows, with a leading - to reverse it.
+type Page struct {
+	Limit, Offset int
+	OrderBy       string
+}
+
+// sorting says how a list may be ordered.
+type sorting struct {
+	// columns gives the SQL for each name. Only these strings reach the query, never the caller's.
+	columns map[string]string
+	// fallback is the order of a page that names none.
+	fallback string
+	// unique breaks ties, so that paging neither repeats nor skips a row.
+	unique string
+}
+
+// nullsLast sorts a column that may be NULL alike on every database.
+func nullsLast(column string) string { return column + " IS NULL, " + column }
+
+func (s sorting) clause(orderBy string) (string, error) {
+	name, reverse := strings.CutPrefix(cmp.Or(orderBy, s.fallback), "-")
+	columns, ok := s.columns[name]
+	if !ok {
+		return "", Refuse(ErrInvalid, "cannot order by %.64q; choose one of %s", name, strings.Join(slices.Sorted(maps.Keys(s.columns)), ", "))
+	}
+	if reverse {
+		columns = strings.ReplaceAll(columns, ",", " DESC,") + " DESC"
+	}
+	return columns + ", " + s.unique, nil
+}
+
+// list returns one page of a query, which must name its model or table, and the number of rows on all pages. The
+// scopes apply to the page alone: they select columns, or join what no condition needs.
+func list[T any](query *gorm.DB, page Page, sort sorting, scopes ...func(*gorm.DB) *gorm.DB) (rows []T, total int, err error) {
+	order, err := sort.clause(page.OrderBy)
+	if err != nil {
+		return nil, 0, err
+	}
+	query = query.Session(&gorm.Session{})
+	if err := query.Scopes(scopes...).Order(order).Limit(page.Limit).Offset(page.Offset).Find(&rows).Error; err != nil {
+		return nil, 0, err
+	}
+	if len(rows) < page.Limit && (len(rows) > 0 || page.Offset == 0) { // The last page tells the total.
+		return rows, page.Offset + len(rows), nil
+	}
+	var count int64
+	err = query.Count(&count).Error
+	return rows, int(count), err
+}
+
+// TimeRange bounds a time at both ends, inclusively. A nil end is open.
+type TimeRange struct{ From, To *time.Time }
+
+func whereBetween[T any](db *gorm.DB, column string, from, to *T) *gorm.DB {
+	if from != nil {
+		db = db.Where(column+" >= ?", *from)
+	}
+	if to != nil {
+		db = db.Where(column+" <= ?", *to)
+	}
+	return db
+}
+
+// whereIn keeps the rows whose column has one of the values. No values means no condition.
+func whereIn[T any](db *gorm.DB, column string, values []T) *gorm.DB {
+	if len(values) == 0 {
+		return db
+	}
+	return db.Where(column+" IN ?", values)
+}
+
+// whereSet keeps the rows whose column has the value. Nil means no condition.
+func whereSet[T any](db *gorm.DB, column string, value *T) *gorm.DB {
+	if value == nil {
+		return db
+	}
+	return db.Where(column+" = ?", *value)
+}
+
+// whereContains is Airflow's pattern filter: in any case, and with % and _ as wildcards.
+func whereContains(db *gorm.DB, column, pattern string) *gorm.DB {
+	if pattern == "" {
+		return db
+	}
+	return db.Where("LOWER("+column+") LIKE LOWER(?) ESCAPE '!'", "%"+strings.ReplaceAll(pattern, "!", "!!")+"%")
+}
+
+// whereGlobs keeps the rows whose column matches one of the globs, in which * and ? are the only wildcards. No globs
+// means no condition.
+func whereGlobs(db *gorm.DB, column string, globs []string) *gorm.DB {
+	if len(globs) == 0 {
+		return db
+	}
+	match, translate := column+" LIKE ? ESCAPE '!'", strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "*", "%", "?", "_")
+	if db.Name() == sqliteDialect.name { // Its LIKE ignores case, which would widen a token's reach.
+		match, translate = column+" GLOB ?", strings.NewReplacer("[", "[[]")
+	}
+	patterns := make([]any, len(globs))
+	for i, glob := range globs {
+		patterns[i] = translate.Replace(glob)
+	}
+	return db.Where("("+strings.Join(slices.Repeat([]string{match}, len(globs)), " OR ")+")", patterns...)
+}

@@ -1,0 +1,108 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+)
+
+// problem is a refusal that already has its HTTP status.
+type problem struct {
+	status   int
+	detail   string
+	findings []api.Finding
+}
+
+func (p *problem) Error() string { return p.detail }
+
+// refuse makes an error whose text goes to the client. It names the cause and the remedy.
+func refuse(status int, format string, args ...any) error {
+	return &problem{status: status, detail: fmt.Sprintf(format, args...)}
+}
+
+var statusOfKind = map[error]int{
+	models.ErrInvalid:       http.StatusBadRequest,
+	models.ErrNotFound:      http.StatusNotFound,
+	models.ErrExists:        http.StatusConflict,
+	models.ErrConflict:      http.StatusConflict,
+	models.ErrPrecondition:  http.StatusPreconditionFailed,
+	models.ErrUnprocessable: http.StatusUnprocessableEntity,
+	models.ErrTooLarge:      http.StatusRequestEntityTooLarge,
+	models.ErrUnavailable:   http.StatusServiceUnavailable,
+}
+
+// problemOf returns nil for an error that is not meant for the client.
+func problemOf(err error, c echo.Context) *problem {
+	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return &problem{status: http.StatusRequestEntityTooLarge,
+			detail: fmt.Sprintf("the body is larger than the %d bytes that this operation takes; send less, or raise the server's limit", large.Limit)}
+	}
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p
+	}
+	if refusal, ok := errors.AsType[*models.Error](err); ok && statusOfKind[refusal.Kind] != 0 {
+		return &problem{status: statusOfKind[refusal.Kind], detail: refusal.Message}
+	}
+	routing, ok := errors.AsType[*echo.HTTPError](err)
+	if !ok {
+		return nil
+	}
+	p := &problem{status: routing.Code, detail: fmt.Sprint(routing.Message)}
+	switch routing.Code {
+	case http.StatusNotFound:
+		p.detail = fmt.Sprintf("nothing is served at %.200q; the API is under %s, and /docs lists it", c.Request().URL.Path, apiRoot)
+	case http.StatusMethodNotAllowed:
+		p.detail = fmt.Sprintf("this path does not take %.16s; it takes %s", c.Request().Method, c.Response().Header().Get("Allow"))
+	}
+	return p
+}
+
+// writeError is the one place where an error becomes an answer. Clients get the remedy, and the log gets the cause.
+func (s *Server) writeError(err error, c echo.Context) {
+	r := c.Request()
+	if r.Context().Err() != nil && (c.Response().Committed || errors.Is(err, context.Canceled)) {
+		if !c.Response().Committed { // The client has left, or the server is stopping.
+			c.Response().WriteHeader(http.StatusServiceUnavailable)
+		}
+		return
+	}
+	p := problemOf(err, c)
+	if p == nil {
+		s.cfg.Logger.Error("request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+		p = &problem{status: http.StatusInternalServerError, detail: "the server failed; its log has the cause"}
+	}
+	if c.Response().Committed {
+		return
+	}
+	body := api.Error{Type: "about:blank", Title: http.StatusText(p.status), Status: p.status, Detail: p.detail}
+	if len(p.findings) > 0 {
+		body.Errors = &p.findings
+	}
+	if p.status == http.StatusServiceUnavailable {
+		c.Response().Header().Set("Retry-After", "1")
+	}
+	c.Response().Header().Set("Content-Type", "application/problem+json")
+	c.Response().WriteHeader(p.status)
+	encoder := json.NewEncoder(c.Response())
+	encoder.SetEscapeHTML(false) // People read these in a terminal.
+	_ = encoder.Encode(body)     // It fails only if the client has left.
+}
+
+func recoverPanics(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		return next(c)
+	}
+}

@@ -1,0 +1,95 @@
+// Package server is Baram's HTTP face: it checks requests against api/openapi.yaml, translates them into queries of
+// the store and commands for the scheduler, and translates the answers back. It decides nothing about scheduling.
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/labstack/echo/v4"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+)
+
+const apiRoot = "/api/v1"
+
+// Config holds what a Server is made from.
+type Config struct {
+	Store  *models.Store
+	Logger *slog.Logger
+	// Version and Commit describe the binary.
+	Version, Commit string
+	// PathPrefix is the path under which a proxy offers the server, such as /baram. The proxy may strip it or not.
+	PathPrefix string
+	Limits     Limits
+}
+
+// Limits bound requests. A zero stands for the default.
+type Limits struct {
+	UploadBytes int64 // 32 MiB
+	ConfBytes   int64 // 1 MiB
+	XComBytes   int64 // 16 MiB
+	PageRows    int   // 1,000
+}
+
+// Server answers the API and the pages beside it.
+type Server struct {
+	api.StrictServerInterface
+
+	cfg    Config
+	router *echo.Echo
+}
+
+// New builds a server.
+func New(cfg Config) (*Server, error) {
+	cfg.Logger = cmp.Or(cfg.Logger, slog.Default())
+	cfg.PathPrefix = strings.TrimSuffix("/"+strings.Trim(cfg.PathPrefix, "/"), "/")
+	cfg.Limits = Limits{
+		UploadBytes: cmp.Or(cfg.Limits.UploadBytes, 32<<20),
+		ConfBytes:   cmp.Or(cfg.Limits.ConfBytes, 1<<20),
+		XComBytes:   cmp.Or(cfg.Limits.XComBytes, 16<<20),
+		PageRows:    cmp.Or(cfg.Limits.PageRows, 1000),
+	}
+	spec, err := openapi3.NewLoader().LoadFromData(api.Spec)
+	if err != nil {
+		return nil, fmt.Errorf("load the API's contract: %w", err)
+	}
+	s := &Server{cfg: cfg, router: echo.New()}
+	s.router.HTTPErrorHandler = s.writeError
+	s.router.Binder = bodyBinder{}
+	s.router.Use(recoverPanics)
+
+	// The guard comes before the check, so that a stranger's body is never read.
+	chains := map[string][]echo.MiddlewareFunc{}
+	for _, path := range spec.Paths.Map() {
+		for _, op := range path.Operations() {
+			id := op.OperationID
+			chains[id] = []echo.MiddlewareFunc{begin(id), s.guard(id), s.check(path, op)}
+		}
+	}
+	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{s.audit})
+	api.RegisterHandlersWithOptions(s.router, handlers, api.RegisterHandlersOptions{BaseURL: apiRoot, OperationMiddlewares: chains})
+	s.routePages()
+	return s, nil
+}
+
+// ServeHTTP answers a request.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	url := *r.URL
+	// Some clients encode the wildcard, and the router compares static segments undecoded.
+	url.RawPath = strings.NewReplacer("%7E", "~", "%7e", "~").Replace(url.RawPath)
+	if prefix := s.cfg.PathPrefix; prefix != "" && !strings.HasPrefix(url.Path, apiRoot+"/") &&
+		strings.HasPrefix(url.Path+"/", prefix+"/") {
+		url.Path = cmp.Or(strings.TrimPrefix(url.Path, prefix), "/")
+		url.RawPath = strings.TrimPrefix(url.RawPath, prefix)
+	}
+	r = r.WithContext(r.Context())
+	r.URL = &url
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	s.router.ServeHTTP(w, r)
+}
