@@ -1,9 +1,12 @@
 package models
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"time"
+
+	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/dag"
 )
@@ -17,16 +20,21 @@ const (
 	RunFailed     = "dag_run.failed"
 )
 
-// DeliveryPending is the state in which the scheduler writes a Delivery.
-const DeliveryPending = "pending"
+// The states of a Delivery. The scheduler writes it as pending.
+const (
+	DeliveryPending   = "pending"
+	DeliveryDelivered = "delivered"
+	DeliveryFailed    = "failed"
+)
 
 // Subscription is a server-wide receiver of events.
 type Subscription struct {
-	ID        int64
-	Types     []string `gorm:"serializer:json"` // empty means all
-	Dags      []string `gorm:"serializer:json"` // globs; empty means all
-	Target    []byte   // a sealed dag.Target
-	CreatedAt time.Time
+	ID          int64
+	Types       []string `gorm:"serializer:json"` // empty means all
+	Dags        []string `gorm:"serializer:json"` // globs; empty means all
+	Description string
+	Sealed      []byte // a dag.Target, as JSON
+	CreatedAt   time.Time
 }
 
 // Wants reports whether the subscription hears of an event.
@@ -57,10 +65,47 @@ type Delivery struct {
 	Target         *dag.Target `gorm:"serializer:json"`
 	Email          []string    `gorm:"serializer:json"`
 
-	State      string
-	Tries      int
-	NextTryAt  time.Time
-	LastError  string
-	CreatedAt  time.Time
-	FinishedAt *time.Time
+	// Receiver is the same for deliveries that one slow party would hold up together.
+	Receiver string
+
+	State        string
+	Tries        int
+	EarlierTries int // how many of the tries came before the latest redelivery
+	NextTryAt    time.Time
+	LastStatus   int // of the last HTTP answer, or 0
+	LastError    string
+	CreatedAt    time.Time
+	FinishedAt   *time.Time
+}
+
+// BeforeCreate is called by GORM, and fills in Receiver.
+func (d *Delivery) BeforeCreate(*gorm.DB) error {
+	var name string
+	switch {
+	case d.SubscriptionID != nil:
+		name = fmt.Sprint("subscription ", *d.SubscriptionID)
+	case d.Target == nil:
+		name = "email"
+	case d.Target.Python != "":
+		name = "python " + d.DagID
+	default:
+		name = "target " + d.Target.ConnID + " " + d.Target.URL
+	}
+	d.Receiver = Hash([]byte(name))
+	return nil
+}
+
+// NoSuchSubscription is the refusal for an unknown subscription.
+func NoSuchSubscription(id int64) error {
+	return Refuse(ErrNotFound, "webhook %d does not exist", id)
+}
+
+// FindSubscription returns a subscription, or ErrNotFound.
+func FindSubscription(db *gorm.DB, id int64) (Subscription, error) {
+	return first[Subscription](db.Where("id = ?", id), NoSuchSubscription(id))
+}
+
+// FindDelivery returns a delivery, or ErrNotFound.
+func FindDelivery(db *gorm.DB, id string) (Delivery, error) {
+	return first[Delivery](db.Where("id = ?", Text(id)), Refuse(ErrNotFound, "delivery %q does not exist", id))
 }

@@ -1,8 +1,9 @@
 CREATE TABLE subscriptions (
     id $ID,
-    types $TEXT NOT NULL,
-    dags $TEXT NOT NULL,
-    target $BYTES NOT NULL,
+    types $TEXT,
+    dags $TEXT,
+    description $TEXT NOT NULL,
+    sealed $BYTES NOT NULL,
     created_at $TIME NOT NULL
 );
 
@@ -20,11 +21,15 @@ CREATE TABLE deliveries (
     subscription_id BIGINT,
     target $TEXT,
     email $TEXT,
+    receiver $HASH NOT NULL,
     state $WORD NOT NULL,
     tries INTEGER NOT NULL,
+    earlier_tries INTEGER NOT NULL,
     next_try_at $TIME NOT NULL,
+    last_status INTEGER NOT NULL,
     last_error $TEXT NOT NULL,
     created_at $TIME NOT NULL,
     finished_at $TIME
 );
-CREATE INDEX deliveries_due ON deliveries (state, next_try_at);
+CREATE INDEX deliveries_due ON deliveries (state, receiver, next_try_at);
+CREATE INDEX deliveries_by_age ON deliveries (created_at);

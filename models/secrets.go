@@ -1,0 +1,83 @@
+package models
+
+import (
+	"fmt"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// Connection is sealed whole, since its host may be a URL that is a secret in itself.
+type Connection struct {
+	ID     int64
+	ConnID string
+	Sealed []byte // a protocol.Connection, as JSON
+}
+
+// Variable is a named text.
+type Variable struct {
+	ID          int64
+	Name        string // the API's key, which is a reserved word in SQL
+	Description string
+	Sealed      []byte
+}
+
+// ServerSecret is a secret that the server made for itself.
+type ServerSecret struct {
+	ID     int64
+	Name   string
+	Sealed []byte
+}
+
+// NoSuchConnection is the refusal for an unknown connection.
+func NoSuchConnection(id string) error {
+	return Refuse(ErrNotFound, "connection %q does not exist; create it first", id)
+}
+
+// NoSuchVariable is the refusal for an unknown variable.
+func NoSuchVariable(name string) error {
+	return Refuse(ErrNotFound, "variable %q does not exist; set it first", name)
+}
+
+// FindConnection returns a connection, or ErrNotFound.
+func FindConnection(db *gorm.DB, id string) (Connection, error) {
+	return first[Connection](db.Where("conn_id = ?", Text(id)), NoSuchConnection(id))
+}
+
+// FindVariable returns a variable, or ErrNotFound.
+func FindVariable(db *gorm.DB, name string) (Variable, error) {
+	return first[Variable](db.Where("name = ?", Text(name)), NoSuchVariable(name))
+}
+
+// FindServerSecret returns one of the server's own secrets, or ErrNotFound.
+func FindServerSecret(db *gorm.DB, name string) (ServerSecret, error) {
+	return first[ServerSecret](db.Where("name = ?", name), Refuse(ErrNotFound, "the server has no secret %q", name))
+}
+
+// ForUpdate locks the rows that a query reads until its transaction ends.
+func ForUpdate(tx *gorm.DB) *gorm.DB {
+	return tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate})
+}
+
+// Reseal replaces every sealed value that does not begin with prefix by what convert makes of it, and keeps it if that
+// is nil. A table with such values has them in a column named sealed, and is listed here.
+func Reseal(tx *gorm.DB, prefix []byte, convert func(table string, id int64, sealed []byte) []byte) error {
+	for _, table := range []string{"connections", "variables", "subscriptions", "server_secrets"} {
+		var rows []struct {
+			ID     int64
+			Sealed []byte
+		}
+		stale := fmt.Sprintf("substr(sealed, 1, %d) <> ?", len(prefix))
+		if err := ForUpdate(tx).Table(table).Select("id", "sealed").Where(stale, prefix).Order("id").Find(&rows).Error; err != nil {
+			return err
+		}
+		for _, row := range rows {
+			if sealed := convert(table, row.ID, row.Sealed); sealed != nil {
+				if err := tx.Table(table).Where("id = ?", row.ID).Update("sealed", sealed).Error; err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
