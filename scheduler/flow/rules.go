@@ -1,0 +1,91 @@
+package flow
+
+import "github.com/baram-dev/baram/models"
+
+// tally counts upstream instances by how they ended. Removed instances are not counted at all.
+type tally struct {
+	total, success, failed, upstreamFailed, skipped int
+	// The same, of the setup tasks among them.
+	setups, setupsSucceeded, setupsSkipped int
+}
+
+// add counts n instances in a state; a negative n takes them out again.
+func (t *tally) add(state models.State, isSetup bool, n int) {
+	if state == models.Removed {
+		return
+	}
+	setups := 0
+	if isSetup {
+		setups = n
+	}
+	t.total += n
+	t.setups += setups
+	switch state {
+	case models.Success:
+		t.success += n
+		t.setupsSucceeded += setups
+	case models.Skipped:
+		t.skipped += n
+		t.setupsSkipped += setups
+	case models.Failed:
+		t.failed += n
+	case models.UpstreamFailed:
+		t.upstreamFailed += n
+	}
+}
+
+func (t tally) done() bool { return t.success+t.failed+t.upstreamFailed+t.skipped == t.total }
+
+// A verdict is the state that a waiting instance moves to.
+const (
+	wait  = models.None
+	start = models.Scheduled
+)
+
+// judge applies a trigger rule. Like Airflow, it skips or fails a task as soon as the rule can no longer be met.
+func judge(rule string, up tally) models.State {
+	if up.total == 0 || rule == "always" {
+		return start
+	}
+	broken := up.failed+up.upstreamFailed > 0
+	var skip, fail, early bool
+	switch rule {
+	case "all_success":
+		fail, skip = broken, up.skipped > 0
+	case "all_failed":
+		skip = up.success+up.skipped > 0
+	case "all_skipped":
+		skip = broken || up.success > 0
+	case "none_failed":
+		fail = broken
+	case "none_failed_min_one_success":
+		fail, skip = broken, up.skipped == up.total
+	case "none_skipped":
+		skip = up.skipped > 0
+	case "one_success":
+		early = up.success > 0
+		skip = up.skipped == up.total
+		fail = up.done() && !early && !skip
+	case "one_failed":
+		early = broken
+		skip = up.done() && !early
+	case "one_done":
+		early = up.success+up.failed > 0
+		skip = up.done() && !early
+	case "all_done_min_one_success":
+		skip = up.skipped > 0
+		fail = up.done() && !skip && up.success == 0
+	case "all_done_setup_success":
+		skip = up.done() && up.setups > 0 && up.setupsSkipped == up.setups
+		fail = up.done() && up.setups > 0 && !skip && up.setupsSucceeded == 0
+	}
+	switch {
+	case fail:
+		return models.UpstreamFailed
+	case skip:
+		return models.Skipped
+	case early || up.done():
+		return start
+	}
+	return wait
+}

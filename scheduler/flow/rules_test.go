@@ -1,0 +1,35 @@
+package flow
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/baram-dev/baram/models"
+)
+
+func TestTriggerRulesMatchAirflow(t *testing.T) {
+	var file struct {
+		Cases []struct {
+			Name, Rule, Expected string
+			Upstream             []models.State
+		}
+	}
+	content, err := os.ReadFile("testdata/trigger_rules.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(content, &file); err != nil || len(file.Cases) != 660 {
+		t.Fatal(len(file.Cases), err)
+	}
+	names := map[models.State]string{start: "run", wait: "wait", models.Skipped: "skipped", models.UpstreamFailed: "upstream_failed"}
+	for _, c := range file.Cases {
+		var up tally
+		for _, state := range c.Upstream {
+			up.add(state, false, 1)
+		}
+		if got := names[judge(c.Rule, up)]; got != c.Expected {
+			t.Errorf("%s: got %s, want %s", c.Name, got, c.Expected)
+		}
+	}
+}

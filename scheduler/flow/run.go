@@ -1,0 +1,353 @@
+package flow
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/models"
+)
+
+// Instance is a task instance in memory. Its State changes only through Run.Set.
+type Instance struct {
+	models.TaskInstance
+	// Task is nil if the run's version no longer has the task.
+	Task *dag.Task
+	// WipeXComs asks whoever saves the instance to delete its XComs.
+	WipeXComs bool
+
+	node    *node
+	due     bool // its wait for a retry or a reschedule is over
+	changed bool
+}
+
+// pending reports whether the instance waits only for the rules of this package.
+func (i *Instance) pending() bool { return i.State == models.None || i.due }
+
+// progress is what a run knows of one task.
+type progress struct {
+	// whole is the only instance of a plain task, or stands for a mapped one that has not expanded; items are by index.
+	whole *Instance
+	items []*Instance
+	// sized is true once the items match the sequences that the task expands over.
+	sized   bool
+	pending int
+	// heard tallies the instances of the tasks that this one listens to, but for aligned links.
+	heard   [relations]tally
+	pastMet bool
+	queued  bool
+}
+
+type instanceKey struct {
+	taskID   string
+	mapIndex int
+}
+
+// Run holds the task instances of one run.
+type Run struct {
+	graph       *Graph
+	pk          int64
+	logicalDate time.Time
+	tasks       []progress
+	// strays are the instances of tasks that the version no longer has.
+	strays     []*Instance
+	unfinished int
+	// shunned counts the successful branches that skip a task: all its instances (index -1), or one.
+	shunned map[instanceKey]int
+
+	// What Settle has yet to look at.
+	tasksToExamine     []*node
+	instancesToExamine []*Instance
+	// What TakeChanges has yet to hand out.
+	changed, dropped []*Instance
+}
+
+// NewRun takes a run's stored instances, none for a new run, and adds those that the graph calls for.
+func NewRun(graph *Graph, run *models.Run, stored []models.TaskInstance, now time.Time) *Run {
+	r := &Run{pk: run.ID, logicalDate: run.LogicalDate}
+	instances := make([]*Instance, len(stored))
+	for i, row := range stored {
+		instances[i] = &Instance{TaskInstance: row}
+	}
+	r.arrange(graph, instances, now)
+	return r
+}
+
+// Rebase moves the run to another version: new tasks are added and vanished ones become removed. The caller must have
+// ended the tries of the instances that do not fit the new version.
+func (r *Run) Rebase(graph *Graph, now time.Time) {
+	r.arrange(graph, slices.Collect(r.All()), now)
+	for i := range r.All() {
+		if i.Task != nil && !i.State.Final() && i.State != models.Running && i.State != models.Queued {
+			i.describe()
+			r.Touch(i, now)
+		}
+	}
+}
+
+// Fits reports whether the graph has a place for an instance.
+func (g *Graph) Fits(i *Instance) bool {
+	n := g.byID[i.TaskID]
+	return n != nil && (i.MapIndex < 0 || len(n.sources) > 0)
+}
+
+func (r *Run) arrange(graph *Graph, instances []*Instance, now time.Time) {
+	r.graph, r.tasks, r.strays, r.unfinished, r.shunned = graph, make([]progress, len(graph.nodes)), nil, 0, nil
+	r.tasksToExamine, r.instancesToExamine = nil, nil
+	for _, i := range instances {
+		if !graph.Fits(i) {
+			i.node, i.Task, i.due = nil, nil, false
+			r.strays = append(r.strays, i)
+			if i.State != models.Removed {
+				i.State, i.Wait = models.Removed, nil
+				r.Touch(i, now)
+			}
+			continue
+		}
+		r.place(graph.byID[i.TaskID], i)
+	}
+	for _, n := range graph.nodes {
+		p := &r.tasks[n.index]
+		if len(n.sources) == 0 && p.whole != nil && p.whole.State == models.Removed {
+			r.Reset(p.whole, models.None, now) // The task has come back.
+		}
+		if p.whole == nil && len(p.items) == 0 {
+			r.createFirst(n, now)
+		}
+		r.examineTaskLater(n)
+	}
+}
+
+// createFirst makes a task's first instances. As in Airflow, a mapping over literal lists expands at once.
+func (r *Run) createFirst(n *node, now time.Time) {
+	if count, known := literalLength(n.sources); known && count > 0 {
+		r.resize(n, count, now)
+		return
+	}
+	r.create(n, -1, now)
+}
+
+func (r *Run) create(n *node, mapIndex int, now time.Time) *Instance {
+	i := &Instance{TaskInstance: models.TaskInstance{
+		RunPK: r.pk, TaskID: n.task.ID, MapIndex: mapIndex, State: models.None, MaxTries: n.task.Retries,
+	}}
+	r.place(n, i)
+	i.describe()
+	r.Touch(i, now)
+	return i
+}
+
+func (r *Run) place(n *node, i *Instance) {
+	i.node, i.Task = n, n.task
+	p := &r.tasks[n.index]
+	if i.MapIndex < 0 {
+		p.whole = i
+	} else {
+		if missing := i.MapIndex + 1 - len(p.items); missing > 0 {
+			p.items = append(p.items, make([]*Instance, missing)...)
+		}
+		p.items[i.MapIndex] = i
+	}
+	r.count(i, 1)
+}
+
+// describe copies from the task what the API lists and filters instances by.
+func (i *Instance) describe() {
+	i.Operator, i.PriorityWeight = i.node.class, i.node.priority
+	i.Pool, i.PoolSlots, i.Queue = i.Task.Pool, i.Task.PoolSlots, i.Task.Queue
+}
+
+// count adds an instance, in its present state, to everything that counts it, or with n = -1 takes it out.
+func (r *Run) count(i *Instance, n int) {
+	if !i.State.Final() {
+		r.unfinished += n
+	}
+	if i.pending() {
+		r.tasks[i.node.index].pending += n
+	}
+	for _, l := range i.node.listeners {
+		if !l.aligned {
+			r.tasks[l.node.index].heard[l.relation].add(i.State, i.Task.IsSetup, n)
+		}
+	}
+	if i.State != models.Success {
+		return
+	}
+	for _, id := range i.Skips {
+		if skipped := r.graph.byID[id]; skipped != nil {
+			if r.shunned == nil {
+				r.shunned = map[instanceKey]int{}
+			}
+			key := instanceKey{id, -1}
+			if skipped.group != nil && skipped.group == i.node.group {
+				key.mapIndex = i.MapIndex
+			}
+			r.shunned[key] += n
+			r.examineTaskLater(skipped)
+		}
+	}
+}
+
+// Set moves an instance to a state, and notes who must hear of it.
+func (r *Run) Set(i *Instance, state models.State, now time.Time) {
+	wasFinal := i.State.Final()
+	if wasFinal || state.Final() {
+		r.count(i, -1)
+		if i.State == models.Success {
+			i.Skips = nil
+		}
+		i.State, i.due = state, false
+		r.count(i, 1)
+		r.tellListeners(i)
+	} else { // No tally tells one unfinished state from another.
+		if i.pending() {
+			r.tasks[i.node.index].pending--
+		}
+		i.State, i.due = state, false
+		if i.pending() {
+			r.tasks[i.node.index].pending++
+		}
+	}
+	if state.Final() {
+		i.Wait = nil
+		if i.StartDate == nil {
+			i.StartDate = &now
+		}
+		if !wasFinal || i.EndDate == nil {
+			i.End(now)
+		}
+	}
+	if state == models.None {
+		r.examineTaskLater(i.node)
+	}
+	r.Touch(i, now)
+}
+
+// End records the end of the latest try.
+func (i *Instance) End(now time.Time) {
+	seconds := now.Sub(*i.StartDate).Seconds()
+	i.EndDate, i.Duration = &now, &seconds
+}
+
+func (r *Run) tellListeners(i *Instance) {
+	for _, l := range i.node.listeners {
+		p := &r.tasks[l.node.index]
+		if l.relation == source && !i.State.Final() {
+			p.sized = false
+		}
+		if l.aligned && p.sized && i.MapIndex >= 0 && i.MapIndex < len(p.items) {
+			r.instancesToExamine = append(r.instancesToExamine, p.items[i.MapIndex])
+		} else {
+			r.examineTaskLater(l.node)
+		}
+	}
+}
+
+// Reset clears an instance, which gets all its retries afresh. The state is None, or Restarting while the try before is
+// still stopping.
+func (r *Run) Reset(i *Instance, state models.State, now time.Time) {
+	r.Set(i, state, now)
+	i.describe()
+	i.MaxTries, i.Clears, i.WipeXComs = i.TryNumber+i.Task.Retries, i.Clears+1, true
+	i.FirstStartDate, i.StartDate, i.EndDate, i.Duration, i.Wait = nil, nil, nil, nil, nil
+	p := &r.tasks[i.node.index]
+	p.sized, p.pastMet = false, false
+}
+
+// Wake ends the wait of an instance that is up for retry or reschedule. It starts once its rules allow.
+func (r *Run) Wake(i *Instance) {
+	if !i.pending() {
+		i.due = true
+		r.tasks[i.node.index].pending++
+	}
+	if p := &r.tasks[i.node.index]; p.sized {
+		r.instancesToExamine = append(r.instancesToExamine, i)
+	} else {
+		r.examineTaskLater(i.node)
+	}
+}
+
+// Reconsider has Settle look at a task again, because an outside fact may have changed.
+func (r *Run) Reconsider(taskID string) {
+	if n := r.graph.byID[taskID]; n != nil {
+		r.examineTaskLater(n)
+	}
+}
+
+// Touch notes that an instance's row has changed.
+func (r *Run) Touch(i *Instance, now time.Time) {
+	i.UpdatedAt = now
+	if !i.changed {
+		i.changed = true
+		r.changed = append(r.changed, i)
+	}
+}
+
+// TakeChanges returns the instances to write and those to delete, since the last call. Deletions come first.
+func (r *Run) TakeChanges() (changed, dropped []*Instance) {
+	changed = slices.DeleteFunc(r.changed, func(i *Instance) bool { return !i.changed })
+	for _, i := range changed {
+		i.changed = false
+	}
+	dropped, r.changed, r.dropped = r.dropped, nil, nil
+	return changed, dropped
+}
+
+// Find returns an instance, or nil.
+func (r *Run) Find(taskID string, mapIndex int) *Instance {
+	if n := r.graph.byID[taskID]; n != nil {
+		p := &r.tasks[n.index]
+		if mapIndex < 0 {
+			return p.whole
+		}
+		if mapIndex < len(p.items) {
+			return p.items[mapIndex]
+		}
+	}
+	return nil
+}
+
+// All yields every instance, upstream tasks first.
+func (r *Run) All() iter.Seq[*Instance] {
+	return func(yield func(*Instance) bool) {
+		for t := range r.tasks {
+			for i := range r.tasks[t].all() {
+				if !yield(i) {
+					return
+				}
+			}
+		}
+		for _, i := range r.strays {
+			if !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+func (p *progress) all() iter.Seq[*Instance] {
+	return func(yield func(*Instance) bool) {
+		if p.whole != nil && !yield(p.whole) {
+			return
+		}
+		for _, i := range p.items {
+			if !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// Outcome returns the run's state once every instance has ended: failed if a leaf failed, as in Airflow.
+func (r *Run) Outcome() (state models.State, ended bool) {
+	if r.unfinished > 0 {
+		return models.Running, false
+	}
+	for i := range r.All() {
+		if i.node != nil && i.node.leaf && (i.State == models.Failed || i.State == models.UpstreamFailed) {
+			return models.Failed, true
+		}
+	}
+	return models.Success, true
+}
