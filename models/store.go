@@ -39,6 +39,7 @@ type Store struct {
 	reader, writer       *gorm.DB
 	logReader, logWriter *gorm.DB
 	closers              []func() error
+	documents            documentCache
 }
 
 // Open connects to the database at url and migrates it. An empty url means SQLite, in dataDir.
