@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/baram-dev/baram/internal/dag"
 )
 
 // kind is a type of setting. The errors of parse say what is wanted and never quote the text, which may be a secret.
@@ -59,24 +61,14 @@ var size = kind[int64]{name: "size", parse: func(s string) (int64, error) {
 	return int64(n), nil
 }}
 
-var (
-	bareSeconds = regexp.MustCompile(`^[0-9.]+$`)
-	leadingDays = regexp.MustCompile(`^([0-9]{1,4})d([0-9].*)?$`)
-)
-
-// duration reads 90s, 1h30m, 3d or a number of seconds. Airflow counts the same setting in the given unit.
+// duration is spelt as in a DAG's document. Airflow counts the same setting in the given unit.
 func duration(least, unit time.Duration) kind[time.Duration] {
 	return kind[time.Duration]{
 		name:      "duration",
 		inAirflow: func(d time.Duration) string { return strconv.FormatFloat(float64(d)/float64(unit), 'f', -1, 64) },
 		parse: func(s string) (time.Duration, error) {
-			if s = strings.TrimSpace(s); bareSeconds.MatchString(s) {
-				s += "s"
-			} else if m := leadingDays.FindStringSubmatch(s); m != nil {
-				days, _ := strconv.Atoi(m[1])
-				s = fmt.Sprintf("%dh%s", 24*days, m[2])
-			}
-			d, err := time.ParseDuration(s)
+			parsed, err := dag.ParseDuration(strings.TrimSpace(s))
+			d := time.Duration(parsed)
 			if err != nil || d < least {
 				return 0, fmt.Errorf("give a duration such as 90s, 5m or 3d, of at least %s", least)
 			}

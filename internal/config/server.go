@@ -32,6 +32,7 @@ type Server struct {
 	InstallPackages bool
 
 	PreviousSecretKeys          [][]byte
+	ResetAdminPassword          bool
 	SessionLifetime             time.Duration
 	TrustedProxies, WebhookDeny []netip.Prefix
 	secretKey                   []byte // see RootKey
@@ -112,6 +113,8 @@ func (c *Server) defineSecurity() {
 	define(s, &c.adminPassword, "admin_password", text, "",
 		"The password of `admin`, used only when the database has no user yet. Unset, one is generated and shown once.").
 		hide()
+	define(s, &c.ResetAdminPassword, "reset_admin_password", boolean, "false",
+		"Whether this start gives `admin` the `admin_password` and the Admin role, in a database that has users already.")
 	define(s, &c.SessionLifetime, "session_lifetime", duration(time.Second, time.Minute), "24h", "How long a login lasts.").
 		airflow("webserver", "session_lifetime_minutes")
 	define(s, &c.TLSCert, "tls_cert", path, "", "A PEM file with the certificate chain. With `tls_key`, it turns on HTTPS.").
@@ -148,6 +151,9 @@ func (c *Server) checkTogether() error {
 	}
 	if (c.TLSCert == "") != (c.TLSKey == "") {
 		errs = append(errs, errors.New("tls_cert and tls_key go together; set both or neither"))
+	}
+	if c.ResetAdminPassword && c.adminPassword == "" {
+		errs = append(errs, errors.New("reset_admin_password needs the new password; set admin_password"))
 	}
 	if c.Executor == "queue" && c.Broker == "" {
 		errs = append(errs, errors.New("the queue executor needs a broker; set broker to a redis:// or amqp:// URL"))

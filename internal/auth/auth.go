@@ -1,0 +1,117 @@
+// Package auth owns who a caller is: users and their passwords, sessions, tokens and the throttle on failed logins.
+// What a role may do is the server's table.
+//
+// Every credential is checked against the database at each use, so a revocation holds at once on all replicas. Memory
+// only saves hashing a password again, and counts failures.
+package auth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/baram-dev/baram/models"
+)
+
+// Denied says that credentials are wrong, expired or revoked. Its text is meant for the caller.
+type Denied string
+
+func (d Denied) Error() string { return string(d) }
+
+// Forbidden says that a caller asks for more than they may have. Its text is meant for the caller.
+type Forbidden string
+
+func (f Forbidden) Error() string { return string(f) }
+
+// Options are what a Service is made from.
+type Options struct {
+	Store  *models.Store
+	Logger *slog.Logger
+	// Keys verify JWTs, and the first signs them.
+	Keys [][]byte
+	// SessionLifetime is 24 hours if zero.
+	SessionLifetime time.Duration
+	// HashCost is bcrypt's cost. Zero is the one for production; tests lower it.
+	HashCost int
+}
+
+// Service authenticates callers, and changes users and tokens.
+type Service struct {
+	store    *models.Store
+	log      *slog.Logger
+	keys     [][]byte
+	lifetime time.Duration
+	now      func() time.Time
+
+	hasher  *hasher
+	checker *checker
+
+	mu      sync.Mutex
+	changed chan struct{} // closed and replaced when this replica has taken access away
+}
+
+// New returns a Service.
+func New(options Options) *Service {
+	s := &Service{
+		store:    options.Store,
+		log:      cmp.Or(options.Logger, slog.Default()),
+		keys:     options.Keys,
+		lifetime: cmp.Or(options.SessionLifetime, 24*time.Hour),
+		now:      models.Now,
+		hasher:   newHasher(options.HashCost),
+		changed:  make(chan struct{}),
+	}
+	s.checker = newChecker(s.hasher.matches)
+	return s
+}
+
+// recheckInterval is how long a lasting request may outlive a change made on another replica.
+const recheckInterval = time.Second
+
+// Watch returns a context for a request that lasts, such as an event stream. It ends, with a Denied as its cause, when
+// the caller's credentials or role do. Call stop when the request is over.
+func (s *Service) Watch(ctx context.Context, caller Principal) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	changed := s.nextChange()
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		ticker := time.NewTicker(recheckInterval)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+			case <-changed:
+				changed = s.nextChange()
+			}
+			// An outage of the database ends nothing: nobody can be revoked during one.
+			current, err := s.resolve(ctx, caller.proof)
+			if denied, ok := errors.AsType[Denied](err); ok {
+				cancel(denied)
+			} else if err == nil && !current.Role.Covers(caller.Role) {
+				cancel(Denied("your role has changed; send the request again"))
+			}
+		}
+	})
+	return ctx, func() {
+		cancel(nil)
+		watching.Wait()
+	}
+}
+
+func (s *Service) nextChange() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.changed
+}
+
+func (s *Service) announceChange() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}

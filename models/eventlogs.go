@@ -1,0 +1,60 @@
+package models
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Note adds a detail, which must hold no secret, to the extra of an entry that is not yet recorded.
+func (a *Audit) Note(name string, value any) {
+	if a == nil {
+		return
+	}
+	details := map[string]json.RawMessage{}
+	if a.Entry.Extra != nil {
+		_ = json.Unmarshal([]byte(*a.Entry.Extra), &details) // Only this method writes it.
+	}
+	details[name], _ = json.Marshal(value) // What cannot be encoded shows as null.
+	extra, _ := json.Marshal(details)
+	a.Entry.Extra = new(string(extra))
+}
+
+// EventLogFilter narrows the audit log. What is unset narrows nothing.
+type EventLogFilter struct {
+	DagID, RunID, TaskID, Event, Owner *string
+	MapIndex, TryNumber                *int
+	Before, After                      *time.Time // both exclusive
+	Included, Excluded                 []string   // events
+	// Globs, if set, also leave out the entries that are about no DAG.
+	Globs []string
+}
+
+var eventLogSorting = sorting{fallback: "event_log_id", unique: "id", columns: map[string]string{
+	"event_log_id": "id", "when": "created_at", "event": "event", "owner": "owner", "extra": nullsLast("extra"),
+	"dag_id": nullsLast("dag_id"), "run_id": nullsLast("run_id"), "task_id": nullsLast("task_id"),
+	"execution_date": "id", // No entry has one, as none that Airflow's API writes does.
+}}
+
+// EventLogs returns a page of the audit log, and the number of entries that pass the filter.
+func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]EventLog, int, error) {
+	db := whereGlobs(s.Read(ctx).Model(&EventLog{}), "dag_id", f.Globs)
+	db = whereSet(whereSet(whereSet(db, "dag_id", f.DagID), "run_id", f.RunID), "task_id", f.TaskID)
+	db = whereSet(whereSet(db, "map_index", f.MapIndex), "try_number", f.TryNumber)
+	db = whereIn(whereSet(whereSet(db, "owner", f.Owner), "event", f.Event), "event", f.Included)
+	if len(f.Excluded) > 0 {
+		db = db.Where("event NOT IN ?", f.Excluded)
+	}
+	if f.Before != nil {
+		db = db.Where("created_at < ?", *f.Before)
+	}
+	if f.After != nil {
+		db = db.Where("created_at > ?", *f.After)
+	}
+	return list[EventLog](db, page, eventLogSorting)
+}
+
+// EventLog returns one entry of the audit log, if it is within the globs.
+func (s *Store) EventLog(ctx context.Context, id int64, globs []string) (EventLog, error) {
+	return first[EventLog](whereGlobs(s.Read(ctx), "dag_id", globs).Where("id = ?", id), Refuse(ErrNotFound, "the audit log has no entry %d", id))
+}
