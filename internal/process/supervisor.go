@@ -94,6 +94,9 @@ func sweep(home string) {
 // Home is a private folder that is removed by Close, or after a crash by the next Open.
 func (s *Supervisor) Home() string { return s.home }
 
+// Grace is the time between TERM and KILL.
+func (s *Supervisor) Grace() time.Duration { return s.grace }
+
 // Close removes Home. Every process must have been waited for.
 func (s *Supervisor) Close() error {
 	return errors.Join(RemoveAll(s.home), s.ledger.file.Close(), s.null.Close())

@@ -1,0 +1,88 @@
+package operators
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"github.com/baram-dev/baram/internal/process"
+)
+
+// Variables returns what every process of a task finds in its environment: Airflow's context, and BARAM_FILES.
+func (l *Launch) Variables() []string {
+	variables := []string{
+		"AIRFLOW_CTX_DAG_ID=" + l.DagID,
+		"AIRFLOW_CTX_TASK_ID=" + l.TaskID,
+		"AIRFLOW_CTX_DAG_RUN_ID=" + l.Run.RunID,
+		"AIRFLOW_CTX_EXECUTION_DATE=" + isoformat(l.Run.LogicalDate),
+		"AIRFLOW_CTX_LOGICAL_DATE=" + isoformat(l.Run.LogicalDate),
+		"AIRFLOW_CTX_TRY_NUMBER=" + strconv.Itoa(l.TryNumber),
+		"BARAM_FILES=" + l.Files,
+	}
+	if l.Task.Owner != "" {
+		variables = append(variables, "AIRFLOW_CTX_DAG_OWNER="+l.Task.Owner)
+	}
+	if len(l.Task.Email) > 0 {
+		variables = append(variables, "AIRFLOW_CTX_DAG_EMAIL="+strings.Join(l.Task.Email, ","))
+	}
+	return variables
+}
+
+// run runs a program for the task, in the scratch folder unless the command names another.
+func (l *Launch) run(ctx context.Context, command process.Command) (exit process.Exit, err error) {
+	if ctx.Err() != nil {
+		return exit, context.Cause(ctx)
+	}
+	if command.Dir == "" {
+		if command.Dir, err = l.Scratch(); err != nil {
+			return exit, err
+		}
+	}
+	command.Env = append(slices.Clip(command.Env), l.Variables()...)
+	p, err := l.Processes.Start(command)
+	switch {
+	case errors.Is(err, syscall.E2BIG):
+		return exit, fmt.Errorf("%w: a variable or argument is too long for the system, so pass it in a file", err)
+	case errors.Is(err, syscall.EINVAL):
+		return exit, fmt.Errorf("%w: the command or its environment holds a NUL character, which no program can be given", err)
+	case err != nil:
+		return exit, err
+	}
+	l.SetPID(p.PID)
+	exit, err = p.Wait(ctx)
+	if exit.Leftovers {
+		l.Log.Line("WARNING", "Stopped the background jobs that outlived the command. "+
+			"End it with `wait` to let them finish, or start a daemon with `setsid`.")
+	}
+	return exit, err
+}
+
+// lastLine keeps the last line that is written to it, up to a limit.
+type lastLine struct {
+	limit int
+	line  []byte
+	ended bool // the line has had its newline, so the next byte begins another
+}
+
+func (w *lastLine) Write(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	body, ended := bytes.CutSuffix(p, []byte("\n"))
+	start := bytes.LastIndexByte(body, '\n') + 1
+	if w.ended || start > 0 {
+		w.line = w.line[:0]
+	}
+	body = body[start:]
+	w.line = append(w.line, body[:min(len(body), w.limit-len(w.line))]...)
+	w.ended = ended
+	return len(p), nil
+}
+
+func (w *lastLine) String() string { return strings.TrimRightFunc(string(w.line), unicode.IsSpace) }
