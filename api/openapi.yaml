@@ -3479,6 +3479,7 @@ components:
     # The DAG document. The loader in internal/dag reads the schemas from this line to the end of the file, so:
     #   an object with properties and no additionalProperties takes no other key
     #   x-required        keys that a task needs from itself, default_args or its mapping
+    #   x-exclusive       keys of which a task may have only one
     #   x-airflow-class   the operator's class in Airflow; the first value of `operator` is its name here
     #   x-template        the value is rendered, as text, shell or sql; `late` is rendered by the operator itself
     #   x-template-ext    a value with one of these endings names an uploaded file that holds the template
@@ -3819,6 +3820,7 @@ components:
       description: Starts a run of another DAG.
       x-airflow-class: TriggerDagRunOperator
       x-required: [trigger_dag_id]
+      x-exclusive: [logical_date, execution_date]
       allOf:
         - $ref: '#/components/schemas/DocumentTaskFields'
         - type: object
@@ -4040,6 +4042,7 @@ components:
       description: Waits for a run of another DAG, or for tasks in it.
       x-airflow-class: ExternalTaskSensor
       x-required: [external_dag_id]
+      x-exclusive: [external_task_id, external_task_ids, external_task_group_id]
       allOf:
         - $ref: '#/components/schemas/DocumentTaskFields'
         - $ref: '#/components/schemas/DocumentSensorFields'

@@ -41,11 +41,10 @@ func (ps Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// inOrder sorts problems by place and drops repeats, which arise when several tasks share one anchor or default.
+// inOrder sorts problems by place.
 func inOrder(problems []Problem) []Problem {
-	slices.SortFunc(problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
-			cmp.Compare(a.Message, b.Message))
+	slices.SortStableFunc(problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	return slices.Compact(problems)
+	return problems
 }

@@ -39,6 +39,7 @@ type schema struct {
 	Pattern       *regexp.Regexp     `yaml:"pattern"`
 
 	Needs         []string `yaml:"x-required"`
+	Exclusive     []string `yaml:"x-exclusive"`
 	Class         string   `yaml:"x-airflow-class"`
 	Template      string   `yaml:"x-template"`
 	TemplateExt   []string `yaml:"x-template-ext"`
@@ -50,16 +51,17 @@ type schema struct {
 
 // operator is what the spec says about one operator.
 type operator struct {
-	name, class string
-	args        map[string]*schema
-	needs       []string
-	templates   []TemplateField
+	name, class      string
+	args             map[string]*schema
+	needs, exclusive []string
+	templates        []TemplateField
 }
 
 // specification is the document's schemas with every reference resolved.
 type specification struct {
 	document, group *schema
 	fields          map[string]*schema   // of every task
+	anyTask         map[string]*schema   // the keys that a task of some operator takes
 	operators       map[string]*operator // by each name that they answer to
 }
 
@@ -82,12 +84,14 @@ var spec = sync.OnceValue(func() *specification {
 		document: named["DAGDocument"], group: named["DocumentGroup"],
 		fields: named["DocumentTaskFields"].Properties, operators: map[string]*operator{},
 	}
+	built.anyTask = maps.Clone(built.fields)
 	for _, task := range named["DocumentTask"].OneOf {
-		op := &operator{class: task.Class, needs: task.Needs, args: map[string]*schema{}}
+		op := &operator{class: task.Class, needs: task.Needs, exclusive: task.Exclusive, args: map[string]*schema{}}
 		for _, part := range task.AllOf[1:] { // The first is DocumentTaskFields.
 			maps.Copy(op.args, part.Properties)
 			op.needs = append(op.needs, part.Needs...)
 		}
+		maps.Copy(built.anyTask, op.args)
 		names := op.args["operator"].Enum
 		delete(op.args, "operator")
 		op.name = names[0]

@@ -22,7 +22,8 @@ type Task struct {
 	// Params and the DAG's params are merged, the task's winning; a run's conf overrides both.
 	Params json.RawMessage `json:"params,omitempty"`
 
-	// Upstream includes every task whose XCom the task, or its mapped group, expands over.
+	// Upstream includes every task whose XCom the task expands over and, for a root of a mapped group, those that
+	// the group expands over.
 	Upstream    []string `json:"upstream,omitempty"`
 	TriggerRule string   `json:"trigger_rule"` // canonical: never "dummy" or "none_failed_or_skipped"
 	Mapping

@@ -1,0 +1,73 @@
+package dag
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// templateKey is a template and how it is used. Many tasks share one, so each is checked once.
+type templateKey struct {
+	source, mode string
+	names        string // what it may read beside the usual context, separated by spaces
+}
+
+type templateVerdict struct {
+	warnings []string
+	err      error
+}
+
+// checkTemplates checks the templates in a task's arguments. A Python DAG's own operators are rendered by Python.
+func (l *loader) checkTemplates(task *taskEntry, op *operator) {
+	if task.Python != nil {
+		return
+	}
+	var names []string
+	if task.isSet() || task.group != nil && task.group.mapped != nil {
+		names = []string{"mapped"}
+	}
+	if at := field(task.node, "map_index_template"); at != nil {
+		l.checkTemplate(at, "map_index_template", templateKey{at.Value, "text", strings.Join(names, " ")})
+	}
+	for key, value := range pairs(task.node) {
+		if s := op.args[key.Value]; s != nil && s.Template != "" {
+			field := TemplateField{key.Value, s.Template, s.TemplateExt}
+			l.checkValue(value, field, strings.Join(slices.Concat(names, s.TemplateNames), " "))
+		}
+	}
+}
+
+func (l *loader) checkValue(value *node, field TemplateField, names string) {
+	switch {
+	case value.Kind == yaml.MappingNode:
+		for _, item := range pairs(value) {
+			l.checkValue(item, field, names)
+		}
+	case value.Kind == yaml.SequenceNode:
+		for _, item := range value.Content {
+			l.checkValue(item, field, names)
+		}
+	case field.IsFile(value.Value):
+		paths := l.dag.TemplatePaths(l.file, value.Value)
+		i := slices.IndexFunc(paths, func(path string) bool { _, found := l.opts.Files[path]; return found })
+		if i < 0 {
+			l.fail(value, "%s names the template file %s, which is not among the uploaded files: upload it as %s, or end the value with a space to use it as it is",
+				field.Name, describe(value), paths[0])
+			return
+		}
+		l.checkTemplate(value, field.Name+": "+paths[i], templateKey{string(l.opts.Files[paths[i]]), field.Mode, names})
+	default:
+		l.checkTemplate(value, field.Name, templateKey{value.Value, field.Mode, names})
+	}
+}
+
+func (l *loader) checkTemplate(at *node, label string, key templateKey) {
+	verdict := l.checked[key]
+	if verdict.err != nil {
+		l.fail(at, "the template in %s: %v", label, verdict.err)
+	}
+	for _, warning := range verdict.warnings {
+		l.warn(at, "the template in %s: %s", label, warning)
+	}
+}
