@@ -43,6 +43,7 @@ func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *h
 	t.Helper()
 	h := &harness{t: t, header: http.Header{}}
 	h.cfg = Config{Store: store, Version: "1.2.3", Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))}
+	h.cfg.Vault = openVault(t, store)
 	for _, option := range options {
 		option(&h.cfg)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -21,6 +22,7 @@ const apiRoot = "/api/v1"
 // Config holds what a Server is made from.
 type Config struct {
 	Store  *models.Store
+	Vault  *secrets.Vault
 	Logger *slog.Logger
 	// Version and Commit describe the binary.
 	Version, Commit string
