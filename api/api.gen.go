@@ -454,6 +454,24 @@ type BasicDAGRun struct {
 	State             DagState `json:"state"`
 }
 
+// Caller defines model for Caller.
+type Caller struct {
+	// Dags The token's globs. Empty means every DAG.
+	Dags      []string `json:"dags"`
+	ExpiresAt *Time    `json:"expires_at"`
+
+	// Operations The operationIds that the caller may use.
+	Operations []string `json:"operations"`
+
+	// Role The highest role. It is null for a user who has none.
+	Role      *string `json:"role"`
+	TokenID   *string `json:"token_id"`
+	TokenName *string `json:"token_name"`
+
+	// Username The user, or the maker of the token.
+	Username string `json:"username"`
+}
+
 // ClassReference defines model for ClassReference.
 type ClassReference struct {
 	ClassName  string `json:"class_name"`
@@ -921,6 +939,49 @@ type DatasetEventCollection struct {
 // DeliveryState defines model for DeliveryState.
 type DeliveryState string
 
+// DocumentDatasetRule defines model for DocumentDatasetRule.
+type DocumentDatasetRule struct {
+	All *[]DocumentDatasets `json:"all,omitempty"`
+	Any *[]DocumentDatasets `json:"any,omitempty"`
+}
+
+// DocumentDatasets A dataset's URI, a list of conditions that must all hold, or an object with all or any.
+type DocumentDatasets struct {
+	union json.RawMessage
+}
+
+// DocumentDatasets0 defines model for DocumentDatasets.0.
+type DocumentDatasets0 = string
+
+// DocumentDatasets1 defines model for DocumentDatasets.1.
+type DocumentDatasets1 = []DocumentDatasets
+
+// DocumentSource A sequence to map over.
+type DocumentSource struct {
+	union json.RawMessage
+}
+
+// DocumentSource0 defines model for DocumentSource.0.
+type DocumentSource0 = []any
+
+// DocumentSourceRule defines model for DocumentSourceRule.
+type DocumentSourceRule struct {
+	// Concat Sequences to join end to end.
+	Concat *[]DocumentSource `json:"concat,omitempty"`
+
+	// Key The key of that XCom. return_value unless set.
+	Key *string `json:"key,omitempty"`
+
+	// Longest Whether zip goes on to the end of its longest sequence.
+	Longest *bool `json:"longest,omitempty"`
+
+	// Xcom The task whose XCom holds the sequence.
+	Xcom *string `json:"xcom,omitempty"`
+
+	// Zip Sequences to pair item by item.
+	Zip *[]DocumentSource `json:"zip,omitempty"`
+}
+
 // Error A refusal or a failure (RFC 9457).
 type Error struct {
 	// Detail The cause and the remedy.
@@ -1068,6 +1129,12 @@ type MetadatabaseStatus struct {
 
 // NullableJSONObject Any JSON object, or null.
 type NullableJSONObject = json.RawMessage
+
+// PasswordChange defines model for PasswordChange.
+type PasswordChange struct {
+	CurrentPassword string `json:"current_password"`
+	NewPassword     string `json:"new_password"`
+}
 
 // PlannedRun defines model for PlannedRun.
 type PlannedRun struct {
@@ -2565,6 +2632,9 @@ type PatchWebhookParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// ChangePasswordJSONRequestBody defines body for ChangePassword for application/json ContentType.
+type ChangePasswordJSONRequestBody = PasswordChange
+
 // LoginJSONRequestBody defines body for Login for application/json ContentType.
 type LoginJSONRequestBody = Credentials
 
@@ -2732,8 +2802,164 @@ func (t *ClearDagRunResult) UnmarshalJSON(b []byte) error {
 	return err
 }
 
+// AsDocumentDatasets0 returns the union data inside the DocumentDatasets as a DocumentDatasets0
+func (t DocumentDatasets) AsDocumentDatasets0() (DocumentDatasets0, error) {
+	var body DocumentDatasets0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDocumentDatasets0 overwrites any union data inside the DocumentDatasets as the provided DocumentDatasets0
+func (t *DocumentDatasets) FromDocumentDatasets0(v DocumentDatasets0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDocumentDatasets0 performs a merge with any union data inside the DocumentDatasets, using the provided DocumentDatasets0
+func (t *DocumentDatasets) MergeDocumentDatasets0(v DocumentDatasets0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDocumentDatasets1 returns the union data inside the DocumentDatasets as a DocumentDatasets1
+func (t DocumentDatasets) AsDocumentDatasets1() (DocumentDatasets1, error) {
+	var body DocumentDatasets1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDocumentDatasets1 overwrites any union data inside the DocumentDatasets as the provided DocumentDatasets1
+func (t *DocumentDatasets) FromDocumentDatasets1(v DocumentDatasets1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDocumentDatasets1 performs a merge with any union data inside the DocumentDatasets, using the provided DocumentDatasets1
+func (t *DocumentDatasets) MergeDocumentDatasets1(v DocumentDatasets1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDocumentDatasetRule returns the union data inside the DocumentDatasets as a DocumentDatasetRule
+func (t DocumentDatasets) AsDocumentDatasetRule() (DocumentDatasetRule, error) {
+	var body DocumentDatasetRule
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDocumentDatasetRule overwrites any union data inside the DocumentDatasets as the provided DocumentDatasetRule
+func (t *DocumentDatasets) FromDocumentDatasetRule(v DocumentDatasetRule) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDocumentDatasetRule performs a merge with any union data inside the DocumentDatasets, using the provided DocumentDatasetRule
+func (t *DocumentDatasets) MergeDocumentDatasetRule(v DocumentDatasetRule) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t DocumentDatasets) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DocumentDatasets) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsDocumentSource0 returns the union data inside the DocumentSource as a DocumentSource0
+func (t DocumentSource) AsDocumentSource0() (DocumentSource0, error) {
+	var body DocumentSource0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDocumentSource0 overwrites any union data inside the DocumentSource as the provided DocumentSource0
+func (t *DocumentSource) FromDocumentSource0(v DocumentSource0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDocumentSource0 performs a merge with any union data inside the DocumentSource, using the provided DocumentSource0
+func (t *DocumentSource) MergeDocumentSource0(v DocumentSource0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDocumentSourceRule returns the union data inside the DocumentSource as a DocumentSourceRule
+func (t DocumentSource) AsDocumentSourceRule() (DocumentSourceRule, error) {
+	var body DocumentSourceRule
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDocumentSourceRule overwrites any union data inside the DocumentSource as the provided DocumentSourceRule
+func (t *DocumentSource) FromDocumentSourceRule(v DocumentSourceRule) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDocumentSourceRule performs a merge with any union data inside the DocumentSource, using the provided DocumentSourceRule
+func (t *DocumentSource) MergeDocumentSourceRule(v DocumentSourceRule) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t DocumentSource) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DocumentSource) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// GetCaller Tell who the credentials belong to, and what they may do
+	// (GET /auth/me)
+	GetCaller(ctx echo.Context) error
+	// ChangePassword Change your own password
+	// (POST /auth/password)
+	ChangePassword(ctx echo.Context) error
 	// Login Exchange a password for a JWT
 	// (POST /auth/token)
 	Login(ctx echo.Context) error
@@ -3102,6 +3328,24 @@ type ServerInterface interface {
 // ServerInterfaceWrapper converts echo contexts to parameters.
 type ServerInterfaceWrapper struct {
 	Handler ServerInterface
+}
+
+// GetCaller converts echo context to params.
+func (w *ServerInterfaceWrapper) GetCaller(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetCaller(ctx)
+	return err
+}
+
+// ChangePassword converts echo context to params.
+func (w *ServerInterfaceWrapper) ChangePassword(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ChangePassword(ctx)
+	return err
 }
 
 // Login converts echo context to params.
@@ -6871,6 +7115,8 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 		Handler: si,
 	}
 
+	router.GET(options.BaseURL+"/auth/me", wrapper.GetCaller, options.OperationMiddlewares["get_caller"]...)
+	router.POST(options.BaseURL+"/auth/password", wrapper.ChangePassword, options.OperationMiddlewares["change_password"]...)
 	router.POST(options.BaseURL+"/auth/token", wrapper.Login, options.OperationMiddlewares["login"]...)
 	router.GET(options.BaseURL+"/backfills", wrapper.GetBackfills, options.OperationMiddlewares["get_backfills"]...)
 	router.POST(options.BaseURL+"/backfills", wrapper.PostBackfill, options.OperationMiddlewares["post_backfill"]...)
@@ -6996,6 +7242,59 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 }
 
 type TooManyRequestsApplicationProblemPlusJSONResponse Error
+
+type GetCallerRequestObject struct {
+}
+
+type GetCallerResponseObject interface {
+	VisitGetCallerResponse(w http.ResponseWriter) error
+}
+
+type GetCaller200JSONResponse Caller
+
+func (response GetCaller200JSONResponse) VisitGetCallerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ChangePasswordRequestObject struct {
+	Body *ChangePasswordJSONRequestBody
+}
+
+type ChangePasswordResponseObject interface {
+	VisitChangePasswordResponse(w http.ResponseWriter) error
+}
+
+type ChangePassword204Response struct {
+}
+
+func (response ChangePassword204Response) VisitChangePasswordResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type ChangePassword429ApplicationProblemPlusJSONResponse struct {
+	TooManyRequestsApplicationProblemPlusJSONResponse
+}
+
+func (response ChangePassword429ApplicationProblemPlusJSONResponse) VisitChangePasswordResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.TooManyRequestsApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(429)
+	_, err := buf.WriteTo(w)
+	return err
+}
 
 type LoginRequestObject struct {
 	Body *LoginJSONRequestBody
@@ -9881,6 +10180,12 @@ func (response PatchWebhook200JSONResponse) VisitPatchWebhookResponse(w http.Res
 
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
+	// GetCaller Tell who the credentials belong to, and what they may do
+	// (GET /auth/me)
+	GetCaller(ctx context.Context, request GetCallerRequestObject) (GetCallerResponseObject, error)
+	// ChangePassword Change your own password
+	// (POST /auth/password)
+	ChangePassword(ctx context.Context, request ChangePasswordRequestObject) (ChangePasswordResponseObject, error)
 	// Login Exchange a password for a JWT
 	// (POST /auth/token)
 	Login(ctx context.Context, request LoginRequestObject) (LoginResponseObject, error)
@@ -10259,6 +10564,75 @@ func NewStrictHandler(ssi StrictServerInterface, middlewares []StrictMiddlewareF
 type strictHandler struct {
 	ssi         StrictServerInterface
 	middlewares []StrictMiddlewareFunc
+}
+
+// GetCaller operation middleware
+func (sh *strictHandler) GetCaller(ctx echo.Context) error {
+	var request GetCallerRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetCaller(ctx.Request().Context(), request.(GetCallerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetCaller")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetCallerResponseObject); ok {
+		return validResponse.VisitGetCallerResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ChangePassword operation middleware
+func (sh *strictHandler) ChangePassword(ctx echo.Context) error {
+	var request ChangePasswordRequestObject
+
+	var body ChangePasswordJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ChangePassword(ctx.Request().Context(), request.(ChangePasswordRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ChangePassword")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ChangePasswordResponseObject); ok {
+		return validResponse.VisitChangePasswordResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
 }
 
 // Login operation middleware

@@ -80,6 +80,34 @@ paths:
         '429': {$ref: '#/components/responses/TooManyRequests'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /auth/me:
+    get:
+      operationId: get_caller
+      tags: [Token]
+      summary: Tell who the credentials belong to, and what they may do
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Caller'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /auth/password:
+    post:
+      operationId: change_password
+      tags: [Token]
+      summary: Change your own password
+      description: This ends all of the user's sessions, the calling one too. Their tokens go on.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/PasswordChange'}}}}
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /tokens:
     get:
       operationId: get_tokens
@@ -2353,6 +2381,24 @@ components:
         access_token: {type: string}
         token_type: {type: string}
         expires_at: {type: string, format: date-time}
+    Caller:
+      type: object
+      required: [username, role, dags, token_id, token_name, expires_at, operations]
+      properties:
+        username: {type: string, description: 'The user, or the maker of the token.'}
+        role: {type: string, nullable: true, description: The highest role. It is null for a user who has none.}
+        dags: {type: array, items: {type: string}, description: The token's globs. Empty means every DAG.}
+        token_id: {type: string, nullable: true}
+        token_name: {type: string, nullable: true}
+        expires_at: {type: string, format: date-time, nullable: true}
+        operations: {type: array, items: {type: string}, description: The operationIds that the caller may use.}
+    PasswordChange:
+      type: object
+      additionalProperties: false
+      required: [current_password, new_password]
+      properties:
+        current_password: {type: string}
+        new_password: {type: string}
     TokenRequest:
       type: object
       additionalProperties: false

@@ -41,9 +41,10 @@ func eachServer(t *testing.T, test func(t *testing.T, h *harness), options ...fu
 
 func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *harness {
 	t.Helper()
-	h := &harness{t: t, header: http.Header{}}
+	h := &harness{t: t}
 	h.cfg = Config{Store: store, Version: "1.2.3", Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))}
 	h.cfg.Vault = openVault(t, store)
+	h.cfg.Auth, h.header = adminAccess(t, store)
 	for _, option := range options {
 		option(&h.cfg)
 	}

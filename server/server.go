@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/labstack/echo/v4"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/auth"
+	"github.com/baram-dev/baram/internal/config"
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/models"
 )
@@ -23,12 +26,17 @@ const apiRoot = "/api/v1"
 type Config struct {
 	Store  *models.Store
 	Vault  *secrets.Vault
+	Auth   *auth.Service
 	Logger *slog.Logger
 	// Version and Commit describe the binary.
 	Version, Commit string
 	// PathPrefix is the path under which a proxy offers the server, such as /baram. The proxy may strip it or not.
 	PathPrefix string
-	Limits     Limits
+	// TrustedProxies are those whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	// Settings are what GET /config shows.
+	Settings []config.Option
+	Limits   Limits
 }
 
 // Limits bound requests. A zero stands for the default.
@@ -63,6 +71,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	s := &Server{cfg: cfg, router: echo.New()}
 	s.router.HTTPErrorHandler = s.writeError
+	s.router.IPExtractor = addressExtractor(cfg.TrustedProxies)
 	s.router.Binder = bodyBinder{}
 	s.router.Use(recoverPanics)
 

@@ -73,14 +73,14 @@ func (c *checker) check(a attempt) (verdict, error) {
 	if stranger {
 		counters = append(counters, perAddress.of("", a.from), perUser.of(a.name, ""))
 	}
+	if err := c.failures.refusal(a.at, append(counters, guess)...); err != nil {
+		return verdict{}, err
+	}
 	// Joining a comparison that is under way is no new guess.
 	work := c.hashing[digest]
 	if work != nil {
 		c.unlocked(func() { <-work.done })
 		return verdict{right: work.right, news: work.right && c.visit(pair, a.at)}, nil
-	}
-	if err := c.failures.refusal(a.at, append(counters, guess)...); err != nil {
-		return verdict{}, err
 	}
 	if c.proven[a.user.ID] == digest {
 		return verdict{right: true, news: c.visit(pair, a.at)}, nil

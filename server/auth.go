@@ -1,0 +1,30 @@
+package server
+
+import (
+	"context"
+	"slices"
+
+	"github.com/baram-dev/baram/api"
+)
+
+// Login exchanges a password for a session.
+func (s *Server) Login(ctx context.Context, r api.LoginRequestObject) (api.LoginResponseObject, error) {
+	session, expires, err := s.cfg.Auth.Login(ctx, r.Body.Username, r.Body.Password, visitorOf(ctx).address)
+	return api.Login200JSONResponse{AccessToken: session, TokenType: "Bearer", ExpiresAt: api.At(expires)}, err
+}
+
+// GetCaller tells callers who they are and what they may do.
+func (s *Server) GetCaller(ctx context.Context, _ api.GetCallerRequestObject) (api.GetCallerResponseObject, error) {
+	caller := visitorOf(ctx).Principal
+	return api.GetCaller200JSONResponse{
+		Username: caller.Username, Role: orNull(string(caller.Role)), Dags: append([]string{}, caller.DAGs...),
+		TokenID: orNull(caller.TokenID), TokenName: orNull(caller.TokenName), ExpiresAt: api.AtOrNil(caller.ExpiresAt),
+		Operations: slices.DeleteFunc(sortedKeys(rules), func(operation string) bool { return rules[operation].refusal(caller) != nil }),
+	}, nil
+}
+
+// ChangePassword sets the caller's own password.
+func (s *Server) ChangePassword(ctx context.Context, r api.ChangePasswordRequestObject) (api.ChangePasswordResponseObject, error) {
+	caller := visitorOf(ctx)
+	return api.ChangePassword204Response{}, s.cfg.Auth.ChangePassword(ctx, caller.Principal, r.Body.CurrentPassword, r.Body.NewPassword, caller.address)
+}
