@@ -26,7 +26,8 @@ type ticks struct {
 	zone *time.Location
 }
 
-func loadZone(name string) (*time.Location, error) {
+// LoadZone returns the zone that a Spec's Timezone names.
+func LoadZone(name string) (*time.Location, error) {
 	if offset, err := time.Parse("-07:00", name); err == nil {
 		_, seconds := offset.Zone()
 		return time.FixedZone(name, seconds), nil

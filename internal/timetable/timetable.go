@@ -43,7 +43,7 @@ type Timetable struct {
 
 // New checks a schedule, and refuses one that is malformed or can never fire.
 func New(spec Spec) (*Timetable, error) {
-	zone, err := loadZone(spec.Timezone)
+	zone, err := LoadZone(spec.Timezone)
 	if err != nil {
 		return nil, err
 	}
