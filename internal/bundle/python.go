@@ -1,5 +1,5 @@
-// Package bundle turns an upload or a folder into compiled DAGs, and stores those as versions. Reading and compiling
-// need no database; Service adds it.
+// Package bundle turns an upload or a folder into compiled DAGs. It needs no database: package uploads stores what it
+// finds.
 package bundle
 
 import (

@@ -1,0 +1,234 @@
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/baram-dev/baram/internal/dag"
+)
+
+// Compiler finds the DAGs among files and compiles them. The zero value has the default limits and no Python.
+type Compiler struct {
+	Python              PythonParser
+	MaxTasks, MaxMapped int
+}
+
+// DAG is a compiled DAG and where it came from.
+type DAG struct {
+	*dag.DAG
+	File     string
+	Source   []byte
+	Warnings []dag.Problem
+}
+
+// StartsPaused reports whether the DAG is paused when it is new and the upload does not say. One from a Python file
+// with a time schedule is, so that a push never doubles the runs of an Airflow that still has it.
+func (d DAG) StartsPaused() bool {
+	if d.IsPausedUponCreation != nil {
+		return *d.IsPausedUponCreation
+	}
+	table, err := d.Timetable()
+	return isPython(d.File) && err == nil && table.Timed()
+}
+
+// Result is what compiling found. It has the DAGs that compiled even when others did not.
+type Result struct {
+	DAGs []DAG // by id
+	// Files is what the DAGs' tasks can read. It lacks the YAML and JSON documents, so that a change to one of them
+	// makes no version of the others.
+	Files Files
+	// Sources lists the files that were searched for DAGs.
+	Sources []string
+	// Failed holds, by source, why some or all of its DAGs are missing.
+	Failed   map[string]dag.Problems
+	Warnings []dag.Problem
+}
+
+// Err returns every problem as a dag.Problems, or nil. Files without any DAG are a problem too.
+func (r *Result) Err() error {
+	var all dag.Problems
+	seen := map[dag.Problem]bool{} // Several files fail alike when a module that they share is broken.
+	for _, source := range slices.Sorted(maps.Keys(r.Failed)) {
+		for _, problem := range r.Failed[source] {
+			if !seen[problem] {
+				seen[problem], all = true, append(all, problem)
+			}
+		}
+	}
+	if len(all)+len(r.DAGs) == 0 {
+		all = append(dag.Problems{{Message: "no DAG was found: a DAG is a .yaml, .yml or .json file with dag_id and tasks, " +
+			"or a .py file that imports airflow and defines one, outside what .airflowignore matches"}}, r.Warnings...)
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	return all
+}
+
+func (r *Result) fail(source string, problems ...dag.Problem) {
+	if len(problems) > 0 {
+		r.Failed[source] = append(r.Failed[source], problems...)
+	}
+}
+
+func isPython(name string) bool { return path.Ext(name) == ".py" }
+
+// Compile compiles every DAG among files. Known names files that have held a DAG before: they count as DAG files
+// whatever they look like now, so that one that was emptied or garbled is an error and not a removal. Compile fails
+// only when ctx ends; what is wrong with the files is in the result.
+func (c Compiler) Compile(ctx context.Context, files Files, known ...string) (*Result, error) {
+	documents, modules, warnings := findSources(files, known)
+	return c.compile(ctx, files, documents, modules, warnings)
+}
+
+// CompileFile compiles one source, which need not be among the helper files that go with it.
+func (c Compiler) CompileFile(ctx context.Context, name string, source []byte, helpers Files) (*Result, error) {
+	files := Files{}
+	maps.Copy(files, helpers)
+	if files[name] = source; isPython(name) {
+		return c.compile(ctx, files, nil, []string{name}, nil)
+	}
+	return c.compile(ctx, files, []string{name}, nil, nil)
+}
+
+// findSources tells YAML and JSON documents, and Python files that may define DAGs, from the helper files.
+func findSources(files Files, known []string) (documents, modules []string, warnings []dag.Problem) {
+	rules, warnings := readIgnoreRules(files)
+	var data []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		switch extension := strings.ToLower(path.Ext(name)); {
+		case rules.ignores(name):
+		case isPython(name):
+			text := bytes.ToLower(files[name])
+			mentions := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+			if mentions("airflow") && (mentions("dag") || mentions("asset")) || slices.Contains(known, name) {
+				modules = append(modules, name)
+			}
+		case extension == ".yaml" || extension == ".yml" || extension == ".json":
+			data = append(data, name)
+		}
+	}
+	// Python DAG factories read configuration that looks much like a document, so beside them it takes more to be one.
+	enough := dag.Likely
+	if len(modules) > 0 {
+		enough = dag.Definite
+	}
+	for _, name := range data {
+		switch likeness := dag.LikenessOf(files[name]); {
+		case likeness >= enough || slices.Contains(known, name):
+			documents = append(documents, name)
+		case likeness == enough-1:
+			warnings = append(warnings, dag.Problem{File: name, Message: "this is taken as data and not as a DAG, which has a dag_id " +
+				"and tasks with operators; if it is data, list it in .airflowignore"})
+		}
+	}
+	return documents, modules, warnings
+}
+
+// CompileUpload is Compile for files that someone has sent in order to get a DAG. When none looks like one, the only
+// file that could be is compiled all the same, so that its errors say what it lacks.
+func (c Compiler) CompileUpload(ctx context.Context, files Files) (*Result, error) {
+	result, err := c.Compile(ctx, files)
+	if err != nil || len(result.Sources) > 0 {
+		return result, err
+	}
+	rules, _ := readIgnoreRules(files)
+	candidates := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
+		return len(files) > 1 && (rules.ignores(name) || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)))
+	})
+	if len(candidates) != 1 {
+		return result, nil
+	}
+	return c.CompileFile(ctx, candidates[0], files[candidates[0]], files)
+}
+
+func (c Compiler) compile(ctx context.Context, files Files, documents, modules []string, warnings []dag.Problem) (*Result, error) {
+	r := &Result{Files: maps.Clone(files), Sources: slices.Concat(documents, modules), Failed: map[string]dag.Problems{}, Warnings: warnings}
+	for _, name := range documents {
+		delete(r.Files, name)
+	}
+	options := dag.Options{Files: r.Files, MaxTasks: c.MaxTasks, MaxMapped: c.MaxMapped}
+	for _, name := range documents {
+		r.load(DAG{File: name, Source: files[name]}, files[name], options)
+	}
+	_, hasRequirements := files["requirements.txt"]
+	if len(modules) > 0 || hasRequirements && slices.ContainsFunc(r.DAGs, callsPython) {
+		c.compilePython(ctx, r, modules, options)
+	}
+	r.dropDuplicates()
+	return r, ctx.Err()
+}
+
+func callsPython(d DAG) bool {
+	return slices.ContainsFunc(d.Tasks, func(task *dag.Task) bool {
+		return strings.Contains(task.Operator, "python") || task.Operator == "short_circuit"
+	})
+}
+
+func (r *Result) load(from DAG, document []byte, options dag.Options) {
+	compiled, warnings, err := dag.Load(from.File, document, options)
+	r.Warnings = append(r.Warnings, warnings...)
+	if problems, failed := errors.AsType[dag.Problems](err); failed {
+		r.fail(from.File, problems...)
+		return
+	}
+	from.DAG, from.Warnings = compiled, slices.Concat(from.Warnings, warnings)
+	r.DAGs = append(r.DAGs, from)
+}
+
+func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string, options dag.Options) {
+	parsed, err := (*PythonResult)(nil), errors.New("Python files cannot be read here, because no interpreter is set up") //nolint:staticcheck // A name.
+	if c.Python != nil {
+		parsed, err = c.Python.Parse(ctx, r.Files, modules)
+	}
+	if err != nil {
+		// Without its environment no DAG that calls Python can run.
+		r.DAGs = slices.DeleteFunc(r.DAGs, func(d DAG) bool {
+			if callsPython(d) {
+				modules = append(modules, d.File)
+			}
+			return callsPython(d)
+		})
+		for _, name := range modules {
+			r.fail(name, dag.Problem{Message: err.Error()})
+		}
+		return
+	}
+	maps.Copy(r.Files, parsed.Extra)
+	options.Generated = true
+	for _, name := range modules {
+		file := parsed.Files[name]
+		r.Warnings = append(r.Warnings, file.Warnings...)
+		r.fail(name, file.Errors...)
+		for _, document := range file.Documents {
+			r.load(DAG{File: name, Source: r.Files[name], Warnings: file.Warnings}, document, options)
+		}
+	}
+}
+
+// dropDuplicates sorts the DAGs, and fails every claim to an id that has more than one.
+func (r *Result) dropDuplicates() {
+	slices.SortStableFunc(r.DAGs, func(a, b DAG) int { return cmp.Compare(a.ID, b.ID) })
+	claims := map[string][]string{}
+	for _, d := range r.DAGs {
+		claims[d.ID] = append(claims[d.ID], d.File)
+	}
+	r.DAGs = slices.DeleteFunc(r.DAGs, func(d DAG) bool {
+		files := claims[d.ID]
+		if len(files) > 1 {
+			other := files[0]
+			if other == d.File {
+				other = files[1]
+			}
+			r.fail(d.File, dag.Problem{File: d.File, Message: fmt.Sprintf("the dag_id %q is also used in %s: rename one, or remove it", d.ID, other)})
+		}
+		return len(files) > 1
+	})
+}

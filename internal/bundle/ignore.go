@@ -1,0 +1,90 @@
+package bundle
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/baram-dev/baram/internal/dag"
+)
+
+const ignoreFile = ".airflowignore"
+
+// globHeader is a comment, so that Airflow can read the same file.
+var globHeader = regexp.MustCompile(`(?m)^\s*#\s*syntax:\s*glob\s*$`)
+
+// ignoreRule is a line of an .airflowignore file: a regular expression, or else a glob.
+type ignoreRule struct {
+	pattern         *regexp.Regexp
+	glob            string // from the folder of its file
+	negated, folder bool
+}
+
+// ignoreRules holds the rules of each folder.
+type ignoreRules map[string][]ignoreRule
+
+// readIgnoreRules reads every .airflowignore. Lines are regular expressions as in Airflow 2, unless the file's header
+// says otherwise. A line such as *.bak, which cannot be one, is a glob as in Airflow 3.
+func readIgnoreRules(files Files) (rules ignoreRules, warnings []dag.Problem) {
+	rules = ignoreRules{}
+	for name, content := range files {
+		if path.Base(name) != ignoreFile {
+			continue
+		}
+		text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content)) // Decoders replace what they cannot read.
+		globs := globHeader.MatchString(text)
+		for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+			line, _, _ = strings.Cut(line, "#")
+			if line = strings.TrimSpace(line); line == "" {
+				continue
+			}
+			if rule, ok := parseIgnoreRule(line, globs); ok {
+				rules[path.Dir(name)] = append(rules[path.Dir(name)], rule)
+			} else {
+				warnings = append(warnings, dag.Problem{
+					File: name, Line: i + 1, Message: fmt.Sprintf("%q is neither a regular expression nor a glob, so it ignores nothing", line),
+				})
+			}
+		}
+	}
+	return rules, warnings
+}
+
+func parseIgnoreRule(line string, glob bool) (rule ignoreRule, ok bool) {
+	pattern, err := regexp.Compile(line)
+	if err == nil && !glob {
+		return ignoreRule{pattern: pattern}, true
+	}
+	line, rule.negated = strings.CutPrefix(line, "!")
+	line, rule.folder = strings.CutSuffix(line, "/")
+	if rule.glob = strings.TrimPrefix(line, "/"); !strings.Contains(line, "/") {
+		rule.glob = "**/" + line
+	}
+	return rule, doublestar.ValidatePattern(rule.glob) && (glob || !strings.ContainsAny(line, `(\`))
+}
+
+// ignores reports whether no DAG is to be looked for in a file, because it or a folder above it is hidden or matched.
+func (rules ignoreRules) ignores(name string) bool {
+	parts := strings.Split(name, "/")
+	for end := range parts {
+		ignored := strings.HasPrefix(parts[end], ".")
+		for start := range end + 1 {
+			for _, rule := range rules[path.Join(".", path.Join(parts[:start]...))] {
+				// Airflow matches a regular expression against the path from the top, whichever file it stands in.
+				if rule.pattern != nil && rule.pattern.MatchString(path.Join(parts[:end+1]...)) ||
+					rule.pattern == nil && (!rule.folder || end < len(parts)-1) && doublestar.MatchUnvalidated(rule.glob, path.Join(parts[start:end+1]...)) {
+					ignored = !rule.negated
+				}
+			}
+		}
+		if ignored {
+			return true
+		}
+	}
+	return false
+}
