@@ -59,6 +59,9 @@ type Context struct {
 	// Response, if set, is the name response.
 	Response *Response
 
+	// MaxBytes bounds each rendered string; 0 means 4 MiB.
+	MaxBytes int
+
 	// Source may be nil, and then a template that needs it fails.
 	Source Source
 }

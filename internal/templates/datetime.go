@@ -1,0 +1,376 @@
+package templates
+
+import (
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // A template's zones must not depend on the machine.
+
+	"github.com/baram-dev/baram/internal/jinja"
+)
+
+// dateTime is a datetime, a date or a time of day, either Python's own or pendulum's.
+type dateTime struct {
+	t    time.Time // Without a zone, it is the wall clock labelled UTC.
+	kind dateKind
+	// naive means that it has no zone. pendulum gives it more methods, and makes it add a
+	// timedelta to the instant rather than to the wall clock.
+	naive, pendulum bool
+}
+
+type dateKind string
+
+const (
+	kindDateTime dateKind = "datetime"
+	kindDate     dateKind = "date"
+	kindTime     dateKind = "time"
+)
+
+// moment is a time as Airflow's context has it: pendulum's, in UTC.
+func moment(t time.Time) dateTime {
+	return dateTime{t: t.UTC().Truncate(time.Microsecond), kind: kindDateTime, pendulum: true}
+}
+
+// plain is a datetime of Python's own. Without a zone it shows UTC, whatever the machine's is.
+func plain(t time.Time, tz jinja.Value) dateTime {
+	d := dateTime{kind: kindDateTime, naive: tz.IsNone()}
+	return d.at(t.Truncate(time.Microsecond).In(asZone(tz)))
+}
+
+func newDateTime(c *jinja.Call) any {
+	a := c.Bind("year", "month", "day", "hour?", "minute?", "second?", "microsecond?", "tzinfo?")
+	return dateTime{kind: kindDateTime, naive: true}.replace(a)
+}
+
+func asDateTime(v jinja.Value) dateTime {
+	d, ok := v.Any().(dateTime)
+	if !ok {
+		jinja.Fail("expected a datetime but got %s; macros.datetime.fromisoformat() reads one from text", v.TypeName())
+	}
+	return d
+}
+
+// at returns d moved to t.
+func (d dateTime) at(t time.Time) dateTime {
+	if year := t.Year(); year < 1 || year > 9999 {
+		jinja.Fail("the date is outside the years 1 to 9999")
+	}
+	d.t = t
+	return d
+}
+
+// wall is the wall clock labelled UTC, on which days can be counted without daylight saving.
+func (d dateTime) wall() time.Time {
+	_, offset := d.t.Zone()
+	return d.t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+// onWall returns d moved to a wall time in its zone. One that a change of clocks skips moves
+// forward by the gap. One that comes twice is its first pass, or with late its second.
+func (d dateTime) onWall(wall time.Time, late bool) dateTime {
+	loc := d.t.Location()
+	try := func(near time.Duration) (time.Time, bool) {
+		_, offset := wall.Add(near).In(loc).Zone()
+		t := wall.Add(-time.Duration(offset) * time.Second).In(loc)
+		return t, dateTime{t: t}.wall().Equal(wall)
+	}
+	before, beforeFits := try(-24 * time.Hour)
+	if after, afterFits := try(24 * time.Hour); afterFits && (late || !beforeFits) {
+		return d.at(after)
+	}
+	return d.at(before)
+}
+
+// folded tells whether d is the second pass of a wall time that comes twice.
+func (d dateTime) folded() bool { return !d.onWall(d.wall(), false).t.Equal(d.t) }
+
+func daysIn(year int, month time.Month) int {
+	return time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day()
+}
+
+// addMonths keeps the day of the month, or takes the last if there is no such day.
+func addMonths(wall time.Time, months int) time.Time {
+	if months > 120_000 || months < -120_000 {
+		jinja.Fail("the date is outside the years 1 to 9999")
+	}
+	first := wall.AddDate(0, months, 1-wall.Day())
+	return first.AddDate(0, 0, min(wall.Day(), daysIn(first.Year(), first.Month()))-1)
+}
+
+func addMicros(t time.Time, micros int64) time.Time {
+	return time.UnixMicro(t.UnixMicro() + micros).In(t.Location())
+}
+
+// plus adds a timedelta.
+func (d dateTime) plus(micros int64) dateTime {
+	switch {
+	case d.kind == kindDate:
+		return d.at(d.t.AddDate(0, 0, int(floorDiv(micros, microsPerDay))))
+	case d.pendulum:
+		return d.at(addMicros(d.t, micros))
+	}
+	return d.onWall(addMicros(d.wall(), micros), false)
+}
+
+// replace takes year, month, day, hour, minute, second, microsecond and zone, each optional.
+func (d dateTime) replace(a []jinja.Value) dateTime {
+	t, late := d.t, d.folded()
+	fields := []int{t.Year(), int(t.Month()), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond() / 1000}
+	for i := range fields {
+		if !a[i].IsNone() {
+			fields[i] = a[i].AsInt()
+		}
+	}
+	if a[7].Given() {
+		d.t, d.naive = t.In(asZone(a[7])), a[7].IsNone()
+	}
+	return d.onWall(wallClock(fields), late)
+}
+
+// wallClock takes the fields from year to microsecond, and refuses any that is out of range.
+func wallClock(f []int) time.Time {
+	limits := []struct {
+		name      string
+		low, high int
+	}{
+		{"year", 1, 9999}, {"month", 1, 12}, {"day", 1, daysIn(f[0], time.Month(f[1]))},
+		{"hour", 0, 23}, {"minute", 0, 59}, {"second", 0, 59}, {"microsecond", 0, 999_999},
+	}
+	for i, limit := range limits {
+		if f[i] < limit.low || f[i] > limit.high {
+			jinja.Fail("the %s must be from %d to %d, not %d", limit.name, limit.low, limit.high, f[i])
+		}
+	}
+	return time.Date(f[0], time.Month(f[1]), f[2], f[3], f[4], f[5], f[6]*1000, time.UTC)
+}
+
+func (d dateTime) TypeName() string { return string(d.kind) }
+func (d dateTime) String() string   { return d.isoformat(" ", "auto") }
+func (d dateTime) JSONText() string { return d.iso() }
+func (d dateTime) iso() string      { return d.isoformat("T", "auto") }
+
+// FormatSpec serves '{:%Y}'.format(d). Without a %, pendulum reads its own tokens.
+func (d dateTime) FormatSpec(spec string) string {
+	if d.pendulum && d.kind != kindDate && !strings.Contains(spec, "%") {
+		return d.format(spec)
+	}
+	return d.strftime(spec)
+}
+
+var timespecs = map[string]string{
+	"hours": "15", "minutes": "15:04", "seconds": "15:04:05", "milliseconds": "15:04:05.000", "microseconds": "15:04:05.000000",
+}
+
+func (d dateTime) isoformat(separator, timespec string) string {
+	if timespec == "auto" {
+		if timespec = "seconds"; d.t.Nanosecond() != 0 {
+			timespec = "microseconds"
+		}
+	}
+	layout, ok := timespecs[timespec]
+	switch {
+	case !ok:
+		jinja.Fail("timespec must be auto, hours, minutes, seconds, milliseconds or microseconds")
+	case d.kind == kindDate:
+		return formatDS(d)
+	case d.kind == kindTime:
+		return d.t.Format(layout)
+	}
+	return formatDS(d) + separator + d.t.Format(layout) + d.zoned("-07:00")
+}
+
+// zoned formats the zone or its offset, which is nothing for a naive time.
+func (d dateTime) zoned(layout string) string {
+	if d.naive {
+		return ""
+	}
+	return d.t.Format(layout)
+}
+
+func (d dateTime) Compare(other jinja.Value) (int, bool) {
+	o, ok := other.Any().(dateTime)
+	return d.t.Compare(o.t), ok && o.kind == d.kind && o.naive == d.naive
+}
+
+func (d dateTime) Operate(operator string, other jinja.Value, reflected bool) (jinja.Value, bool) {
+	subtracts := operator == "-" && !reflected
+	if d.kind == kindTime || operator != "+" && !subtracts {
+		return jinja.Value{}, false
+	}
+	switch o := other.Any().(type) {
+	case timeDelta:
+		if subtracts && d.kind == kindDate {
+			return jinja.Of(d.plus(-floorDiv(o.micros, microsPerDay) * microsPerDay)), true
+		} else if subtracts {
+			return jinja.Of(d.plus(-o.micros)), true
+		}
+		return jinja.Of(d.plus(o.micros)), true
+	case relativeDelta:
+		if subtracts {
+			o = o.times(-1)
+		}
+		return jinja.Of(o.addTo(d)), true
+	case dateTime:
+		if o.naive != d.naive && o.kind == d.kind {
+			jinja.Fail("cannot subtract a datetime with a zone and one without; add a zone with .replace(tzinfo=dag.timezone)")
+		}
+		return jinja.Of(timeDelta{d.t.UnixMicro() - o.t.UnixMicro(), d.pendulum || o.pendulum}), subtracts && o.kind == d.kind
+	}
+	return jinja.Value{}, false
+}
+
+func (d dateTime) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
+	if method := dateMethods[name]; method != nil || d.pendulum && pendulumMethods[name] != nil {
+		if method == nil {
+			method = pendulumMethods[name]
+		}
+		return jinja.Of(returning(func(c *jinja.Call) any { return method(d, c) })), true
+	}
+	if v, ok := d.field(name); ok {
+		return jinja.Of(v), true
+	}
+	v, ok := d.pendulumField(name)
+	return jinja.Of(v), ok && d.pendulum
+}
+
+func (d dateTime) field(name string) (any, bool) {
+	hasDate, hasTime := d.kind != kindTime, d.kind != kindDate
+	switch name {
+	case "year":
+		return d.t.Year(), hasDate
+	case "month":
+		return int(d.t.Month()), hasDate
+	case "day":
+		return d.t.Day(), hasDate
+	case "hour":
+		return d.t.Hour(), hasTime
+	case "minute":
+		return d.t.Minute(), hasTime
+	case "second":
+		return d.t.Second(), hasTime
+	case "microsecond":
+		return d.t.Nanosecond() / 1000, hasTime
+	case "tzinfo":
+		if d.naive {
+			return nil, hasTime
+		}
+		return zone{d.t.Location()}, hasTime
+	}
+	return nil, false
+}
+
+// weekday counts from Monday as 0.
+func (d dateTime) weekday() int { return (int(d.t.Weekday()) + 6) % 7 }
+
+type dateMethod func(d dateTime, c *jinja.Call) any
+
+// simple adapts a method that takes no arguments.
+func simple[T any](get func(d dateTime) T) dateMethod {
+	return func(d dateTime, c *jinja.Call) any {
+		c.Bind()
+		return get(d)
+	}
+}
+
+// layoutGrowth is the most bytes that one byte of a layout can turn into.
+const layoutGrowth = 32
+
+func layoutArgument(c *jinja.Call, name string) string {
+	layout := c.Bind(name)[0].AsString()
+	c.S.ReserveText(len(layout), layoutGrowth)
+	return layout
+}
+
+// in converts d to a zone. A naive time is in UTC, or with label is taken to be in that zone.
+func (d dateTime) in(loc *time.Location, label bool) dateTime {
+	wall, naive := d.wall(), d.naive
+	if d.t, d.naive = d.t.In(loc), false; naive && label {
+		return d.onWall(wall, true)
+	}
+	return d.at(d.t)
+}
+
+var dateMethods = map[string]dateMethod{
+	"strftime":   func(d dateTime, c *jinja.Call) any { return d.strftime(layoutArgument(c, "format")) },
+	"astimezone": func(d dateTime, c *jinja.Call) any { return d.in(asZone(c.Bind("tz?")[0]), false) },
+	"isoformat": func(d dateTime, c *jinja.Call) any {
+		a := c.Bind("sep?", "timespec?")
+		if len([]rune(a[0].Or("T").AsString())) != 1 {
+			jinja.Fail("the separator must be one character")
+		}
+		return d.isoformat(a[0].Or("T").AsString(), a[1].Or("auto").AsString())
+	},
+	"replace": func(d dateTime, c *jinja.Call) any {
+		return d.replace(c.Bind("year?", "month?", "day?", "hour?", "minute?", "second?", "microsecond?", "tzinfo?"))
+	},
+	"date": simple(func(d dateTime) dateTime {
+		return dateTime{t: d.wall().Truncate(24 * time.Hour), kind: kindDate, naive: true, pendulum: d.pendulum}
+	}),
+	"time": simple(func(d dateTime) dateTime {
+		t := time.Date(1900, 1, 1, d.t.Hour(), d.t.Minute(), d.t.Second(), d.t.Nanosecond(), time.UTC)
+		return dateTime{t: t, kind: kindTime, naive: true, pendulum: d.pendulum}
+	}),
+	"timestamp":  simple(dateTime.timestamp),
+	"weekday":    simple(dateTime.weekday),
+	"isoweekday": simple(func(d dateTime) int { return d.weekday() + 1 }),
+	"toordinal":  simple(func(d dateTime) int64 { return floorDiv(d.wall().Unix(), 86400) + 719163 }),
+	"ctime":      simple(func(d dateTime) string { return d.strftime("%c") }),
+	"isocalendar": simple(func(d dateTime) jinja.Value {
+		year, week := d.t.ISOWeek()
+		return jinja.NamedTuple([]string{"year", "week", "weekday"}, jinja.Of(year), jinja.Of(week), jinja.Of(d.weekday()+1))
+	}),
+	"tzname": simple(func(d dateTime) any { return orNone(d.zoned("MST")) }),
+	"utcoffset": simple(func(d dateTime) any {
+		if d.naive {
+			return nil
+		}
+		return timeDelta{micros: d.wall().UnixMicro() - d.t.UnixMicro()}
+	}),
+}
+
+func (d dateTime) timestamp() float64 { return float64(d.t.UnixMicro()) / 1e6 }
+
+// zone is a time zone as a value.
+type zone struct{ loc *time.Location }
+
+func (zone) TypeName() string { return "time zone" }
+func (z zone) String() string { return z.loc.String() }
+
+func (z zone) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
+	if name == "convert" {
+		return jinja.Of(returning(func(c *jinja.Call) any {
+			return asDateTime(c.Bind("dt")[0]).in(z.loc, true)
+		})), true
+	}
+	return jinja.Of(z.String()), name == "name" || name == "key"
+}
+
+// asZone takes a zone or its name. None is UTC.
+func asZone(v jinja.Value) *time.Location {
+	if z, ok := v.Any().(zone); ok {
+		return z.loc
+	}
+	if v.IsNone() {
+		return time.UTC
+	}
+	return loadZone(v.AsString())
+}
+
+// zones spares each use of a zone the reading of its rules.
+var zones sync.Map
+
+func loadZone(name string) *time.Location {
+	if loc, ok := zones.Load(name); ok {
+		return loc.(*time.Location)
+	}
+	if strings.EqualFold(name, "utc") {
+		return time.UTC
+	}
+	// Odd spellings of a path could fill the cache, and the machine's own zone is no fixed thing.
+	loc, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" || strings.Contains(name, ".") || strings.Contains(name, "//") {
+		jinja.Fail("%.80q is not a time zone; use an IANA name such as Asia/Seoul", name)
+	}
+	zones.Store(name, loc)
+	return loc
+}

@@ -1,0 +1,243 @@
+package templates
+
+import (
+	"cmp"
+	"encoding/json"
+	"net"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/baram-dev/baram/internal/jinja"
+)
+
+// maxLookups bounds the queries that one render can cause.
+const maxLookups = 10_000
+
+func (n *names) source() Source {
+	if n.ctx.Source == nil {
+		jinja.Fail("variables, connections, XComs and earlier runs are not available in this field")
+	}
+	if n.lookups++; n.lookups > maxLookups {
+		jinja.Fail("the template makes more than %d lookups; move this work into the task", maxLookups)
+	}
+	return n.ctx.Source
+}
+
+func (n *names) previousSuccess() *Run {
+	if n.previous == nil {
+		run, err := n.source().PreviousSuccess()
+		if err != nil {
+			jinja.Fail("read the previous successful run: %w", err)
+		}
+		n.previous = cmp.Or(run, &Run{})
+	}
+	return n.previous
+}
+
+// accessor is var.value, var.json, conn or a response's headers: any attribute is a key.
+type accessor struct {
+	typeName string
+	find     func(key string) (jinja.Value, bool)
+}
+
+func (a *accessor) TypeName() string { return a.typeName + " lookup" }
+
+// Attr fails on a missing key, as Airflow does: the default filter does not catch that.
+func (a *accessor) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
+	if name == "get" {
+		return jinja.Of(a.get), true
+	}
+	return a.require(name), true
+}
+
+func (a *accessor) require(key string) jinja.Value {
+	v, ok := a.find(key)
+	if !ok {
+		jinja.Fail("there is no %s %.80q; create it, or give a fallback with .get(name, fallback)", a.typeName, key)
+	}
+	return v
+}
+
+func (a *accessor) get(c *jinja.Call) jinja.Value {
+	// Airflow calls the fallback default_conn for a connection.
+	args := c.Bind("key", "default?", "default_conn?")
+	fallback := args[1].Or(args[2])
+	if !fallback.Given() && a.typeName == "variable" {
+		return a.require(args[0].AsString())
+	}
+	if v, ok := a.find(args[0].AsString()); ok {
+		return v
+	}
+	return fallback.Or(nil)
+}
+
+func (n *names) variableAccessors() any {
+	reader := func(convert func(text string) jinja.Value) jinja.Value {
+		return jinja.Of(&accessor{"variable", func(key string) (jinja.Value, bool) {
+			if text := n.variable(key); text != nil {
+				return convert(*text), true
+			}
+			return jinja.Value{}, false
+		}})
+	}
+	accessors := &jinja.Dict{}
+	accessors.Set("json", reader(func(text string) jinja.Value { return n.s.FromJSON([]byte(text)) }))
+	accessors.Set("value", reader(func(text string) jinja.Value { return jinja.Of(text) }))
+	return accessors
+}
+
+func (n *names) variable(key string) *string {
+	text, known := n.variables[key]
+	if known {
+		return text
+	}
+	value, found, err := n.source().Variable(key)
+	if err != nil {
+		jinja.Fail("read the variable %.80q: %w", key, err)
+	}
+	if n.s.ReserveText(1, len(value)); found {
+		text = &value
+	}
+	if n.variables == nil {
+		n.variables = map[string]*string{}
+	}
+	n.variables[key] = text
+	return text
+}
+
+func (n *names) connection(id string) (jinja.Value, bool) {
+	c, known := n.connections[id]
+	if !known {
+		var err error
+		if c, err = n.source().Connection(id); err != nil {
+			jinja.Fail("read the connection %.80q: %w", id, err)
+		}
+		if n.connections == nil {
+			n.connections = map[string]*Connection{}
+		}
+		n.connections[id] = c
+	}
+	if c == nil {
+		return jinja.Value{}, false
+	}
+	n.s.ReserveText(1, 1024+len(c.Extra))
+	// Airflow takes an extra that is not JSON for an empty one.
+	extra := &jinja.Dict{}
+	if json.Valid([]byte(c.Extra)) {
+		if parsed, ok := n.s.FromJSON([]byte(c.Extra)).Any().(*jinja.Dict); ok {
+			extra = parsed
+		}
+	}
+	return jinja.Of(newObject("connection", map[string]any{
+		"conn_id": id, "conn_type": orNone(c.Type), "description": orNone(c.Description),
+		"host": orNone(c.Host), "port": orNone(c.Port), "schema": orNone(c.Schema),
+		"login": orNone(c.Login), "password": orNone(c.Password),
+		"extra": orNone(c.Extra), "extra_dejson": extra,
+		"get_uri": func(call *jinja.Call) jinja.Value {
+			call.Bind()
+			return jinja.Of(c.uri(extra))
+		},
+	})), true
+}
+
+// uri writes the connection as AIRFLOW_CONN_* variables hold it.
+func (c *Connection) uri(extra *jinja.Dict) string {
+	escape := func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+	uri := strings.ReplaceAll(strings.ToLower(c.Type), "_", "-") + "://"
+	host := c.Host
+	if protocol, rest, ok := strings.Cut(host, "://"); ok {
+		uri, host = uri+protocol+"://", rest
+	}
+	if uri += escape(c.Login); c.Password != "" {
+		uri += ":" + escape(c.Password)
+	}
+	if c.Login != "" || c.Password != "" {
+		uri += "@"
+	}
+	if host = escape(host); c.Port != 0 {
+		host = net.JoinHostPort(host, strconv.Itoa(c.Port))
+	}
+	if uri += host; c.Schema != "" || c.Extra != "" {
+		uri += "/" + escape(c.Schema)
+	}
+	if c.Extra == "" {
+		return uri
+	}
+	// Only strings survive as a query. Anything else sends the whole of extra as JSON.
+	var query []string
+	for _, key := range extra.Keys() {
+		v, _ := extra.Get(key)
+		text, ok := v.Any().(string)
+		if !ok {
+			query = nil
+			break
+		}
+		query = append(query, url.QueryEscape(key)+"="+url.QueryEscape(text))
+	}
+	if query == nil {
+		return uri + "?__extra__=" + url.QueryEscape(c.Extra)
+	}
+	return uri + "?" + strings.Join(query, "&")
+}
+
+func (n *names) xcomPull(c *jinja.Call) jinja.Value {
+	a := c.Bind("task_ids?", "dag_id?", "key?", "include_prior_dates?", "map_indexes?", "default?")
+	tasks, indexes := a[0], a[4]
+	query := XComQuery{DagID: n.ctx.DagID, IncludePriorDates: a[3].Truth()}
+	if !a[1].IsNone() {
+		query.DagID = a[1].AsString()
+	}
+	if key := a[2].Or("return_value"); !key.IsNone() {
+		query.Key = key.AsString()
+	}
+	taskOrder, indexOrder := map[string]int{}, map[int]int{}
+	for i, task := range n.oneOrMany(tasks) {
+		query.TaskIDs, taskOrder[task.AsString()] = append(query.TaskIDs, task.AsString()), i
+	}
+	for i, index := range n.oneOrMany(indexes) {
+		indexOrder[index.AsInt()] = i
+	}
+	var found []XCom
+	if tasks.IsNone() || query.TaskIDs != nil {
+		all, err := n.source().XComs(query)
+		if err != nil {
+			jinja.Fail("read XComs: %w", err)
+		}
+		for _, x := range all {
+			if _, wanted := indexOrder[x.MapIndex]; wanted || indexes.IsNone() {
+				found = append(found, x)
+			}
+		}
+	}
+	// One task gives one value, unless it is mapped: then it gives the values of all its instances.
+	if !tasks.IsList() && !indexes.IsList() {
+		if len(found) == 0 {
+			return a[5].Or(nil)
+		}
+		if found[0].MapIndex < 0 || !indexes.IsNone() {
+			return n.parse(found[0].Value, "null")
+		}
+	}
+	slices.SortStableFunc(found, func(x, y XCom) int {
+		return cmp.Or(
+			cmp.Compare(taskOrder[x.TaskID], taskOrder[y.TaskID]), cmp.Compare(x.TaskID, y.TaskID),
+			cmp.Compare(indexOrder[x.MapIndex], indexOrder[y.MapIndex]), cmp.Compare(x.MapIndex, y.MapIndex))
+	})
+	values := make([]jinja.Value, len(found))
+	for i, x := range found {
+		values[i] = n.parse(x.Value, "null")
+	}
+	return jinja.Of(values)
+}
+
+func (n *names) oneOrMany(v jinja.Value) []jinja.Value {
+	switch {
+	case v.IsNone():
+		return nil
+	case v.IsList():
+		return n.s.Items(v)
+	}
+	return []jinja.Value{v}
+}

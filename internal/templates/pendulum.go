@@ -1,0 +1,197 @@
+package templates
+
+import (
+	"strings"
+	"time"
+
+	"github.com/baram-dev/baram/internal/jinja"
+)
+
+// What pendulum 3 adds to Python's datetime.
+
+func (d dateTime) pendulumField(name string) (any, bool) {
+	t := d.t
+	switch name {
+	case "quarter":
+		return d.quarter(), true
+	case "day_of_week":
+		return d.weekday(), true
+	case "day_of_year":
+		return t.YearDay(), true
+	case "days_in_month":
+		return daysIn(t.Year(), t.Month()), true
+	case "week_of_year":
+		_, week := t.ISOWeek()
+		return week, true
+	case "week_of_month":
+		return (t.Day()-d.weekday()+5)/7 + 1, true
+	case "int_timestamp":
+		return t.Unix(), true
+	case "float_timestamp":
+		return d.timestamp(), true
+	case "offset":
+		_, offset := t.Zone()
+		return offset, !d.naive
+	case "offset_hours":
+		_, offset := t.Zone()
+		return float64(offset) / 3600, !d.naive
+	case "tz", "timezone":
+		return d.field("tzinfo")
+	case "timezone_name":
+		return t.Location().String(), !d.naive
+	}
+	return nil, false
+}
+
+func (d dateTime) quarter() int { return (int(d.t.Month()) + 2) / 3 }
+
+var pendulumMethods = map[string]dateMethod{
+	"add":         func(d dateTime, c *jinja.Call) any { return d.add(c, 1) },
+	"subtract":    func(d dateTime, c *jinja.Call) any { return d.add(c, -1) },
+	"start_of":    func(d dateTime, c *jinja.Call) any { return d.edge(c.Bind("unit")[0].AsString(), false) },
+	"end_of":      func(d dateTime, c *jinja.Call) any { return d.edge(c.Bind("unit")[0].AsString(), true) },
+	"first_of":    func(d dateTime, c *jinja.Call) any { return d.dayOf(c, false) },
+	"last_of":     func(d dateTime, c *jinja.Call) any { return d.dayOf(c, true) },
+	"next":        func(d dateTime, c *jinja.Call) any { return d.toWeekday(c, 1) },
+	"previous":    func(d dateTime, c *jinja.Call) any { return d.toWeekday(c, -1) },
+	"format":      func(d dateTime, c *jinja.Call) any { return d.format(layoutArgument(c, "fmt")) },
+	"in_timezone": inTimezone,
+	"in_tz":       inTimezone,
+	"set": func(d dateTime, c *jinja.Call) any {
+		return d.replace(c.Bind("year?", "month?", "day?", "hour?", "minute?", "second?", "microsecond?", "tz?"))
+	},
+	"on": func(d dateTime, c *jinja.Call) any { return d.setFields(0, c.Bind("year", "month", "day")) },
+	"at": func(d dateTime, c *jinja.Call) any {
+		a := c.Bind("hour", "minute?", "second?", "microsecond?")
+		return d.setFields(3, []jinja.Value{a[0], a[1].Or(0), a[2].Or(0), a[3].Or(0)})
+	},
+	"diff": func(d dateTime, c *jinja.Call) any {
+		a := c.Bind("dt", "abs?")
+		micros := asDateTime(a[0]).t.UnixMicro() - d.t.UnixMicro()
+		if a[1].Or(true).Truth() {
+			micros = max(micros, -micros)
+		}
+		return timeDelta{micros, true}
+	},
+	"naive":        simple(func(d dateTime) dateTime { d.t, d.naive = d.wall(), true; return d }),
+	"is_leap_year": simple(func(d dateTime) bool { return daysIn(d.t.Year(), time.February) == 29 }),
+	"is_dst":       simple(func(d dateTime) bool { return d.t.IsDST() }),
+
+	"to_date_string":           formatted("YYYY-MM-DD"),
+	"to_time_string":           formatted("HH:mm:ss"),
+	"to_datetime_string":       formatted("YYYY-MM-DD HH:mm:ss"),
+	"to_formatted_date_string": formatted("MMM DD, YYYY"),
+	"to_day_datetime_string":   formatted("ddd, MMM D, YYYY h:mm A"),
+	"to_atom_string":           formatted("YYYY-MM-DD[T]HH:mm:ssZ"),
+	"to_w3c_string":            formatted("YYYY-MM-DD[T]HH:mm:ssZ"),
+	"to_rfc2822_string":        formatted("ddd, DD MMM YYYY HH:mm:ss ZZ"),
+	"to_rfc1123_string":        formatted("ddd, DD MMM YYYY HH:mm:ss ZZ"),
+	"to_rfc3339_string":        simple(dateTime.iso),
+	"to_iso8601_string": simple(func(d dateTime) string {
+		if d.t.Location() == time.UTC {
+			return strings.Replace(d.iso(), "+00:00", "Z", 1)
+		}
+		return d.iso()
+	}),
+}
+
+func formatted(layout string) dateMethod {
+	return simple(func(d dateTime) string { return d.format(layout) })
+}
+
+func inTimezone(d dateTime, c *jinja.Call) any { return d.in(asZone(c.Bind("tz")[0]), true) }
+
+// setFields replaces the fields from the one at first (0 is the year) on.
+func (d dateTime) setFields(first int, values []jinja.Value) dateTime {
+	a := make([]jinja.Value, 8)
+	copy(a[first:], values)
+	if !d.naive {
+		a[7] = jinja.Of(zone{d.t.Location()})
+	}
+	return d.replace(a)
+}
+
+// add moves the wall clock if any unit is a day or longer, and otherwise the instant.
+func (d dateTime) add(c *jinja.Call, sign int) dateTime {
+	units := []string{"years?", "months?", "weeks?", "days?", "hours?", "minutes?", "seconds?", "microseconds?"}
+	if d.kind == kindDate {
+		units = units[:4]
+	}
+	a := c.Bind(units...)
+	months := sign * (12*a[0].Or(0).AsInt() + a[1].Or(0).AsInt())
+	micros := int64(sign) * total(a[2:], 7*microsPerDay, microsPerDay, microsPerHour, microsPerMinute, 1e6, 1)
+	if months == 0 && !a[2].Truth() && !a[3].Truth() {
+		return d.plus(micros)
+	}
+	return d.onWall(addMicros(addMonths(d.wall(), months), micros), true)
+}
+
+// span returns the wall time at which d's unit starts, and that at which the next one does.
+func (d dateTime) span(unit string) (start, next time.Time) {
+	wall := d.wall()
+	day := wall.Truncate(24 * time.Hour)
+	months := map[string]int{"month": 1, "quarter": 3, "year": 12}[unit]
+	length := map[string]time.Duration{"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": 24 * time.Hour}[unit]
+	switch {
+	case length > 0:
+		return wall.Truncate(length), wall.Truncate(length).Add(length)
+	case unit == "week":
+		start = day.AddDate(0, 0, -d.weekday())
+		return start, start.AddDate(0, 0, 7)
+	case months == 0:
+		jinja.Fail("the unit must be second, minute, hour, day, week, month, quarter or year")
+	}
+	start = day.AddDate(0, -((int(day.Month()) - 1) % months), 1-day.Day())
+	return start, start.AddDate(0, months, 0)
+}
+
+func (d dateTime) edge(unit string, end bool) dateTime {
+	wall, next := d.span(unit)
+	if end {
+		if wall = next.Add(-time.Microsecond); d.kind == kindDate {
+			wall = next.AddDate(0, 0, -1)
+		}
+	}
+	return d.onWall(wall, d.folded())
+}
+
+func weekdayArgument(v jinja.Value) int {
+	day := v.AsInt()
+	if day < 0 || day > 6 {
+		jinja.Fail("a day of the week is from 0, Monday, to 6")
+	}
+	return day
+}
+
+// daysTo counts the days from one weekday to another, forward or back as sign says.
+func daysTo(from, to, sign int) int { return sign * ((sign*(to-from) + 7) % 7) }
+
+// dayOf serves first_of and last_of.
+func (d dateTime) dayOf(c *jinja.Call, last bool) dateTime {
+	a := c.Bind("unit", "day_of_week?")
+	wall, next := d.span(a[0].AsString())
+	sign := 1
+	if last {
+		wall, sign = next.AddDate(0, 0, -1), -1
+	}
+	if !a[1].IsNone() {
+		wall = wall.AddDate(0, 0, daysTo(dateTime{t: wall}.weekday(), weekdayArgument(a[1]), sign))
+	}
+	return d.onWall(wall, false)
+}
+
+// toWeekday serves next and previous.
+func (d dateTime) toWeekday(c *jinja.Call, sign int) dateTime {
+	a := c.Bind("day_of_week?", "keep_time?")
+	days := 7 * sign
+	if !a[0].IsNone() {
+		if n := daysTo(d.weekday(), weekdayArgument(a[0]), sign); n != 0 {
+			days = n
+		}
+	}
+	wall := d.wall().AddDate(0, 0, days)
+	if !a[1].Truth() {
+		wall = wall.Truncate(24 * time.Hour)
+	}
+	return d.onWall(wall, true)
+}

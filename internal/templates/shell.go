@@ -1,0 +1,212 @@
+package templates
+
+import (
+	"regexp"
+	"strings"
+)
+
+const viaEnv = `pass it through env and write "$NAME"`
+
+var (
+	integerRE = regexp.MustCompile(`^[-+]?\d+$`)
+
+	inSingle  = strings.NewReplacer(`'`, `'\''`)
+	inDollar  = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
+	inDouble  = strings.NewReplacer(`\`, `\\`, `$`, `\$`, "`", "\\`", `"`, `\"`)
+	inHeredoc = strings.NewReplacer(`\`, `\\`, `$`, `\$`, "`", "\\`")
+
+	// Some versions of bash lose these two bytes, which they use for their own quoting.
+	bashControls = strings.NewReplacer("\x01", "", "\x7f", "")
+)
+
+// isPlain tells whether text means the same to a shell with quotes and without.
+func isPlain(text string) bool { return only(text, "_./:+@%=-") }
+
+func singleQuoted(text string) string { return "'" + inSingle.Replace(text) + "'" }
+
+// shellWord quotes text as one word, if it needs that.
+func shellWord(text string) string {
+	if text != "" && isPlain(text) {
+		return text
+	}
+	return singleQuoted(text)
+}
+
+func (sc *script) shell() (string, error) {
+	places, err := sc.shellPlaces()
+	if err != nil {
+		return "", sc.holes[0].refuse("in a command that does not parse ("+err.Error()+")", "correct the command")
+	}
+	text, err := sc.fill(func(i int, before, after string) (string, error) {
+		h, p := sc.holes[i], places[i]
+		if err := p.admit(h); err != nil {
+			return "", err
+		}
+		text := p.escape(h, after)
+		if p.quoting == single || p.quoting == literalHeredoc || p.quoting == comment || startsAlnum(text) {
+			return text, nil
+		}
+		// The script's own last character must not combine with the value's first. A line
+		// continuation between the two is no barrier.
+		for strings.HasSuffix(before, "\n") && escapesNext(before[:len(before)-1]) {
+			before = before[:len(before)-2]
+		}
+		if rest, dollar := strings.CutSuffix(before, "$"); escapesNext(before) || dollar && !escapesNext(rest) {
+			return "", h.refuse(`right after \ or $`, "escape that character with a backslash")
+		}
+		return text, nil
+	})
+	if err != nil {
+		return "", err
+	}
+	return text, sc.checkHeredocs(text, places)
+}
+
+// admit refuses the values that no quoting makes safe in this place.
+func (p *place) admit(h *hole) error {
+	switch {
+	case p.never != "":
+		return h.refuse(p.never, viaEnv)
+	case h.Marked && p.namesCode != "":
+		return h.refuse(p.namesCode, "choose among fixed commands with {% if %}")
+	case p.integer != "" && !integerRE.MatchString(h.value):
+		return h.refuse(p.integer+", unless it is an integer", "convert it with | int")
+	case p.plain != "" && (!isPlain(h.value) || h.value == "" && p.quoting == bare && !p.inExpansion):
+		return h.refuse(p.plain+", unless it is a plain word", viaEnv)
+	case p.reread != "" && strings.ContainsAny(h.value, "\\`$\"'\n"):
+		return h.refuse(p.reread+", as it holds quotes, a backslash, $ or a line break", "set a variable to it first, and use $(…) for backquotes")
+	case p.noOption != "" && (strings.HasPrefix(h.value, "-") || h.value == ""):
+		return h.refuse(p.noOption+", as it is empty or begins with -", "write printf '%s' before it")
+	}
+	return nil
+}
+
+func (p *place) escape(h *hole, after string) string {
+	switch p.quoting {
+	case single:
+		return inSingle.Replace(h.value)
+	case dollarSingle:
+		return inDollar.Replace(h.value)
+	case double:
+		return inDouble.Replace(h.value)
+	case heredoc:
+		return inHeredoc.Replace(h.value)
+	case comment:
+		return commentText(h.value)
+	case literalHeredoc:
+		return h.value
+	}
+	if p.integer != "" || p.inExpansion {
+		return h.value
+	}
+	word := shellWord
+	// Even a plain word could be an operator in [[ ]], "esac" in a case, or the number of a
+	// file descriptor before a redirection.
+	if p.alwaysQuote || strings.HasPrefix(after, "<") || strings.HasPrefix(after, ">") {
+		word = singleQuoted
+	}
+	if !p.splits {
+		return word(h.value)
+	}
+	var words []string
+	items, quoted := h.Quoted.(quotation)
+	for _, item := range items {
+		words = append(words, word(item.text))
+	}
+	if !quoted {
+		words = splitWords(h.value, word)
+	}
+	text := strings.Join(words, " ")
+	// With no word here, what follows would begin one, where # starts a comment.
+	if (text == "" || strings.HasSuffix(text, " ")) && after != "" && strings.ContainsRune("#~", rune(after[0])) {
+		text += "''"
+	}
+	return text
+}
+
+// splitWords splits as the shell would. An empty word at either end stands for a blank there.
+func splitWords(value string, quote func(string) string) []string {
+	isBlank := func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' }
+	var words []string
+	if strings.TrimLeftFunc(value, isBlank) != value {
+		words = append(words, "")
+	}
+	for field := range strings.FieldsFuncSeq(value, isBlank) {
+		words = append(words, quote(field))
+	}
+	if strings.TrimRightFunc(value, isBlank) != value {
+		words = append(words, "")
+	}
+	return words
+}
+
+// checkHeredocs looks at the finished lines that hold values, since a line that ends a heredoc
+// can be made of several values and the text between them.
+func (sc *script) checkHeredocs(text string, places []*place) error {
+	checked := 0
+	for i, h := range sc.holes {
+		for _, doc := range places[i].heredocs {
+			if doc.stripsTabs && (strings.Contains(h.value, "\n\t") || strings.HasPrefix(h.value, "\t") && atLineStart(text[:h.start])) {
+				return h.refuse("in a <<- heredoc, which would drop its tabs", "use <<")
+			}
+		}
+		if len(places[i].heredocs) == 0 || h.end < checked && len(places[i].heredocs) == 1 {
+			continue
+		}
+		start, end := logicalLines(text, h.start, h.end)
+		checked = end
+		for _, doc := range places[i].heredocs {
+			if doc.endedBy(text[start:end]) {
+				return h.refuse("in a heredoc that one of its lines would end", viaEnv)
+			}
+		}
+	}
+	return nil
+}
+
+func atLineStart(before string) bool { return strings.HasSuffix(strings.TrimRight(before, "\t"), "\n") }
+
+// logicalLines widens a stretch of text to whole lines, across line continuations.
+func logicalLines(text string, start, end int) (int, int) {
+	for start > 0 && (text[start-1] != '\n' || escapesNext(text[:start-1])) {
+		start--
+	}
+	for end < len(text) && (text[end] != '\n' || escapesNext(text[:end])) {
+		end++
+	}
+	return start, end
+}
+
+type hereDocument struct {
+	delimiter  string
+	stripsTabs bool
+}
+
+// endedBy tries each line both alone and continued from those before it.
+func (doc hereDocument) endedBy(lines string) bool {
+	var joined strings.Builder
+	for line := range strings.SplitSeq(lines, "\n") {
+		if doc.isEnd(line) {
+			return true
+		}
+		if escapesNext(line) {
+			joined.WriteString(line[:len(line)-1])
+			continue
+		}
+		if joined.WriteString(line); doc.isEnd(joined.String()) {
+			return true
+		}
+		joined.Reset()
+	}
+	return false
+}
+
+func (doc hereDocument) isEnd(line string) bool {
+	line = bashControls.Replace(line)
+	if doc.stripsTabs {
+		line = strings.TrimLeft(line, "\t")
+	}
+	// Inside $( ), bash also ends a heredoc at its delimiter if a bracket follows on that line.
+	rest, ok := strings.CutPrefix(line, doc.delimiter)
+	return ok && (rest == "" || strings.Contains(rest, ")"))
+}

@@ -1,0 +1,300 @@
+package templates
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+type quoting int
+
+const (
+	bare quoting = iota
+	single
+	dollarSingle
+	double
+	heredoc
+	literalHeredoc
+	comment
+)
+
+// place is what surrounds a hole in a shell script. Each string that is set is a restriction,
+// worded to follow "cannot stand safely".
+type place struct {
+	quoting     quoting
+	splits      bool // A bare value may become several words, or none.
+	alwaysQuote bool
+	inExpansion bool // Inside ${…}, where quotes mean different things from case to case.
+	heredocs    []hereDocument
+
+	never     string
+	namesCode string // Only the DAG's author may choose what stands here.
+	integer   string
+	plain     string
+	reread    string // The shell takes escapes out before it parses this text.
+	noOption  string
+
+	// reparsedBy names the command, such as eval, that hands this text to a second shell.
+	reparsedBy string
+}
+
+// maxShellNesting keeps the recursive parser, and the walk up from each hole, small.
+const maxShellNesting = 1000
+
+// shellPlaces parses the sketch and returns each hole's place.
+func (sc *script) shellPlaces() ([]*place, error) {
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(sc.sketch), "")
+	if err != nil {
+		return nil, err
+	}
+	f := finder{prefix: sc.prefix, integers: integerVariables(file), commands: map[*syntax.CallExpr]command{}}
+	places := make([]*place, len(sc.holes))
+	var path []syntax.Node
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if node == nil {
+			path = path[:len(path)-1]
+			return true
+		}
+		if len(path) > maxShellNesting {
+			return false
+		}
+		path = append(path, node)
+		for _, i := range f.holesIn(node) {
+			if i < len(places) {
+				places[i] = f.place(path)
+			}
+		}
+		return true
+	})
+	for i, p := range places {
+		if p == nil {
+			places[i] = &place{never: "in this part of the command"}
+		}
+	}
+	return places, nil
+}
+
+type finder struct {
+	prefix   string
+	integers map[string]bool
+	commands map[*syntax.CallExpr]command
+}
+
+func (f *finder) holesIn(node syntax.Node) []int {
+	var text string
+	switch node := node.(type) {
+	case *syntax.Lit:
+		text = node.Value
+	case *syntax.SglQuoted:
+		text = node.Value
+	case *syntax.Comment:
+		text = node.Text
+	}
+	var found []int
+	for _, after := range strings.Split(text, f.prefix)[1:] {
+		digits, _, _ := strings.Cut(after, "x")
+		if i, err := strconv.Atoi(digits); err == nil {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// integerVariables returns the variables whose assignments bash evaluates as arithmetic.
+func integerVariables(file *syntax.File) map[string]bool {
+	names := map[string]bool{"RANDOM": true, "SRANDOM": true, "OPTIND": true, "HISTCMD": true, "SECONDS": true}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if decl, ok := node.(*syntax.DeclClause); ok && hasOption(decl, "i") {
+			for _, arg := range decl.Args {
+				if arg.Name != nil {
+					names[arg.Name.Value] = true
+				}
+			}
+		}
+		return true
+	})
+	return names
+}
+
+func hasOption(decl *syntax.DeclClause, letters string) bool {
+	for _, arg := range decl.Args {
+		if arg.Name != nil || arg.Value == nil {
+			break
+		}
+		if text := literal(arg.Value); strings.HasPrefix(text, "-") && strings.ContainsAny(text, letters) {
+			return true
+		}
+	}
+	return false
+}
+
+// literal returns a word's text without its quotes. An expansion shows as $.
+func literal(word *syntax.Word) string {
+	var text strings.Builder
+	var add func(parts []syntax.WordPart, quoted bool)
+	add = func(parts []syntax.WordPart, quoted bool) {
+		for _, part := range parts {
+			switch part := part.(type) {
+			case *syntax.Lit:
+				if quoted {
+					text.WriteString(part.Value)
+				} else {
+					text.WriteString(strings.ReplaceAll(part.Value, `\`, ""))
+				}
+			case *syntax.SglQuoted:
+				text.WriteString(part.Value)
+			case *syntax.DblQuoted:
+				add(part.Parts, true)
+			default:
+				text.WriteString("$")
+			}
+		}
+	}
+	add(word.Parts, false)
+	return text.String()
+}
+
+// place reads the path from the file down to the node that holds a hole. The innermost nodes
+// give the quoting, and every node on the way can add a restriction.
+func (f *finder) place(path []syntax.Node) *place {
+	p := &place{}
+	leaf, parent := path[len(path)-1], path[len(path)-2]
+	switch leaf := leaf.(type) {
+	case *syntax.Comment:
+		// The parser hangs a comment on whatever is near, so its path says nothing. commentText
+		// is harmless anywhere.
+		return &place{quoting: comment}
+	case *syntax.SglQuoted:
+		if p.quoting = single; leaf.Dollar {
+			p.quoting = dollarSingle
+		}
+	default:
+		switch parent.(type) {
+		case *syntax.DblQuoted:
+			p.quoting = double
+		case *syntax.Word:
+		case *syntax.ParamExp:
+			p.never = "as part of a variable's name (write ${NAME} before it, or \\$ for a dollar sign)"
+		default:
+			p.never = "as a name or in a pattern"
+		}
+	}
+	// own is true until the walk leaves the innermost $( ): beyond it, the value is no longer
+	// in the word, and only that command's output is.
+	own := true
+	for i := len(path) - 2; i > 0; i-- {
+		if subst, ok := path[i].(*syntax.CmdSubst); ok {
+			if own = false; subst.Backquotes {
+				p.reread = "inside backquotes"
+			}
+		} else if _, ok := path[i].(*syntax.ProcSubst); ok {
+			own = false
+		} else {
+			f.restrict(p, path[i-1], path[i], path[i+1], own)
+		}
+	}
+	return p
+}
+
+// restrict adds what follows from the hole's being in child, which is in node, which is in outer.
+func (f *finder) restrict(p *place, outer, node, child syntax.Node, own bool) {
+	arithmetic := func(where string) {
+		if own {
+			p.integer = where
+		} else {
+			p.plain = "in a command whose output is used " + where
+		}
+	}
+	switch node := node.(type) {
+	case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.LetClause, *syntax.CStyleLoop:
+		arithmetic("in arithmetic")
+	case *syntax.ParamExp:
+		if child == node.Index || node.Slice != nil {
+			arithmetic("as an index")
+		} else if own {
+			p.plain, p.inExpansion = "inside ${…}", true
+		}
+	case *syntax.ArrayElem:
+		if child == node.Index {
+			arithmetic("as an index")
+		}
+		p.splits = p.splits || own && node.Index == nil
+	case *syntax.Assign:
+		if child == node.Index || node.Name != nil && f.integers[node.Name.Value] {
+			arithmetic("as an index or in an integer variable")
+		} else if decl, ok := outer.(*syntax.DeclClause); ok && own {
+			f.declaration(p, decl, node)
+		}
+	case *syntax.BinaryTest:
+		if slices.Contains(numericTests, node.Op) {
+			arithmetic("in a numeric comparison in [[ ]]")
+		}
+	case *syntax.UnaryTest:
+		if node.Op == syntax.TsVarSet || node.Op == syntax.TsRefVar {
+			p.plain = "as a variable's name"
+		}
+	case *syntax.TestClause, *syntax.CaseItem, *syntax.CaseClause:
+		_, inWord := child.(*syntax.Word)
+		_, inTest := node.(*syntax.TestClause)
+		p.alwaysQuote = p.alwaysQuote || own && (inWord || inTest)
+	case *syntax.WordIter:
+		if name := node.Name.Value; f.integers[name] {
+			arithmetic("in an integer variable")
+		}
+		p.splits = p.splits || own
+	case *syntax.CoprocClause:
+		if child == node.Name {
+			p.never = "as a name"
+		}
+	case *syntax.Redirect:
+		f.redirect(p, outer, node, child, own)
+	case *syntax.CallExpr:
+		if word, ok := child.(*syntax.Word); ok {
+			f.command(node).restrict(p, word, own)
+		}
+	}
+}
+
+var numericTests = []syntax.BinTestOperator{syntax.TsEql, syntax.TsNeq, syntax.TsLeq, syntax.TsGeq, syntax.TsLss, syntax.TsGtr}
+
+// declaration is for the arguments of declare, export, local and their kin.
+func (f *finder) declaration(p *place, decl *syntax.DeclClause, arg *syntax.Assign) {
+	if arg.Name == nil {
+		name, _, assigns := strings.Cut(literal(arg.Value), "=")
+		if !assigns || !only(name, "_") || strings.Contains(name, f.prefix) {
+			p.never = "as the name of a variable"
+		} else if hasOption(decl, "i") || f.integers[name] {
+			p.integer = "in an integer variable"
+		}
+	}
+	if arg.Array == nil && hasOption(decl, "aAn") {
+		p.plain = "where " + decl.Variant.Value + " parses it again"
+	}
+}
+
+func (f *finder) redirect(p *place, outer syntax.Node, r *syntax.Redirect, child syntax.Node, own bool) {
+	isHeredoc := r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc
+	switch {
+	case isHeredoc && child != r.Hdoc:
+		p.never = "as a heredoc's delimiter"
+	case isHeredoc:
+		doc := hereDocument{delimiter: literal(r.Word), stripsTabs: r.Op == syntax.DashHdoc}
+		p.heredocs = append(p.heredocs, doc)
+		if !own {
+			p.reread = "in a command inside a heredoc"
+		} else if p.quoting == bare && !p.inExpansion {
+			if p.quoting = heredoc; r.Word.Lit() != doc.delimiter {
+				p.quoting = literalHeredoc
+			}
+		}
+	case r.Op == syntax.DplIn || r.Op == syntax.DplOut:
+		p.integer = "after >& or <&, which expand it twice"
+	}
+	if stmt, ok := outer.(*syntax.Stmt); ok && (isHeredoc || r.Op == syntax.WordHdoc) {
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && f.command(call).readsScript() {
+			p.reparsedBy = f.command(call).name
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package templates
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+type sqlKind int
+
+const (
+	sqlBare   sqlKind = iota
+	sqlQuoted         // A string or a quoted identifier.
+	sqlDollar
+	sqlComment
+)
+
+// sqlPlace is what surrounds a hole in SQL.
+type sqlPlace struct {
+	kind        sqlKind
+	closer      rune
+	backslashes bool
+	dollars     []dollarQuote // The dollar quotes that are open here, outermost first.
+}
+
+type dollarQuote struct {
+	tag       string
+	start     int // Of its content, in the sketch.
+	firstHole int // The first hole inside it.
+}
+
+var (
+	dollarTagRE = regexp.MustCompile(`^\$([A-Za-z_\x{80}-\x{10FFFF}][\w\x{80}-\x{10FFFF}]*)?\$`)
+	// MySQL runs what is in /*! */, and MariaDB what is in /*M! */.
+	runnableCommentRE = regexp.MustCompile(`^/\*M?!`)
+)
+
+// sqlScanner follows a dialect's rules for quotes and comments, and nothing more.
+type sqlScanner struct {
+	*script
+	mode   Mode
+	places []sqlPlace
+}
+
+func (sc *script) sqlPlaces(mode Mode) []sqlPlace {
+	s := sqlScanner{script: sc, mode: mode}
+	s.scan(0, len(sc.sketch), nil)
+	return s.places
+}
+
+// cover gives p to every hole before end that has no place yet.
+func (s *sqlScanner) cover(end int, p sqlPlace) {
+	for len(s.places) < len(s.holes) && s.holes[len(s.places)].at < end {
+		s.places = append(s.places, p)
+	}
+}
+
+// maxDollarNesting is how deep bodies of code are followed into bodies of code.
+const maxDollarNesting = 16
+
+func (s *sqlScanner) scan(at, end int, dollars []dollarQuote) {
+	var words [3]string // The latest tokens, newest first, with comments and white space left out.
+	escapes := false    // Whether the latest token is a PostgreSQL string that takes backslashes.
+	for at < end {
+		rest, p := s.sketch[at:end], sqlPlace{dollars: dollars}
+		n := s.commentLength(rest)
+		switch c := rest[0]; {
+		case n > 0:
+			p.kind = sqlComment
+		case c == '\'' || c == '"' || c == '`' && s.mode != PostgreSQL || c == '[' && s.mode == SQLite:
+			if p.kind, p.closer = sqlQuoted, rune(c); c == '[' {
+				p.closer = ']'
+			}
+			// A string that follows an E'…' string continues it, and its rules.
+			escapes = s.mode == PostgreSQL && c == '\'' && (escapes || words[0] == "E" && s.sketch[at-1]|0x20 == 'e')
+			p.backslashes = escapes || s.mode == MySQL && c != '`'
+			n = quotedLength(rest, byte(p.closer), p.backslashes)
+			// U&'…' doubles backslashes too, though there they do not escape the quote.
+			p.backslashes = p.backslashes || s.mode == PostgreSQL && words[0] == "&" && words[1] == "U"
+		case c == '$' && s.mode == PostgreSQL && dollarTagRE.MatchString(rest):
+			isCode := words[0] == "DO" || words[0] == "AS" || words[1] == "LANGUAGE" && words[2] == "DO"
+			n = s.dollarQuoted(at, end, dollars, isCode)
+		case c == '$':
+			n = 1
+		default:
+			n = max(1, len(rest)-len(strings.TrimLeftFunc(rest, isSQLWord)))
+		}
+		if p.kind != sqlComment && !strings.ContainsRune(" \t\n\r\f\v", rune(rest[0])) {
+			words = [3]string{strings.ToUpper(rest[:min(n, 16)]), words[0], words[1]}
+			escapes = escapes && rest[0] == '\''
+		}
+		at += n
+		s.cover(at, p)
+	}
+}
+
+// dollarQuoted scans $tag$…$tag$ and returns its length. The body of a function or a DO block
+// is parsed again as code, so a value there needs the escaping of that code as well.
+func (s *sqlScanner) dollarQuoted(at, end int, dollars []dollarQuote, isCode bool) int {
+	tag := dollarTagRE.FindString(s.sketch[at:end])
+	start := at + len(tag)
+	s.cover(start, sqlPlace{dollars: dollars})
+	stop := end
+	if n := strings.Index(s.sketch[start:end], tag); n >= 0 {
+		stop = start + n
+	}
+	dollars = append(slices.Clip(dollars), dollarQuote{tag: tag, start: start, firstHole: len(s.places)})
+	if isCode && len(dollars) < maxDollarNesting {
+		s.scan(start, stop, dollars)
+	}
+	s.cover(stop, sqlPlace{kind: sqlDollar, dollars: dollars})
+	return min(stop+len(tag), end) - at
+}
+
+// quotedLength treats a doubled quote as the end of one text and the start of the next, which
+// comes to the same.
+func quotedLength(text string, closer byte, backslashes bool) int {
+	for i := 1; i < len(text); i++ {
+		if text[i] == closer {
+			return i + 1
+		}
+		if backslashes && text[i] == '\\' {
+			i++
+		}
+	}
+	return len(text)
+}
+
+// commentLength returns the length of the comment that text begins with, or 0.
+func (s *sqlScanner) commentLength(text string) int {
+	mysql := s.mode == MySQL
+	switch {
+	case strings.HasPrefix(text, "--") && (!mysql || len(text) == 2 || text[2] <= ' '), mysql && text[0] == '#':
+		ends := "\n"
+		if s.mode == PostgreSQL {
+			ends = "\n\r"
+		}
+		if n := strings.IndexAny(text, ends); n >= 0 {
+			return n
+		}
+		return len(text)
+	case !strings.HasPrefix(text, "/*"), mysql && runnableCommentRE.MatchString(text):
+		return 0
+	}
+	for i, depth := 2, 1; i+1 < len(text); i++ {
+		switch pair := text[i : i+2]; {
+		case pair == "*/" && depth == 1:
+			return i + 2
+		case pair == "*/":
+			i, depth = i+1, depth-1
+		case pair == "/*" && s.mode == PostgreSQL:
+			i, depth = i+1, depth+1
+		}
+	}
+	return len(text)
+}
