@@ -50,6 +50,11 @@ type Assignment struct {
 	StartDate time.Time `json:"start_date"`
 	// FirstStartDate is when the first try since the last clear began. A sensor's timeout counts from it.
 	FirstStartDate time.Time `json:"first_start_date"`
+	// Expansion is the same for the instances of one expansion of a mapped task, and differs after a clear, so a runner
+	// may cache by it what they expand over.
+	Expansion string `json:"expansion,omitempty"`
+	// ExpandedCount is how many instances a mapped task has.
+	ExpandedCount int `json:"expanded_count,omitempty"`
 	// Memo is what the round before left in Wait.Memo.
 	Memo json.RawMessage `json:"memo,omitempty"`
 }
