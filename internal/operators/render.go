@@ -154,7 +154,7 @@ func (l *Launch) renderValue(
 		}
 		return encode(sources[0]), nil
 	}
-	if !tIsTemplate(string(value)) {
+	if !templates.IsTemplate(string(value)) {
 		return value, nil
 	}
 	c, err := l.Context(ctx)
@@ -163,9 +163,9 @@ func (l *Launch) renderValue(
 	}
 	takesText := !target.IsValid() || target.Type() == reflect.TypeFor[json.RawMessage]() || target.Type() == reflect.TypeFor[texts]()
 	if isString(value) && !takesText {
-		return tEvaluate(asText(value), c)
+		return templates.Evaluate(asText(value), c)
 	}
-	return tRenderJSON(value, l.DAG.RenderTemplateAsNativeObj, c)
+	return templates.RenderJSON(value, l.DAG.RenderTemplateAsNativeObj, c)
 }
 
 func (l *Launch) renderText(ctx context.Context, field dag.TemplateField, mode templates.Mode, source string) (string, error) {
@@ -188,14 +188,14 @@ func (l *Launch) renderText(ctx context.Context, field dag.TemplateField, mode t
 }
 
 func (l *Launch) renderSource(ctx context.Context, mode templates.Mode, source string) (string, error) {
-	if !tIsTemplate(source) {
+	if !templates.IsTemplate(source) {
 		return source, nil
 	}
 	c, err := l.Context(ctx)
 	if err != nil {
 		return "", err
 	}
-	return tRender(source, mode, c)
+	return templates.Render(source, mode, c)
 }
 
 // templateFile reads an uploaded file as Jinja does, with plain newlines, so that one saved on Windows runs too.
@@ -228,7 +228,7 @@ func (l *Launch) Context(ctx context.Context) (*templates.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Hostname, c.LogURL = l.Hostname, l.LogURL
+	c.Hostname, c.LogURL, c.MaxBytes = l.Hostname, l.LogURL, l.Limits.RenderedField
 	if l.Task.Python == nil { // Python resolves the mapping of its own tasks.
 		mapped, err := l.Mapped(ctx)
 		if err != nil {
@@ -254,7 +254,7 @@ func (l *Launch) nameInstance() error {
 	}
 	c := *l.context
 	c.Task = taskcontext.Merge(c.Task, encode(l.args))
-	name, err := tRender(l.Task.MapIndexTemplate, templates.Text, &c)
+	name, err := templates.Render(l.Task.MapIndexTemplate, templates.Text, &c)
 	if err != nil {
 		return fmt.Errorf("render map_index_template: %w", err)
 	}

@@ -113,10 +113,10 @@ func (e expansion) open(ctx context.Context, source dag.Source) (length int, ite
 
 // cachedXCom spares the instances of one expansion from each reading the whole of what it expands over.
 func (e expansion) cachedXCom(ctx context.Context, source dag.Source) (sequence, error) {
-	if e.expansionID() == "" {
+	if e.Expansion == "" {
 		return e.xcom(ctx, source)
 	}
-	key := strings.Join([]string{e.expansionID(), e.DagID, e.Run.RunID, source.XCom, source.Key}, "\x00")
+	key := strings.Join([]string{e.Expansion, e.DagID, e.Run.RunID, source.XCom, source.Key}, "\x00")
 	items, release, err := e.runner.sequences.get(ctx, key, func() (sequence, error) { return e.xcom(ctx, source) })
 	release()
 	return items, err
@@ -148,5 +148,3 @@ func (e expansion) xcom(ctx context.Context, source dag.Source) (sequence, error
 	}
 	return items, nil
 }
-
-func (e expansion) expansionID() string { return "" }

@@ -23,7 +23,8 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 		DagID: d.ID, Timezone: d.Timezone,
 		RunID: run.RunID, RunType: run.RunType, LogicalDate: run.LogicalDate, ExternalTrigger: run.ExternalTrigger,
 		DataIntervalStart: run.DataIntervalStart, DataIntervalEnd: run.DataIntervalEnd, RunStartDate: orZero(run.StartDate),
-		TaskID: a.TaskID, MapIndex: a.MapIndex, TryNumber: a.TryNumber, MaxTries: a.MaxTries, StartDate: a.StartDate,
+		TaskID: a.TaskID, MapIndex: a.MapIndex, ExpandedCount: a.ExpandedCount,
+		TryNumber: a.TryNumber, MaxTries: a.MaxTries, StartDate: a.StartDate,
 		Params: d.Params, Conf: run.Conf,
 		Source: lookups{ctx: ctx, source: source, dagID: d.ID, run: run},
 	}
