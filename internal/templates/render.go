@@ -67,6 +67,15 @@ func Render(src string, mode Mode, ctx *Context) (string, error) {
 	return render(src, mode, ctx.session())
 }
 
+// RenderParts renders src for a caller that escapes the marked parts itself.
+func RenderParts(src string, ctx *Context) ([]jinja.Part, error) {
+	t, err := env.Parse(clean(src))
+	if err != nil {
+		return nil, err
+	}
+	return t.Render(ctx.session())
+}
+
 func render(src string, mode Mode, s *jinja.Session) (string, error) {
 	t, err := env.Parse(src)
 	if err != nil {
