@@ -1,0 +1,119 @@
+package models
+
+import (
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// referencedBy selects the ids of the datasets that certain DAGs produce or consume.
+func referencedBy(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
+	return whereIn(whereGlobs(db.Model(&DatasetReference{}), "dag_id", globs), "dag_id", dagIDs).Select("dataset_id")
+}
+
+func visibleDatasets(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
+	query := db.Model(&Dataset{})
+	if len(globs)+len(dagIDs) == 0 {
+		return query
+	}
+	return query.Where("id IN (?)", referencedBy(db, globs, dagIDs))
+}
+
+// ListDatasets returns a page of datasets, and how many match.
+func ListDatasets(db *gorm.DB, globs, dagIDs []string, pattern string, page Page) ([]Dataset, int, error) {
+	return list[Dataset](whereContains(visibleDatasets(db, globs, dagIDs), "uri", pattern), page, sorting{
+		columns:  map[string]string{"id": "id", "uri": "uri", "created_at": "created_at", "updated_at": "created_at"},
+		fallback: "id", unique: "id",
+	})
+}
+
+// FindDataset returns a dataset, or ErrNotFound.
+func FindDataset(db *gorm.DB, globs []string, uri string) (Dataset, error) {
+	return first[Dataset](visibleDatasets(db, globs, nil).Where("uri = ?", uri),
+		Refuse(ErrNotFound, "no DAG produces or consumes the dataset %q", uri))
+}
+
+// ListDatasetReferences returns what produces and consumes the datasets.
+func ListDatasetReferences(db *gorm.DB, globs []string, datasetIDs []int64) (references []DatasetReference, err error) {
+	err = whereGlobs(db, "dag_id", globs).Where("dataset_id IN ?", datasetIDs).Order("dag_id, task_id").Find(&references).Error
+	return references, err
+}
+
+// DatasetEventView is an event with the URI of its dataset.
+type DatasetEventView struct {
+	DatasetEvent
+	URI string
+}
+
+// DatasetEventFilter selects dataset events.
+type DatasetEventFilter struct {
+	Globs                                  []string
+	DatasetID, ConsumedByRun               *int64
+	SourceDagID, SourceRunID, SourceTaskID *string
+	SourceMapIndex                         *int
+}
+
+// ListDatasetEvents returns a page of events, and how many match.
+func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetEventView, int, error) {
+	query := whereSet(db.Table("dataset_events e"), "e.dataset_id", f.DatasetID)
+	query = whereSet(whereSet(query, "e.source_dag_id", f.SourceDagID), "e.source_run_id", f.SourceRunID)
+	query = whereSet(whereSet(query, "e.source_task_id", f.SourceTaskID), "e.source_map_index", f.SourceMapIndex)
+	if f.ConsumedByRun != nil {
+		query = query.Where("e.id IN (SELECT event_id FROM consumed_events WHERE run_pk = ?)", *f.ConsumedByRun)
+	}
+	if len(f.Globs) > 0 { // The empty glob matches the source of an event that came through the API.
+		query = whereGlobs(query, "e.source_dag_id", append([]string{""}, f.Globs...)).
+			Where("e.dataset_id IN (?)", referencedBy(db, f.Globs, nil))
+	}
+	order := sorting{
+		columns: map[string]string{
+			"timestamp": "e.created_at", "source_dag_id": "e.source_dag_id", "source_task_id": "e.source_task_id",
+			"source_run_id": "e.source_run_id", "source_map_index": "e.source_map_index",
+		},
+		fallback: "timestamp", unique: "e.id",
+	}
+	return list[DatasetEventView](query, page, order, func(db *gorm.DB) *gorm.DB {
+		return db.Joins("JOIN datasets s ON s.id = e.dataset_id").Select("e.*, s.uri")
+	})
+}
+
+// TriggeredRun is a run, without its conf, and one of the events that triggered it.
+type TriggeredRun struct {
+	Run
+	EventID int64
+}
+
+// ListTriggeredRuns returns the runs that the events have triggered.
+func ListTriggeredRuns(db *gorm.DB, globs []string, eventIDs []int64) (runs []TriggeredRun, err error) {
+	for ids := range slices.Chunk(eventIDs, 1000) { // One run may have consumed any number of events.
+		var part []TriggeredRun
+		err := whereGlobs(db.Table("consumed_events c").Joins("JOIN dag_runs r ON r.id = c.run_pk"), "r.dag_id", globs).
+			Where("c.event_id IN ?", ids).Order("r.id").Select(`c.event_id, r.dag_id, r.run_id, r.state, r.logical_date,
+			r.start_date, r.end_date, r.data_interval_start, r.data_interval_end`).Find(&part).Error
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, part...)
+	}
+	return runs, nil
+}
+
+// QueuedDataset says that a dataset has had events since a DAG last ran, and when the first came.
+type QueuedDataset struct {
+	DagID, URI string
+	CreatedAt  time.Time
+}
+
+// ListQueuedDatasets returns what waits to be consumed, by DAG and URI.
+func ListQueuedDatasets(db *gorm.DB, globs []string, dagID, uri *string, before *time.Time) (queued []QueuedDataset, err error) {
+	earliest := whereSet(whereGlobs(db.Table("queued_events q"), "q.dag_id", globs), "q.dag_id", dagID).
+		Joins("JOIN dataset_events e ON e.id = q.event_id").Group("q.dag_id, e.dataset_id").Select("q.dag_id, MIN(e.id) AS event_id")
+	query := whereSet(db.Table("(?) f", earliest), "s.uri", uri).
+		Joins("JOIN dataset_events e ON e.id = f.event_id").Joins("JOIN datasets s ON s.id = e.dataset_id")
+	if before != nil {
+		query = query.Where("e.created_at < ?", *before)
+	}
+	err = query.Select("f.dag_id, s.uri, e.created_at").Order("f.dag_id, s.uri").Scan(&queued).Error
+	return queued, err
+}

@@ -1,0 +1,74 @@
+package models
+
+import (
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// XComView is an XCom with the name of its run.
+type XComView struct {
+	XCom
+	DagID, RunID string
+	LogicalDate  time.Time
+}
+
+// XComFilter selects XComs.
+type XComFilter struct {
+	Globs, DagIDs, RunIDs, TaskIDs []string
+	MapIndex                       *int
+	Key                            *string
+}
+
+// ListXComEntries returns a page of XComs without their values, and how many match.
+func ListXComEntries(db *gorm.DB, f XComFilter, page Page) ([]XComView, int, error) {
+	query := whereGlobs(db.Table("xcoms x").Joins("JOIN dag_runs r ON r.id = x.run_pk"), "r.dag_id", f.Globs)
+	query = whereIn(whereIn(whereIn(query, "r.dag_id", f.DagIDs), "r.run_id", f.RunIDs), "x.task_id", f.TaskIDs)
+	query = whereSet(whereSet(query, "x.map_index", f.MapIndex), "x.xcom_key", f.Key)
+	order := sorting{columns: map[string]string{"": "r.dag_id, x.task_id, r.run_id, x.map_index"}, unique: "x.xcom_key"}
+	return list[XComView](query, page, order, func(db *gorm.DB) *gorm.DB {
+		return db.Select("x.task_id, x.map_index, x.xcom_key, x.written_at, r.dag_id, r.run_id, r.logical_date")
+	})
+}
+
+func noSuchXCom(ti TaskInstance, key string) error {
+	return Refuse(ErrNotFound, "task %q has no XCom %q in this run", ti.TaskID, key)
+}
+
+// FindXComEntry returns an XCom of a task instance, or ErrNotFound.
+func FindXComEntry(db *gorm.DB, ti TaskInstance, key string) (XCom, error) {
+	return first[XCom](ofInstance(db, ti).Where("xcom_key = ?", key), noSuchXCom(ti, key))
+}
+
+// CreateXComEntry stores an XCom of a task instance, or returns ErrExists.
+func CreateXComEntry(tx *gorm.DB, ti TaskInstance, xcom XCom) error {
+	xcom.RunPK, xcom.TaskID, xcom.MapIndex = ti.RunPK, ti.TaskID, ti.MapIndex
+	err := tx.Create(&xcom).Error
+	switch {
+	case errors.Is(err, gorm.ErrDuplicatedKey):
+		return Refuse(ErrExists, "task %q already has an XCom %q in this run; PATCH changes its value", ti.TaskID, xcom.Key)
+	case errors.Is(err, gorm.ErrForeignKeyViolated):
+		return Refuse(ErrNotFound, "the run has been deleted")
+	}
+	return err
+}
+
+// UpdateXComEntry changes the value of an XCom of a task instance, or returns ErrNotFound.
+func UpdateXComEntry(tx *gorm.DB, ti TaskInstance, xcom XCom) error {
+	result := ofInstance(tx.Model(&XCom{}), ti).Where("xcom_key = ?", xcom.Key).
+		Updates(map[string]any{"value": xcom.Value, "length": xcom.Length, "written_at": xcom.WrittenAt})
+	if result.Error == nil && result.RowsAffected == 0 {
+		return noSuchXCom(ti, xcom.Key)
+	}
+	return result.Error
+}
+
+// DeleteXComEntry deletes an XCom of a task instance, or returns ErrNotFound.
+func DeleteXComEntry(tx *gorm.DB, ti TaskInstance, key string) error {
+	result := ofInstance(tx, ti).Where("xcom_key = ?", key).Delete(&XCom{})
+	if result.Error == nil && result.RowsAffected == 0 {
+		return noSuchXCom(ti, key)
+	}
+	return result.Error
+}
