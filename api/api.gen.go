@@ -994,6 +994,20 @@ type Error struct {
 	Type   string     `json:"type"`
 }
 
+// Event The data of a server-sent event: something has changed.
+type Event struct {
+	DagID    string  `json:"dag_id"`
+	DagRunID *string `json:"dag_run_id,omitempty"`
+	MapIndex *int    `json:"map_index,omitempty"`
+
+	// State The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted.
+	State     *string   `json:"state"`
+	TaskID    *string   `json:"task_id,omitempty"`
+	Timestamp Time      `json:"timestamp"`
+	TryNumber *int      `json:"try_number,omitempty"`
+	Type      EventType `json:"type"`
+}
+
 // EventLog One entry of the audit log.
 type EventLog struct {
 	DagID         *string `json:"dag_id"`
@@ -1032,6 +1046,47 @@ type Finding struct {
 	// Line From 1; 0 when unknown.
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+}
+
+// Grid defines model for Grid.
+type Grid struct {
+	// Legend The state that each character of task_states stands for. A - is a task that the run does not have.
+	Legend map[string]string `json:"legend"`
+	Runs   []GridRun         `json:"runs"`
+
+	// Tasks The tasks of the latest version, each after its upstream tasks; then those that only older runs have.
+	Tasks []GridTask `json:"tasks"`
+
+	// TotalEntries How many runs match.
+	TotalEntries int `json:"total_entries"`
+}
+
+// GridRun defines model for GridRun.
+type GridRun struct {
+	DagRunID    string `json:"dag_run_id"`
+	DagVersion  int    `json:"dag_version"`
+	EndDate     *Time  `json:"end_date"`
+	HasNote     bool   `json:"has_note"`
+	LogicalDate Time   `json:"logical_date"`
+
+	// Mapped For each task that has expanded, how many of its instances are in each state.
+	Mapped    map[string]map[string]int `json:"mapped"`
+	RunType   RunType                   `json:"run_type"`
+	StartDate *Time                     `json:"start_date"`
+	State     DagState                  `json:"state"`
+
+	// TaskStates One character for each of tasks. A mapped task shows the state among its instances that most needs attention.
+	TaskStates string `json:"task_states"`
+
+	// Tries The highest try number of each task that has had more than one try.
+	Tries map[string]int `json:"tries"`
+}
+
+// GridTask defines model for GridTask.
+type GridTask struct {
+	// GroupID The innermost task group that holds the task, if any.
+	GroupID *string `json:"group_id,omitempty"`
+	TaskID  string  `json:"task_id"`
 }
 
 // HealthInfo defines model for HealthInfo.
@@ -1119,6 +1174,11 @@ type ListTaskInstanceForm struct {
 	TaskIds          *[]string     `json:"task_ids,omitempty"`
 	UpdatedAtGte     *Time         `json:"updated_at_gte,omitempty"`
 	UpdatedAtLte     *Time         `json:"updated_at_lte,omitempty"`
+}
+
+// LogChunk The data of a "log" event.
+type LogChunk struct {
+	Content string `json:"content"`
 }
 
 // MetadatabaseStatus defines model for MetadatabaseStatus.
@@ -1292,9 +1352,17 @@ type Task struct {
 	ExecutionTimeout *TimeDelta `json:"execution_timeout"`
 	Executor         *string    `json:"executor"`
 	ExtraLinks       []TaskLink `json:"extra_links"`
-	IsMapped         bool       `json:"is_mapped"`
-	OperatorName     string     `json:"operator_name"`
-	Owner            string     `json:"owner"`
+
+	// GroupID The innermost task group that holds the task.
+	GroupID      *string `json:"group_id"`
+	IsMapped     bool    `json:"is_mapped"`
+	IsSetup      bool    `json:"is_setup"`
+	IsTeardown   bool    `json:"is_teardown"`
+	OperatorName string  `json:"operator_name"`
+
+	// Outlets The URIs of the datasets that it updates.
+	Outlets []string `json:"outlets"`
+	Owner   string   `json:"owner"`
 
 	// Params Any JSON object. Key order and large integers are kept.
 	Params         JSONObject `json:"params"`
@@ -1321,14 +1389,29 @@ type Task struct {
 
 // TaskCollection defines model for TaskCollection.
 type TaskCollection struct {
-	Tasks        []Task `json:"tasks"`
-	TotalEntries int    `json:"total_entries"`
+	TaskGroups   []TaskGroup `json:"task_groups"`
+	Tasks        []Task      `json:"tasks"`
+	TotalEntries int         `json:"total_entries"`
+
+	// Version The version of the DAG that these are from.
+	Version int `json:"version"`
 }
 
 // TaskFailedDependency defines model for TaskFailedDependency.
 type TaskFailedDependency struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+}
+
+// TaskGroup An edge to or from a group is listed as edges between tasks.
+type TaskGroup struct {
+	GroupID  string `json:"group_id"`
+	IsMapped bool   `json:"is_mapped"`
+
+	// Label The id without that of its parent.
+	Label    string  `json:"label"`
+	ParentID *string `json:"parent_id"`
+	Tooltip  string  `json:"tooltip"`
 }
 
 // TaskInstance defines model for TaskInstance.
@@ -1893,6 +1976,9 @@ type PoolFilter = []string
 // QueueFilter defines model for QueueFilter.
 type QueueFilter = []string
 
+// RunTypeFilter defines model for RunTypeFilter.
+type RunTypeFilter = []RunType
+
 // StartDateGTE defines model for StartDateGTE.
 type StartDateGTE = Time
 
@@ -1922,6 +2008,9 @@ type UpdatedAtLTE = Time
 
 // VersionNumber defines model for VersionNumber.
 type VersionNumber = int
+
+// VersionQuery defines model for VersionQuery.
+type VersionQuery = int
 
 // XComKey defines model for XComKey.
 type XComKey = string
@@ -2123,6 +2212,9 @@ type GetDagRunsParams struct {
 
 	// State Repeat it to match any of several.
 	State *StateFilter `form:"state,omitempty" json:"state,omitempty"`
+
+	// RunType Repeat it to match any of several.
+	RunType *RunTypeFilter `form:"run_type,omitempty" json:"run_type,omitempty"`
 
 	// Fields Send only these properties.
 	Fields *Fields `form:"fields,omitempty" json:"fields,omitempty"`
@@ -2368,10 +2460,40 @@ type GetDagDetailsParams struct {
 	Fields *Fields `form:"fields,omitempty" json:"fields,omitempty"`
 }
 
+// GetGridParams defines parameters for GetGrid.
+type GetGridParams struct {
+	// Limit How many runs.
+	Limit *int `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Offset Rows to skip.
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// ExecutionDateGte At or after.
+	ExecutionDateGte *ExecutionDateGTE `form:"execution_date_gte,omitempty" json:"execution_date_gte,omitempty"`
+
+	// ExecutionDateLte At or before.
+	ExecutionDateLte *ExecutionDateLTE `form:"execution_date_lte,omitempty" json:"execution_date_lte,omitempty"`
+
+	// State Repeat it to match any of several.
+	State *StateFilter `form:"state,omitempty" json:"state,omitempty"`
+
+	// RunType Repeat it to match any of several.
+	RunType *RunTypeFilter `form:"run_type,omitempty" json:"run_type,omitempty"`
+}
+
 // GetTasksParams defines parameters for GetTasks.
 type GetTasksParams struct {
 	// OrderBy The property to sort by; a leading - reverses the order.
 	OrderBy *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+
+	// Version A version of the DAG; the latest when absent.
+	Version *VersionQuery `form:"version,omitempty" json:"version,omitempty"`
+}
+
+// GetTaskParams defines parameters for GetTask.
+type GetTaskParams struct {
+	// Version A version of the DAG; the latest when absent.
+	Version *VersionQuery `form:"version,omitempty" json:"version,omitempty"`
 }
 
 // GetDagVersionsParams defines parameters for GetDagVersions.
@@ -3146,12 +3268,15 @@ type ServerInterface interface {
 	// GetDagDetails Get a DAG with all its settings
 	// (GET /dags/{dag_id}/details)
 	GetDagDetails(ctx echo.Context, dagID DagID, params GetDagDetailsParams) error
-	// GetTasks List the tasks of a DAG
+	// GetGrid Get the latest runs of a DAG with the state of every task
+	// (GET /dags/{dag_id}/grid)
+	GetGrid(ctx echo.Context, dagID DagID, params GetGridParams) error
+	// GetTasks List the tasks of a DAG, with its task groups
 	// (GET /dags/{dag_id}/tasks)
 	GetTasks(ctx echo.Context, dagID DagID, params GetTasksParams) error
 	// GetTask Get a task
 	// (GET /dags/{dag_id}/tasks/{task_id})
-	GetTask(ctx echo.Context, dagID DagID, taskID TaskID) error
+	GetTask(ctx echo.Context, dagID DagID, taskID TaskID, params GetTaskParams) error
 	// PostSetTaskInstancesState Mark a task instance and its relatives
 	// (POST /dags/{dag_id}/updateTaskInstancesState)
 	PostSetTaskInstancesState(ctx echo.Context, dagID DagID) error
@@ -4118,6 +4243,13 @@ func (w *ServerInterfaceWrapper) GetDagRuns(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", ctx.QueryParams(), &params.State, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter state: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_type", ctx.QueryParams(), &params.RunType, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_type: %s", err))
 	}
 
 	// ------------- Optional query parameter "fields" -------------
@@ -5691,6 +5823,66 @@ func (w *ServerInterfaceWrapper) GetDagDetails(ctx echo.Context) error {
 	return err
 }
 
+// GetGrid converts echo context to params.
+func (w *ServerInterfaceWrapper) GetGrid(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetGridParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "execution_date_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "execution_date_gte", ctx.QueryParams(), &params.ExecutionDateGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter execution_date_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "execution_date_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "execution_date_lte", ctx.QueryParams(), &params.ExecutionDateLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter execution_date_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", ctx.QueryParams(), &params.State, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter state: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_type", ctx.QueryParams(), &params.RunType, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_type: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetGrid(ctx, dagID, params)
+	return err
+}
+
 // GetTasks converts echo context to params.
 func (w *ServerInterfaceWrapper) GetTasks(ctx echo.Context) error {
 	var err error
@@ -5709,6 +5901,13 @@ func (w *ServerInterfaceWrapper) GetTasks(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version", ctx.QueryParams(), &params.Version, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version: %s", err))
 	}
 
 	// Invoke the callback with all the unmarshaled arguments
@@ -5735,8 +5934,17 @@ func (w *ServerInterfaceWrapper) GetTask(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
 	}
 
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetTaskParams
+	// ------------- Optional query parameter "version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version", ctx.QueryParams(), &params.Version, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version: %s", err))
+	}
+
 	// Invoke the callback with all the unmarshaled arguments
-	err = w.Handler.GetTask(ctx, dagID, taskID)
+	err = w.Handler.GetTask(ctx, dagID, taskID, params)
 	return err
 }
 
@@ -7179,6 +7387,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.DELETE(options.BaseURL+"/dags/:dag_id/datasets/queuedEvent/:uri", wrapper.DeleteDagDatasetQueuedEvent, options.OperationMiddlewares["delete_dag_dataset_queued_event"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/datasets/queuedEvent/:uri", wrapper.GetDagDatasetQueuedEvent, options.OperationMiddlewares["get_dag_dataset_queued_event"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/details", wrapper.GetDagDetails, options.OperationMiddlewares["get_dag_details"]...)
+	router.GET(options.BaseURL+"/dags/:dag_id/grid", wrapper.GetGrid, options.OperationMiddlewares["get_grid"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/tasks", wrapper.GetTasks, options.OperationMiddlewares["get_tasks"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/tasks/:task_id", wrapper.GetTask, options.OperationMiddlewares["get_task"]...)
 	router.POST(options.BaseURL+"/dags/:dag_id/updateTaskInstancesState", wrapper.PostSetTaskInstancesState, options.OperationMiddlewares["post_set_task_instances_state"]...)
@@ -8884,6 +9093,29 @@ func (response GetDagDetails200JSONResponse) VisitGetDagDetailsResponse(w http.R
 	return err
 }
 
+type GetGridRequestObject struct {
+	DagID  DagID `json:"dag_id"`
+	Params GetGridParams
+}
+
+type GetGridResponseObject interface {
+	VisitGetGridResponse(w http.ResponseWriter) error
+}
+
+type GetGrid200JSONResponse Grid
+
+func (response GetGrid200JSONResponse) VisitGetGridResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetTasksRequestObject struct {
 	DagID  DagID `json:"dag_id"`
 	Params GetTasksParams
@@ -8910,6 +9142,7 @@ func (response GetTasks200JSONResponse) VisitGetTasksResponse(w http.ResponseWri
 type GetTaskRequestObject struct {
 	DagID  DagID  `json:"dag_id"`
 	TaskID TaskID `json:"task_id"`
+	Params GetTaskParams
 }
 
 type GetTaskResponseObject interface {
@@ -10372,7 +10605,10 @@ type StrictServerInterface interface {
 	// GetDagDetails Get a DAG with all its settings
 	// (GET /dags/{dag_id}/details)
 	GetDagDetails(ctx context.Context, request GetDagDetailsRequestObject) (GetDagDetailsResponseObject, error)
-	// GetTasks List the tasks of a DAG
+	// GetGrid Get the latest runs of a DAG with the state of every task
+	// (GET /dags/{dag_id}/grid)
+	GetGrid(ctx context.Context, request GetGridRequestObject) (GetGridResponseObject, error)
+	// GetTasks List the tasks of a DAG, with its task groups
 	// (GET /dags/{dag_id}/tasks)
 	GetTasks(ctx context.Context, request GetTasksRequestObject) (GetTasksResponseObject, error)
 	// GetTask Get a task
@@ -12714,6 +12950,32 @@ func (sh *strictHandler) GetDagDetails(ctx echo.Context, dagID DagID, params Get
 	return nil
 }
 
+// GetGrid operation middleware
+func (sh *strictHandler) GetGrid(ctx echo.Context, dagID DagID, params GetGridParams) error {
+	var request GetGridRequestObject
+
+	request.DagID = dagID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetGrid(ctx.Request().Context(), request.(GetGridRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetGrid")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetGridResponseObject); ok {
+		return validResponse.VisitGetGridResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetTasks operation middleware
 func (sh *strictHandler) GetTasks(ctx echo.Context, dagID DagID, params GetTasksParams) error {
 	var request GetTasksRequestObject
@@ -12741,11 +13003,12 @@ func (sh *strictHandler) GetTasks(ctx echo.Context, dagID DagID, params GetTasks
 }
 
 // GetTask operation middleware
-func (sh *strictHandler) GetTask(ctx echo.Context, dagID DagID, taskID TaskID) error {
+func (sh *strictHandler) GetTask(ctx echo.Context, dagID DagID, taskID TaskID, params GetTaskParams) error {
 	var request GetTaskRequestObject
 
 	request.DagID = dagID
 	request.TaskID = taskID
+	request.Params = params
 
 	handler := func(ctx echo.Context, request any) (any, error) {
 		return sh.ssi.GetTask(ctx.Request().Context(), request.(GetTaskRequestObject))

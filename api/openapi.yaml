@@ -330,9 +330,10 @@ paths:
     get:
       operationId: get_tasks
       tags: [DAG]
-      summary: List the tasks of a DAG
+      summary: List the tasks of a DAG, with its task groups
       parameters:
         - {$ref: '#/components/parameters/OrderBy'}
+        - {$ref: '#/components/parameters/VersionQuery'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskCollection'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -349,8 +350,33 @@ paths:
       operationId: get_task
       tags: [DAG]
       summary: Get a task
+      parameters:
+        - {$ref: '#/components/parameters/VersionQuery'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Task'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/grid:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+    get:
+      operationId: get_grid
+      tags: [DAG]
+      summary: Get the latest runs of a DAG with the state of every task
+      description: Runs come by logical date, the latest first. A page holds at most 1,000,000 cells, so a huge DAG gets fewer runs.
+      parameters:
+        - {name: limit, in: query, description: How many runs., schema: {type: integer, minimum: 1, default: 25}}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/ExecutionDateGTE'}
+        - {$ref: '#/components/parameters/ExecutionDateLTE'}
+        - {$ref: '#/components/parameters/StateFilter'}
+        - {$ref: '#/components/parameters/RunTypeFilter'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Grid'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -523,6 +549,7 @@ paths:
         - {$ref: '#/components/parameters/UpdatedAtGTE'}
         - {$ref: '#/components/parameters/UpdatedAtLTE'}
         - {$ref: '#/components/parameters/StateFilter'}
+        - {$ref: '#/components/parameters/RunTypeFilter'}
         - {$ref: '#/components/parameters/Fields'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunCollection'}}}}
@@ -2185,6 +2212,12 @@ components:
       description: Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
       schema: {type: integer, minimum: 0, default: 100}
     Offset: {name: offset, in: query, description: Rows to skip., schema: {type: integer, minimum: 0}}
+    VersionQuery: {name: version, in: query, description: A version of the DAG; the latest when absent., schema: {type: integer, minimum: 1}}
+    RunTypeFilter:
+      name: run_type
+      in: query
+      description: Repeat it to match any of several.
+      schema: {type: array, items: {$ref: '#/components/schemas/RunType'}}
     OrderBy: {name: order_by, in: query, description: The property to sort by; a leading - reverses the order., schema: {type: string}}
     Fields: {name: fields, in: query, description: Send only these properties., schema: {type: array, items: {type: string}}}
     UpdateMask:
@@ -2745,7 +2778,8 @@ components:
         [task_id, task_display_name, class_ref, operator_name, owner, start_date, end_date, trigger_rule,
          depends_on_past, wait_for_downstream, retries, retry_delay, retry_exponential_backoff, execution_timeout,
          queue, pool, pool_slots, priority_weight, weight_rule, executor, is_mapped, downstream_task_ids,
-         upstream_task_ids, template_fields, params, doc_md, extra_links, ui_color, ui_fgcolor]
+         upstream_task_ids, template_fields, params, doc_md, extra_links, ui_color, ui_fgcolor, group_id, is_setup,
+         is_teardown, outlets]
       properties:
         task_id: {type: string}
         task_display_name: {type: string}
@@ -2768,6 +2802,10 @@ components:
         weight_rule: {type: string}
         executor: {type: string, nullable: true}
         is_mapped: {type: boolean}
+        is_setup: {type: boolean}
+        is_teardown: {type: boolean}
+        group_id: {type: string, nullable: true, description: The innermost task group that holds the task.}
+        outlets: {type: array, items: {type: string}, description: The URIs of the datasets that it updates.}
         downstream_task_ids: {type: array, items: {type: string}}
         upstream_task_ids: {type: array, items: {type: string}}
         template_fields: {type: array, items: {type: string}}
@@ -2778,10 +2816,65 @@ components:
         ui_fgcolor: {type: string}
     TaskCollection:
       type: object
-      required: [tasks, total_entries]
+      required: [tasks, task_groups, version, total_entries]
       properties:
         tasks: {type: array, items: {$ref: '#/components/schemas/Task'}}
+        task_groups: {type: array, items: {$ref: '#/components/schemas/TaskGroup'}}
+        version: {type: integer, description: The version of the DAG that these are from.}
         total_entries: {type: integer}
+    TaskGroup:
+      type: object
+      description: An edge to or from a group is listed as edges between tasks.
+      required: [group_id, label, parent_id, tooltip, is_mapped]
+      properties:
+        group_id: {type: string}
+        label: {type: string, description: The id without that of its parent.}
+        parent_id: {type: string, nullable: true}
+        tooltip: {type: string}
+        is_mapped: {type: boolean}
+    Grid:
+      type: object
+      required: [tasks, legend, runs, total_entries]
+      properties:
+        tasks:
+          type: array
+          items: {$ref: '#/components/schemas/GridTask'}
+          description: The tasks of the latest version, each after its upstream tasks; then those that only older runs have.
+        legend:
+          type: object
+          additionalProperties: {type: string}
+          description: The state that each character of task_states stands for. A - is a task that the run does not have.
+        runs: {type: array, items: {$ref: '#/components/schemas/GridRun'}}
+        total_entries: {type: integer, description: How many runs match.}
+    GridTask:
+      type: object
+      required: [task_id]
+      properties:
+        task_id: {type: string}
+        group_id: {type: string, description: 'The innermost task group that holds the task, if any.'}
+    GridRun:
+      type: object
+      required: [dag_run_id, state, run_type, logical_date, start_date, end_date, dag_version, has_note, task_states, mapped, tries]
+      properties:
+        dag_run_id: {type: string}
+        state: {$ref: '#/components/schemas/DagState'}
+        run_type: {$ref: '#/components/schemas/RunType'}
+        logical_date: {type: string, format: date-time}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        dag_version: {type: integer}
+        has_note: {type: boolean}
+        task_states:
+          type: string
+          description: One character for each of tasks. A mapped task shows the state among its instances that most needs attention.
+        mapped:
+          type: object
+          additionalProperties: {type: object, additionalProperties: {type: integer}}
+          description: 'For each task that has expanded, how many of its instances are in each state.'
+        tries:
+          type: object
+          additionalProperties: {type: integer}
+          description: The highest try number of each task that has had more than one try.
     UploadForm:
       type: object
       required: [file]

@@ -24,3 +24,6 @@ actions:
     remove: true
   - target: $.components.schemas.*.properties['__type']
     update: {x-go-name: Type}
+  - description: No operation refers to the data of events, so their types would be pruned.
+    target: $.paths['/events'].get.responses['200'].content.*.schema
+    update: {type: array, items: {anyOf: [{$ref: '#/components/schemas/Event'}, {$ref: '#/components/schemas/LogChunk'}]}}

@@ -97,6 +97,7 @@ var rules = map[string]rule{
 	"get_dag_runs_batch":   {auth.Viewer, canRead, onRuns},
 	"get_dag_run":          {auth.Viewer, canRead, onRuns},
 	"wait_dag_run":         {auth.Viewer, canRead, onRuns},
+	"get_grid":             {auth.Viewer, canRead, onRuns},
 	"get_dag_stats":        {auth.Viewer, canRead, onRuns},
 	"post_dag_run":         {auth.User, canCreate, onRuns},
 	"update_dag_run_state": {auth.User, canEdit, onRuns},

@@ -76,8 +76,9 @@ func (s *Server) writeError(err error, c echo.Context) {
 	}
 	p := problemOf(err, c)
 	if p == nil {
-		s.cfg.Logger.Error("request failed", "method", r.Method, "path", r.URL.Path, "error", err)
-		p = &problem{status: http.StatusInternalServerError, detail: "the server failed; its log has the cause"}
+		s.requestLog(c).Error("request failed", "error", err)
+		p = &problem{status: http.StatusInternalServerError,
+			detail: "the server failed; its log has the cause under the request id " + c.Response().Header().Get(echo.HeaderXRequestID)}
 	}
 	if c.Response().Committed {
 		return

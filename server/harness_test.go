@@ -43,6 +43,7 @@ func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *h
 	t.Helper()
 	h := &harness{t: t}
 	h.cfg = Config{Store: store, Version: "1.2.3", Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))}
+	h.cfg.Hub = NewHub()
 	h.cfg.Vault = openVault(t, store)
 	h.cfg.Auth, h.header = adminAccess(t, store)
 	for _, option := range options {
@@ -54,6 +55,7 @@ func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *h
 	}
 	listener := httptest.NewServer(handler)
 	t.Cleanup(listener.Close)
+	t.Cleanup(h.cfg.Hub.Close)
 	h.url = listener.URL
 	return h
 }

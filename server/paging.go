@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"net/http"
 	"reflect"
 	"slices"
@@ -100,3 +101,35 @@ func (p partial) VisitGetDagResponse(w http.ResponseWriter) error        { retur
 func (p partial) VisitGetDagDetailsResponse(w http.ResponseWriter) error { return p.write(w) }
 func (p partial) VisitGetDagRunsResponse(w http.ResponseWriter) error    { return p.write(w) }
 func (p partial) VisitGetDagRunResponse(w http.ResponseWriter) error     { return p.write(w) }
+
+// orderings is order_by for the lists that are made in memory.
+type orderings[T any] map[string]func(a, b T) int
+
+func (o orderings[T]) sort(items []T, orderBy string) error {
+	name, reverse := strings.CutPrefix(orderBy, "-")
+	compare := o[name]
+	if compare == nil {
+		return refuse(http.StatusBadRequest, "cannot order by %.64q; choose one of %s", name, strings.Join(sortedKeys(o), ", "))
+	}
+	slices.SortStableFunc(items, func(a, b T) int {
+		if reverse {
+			return compare(b, a)
+		}
+		return compare(a, b)
+	})
+	return nil
+}
+
+func by[T any, K cmp.Ordered](key func(T) K) func(a, b T) int {
+	return func(a, b T) int { return cmp.Compare(key(a), key(b)) }
+}
+
+// byTime puts null last, as the queries do.
+func byTime[T any](key func(T) *api.Time) func(a, b T) int {
+	return by(func(item T) int64 {
+		if at := key(item); at != nil {
+			return at.UnixMicro()
+		}
+		return math.MaxInt64
+	})
+}

@@ -166,3 +166,12 @@ func each[From, To any](items []From, translate func(From) To) []To {
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// tryEach is each for a translation that can fail.
+func tryEach[From, To any](items []From, translate func(From) (To, error)) (out []To, err error) {
+	out = make([]To, len(items))
+	for i := 0; i < len(items) && err == nil; i++ {
+		out[i], err = translate(items[i])
+	}
+	return out, err
+}

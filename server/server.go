@@ -24,9 +24,11 @@ const apiRoot = "/api/v1"
 
 // Config holds what a Server is made from.
 type Config struct {
-	Store  *models.Store
-	Vault  *secrets.Vault
-	Auth   *auth.Service
+	Store *models.Store
+	Vault *secrets.Vault
+	Auth  *auth.Service
+	// Hub must be fed by the scheduler: its Publish is the scheduler's OnCommit.
+	Hub    *Hub
 	Logger *slog.Logger
 	// Version and Commit describe the binary.
 	Version, Commit string
@@ -37,6 +39,8 @@ type Config struct {
 	// Settings are what GET /config shows.
 	Settings []config.Option
 	Limits   Limits
+	// MaxActiveTasksPerDAG and MaxActiveRunsPerDAG are shown for a DAG that sets no limit of its own.
+	MaxActiveTasksPerDAG, MaxActiveRunsPerDAG int
 }
 
 // Limits bound requests. A zero stands for the default.
@@ -73,7 +77,7 @@ func New(cfg Config) (*Server, error) {
 	s.router.HTTPErrorHandler = s.writeError
 	s.router.IPExtractor = addressExtractor(cfg.TrustedProxies)
 	s.router.Binder = bodyBinder{}
-	s.router.Use(recoverPanics)
+	s.router.Use(s.trace, recoverPanics)
 
 	// The guard comes before the check, so that a stranger's body is never read.
 	chains := map[string][]echo.MiddlewareFunc{}

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+const (
+	// keepAlive is shorter than the idle timeouts that proxies commonly have.
+	keepAlive = 15 * time.Second
+	// stalled is how long a client may refuse to read before its stream is dropped.
+	stalled = time.Minute
+)
+
+// errStreamOver ends a stream whose client has left or whose server is stopping.
+var errStreamOver = errors.New("the stream is over")
+
+// stream is an answer of server-sent events. It runs on the request's goroutine, after the handler has returned it.
+type stream func(out *eventWriter) error
+
+func (s stream) VisitGetEventsResponse(w http.ResponseWriter) error { return s.run(w) }
+func (s stream) VisitGetLogResponse(w http.ResponseWriter) error    { return s.run(w) }
+
+func (s stream) run(w http.ResponseWriter) error {
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("X-Accel-Buffering", "no") // for nginx
+	out := &eventWriter{w: w, idle: time.NewTicker(keepAlive)}
+	defer out.idle.Stop()
+	err := s(out)
+	if err == nil {
+		err = out.flush()
+	}
+	if errors.Is(err, errStreamOver) {
+		return nil
+	}
+	return err
+}
+
+type eventWriter struct {
+	w       http.ResponseWriter
+	idle    *time.Ticker
+	pending bytes.Buffer
+}
+
+// add queues an event until the next flush. JSON holds no raw line break, so the data needs only one line.
+func (e *eventWriter) add(id, name string, data any) error {
+	encoded, err := json.Marshal(data)
+	if err == nil {
+		fmt.Fprintf(&e.pending, "id: %s\nevent: %s\ndata: %s\n\n", id, name, encoded)
+	}
+	return err
+}
+
+func (e *eventWriter) flush() error {
+	if e.pending.Len() == 0 {
+		return nil
+	}
+	control := http.NewResponseController(e.w)
+	_ = control.SetWriteDeadline(time.Now().Add(stalled)) // A writer without deadlines merely keeps a stalled client.
+	if _, err := e.pending.WriteTo(e.w); err != nil || control.Flush() != nil {
+		return errStreamOver
+	}
+	_ = control.SetWriteDeadline(time.Time{})
+	return nil
+}
+
+// sleep flushes, and returns when wake or tick delivers.
+func (e *eventWriter) sleep(ctx context.Context, hub *Hub, wake <-chan struct{}, tick <-chan time.Time) error {
+	for {
+		if err := e.flush(); err != nil {
+			return err
+		}
+		select {
+		case <-wake:
+			return nil
+		case <-tick:
+			return nil
+		case <-e.idle.C:
+			e.pending.WriteString(": alive\n\n")
+		case <-hub.closed:
+			return errStreamOver
+		case <-ctx.Done():
+			return errStreamOver
+		}
+	}
+}
