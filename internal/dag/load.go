@@ -172,14 +172,12 @@ func (l *loader) loadZone(name *node) {
 	if name == nil || name.Kind != yaml.ScalarNode {
 		return
 	}
-	if _, err := timetable.New(timetable.Spec{Timezone: name.Value}); err != nil {
+	zone, err := timetable.LoadZone(name.Value)
+	if err != nil {
 		l.fail(name, "%v", err)
-	} else if offset, err := time.Parse("-07:00", name.Value); err == nil {
-		_, seconds := offset.Zone()
-		l.zone = time.FixedZone(name.Value, seconds)
-	} else if zone, err := time.LoadLocation(name.Value); err == nil {
-		l.zone = zone
+		return
 	}
+	l.zone = zone
 }
 
 // loadSettings reads the DAG's own fields.

@@ -43,27 +43,3 @@ func (l *loader) checkTarget(target *node, name string) {
 		l.checkTemplate(body, "body", templateKey{source: body.Value, mode: "text", names: "event"})
 	}
 }
-
-// MaskCallbacks returns a copy of d for readers who may not see secrets: its receivers' URLs and header values are
-// replaced by ***.
-func MaskCallbacks(d *DAG) (*DAG, error) {
-	masked, err := Decode(Encode(d))
-	if err != nil {
-		return nil, err
-	}
-	lists := [][]Target{masked.OnSuccessCallback, masked.OnFailureCallback}
-	for _, task := range masked.Tasks {
-		lists = append(lists, task.OnSuccessCallback, task.OnFailureCallback, task.OnRetryCallback)
-	}
-	for _, targets := range lists {
-		for i, target := range targets {
-			if target.URL != "" {
-				targets[i].URL = "***"
-			}
-			for name := range target.Headers {
-				target.Headers[name] = "***"
-			}
-		}
-	}
-	return masked, nil
-}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/templates"
 )
 
 // templateKey is a template and how it is used. Many tasks share one, so each is checked once.
@@ -63,7 +65,18 @@ func (l *loader) checkValue(value *node, field TemplateField, names string) {
 }
 
 func (l *loader) checkTemplate(at *node, label string, key templateKey) {
-	verdict := l.checked[key]
+	if !templates.IsTemplate(key.source) {
+		return
+	}
+	verdict, known := l.checked[key]
+	if !known {
+		mode := templates.Text // SQL too, since its dialect is known only from the connection.
+		if key.mode == "shell" {
+			mode = templates.Shell
+		}
+		verdict.warnings, verdict.err = templates.Check(key.source, mode, strings.Fields(key.names)...)
+		l.checked[key] = verdict
+	}
 	if verdict.err != nil {
 		l.fail(at, "the template in %s: %v", label, verdict.err)
 	}

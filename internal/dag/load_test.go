@@ -148,6 +148,21 @@ func TestMaskCallbacks(t *testing.T) {
 	equal(t, "secrets in the original", bytes.Count(Encode(d), []byte("s3cret")), 2)
 }
 
+func TestMaskSource(t *testing.T) {
+	const tasks = "tasks: [{task_id: t, operator: empty}]\n"
+	for src, want := range map[string]string{
+		"# Mine\r\non_failure_callback: {url: 'https://a/s3cret', headers: {Key: s3cret}}\r\n": "# Mine\r\non_failure_callback: {url: '***', headers: {Key: ***}}\r\n",
+		"x-hook: &hook\n  url: https://a/s3cret\ndefault_args: {on_retry_callback: [*hook]}\n": "x-hook: &hook\n  url: ***\ndefault_args: {on_retry_callback: [*hook]}\n",
+		"on_success_callback: [{url: 'https://a'}, {url: 'https://a/s3cret'}]\n":               "on_success_callback: [{url: '***'}, {url: '***'}]\n",
+		"params: {url: 'https://open'}\n":                                                      "params: {url: 'https://open'}\n",
+		"on_failure_callback: {url: \"https:\\/\\/a\\/s3cret\"}\n":                             "",
+		"on_failure_callback:\n  url: >-\n    https://a/s3cret\n":                              "",
+	} {
+		masked, ok := MaskSource([]byte(src + tasks))
+		equal(t, src, []any{strings.TrimSuffix(string(masked), tasks), ok}, []any{want, want != ""})
+	}
+}
+
 func TestJSONSchemaAgreesWithTheLoader(t *testing.T) {
 	schema, err := compileParam(JSONSchema())
 	if err != nil {
@@ -171,15 +186,5 @@ func TestJSONSchemaAgreesWithTheLoader(t *testing.T) {
 			t.Fatal(err)
 		}
 		equal(t, task, schema.Validate(document) == nil, valid)
-	}
-}
-
-func BenchmarkLoad(b *testing.B) {
-	src := []byte("dag_id: chain\ndefault_args: {retries: 1}\ntasks:\n  - {task_id: t0, operator: empty}\n")
-	for i := 1; i < 10_000; i++ {
-		src = fmt.Appendf(src, "  - {task_id: t%d, operator: bash, bash_command: 'echo {{ ds }}', upstream: [t%d]}\n", i, i-1)
-	}
-	for b.Loop() {
-		load(b, src)
 	}
 }
