@@ -20,6 +20,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -45,6 +46,7 @@ func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *h
 	h.cfg = Config{Store: store, Version: "1.2.3", Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))}
 	h.cfg.Hub = NewHub()
 	h.cfg.Vault = openVault(t, store)
+	h.cfg.Outbox = webhooks.New(webhooks.Config{Store: store, Vault: h.cfg.Vault, Logger: h.cfg.Logger})
 	h.cfg.Auth, h.header = adminAccess(t, store)
 	for _, option := range options {
 		option(&h.cfg)

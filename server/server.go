@@ -17,6 +17,7 @@ import (
 	"github.com/baram-dev/baram/internal/auth"
 	"github.com/baram-dev/baram/internal/config"
 	"github.com/baram-dev/baram/internal/secrets"
+	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -24,9 +25,10 @@ const apiRoot = "/api/v1"
 
 // Config holds what a Server is made from.
 type Config struct {
-	Store *models.Store
-	Vault *secrets.Vault
-	Auth  *auth.Service
+	Store  *models.Store
+	Vault  *secrets.Vault
+	Auth   *auth.Service
+	Outbox *webhooks.Outbox
 	// Hub must be fed by the scheduler: its Publish is the scheduler's OnCommit.
 	Hub    *Hub
 	Logger *slog.Logger
