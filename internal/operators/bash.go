@@ -42,7 +42,7 @@ func bash(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	if err := l.Render(ctx, &args); err != nil {
 		return nil, err
 	}
-	last := lastLine{limit: 4 << 10} // Enough for an error's sake.
+	last := lastLine{limit: errorLine}
 	if l.Task.DoXComPush {
 		last.limit = l.Limits.XCom + 1
 	}

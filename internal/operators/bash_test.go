@@ -56,12 +56,11 @@ func TestBashFailure(t *testing.T) {
 		`bash_command: "exit 99", skip_on_exit_code: []`:                       "exited with code 99",
 		`bash_command: "kill -9 $$"`:                                           "signal 9",
 		`bash_command: pwd, cwd: /no/such/folder`:                              "cwd /no/such/folder is not a folder",
-		`bash_command: "echo \0"`:                                              "NUL",
+		`bash_command: 'echo {{ "\x00" }}'`:                                    "NUL",
 		`bash_command: echo x, output_processor: json`:                         "is not JSON",
 		`bash_command: echo x, output_encoding: morse`:                         `output_encoding "morse" is unknown`,
 		`bash_command: "sleep 600", execution_timeout: 0.05`:                   "execution_timeout of 50ms",
 		`bash_command: "head -c 100000 /dev/zero | tr '\\0' x"`:                "over the limit of 1000 bytes",
-		`bash_command: missing.sh`:                                             "missing.sh is not among the uploaded files",
 		`bash_command: echo 1, output_processor: json, multiple_outputs: true`: "not an object",
 	} {
 		b.Run(b.Task("operator: bash, "+fields)).Fails(t, want)

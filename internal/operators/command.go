@@ -63,6 +63,9 @@ func (l *Launch) run(ctx context.Context, command process.Command) (exit process
 	return exit, err
 }
 
+// errorLine is how much of a last line to keep when only an error will quote it.
+const errorLine = 4 << 10
+
 // lastLine keeps the last line that is written to it, up to a limit.
 type lastLine struct {
 	limit int

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/process"
@@ -150,15 +150,26 @@ func (l *Launch) Close() error {
 func (l *Launch) connection(ctx context.Context, id string) (protocol.Connection, error) {
 	conn, err := l.Backend.Connection(ctx, id)
 	if errors.Is(err, protocol.ErrNotFound) {
-		err = fmt.Errorf("there is no connection %q: add it with `baram connections add`", id)
+		err = missingConnection(id)
 	}
 	return conn, err
 }
 
-// isoformat writes a time as Python does.
-func isoformat(t time.Time) string {
-	if t.Nanosecond() < int(time.Microsecond) {
-		return t.UTC().Format("2006-01-02T15:04:05-07:00")
+type missingConnection string
+
+func (id missingConnection) Error() string {
+	return fmt.Sprintf("there is no connection %q: add it with `baram connections add`", string(id))
+}
+
+// uploaded returns where an uploaded file is, found as a template file would be. Any other name comes back as it is.
+func (l *Launch) uploaded(name string) string {
+	if filepath.IsAbs(name) {
+		return name
 	}
-	return t.UTC().Format("2006-01-02T15:04:05.000000-07:00")
+	for _, path := range l.DAG.TemplatePaths(l.Fileloc, name) {
+		if info, err := os.Stat(filepath.Join(l.Files, path)); err == nil && filepath.IsLocal(path) && !info.IsDir() {
+			return filepath.Join(l.Files, path)
+		}
+	}
+	return name
 }

@@ -30,8 +30,20 @@ type Registry map[string]Operator
 // Builtin returns the operators that need no Python.
 func Builtin() Registry {
 	return Registry{
-		"empty": Func(func(context.Context, *Launch) (json.RawMessage, error) { return nil, nil }),
-		"bash":  Func(bash),
+		"empty":           Func(func(context.Context, *Launch) (json.RawMessage, error) { return nil, nil }),
+		"bash":            Func(bash),
+		"branch":          Func(branch),
+		"latest_only":     Func(latestOnly),
+		"trigger_dag_run": Func(triggerDagRun),
+		"http":            Func(httpCall),
+		"email":           Func(email),
+
+		"file_sensor":          Func(fileSensor),
+		"bash_sensor":          Func(bashSensor),
+		"http_sensor":          Func(httpSensor),
+		"external_task_sensor": Func(externalTaskSensor),
+		"time_delta_sensor":    Func(timeDeltaSensor),
+		"date_time_sensor":     Func(dateTimeSensor),
 	}
 }
 

@@ -31,6 +31,13 @@ type Sensor struct {
 // Sense calls poke until it reports true or the sensor times out. The error is one for Execute to return. subject
 // completes the words "waiting for".
 func (s Sensor) Sense(ctx context.Context, l *Launch, subject string, poke func(context.Context) (bool, error)) error {
+	return s.sense(ctx, l, subject, poke, func(nextPoke time.Time) protocol.Wait { return protocol.Wait{Until: nextPoke} })
+}
+
+// sense is Sense for a sensor that knows better than poke_interval when to look again.
+func (s Sensor) sense(
+	ctx context.Context, l *Launch, subject string, poke func(context.Context) (bool, error), next func(nextPoke time.Time) protocol.Wait,
+) error {
 	for pokes := l.Round; ; pokes++ {
 		done, err := poke(ctx)
 		if err != nil {
@@ -40,12 +47,15 @@ func (s Sensor) Sense(ctx context.Context, l *Launch, subject string, poke func(
 		} else if done {
 			return nil
 		}
-		wait := protocol.Wait{Until: time.Now().Add(s.interval(pokes))}
+		wait := next(time.Now().Add(s.interval(pokes)))
 		if s.Mode != "poke" {
 			return s.pause(l, subject, wait)
 		}
 		if err := s.overdue(l, subject); err != nil {
 			return err
+		}
+		if pokes == l.Round {
+			l.Logf("The task is waiting for %s, and keeps its slot", subject)
 		}
 		select {
 		case <-ctx.Done():
@@ -53,6 +63,13 @@ func (s Sensor) Sense(ctx context.Context, l *Launch, subject string, poke func(
 		case <-time.After(time.Until(earlier(wait.Until, s.deadline(l)))):
 		}
 	}
+}
+
+// awaitTime waits on one timer, whatever poke_interval says.
+func (s Sensor) awaitTime(ctx context.Context, l *Launch, target time.Time) error {
+	return s.sense(ctx, l, isoformat(target),
+		func(context.Context) (bool, error) { return !time.Now().Before(target), nil },
+		func(time.Time) protocol.Wait { return protocol.Wait{Until: target, Memo: encode(isoformat(target))} })
 }
 
 // excuse applies soft_fail, silent_fail and never_fail to the error of a poke, as Airflow 2.10 does.
@@ -91,7 +108,7 @@ func (s Sensor) overdue(l *Launch, subject string) error {
 	if time.Now().Before(s.deadline(l)) {
 		return nil
 	}
-	return s.soften(Fatal(fmt.Errorf("the sensor timed out after %s of waiting for %s", s.timeout(), subject)))
+	return s.soften(Fatal(fmt.Errorf("the sensor timed out after %s of waiting for %s", dag.Duration(s.timeout()), subject)))
 }
 
 func (s Sensor) timeout() time.Duration {

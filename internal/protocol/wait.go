@@ -25,6 +25,8 @@ type Watch struct {
 	// With neither TaskIDs nor GroupID, the runs themselves are watched.
 	TaskIDs []string `json:"task_ids,omitempty"`
 	GroupID string   `json:"group_id,omitempty"`
+	// MustExist makes Observe return ErrNotFound when the DAG's latest version lacks one of the tasks, or the group.
+	MustExist bool `json:"must_exist,omitempty"`
 
 	AllowedStates []string `json:"allowed_states"`
 	FailedStates  []string `json:"failed_states,omitempty"`

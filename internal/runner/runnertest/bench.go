@@ -43,7 +43,11 @@ func New(t testing.TB, options runner.Options) *Bench {
 // Assign returns the first try of a task, in a manual run for 10 March 2024. The document is YAML.
 func (b *Bench) Assign(document, taskID string) protocol.Assignment {
 	b.t.Helper()
-	d, err := load(document)
+	options := dag.Options{Files: map[string][]byte{}}
+	for path, content := range b.Uploads {
+		options.Files[path] = []byte(content)
+	}
+	d, _, err := dag.Load("dag.yaml", []byte(document), options)
 	if err != nil {
 		b.t.Fatal(err)
 	}
@@ -118,7 +122,13 @@ func (b *Bench) Await(ref protocol.Ref, condition func(Report) bool) Report {
 // AwaitLine waits until a launch has printed this whole line.
 func (b *Bench) AwaitLine(ref protocol.Ref, line string) {
 	b.t.Helper()
-	b.Await(ref, func(r Report) bool { return strings.Contains(r.Log, "\n"+line+"\n") })
+	b.AwaitText(ref, "\n"+line+"\n")
+}
+
+// AwaitText waits until the log of a launch holds this text.
+func (b *Bench) AwaitText(ref protocol.Ref, text string) {
+	b.t.Helper()
+	b.Await(ref, func(r Report) bool { return strings.Contains(r.Log, text) })
 }
 
 // Succeeds fails the test unless the launch succeeded with this JSON as its result, where "" stands for none.

@@ -1,0 +1,42 @@
+package operators_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/baram-dev/baram/internal/mail/mailtest"
+)
+
+func TestEmail(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	conn, inbox := mailtest.Start(t, mailtest.StartTLS)
+	b.Connections["smtp_default"] = conn
+	b.Uploads = map[string]string{"body.html": "<p>Report for {{ ds }}</p>", "data/rows.csv": "a,b"}
+	const task = `operator: email, to: "a@example.com; b@example.com", subject: "Sales {{ ds }}", html_content: body.html, `
+
+	b.Run(b.Task(task+`bcc: [c@example.com], files: [data/rows.csv], custom_headers: {X-Team: data}`)).Succeeds(t, "")
+	if t.Failed() {
+		return
+	}
+	got := <-inbox
+	if !slices.Equal(got.To, []string{"a@example.com", "b@example.com", "c@example.com"}) {
+		t.Errorf("it went to %v", got.To)
+	}
+	for _, want := range []string{"Subject: Sales 2024-03-10", "X-Team: data", "<p>Report for 2024-03-10</p>", `filename="rows.csv"`, "YSxi"} {
+		if !strings.Contains(string(got.Data), want) {
+			t.Errorf("%q is not in:\n%s", want, got.Data)
+		}
+	}
+
+	huge := filepath.Join(t.TempDir(), "huge.bin")
+	if err := os.WriteFile(huge, nil, 0o600); err != nil || os.Truncate(huge, 1<<30) != nil {
+		t.Fatal("cannot make a large file", err)
+	}
+	b.Run(b.Task(task+`files: [`+huge+`]`)).Fails(t, "over the limit of 32 MiB")
+	b.Run(b.Task(task+`files: [email.go]`)).Fails(t, "cannot attach email.go")
+	b.Run(b.Task(task+`cc: nobody`)).Fails(t, `"nobody" is not a list of email addresses`)
+}
