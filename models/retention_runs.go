@@ -1,0 +1,95 @@
+package models
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// A batch of runs ends with the one that brings it to this many task instances, since the scheduler waits for it.
+const (
+	batchRuns      = 100
+	batchInstances = 1000
+)
+
+// OldRun is a run that retention may delete.
+type OldRun struct {
+	ID          int64
+	LogicalDate time.Time
+	Instances   int
+}
+
+// OldRuns returns the next batch of a DAG's runs that ended before a time and that nothing needs, oldest first, after
+// the given one.
+func OldRuns(db *gorm.DB, dagID string, before time.Time, after *OldRun) ([]OldRun, error) {
+	query, err := unneededRuns(db, dagID, before)
+	if err != nil {
+		return nil, err
+	}
+	if after != nil {
+		query = query.Where("logical_date > ?", after.LogicalDate)
+	}
+	// The last success stays for prev_data_interval_end_success and its kin, from which incremental loads go on.
+	var runs []OldRun
+	err = query.Where("state <> ? OR EXISTS (SELECT 1 FROM dag_runs later WHERE later.dag_id = dag_runs.dag_id AND "+
+		"later.logical_date > dag_runs.logical_date AND "+stateOffIndex("later")+" = ?)", Success, Success).
+		Select("id, logical_date, (SELECT count(*) FROM task_instances WHERE run_pk = dag_runs.id) AS instances").
+		Order("logical_date").Limit(batchRuns).Scan(&runs).Error
+	instances := 0
+	for i, run := range runs {
+		if instances += run.Instances; instances >= batchInstances {
+			return runs[:i+1], err
+		}
+	}
+	return runs, err
+}
+
+// stateOffIndex hides a run's state from its index, which would have the database read every finished run of a DAG.
+func stateOffIndex(table string) string { return "lower(" + table + ".state)" }
+
+// StillOldRuns returns those of a batch that may still be deleted. Only the scheduler can rely on the answer.
+func StillOldRuns(db *gorm.DB, dagID string, before time.Time, ids []int64) ([]Run, error) {
+	query, err := unneededRuns(db, dagID, before)
+	if err != nil {
+		return nil, err
+	}
+	var runs []Run
+	err = query.Where("id IN ?", ids).Select("id", "dag_id", "run_id").Find(&runs).Error
+	return runs, err
+}
+
+func unneededRuns(db *gorm.DB, dagID string, before time.Time) (*gorm.DB, error) {
+	query := db.Model(&Run{})
+	first, err := firstNeededRun(db, dagID)
+	if errors.Is(err, ErrNotFound) {
+		return query.Where("1 = 0"), nil
+	}
+	return endedBefore(query, before).Where("dag_id = ? AND logical_date < ?", dagID, first.LogicalDate).
+		Where("NOT EXISTS (SELECT 1 FROM attempts WHERE run_pk = dag_runs.id AND live)").
+		// A webhook's templates read the run.
+		Where("run_id NOT IN (SELECT run_id FROM deliveries WHERE state = ? AND dag_id = ?)", DeliveryPending, dagID), err
+}
+
+func endedBefore(runs *gorm.DB, before time.Time) *gorm.DB {
+	return runs.Where(stateOffIndex("dag_runs")+" IN ? AND end_date < ?", []State{Success, Failed}, before)
+}
+
+// firstNeededRun returns the run before the earliest date that a DAG has yet to deal with, which depends_on_past reads.
+// The runs after it are needed too: the schedule and backfills pass over a date that has a run, and would run it again.
+func firstNeededRun(db *gorm.DB, dagID string) (Run, error) {
+	due := []time.Time{Now()}
+	for column, query := range map[string]*gorm.DB{
+		"logical_date":        db.Model(&Run{}).Where("state IN ?", []State{Queued, Running}),
+		"from_date":           db.Model(&Backfill{}).Where("state IN ?", []string{BackfillRunning, BackfillPaused}),
+		"next_interval_start": db.Model(&DAG{}).Where("next_interval_start IS NOT NULL"),
+	} {
+		var dates []time.Time
+		if err := query.Where("dag_id = ?", dagID).Pluck(column, &dates).Error; err != nil {
+			return Run{}, err
+		}
+		due = append(due, dates...)
+	}
+	return FindPreviousRun(db.Select("logical_date"), dagID, slices.MinFunc(due, time.Time.Compare))
+}
