@@ -576,6 +576,11 @@ type ConnectionCollectionItem struct {
 	Schema       *string `json:"schema"`
 }
 
+// ConnectionExport defines model for ConnectionExport.
+type ConnectionExport struct {
+	Connections []ConnectionInput `json:"connections"`
+}
+
 // ConnectionInput Creating or testing a connection needs connection_id and conn_type.
 type ConnectionInput struct {
 	ConnType     *string `json:"conn_type,omitempty"`
@@ -3115,6 +3120,9 @@ type ServerInterface interface {
 	// PostConnection Create a connection
 	// (POST /connections)
 	PostConnection(ctx echo.Context) error
+	// ExportConnections Get every connection with its secrets
+	// (POST /connections/export)
+	ExportConnections(ctx echo.Context) error
 	// TestConnection Try a connection without saving it
 	// (POST /connections/test)
 	TestConnection(ctx echo.Context) error
@@ -3681,6 +3689,15 @@ func (w *ServerInterfaceWrapper) PostConnection(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.PostConnection(ctx)
+	return err
+}
+
+// ExportConnections converts echo context to params.
+func (w *ServerInterfaceWrapper) ExportConnections(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ExportConnections(ctx)
 	return err
 }
 
@@ -7336,6 +7353,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/config/section/:section/option/:option", wrapper.GetValue, options.OperationMiddlewares["get_value"]...)
 	router.GET(options.BaseURL+"/connections", wrapper.GetConnections, options.OperationMiddlewares["get_connections"]...)
 	router.POST(options.BaseURL+"/connections", wrapper.PostConnection, options.OperationMiddlewares["post_connection"]...)
+	router.POST(options.BaseURL+"/connections/export", wrapper.ExportConnections, options.OperationMiddlewares["export_connections"]...)
 	router.POST(options.BaseURL+"/connections/test", wrapper.TestConnection, options.OperationMiddlewares["test_connection"]...)
 	router.DELETE(options.BaseURL+"/connections/:connection_id", wrapper.DeleteConnection, options.OperationMiddlewares["delete_connection"]...)
 	router.GET(options.BaseURL+"/connections/:connection_id", wrapper.GetConnection, options.OperationMiddlewares["get_connection"]...)
@@ -7789,6 +7807,27 @@ type PostConnectionResponseObject interface {
 type PostConnection200JSONResponse Connection
 
 func (response PostConnection200JSONResponse) VisitPostConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ExportConnectionsRequestObject struct {
+}
+
+type ExportConnectionsResponseObject interface {
+	VisitExportConnectionsResponse(w http.ResponseWriter) error
+}
+
+type ExportConnections200JSONResponse ConnectionExport
+
+func (response ExportConnections200JSONResponse) VisitExportConnectionsResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -10452,6 +10491,9 @@ type StrictServerInterface interface {
 	// PostConnection Create a connection
 	// (POST /connections)
 	PostConnection(ctx context.Context, request PostConnectionRequestObject) (PostConnectionResponseObject, error)
+	// ExportConnections Get every connection with its secrets
+	// (POST /connections/export)
+	ExportConnections(ctx context.Context, request ExportConnectionsRequestObject) (ExportConnectionsResponseObject, error)
 	// TestConnection Try a connection without saving it
 	// (POST /connections/test)
 	TestConnection(ctx context.Context, request TestConnectionRequestObject) (TestConnectionResponseObject, error)
@@ -11204,6 +11246,29 @@ func (sh *strictHandler) PostConnection(ctx echo.Context) error {
 		return err
 	} else if validResponse, ok := response.(PostConnectionResponseObject); ok {
 		return validResponse.VisitPostConnectionResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ExportConnections operation middleware
+func (sh *strictHandler) ExportConnections(ctx echo.Context) error {
+	var request ExportConnectionsRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ExportConnections(ctx.Request().Context(), request.(ExportConnectionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ExportConnections")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ExportConnectionsResponseObject); ok {
+		return validResponse.VisitExportConnectionsResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

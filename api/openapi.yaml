@@ -1566,6 +1566,19 @@ paths:
         '415': {$ref: '#/components/responses/UnsupportedMediaType'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /connections/export:
+    post:
+      operationId: export_connections
+      tags: [Connection]
+      summary: Get every connection with its secrets
+      description: It is for Admins, and each call goes into the audit log.
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionExport'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /variables:
     get:
       operationId: get_variables
@@ -2637,6 +2650,11 @@ components:
         port: {type: integer, nullable: true}
         password: {type: string, nullable: true}
         extra: {type: string, nullable: true}
+    ConnectionExport:
+      type: object
+      required: [connections]
+      properties:
+        connections: {type: array, items: {$ref: '#/components/schemas/ConnectionInput'}}
     ConnectionTest:
       type: object
       required: [status, message]

@@ -41,6 +41,7 @@ const (
 	onDAGWarnings  resource = "DAG Warnings"
 	onDatasets     resource = "Datasets"
 	onDeliveries   resource = "Webhook Deliveries"
+	onExports      resource = "Connection Exports"
 	onImportErrors resource = "ImportError"
 	onMyPassword   resource = "My Password"
 	onMyProfile    resource = "My Profile"
@@ -157,6 +158,8 @@ var rules = map[string]rule{
 	"post_connection":   {auth.Op, canCreate, onConnections},
 	"patch_connection":  {auth.Op, canEdit, onConnections},
 	"delete_connection": {auth.Op, canDelete, onConnections},
+
+	"export_connections": {auth.Admin, canCreate, onExports},
 
 	"get_variables":   {auth.Op, canRead, onVariables},
 	"get_variable":    {auth.Op, canRead, onVariables},

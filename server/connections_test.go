@@ -86,3 +86,11 @@ func TestVariables(t *testing.T) {
 		}
 	})
 }
+
+func TestExportHasTheSecretsAndIsAudited(t *testing.T) {
+	eachServer(t, func(t *testing.T, h *harness) {
+		h.post("/connections", `{"connection_id": "dw", "conn_type": "postgres", "password": "hunter2", "extra": "{\"token\": \"t-1\"}"}`).want(200)
+		h.post("/connections/export", "").want(200).has("connections.0.password", "hunter2", "connections.0.extra", `{"token": "t-1"}`)
+		h.get("/eventLogs?event=api.export_connections").want(200).has("total_entries", "1")
+	})
+}

@@ -88,6 +88,12 @@ func (c *Client) PostConnection(ctx context.Context, body api.ConnectionInput) (
 	return decode[api.Connection](c.send(ctx, r))
 }
 
+// ExportConnections calls POST /connections/export: Get every connection with its secrets.
+func (c *Client) ExportConnections(ctx context.Context) (*api.ConnectionExport, error) {
+	r := request(http.MethodPost, "/connections/export")
+	return decode[api.ConnectionExport](c.send(ctx, r))
+}
+
 // TestConnection calls POST /connections/test: Try a connection without saving it.
 func (c *Client) TestConnection(ctx context.Context, body api.ConnectionInput) (*api.ConnectionTest, error) {
 	r := request(http.MethodPost, "/connections/test").json(body)
