@@ -57,6 +57,11 @@ func (s *Store) UserByID(ctx context.Context, id int64) (User, error) {
 	return first[User](s.Read(ctx).Where("id = ?", id), ErrNotFound)
 }
 
+// OldestAdmin returns the Admin who was created first.
+func (s *Store) OldestAdmin(ctx context.Context) (User, error) {
+	return first[User](s.Read(ctx).Where("roles LIKE ?", "%"+AdminRole+"%").Order("id"), ErrNotFound)
+}
+
 var userSorting = sorting{fallback: "id", unique: "id", columns: map[string]string{
 	"id": "id", "user_id": "id", "username": "folded_name", "user_name": "folded_name", "first_name": "first_name",
 	"last_name": "last_name", "email": nullsLast("email"), "role": "roles", "last_login": nullsLast("last_login"),

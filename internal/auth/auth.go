@@ -34,6 +34,8 @@ type Options struct {
 	Keys [][]byte
 	// SessionLifetime is 24 hours if zero.
 	SessionLifetime time.Duration
+	// LocalToken, if set, is the bearer token of the CLI beside the server.
+	LocalToken string
 	// HashCost is bcrypt's cost. Zero is the one for production; tests lower it.
 	HashCost int
 }
@@ -45,6 +47,8 @@ type Service struct {
 	keys     [][]byte
 	lifetime time.Duration
 	now      func() time.Time
+
+	localToken string
 
 	hasher  *hasher
 	checker *checker
@@ -63,6 +67,8 @@ func New(options Options) *Service {
 		now:      models.Now,
 		hasher:   newHasher(options.HashCost),
 		changed:  make(chan struct{}),
+
+		localToken: options.LocalToken,
 	}
 	s.checker = newChecker(s.hasher.matches)
 	return s
