@@ -12,12 +12,13 @@ type DAGView struct {
 // DAGFilter selects DAGs. In this and the other filters, a zero field selects everything, and Globs are the caller's
 // reach: patterns of DAG ids.
 type DAGFilter struct {
-	Globs      []string
-	Tags       []string // any of them
-	Pattern    string
-	Bundle     *string
-	Paused     *bool
-	OnlyActive bool
+	Globs, IDs   []string
+	Tags         []string // any of them
+	Pattern      string
+	Bundle       *string
+	Paused       *bool
+	OnlyActive   bool
+	LastRunState *State
 }
 
 var dagSorting = sorting{
@@ -41,9 +42,10 @@ func FindDAGView(db *gorm.DB, dagID string) (DAGView, error) {
 
 // ListDAGs returns a page of DAGs, and how many match.
 func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
-	query := whereGlobs(db.Table("dags d"), "d.dag_id", f.Globs)
+	query := whereIn(whereGlobs(db.Table("dags d"), "d.dag_id", f.Globs), "d.dag_id", f.IDs)
 	query = whereContains(query, "d.dag_id", f.Pattern)
 	query = whereSet(whereSet(query, "d.bundle", f.Bundle), "d.is_paused", f.Paused)
+	query = whereSet(query, "(SELECT r.state FROM dag_runs r WHERE r.dag_id = d.dag_id ORDER BY r.logical_date DESC LIMIT 1)", f.LastRunState)
 	if f.OnlyActive {
 		query = query.Where("d.is_active")
 	}

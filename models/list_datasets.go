@@ -68,7 +68,8 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 	}
 	order := sorting{
 		columns: map[string]string{
-			"timestamp": "e.created_at", "source_dag_id": "e.source_dag_id", "source_task_id": "e.source_task_id",
+			// The scheduler alone adds events, so their ids are in the order of time.
+			"timestamp": "e.id", "source_dag_id": "e.source_dag_id", "source_task_id": "e.source_task_id",
 			"source_run_id": "e.source_run_id", "source_map_index": "e.source_map_index",
 		},
 		fallback: "timestamp", unique: "e.id",
@@ -89,8 +90,7 @@ func ListTriggeredRuns(db *gorm.DB, globs []string, eventIDs []int64) (runs []Tr
 	for ids := range slices.Chunk(eventIDs, 1000) { // One run may have consumed any number of events.
 		var part []TriggeredRun
 		err := whereGlobs(db.Table("consumed_events c").Joins("JOIN dag_runs r ON r.id = c.run_pk"), "r.dag_id", globs).
-			Where("c.event_id IN ?", ids).Order("r.id").Select(`c.event_id, r.dag_id, r.run_id, r.state, r.logical_date,
-			r.start_date, r.end_date, r.data_interval_start, r.data_interval_end`).Find(&part).Error
+			Where("c.event_id IN ?", ids).Order("r.id").Select("c.event_id, " + basicRunColumns).Find(&part).Error
 		if err != nil {
 			return nil, err
 		}

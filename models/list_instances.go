@@ -1,6 +1,9 @@
 package models
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -26,7 +29,15 @@ type InstanceFilter struct {
 	OnlyMapped                     bool
 }
 
-const instanceKey = "t.run_pk, t.task_id, t.map_index"
+// InstanceStates are all the states of a task instance, in the order in which they need attention.
+var InstanceStates = []State{
+	Failed, UpstreamFailed, Running, UpForRetry, UpForReschedule, Queued, Scheduled, Restarting, None, Success, Skipped, Removed,
+}
+
+const (
+	instanceKey = "t.run_pk, t.task_id, t.map_index"
+	joinRun     = "JOIN dag_runs r ON r.id = t.run_pk"
+)
 
 var instanceSorting = sorting{
 	columns: map[string]string{
@@ -37,10 +48,6 @@ var instanceSorting = sorting{
 	fallback: "id", unique: instanceKey,
 }
 
-func instances(db *gorm.DB) *gorm.DB {
-	return db.Table("task_instances t").Joins("JOIN dag_runs r ON r.id = t.run_pk")
-}
-
 func asInstanceView(db *gorm.DB) *gorm.DB {
 	return db.Joins("LEFT JOIN attempts a ON a.id = t.attempt_id").Select(`t.*, r.dag_id, r.run_id, r.logical_date,
 		r.version AS run_version, a.id AS a_id, a.try_number AS a_try_number, a.version AS a_version, a.executor AS a_executor,
@@ -48,11 +55,30 @@ func asInstanceView(db *gorm.DB) *gorm.DB {
 		a.rendered_fields AS a_rendered_fields, a.rendered_map_index AS a_rendered_map_index`)
 }
 
-// ListInstances returns a page of task instances, and how many match.
-func ListInstances(db *gorm.DB, f InstanceFilter, page Page) ([]InstanceView, int, error) {
-	query := whereIn(whereGlobs(instances(db), "r.dag_id", f.Globs), "r.dag_id", f.DagIDs)
-	query = whereIn(whereIn(query, "r.run_id", f.RunIDs), "t.task_id", f.TaskIDs)
-	query = whereIn(whereIn(whereIn(query, "t.pool", f.Pools), "t.queue", f.Queues), "t.state", f.States)
+// ListInstances returns a page of task instances, and how many match. It picks the page by key first, so that sorting
+// and skipping carry no wide rows and join nothing that they do not need.
+func ListInstances(db *gorm.DB, f InstanceFilter, page Page) (rows []InstanceView, total int, err error) {
+	order, err := instanceSorting.clause(page.OrderBy)
+	if err != nil {
+		return nil, 0, err
+	}
+	query := f.apply(db).Session(&gorm.Session{})
+	keys := query.Select(instanceKey).Order(order).Limit(page.Limit).Offset(page.Offset)
+	if strings.HasPrefix(order, "r.") {
+		keys = keys.Joins(joinRun)
+	}
+	err = asInstanceView(db.Table("(?) k", keys).
+		Joins("JOIN task_instances t ON t.run_pk = k.run_pk AND t.task_id = k.task_id AND t.map_index = k.map_index").Joins(joinRun)).
+		Order(order).Find(&rows).Error
+	if err == nil {
+		total, err = page.total(query, len(rows))
+	}
+	return rows, total, err
+}
+
+func (f InstanceFilter) apply(db *gorm.DB) *gorm.DB {
+	query := ofRuns(db, db.Table("task_instances t"), "t.run_pk", f.Globs, f.DagIDs, f.RunIDs, f.Dates.Logical)
+	query = whereIn(whereIn(whereIn(query, "t.task_id", f.TaskIDs), "t.pool", f.Pools), "t.queue", f.Queues)
 	query = whereBetween(f.Dates.apply(query, "t"), "t.duration", f.MinDuration, f.MaxDuration)
 	if len(f.Executors) > 0 {
 		query = query.Where("EXISTS (SELECT 1 FROM attempts x WHERE x.id = t.attempt_id AND x.executor IN ?)", f.Executors)
@@ -60,12 +86,34 @@ func ListInstances(db *gorm.DB, f InstanceFilter, page Page) ([]InstanceView, in
 	if f.OnlyMapped {
 		query = query.Where("t.map_index >= 0")
 	}
-	return list[InstanceView](query, page, instanceSorting, asInstanceView)
+	// One index, on state and updated_at, serves the two questions that span DAGs: what is in a rare state, and what has
+	// happened lately. SQLite keeps no statistics, so any other query hides the column from it with COALESCE.
+	switch since := cmp.Or(f.Dates.Updated.From, f.Dates.End.From, f.Dates.Start.From); {
+	case len(f.RunIDs) > 0:
+	case since != nil:
+		if len(f.States) == 0 {
+			f.States = InstanceStates
+		}
+		// A row is written after the times in it, give or take the difference between two machines' clocks.
+		return query.Where("t.state IN ? AND t.updated_at >= ?", f.States, since.Add(-time.Hour))
+	case !slices.Contains(f.States, Success):
+		return whereIn(query, "t.state", f.States)
+	}
+	return whereIn(query, "COALESCE(t.state, '')", f.States)
+}
+
+// ofRuns keeps the rows whose column names one of certain runs, without touching the runs when all will do.
+func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, logical TimeRange) *gorm.DB {
+	if len(globs)+len(dagIDs)+len(runIDs) == 0 && logical == (TimeRange{}) {
+		return query
+	}
+	runs := whereIn(whereIn(whereGlobs(db.Table("dag_runs"), "dag_id", globs), "dag_id", dagIDs), "run_id", runIDs)
+	return query.Where(column+" IN (?)", whereBetween(runs, "logical_date", logical.From, logical.To).Select("id"))
 }
 
 // FindInstanceView returns a task instance, or an ErrNotFound that says which part of its name is wrong.
 func FindInstanceView(db *gorm.DB, dagID, runID, taskID string, mapIndex int) (InstanceView, error) {
-	task := instances(db).Where("r.dag_id = ? AND r.run_id = ? AND t.task_id = ?", dagID, runID, taskID).Session(&gorm.Session{})
+	task := db.Table("task_instances t").Joins(joinRun).Where("r.dag_id = ? AND r.run_id = ? AND t.task_id = ?", dagID, runID, taskID).Session(&gorm.Session{})
 	var found []InstanceView
 	if err := asInstanceView(task).Where("t.map_index = ?", mapIndex).Find(&found).Error; err != nil {
 		return InstanceView{}, err
@@ -80,11 +128,44 @@ func FindInstanceView(db *gorm.DB, dagID, runID, taskID string, mapIndex int) (I
 	case err != nil:
 		return InstanceView{}, err
 	case others == 0:
-		return InstanceView{}, Refuse(ErrNotFound, "run %q of DAG %q has no task %q", runID, dagID, taskID)
+		return InstanceView{}, noSuchTask(dagID, runID, taskID)
 	case mapIndex == -1:
 		return InstanceView{}, Refuse(ErrNotFound, "task %q is mapped; add the map_index of one of its %d instances", taskID, others)
 	}
 	return InstanceView{}, Refuse(ErrNotFound, "task %q has no instance with map_index %d in run %q", taskID, mapIndex, runID)
+}
+
+func noSuchTask(dagID, runID, taskID string) error {
+	return Refuse(ErrNotFound, "run %q of DAG %q has no task %q", runID, dagID, taskID)
+}
+
+// CheckTask returns ErrNotFound unless the run has an instance of the task.
+func CheckTask(db *gorm.DB, run Run, taskID string) error {
+	_, err := first[TaskInstance](db.Select("task_id").Where("run_pk = ? AND task_id = ?", run.ID, taskID), noSuchTask(run.DagID, run.RunID, taskID))
+	return err
+}
+
+// Cell is what a grid shows of a task instance.
+type Cell struct {
+	RunPK               int64
+	TaskID              string
+	MapIndex, TryNumber int
+	State               State
+}
+
+// EachCell visits the task instances of runs, without holding them all in memory.
+func EachCell(db *gorm.DB, runPKs []int64, visit func(Cell)) error {
+	rows, err := db.Table("task_instances").Select("run_pk, task_id, map_index, try_number, state").Where("run_pk IN ?", runPKs).Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for cell := (Cell{}); rows.Next(); visit(cell) {
+		if err := rows.Scan(&cell.RunPK, &cell.TaskID, &cell.MapIndex, &cell.TryNumber, (*string)(&cell.State)); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
 }
 
 func ofInstance(db *gorm.DB, ti TaskInstance) *gorm.DB {

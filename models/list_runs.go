@@ -9,9 +9,8 @@ import (
 // Dates bound the times of runs or of task instances.
 type Dates struct{ Logical, Start, End, Updated TimeRange }
 
-// apply takes the alias of the table that has the start, end and update. The logical date is always the run's.
+// apply bounds the start, end and update of the table with this alias.
 func (d Dates) apply(query *gorm.DB, table string) *gorm.DB {
-	query = whereBetween(query, "r.logical_date", d.Logical.From, d.Logical.To)
 	query = whereBetween(query, table+".start_date", d.Start.From, d.Start.To)
 	query = whereBetween(query, table+".end_date", d.End.From, d.End.To)
 	return whereBetween(query, table+".updated_at", d.Updated.From, d.Updated.To)
@@ -21,7 +20,10 @@ func (d Dates) apply(query *gorm.DB, table string) *gorm.DB {
 type RunFilter struct {
 	Globs, DagIDs []string
 	States        []State
+	Types         []string
 	Dates         Dates
+	// WithoutConf leaves out the one column that may be large.
+	WithoutConf bool
 }
 
 var runSorting = sorting{
@@ -37,7 +39,14 @@ var runSorting = sorting{
 // ListRuns returns a page of runs, and how many match.
 func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]Run, int, error) {
 	query := whereIn(whereGlobs(db.Table("dag_runs r"), "r.dag_id", f.Globs), "r.dag_id", f.DagIDs)
-	return list[Run](f.Dates.apply(whereIn(query, "r.state", f.States), "r"), page, runSorting)
+	query = whereIn(whereIn(query, "r.state", f.States), "r.run_type", f.Types)
+	query = whereBetween(query, "r.logical_date", f.Dates.Logical.From, f.Dates.Logical.To)
+	return list[Run](f.Dates.apply(query, "r"), page, runSorting, func(db *gorm.DB) *gorm.DB {
+		if f.WithoutConf {
+			return db.Omit("conf")
+		}
+		return db
+	})
 }
 
 // FindRunAt returns the run with a logical date, or ErrNotFound.
@@ -46,24 +55,40 @@ func FindRunAt(db *gorm.DB, dagID string, logical time.Time) (Run, error) {
 		Refuse(ErrNotFound, "DAG %q has no run with the logical date %s", dagID, logical.Format(time.RFC3339Nano)))
 }
 
+// RunStates are all the states of a run.
+var RunStates = []State{Queued, Running, Success, Failed}
+
 // CountRuns counts runs by DAG and state. DAGs that do not exist are left out.
 func CountRuns(db *gorm.DB, globs, dagIDs []string) (map[string]map[State]int, error) {
+	var known []string
+	if err := whereGlobs(db.Table("dags"), "dag_id", globs).Where("dag_id IN ?", dagIDs).Pluck("dag_id", &known).Error; err != nil {
+		return nil, err
+	}
+	counts := map[string]map[State]int{}
+	for _, id := range known {
+		counts[id] = map[State]int{}
+	}
 	var rows []struct {
 		DagID string
 		State State
 		Runs  int
 	}
-	err := whereGlobs(db.Table("dags d"), "d.dag_id", globs).Where("d.dag_id IN ?", dagIDs).
-		Joins("LEFT JOIN dag_runs r ON r.dag_id = d.dag_id").Group("d.dag_id, r.state").
-		Select("d.dag_id, COALESCE(r.state, '') AS state, COUNT(r.id) AS runs").Scan(&rows).Error
-	counts := map[string]map[State]int{}
+	// Naming every state lets the index on state and DAG answer alone.
+	err := db.Table("dag_runs").Where("state IN ? AND dag_id IN ?", RunStates, known).
+		Group("state, dag_id").Select("state, dag_id, COUNT(*) AS runs").Scan(&rows).Error
 	for _, row := range rows {
-		if counts[row.DagID] == nil {
-			counts[row.DagID] = map[State]int{}
-		}
 		counts[row.DagID][row.State] = row.Runs
 	}
 	return counts, err
+}
+
+// basicRunColumns name a run and say how it went.
+const basicRunColumns = "r.dag_id, r.run_id, r.state, r.logical_date, r.start_date, r.end_date, r.data_interval_start, r.data_interval_end"
+
+// RecentRuns returns the names, states and times of a DAG's latest runs, the latest first.
+func RecentRuns(db *gorm.DB, dagID string, limit int) (runs []Run, err error) {
+	err = db.Table("dag_runs r").Select(basicRunColumns).Where("r.dag_id = ?", dagID).Order("r.logical_date DESC").Limit(limit).Find(&runs).Error
+	return runs, err
 }
 
 // SetRunNote changes the note of a run. Nil takes it away.

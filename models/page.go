@@ -52,12 +52,18 @@ func list[T any](query *gorm.DB, page Page, sort sorting, scopes ...func(*gorm.D
 	if err := query.Scopes(scopes...).Order(order).Limit(page.Limit).Offset(page.Offset).Find(&rows).Error; err != nil {
 		return nil, 0, err
 	}
-	if len(rows) < page.Limit && (len(rows) > 0 || page.Offset == 0) { // The last page tells the total.
-		return rows, page.Offset + len(rows), nil
+	total, err = page.total(query, len(rows))
+	return rows, total, err
+}
+
+// total returns how many rows a query has, given how many were on this page.
+func (p Page) total(query *gorm.DB, found int) (int, error) {
+	if found < p.Limit && (found > 0 || p.Offset == 0) { // The last page tells.
+		return p.Offset + found, nil
 	}
 	var count int64
-	err = query.Count(&count).Error
-	return rows, int(count), err
+	err := query.Count(&count).Error
+	return int(count), err
 }
 
 // TimeRange bounds a time at both ends, inclusively. A nil end is open.

@@ -156,6 +156,7 @@ CREATE TABLE task_instances (
     PRIMARY KEY (run_pk, task_id, map_index),
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 ) $CLUSTERED;
+CREATE INDEX task_instances_state ON task_instances (state, updated_at);
 
 CREATE TABLE attempts (
     id $HASH PRIMARY KEY,
@@ -237,6 +238,7 @@ CREATE TABLE dataset_events (
     FOREIGN KEY (dataset_id) REFERENCES datasets (id)
 );
 CREATE INDEX dataset_events_dataset ON dataset_events (dataset_id);
+CREATE INDEX dataset_events_source ON dataset_events (source_dag_id, source_run_id);
 
 CREATE TABLE queued_events (
     dag_id $KEY NOT NULL,
