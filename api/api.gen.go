@@ -362,6 +362,7 @@ type ActionResource struct {
 type Backfill struct {
 	CompletedAt *Time  `json:"completed_at"`
 	CreatedAt   Time   `json:"created_at"`
+	CreatedBy   string `json:"created_by"`
 	DagID       string `json:"dag_id"`
 
 	// DagRunConf Any JSON object. Key order and large integers are kept.
@@ -758,6 +759,9 @@ type DAGRun struct {
 	DataIntervalStart *Time `json:"data_interval_start"`
 	EndDate           *Time `json:"end_date"`
 
+	// Error Why a failed run failed.
+	Error *string `json:"error"`
+
 	// ExecutionDate The same as logical_date.
 	ExecutionDate          Time     `json:"execution_date"`
 	ExternalTrigger        bool     `json:"external_trigger"`
@@ -870,8 +874,9 @@ type DagState string
 
 // DagStats defines model for DagStats.
 type DagStats struct {
-	DagID string          `json:"dag_id"`
-	Stats []DagStatsState `json:"stats"`
+	DagID      string          `json:"dag_id"`
+	RecentRuns *[]BasicDAGRun  `json:"recent_runs,omitempty"`
+	Stats      []DagStatsState `json:"stats"`
 }
 
 // DagStatsCollection defines model for DagStatsCollection.
@@ -2065,6 +2070,9 @@ type PatchConnectionParams struct {
 type GetDagStatsParams struct {
 	// DagIds Comma-separated.
 	DagIds string `form:"dag_ids" json:"dag_ids"`
+
+	// RecentRuns Also send this many of each DAG's runs, the latest logical date first.
+	RecentRuns *int `form:"recent_runs,omitempty" json:"recent_runs,omitempty"`
 }
 
 // GetDagWarningsParams defines parameters for GetDagWarnings.
@@ -2109,6 +2117,9 @@ type GetDagsParams struct {
 
 	// Bundle Only the DAGs of this bundle.
 	Bundle *string `form:"bundle,omitempty" json:"bundle,omitempty"`
+
+	// LastRunState Only DAGs whose run with the latest logical date is in this state.
+	LastRunState DagState `form:"last_run_state,omitempty" json:"last_run_state,omitempty"`
 }
 
 // PatchDagsParams defines parameters for PatchDags.
@@ -3796,6 +3807,13 @@ func (w *ServerInterfaceWrapper) GetDagStats(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_ids: %s", err))
 	}
 
+	// ------------- Optional query parameter "recent_runs" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "recent_runs", ctx.QueryParams(), &params.RecentRuns, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter recent_runs: %s", err))
+	}
+
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetDagStats(ctx, params)
 	return err
@@ -3914,6 +3932,13 @@ func (w *ServerInterfaceWrapper) GetDags(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "bundle", ctx.QueryParams(), &params.Bundle, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter bundle: %s", err))
+	}
+
+	// ------------- Optional query parameter "last_run_state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "last_run_state", ctx.QueryParams(), &params.LastRunState, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter last_run_state: %s", err))
 	}
 
 	// Invoke the callback with all the unmarshaled arguments

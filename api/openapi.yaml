@@ -170,6 +170,10 @@ paths:
           description: Ids that contain this text, in any case; % stands for any text and _ for one character.
           schema: {type: string}
         - {name: bundle, in: query, description: Only the DAGs of this bundle., schema: {type: string}}
+        - name: last_run_state
+          in: query
+          description: Only DAGs whose run with the latest logical date is in this state.
+          schema: {$ref: '#/components/schemas/DagState'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -1878,6 +1882,10 @@ paths:
       summary: Count the runs of DAGs by state
       parameters:
         - {name: dag_ids, in: query, required: true, description: Comma-separated., schema: {type: string}}
+        - name: recent_runs
+          in: query
+          description: Also send this many of each DAG's runs, the latest logical date first.
+          schema: {type: integer, minimum: 1, maximum: 100}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DagStatsCollection'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -2998,6 +3006,7 @@ components:
       properties:
         dag_id: {type: string}
         stats: {type: array, items: {$ref: '#/components/schemas/DagStatsState'}}
+        recent_runs: {type: array, items: {$ref: '#/components/schemas/BasicDAGRun'}}
     DagStatsCollection:
       type: object
       required: [dags, total_entries]
@@ -3054,6 +3063,7 @@ components:
         conf: {$ref: '#/components/schemas/JSONObject'}
         note: {type: string, nullable: true}
         dag_version: {type: integer, description: The version of the DAG that the run uses.}
+        error: {type: string, nullable: true, description: Why a failed run failed.}
         waiting_on:
           type: string
           nullable: true
@@ -3394,7 +3404,7 @@ components:
       type: object
       required:
         [id, dag_id, state, from_date, to_date, reprocess_behavior, max_active_runs, run_backwards, dag_run_conf,
-         progress, created_at, completed_at]
+         progress, created_by, created_at, completed_at]
       properties:
         id: {type: integer, format: int64}
         dag_id: {type: string}
@@ -3406,6 +3416,7 @@ components:
         run_backwards: {type: boolean}
         dag_run_conf: {$ref: '#/components/schemas/JSONObject'}
         progress: {$ref: '#/components/schemas/BackfillProgress'}
+        created_by: {type: string}
         created_at: {type: string, format: date-time}
         completed_at: {type: string, format: date-time, nullable: true}
     BackfillCollection:
