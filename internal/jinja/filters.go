@@ -297,10 +297,21 @@ func filterRound(c *Call) Value {
 		f, _ := strconv.ParseFloat(strconv.FormatFloat(a[0].AsFloat(), 'f', digits, 64), 64)
 		return Of(f)
 	}
-	unit := math.Pow10(-digits)
-	rounded := math.RoundToEven(a[0].AsFloat() / unit)
+	exact := new(big.Rat)
 	if isInt {
-		return c.S.arithmetic("*", truncate(rounded), c.S.arithmetic("**", Of(10), Of(-digits)))
+		exact.SetInt(n)
+	} else if exact.SetFloat64(a[0].AsFloat()) == nil { // Infinity, or not a number.
+		return a[0]
 	}
-	return Of(rounded * unit)
+	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(-digits)), nil)
+	divisor := new(big.Int).Mul(exact.Denom(), unit)
+	units, rest := new(big.Int).DivMod(exact.Num(), divisor, new(big.Int))
+	if half := rest.Lsh(rest, 1).Cmp(divisor); half > 0 || half == 0 && units.Bit(0) == 1 {
+		units.Add(units, big.NewInt(1))
+	}
+	rounded := bigValue(units.Mul(units, unit))
+	if isInt {
+		return rounded
+	}
+	return Of(math.Copysign(rounded.AsFloat(), a[0].AsFloat()))
 }

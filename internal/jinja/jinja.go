@@ -58,7 +58,7 @@ func catch(f func()) (err error) {
 // Env is what a caller adds to the language.
 type Env struct {
 	Filters map[string]Func
-	// IsMethod tells whether any of the caller's objects has a method of that name.
+	// IsMethod, if set, tells whether any of the caller's objects has a method of that name.
 	// Parse refuses a call to a method that nothing has.
 	IsMethod func(name string) bool
 }

@@ -147,7 +147,11 @@ func floatArithmetic(operator string, x, y float64) float64 {
 	if operator == "%" {
 		return rest
 	}
-	return math.Copysign(math.Round(quotient), x/y)
+	whole := math.Floor(quotient) // The quotient is whole but for rounding, where a tie goes down.
+	if quotient-whole > 0.5 {
+		whole++
+	}
+	return math.Copysign(whole, x/y)
 }
 
 // truncate is Python's int(f).

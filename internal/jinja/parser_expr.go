@@ -184,7 +184,7 @@ func (p *parser) primary() *expr {
 }
 
 func (p *parser) call(callee *expr) *expr {
-	if callee.kind == exprAttr && !isMethod(callee.name) && !p.env.IsMethod(callee.name) {
+	if callee.kind == exprAttr && !isMethod(callee.name) && (p.env.IsMethod == nil || !p.env.IsMethod(callee.name)) {
 		panic(p.failAt(callee.offset, "the method %s() is unknown or not supported", callee.name))
 	}
 	return p.arguments(&expr{kind: exprCall, offset: callee.offset, args: []*expr{callee}})

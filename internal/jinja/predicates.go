@@ -81,7 +81,7 @@ func isIterable(v Value) bool {
 
 func isCallable(v Value) bool {
 	switch v.v.(type) {
-	case *function, caller:
+	case *function, caller, undefined:
 		return true
 	}
 	return false

@@ -141,23 +141,26 @@ func (s *Session) among(chars Value) func(rune) bool {
 }
 
 // window binds the arguments of the methods that search, and returns what to look for, the
-// text to look in, and where that starts.
+// text to look in, and where that starts. A start past the end is -1: not even "" is found there.
 func window(c *Call) (needle Value, text string, start int) {
-	a := c.Bind("sub", "start?", "end?")
-	start, count := bounds(a[1], a[2], 1, c.S.length(c.self))
+	a, length := c.Bind("sub", "start?", "end?"), c.S.length(c.self)
+	start, count := bounds(a[1], a[2], 1, length)
+	if _, end := bounds(Value{}, a[2], 1, length); start > end || !a[1].IsNone() && a[1].AsInt() > length {
+		return a[0], "", -1
+	}
 	return a[0], substring(c.self.AsString(), start, start+count), start
 }
 
 func affix(has func(text, affix string) bool) builtin {
 	return computes(func(c *Call) Value {
-		needle, text, _ := window(c)
+		needle, text, start := window(c)
 		options := []Value{needle}
 		if needle.TypeName() == string(kindTuple) {
 			options = c.S.Items(needle)
 		}
 		return Of(slices.ContainsFunc(options, func(v Value) bool {
 			c.S.scan(len(v.AsString()))
-			return has(text, v.AsString())
+			return start >= 0 && has(text, v.AsString())
 		}))
 	})
 }
@@ -165,7 +168,7 @@ func affix(has func(text, affix string) bool) builtin {
 func find(index func(text, needle string) int, required bool) builtin {
 	return computes(func(c *Call) Value {
 		needle, text, start := window(c)
-		if i := index(text, needle.AsString()); i >= 0 {
+		if i := index(text, needle.AsString()); i >= 0 && start >= 0 {
 			return Of(start + utf8.RuneCountInString(text[:i]))
 		}
 		if required {
@@ -176,7 +179,10 @@ func find(index func(text, needle string) int, required bool) builtin {
 }
 
 func stringCount(c *Call) Value {
-	needle, text, _ := window(c)
+	needle, text, start := window(c)
+	if start < 0 {
+		return Of(0)
+	}
 	return Of(strings.Count(text, needle.AsString()))
 }
 
