@@ -109,6 +109,9 @@ func shellWarnings(t *jinja.Template) []string {
 			outputs = append(outputs, piece)
 		}
 	}
+	if len(outputs) == 0 {
+		return nil
+	}
 	places, _ := newScript(parts).shellPlaces()
 	var warnings []string
 	for i, output := range outputs {

@@ -153,7 +153,7 @@ func (sc *script) checkHeredocs(text string, places []*place) error {
 		if len(places[i].heredocs) == 0 || h.end < checked && len(places[i].heredocs) == 1 {
 			continue
 		}
-		start, end := logicalLines(text, h.start, h.end)
+		start, end := logicalLines(text, h.start, h.end, len(places[i].heredocs) > 1 || !places[i].heredocs[0].literal)
 		checked = end
 		for _, doc := range places[i].heredocs {
 			if doc.endedBy(text[start:end]) {
@@ -166,12 +166,12 @@ func (sc *script) checkHeredocs(text string, places []*place) error {
 
 func atLineStart(before string) bool { return strings.HasSuffix(strings.TrimRight(before, "\t"), "\n") }
 
-// logicalLines widens a stretch of text to whole lines, across line continuations.
-func logicalLines(text string, start, end int) (int, int) {
-	for start > 0 && (text[start-1] != '\n' || escapesNext(text[:start-1])) {
+// logicalLines widens a stretch of text to whole lines, and if lines can be continued, across that.
+func logicalLines(text string, start, end int, continued bool) (int, int) {
+	for start > 0 && (text[start-1] != '\n' || continued && escapesNext(text[:start-1])) {
 		start--
 	}
-	for end < len(text) && (text[end] != '\n' || escapesNext(text[:end])) {
+	for end < len(text) && (text[end] != '\n' || continued && escapesNext(text[:end])) {
 		end++
 	}
 	return start, end
@@ -180,6 +180,7 @@ func logicalLines(text string, start, end int) (int, int) {
 type hereDocument struct {
 	delimiter  string
 	stripsTabs bool
+	literal    bool // The delimiter is quoted, so nothing in the body is special.
 }
 
 // endedBy tries each line both alone and continued from those before it.

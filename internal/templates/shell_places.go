@@ -49,7 +49,7 @@ func (sc *script) shellPlaces() ([]*place, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := finder{prefix: sc.prefix, integers: integerVariables(file), commands: map[*syntax.CallExpr]command{}}
+	f := finder{prefix: sc.prefix, integers: integerVariables(file), arrays: arrayVariables(file), commands: map[*syntax.CallExpr]command{}}
 	places := make([]*place, len(sc.holes))
 	var path []syntax.Node
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -79,6 +79,7 @@ func (sc *script) shellPlaces() ([]*place, error) {
 type finder struct {
 	prefix   string
 	integers map[string]bool
+	arrays   map[string]bool
 	commands map[*syntax.CallExpr]command
 }
 
@@ -116,6 +117,49 @@ func integerVariables(file *syntax.File) map[string]bool {
 		return true
 	})
 	return names
+}
+
+// arrayVariables returns the variables that may be arrays. Given one and a value in brackets,
+// declare and its kin parse the value as a list of words, even from inside quotes.
+func arrayVariables(file *syntax.File) map[string]bool {
+	names := map[string]bool{"MAPFILE": true, "BASH_REMATCH": true, "PIPESTATUS": true, "COPROC": true, "DIRSTACK": true}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Assign:
+			if node.Array != nil || node.Index != nil {
+				names[assignedName(node)] = true
+			}
+		case *syntax.DeclClause:
+			if hasOption(node, "aAn") {
+				for _, arg := range node.Args {
+					names[assignedName(arg)] = true
+				}
+			}
+		case *syntax.CallExpr:
+			words := make([]string, len(node.Args))
+			for i, word := range node.Args {
+				words[i] = literal(word)
+			}
+			takesArray := func(word string) bool { return strings.HasPrefix(word, "-") && strings.HasSuffix(word, "a") }
+			if slices.Contains(words, "mapfile") || slices.Contains(words, "readarray") ||
+				slices.Contains(words, "read") && slices.ContainsFunc(words, takesArray) {
+				for _, word := range words {
+					names[word] = true
+				}
+			}
+		}
+		return true
+	})
+	return names
+}
+
+// assignedName is the variable that an assignment or an argument of declare names, even in quotes.
+func assignedName(arg *syntax.Assign) string {
+	if arg.Name != nil {
+		return arg.Name.Value
+	}
+	name, _, _ := strings.Cut(literal(arg.Value), "=")
+	return name
 }
 
 func hasOption(decl *syntax.DeclClause, letters string) bool {
@@ -269,7 +313,7 @@ func (f *finder) declaration(p *place, decl *syntax.DeclClause, arg *syntax.Assi
 			p.integer = "in an integer variable"
 		}
 	}
-	if arg.Array == nil && hasOption(decl, "aAn") {
+	if arg.Array == nil && (hasOption(decl, "aAn") || f.arrays[assignedName(arg)]) {
 		p.plain = "where " + decl.Variant.Value + " parses it again"
 	}
 }
@@ -281,11 +325,12 @@ func (f *finder) redirect(p *place, outer syntax.Node, r *syntax.Redirect, child
 		p.never = "as a heredoc's delimiter"
 	case isHeredoc:
 		doc := hereDocument{delimiter: literal(r.Word), stripsTabs: r.Op == syntax.DashHdoc}
+		doc.literal = r.Word.Lit() != doc.delimiter
 		p.heredocs = append(p.heredocs, doc)
 		if !own {
 			p.reread = "in a command inside a heredoc"
 		} else if p.quoting == bare && !p.inExpansion {
-			if p.quoting = heredoc; r.Word.Lit() != doc.delimiter {
+			if p.quoting = heredoc; doc.literal {
 				p.quoting = literalHeredoc
 			}
 		}

@@ -1,0 +1,120 @@
+package templates
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/baram-dev/baram/internal/jinja"
+)
+
+func TestRenderJSONKeepsAllButTheTemplates(t *testing.T) {
+	ctx := &Context{Params: json.RawMessage(`{"n": 3, "list": [1, "a"]}`), Conf: json.RawMessage(`{"text": "\"<{{ 1 }}>\""}`)}
+	raw := json.RawMessage(`{"z": 1.0, "{{ key }}": [12345678901234567890, "{{ params.n }}", "{{ params.list }}"], "a": "\u007b{ params.text }}"}`)
+	for native, want := range map[bool]string{
+		false: `{"z": 1.0, "{{ key }}": [12345678901234567890, "3", "[1, 'a']"], "a": "\"<{{ 1 }}>\""}`,
+		true:  `{"z": 1.0, "{{ key }}": [12345678901234567890, 3, [1,"a"]], "a": "<{{ 1 }}>"}`,
+	} {
+		if got, err := RenderJSON(raw, native, ctx); err != nil || string(got) != want {
+			t.Errorf("native %v gave %s, %v\nwant %s", native, got, err, want)
+		}
+	}
+}
+
+func TestChecksOfAResponse(t *testing.T) {
+	ctx := &Context{Response: &Response{StatusCode: 201, Header: http.Header{"Etag": {"x"}}, Body: []byte(`{"rows": [], "done": true}`)}}
+	for src, want := range map[string]bool{
+		"{{ response.json().done }}": true, " {{ response.json().rows }}\n": false, "{{ response.ok and response.headers['ETag'] == 'x' }}": true,
+		"{% if response.status_code == 200 %}yes{% endif %}": false, "{{ response.json().rows | length }}": false, "false": false,
+	} {
+		if got, err := Truth(src, ctx); err != nil || got != want {
+			t.Errorf("%s gave %v, %v", src, got, err)
+		}
+	}
+}
+
+func TestLookups(t *testing.T) {
+	source := &memory{variables: map[string]string{"v": "1"}, xcoms: []storedXCom{
+		{XCom{"each", 1, []byte(`"b"`)}, "return_value"}, {XCom{"each", 0, []byte(`"a"`)}, "return_value"}, {XCom{"one", -1, []byte(`7`)}, "return_value"},
+	}}
+	ctx := &Context{Source: source}
+	const src = "{{ var.value.v }}{{ var.json.v + 1 }} {{ ti.xcom_pull('each') }} {{ ti.xcom_pull('each', map_indexes=1) }} " +
+		"{{ ti.xcom_pull(['one', 'each']) }} {{ ti.xcom_pull('none', default=0) }}"
+	if got, err := Render(src, Text, ctx); err != nil || got != "12 ['a', 'b'] b [7, 'a', 'b'] 0" || source.reads != 1 {
+		t.Errorf("got %q, %v, after %d reads", got, err, source.reads)
+	}
+	if _, err := Render("{% for i in range(10001) %}{{ var.value.get(i | string, '') }}{% endfor %}", Text, ctx); !strings.Contains(fmt.Sprint(err), "10000 lookups") {
+		t.Errorf("got %v", err)
+	}
+	source.err = errors.New("the server is away")
+	if _, err := Render("{{ var.value.get('v', 'fallback') }}", Text, ctx); !errors.Is(err, source.err) {
+		t.Errorf("a failed lookup gave %v", err)
+	}
+}
+
+func TestTheLimitCountsWhatEscapingAdds(t *testing.T) {
+	ctx := &Context{RunID: "''''", MaxBytes: 23}
+	if _, err := Render("echo '{{ run_id }}'", Shell, ctx); err != nil {
+		t.Error(err)
+	}
+	ctx.MaxBytes--
+	if _, err := Render("echo '{{ run_id }}'", Shell, ctx); !strings.Contains(fmt.Sprint(err), "limit of 22 bytes") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEveryWayToATriggersTextIsMarked(t *testing.T) {
+	const text = "2026"
+	ctx := &Context{
+		RunID: text, LogURL: text, Conf: json.RawMessage(`{"v": "2026", "2026": 1, "layout": "2026"}`),
+		Extra: map[string]json.RawMessage{"mapped": []byte(`{"v": "2026"}`)}, Marked: []string{"mapped"},
+		DatasetEvents: []DatasetEvent{{URI: "u", Extra: []byte(`{"v": "2026"}`), SourceRunID: text}}, Source: &memory{},
+	}
+	for _, expression := range []string{
+		"run_id", "ti.run_id", "ti.dag_run.run_id", "ti.log_url", "dag_run.conf", "params", "params | list", "ti.dag_run.conf.v", "mapped.v",
+		"triggering_dataset_events.u[0].extra.v", "triggering_dataset_events.u[0].source_run_id", "dag_run | attr('run_id')", "'{0.run_id}'.format(ti)",
+		"macros.json.dumps(params)", "macros.json.loads(run_id)", "macros.ds_add(run_id, 0)", "macros.datetime(2000, 1, 1).strftime(params.layout)",
+		"var.value.get('missing', run_id)", "ti.xcom_pull('none', default=run_id)", "macros.datetime.strptime(run_id, '%Y').year",
+	} {
+		parts, err := RenderParts("{{ "+expression+" }}", ctx)
+		if err != nil || len(parts) != 1 || !parts[0].Marked || !strings.Contains(parts[0].Text, text) {
+			t.Errorf("%s gave %+v, %v", expression, parts, err)
+		}
+	}
+}
+
+func TestAScriptAsAnEditorSavesIt(t *testing.T) {
+	if got, err := Render("\ufeffecho {{ 1 }}\r\necho 2\r\n", Shell, &Context{}); err != nil || got != "echo 1\necho 2" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// No template panics, and what fails to render says where.
+func FuzzRender(f *testing.F) {
+	c := loadConformance(f)
+	for _, tc := range c.Cases {
+		f.Add(tc.Template)
+	}
+	f.Add(`{% macro m(a, b=[1]) %}{% for k, v in dict(a=a) | dictsort %}'{{ '%5s' % v | quote }}'{% endfor %}{% endmacro %}{{ m(run_id) }}`)
+	f.Add(`DO $a$ BEGIN /* {{ run_id }} */ SELECT E'{{ run_id }}', $${{ params | tojson }}$$; END $a$`)
+	ctx := c.context(c.Cases[0].Context)
+	ctx.MaxBytes, ctx.Source = 1<<16, &memory{}
+	f.Fuzz(func(t *testing.T, src string) {
+		if _, err := Check(src, Shell); err != nil {
+			if place, ok := errors.AsType[*jinja.Error](err); !ok || place.Line < 1 {
+				t.Fatalf("an error without a place: %v", err)
+			}
+		}
+		for _, mode := range []Mode{Shell, PostgreSQL, MySQL} {
+			if text, err := Render(src, mode, ctx); err == nil && len(text) > max(ctx.MaxBytes, len(src)) {
+				t.Fatalf("%d bytes", len(text))
+			}
+		}
+		if value, err := Evaluate(src, ctx); err == nil && !json.Valid(value) {
+			t.Fatalf("not JSON: %s", value)
+		}
+	})
+}
