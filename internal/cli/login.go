@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/baram-dev/baram/api"
+	baram "github.com/baram-dev/baram/clients/go"
+)
+
+// logins is the file in which baram login keeps tokens.
+type logins struct {
+	Current string            `json:"current"`
+	Tokens  map[string]string `json:"tokens"` // by server
+	path    string
+}
+
+func readLogins() (*logins, error) {
+	saved := &logins{Tokens: map[string]string{}}
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return saved, nil //nolint:nilerr // Without a home folder there are no logins.
+	}
+	saved.path = filepath.Join(folder, "baram", "logins.json")
+	data, err := os.ReadFile(saved.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return saved, nil
+	}
+	if err == nil && (json.Unmarshal(data, saved) != nil || saved.Tokens == nil) {
+		err = fmt.Errorf("%s is damaged; delete it and log in again", saved.path)
+	}
+	return saved, err
+}
+
+func (l *logins) save() error {
+	if l.path == "" {
+		return errors.New("there is no home folder to keep the login in; set HOME, or use BARAM_SERVER and BARAM_TOKEN")
+	}
+	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
+		return err
+	}
+	data, _ := json.MarshalIndent(l, "", "  ") // Strings always encode.
+	return writePrivate(l.path, data)
+}
+
+// savedTarget returns the login at a server, or with no server the last one.
+func savedTarget(server string) (target, error) {
+	saved, err := readLogins()
+	server = cmp.Or(server, saved.Current)
+	return target{server, "baram login", saved.Tokens[server], "baram login"}, err
+}
+
+func loginCommand() *cobra.Command {
+	var username string
+	var withToken bool
+	cmd := command("login [URL]", "Log in to a server, and use it from now on", func(c *call) error {
+		saved, err := readLogins()
+		if err != nil {
+			return err
+		}
+		server := cmp.Or(c.arg(0), os.Getenv("BARAM_SERVER"), saved.Current)
+		if server == "" {
+			return misuse("URL is missing")
+		}
+		if c.api, err = baram.New(server, ""); err != nil {
+			return err
+		}
+		caller, err := c.signIn(username, withToken)
+		if baram.StatusOf(err) == http.StatusUnauthorized {
+			return err
+		} else if err != nil {
+			return target{server: server, serverOrigin: "the command line"}.explain(err)
+		}
+		saved.Current, saved.Tokens[c.api.Server()] = c.api.Server(), c.api.Token
+		if err := saved.save(); err != nil {
+			return err
+		}
+		c.print("Logged in to %s as %s (%s)", saved.Current, caller.Username, cmp.Or(val(caller.Role), "no role"))
+		if to, err := c.findTarget(); err == nil && to.server != saved.Current {
+			c.say("Commands here still go to %s (from %s). Pass --server %s to reach this one.", to.server, to.serverOrigin, saved.Current)
+		}
+		return nil
+	})
+	cmd.Long = "Asks for the password, or reads it from standard input when that is no terminal. It keeps the session's token, never the password."
+	cmd.Flags().StringVarP(&username, "username", "u", "", "the user; asked for when absent")
+	cmd.Flags().BoolVar(&withToken, "with-token", false, "ask for a token in place of a user and a password")
+	return cmd
+}
+
+func (c *call) signIn(username string, withToken bool) (_ *api.Caller, err error) {
+	if withToken {
+		c.api.Token, err = c.askSecret("Token")
+	} else {
+		var password string
+		if username == "" {
+			username, err = c.ask("Username: ", "--username")
+		}
+		if err == nil {
+			password, err = c.askSecret("Password")
+		}
+		if err == nil {
+			_, err = c.api.SignIn(c.ctx, username, password)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.api.GetCaller(c.ctx)
+}
+
+func logoutCommand() *cobra.Command {
+	return command("logout [URL]", "Forget the login at a server, by default the last one", func(c *call) error {
+		saved, err := readLogins()
+		if err != nil {
+			return err
+		}
+		server := cmp.Or(strings.TrimRight(c.arg(0), "/"), saved.Current)
+		if saved.Tokens[server] == "" {
+			return errors.New("there is no such login to forget")
+		}
+		delete(saved.Tokens, server)
+		if saved.Current == server {
+			saved.Current = ""
+		}
+		return c.report(saved.save(), "Logged out of %s", server)
+	})
+}

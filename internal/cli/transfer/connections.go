@@ -1,0 +1,140 @@
+package transfer
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/secrets/connuri"
+)
+
+// Format is the format of a connections file.
+type Format string
+
+// The formats that Airflow has.
+const (
+	JSON Format = "json"
+	YAML Format = "yaml"
+	Env  Format = "env"
+)
+
+// FormatOf tells a file's format by its name, or returns "". Standard input and output, named "-", are JSON.
+func FormatOf(name string) Format {
+	if name == "-" {
+		return JSON
+	}
+	return map[string]Format{".json": JSON, ".yaml": YAML, ".yml": YAML, ".env": Env}[strings.ToLower(filepath.Ext(name))]
+}
+
+// ParseConnections reads connections by id. Each is a URI or an object.
+func ParseConnections(text []byte, format Format) ([]protocol.Connection, error) {
+	all, err := map[Format]func([]byte) (entries, error){JSON: parseJSON, YAML: parseYAML, Env: parseEnv}[format](text)
+	if err != nil {
+		return nil, err
+	}
+	return convert(all, func(id string, value json.RawMessage) (protocol.Connection, error) {
+		conn, err := parseConnection(id, value)
+		if err == nil && conn.Type == "" {
+			err = errors.New("a connection needs conn_type, or a URI that starts with one, such as postgres://")
+		}
+		return conn, err
+	})
+}
+
+func parseConnection(id string, value json.RawMessage) (none protocol.Connection, _ error) {
+	var text string
+	var list []json.RawMessage
+	var fields map[string]json.RawMessage
+	switch {
+	case json.Unmarshal(value, &text) == nil:
+		return connuri.Parse(id, text)
+	case json.Unmarshal(value, &list) == nil && len(list) == 1: // From the days when an id could have several.
+		return parseConnection(id, list[0])
+	case json.Unmarshal(value, &fields) != nil:
+		return none, errors.New("a connection is one URI or one object")
+	case fields["conn_id"] != nil && textOf(fields["conn_id"]) != id:
+		return none, errors.New("its conn_id is another name; make the two the same, or leave conn_id out")
+	case fields["extra"] != nil && fields["extra_dejson"] != nil:
+		return none, errors.New("it has both extra and extra_dejson; keep one")
+	case fields["extra_dejson"] != nil:
+		fields["extra"] = fields["extra_dejson"]
+		delete(fields, "extra_dejson")
+	}
+	for name, field := range fields {
+		if json.Unmarshal(field, new(float64)) == nil && string(field) != "null" { // A login or a password may be all digits.
+			fields[name] = marshal(string(field), "")
+		}
+	}
+	return connuri.Parse(id, string(marshal(fields, "")))
+}
+
+// parseEnv reads ID=VALUE lines. It also takes the export and the quotes of a file that a shell reads.
+func parseEnv(text []byte) (entries, error) {
+	all := entries{}
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		id, value, _ := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+		id, value = strings.TrimSpace(id), strings.TrimSpace(value)
+		if id == "" || value == "" || strings.Contains(id, ":") {
+			return nil, fmt.Errorf("line %d: write each connection as ID=URI", i+1)
+		}
+		if last := len(value) - 1; last > 0 && value[0] == value[last] && strings.ContainsAny(value[:1], `"'`) {
+			value = value[1:last]
+		}
+		if err := all.add(id, marshal(value, ""), i+1); err != nil {
+			return nil, err
+		}
+	}
+	if len(all) == 0 && len(bytes.TrimSpace(text)) == 0 {
+		return nil, errEmpty
+	}
+	return all, nil
+}
+
+// exported is a connection in a JSON or YAML file, in which Airflow writes what is unset as null.
+type exported struct {
+	Type        string  `json:"conn_type" yaml:"conn_type"`
+	Description *string `json:"description" yaml:"description"`
+	Login       *string `json:"login" yaml:"login"`
+	Password    *string `json:"password" yaml:"password"`
+	Host        *string `json:"host" yaml:"host"`
+	Port        *int    `json:"port" yaml:"port"`
+	Schema      *string `json:"schema" yaml:"schema"`
+	Extra       *string `json:"extra" yaml:"extra"`
+}
+
+func orNull[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+// WriteConnections is the reverse of ParseConnections. The lines of an Env file hold URIs unless envAsJSON is set.
+func WriteConnections(conns []protocol.Connection, format Format, envAsJSON bool) ([]byte, error) {
+	var lines bytes.Buffer
+	all := map[string]exported{}
+	for _, c := range conns {
+		all[c.ID] = exported{c.Type, orNull(c.Description), orNull(c.Login), orNull(c.Password), orNull(c.Host), orNull(c.Port), orNull(c.Schema), orNull(c.Extra)}
+		if envAsJSON {
+			fmt.Fprintf(&lines, "%s=%s", c.ID, marshal(all[c.ID], ""))
+		} else {
+			fmt.Fprintf(&lines, "%s=%s\n", c.ID, connuri.URI(c))
+		}
+	}
+	switch format {
+	case Env:
+		return lines.Bytes(), nil
+	case YAML:
+		return yaml.Marshal(all)
+	}
+	return marshal(all, "  "), nil
+}
