@@ -40,6 +40,14 @@ type sqlScanner struct {
 	*script
 	mode   Mode
 	places []sqlPlace
+	visit  func(token string, isComment bool) // May be nil.
+}
+
+// ScanSQL calls visit with each piece of text in turn: a word, a quoted text, a comment or one
+// other character. Whatever splits or binds SQL reads it this way, and so as escaping did.
+func ScanSQL(text string, mode Mode, visit func(token string, isComment bool)) {
+	s := sqlScanner{script: &script{sketch: text}, mode: mode, visit: visit}
+	s.scan(0, len(text), nil)
 }
 
 func (sc *script) sqlPlaces(mode Mode) []sqlPlace {
@@ -88,6 +96,9 @@ func (s *sqlScanner) scan(at, end int, dollars []dollarQuote) {
 		if p.kind != sqlComment && !strings.ContainsRune(" \t\n\r\f\v", rune(rest[0])) {
 			words = [3]string{strings.ToUpper(rest[:min(n, 16)]), words[0], words[1]}
 			escapes = escapes && rest[0] == '\''
+		}
+		if s.visit != nil && dollars == nil {
+			s.visit(rest[:n], p.kind == sqlComment)
 		}
 		at += n
 		s.cover(at, p)

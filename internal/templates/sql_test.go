@@ -43,8 +43,7 @@ var dialects = map[string]dialect{
 	"mysql": {
 		templates.MySQL,
 		func(t *testing.T) (string, string) {
-			port, name := testdb.MySQL(t)
-			return "mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/%s", port, name)
+			return "mysql", testdb.MySQLSource(testdb.MySQLURL(t))
 		},
 		[]string{`SELECT "<§>"`, "SELECT # it's §\n'<§>'", `SELECT /*! '<§>' */`, `SELECT '<§>' FROM DUAL WHERE 'it\'s' <> '§'`},
 		[]string{"SELECT 1 AS `<§>`"},

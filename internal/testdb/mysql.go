@@ -1,6 +1,7 @@
 package testdb
 
 import (
+	"context"
 	"crypto/rand"
 	"database/sql"
 	"fmt"
@@ -9,62 +10,98 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
-	_ "github.com/go-sql-driver/mysql" // For database/sql.
+	_ "github.com/go-sql-driver/mysql" // The driver that creates each test's database.
 )
 
-var sharedMySQL struct {
+// mysqlLogin has a password, so that tests go through the real handshake.
+const mysqlLogin = "baram:throwaway"
+
+// mariaDB is a throwaway MariaDB server on loopback.
+type mariaDB struct {
+	port int
+	// The watchdog kills the server and deletes its folder when this pipe closes, which the death of the tests does.
+	lifeline io.Closer
+}
+
+var sharedMariaDB struct {
 	sync.Mutex
-	port     int
-	lifeline io.Closer // As for Postgres.
+	server *mariaDB
 }
 
-// MySQL creates an empty database on a MariaDB server that the tests of this process share. The server is at 127.0.0.1,
-// and takes the user root without a password.
-func MySQL(t testing.TB) (port int, database string) {
+// MySQLURL returns the URL of a new, empty database on a MariaDB server that the tests of this process share.
+func MySQLURL(t testing.TB) string {
 	t.Helper()
-	sharedMySQL.Lock()
-	defer sharedMySQL.Unlock()
-	if sharedMySQL.port == 0 {
-		sharedMySQL.port, sharedMySQL.lifeline = startMySQL(t)
+	sharedMariaDB.Lock()
+	defer sharedMariaDB.Unlock()
+	if sharedMariaDB.server == nil {
+		sharedMariaDB.server = startMariaDB(t)
 	}
-	db, err := sql.Open("mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/", sharedMySQL.port))
-	must(t, err)
-	defer db.Close()
-	for deadline := time.Now().Add(2 * time.Minute); db.Ping() != nil && time.Now().Before(deadline); {
-		time.Sleep(50 * time.Millisecond)
-	}
-	database = "test_" + strings.ToLower(rand.Text())
-	_, err = db.Exec("CREATE DATABASE " + database + " CHARACTER SET utf8mb4")
-	must(t, err)
-	return sharedMySQL.port, database
+	name := "test_" + strings.ToLower(rand.Text())
+	must(t, sharedMariaDB.server.exec("CREATE DATABASE "+name))
+	return fmt.Sprintf("mysql://%s@127.0.0.1:%d/%s", mysqlLogin, sharedMariaDB.server.port, name)
 }
 
-func startMySQL(t testing.TB) (port int, lifeline io.Closer) {
+// MySQLSource rewrites what MySQLURL returned in the form that sql.Open takes.
+func MySQLSource(url string) string {
+	return strings.NewReplacer("mysql://", "", "@", "@tcp(", "/", ")/").Replace(url)
+}
+
+func startMariaDB(t testing.TB) *mariaDB {
 	t.Helper()
-	install, server := Need(t, "mariadb-install-db"), "/usr/sbin/mariadbd" // Debian keeps it off a user's path.
-	if _, err := os.Stat(server); err != nil {
-		server = Need(t, "mariadbd")
+	install, daemon := Need(t, "mariadb-install-db"), "/usr/sbin/mariadbd" // Off the path of an ordinary user on Debian.
+	if _, err := os.Stat(daemon); err != nil {
+		daemon = Need(t, "mariadbd")
 	}
-	dir, err := os.MkdirTemp("", "baram-mysql-")
-	must(t, err)
 	me, err := user.Current()
 	must(t, err)
-	options := []string{"--no-defaults", "--datadir=" + dir, "--user=" + me.Username, "--innodb-log-file-size=16M", "--innodb-flush-log-at-trx-commit=0"}
-	if output, err := exec.Command(install, append(options, "--auth-root-authentication-method=normal", "--skip-test-db")...).CombinedOutput(); err != nil {
-		t.Fatalf("%s: %v\n%s", install, err, output)
+	dir, err := os.MkdirTemp("", "baram-mariadb-")
+	must(t, err)
+	common := []string{
+		"--no-defaults", "--user=" + me.Username, "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir, "--skip-name-resolve",
+		"--innodb-log-file-size=16M", "--innodb-flush-log-at-trx-commit=0", "--innodb-flush-method=nosync", "--debug-no-sync",
 	}
-	port = FreePort(t)
-	watchdog := exec.Command("sh", "-c", `"$@" & read _; kill -9 $!; wait; rm -rf "$0"`, dir, server)
-	watchdog.Args = append(append(watchdog.Args, options...),
-		"--bind-address=127.0.0.1", "--port="+strconv.Itoa(port), "--socket="+filepath.Join(dir, "socket"), "--max-connections=400")
-	lifeline, err = watchdog.StdinPipe()
+	if output, err := exec.Command(install, append(common, "--skip-test-db")...).CombinedOutput(); err != nil {
+		_ = os.RemoveAll(dir)
+		t.Fatalf("mariadb-install-db: %v\n%s", err, output)
+	}
+	name, password, _ := strings.Cut(mysqlLogin, ":")
+	setup := fmt.Appendf(nil, "GRANT ALL ON *.* TO %s@'127.0.0.1' IDENTIFIED BY '%s';\n", name, password)
+	must(t, os.WriteFile(filepath.Join(dir, "setup.sql"), setup, 0o600))
+
+	m := &mariaDB{port: FreePort(t)}
+	watchdog := exec.Command("sh", append([]string{"-c", `"$@" & read _; kill -9 $!; wait; rm -rf "$0"`, dir, daemon}, append(common,
+		fmt.Sprint("--port=", m.port), "--bind-address=127.0.0.1", "--max-connections=400", "--character-set-server=utf8mb4",
+		"--socket="+filepath.Join(dir, "socket"), "--init-file="+filepath.Join(dir, "setup.sql"), "--log-error="+filepath.Join(dir, "log"),
+	)...)...)
+	watchdog.SysProcAttr, watchdog.Dir = &syscall.SysProcAttr{Setpgid: true}, "/"
+	m.lifeline, err = watchdog.StdinPipe()
 	must(t, err)
 	must(t, watchdog.Start())
-	return port, lifeline
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
+		if err = m.exec("DO 0"); err == nil {
+			return m
+		}
+		if log, _ := os.ReadFile(filepath.Join(dir, "log")); time.Now().After(deadline) || strings.Contains(string(log), "Aborting") {
+			_ = m.lifeline.Close()
+			t.Fatalf("MariaDB did not start: %v\n%s", err, log)
+		}
+	}
+}
+
+func (m *mariaDB) exec(statement string) error {
+	db, err := sql.Open("mysql", fmt.Sprintf("%s@tcp(127.0.0.1:%d)/", mysqlLogin, m.port))
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	_, err = db.ExecContext(ctx, statement)
+	return err
 }

@@ -4,6 +4,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -153,4 +155,10 @@ func (r Report) Is(t testing.TB, status protocol.Status) {
 	if r.Status != status {
 		t.Fatalf("got %s, want %s; the log is:\n%s", r.Status, status, r.Log)
 	}
+}
+
+// Alive reports whether a process runs. One that has ended and awaits its parent does not.
+func Alive(pid int) bool {
+	state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+	return len(state) > 0 && state[0] != 'Z'
 }

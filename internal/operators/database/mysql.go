@@ -1,0 +1,102 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/big"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+
+	"github.com/baram-dev/baram/internal/operators/extra"
+	"github.com/baram-dev/baram/internal/protocol"
+)
+
+type mysqlLink struct {
+	standard
+	id uint64
+}
+
+func openMySQL(ctx context.Context, conn protocol.Connection, fields extra.Fields, options Options) (link, error) {
+	config := mysql.NewConfig()
+	config.User, config.Passwd, config.DBName = conn.Login, conn.Password, conn.Schema
+	config.Net, config.Addr = "tcp", net.JoinHostPort(conn.Host, strconv.Itoa(cmp.Or(conn.Port, 3306)))
+	if socket := fields.Text("unix_socket"); socket != "" {
+		config.Net, config.Addr = "unix", socket
+	} else if conn.Host == "" {
+		return nil, errors.New("it has no host: set it, or the extra unix_socket")
+	}
+	config.Timeout, config.MultiStatements, config.Logger = time.Minute, true, &mysql.NopLogger{}
+	config.AllowAllFiles = fields.Is("local_infile", true)
+	config.Params = map[string]string{"autocommit": strconv.FormatBool(options.Autocommit)}
+	if err := secureMySQL(config, fields); err != nil {
+		return nil, err
+	}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	var l mysqlLink
+	if l.standard, err = openStandard(ctx, sql.OpenDB(connector), mysqlCell); err != nil {
+		return nil, err
+	}
+	if err := l.conn.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&l.id); err != nil {
+		l.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+// secureMySQL follows the ssl_mode of MySQL's own clients, except that VERIFY_CA checks the host's name too.
+func secureMySQL(config *mysql.Config, fields extra.Fields) (err error) {
+	var files struct{ CA, Cert, Key string }
+	mode := "PREFERRED"
+	if fields.Decode("ssl", &files) && files.CA != "" {
+		mode = "VERIFY_CA"
+	}
+	switch mode = strings.ToUpper(cmp.Or(fields.Text("ssl_mode"), mode)); mode {
+	case "DISABLED":
+		return nil
+	case "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY":
+		if config.TLS, err = extra.TLS(files.CA, files.Cert, files.Key); err != nil {
+			return err
+		}
+		config.TLS.InsecureSkipVerify, config.AllowFallbackToPlaintext = !strings.HasPrefix(mode, "VERIFY"), mode == "PREFERRED"
+		return nil
+	}
+	return fmt.Errorf("ssl_mode %q is unknown: use DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY", mode)
+}
+
+// run ends a cancelled statement from a second connection. The server would not notice that the first has closed until
+// the statement was done, and would keep its locks until then.
+func (l mysqlLink) run(ctx context.Context, s Statement, rows Rows) error {
+	err := l.standard.run(ctx, s, rows)
+	if err != nil && ctx.Err() != nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), parting)
+		defer cancel()
+		_, _ = l.pool.ExecContext(ctx, fmt.Sprint("KILL ", l.id))
+	}
+	return err
+}
+
+func mysqlCell(value any, columnType string) json.RawMessage {
+	text, ok := value.([]byte)
+	switch {
+	case !ok, strings.HasSuffix(columnType, "BLOB"), strings.HasSuffix(columnType, "BINARY"), columnType == "GEOMETRY":
+		return toJSON(value)
+	case columnType == "BIT":
+		return verbatim(new(big.Int).SetBytes(text).Append(nil, 10))
+	case columnType == "DECIMAL", columnType == "JSON", strings.HasSuffix(columnType, "INT"):
+		return verbatim(text)
+	case columnType == "DATETIME", columnType == "TIMESTAMP":
+		return toJSON(strings.Replace(string(text), " ", "T", 1))
+	}
+	return toJSON(string(text))
+}
