@@ -1,0 +1,3 @@
+"""What Airflow's DAG files and providers import when they run on Baram."""
+
+from .importer import install as install

@@ -1,0 +1,83 @@
+"""Airflow's conf object. There is no airflow.cfg: a value comes from AIRFLOW__SECTION__KEY, or is a default."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+from collections.abc import Callable
+from typing import Any
+
+from .exceptions import AirflowConfigException
+from .states import NOTSET
+
+AIRFLOW_HOME = os.environ.get("AIRFLOW_HOME", os.path.expanduser("~/airflow"))
+
+# What providers and DAG files read without a fallback.
+_DEFAULTS = {
+    "api.base_url": "http://localhost:8080",
+    "core.dags_folder": f"{AIRFLOW_HOME}/dags",
+    "core.default_timezone": "utc",
+    "core.executor": "LocalExecutor",
+    "core.plugins_folder": f"{AIRFLOW_HOME}/plugins",
+    "core.unit_test_mode": "False",
+    "kubernetes_executor.enable_tcp_keepalive": "True",
+    "kubernetes_executor.in_cluster": "True",
+    "kubernetes_executor.namespace": "default",
+    "kubernetes_executor.ssl_ca_cert": "",
+    "kubernetes_executor.tcp_keep_cnt": "6",
+    "kubernetes_executor.tcp_keep_idle": "120",
+    "kubernetes_executor.tcp_keep_intvl": "30",
+    "kubernetes_executor.verify_ssl": "True",
+    "logging.base_log_folder": f"{AIRFLOW_HOME}/logs",
+    "logging.logging_level": "INFO",
+    "operators.default_deferrable": "False",
+    "operators.default_queue": "default",
+    "webserver.base_url": "http://localhost:8080",
+}
+
+
+def to_boolean(text: str | None) -> bool:
+    return str(text).strip().lower() in ("true", "t", "yes", "y", "1")
+
+
+class AirflowConfigParser:
+    def __init__(self) -> None:
+        self._values = dict(_DEFAULTS)
+
+    def get(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
+        variable = f"AIRFLOW__{section.replace('.', '_')}__{key}".upper()
+        value = os.environ.get(variable, self._values.get(f"{section}.{key}".lower(), fallback))
+        if value is NOTSET:
+            raise AirflowConfigException(f"Airflow's setting [{section}] {key} has no value: set {variable}")
+        return value
+
+    get_mandatory_value = get
+
+    def _convert(self, to: Callable[[str], Any], section: str, key: str, fallback: Any) -> Any:
+        value = self.get(section, key, fallback)
+        return to(value) if isinstance(value, str) else value
+
+    def getboolean(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
+        return self._convert(to_boolean, section, key, fallback)
+
+    def getint(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
+        return self._convert(int, section, key, fallback)
+
+    def getfloat(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
+        return self._convert(float, section, key, fallback)
+
+    def getjson(self, section: str, key: str, fallback: Any = None, **_: Any) -> Any:
+        return self._convert(json.loads, section, key, fallback)
+
+    def has_option(self, section: str, option: str, **_: Any) -> bool:
+        return self.get(section, option, None) is not None
+
+    def set(self, section: str, option: str, value: str) -> None:
+        self._values[f"{section}.{option}".lower()] = value
+
+
+conf = AirflowConfigParser()
+get = functools.partial(conf.get)
+getboolean = functools.partial(conf.getboolean)
+getint = functools.partial(conf.getint)

@@ -1,0 +1,117 @@
+"""The exceptions and warnings that DAG files raise and catch, under Airflow's names."""
+
+from __future__ import annotations
+
+from datetime import datetime, timedelta
+from typing import Any
+
+
+class AirflowException(Exception):
+    """Fails the try. The task is retried if it has retries left."""
+
+
+class AirflowFailException(AirflowException):
+    """Fails the task without a retry."""
+
+
+class AirflowSkipException(AirflowException):
+    """Ends the task as skipped."""
+
+
+class AirflowSensorTimeout(AirflowException):
+    """A sensor ran out of time. It is not retried."""
+
+
+class AirflowTaskTimeout(BaseException):
+    """Not an Exception, so that a task's own catch-all cannot swallow it."""
+
+
+class AirflowTaskTerminated(BaseException):
+    """Raised in a task that is told to stop."""
+
+
+class AirflowRescheduleException(AirflowException):
+    """Gives up the task's slot. The same try starts again at reschedule_date, or when watch has a verdict."""
+
+    def __init__(self, reschedule_date: datetime, *, watch: dict[str, Any] | None = None, memo: Any = None) -> None:
+        super().__init__()
+        self.reschedule_date = reschedule_date
+        self.watch = watch
+        self.memo = memo
+
+
+class TaskDeferred(BaseException):
+    """Suspends a task until its trigger fires, and names the method that then goes on."""
+
+    def __init__(
+        self,
+        *,
+        trigger: Any,
+        method_name: str,
+        kwargs: dict[str, Any] | None = None,
+        timeout: timedelta | float | None = None,
+    ) -> None:
+        super().__init__()
+        self.trigger = trigger
+        self.method_name = method_name
+        self.kwargs = kwargs
+        self.timeout = timeout
+
+
+class UnsupportedError(AirflowException):
+    """Names a part of Airflow that Baram does not have."""
+
+
+class TaskDeferralError(AirflowException): ...
+
+
+class TaskDeferralTimeout(AirflowException): ...
+
+
+class AirflowBadRequest(AirflowException): ...
+
+
+class AirflowNotFoundException(AirflowException): ...
+
+
+class AirflowConfigException(AirflowException): ...
+
+
+class AirflowOptionalProviderFeatureException(AirflowException): ...
+
+
+class AirflowDagCycleException(AirflowException): ...
+
+
+class AirflowClusterPolicyViolation(AirflowException): ...
+
+
+class DuplicateTaskIdFound(AirflowException): ...
+
+
+class ParamValidationError(AirflowException, ValueError): ...
+
+
+class DagNotFound(AirflowNotFoundException): ...
+
+
+class DagRunNotFound(AirflowNotFoundException): ...
+
+
+class TaskNotFound(AirflowNotFoundException): ...
+
+
+class DagRunAlreadyExists(AirflowBadRequest): ...
+
+
+class XComNotFound(AirflowException): ...
+
+
+class AirflowProviderDeprecationWarning(DeprecationWarning):
+    deprecated_provider_since: str | None = None
+
+
+class RemovedInAirflow3Warning(DeprecationWarning): ...
+
+
+class RemovedInAirflow4Warning(DeprecationWarning): ...

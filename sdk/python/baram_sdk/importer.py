@@ -1,0 +1,144 @@
+"""Answers `import airflow...` from the alias table, and leaves the installed providers to Python's own importer."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+from . import aliases
+
+# Providers branch on it. From 3 on, they keep away from Airflow's database.
+AIRFLOW_VERSION = "3.1.0"
+
+
+@functools.cache
+def offered(module: str) -> dict[str, Any]:
+    """Returns the names that a module of this package defines, without those that it only imports."""
+    source = importlib.import_module(f"{__package__}.{module}")
+    if hasattr(source, "__all__"):
+        return {name: getattr(source, name) for name in source.__all__}
+
+    def is_own(name: str, value: Any) -> bool:
+        if name.isupper():
+            return len(name) > 1 and name != "TYPE_CHECKING"
+        if name.startswith("_") or name == "annotations" or isinstance(value, ModuleType):
+            return False
+        # A class or function under its own name may have been imported. Under another, it was assigned here.
+        return getattr(value, "__name__", "") != name or value.__module__ == source.__name__
+
+    return {name: value for name, value in vars(source).items() if is_own(name, value)}
+
+
+class _Alias(ModuleType):
+    def _names(self) -> dict[str, Any]:
+        modules = reversed(aliases.MODULES.get(self.__name__, ()))
+        return {name: value for module in modules for name, value in offered(module).items()}
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "__all__":
+            return [name for name in self._names() if not name.startswith("_")]
+        if name == "__version__":
+            return AIRFLOW_VERSION
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if name in ("DAGS_FOLDER", "PLUGINS_FOLDER"):  # Not kept, since each fork has its own.
+            return offered("configuration")["conf"].get("core", name.lower())
+        value = vars(self)[name] = self._find(name)
+        return value
+
+    def _find(self, name: str) -> Any:
+        path = f"{self.__name__}.{name}"
+        if target := aliases.MOVED.get(self.__name__):
+            return getattr(importlib.import_module(target), name)
+        for module in aliases.MODULES.get(self.__name__, ()):
+            if name in offered(module):
+                return offered(module)[name]
+        if path in aliases.MODULES or path in aliases.PACKAGES or path in aliases.MOVED:
+            return importlib.import_module(path)
+        for module in aliases.OWN_MODULES if name[0].isupper() else ():
+            if name in offered(module):
+                return offered(module)[name]
+        raise AttributeError(f"Baram does not have {path}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Importing the module decorators.task_group must not hide the function of that name.
+        if not (isinstance(value, _Alias) and name in self._names()):
+            super().__setattr__(name, value)
+
+
+def _retired(module: ModuleType, name: str) -> Any:
+    """Gives a class that a provider no longer has, from the one that has replaced it."""
+    if aliases.RENAMED.get(name) in vars(module):
+        return vars(module)[aliases.RENAMED[name]]
+    if name not in aliases.SQL_OPERATORS or "SQLExecuteQueryOperator" not in vars(module):
+        raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+    from .providers import sql_operator
+
+    return sql_operator(name, aliases.SQL_OPERATORS[name], module.SQLExecuteQueryOperator)
+
+
+class _Finder:
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        if name.partition(".")[0] != "airflow":
+            return None
+        if name.startswith("airflow.providers.") and not f"{name}.".startswith("airflow.providers.standard."):
+            if spec := PathFinder.find_spec(name, path):
+                return _with_retired_names(spec) if name in aliases.MOVED.values() else spec
+        if name in aliases.MODULES or name in aliases.PACKAGES or name in aliases.MOVED:
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _Alias(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ == "airflow.providers":
+            module.__path__ = _ProviderFolders()  # type: ignore[assignment]
+        elif module.__name__ in aliases.MOVED:
+            importlib.import_module(aliases.MOVED[module.__name__])
+
+
+def _with_retired_names(spec: ModuleSpec) -> ModuleSpec:
+    loader: Any = spec.loader
+    execute = loader.exec_module
+
+    def exec_module(module: ModuleType) -> None:
+        vars(module)["__getattr__"] = functools.partial(_retired, module)
+        execute(module)
+
+    loader.exec_module = exec_module
+    return spec
+
+
+class _ProviderFolders(Sequence[str]):
+    """Follows sys.path, as the path of a namespace package does."""
+
+    def _folders(self) -> list[str]:
+        folders = (os.path.join(entry, "airflow", "providers") for entry in sys.path)
+        return [folder for folder in folders if os.path.isdir(folder)]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._folders()[index]
+
+    def __len__(self) -> int:
+        return len(self._folders())
+
+
+_FINDER = _Finder()
+
+
+def install(*, unless_airflow: bool = False) -> None:
+    """Makes `import airflow` give Baram's SDK from now on, even where Airflow itself is installed."""
+    if _FINDER in sys.meta_path:
+        return
+    if unless_airflow and (spec := PathFinder.find_spec("airflow")) and spec.origin:
+        return
+    if "airflow" in sys.modules:
+        raise RuntimeError("call baram_sdk.install() before anything imports airflow")
+    sys.meta_path.insert(0, _FINDER)

@@ -1,0 +1,1 @@
+"""The operators and sensors that come with Airflow itself."""

@@ -1,0 +1,147 @@
+"""Bash, for the tasks that need Python objects. The others run as Go's operator."""
+
+from __future__ import annotations
+
+import logging
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..baseoperator import BaseOperator, Context
+from ..connections import BaseHook
+from ..context import context_to_airflow_vars
+from ..exceptions import AirflowException, AirflowFailException, AirflowSkipException
+from ..helpers import as_list
+from .sensors import BaseSensorOperator
+
+# Linux refuses an argument of 128 KiB, and a character may take four bytes.
+_LONGEST_COMMAND = 25_000
+
+
+class SubprocessResult(NamedTuple):
+    exit_code: int
+    output: str
+
+
+class SubprocessHook(BaseHook):
+    def run_command(
+        self,
+        command: Sequence[str],
+        env: Mapping[str, str] | None = None,
+        output_encoding: str = "utf-8",
+        cwd: str | None = None,
+    ) -> SubprocessResult:
+        """Copies the output to the log, and returns its last line."""
+        last = ""
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=cwd or scratch, env=env
+            ) as process,
+        ):
+            for line in process.stdout or ():
+                last = line.decode(output_encoding, errors="backslashreplace").rstrip()
+                print(last)
+        return SubprocessResult(process.returncode, last)
+
+    def send_sigterm(self) -> None:
+        """Does nothing: whatever stops the task also stops the programs that it has started."""
+
+
+def execute_in_subprocess(cmd: Sequence[str], cwd: str | None = None, env: Mapping[str, str] | None = None) -> None:
+    subprocess.run(cmd, cwd=cwd, env=env, check=True)
+
+
+def _run(command: str, env: Mapping[str, Any] | None, encoding: str, cwd: str | None = None) -> SubprocessResult:
+    logging.getLogger(__name__).info("Running: %s", command)
+    texts = None if env is None else {name: str(value) for name, value in env.items()}
+    if len(command) <= _LONGEST_COMMAND:
+        return SubprocessHook().run_command(["bash", "-c", command], texts, encoding, cwd)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sh") as script:
+        print(command, file=script, flush=True)
+        return SubprocessHook().run_command(["bash", script.name], texts, encoding, cwd)
+
+
+class BashOperator(BaseOperator):
+    template_fields: Collection[str] = ("bash_command", "env", "cwd")
+    template_ext: Sequence[str] = (".sh", ".bash")
+    shell_fields = ("bash_command",)
+
+    def __init__(
+        self,
+        *,
+        bash_command: str,
+        env: dict[str, str] | None = None,
+        append_env: bool = False,
+        output_encoding: str = "utf-8",
+        skip_on_exit_code: int | Container[int] | None = 99,
+        skip_exit_code: int | None = None,
+        cwd: str | None = None,
+        output_processor: Callable[[str], Any] | None = None,
+        xcom_push: bool = False,  # Airflow 1.10's name for what is now the default.
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.bash_command = bash_command
+        self.env = env
+        self.append_env = append_env
+        self.output_encoding = output_encoding
+        self.skip_on_exit_code = as_list(skip_exit_code or skip_on_exit_code)
+        self.cwd = cwd
+        self.output_processor = output_processor
+        self.subprocess_hook = SubprocessHook()
+
+    def get_env(self, context: Context) -> dict[str, str]:
+        inherited = os.environ if self.env is None or self.append_env else {}
+        files = {name: os.environ[name] for name in os.environ.keys() & {"BARAM_FILES"}}
+        return {**inherited, **(self.env or {}), **files, **context_to_airflow_vars(context, in_env_var_format=True)}
+
+    def execute(self, context: Context) -> Any:
+        if self.cwd and not os.path.isdir(self.cwd):
+            raise AirflowException(f"cwd {self.cwd} is not a folder: create it, or leave cwd out")
+        code, line = _run(self.bash_command, self.get_env(context), self.output_encoding, self.cwd)
+        if code in self.skip_on_exit_code:
+            raise AirflowSkipException(f"The command exited with code {code}, which skips the task.")
+        if code:
+            raise AirflowException(f"the command exited with code {code}" + (line and f" after printing: {line}"))
+        return self.output_processor(line) if self.output_processor else line
+
+    def native(self) -> tuple[str, dict[str, Any]] | None:
+        if self.output_processor:
+            return None
+        arguments = self.arguments("bash_command", "env", "append_env", "cwd", "skip_on_exit_code")
+        return "bash", {
+            **arguments,
+            "output_encoding": None if self.output_encoding == "utf-8" else self.output_encoding,
+        }
+
+
+class BashSensor(BaseSensorOperator):
+    template_fields: Collection[str] = ("bash_command", "env")
+    shell_fields = ("bash_command",)
+
+    def __init__(
+        self,
+        *,
+        bash_command: str,
+        env: dict[str, str] | None = None,
+        output_encoding: str = "utf-8",
+        retry_exit_code: int | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.bash_command = bash_command
+        self.env = env
+        self.output_encoding = output_encoding
+        self.retry_exit_code = retry_exit_code
+
+    def poke(self, context: Context) -> bool:
+        code, _ = _run(self.bash_command, self.env, self.output_encoding)
+        if code and self.retry_exit_code not in (None, code):
+            raise AirflowFailException(f"the command exited with code {code}, which is not retry_exit_code")
+        return code == 0
+
+    def native(self) -> tuple[str, dict[str, Any]]:
+        return "bash_sensor", self.sensor_arguments("bash_command", "env", "output_encoding", "retry_exit_code")

@@ -1,0 +1,279 @@
+"""The class of every sensor, and the sensors for functions, files and times."""
+
+from __future__ import annotations
+
+import dataclasses
+import datetime as dt
+import glob
+import itertools
+import os
+import random
+import time
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+from .. import timezone
+from ..baseoperator import BaseOperator, Context
+from ..connections import FSHook
+from ..exceptions import (
+    AirflowException,
+    AirflowFailException,
+    AirflowRescheduleException,
+    AirflowSensorTimeout,
+    AirflowSkipException,
+)
+from ..states import WeekDay
+from .basic import SkipMixin
+from .python import call_with_context
+
+T = TypeVar("T")
+
+
+@dataclasses.dataclass
+class PokeReturnValue:
+    is_done: bool
+    xcom_value: Any = None
+
+    def __bool__(self) -> bool:
+        return bool(self.is_done)
+
+
+def poke_mode_only(cls: T) -> T:
+    """Marks a sensor that keeps state between pokes, which a rescheduled one would lose."""
+    cls.valid_modes = ("poke",)  # type: ignore[attr-defined]
+    return cls
+
+
+class BaseSensorOperator(BaseOperator, SkipMixin):
+    valid_modes: Collection[str] = ("poke", "reschedule")
+
+    def __init__(
+        self,
+        *,
+        poke_interval: dt.timedelta | float = 60,
+        timeout: dt.timedelta | float = dt.timedelta(days=7),
+        mode: str = "poke",
+        soft_fail: bool = False,
+        silent_fail: bool = False,
+        never_fail: bool = False,
+        exponential_backoff: bool = False,
+        max_wait: dt.timedelta | float | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        if mode not in self.valid_modes:
+            raise AirflowException(f"the mode of {self.task_id} must be {' or '.join(self.valid_modes)}, not {mode!r}")
+        self.poke_interval = timezone.as_timedelta(poke_interval).total_seconds()
+        self.timeout = timezone.as_timedelta(timeout).total_seconds()
+        self.mode = mode
+        self.soft_fail = soft_fail
+        self.silent_fail = silent_fail
+        self.never_fail = never_fail
+        self.exponential_backoff = exponential_backoff
+        self.max_wait = timezone.as_timedelta(max_wait) if max_wait else None
+
+    @property
+    def reschedule(self) -> bool:
+        return self.mode == "reschedule"
+
+    def poke(self, context: Context) -> bool | PokeReturnValue:
+        raise NotImplementedError(f"{type(self).__name__} has no poke method")
+
+    def execute(self, context: Context) -> Any:
+        assignment = getattr(context.get("ti"), "assignment", {})
+        frees_slot = self.reschedule or self._may_wait_freely(context)
+        # As in Airflow, the tries of a rescheduled sensor share its timeout, and in poke mode each has its own.
+        since = assignment.get("first_start_date" if self.reschedule else "start_date") if frees_slot else None
+        deadline = (timezone.parse(since).timestamp() if since else time.time()) + self.timeout
+        for pokes in itertools.count(assignment.get("round", 1)):
+            if outcome := self._poke_with_excuses(context):
+                return outcome.xcom_value if isinstance(outcome, PokeReturnValue) else None
+            if time.time() >= deadline:
+                raise self._softened(AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s"))
+            if frees_slot:
+                raise self._pause(context, pokes, deadline)
+            time.sleep(max(0, min(self._interval(pokes), deadline - time.time())))
+
+    def _may_wait_freely(self, context: Context) -> bool:
+        """Tells whether the sensor can give up its slot even in poke mode, because it keeps no state."""
+        return False
+
+    def _pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
+        return AirflowRescheduleException(timezone.from_timestamp(min(time.time() + self._interval(pokes), deadline)))
+
+    def _poke_with_excuses(self, context: Context) -> Any:
+        try:
+            return self.poke(context)
+        except (AirflowSkipException, AirflowRescheduleException):
+            raise
+        except (AirflowSensorTimeout, AirflowFailException) as error:
+            raise self._softened(error) from None
+        except Exception as error:
+            if self.silent_fail:
+                self.log.exception("The check failed, and silent_fail goes on waiting")
+                return False
+            if self.never_fail:
+                raise self._softened(error) from error
+            raise
+
+    def _softened(self, error: Exception) -> Exception:
+        soft = self.soft_fail or self.never_fail
+        return AirflowSkipException(f"Skipping instead of failing: {error}") if soft else error
+
+    def _interval(self, pokes: int) -> float:
+        if not self.exponential_backoff:
+            return self.poke_interval
+        least = max(self.poke_interval * 2.0 ** min(pokes - 2, 32), 1)
+        return min(random.uniform(least, 2 * least), (self.max_wait or dt.timedelta.max).total_seconds())
+
+    def sensor_arguments(self, *names: str) -> dict[str, Any]:
+        common = ("poke_interval", "timeout", "soft_fail", "silent_fail", "never_fail", "exponential_backoff")
+        return self.arguments(*names, *common, "max_wait", "mode")
+
+
+class StatelessSensor(BaseSensorOperator):
+    """A sensor of Airflow's own, for which deferring and giving up the slot come to the same."""
+
+    def __init__(
+        self,
+        *,
+        deferrable: bool = False,
+        start_from_trigger: bool = False,
+        end_from_trigger: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.deferrable = deferrable
+
+    def _may_wait_freely(self, context: Context) -> bool:
+        return self.is_whole_task(context)
+
+    def sensor_arguments(self, *names: str) -> dict[str, Any]:
+        # Without a mode, Go's sensors hold no slot between pokes.
+        return {**super().sensor_arguments(*names), "mode": None if self.deferrable else self.mode}
+
+
+class PythonSensor(BaseSensorOperator):
+    template_fields: Collection[str] = ("templates_dict", "op_args", "op_kwargs")
+
+    def __init__(
+        self,
+        *,
+        python_callable: Callable[..., Any],
+        op_args: Collection[Any] | None = None,
+        op_kwargs: Mapping[str, Any] | None = None,
+        templates_dict: dict[str, Any] | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.python_callable = python_callable
+        self.op_args = op_args or ()
+        self.op_kwargs = op_kwargs or {}
+        self.templates_dict = templates_dict
+
+    def poke(self, context: Context) -> bool | PokeReturnValue:
+        outcome = call_with_context(self, context)
+        return outcome if isinstance(outcome, PokeReturnValue) else bool(outcome)
+
+
+class FileSensor(StatelessSensor):
+    template_fields: Collection[str] = ("filepath",)
+
+    def __init__(
+        self, *, filepath: str, fs_conn_id: str = "fs_default", recursive: bool = False, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.filepath = filepath
+        self.fs_conn_id = fs_conn_id
+        self.recursive = recursive
+
+    @property
+    def path(self) -> str:
+        return os.path.join(FSHook(self.fs_conn_id).get_path(), self.filepath)
+
+    def poke(self, context: Context) -> bool:
+        matches = glob.iglob(self.path, recursive=self.recursive)
+        return any(os.path.isfile(path) or any(files for _, _, files in os.walk(path)) for path in matches)
+
+    def native(self) -> tuple[str, dict[str, Any]]:
+        return "file_sensor", self.sensor_arguments("filepath", "fs_conn_id", "recursive")
+
+
+class _MomentSensor(StatelessSensor):
+    def moment(self, context: Context) -> dt.datetime:
+        raise NotImplementedError
+
+    def poke(self, context: Context) -> bool:
+        return timezone.utcnow() >= self.moment(context)
+
+    def _pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
+        if not self.is_whole_task(context):
+            return super()._pause(context, pokes, deadline)
+        return AirflowRescheduleException(min(self.moment(context), timezone.from_timestamp(deadline)))
+
+
+class DateTimeSensor(_MomentSensor):
+    template_fields: Collection[str] = ("target_time",)
+
+    def __init__(self, *, target_time: str | dt.datetime, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.target_time = target_time.isoformat() if isinstance(target_time, dt.datetime) else target_time
+
+    def moment(self, context: Context) -> dt.datetime:
+        moment: dt.datetime = timezone.as_datetime(self.target_time)
+        return moment
+
+    def native(self) -> tuple[str, dict[str, Any]]:
+        return "date_time_sensor", {**self.sensor_arguments("target_time"), "mode": None}
+
+
+class TimeDeltaSensor(_MomentSensor):
+    def __init__(self, *, delta: dt.timedelta, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.delta = delta
+
+    def moment(self, context: Context) -> dt.datetime:
+        moment: dt.datetime = context["data_interval_end"] + self.delta
+        return moment
+
+    def native(self) -> tuple[str, dict[str, Any]]:
+        return "time_delta_sensor", {**self.sensor_arguments("delta"), "mode": None}
+
+
+class TimeSensor(_MomentSensor):
+    def __init__(self, *, target_time: dt.time, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.target_time = target_time
+
+    def moment(self, context: Context) -> dt.datetime:
+        zone = self.target_time.tzinfo or self.dag.timezone
+        return dt.datetime.combine(context["ti"].start_date.astimezone(zone).date(), self.target_time, zone)
+
+
+class WaitSensor(_MomentSensor):
+    def __init__(self, *, time_to_wait: dt.timedelta | int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.time_to_wait = dt.timedelta(minutes=time_to_wait) if isinstance(time_to_wait, int) else time_to_wait
+
+    def moment(self, context: Context) -> dt.datetime:
+        moment: dt.datetime = context["ti"].start_date + self.time_to_wait
+        return moment
+
+
+DateTimeSensorAsync = DateTimeSensor
+TimeDeltaSensorAsync = TimeDeltaSensor
+TimeSensorAsync = TimeSensor
+
+
+class DayOfWeekSensor(StatelessSensor):
+    def __init__(
+        self, *, week_day: Any, use_task_logical_date: bool = False, use_task_execution_day: bool = False, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.week_day = week_day
+        self.use_task_logical_date = use_task_logical_date or use_task_execution_day
+        self._days = WeekDay.validate_week_day(week_day)
+
+    def poke(self, context: Context) -> bool:
+        moment = context["logical_date"] if self.use_task_logical_date else timezone.utcnow()
+        return moment.isoweekday() in self._days

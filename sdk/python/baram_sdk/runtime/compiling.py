@@ -1,0 +1,259 @@
+"""Turns the DAGs of a file into documents."""
+
+from __future__ import annotations
+
+import datetime as dt
+import resource
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from .. import log, timezone
+from ..baseoperator import BaseOperator
+from ..configuration import conf
+from ..dag import DAG
+from ..datasets import Asset
+from ..groups import TaskGroup
+from ..helpers import as_list
+from ..mail import get_email_address_list
+from ..params import ParamsDict
+from ..states import NOTSET, WeightRule
+from ..timetables import describe_schedule
+from . import advice, failures, loading, native
+
+_DAG_FIELDS = (
+    *("description", "max_active_runs", "max_active_tasks", "max_consecutive_failed_dag_runs", "dagrun_timeout"),
+    *("is_paused_upon_creation", "render_template_as_native_obj", "end_date"),
+)
+_TASK_FIELDS = (
+    *("task_id", "owner", "trigger_rule", "retries", "retry_delay", "max_retry_delay", "pool", "pool_slots"),
+    *("priority_weight", "queue"),
+)
+_TASK_SWITCHES = (
+    *("is_setup", "is_teardown", "on_failure_fail_dagrun", "depends_on_past", "wait_for_downstream"),
+    *("retry_exponential_backoff", "do_xcom_push", "multiple_outputs", "email_on_failure", "email_on_retry"),
+)
+_TASK_LIMITS = ("execution_timeout", "max_active_tis_per_dag", "max_active_tis_per_dagrun", "map_index_template")
+
+# A name may well contain a word that is also some connection's password.
+_VERBATIM = {
+    *(
+        "dag_id",
+        "task_id",
+        "group_id",
+        "group",
+        "parent",
+        "upstream",
+        "expand",
+        "expand_kwargs",
+        "python_task",
+        "owner",
+    ),
+    *("pool", "queue", "operator", "trigger_rule", "weight_rule", "schedule", "timezone", "outlets", "email"),
+}
+
+
+class _Stopped(BaseException):
+    """Unwinds a parse that has run out of time, to tell which line it was on."""
+
+
+def _stop(*_: object) -> None:
+    raise _Stopped
+
+
+def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
+    file = job["file"]
+    result: dict[str, list[Any]] = {"documents": [], "warnings": [], "errors": []}
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if sys.platform == "linux" and not 0 <= hard < job["memory"]:
+        resource.setrlimit(resource.RLIMIT_DATA, (job["memory"], hard))
+    signal.signal(signal.SIGTERM, _stop)
+    try:
+        module = loading.run_file(file)
+        loaded()
+        result["warnings"] += advice.about_sources()
+        # A DAG that this file merely imports from another DAG file belongs to that one.
+        others = {f"{loading.root}/{other}" for other in job["dag_files"] if other != file}
+        dags = {dag.dag_id: dag for dag in loading.dags_in(module) if dag.fileloc not in others}
+        for dag in dags.values():
+            place = {"file": file, "line": dag.line if dag.fileloc == module.__file__ else 0}
+            compiler = _Compiler(dag, job)
+            try:
+                result["documents"].append(compiler.document())
+            except Exception as error:
+                result["errors"].append({**place, "message": f"DAG {dag.dag_id!r}: {failures.describe(error)}"})
+            result["warnings"] += [{**place, "message": f"DAG {dag.dag_id!r}: {text}"} for text in compiler.warnings]
+    except BaseException as error:
+        result["errors"].append(failures.locate(error, file))
+        return {**result, "out_of_memory": isinstance(error, MemoryError)}
+    return result
+
+
+def _plain(value: Any) -> Any:
+    """Returns JSON data with nothing in it that is secret, or that differs between two parses of the same files."""
+    if isinstance(value, str):
+        return log.redact(str(value)).replace(loading.root, "$BARAM_FILES")
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(_plain, value), key=str)
+    if isinstance(value, dt.timedelta):
+        return value.total_seconds()
+    if isinstance(value, dt.date):
+        return value.isoformat()
+    if native.is_json(value):
+        return value
+    text = str(value)
+    return f"<{type(value).__name__}>" if " at 0x" in text else _plain(text)
+
+
+def _fields(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value if name in _VERBATIM else _plain(value) for name, value in values.items() if value is not None}
+
+
+def _zone_name(zone: Any) -> str:
+    if isinstance(zone, str):
+        return "UTC" if zone.lower() == "utc" else zone
+    if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
+        return str(name)
+    offset = dt.datetime.now(zone).isoformat()[-6:]
+    return "UTC" if offset == "+00:00" else offset
+
+
+def _defaults(params: ParamsDict) -> dict[str, Any]:
+    return {name: params[name] for name in params if params.get_param(name).value is not NOTSET}
+
+
+class _Compiler:
+    def __init__(self, dag: DAG, job: dict[str, Any]) -> None:
+        self.dag = dag
+        self.file: str = job["file"]
+        self.warnings: list[str] = []
+        self.natives = native.Chooser(dag, has_environment=job["has_environment"])
+        self.is_airflow_3 = b"airflow.sdk" in Path(loading.root, self.file).read_bytes()
+        starts = [task.start_date for task in dag.tasks if task.start_date]
+        self.start_date = dag.start_date or min(starts, default=self._default("start_date"))
+        self.end_date = dag.end_date or self._default("end_date")
+
+    def _default(self, name: str) -> Any:
+        return timezone.as_datetime(self.dag.default_args.get(name), self.dag.timezone)
+
+    def document(self) -> dict[str, Any]:
+        dag = self.dag
+        for task in dag.tasks:
+            task.set_xcomargs_dependencies()  # A field may have been assigned since the task was made.
+        fields = _fields(
+            {
+                "dag_id": dag.dag_id,
+                "dag_display_name": None if dag.dag_display_name == dag.dag_id else dag.dag_display_name,
+                **{name: getattr(dag, name) for name in _DAG_FIELDS},
+                **self._schedule(),
+                "end_date": self.end_date,
+                "doc_md": self._documentation(dag.doc_md),
+                "tags": sorted(map(str, dag.tags)),
+                "params": _defaults(dag.params) or None,
+                "params_schema": self._schemas() or None,
+            }
+        )
+        self.warnings += advice.about_dag(dag)
+        return {
+            **fields,
+            **self._callbacks(dag, "success", "failure"),
+            "task_groups": [self._group(group) for group in dag.task_group_dict.values()],
+            "tasks": [self._task(task) for task in dag.tasks],
+        }
+
+    def _schedule(self) -> dict[str, Any]:
+        dag, given = self.dag, self.dag.schedule
+        if given is NOTSET and self.start_date and not self.is_airflow_3:
+            given = dt.timedelta(days=1)
+            self.warnings.append(
+                "it has no schedule, so it runs daily, as in Airflow 2: set schedule=None to stop that"
+            )
+        schedule = describe_schedule(None if given is NOTSET else given)
+        repeats = schedule not in (None, "@once", "@continuous") and "datasets" not in schedule
+        if isinstance(given, str) and repeats:
+            intervals = conf.getboolean("scheduler", "create_cron_data_intervals", fallback=None)
+            if intervals is False:
+                schedule = {"at": schedule}
+            elif intervals is None and self.is_airflow_3:
+                self.warnings.append(
+                    "as in Airflow 2, a run's logical date is the start of its interval, and not the time that it is "
+                    "due: for Airflow 3's dates use CronTriggerTimetable"
+                )
+        if repeats and dag.catchup is None:
+            self.warnings.append("catchup is not set, so it is off, where Airflow 2 has it on: set it to True or False")
+        return {
+            "schedule": schedule,
+            "timezone": _zone_name(getattr(given, "timezone", None) or dag.timezone),
+            "start_date": self.start_date,
+            "catchup": bool(dag.catchup),
+        }
+
+    def _documentation(self, text: Any) -> str | None:
+        if isinstance(text, str) and text.endswith(".md") and "\n" not in text and len(text) < 200:
+            path = Path(self.dag.folder, text)
+            return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else text
+        return str(text) if text else None
+
+    def _schemas(self) -> dict[str, Any]:
+        schemas = {}
+        for name in self.dag.params:
+            param = self.dag.params.get_param(name)
+            if param.schema or param.description or param.value is NOTSET:
+                schemas[name] = {**({"description": param.description} if param.description else {}), **param.schema}
+        return schemas
+
+    def _callbacks(self, owner: DAG | BaseOperator, *events: str) -> dict[str, Any]:
+        names = (f"on_{event}_callback" for event in events)
+        return {name: [{"python": self.file}] for name in names if getattr(owner, name)}
+
+    def _group(self, group: TaskGroup) -> dict[str, Any]:
+        prefixes = all(child.startswith(f"{group.group_id}.") for child in group.children)
+        return _fields(
+            {
+                "group_id": group.group_id,
+                "parent": group.parent_group and group.parent_group.group_id,
+                "tooltip": group.tooltip or None,
+                "prefix_group_id": None if prefixes else False,
+                **(group.expansion.describe() if group.expansion else {}),
+            }
+        )
+
+    def _task(self, task: BaseOperator) -> dict[str, Any]:
+        shared = self.dag.params
+        # The same object comes from the DAG, and comparing values could give an array.
+        own = {
+            name: value
+            for name, value in _defaults(task.params).items()
+            if name not in shared or shared[name] is not value
+        }
+        fields = {
+            **task.arguments(*_TASK_FIELDS),
+            **{name: bool(getattr(task, name)) for name in _TASK_SWITCHES},
+            **{name: getattr(task, name) or None for name in _TASK_LIMITS},
+            "task_display_name": None if task.task_display_name == task.task_id else task.task_display_name,
+            "owner": task.owner and str(task.owner),
+            "doc_md": self._documentation(task.doc_md or task.doc),
+            "group": task.task_group and task.task_group.group_id,
+            "upstream": sorted(task.upstream_task_ids),
+            "params": own or None,
+            "start_date": None if task.start_date == self.start_date else task.start_date,
+            "end_date": None if task.end_date == self.end_date else task.end_date,
+            "weight_rule": task.weight_rule if task.weight_rule in list(WeightRule) else None,
+            "outlets": [outlet.uri for outlet in as_list(task.outlets) if isinstance(outlet, Asset)],
+            "email": get_email_address_list([entry for entry in as_list(task.email) if entry]),
+            **(task.expansion.describe() if task.expansion else {}),
+            **(self.natives.choose(task) or self._python_task(task)),
+        }
+        return {**_fields(fields), **self._callbacks(task, "success", "failure", "retry")}
+
+    def _python_task(self, task: BaseOperator) -> dict[str, Any]:
+        kind = getattr(task, "operator_class", type(task))
+        fields = [str(field) for field in kind.template_fields]
+        details = {"file": self.file, "class": kind.__name__, "module": kind.__module__, "template_fields": fields}
+        return {"operator": "python", "python_task": details}

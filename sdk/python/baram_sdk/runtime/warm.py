@@ -1,0 +1,194 @@
+"""The warm interpreter. It imports what tasks need, never runs uploaded code, and forks once for each job.
+
+Descriptor 3 brings its orders: a length, then JSON. An order to fork comes with three descriptors, which are the
+fork's channel, its output, and a pipe on which this process reports the fork's pid and later its wait status.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import importlib
+import json
+import logging
+import os
+import select
+import signal
+import site
+import socket
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from .. import aliases, helpers, importer, server
+from . import compiling, loading, running
+
+_MOST_COMPILED_FILES = 2000
+_IMPORT_PATIENCE = 60
+_PR_SET_PDEATHSIG = 1
+
+# The modules that this process has, or has failed to import.
+_tried: set[str] = set()
+
+
+class _NoServer:
+    """A module that asks the server for something as it is imported must be imported by each fork."""
+
+    def call(self, op: str, arguments: dict[str, Any]) -> NoReturn:
+        raise SystemExit
+
+
+def _parent_death_signal() -> Callable[[], object]:
+    try:
+        import ctypes
+
+        prctl = ctypes.CDLL(None).prctl
+    except (ImportError, AttributeError):  # Only Linux has it.
+        return lambda: None
+    return lambda: prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+
+_die_with_parent = _parent_death_signal()
+
+
+def main() -> None:
+    os.environ.pop("PYTHONHASHSEED", None)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    logging.Formatter.converter = time.gmtime
+    pattern = "[%(asctime)s.%(msecs)03d+0000] {%(filename)s:%(lineno)d} %(levelname)s - %(message)s"
+    logging.basicConfig(level=logging.INFO, stream=sys.stdout, format=pattern, datefmt="%Y-%m-%dT%H:%M:%S")
+    importer.install()
+    server.channel = _NoServer()  # type: ignore[assignment]
+    for module in aliases.OWN_MODULES:
+        importer.offered(module)
+    _warm({"modules": ["airflow.sdk", "airflow.decorators", "airflow.models", "airflow.operators.python"]})
+    _serve(socket.socket(fileno=3))
+
+
+def _serve(orders: socket.socket) -> None:
+    reports: dict[int, int] = {}
+    woken, wake = os.pipe()
+    os.set_blocking(wake, False)
+    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    while True:
+        ready, _, _ = select.select([orders.fileno(), woken], [], [])
+        if woken in ready:
+            os.read(woken, 4096)
+            _reap(reports)
+        if orders.fileno() not in ready:
+            continue
+        header, descriptors, _, _ = socket.recv_fds(orders, 4, 3, socket.MSG_WAITALL)
+        if not header:
+            return
+        if not descriptors:
+            _warm(json.loads(orders.recv(int.from_bytes(header, "big"), socket.MSG_WAITALL)))
+            continue
+        channel, output, report = descriptors
+        if (pid := os.fork()) == 0:
+            _become_fork(channel, output, [orders.detach(), woken, wake, report, *reports.values()])
+        reports[pid] = report
+        _tell(report, pid)
+        os.close(channel)
+        os.close(output)
+
+
+def _tell(report: int, number: int) -> None:
+    with contextlib.suppress(BrokenPipeError):
+        os.write(report, b"%d\n" % number)
+
+
+def _reap(reports: dict[int, int]) -> None:
+    while reports:
+        pid, status = os.waitpid(-1, os.WNOHANG)
+        if pid == 0:
+            return
+        if pid in reports:
+            _tell(reports[pid], status)
+            os.close(reports.pop(pid))
+
+
+def _warm(wanted: dict[str, list[str]]) -> None:
+    for name in wanted["modules"]:
+        if name not in _tried:
+            _tried.add(name)
+            # The fork that needs the module will say what is wrong with it.
+            with contextlib.suppress(BaseException), helpers.timeout(_IMPORT_PATIENCE):
+                importlib.import_module(name)
+    if len(loading.compiled) > _MOST_COMPILED_FILES:
+        loading.compiled.clear()
+    for path in set(wanted.get("files", ())) - loading.compiled.keys():
+        with contextlib.suppress(OSError, SyntaxError):
+            loading.compiled[path] = loading.compile_file(path)
+    _tried.update(sys.modules)
+    gc.freeze()  # Otherwise a fork's first collection would copy every page that holds an object.
+
+
+def _become_fork(channel: int, output: int, others: list[int]) -> NoReturn:
+    code = 1
+    try:
+        os.setsid()
+        _die_with_parent()
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        os.dup2(output, 1)
+        os.dup2(output, 2)
+        for descriptor in (output, *others):
+            os.close(descriptor)
+        os.set_inheritable(channel, False)
+        if numpy := sys.modules.get("numpy.random"):  # Unlike random, it does not reseed itself after a fork.
+            numpy.seed()
+        server.channel = server.Channel(socket.socket(fileno=channel))
+        _run_job(server.channel.receive())
+        code = 0
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(code)
+
+
+def _run_job(job: dict[str, Any]) -> None:
+    os.chdir(job["dir"])
+    os.environ.update(entry.split("=", 1) for entry in job.get("env") or ())
+    loading.enter(job["files"], job["file"])
+    pid, loaded = os.getpid(), _module_reporter(cache_files=job["kind"] in ("task", "function"))
+    result = (compiling.parse if job["kind"] == "parse" else running.run)(job, loaded)
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError, ValueError):  # The task may have closed it.
+            stream.flush()
+    if os.getpid() == pid:  # A task that forks by itself may come back twice.
+        server.call("result", data=result)
+
+
+def _module_reporter(*, cache_files: bool) -> Callable[[], None]:
+    """Returns the function to call once the DAG file has run, which has the next fork start with its imports."""
+    count, environment = len(sys.modules), dict(os.environ._data)  # type: ignore[attr-defined]
+
+    def report() -> None:
+        # A library may read a variable, or start a thread, as it is imported. Neither would be right in a later fork.
+        shareable = os.environ._data == environment and threading.active_count() == 1  # type: ignore[attr-defined]
+        new = [name for name in _last(len(sys.modules) - count) if name not in _tried] if shareable else []
+        modules = [name for name in new if _is_installed(name)]
+        files = loading.uncached if cache_files else []
+        if modules or files:
+            server.call("warm", data={"modules": modules, "files": files})
+
+    return report
+
+
+def _last(count: int) -> list[str]:
+    return [name for name, _ in zip(reversed(sys.modules), range(count), strict=False)][::-1]
+
+
+_LIBRARIES = tuple(os.path.join(folder, "") for folder in (os.path.dirname(os.__file__), *site.getsitepackages()))
+
+
+def _is_installed(name: str) -> bool:
+    """Leaves out the upload's modules, and those of PYTHONPATH, which may be edited at any time."""
+    spec = getattr(sys.modules[name], "__dict__", {}).get("__spec__")
+    origin = getattr(spec, "origin", None)
+    return (name.startswith("airflow.") or str(origin).startswith(_LIBRARIES)) and not loading.is_uploaded(origin)

@@ -1,0 +1,86 @@
+"""Dates and times. A naive one is taken as UTC, or as AIRFLOW__CORE__DEFAULT_TIMEZONE where that is set."""
+
+from __future__ import annotations
+
+import datetime as dt
+from typing import Any
+
+import pendulum
+
+from .configuration import conf
+
+utc = pendulum.timezone("UTC")
+
+
+def default_timezone() -> Any:
+    name = conf.get("core", "default_timezone")
+    return pendulum.local_timezone() if name == "system" else parse_timezone(name)
+
+
+def parse_timezone(name: str | int) -> Any:
+    return utc if name == "utc" else pendulum.timezone(name)
+
+
+def utcnow() -> dt.datetime:
+    return dt.datetime.now(utc)
+
+
+def is_localized(value: dt.datetime) -> bool:
+    return value.utcoffset() is not None
+
+
+def is_naive(value: dt.datetime) -> bool:
+    return value.utcoffset() is None
+
+
+def make_aware(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.datetime:
+    if is_localized(value):
+        raise ValueError(f"{value} already has a time zone")
+    return value.replace(tzinfo=timezone or default_timezone())
+
+
+def make_naive(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.datetime:
+    local = value.astimezone(timezone or default_timezone())
+    return dt.datetime.combine(local.date(), local.time())
+
+
+def coerce_datetime(value: dt.datetime | None, tz: dt.tzinfo | None = None) -> Any:
+    if value is None:
+        return None
+    return pendulum.instance(value if is_localized(value) else make_aware(value, tz))
+
+
+def convert_to_utc(value: dt.datetime | None) -> Any:
+    return value and coerce_datetime(value).in_timezone(utc)
+
+
+def datetime(*args: Any, **kwargs: Any) -> dt.datetime:
+    kwargs.setdefault("tzinfo", default_timezone())
+    return dt.datetime(*args, **kwargs)
+
+
+def parse(string: str, timezone: Any = None, *, strict: bool = False) -> Any:
+    return pendulum.parse(string, tz=timezone or default_timezone(), strict=strict)
+
+
+def from_timestamp(timestamp: float, tz: Any = utc) -> pendulum.DateTime:
+    return pendulum.from_timestamp(timestamp, tz)
+
+
+def days_ago(n: int, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0) -> dt.datetime:
+    today = dt.datetime.now(default_timezone())
+    return today.replace(hour=hour, minute=minute, second=second, microsecond=microsecond) - dt.timedelta(days=n)
+
+
+def as_timedelta(value: dt.timedelta | float) -> dt.timedelta:
+    """Takes a number as seconds."""
+    return value if isinstance(value, dt.timedelta) else dt.timedelta(seconds=value)
+
+
+def as_datetime(value: Any, tz: Any = None) -> Any:
+    """Takes None, text, a date or a datetime, as the start_date of a DAG or a task may be."""
+    if isinstance(value, str):
+        return parse(value, tz)
+    if isinstance(value, dt.date) and not isinstance(value, dt.datetime):
+        value = dt.datetime.combine(value, dt.time())
+    return coerce_datetime(value, tz)

@@ -1,0 +1,235 @@
+"""References to what other tasks return, and the arguments that a mapped task expands over."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from . import graph
+from .exceptions import XComNotFound
+from .params import Resolvable
+from .states import NOTSET, XCOM_RETURN_KEY
+
+if TYPE_CHECKING:
+    from .baseoperator import BaseOperator
+
+
+class XComArg(Resolvable, graph.DependencyMixin):
+    """XComArg(operator) is the operator's result. Its subclasses combine results."""
+
+    def __new__(cls, *_: Any, **__: Any) -> XComArg:
+        return super().__new__(PlainXComArg if cls is XComArg else cls)
+
+    def operators(self) -> Iterator[BaseOperator]:
+        raise NotImplementedError
+
+    def source(self) -> Any:
+        """Returns what the scheduler needs to find the length of this sequence."""
+        raise NotImplementedError
+
+    def item(self, context: Mapping[str, Any]) -> tuple[int, Callable[[int], Any]]:
+        """Returns the length, and a function that gives one item."""
+        items = _items(self.resolve(context))
+        return len(items), items.__getitem__
+
+    @property
+    def roots(self) -> Sequence[BaseOperator]:
+        return list(self.operators())
+
+    leaves = roots
+
+    def map(self, f: Callable[[Any], Any]) -> XComArg:
+        return _Transformed(self, f)
+
+    def zip(self, *others: XComArg, fillvalue: Any = NOTSET) -> XComArg:
+        return _Zipped([self, *others], fillvalue)
+
+    def concat(self, *others: XComArg) -> XComArg:
+        return _Joined([self, *others])
+
+
+def _items(value: Any) -> Sequence[Any]:
+    return list(value.items()) if isinstance(value, Mapping) else value
+
+
+class PlainXComArg(XComArg):
+    def __init__(self, operator: BaseOperator, key: str = XCOM_RETURN_KEY) -> None:
+        self.operator = operator
+        self.key = key
+
+    def __getitem__(self, key: str) -> PlainXComArg:
+        if not isinstance(key, str):
+            raise ValueError(f"a task's output is indexed by the name of an XCom, not by {key!r}")
+        return PlainXComArg(self.operator, key)
+
+    def __iter__(self) -> Iterator[Any]:
+        raise TypeError(f"the output of {self.operator.task_id} is not known until it runs: use .expand() on it")
+
+    def __str__(self) -> str:
+        """Inside an f-string, the reference becomes a template that fetches the value."""
+        task = self.operator
+        return f"{{{{ task_instance.xcom_pull(task_ids={task.task_id!r}, dag_id={task.dag_id!r}, key={self.key!r}) }}}}"
+
+    def __enter__(self) -> graph.SetupScope:
+        return self.operator.__enter__()
+
+    def __exit__(self, *details: object) -> None:
+        self.operator.__exit__(*details)
+
+    def as_setup(self) -> PlainXComArg:
+        self.operator.as_setup()
+        return self
+
+    def as_teardown(self, **kwargs: Any) -> PlainXComArg:
+        self.operator.as_teardown(**kwargs)
+        return self
+
+    def operators(self) -> Iterator[BaseOperator]:
+        yield self.operator
+
+    def source(self) -> Any:
+        return {"xcom": self.operator.task_id, "key": self.key}
+
+    def resolve(self, context: Mapping[str, Any]) -> Any:
+        ti, producer = context["ti"], self.operator
+        group = producer.mapped_group
+        beside = group is not None and group is ti.task.mapped_group
+        value = ti.xcom_pull(
+            producer.task_id, key=self.key, map_indexes=ti.map_index if beside else None, default=NOTSET
+        )
+        if value is not NOTSET:
+            return value
+        if not beside and (group or producer.expansion):
+            return []
+        if self.key == XCOM_RETURN_KEY or producer.multiple_outputs:
+            return None
+        raise XComNotFound(f"task {producer.task_id} has pushed no XCom {self.key!r}")
+
+
+class _Transformed(XComArg):
+    def __init__(self, inner: XComArg, function: Callable[[Any], Any]) -> None:
+        if hasattr(function, "expand"):
+            raise ValueError("map() takes a plain function, not a @task")
+        self.inner = inner
+        self.function = function
+
+    def operators(self) -> Iterator[BaseOperator]:
+        return self.inner.operators()
+
+    def source(self) -> Any:
+        return self.inner.source()
+
+    def item(self, context: Mapping[str, Any]) -> tuple[int, Callable[[int], Any]]:
+        # Only this instance's item is transformed, so that the function can skip or fail one instance.
+        length, get = self.inner.item(context)
+        return length, lambda index: self.function(get(index))
+
+    def resolve(self, context: Mapping[str, Any]) -> Any:
+        length, get = self.item(context)
+        return [get(index) for index in range(length)]
+
+
+class _Joined(XComArg):
+    def __init__(self, parts: list[XComArg]) -> None:
+        self.parts = parts
+
+    def operators(self) -> Iterator[BaseOperator]:
+        return (operator for part in self.parts for operator in part.operators())
+
+    def source(self) -> Any:
+        return {"concat": [part.source() for part in self.parts]}
+
+    def resolve(self, context: Mapping[str, Any]) -> Any:
+        return [item for part in self.parts for item in _items(part.resolve(context))]
+
+
+class _Zipped(_Joined):
+    def __init__(self, parts: list[XComArg], fillvalue: Any) -> None:
+        super().__init__(parts)
+        self.fillvalue = fillvalue
+
+    def source(self) -> Any:
+        return {"zip": [part.source() for part in self.parts], "longest": self.fillvalue is not NOTSET}
+
+    def resolve(self, context: Mapping[str, Any]) -> Any:
+        columns = [_items(part.resolve(context)) for part in self.parts]
+        if self.fillvalue is NOTSET:
+            return list(zip(*columns, strict=False))
+        return list(itertools.zip_longest(*columns, fillvalue=self.fillvalue))
+
+
+def producers(value: Any, seen: set[int] | None = None) -> Iterator[BaseOperator]:
+    """Yields the tasks whose output is mentioned anywhere in value."""
+    seen = set() if seen is None else seen
+    inner: Iterable[Any] = ()
+    if isinstance(value, XComArg):
+        yield from value.operators()
+    elif isinstance(value, (list, tuple, set)):
+        inner = value
+    elif isinstance(value, dict):
+        inner = value.values()
+    elif hasattr(value, "template_fields") and not isinstance(value, type) and id(value) not in seen:
+        seen.add(id(value))
+        inner = [getattr(value, field, None) for field in value.template_fields]
+    for item in inner:
+        yield from producers(item, seen)
+
+
+class Expansion:
+    """The arguments of expand(), or under the name None the one argument of expand_kwargs()."""
+
+    def __init__(self, arguments: Mapping[Any, Any]) -> None:
+        if not arguments:
+            raise TypeError("expand() needs at least one argument")
+        for name, value in arguments.items():
+            if not isinstance(value, (XComArg, Mapping, Sequence)) or isinstance(value, (str, bytes)):
+                raise ValueError(
+                    f"cannot expand {name or 'the arguments'} over a {type(value).__name__}: "
+                    "give a list, a dict or a task's output"
+                )
+        self.arguments = dict(arguments)
+
+    def describe(self) -> dict[str, Any]:
+        """Returns the document's fields. The scheduler needs only lengths, so a literal's items are left out."""
+        sources: dict[Any, Any] = {
+            name: value.source() if isinstance(value, XComArg) else [{} if name is None else None] * len(value)
+            for name, value in self.arguments.items()
+        }
+        return {"expand_kwargs": sources[None]} if None in sources else {"expand": sources}
+
+    def pick(self, context: Mapping[str, Any]) -> tuple[dict[str, Any], set[str]]:
+        """Returns this instance's arguments, and the names of those that came from an XCom."""
+        index = context["ti"].map_index
+        chosen: dict[str, Any] = {}
+        fetched: set[str] = set()
+        for name, value in reversed(self.arguments.items()):
+            if isinstance(value, XComArg):
+                length, get = value.item(context)
+            else:
+                length, get = len(value), _items(value).__getitem__
+            index, position = divmod(index, length)
+            item = get(position)
+            if name is None and isinstance(item, XComArg):
+                item, value = item.resolve(context), item
+            if name is None and not isinstance(item, Mapping):
+                raise ValueError(
+                    f"expand_kwargs() needs a list of dicts, and item {position} is a {type(item).__name__}"
+                )
+            part = item if name is None else {name: item}
+            chosen = {**part, **chosen}
+            if isinstance(value, XComArg):
+                fetched.update(part)
+        return chosen, fetched
+
+
+class MappedArgument(Resolvable):
+    """What the function of a mapped group gets for an argument that the group expands over."""
+
+    def __init__(self, expansion: Expansion, name: str) -> None:
+        self.expansion = expansion
+        self.name = name
+
+    def resolve(self, context: Mapping[str, Any]) -> Any:
+        value = self.expansion.pick(context)[0][self.name]
+        return value.resolve(context) if isinstance(value, Resolvable) else value
