@@ -1,0 +1,164 @@
+package python
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"syscall"
+
+	"github.com/baram-dev/baram/internal/process"
+	"github.com/baram-dev/baram/internal/protocol"
+)
+
+// defaultMessageLimit leaves room for a document of the most tasks that a DAG may have.
+const defaultMessageLimit = 128 << 20
+
+// Job is the work of one fork.
+type Job struct {
+	// Kind is parse, task, function (the task of a YAML document) or callback.
+	Kind string
+	// Files is the upload's folder, and File the DAG's file within it.
+	Files, File string
+	// Dir is the folder to run in, and Env adds to the variables that the fork inherits.
+	Dir string
+	Env []string
+	// Details are the further keys of the request that the SDK reads for this kind.
+	Details map[string]any
+	// Calls answers what the fork asks. Its functions run one at a time, and none runs after Run has returned.
+	Calls  Calls
+	Output io.Writer
+	// Started, if set, is told the fork's pid.
+	Started func(pid int)
+	// MessageLimit bounds one call, in bytes.
+	MessageLimit int
+}
+
+// Run runs a job in a fresh process and decodes its result. Whatever the outcome, the process and its children are gone
+// when it returns, and their output is written.
+func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) error {
+	w, release, err := r.acquire(e)
+	if err != nil {
+		return err
+	}
+	defer release()
+	f, err := w.fork(ctx)
+	if err != nil {
+		return err
+	}
+	defer f.close()
+	group, drain := r.processes.Adopt(f.pid), process.Stream(f.output, job.Output)
+	if job.Started != nil {
+		job.Started(f.pid)
+	}
+
+	// A task that is being stopped may still look things up, to cancel what it has started elsewhere.
+	answering, stopAnswering := context.WithCancel(context.WithoutCancel(ctx))
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	var answer json.RawMessage
+	served := make(chan struct{})
+	job.Calls = Calls{
+		"result":      func(_ context.Context, call *Call) (any, error) { answer = call.Data; return nil, nil },
+		"warm":        func(_ context.Context, call *Call) (any, error) { return nil, w.order(call.Data) },
+		"environment": r.environmentCall,
+	}.And(job.Calls)
+	go func() {
+		defer close(served)
+		if err := job.serve(answering, f.channel); err != nil {
+			abort(err)
+		}
+	}()
+
+	var exit process.Exit
+	var lost error
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		exit, lost = f.exit()
+	}()
+	_, err = group.Wait(ctx, exited)
+	stopAnswering()
+	_, _ = f.channel.Close(), f.report.Close()
+	<-served
+	<-exited
+	drain()
+
+	switch {
+	case answer != nil:
+		return errors.Join(json.Unmarshal(answer, result), err)
+	case err != nil:
+		return err
+	case lost != nil:
+		return w.lost()
+	case exit.Signal == syscall.SIGKILL:
+		return fmt.Errorf("the Python process %s, which is often for want of memory", exit)
+	}
+	return fmt.Errorf("the Python process %s without a result", exit)
+}
+
+// serve sends the request, and answers calls until the channel ends. It fails only for a call that it cannot read.
+func (job Job) serve(ctx context.Context, channel io.ReadWriter) error {
+	request := map[string]any{"kind": job.Kind, "files": job.Files, "file": job.File, "dir": job.Dir, "env": job.Env}
+	maps.Copy(request, job.Details)
+	line, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	_, _ = channel.Write(append(line, '\n')) // A fork that has died is reported by its exit.
+
+	limit := max(job.MessageLimit, defaultMessageLimit)
+	lines := bufio.NewScanner(channel)
+	lines.Buffer(nil, limit)
+	for lines.Scan() {
+		_, _ = channel.Write(append(job.answer(ctx, lines.Bytes()), '\n'))
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("a value of more than %d MiB is over every limit: store it elsewhere, and pass on where it is", limit>>20)
+	}
+	return nil
+}
+
+func (job Job) answer(ctx context.Context, line []byte) []byte {
+	var message struct {
+		Op   string `json:"op"`
+		Args Call   `json:"args"`
+	}
+	var value any
+	err := json.Unmarshal(line, &message)
+	if handle := job.Calls[message.Op]; err == nil && handle != nil {
+		value, err = handle(ctx, &message.Args)
+	} else if err == nil {
+		err = fmt.Errorf("%s works only in a running task", message.Op)
+	}
+	var encoded []byte
+	if err == nil {
+		encoded, err = json.Marshal(map[string]any{"value": value})
+	}
+	if err != nil {
+		kind := ""
+		if errors.Is(err, protocol.ErrNotFound) {
+			kind = "not_found"
+		} else if errors.Is(err, protocol.ErrRunExists) {
+			kind = "run_exists"
+		}
+		encoded, _ = json.Marshal(map[string]string{"error": err.Error(), "kind": kind})
+	}
+	return encoded
+}
+
+// environmentCall builds the environment of a PythonVirtualenvOperator. Its key names another interpreter, if any.
+func (r *Runtime) environmentCall(ctx context.Context, call *Call) (any, error) {
+	program := call.Key
+	if program == "" {
+		program = r.options.Interpreter
+	}
+	e, err := r.virtualenv(ctx, program, newRequirements(map[string][]byte{requirementsName: []byte(call.Value)}))
+	if err != nil {
+		return nil, err
+	}
+	return e.Program, nil
+}
