@@ -28,6 +28,7 @@ type Call struct {
 	Fields      map[string]json.RawMessage `json:"fields"`
 	Paths       []string                   `json:"paths"`
 	All         bool                       `json:"all"`
+	Alone       bool                       `json:"alone"`
 	Shell       bool                       `json:"shell"`
 	Watch       protocol.Watch             `json:"watch"`
 	Trigger     protocol.TriggerRequest    `json:"trigger"`

@@ -37,33 +37,38 @@ type Job struct {
 	MessageLimit int
 }
 
-// Run runs a job in a fresh process and decodes its result. Whatever the outcome, the process and its children are gone
-// when it returns, and their output is written.
+// Run runs a job in a fresh process and decodes its result. Whatever the outcome, the job's code has ended when it
+// returns, its children are gone, and their output is written.
 func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) error {
 	w, release, err := r.acquire(e)
 	if err != nil {
 		return err
 	}
-	defer release()
 	f, err := w.fork(ctx)
 	if err != nil {
+		release()
 		return err
 	}
-	defer f.close()
 	group, drain := r.processes.Adopt(f.pid), process.Stream(f.output, job.Output)
 	if job.Started != nil {
 		job.Started(f.pid)
 	}
-
+	// running does not end with this call, since the process may take a moment longer.
+	running, abort := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, func() { abort(context.Cause(ctx)) })()
 	// A task that is being stopped may still look things up, to cancel what it has started elsewhere.
 	answering, stopAnswering := context.WithCancel(context.WithoutCancel(ctx))
-	ctx, abort := context.WithCancelCause(ctx)
-	defer abort(nil)
+
 	var answer json.RawMessage
-	served := make(chan struct{})
+	served, alone := make(chan struct{}), make(chan struct{}, 1)
 	job.Calls = Calls{
-		"result":      func(_ context.Context, call *Call) (any, error) { answer = call.Data; return nil, nil },
-		"warm":        func(_ context.Context, call *Call) (any, error) { return nil, w.order(call.Data) },
+		"result": func(_ context.Context, call *Call) (any, error) {
+			if answer = call.Data; call.Alone && len(alone) == 0 {
+				alone <- struct{}{}
+			}
+			return nil, nil
+		},
+		"warm":        func(_ context.Context, call *Call) (any, error) { return nil, w.preload(call.Data) },
 		"environment": r.environmentCall,
 	}.And(job.Calls)
 	go func() {
@@ -75,16 +80,27 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 
 	var exit process.Exit
 	var lost error
-	exited := make(chan struct{})
+	exited, ended := make(chan struct{}), make(chan error, 1)
 	go func() {
 		defer close(exited)
 		exit, lost = f.exit()
 	}()
-	_, err = group.Wait(ctx, exited)
+	go func() {
+		defer release()
+		w.restock()
+		_, err := group.Wait(running, exited)
+		_ = f.report.Close()
+		<-exited
+		ended <- err
+	}()
+	select {
+	case err = <-ended:
+	case <-alone:
+		err = context.Cause(running)
+	}
 	stopAnswering()
-	_, _ = f.channel.Close(), f.report.Close()
+	_ = f.channel.Close()
 	<-served
-	<-exited
 	drain()
 
 	switch {

@@ -1,12 +1,9 @@
 package python
 
 import (
-	"bufio"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -28,6 +25,8 @@ sys.argv[:] = ["baram"]
 from baram_sdk.runtime.warm import main
 main()`
 
+const spareForks = 2
+
 // warmInterpreter is the process of sdk/python/baram_sdk/runtime/warm.py.
 type warmInterpreter struct {
 	stamp  string
@@ -37,6 +36,8 @@ type warmInterpreter struct {
 
 	sending sync.Mutex
 	orders  *net.UnixConn
+	// spares have been ordered ahead, so that a job does not wait for a fork and its page faults.
+	spares []*fork
 
 	// These belong to the runtime's lock. Its forks die with it, so it is stopped only when it has no users.
 	users int
@@ -59,7 +60,9 @@ func (r *Runtime) acquire(e *Environment) (w *warmInterpreter, release func(), e
 		w.stamp, r.warm[e] = stamp, w
 	}
 	w.users++
+	r.background.Add(1)
 	return w, func() {
+		defer r.background.Done()
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if w.users--; r.warm[e] != w {
@@ -122,6 +125,9 @@ func (r *Runtime) startWarm(e *Environment) (*warmInterpreter, error) {
 			fmt.Fprintf(&w.output, "\nThe interpreter %s.", exit)
 		}
 		_ = ours.Close()
+		w.sending.Lock()
+		w.dropSpares()
+		w.sending.Unlock()
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.retire(e, w)
@@ -151,7 +157,7 @@ func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
 	return conn.(*net.UnixConn), theirs, nil
 }
 
-// order sends a length and a body, and with them descriptors.
+// order sends a length and a body, and with them descriptors. The caller holds w.sending.
 func (w *warmInterpreter) order(body []byte, files ...*os.File) error {
 	var rights []byte
 	if len(files) > 0 {
@@ -161,8 +167,6 @@ func (w *warmInterpreter) order(body []byte, files ...*os.File) error {
 		}
 		rights = syscall.UnixRights(descriptors...)
 	}
-	w.sending.Lock()
-	defer w.sending.Unlock()
 	_, _, err := w.orders.WriteMsgUnix(binary.BigEndian.AppendUint32(nil, uint32(len(body))), rights, nil)
 	if err == nil && len(body) > 0 {
 		_, err = w.orders.Write(body)
@@ -170,44 +174,20 @@ func (w *warmInterpreter) order(body []byte, files ...*os.File) error {
 	return err
 }
 
-// fork is a child of a warm interpreter, waiting for its job.
-type fork struct {
-	pid     int
-	channel *net.UnixConn
-	output  *os.File
-	report  *os.File
-	reports *bufio.Reader
+// preload has the interpreter import what a fork has had to import by itself.
+func (w *warmInterpreter) preload(wanted []byte) error {
+	w.sending.Lock()
+	defer w.sending.Unlock()
+	w.dropSpares()
+	return w.order(wanted)
 }
 
-func (w *warmInterpreter) fork(ctx context.Context) (_ *fork, err error) {
-	f := &fork{}
-	var channel, output, report *os.File
-	var errs [3]error
-	f.channel, channel, errs[0] = socketPair()
-	f.output, output, errs[1] = os.Pipe()
-	f.report, report, errs[2] = os.Pipe()
-	defer func() {
-		if err != nil {
-			f.close()
-		}
-	}()
-	if err = errors.Join(errs[:]...); err == nil {
-		_ = w.order(nil, channel, output, report) // If that fails, the report ends at once.
+// dropSpares ends the spare forks, which exit when they find their channel closed.
+func (w *warmInterpreter) dropSpares() {
+	for _, spare := range w.spares {
+		spare.close()
 	}
-	_, _, _ = channel.Close(), output.Close(), report.Close()
-	if err != nil {
-		return nil, err
-	}
-	f.reports = bufio.NewReaderSize(f.report, 32)
-	stop := context.AfterFunc(ctx, func() { _ = f.report.Close() })
-	_, err = fmt.Fscanln(f.reports, &f.pid)
-	switch {
-	case !stop():
-		return nil, context.Cause(ctx) // A fork that comes after all finds its channel closed, and exits.
-	case err != nil:
-		return nil, w.lost()
-	}
-	return f, nil
+	w.spares = nil
 }
 
 // lost is the error for a job whose warm interpreter has ended.
@@ -215,23 +195,4 @@ func (w *warmInterpreter) lost() error {
 	w.stop()
 	<-w.gone
 	return fmt.Errorf("the Python interpreter has stopped: %s", &w.output)
-}
-
-// exit waits for the fork's end. It fails if the warm interpreter ends first.
-func (f *fork) exit() (process.Exit, error) {
-	var status syscall.WaitStatus
-	if _, err := fmt.Fscanln(f.reports, &status); err != nil {
-		return process.Exit{}, io.ErrUnexpectedEOF
-	}
-	if status.Signaled() {
-		return process.Exit{Code: -1, Signal: status.Signal()}, nil
-	}
-	return process.Exit{Code: status.ExitStatus()}, nil
-}
-
-func (f *fork) close() {
-	if f.channel != nil {
-		_ = f.channel.Close()
-	}
-	_, _ = f.output.Close(), f.report.Close()
 }

@@ -73,6 +73,8 @@ class BaseOperator(Templater, graph.DependencyMixin):
     start_trigger_args: Any = None
     expansion: Expansion | None = None
 
+    sla = executor = executor_config = run_as_user = resources = retry_policy = None
+
     _dag: DAG | None = None
     _default_args: dict[str, Any]
 
@@ -130,12 +132,13 @@ class BaseOperator(Templater, graph.DependencyMixin):
         post_execute: Callable[..., Any] | None = None,
         **others: Any,
     ) -> None:
-        if unknown := sorted(others.keys() - {*IGNORED, *_INERT}):
+        if unknown := others and sorted(others.keys() - {*IGNORED, *_INERT}):
             raise AirflowException(f"{type(self).__name__} {task_id!r} takes no argument named {', '.join(unknown)}")
         super().__init__()
-        for name in IGNORED:
-            vars(self)[name] = others.get(name, self._default_args.get(name))
-        self.ignored_arguments = [name for name in IGNORED if vars(self)[name]]
+        given = {**self._default_args, **others}
+        self.ignored_arguments = [name for name in IGNORED if given.get(name)] if given else []
+        for name in self.ignored_arguments:
+            setattr(self, name, given[name])
         dag, self.task_group = graph.placement(dag, task_group)
         validate_key(task_id)
         self.task_id = self.task_group.child_id(task_id) if self.task_group else task_id
@@ -304,7 +307,9 @@ class BaseOperator(Templater, graph.DependencyMixin):
         return [self.dag.task_dict[task_id] for task_id in sorted(self.get_flat_relative_ids(upstream))]
 
     def set_xcomargs_dependencies(self) -> None:
-        self.set_upstream([task for task in producers(self) if task is not self])
+        for task in producers(self):
+            if task is not self:
+                self.set_upstream(task)
 
     def as_setup(self) -> BaseOperator:
         self.is_setup = True

@@ -46,7 +46,7 @@ def context_merge(context: dict[str, Any], *args: Any, **kwargs: Any) -> None:
     context.update(*args, **kwargs)
 
 
-def _moment(text: str | None) -> Any:
+def parse_moment(text: str | None) -> Any:
     if not text:
         return None
     # Go writes nanoseconds and Z, and pendulum.parse would take a fifth of a short task's time.
@@ -62,11 +62,11 @@ class DagRun(metaclass=DatabaseModel):
         self.run_id: str = fields["run_id"]
         self.run_type = DagRunType(fields["run_type"])
         self.state = DagRunState(fields["state"])
-        self.logical_date = self.execution_date = _moment(fields["logical_date"])
-        self.data_interval_start = _moment(fields["data_interval_start"])
-        self.data_interval_end = self.run_after = _moment(fields["data_interval_end"])
-        self.start_date = _moment(fields["start_date"])
-        self.end_date = _moment(fields["end_date"])
+        self.logical_date = self.execution_date = parse_moment(fields["logical_date"])
+        self.data_interval_start = parse_moment(fields["data_interval_start"])
+        self.data_interval_end = self.run_after = parse_moment(fields["data_interval_end"])
+        self.start_date = parse_moment(fields["start_date"])
+        self.end_date = parse_moment(fields["end_date"])
         self.external_trigger: bool = fields["external_trigger"]
         self.conf: dict[str, Any] = fields["conf"] or {}
 
@@ -121,7 +121,7 @@ class TaskInstance(metaclass=DatabaseModel):
         self.max_tries: int = assignment.get("max_tries", task.retries)
         self.state = None if state in ("", "none") else TaskInstanceState(state)
         self.logical_date = self.execution_date = run.logical_date
-        self.start_date = _moment(assignment.get("start_date"))
+        self.start_date = parse_moment(assignment.get("start_date"))
         self.end_date: dt.datetime | None = None
         self.duration: float | None = None
         self.hostname = socket.gethostname()
@@ -230,8 +230,8 @@ def _dates(run: DagRun, request: Mapping[str, Any]) -> dict[str, Any]:
     neighbours = {
         "yesterday": logical - dt.timedelta(days=1),
         "tomorrow": logical + dt.timedelta(days=1),
-        "prev": logical if manual else _moment(request.get("prev_tick")),
-        "next": logical if manual else _moment(request.get("next_tick")),
+        "prev": logical if manual else parse_moment(request.get("prev_tick")),
+        "next": logical if manual else parse_moment(request.get("next_tick")),
     }
     for name, moment in neighbours.items():
         values[f"{name}_ds"] = DATE_FILTERS["ds"](moment)
@@ -255,7 +255,7 @@ def _triggering_events(run: DagRun) -> ByDataset:
     if run.run_type == DagRunType.DATASET_TRIGGERED:
         for fields in server.call("dataset_events", dag_id=run.dag_id, run_id=run.run_id) or []:
             asset = Asset(fields["uri"])
-            extras = {"timestamp": _moment(fields["timestamp"]), "dataset": asset, "asset": asset}
+            extras = {"timestamp": parse_moment(fields["timestamp"]), "dataset": asset, "asset": asset}
             events[asset].append(SimpleNamespace(**{**fields, **extras}))
     return events
 

@@ -181,9 +181,14 @@ class DAG:
         task.dag = self
         task.task_group = task.task_group or self.task_group
         task.task_group.children[task.task_id] = task
-        starts = filter(None, (timezone.as_datetime(task.start_date, self.timezone), self.start_date))
-        ends = filter(None, (timezone.as_datetime(task.end_date, self.timezone), self.end_date))
-        task.start_date, task.end_date = max(starts, default=None), min(ends, default=None)
+        task.start_date = self._bound(max, task.start_date, self.start_date)
+        task.end_date = self._bound(min, task.end_date, self.end_date)
+
+    def _bound(self, tighter: Callable[..., Any], of_task: Any, of_dag: Any) -> Any:
+        if not of_task:
+            return of_dag
+        moment = timezone.as_datetime(of_task, self.timezone)
+        return tighter(moment, of_dag) if of_dag else moment
 
     def add_tasks(self, tasks: Iterable[BaseOperator]) -> None:
         for task in tasks:

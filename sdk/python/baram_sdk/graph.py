@@ -88,7 +88,8 @@ def _link(parent: BaseOperator, child: BaseOperator) -> None:
     dag = parent.get_dag() or child.get_dag()
     if dag is None:
         raise AirflowException(f"{parent.task_id} and {child.task_id} are in no DAG: pass dag=, or use `with DAG`")
-    parent.dag = child.dag = dag
+    if parent.get_dag() is not child.get_dag():
+        parent.dag = child.dag = dag
     parent.downstream_task_ids.add(child.task_id)
     child.upstream_task_ids.add(parent.task_id)
 

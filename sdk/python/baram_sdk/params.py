@@ -31,10 +31,12 @@ class ParamsDict(MutableMapping[str, Any]):
 
     def __init__(self, dict_obj: Mapping[str, Any] | None = None, suppress_exception: bool = False) -> None:
         self._params: dict[str, Param] = {}
-        self.update(dict_obj or {})
+        self.update(() if dict_obj is None else dict_obj)
 
     def update(self, other: Any = (), /, **kwargs: Any) -> None:
-        super().update(other._params if isinstance(other, ParamsDict) else other, **kwargs)
+        other = other._params if type(other) is ParamsDict else other
+        if other or kwargs:  # Every task of a file comes here three times, each time that any of them runs.
+            super().update(other, **kwargs)
 
     def __setitem__(self, key: str, value: Any) -> None:
         if not isinstance(value, Param):

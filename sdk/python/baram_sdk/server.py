@@ -14,6 +14,9 @@ from .exceptions import AirflowException, AirflowNotFoundException, DagRunAlread
 _ERRORS = {"not_found": AirflowNotFoundException, "run_exists": DagRunAlreadyExists}
 
 
+class Closed(AirflowException): ...
+
+
 class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self._stream = connection.makefile("rwb")
@@ -28,7 +31,7 @@ class Channel:
     def receive(self) -> Any:
         line = self._stream.readline()
         if not line:
-            raise AirflowException("Baram has closed the connection to this task")
+            raise Closed("Baram has closed the connection to this task")
         return json.loads(line)
 
     def call(self, op: str, arguments: dict[str, Any]) -> Any:

@@ -45,8 +45,8 @@ def make_naive(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.date
 
 
 def coerce_datetime(value: dt.datetime | None, tz: dt.tzinfo | None = None) -> Any:
-    if value is None:
-        return None
+    if value is None or (isinstance(value, pendulum.DateTime) and value.tzinfo):
+        return value
     return pendulum.instance(value if is_localized(value) else make_aware(value, tz))
 
 

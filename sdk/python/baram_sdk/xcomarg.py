@@ -159,6 +159,9 @@ class _Zipped(_Joined):
         return list(itertools.zip_longest(*columns, fillvalue=self.fillvalue))
 
 
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
 def producers(value: Any, seen: set[int] | None = None) -> Iterator[BaseOperator]:
     """Yields the tasks whose output is mentioned anywhere in value."""
     seen = set() if seen is None else seen
@@ -173,7 +176,8 @@ def producers(value: Any, seen: set[int] | None = None) -> Iterator[BaseOperator
         seen.add(id(value))
         inner = [getattr(value, field, None) for field in value.template_fields]
     for item in inner:
-        yield from producers(item, seen)
+        if type(item) not in _SCALARS:
+            yield from producers(item, seen)
 
 
 class Expansion:

@@ -43,7 +43,7 @@ def run(job: Job, loaded: Callable[[], None]) -> dict[str, Any]:
         if job["kind"] == "callback":
             return _call_back(dag, task, job)
         assert task
-        return _Try(task, job).run()
+        return Try(task, job).run()
     except exceptions.AirflowSkipException as skip:
         _call_each(getattr(contexts.current.get("task"), "on_skipped_callback", None), contexts.current)
         return {"status": "skipped", "error": str(skip)}
@@ -89,7 +89,7 @@ def _from_yaml(job: Job) -> tuple[BaseOperator, DAG]:
     return task, dag
 
 
-class _Try:
+class Try:
     def __init__(self, task: BaseOperator, job: Job) -> None:
         self.job = job
         self.context = context = contexts.start(task, job)

@@ -12,6 +12,7 @@ import importlib
 import json
 import logging
 import os
+import resource
 import select
 import signal
 import site
@@ -24,11 +25,13 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .. import aliases, helpers, importer, server
-from . import compiling, loading, running
+from . import compiling, loading, rehearsal, running
 
 _MOST_COMPILED_FILES = 2000
 _IMPORT_PATIENCE = 60
 _PR_SET_PDEATHSIG = 1
+# Python rewrites a function's code during its first calls, which in a fork would copy that page too.
+_REHEARSALS = 10
 
 # The modules that this process has, or has failed to import.
 _tried: set[str] = set()
@@ -65,6 +68,8 @@ def main() -> None:
     server.channel = _NoServer()  # type: ignore[assignment]
     for module in aliases.OWN_MODULES:
         importer.offered(module)
+    for _ in range(_REHEARSALS):
+        rehearsal.rehearse("{{ ds }}")
     _warm({"modules": ["airflow.sdk", "airflow.decorators", "airflow.models", "airflow.operators.python"]})
     _serve(socket.socket(fileno=3))
 
@@ -143,8 +148,12 @@ def _become_fork(channel: int, output: int, others: list[int]) -> NoReturn:
         if numpy := sys.modules.get("numpy.random"):  # Unlike random, it does not reseed itself after a fork.
             numpy.seed()
         server.channel = server.Channel(socket.socket(fileno=channel))
+        if not select.select([channel], [], [], 0)[0]:
+            rehearsal.rehearse()
         _run_job(server.channel.receive())
         code = 0
+    except (ConnectionError, server.Closed):  # A spare that is no longer wanted.
+        pass
     except BaseException:
         traceback.print_exc()
     finally:
@@ -161,7 +170,20 @@ def _run_job(job: dict[str, Any]) -> None:
         with contextlib.suppress(OSError, ValueError):  # The task may have closed it.
             stream.flush()
     if os.getpid() == pid:  # A task that forks by itself may come back twice.
-        server.call("result", data=result)
+        alone = _never_had_children()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        with contextlib.suppress(ConnectionError, server.Closed):  # The Go side need not answer.
+            server.call("result", data=result, alone=alone)
+
+
+def _never_had_children() -> bool:
+    """If so, the task is over once it has its result, and nobody need wait for this process to free its memory."""
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        ignores_them = signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN
+        return not (ignores_them or resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt)
+    return False
 
 
 def _module_reporter(*, cache_files: bool) -> Callable[[], None]:
