@@ -3889,12 +3889,12 @@ components:
       type: object
       description: The arguments that every sensor takes.
       properties:
-        poke_interval: {$ref: '#/components/schemas/DocumentDuration'}
-        timeout: {$ref: '#/components/schemas/DocumentDuration'}
+        poke_interval: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: The pause between checks. 60s unless set.}
+        timeout: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: How long to wait in all. 7d unless set.}
         mode: {type: string, enum: [poke, reschedule], description: 'poke holds a slot between checks, and reschedule frees it.'}
         soft_fail: {type: boolean, description: Skip the task where it would fail for its timeout.}
         exponential_backoff: {type: boolean, description: Whether the pause between checks grows.}
-        max_wait: {$ref: '#/components/schemas/DocumentDuration'}
+        max_wait: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: The longest pause that exponential_backoff makes.}
         silent_fail: {type: boolean, description: 'Log an error in a check, and go on waiting.'}
         never_fail: {type: boolean, description: Skip the task on any error.}
     DocumentCallableFields:
@@ -3930,7 +3930,7 @@ components:
             env: {type: object, additionalProperties: {type: string}, x-template: text, description: The command's environment.}
             append_env: {type: boolean, description: Whether env adds to the inherited environment in place of replacing it.}
             cwd: {type: string, x-template: text, description: The folder to run in. An empty scratch folder unless set.}
-            skip_on_exit_code: {$ref: '#/components/schemas/DocumentIntegers'}
+            skip_on_exit_code: {allOf: [{$ref: '#/components/schemas/DocumentIntegers'}], description: The exit codes that skip the task. 99 unless set.}
             output_encoding: {type: string, description: The encoding of the output. utf-8 unless set.}
             output_processor: {type: string, enum: [json], description: 'Parse the last line as JSON, so that other tasks can map over it.'}
     PythonTask:
@@ -4003,9 +4003,9 @@ components:
             reset_dag_run: {type: boolean, description: Clear a run that already has this id or logical date.}
             skip_when_already_exists: {type: boolean, description: Skip the task when such a run exists.}
             wait_for_completion: {type: boolean, description: 'Wait for the run to end, without holding a slot.'}
-            poke_interval: {$ref: '#/components/schemas/DocumentDuration'}
-            allowed_states: {$ref: '#/components/schemas/DocumentRunStates'}
-            failed_states: {$ref: '#/components/schemas/DocumentRunStates'}
+            poke_interval: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: 'Accepted and ignored, since the end of the run wakes the task.'}
+            allowed_states: {allOf: [{$ref: '#/components/schemas/DocumentRunStates'}], description: The states of the run that end the wait. success unless set.}
+            failed_states: {allOf: [{$ref: '#/components/schemas/DocumentRunStates'}], description: Those that fail the task. failed unless set.}
     DocumentRunStates:
       type: array
       description: States of a run.
@@ -4032,10 +4032,10 @@ components:
             headers: {type: object, additionalProperties: {type: string}, x-template: text, description: Headers of the request.}
             extra_options: {type: object, additionalProperties: {}, description: 'Options of the request, such as timeout and verify.'}
             log_response: {type: boolean, description: Whether the body is logged.}
-            expected_status: {$ref: '#/components/schemas/DocumentIntegers'}
+            expected_status: {allOf: [{$ref: '#/components/schemas/DocumentIntegers'}], description: The statuses to accept. Any below 400 unless set.}
             response_check: {type: string, x-template: late, x-template-names: [response], description: A template over `response` that must give a true value.}
             response_filter: {type: string, x-template: late, x-template-names: [response], description: A template over `response` that gives the result.}
-            max_response_size: {type: integer, minimum: 1, description: 'The largest body to accept, in bytes.'}
+            max_response_size: {type: integer, minimum: 1, description: 'The largest body to accept, in bytes. The limit of an XCom unless set.'}
     SQLTask:
       description: Runs SQL in one transaction. The rows of the last statement are the result.
       x-airflow-class: SQLExecuteQueryOperator
@@ -4051,8 +4051,8 @@ components:
             sql: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], x-template: sql, x-template-ext: [.sql], description: 'Statements, or uploaded files that hold them.'}
             parameters: {$ref: '#/components/schemas/DocumentParameters'}
             autocommit: {type: boolean, description: Commit each statement by itself.}
-            split_statements: {type: boolean, description: Whether a text is split at its semicolons.}
-            return_last: {type: boolean, description: Whether only the last statement's rows are the result. True unless set.}
+            split_statements: {type: boolean, description: Whether a text is split at its semicolons. True unless set.}
+            return_last: {type: boolean, description: Whether a text's result is the rows of its last statement alone. True unless set.}
             show_return_value_in_logs: {type: boolean, description: Whether the rows are logged.}
     DocumentParameters:
       description: Values bound to the placeholders of a statement, by position or by name.
@@ -4188,9 +4188,9 @@ components:
             request_params: {type: object, additionalProperties: {}, x-template: text, description: 'The query, or for other methods than GET the form.'}
             headers: {type: object, additionalProperties: {type: string}, x-template: text, description: Headers of the request.}
             extra_options: {type: object, additionalProperties: {}, description: 'Options of the request, such as timeout and verify.'}
-            response_error_codes_allowlist: {$ref: '#/components/schemas/DocumentIntegers'}
+            response_error_codes_allowlist: {allOf: [{$ref: '#/components/schemas/DocumentIntegers'}], description: The error statuses that mean "not yet". 404 unless set.}
             response_check: {type: string, x-template: late, x-template-names: [response], description: A template over `response` that must give a true value.}
-            max_response_size: {type: integer, minimum: 1, description: 'The largest body to accept, in bytes.'}
+            max_response_size: {type: integer, minimum: 1, description: 'The largest body to accept, in bytes. The limit of an XCom unless set.'}
     SQLSensorTask:
       description: Waits until the first cell of a query's answer is a true value.
       x-airflow-class: SqlSensor
@@ -4222,10 +4222,10 @@ components:
             external_task_id: {type: string, x-template: text, description: One task to wait for.}
             external_task_ids: {type: array, items: {type: string}, x-template: text, description: Several tasks to wait for.}
             external_task_group_id: {type: string, x-template: text, description: A group to wait for.}
-            execution_delta: {$ref: '#/components/schemas/DocumentOffset'}
-            allowed_states: {$ref: '#/components/schemas/DocumentTaskStates'}
-            failed_states: {$ref: '#/components/schemas/DocumentTaskStates'}
-            skipped_states: {$ref: '#/components/schemas/DocumentTaskStates'}
+            execution_delta: {allOf: [{$ref: '#/components/schemas/DocumentOffset'}], description: How much earlier the other run's logical date is. 0 unless set.}
+            allowed_states: {allOf: [{$ref: '#/components/schemas/DocumentTaskStates'}], description: 'The states that end the wait, once everything awaited is in one. success unless set.'}
+            failed_states: {allOf: [{$ref: '#/components/schemas/DocumentTaskStates'}], description: 'The states that fail the sensor, as soon as anything awaited is in one.'}
+            skipped_states: {allOf: [{$ref: '#/components/schemas/DocumentTaskStates'}], description: The states that skip it.}
             check_existence: {type: boolean, description: 'Fail at once when the DAG, task or group does not exist.'}
     TimeDeltaSensorTask:
       description: Waits until some time after the end of the run's data interval.
@@ -4238,7 +4238,7 @@ components:
           required: [operator]
           properties:
             operator: {type: string, enum: [time_delta_sensor, TimeDeltaSensor, TimeDeltaSensorAsync]}
-            delta: {$ref: '#/components/schemas/DocumentOffset'}
+            delta: {allOf: [{$ref: '#/components/schemas/DocumentOffset'}], description: The time to add to the end of the data interval.}
     DateTimeSensorTask:
       description: Waits until a point in time.
       x-airflow-class: DateTimeSensor

@@ -24,9 +24,8 @@ tasks:
     upstream: [extract]
     params: {region: americas}
     bash_command: |
-      tr ' ' '\n' <<'ORDERS' | awk -F: -v region="{{ params.region }}" '$1 == region { sum += $2 } END { print sum + 0 }'
-      {{ ti.xcom_pull(task_ids='extract') }}
-      ORDERS
+      echo {{ ti.xcom_pull(task_ids='extract') | quote }} | tr ' ' '\n' |
+        awk -F: -v region="{{ params.region }}" '$1 == region { sum += $2 } END { print sum + 0 }'
   - {<<: *total, task_id: total_asia, params: {region: asia}}
   - {<<: *total, task_id: total_europe, params: {region: europe}}
 
@@ -35,7 +34,7 @@ tasks:
     upstream: [total_americas, total_asia, total_europe]
     bash_command: |
       sort -k2,2nr <<'TOTALS' | awk '{ print NR ". " $0; sum += $2 } NR == 1 { best = $1 } END { print "total " sum ", led by " best }'
-      americas {{ ti.xcom_pull(task_ids='total_americas') }}
-      asia {{ ti.xcom_pull(task_ids='total_asia') }}
-      europe {{ ti.xcom_pull(task_ids='total_europe') }}
+      americas {{ ti.xcom_pull(task_ids='total_americas') | int }}
+      asia {{ ti.xcom_pull(task_ids='total_asia') | int }}
+      europe {{ ti.xcom_pull(task_ids='total_europe') | int }}
       TOTALS

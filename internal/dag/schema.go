@@ -125,6 +125,9 @@ func (s *schema) link(named map[string]*schema) *schema {
 		}
 	}
 	if len(s.AllOf) == 1 { // OpenAPI's way to put keys beside a reference.
+		if s.Template == "" {
+			return s.AllOf[0] // Only a description stands there.
+		}
 		s.OneOf, s.AllOf = s.AllOf[0].OneOf, nil
 	}
 	return s

@@ -71,12 +71,19 @@ export interface paths {
         get: operations["get_dag_details"];
     };
     "/dags/{dag_id}/tasks": {
-        /** List the tasks of a DAG */
+        /** List the tasks of a DAG, with its task groups */
         get: operations["get_tasks"];
     };
     "/dags/{dag_id}/tasks/{task_id}": {
         /** Get a task */
         get: operations["get_task"];
+    };
+    "/dags/{dag_id}/grid": {
+        /**
+         * Get the latest runs of a DAG with the state of every task
+         * @description Runs come by logical date, the latest first. A page holds at most 1,000,000 cells, so a huge DAG gets fewer runs.
+         */
+        get: operations["get_grid"];
     };
     "/dags/{dag_id}/versions": {
         /** List the versions of a DAG, newest first */
@@ -325,6 +332,13 @@ export interface paths {
     "/connections/test": {
         /** Try a connection without saving it */
         post: operations["test_connection"];
+    };
+    "/connections/export": {
+        /**
+         * Get every connection with its secrets
+         * @description It is for Admins, and each call goes into the audit log.
+         */
+        post: operations["export_connections"];
     };
     "/variables": {
         /** List variables */
@@ -746,6 +760,9 @@ export interface components {
             password?: string | null;
             extra?: string | null;
         };
+        ConnectionExport: {
+            connections: components["schemas"]["ConnectionInput"][];
+        };
         ConnectionTest: {
             status: boolean;
             message: string;
@@ -896,6 +913,12 @@ export interface components {
             weight_rule: string;
             executor: string | null;
             is_mapped: boolean;
+            is_setup: boolean;
+            is_teardown: boolean;
+            /** @description The innermost task group that holds the task. */
+            group_id: string | null;
+            /** @description The URIs of the datasets that it updates. */
+            outlets: string[];
             downstream_task_ids: string[];
             upstream_task_ids: string[];
             template_fields: string[];
@@ -907,7 +930,60 @@ export interface components {
         };
         TaskCollection: {
             tasks: components["schemas"]["Task"][];
+            task_groups: components["schemas"]["TaskGroup"][];
+            /** @description The version of the DAG that these are from. */
+            version: number;
             total_entries: number;
+        };
+        /** @description An edge to or from a group is listed as edges between tasks. */
+        TaskGroup: {
+            group_id: string;
+            /** @description The id without that of its parent. */
+            label: string;
+            parent_id: string | null;
+            tooltip: string;
+            is_mapped: boolean;
+        };
+        Grid: {
+            /** @description The tasks of the latest version, each after its upstream tasks; then those that only older runs have. */
+            tasks: components["schemas"]["GridTask"][];
+            /** @description The state that each character of task_states stands for. A - is a task that the run does not have. */
+            legend: {
+                [key: string]: string;
+            };
+            runs: components["schemas"]["GridRun"][];
+            /** @description How many runs match. */
+            total_entries: number;
+        };
+        GridTask: {
+            task_id: string;
+            /** @description The innermost task group that holds the task, if any. */
+            group_id?: string;
+        };
+        GridRun: {
+            dag_run_id: string;
+            state: components["schemas"]["DagState"];
+            run_type: components["schemas"]["RunType"];
+            /** Format: date-time */
+            logical_date: string;
+            /** Format: date-time */
+            start_date: string | null;
+            /** Format: date-time */
+            end_date: string | null;
+            dag_version: number;
+            has_note: boolean;
+            /** @description One character for each of tasks. A mapped task shows the state among its instances that most needs attention. */
+            task_states: string;
+            /** @description For each task that has expanded, how many of its instances are in each state. */
+            mapped: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
+            /** @description The highest try number of each task that has had more than one try. */
+            tries: {
+                [key: string]: number;
+            };
         };
         UploadForm: {
             /** @description One part for each file, with its relative path as the file name; or one zip or tar.gz. */
@@ -1000,6 +1076,7 @@ export interface components {
         DagStats: {
             dag_id: string;
             stats: components["schemas"]["DagStatsState"][];
+            recent_runs?: components["schemas"]["BasicDAGRun"][];
         };
         DagStatsCollection: {
             dags: components["schemas"]["DagStats"][];
@@ -1061,6 +1138,8 @@ export interface components {
             note?: string | null;
             /** @description The version of the DAG that the run uses. */
             dag_version?: number;
+            /** @description Why a failed run failed. */
+            error?: string | null;
             /** @description Why a run that has not ended is held, such as a paused DAG or max_active_runs. */
             waiting_on?: string | null;
         };
@@ -1437,6 +1516,7 @@ export interface components {
             run_backwards: boolean;
             dag_run_conf: components["schemas"]["JSONObject"];
             progress: components["schemas"]["BackfillProgress"];
+            created_by: string;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -1869,7 +1949,9 @@ export interface components {
         };
         /** @description The arguments that every sensor takes. */
         DocumentSensorFields: {
+            /** @description The pause between checks. 60s unless set. */
             poke_interval?: components["schemas"]["DocumentDuration"];
+            /** @description How long to wait in all. 7d unless set. */
             timeout?: components["schemas"]["DocumentDuration"];
             /**
              * @description poke holds a slot between checks, and reschedule frees it.
@@ -1880,6 +1962,7 @@ export interface components {
             soft_fail?: boolean;
             /** @description Whether the pause between checks grows. */
             exponential_backoff?: boolean;
+            /** @description The longest pause that exponential_backoff makes. */
             max_wait?: components["schemas"]["DocumentDuration"];
             /** @description Log an error in a check, and go on waiting. */
             silent_fail?: boolean;
@@ -1922,6 +2005,7 @@ export interface components {
             append_env?: boolean;
             /** @description The folder to run in. An empty scratch folder unless set. */
             cwd?: string;
+            /** @description The exit codes that skip the task. 99 unless set. */
             skip_on_exit_code?: components["schemas"]["DocumentIntegers"];
             /** @description The encoding of the output. utf-8 unless set. */
             output_encoding?: string;
@@ -1982,8 +2066,11 @@ export interface components {
             skip_when_already_exists?: boolean;
             /** @description Wait for the run to end, without holding a slot. */
             wait_for_completion?: boolean;
+            /** @description Accepted and ignored, since the end of the run wakes the task. */
             poke_interval?: components["schemas"]["DocumentDuration"];
+            /** @description The states of the run that end the wait. success unless set. */
             allowed_states?: components["schemas"]["DocumentRunStates"];
+            /** @description Those that fail the task. failed unless set. */
             failed_states?: components["schemas"]["DocumentRunStates"];
         };
         /** @description States of a run. */
@@ -2012,12 +2099,13 @@ export interface components {
             };
             /** @description Whether the body is logged. */
             log_response?: boolean;
+            /** @description The statuses to accept. Any below 400 unless set. */
             expected_status?: components["schemas"]["DocumentIntegers"];
             /** @description A template over `response` that must give a true value. */
             response_check?: string;
             /** @description A template over `response` that gives the result. */
             response_filter?: string;
-            /** @description The largest body to accept, in bytes. */
+            /** @description The largest body to accept, in bytes. The limit of an XCom unless set. */
             max_response_size?: number;
         };
         /** @description Runs SQL in one transaction. The rows of the last statement are the result. */
@@ -2033,9 +2121,9 @@ export interface components {
             parameters?: components["schemas"]["DocumentParameters"];
             /** @description Commit each statement by itself. */
             autocommit?: boolean;
-            /** @description Whether a text is split at its semicolons. */
+            /** @description Whether a text is split at its semicolons. True unless set. */
             split_statements?: boolean;
-            /** @description Whether only the last statement's rows are the result. True unless set. */
+            /** @description Whether a text's result is the rows of its last statement alone. True unless set. */
             return_last?: boolean;
             /** @description Whether the rows are logged. */
             show_return_value_in_logs?: boolean;
@@ -2211,10 +2299,11 @@ export interface components {
             extra_options?: {
                 [key: string]: unknown;
             };
+            /** @description The error statuses that mean "not yet". 404 unless set. */
             response_error_codes_allowlist?: components["schemas"]["DocumentIntegers"];
             /** @description A template over `response` that must give a true value. */
             response_check?: string;
-            /** @description The largest body to accept, in bytes. */
+            /** @description The largest body to accept, in bytes. The limit of an XCom unless set. */
             max_response_size?: number;
         };
         /** @description Waits until the first cell of a query's answer is a true value. */
@@ -2241,9 +2330,13 @@ export interface components {
             external_task_ids?: string[];
             /** @description A group to wait for. */
             external_task_group_id?: string;
+            /** @description How much earlier the other run's logical date is. 0 unless set. */
             execution_delta?: components["schemas"]["DocumentOffset"];
+            /** @description The states that end the wait, once everything awaited is in one. success unless set. */
             allowed_states?: components["schemas"]["DocumentTaskStates"];
+            /** @description The states that fail the sensor, as soon as anything awaited is in one. */
             failed_states?: components["schemas"]["DocumentTaskStates"];
+            /** @description The states that skip it. */
             skipped_states?: components["schemas"]["DocumentTaskStates"];
             /** @description Fail at once when the DAG, task or group does not exist. */
             check_existence?: boolean;
@@ -2252,6 +2345,7 @@ export interface components {
         TimeDeltaSensorTask: components["schemas"]["DocumentTaskFields"] & components["schemas"]["DocumentSensorFields"] & {
             /** @enum {string} */
             operator: "time_delta_sensor" | "TimeDeltaSensor" | "TimeDeltaSensorAsync";
+            /** @description The time to add to the end of the data interval. */
             delta?: components["schemas"]["DocumentOffset"];
         };
         /** @description Waits until a point in time. */
@@ -2365,6 +2459,10 @@ export interface components {
         Limit: number;
         /** @description Rows to skip. */
         Offset: number;
+        /** @description A version of the DAG; the latest when absent. */
+        VersionQuery: number;
+        /** @description Repeat it to match any of several. */
+        RunTypeFilter: components["schemas"]["RunType"][];
         /** @description The property to sort by; a leading - reverses the order. */
         OrderBy: string;
         /** @description Send only these properties. */
@@ -2606,6 +2704,8 @@ export interface operations {
                 dag_id_pattern?: string;
                 /** @description Only the DAGs of this bundle. */
                 bundle?: string;
+                /** @description Only DAGs whose run with the latest logical date is in this state. */
+                last_run_state?: components["schemas"]["DagState"];
             };
             header?: never;
             path?: never;
@@ -2831,6 +2931,8 @@ export interface operations {
             query?: {
                 /** @description The property to sort by; a leading - reverses the order. */
                 order_by?: components["parameters"]["OrderBy"];
+                /** @description A version of the DAG; the latest when absent. */
+                version?: components["parameters"]["VersionQuery"];
             };
             header?: never;
             path: {
@@ -2851,7 +2953,10 @@ export interface operations {
     };
     get_task: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A version of the DAG; the latest when absent. */
+                version?: components["parameters"]["VersionQuery"];
+            };
             header?: never;
             path: {
                 dag_id: components["parameters"]["DagID"];
@@ -2865,6 +2970,39 @@ export interface operations {
                 headers: Record<string, unknown>;
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    get_grid: {
+        parameters: {
+            query?: {
+                /** @description How many runs. */
+                limit?: number;
+                /** @description Rows to skip. */
+                offset?: components["parameters"]["Offset"];
+                /** @description At or after. */
+                execution_date_gte?: components["parameters"]["ExecutionDateGTE"];
+                /** @description At or before. */
+                execution_date_lte?: components["parameters"]["ExecutionDateLTE"];
+                /** @description Repeat it to match any of several. */
+                state?: components["parameters"]["StateFilter"];
+                /** @description Repeat it to match any of several. */
+                run_type?: components["parameters"]["RunTypeFilter"];
+            };
+            header?: never;
+            path: {
+                dag_id: components["parameters"]["DagID"];
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["Grid"];
                 };
             };
             default: components["responses"]["Failure"];
@@ -3077,6 +3215,8 @@ export interface operations {
                 updated_at_lte?: components["parameters"]["UpdatedAtLTE"];
                 /** @description Repeat it to match any of several. */
                 state?: components["parameters"]["StateFilter"];
+                /** @description Repeat it to match any of several. */
+                run_type?: components["parameters"]["RunTypeFilter"];
                 /** @description Send only these properties. */
                 fields?: components["parameters"]["Fields"];
             };
@@ -4506,6 +4646,24 @@ export interface operations {
             default: components["responses"]["Failure"];
         };
     };
+    export_connections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["ConnectionExport"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
     get_variables: {
         parameters: {
             query?: {
@@ -4954,6 +5112,8 @@ export interface operations {
             query: {
                 /** @description Comma-separated. */
                 dag_ids: string;
+                /** @description Also send this many of each DAG's runs, the latest logical date first. */
+                recent_runs?: number;
             };
             header?: never;
             path?: never;
