@@ -32,11 +32,21 @@ func (l *loader) checkTemplates(task *taskEntry, op *operator) {
 	if at := field(task.node, "map_index_template"); at != nil {
 		l.checkTemplate(at, "map_index_template", templateKey{at.Value, "text", strings.Join(names, " ")})
 	}
-	for key, value := range pairs(task.node) {
-		if s := op.args[key.Value]; s != nil && s.Template != "" {
-			field := TemplateField{key.Value, s.Template, s.TemplateExt}
-			l.checkValue(value, field, strings.Join(slices.Concat(names, s.TemplateNames), " "))
+	check := func(name string, values ...*node) {
+		if s := op.args[name]; s != nil && s.Template != "" {
+			for _, value := range values {
+				l.checkValue(value, TemplateField{name, s.Template, s.TemplateExt}, strings.Join(slices.Concat(names, s.TemplateNames), " "))
+			}
 		}
+	}
+	// The items that a mapping lists are rendered too.
+	for _, arguments := range append([]*node{task.node}, literals(field(task.node, "expand_kwargs"))...) {
+		for key, value := range pairs(arguments) {
+			check(key.Value, value)
+		}
+	}
+	for key, source := range pairs(field(task.node, "expand")) {
+		check(key.Value, literals(source)...)
 	}
 }
 

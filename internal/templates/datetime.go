@@ -214,7 +214,7 @@ func (d dateTime) Operate(operator string, other jinja.Value, reflected bool) (j
 		if o.naive != d.naive && o.kind == d.kind {
 			jinja.Fail("cannot subtract a datetime with a zone and one without; add a zone with .replace(tzinfo=dag.timezone)")
 		}
-		return jinja.Of(timeDelta{d.t.UnixMicro() - o.t.UnixMicro(), d.pendulum || o.pendulum}), subtracts && o.kind == d.kind
+		return jinja.Of(between(o, d)), subtracts && o.kind == d.kind
 	}
 	return jinja.Value{}, false
 }

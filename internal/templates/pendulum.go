@@ -67,11 +67,11 @@ var pendulumMethods = map[string]dateMethod{
 	},
 	"diff": func(d dateTime, c *jinja.Call) any {
 		a := c.Bind("dt", "abs?")
-		micros := asDateTime(a[0]).t.UnixMicro() - d.t.UnixMicro()
-		if a[1].Or(true).Truth() {
-			micros = max(micros, -micros)
+		other := asDateTime(a[0])
+		if a[1].Or(true).Truth() && other.t.Before(d.t) {
+			return between(other, d)
 		}
-		return timeDelta{micros, true}
+		return between(d, other)
 	},
 	"naive":        simple(func(d dateTime) dateTime { d.t, d.naive = d.wall(), true; return d }),
 	"is_leap_year": simple(func(d dateTime) bool { return daysIn(d.t.Year(), time.February) == 29 }),

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/baram-dev/baram/internal/jinja"
 )
@@ -83,6 +84,15 @@ func TestEveryWayToATriggersTextIsMarked(t *testing.T) {
 		if err != nil || len(parts) != 1 || !parts[0].Marked || !strings.Contains(parts[0].Text, text) {
 			t.Errorf("%s gave %+v, %v", expression, parts, err)
 		}
+	}
+}
+
+// The expected values are pendulum 3's.
+func TestInDaysCountsDatesAndDaysCountsTime(t *testing.T) {
+	ctx := &Context{LogicalDate: time.Date(2024, 3, 10, 6, 30, 0, 0, time.UTC)}
+	const src = "{% set later = logical_date.next(2) %}{{ later.diff(logical_date).in_days() }} {{ (later - logical_date).days }}"
+	if got, err := Render(src, Text, ctx); err != nil || got != "3 2" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

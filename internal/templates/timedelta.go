@@ -22,6 +22,12 @@ const (
 type timeDelta struct {
 	micros   int64
 	interval bool
+	dates    int64 // How many days an interval's dates are apart, which is what pendulum's in_days() counts.
+}
+
+func between(from, to dateTime) timeDelta {
+	dates := floorDiv(to.wall().Unix(), 86400) - floorDiv(from.wall().Unix(), 86400)
+	return timeDelta{to.t.UnixMicro() - from.t.UnixMicro(), from.pendulum || to.pendulum, dates}
 }
 
 func microseconds(f float64) int64 {
@@ -106,7 +112,9 @@ func (d timeDelta) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
 	}
 	unit, ok := deltaMethods[name]
 	return jinja.Of(returning(func(c *jinja.Call) any {
-		if c.Bind(); name[0] == 'i' {
+		if c.Bind(); name[0] == 'i' && unit >= microsPerDay {
+			return d.dates / (unit / microsPerDay)
+		} else if name[0] == 'i' {
 			return d.micros / unit
 		}
 		return float64(d.micros) / float64(unit)
@@ -151,7 +159,7 @@ func (d timeDelta) Operate(operator string, other jinja.Value, reflected bool) (
 	default:
 		return jinja.Value{}, false
 	}
-	d.micros = bounded(d.micros)
+	d.micros, d.dates = bounded(d.micros), d.micros/microsPerDay
 	return jinja.Of(d), true
 }
 
