@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -144,9 +145,14 @@ func (j *sparkJob) kill(ctx context.Context, l *Launch) {
 	command := process.Command{Path: j.cluster.binary, Args: []string{"--master", j.cluster.master, "--kill", j.id}, Env: j.env, Output: l.Log}
 	var exit process.Exit
 	var err error
-	if j.cluster.manager() == "yarn" {
+	switch j.cluster.manager() {
+	case "yarn":
 		command.Args = []string{"application", "-kill", j.id}
 		command.Path, err = exec.LookPath("yarn")
+	case "spark": // There --kill works only on the master's REST port, which is not the one that took the job.
+		command.Args = []string{"org.apache.spark.deploy.Client", "kill", j.cluster.master, j.id}
+		command.Path, err = filepath.EvalSymlinks(j.cluster.binary)
+		command.Path = filepath.Join(filepath.Dir(command.Path), "spark-class")
 	}
 	if err == nil {
 		exit, err = l.run(ctx, command)

@@ -47,11 +47,11 @@ func TestSparkInLocalMode(t *testing.T) {
 	}
 }
 
-// clusterBench has no cluster: its spark-submit and yarn print their arguments, and then do as the script says.
+// clusterBench has no cluster: its programs print their arguments, and then do as the script says.
 func clusterBench(t *testing.T, conn protocol.Connection, script string) *runnertest.Bench {
 	dir := t.TempDir()
-	for _, name := range []string{"spark-submit", "yarn"} {
-		program := "#!/bin/sh\necho \"" + name + " $*\"\ncase $* in *-kill*) exit; esac\n" + script
+	for _, name := range []string{"spark-submit", "spark-class", "yarn"} {
+		program := "#!/bin/sh\necho \"" + name + " $*\"\ncase $* in *kill*) exit; esac\n" + script
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(program), 0o700); err != nil {
 			t.Fatal(err)
 		}
@@ -88,7 +88,7 @@ func TestSparkDriverInACluster(t *testing.T) {
 		started, killed string
 	}{
 		{yarn, "Submitted application application_17_0042", "yarn application -kill application_17_0042"},
-		{standalone, "Driver successfully submitted as driver-20240310-0001", "spark-submit --master spark://127.0.0.1:7077 --kill driver-20240310-0001"},
+		{standalone, "Driver successfully submitted as driver-20240310-0001", "spark-class org.apache.spark.deploy.Client kill spark://127.0.0.1:7077 driver-20240310-0001"},
 		{kubernetes, "Waiting for application a with submission ID jobs:a-1-driver to finish...", "spark-submit --master k8s://https://127.0.0.1:6443 --kill jobs:a-1-driver"},
 	} {
 		b := clusterBench(t, c.conn, "echo '"+c.started+"'; sleep 600")
