@@ -124,6 +124,8 @@ func findSources(files Files, known []string) (documents, modules []string, warn
 		switch likeness := dag.LikenessOf(files[name]); {
 		case likeness >= enough || slices.Contains(known, name):
 			documents = append(documents, name)
+		case len(bytes.TrimSpace(files[name])) == 0:
+			warnings = append(warnings, dag.Problem{File: name, Message: "the file is empty, so it defines no DAG"})
 		case likeness == enough-1:
 			warnings = append(warnings, dag.Problem{File: name, Message: "this is taken as data and not as a DAG, which has a dag_id " +
 				"and tasks with operators; if it is data, list it in .airflowignore"})
@@ -134,8 +136,8 @@ func findSources(files Files, known []string) (documents, modules []string, warn
 
 // CompileUpload is Compile for files that someone has sent in order to get a DAG. When none looks like one, the only
 // file that could be is compiled all the same, so that its errors say what it lacks.
-func (c Compiler) CompileUpload(ctx context.Context, files Files) (*Result, error) {
-	result, err := c.Compile(ctx, files)
+func (c Compiler) CompileUpload(ctx context.Context, files Files, known ...string) (*Result, error) {
+	result, err := c.Compile(ctx, files, known...)
 	if err != nil || len(result.Sources) > 0 {
 		return result, err
 	}

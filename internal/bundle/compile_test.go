@@ -46,10 +46,10 @@ const pythonDAG = "from airflow import DAG\n" + `{"dag_id": "py", "schedule": "@
 func TestDocumentsAreToldFromHelpers(t *testing.T) {
 	result, err := Compiler{}.CompileUpload(t.Context(), filesOf(
 		"b.YML", document("b"), "team/a.json", `{"dag_id": "a", "tasks": []}`, "data.json", `{"tasks": 3}`, "broken.yaml", "a: [",
-		"almost.yaml", "dag_id: x", "helper.py", "def f(): pass", ".hidden/c.yaml", document("c")))
+		"almost.yaml", "dag_id: x", "empty.yaml", "", "helper.py", "def f(): pass", ".hidden/c.yaml", document("c")))
 	must(t, err, result.Err())
-	wantFiles(t, result.Files, nil, ".hidden/c.yaml almost.yaml broken.yaml data.json helper.py")
-	if ids(result) != "a b" || len(result.Warnings) != 1 || result.Warnings[0].File != "almost.yaml" {
+	wantFiles(t, result.Files, nil, ".hidden/c.yaml almost.yaml broken.yaml data.json empty.yaml helper.py")
+	if ids(result) != "a b" || len(result.Warnings) != 2 || result.Warnings[0].File != "almost.yaml" || result.Warnings[1].File != "empty.yaml" {
 		t.Errorf("DAGs %q, warnings %v", ids(result), result.Warnings)
 	}
 }

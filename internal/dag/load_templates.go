@@ -75,7 +75,7 @@ func (l *loader) checkValue(value *node, field TemplateField, names string) {
 }
 
 func (l *loader) checkTemplate(at *node, label string, key templateKey) {
-	if !templates.IsTemplate(key.source) {
+	if !strings.Contains(key.source, "{") {
 		return
 	}
 	verdict, known := l.checked[key]

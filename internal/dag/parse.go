@@ -83,6 +83,7 @@ var syntaxHints = []struct {
 	hint string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`(^ *|:)\x{a0}`), "the line has a no-break space, as text copied from a web page may: type a plain one"},
 	{regexp.MustCompile(`[:-] +\{[{%]`), "put quotes around a value that starts with {{ or {%"},
 	{regexp.MustCompile(`: +(@|\*[ /])`), "put quotes around a value that starts with @ or *"},
 	{regexp.MustCompile(`: +[^"'{\[].*: `), `put quotes around a value that holds ": "`},

@@ -14,10 +14,10 @@ import (
 // and unknown names. Extra lists the further names that the caller will supply. The warnings
 // are about text that reaches a shell in a way that rendering cannot make safe.
 func Check(src string, mode Mode, extra ...string) (warnings []string, err error) {
-	if !IsTemplate(src) {
+	if src = clean(src); !IsTemplate(src) {
 		return nil, nil
 	}
-	t, err := env.Parse(clean(src))
+	t, err := env.Parse(src)
 	if err != nil {
 		return nil, err
 	}

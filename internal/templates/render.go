@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/baram-dev/baram/internal/jinja"
 )
 
@@ -50,8 +53,11 @@ func filterQuote(c *jinja.Call) jinja.Value {
 // IsTemplate tells whether src has any of Jinja's tags.
 func IsTemplate(src string) bool { return jinja.IndexTag(src) >= 0 }
 
-// clean drops the byte order mark that an editor may have put before a script.
-func clean(src string) string { return strings.TrimPrefix(src, "\ufeff") }
+// clean reads a script as the byte order mark says that an editor may have put before it.
+func clean(src string) string {
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), src) // Decoders replace what they cannot read.
+	return text
+}
 
 func (ctx *Context) session() *jinja.Session {
 	n := &names{ctx: ctx}

@@ -97,8 +97,10 @@ func TestInDaysCountsDatesAndDaysCountsTime(t *testing.T) {
 }
 
 func TestAScriptAsAnEditorSavesIt(t *testing.T) {
-	if got, err := Render("\ufeffecho {{ 1 }}\r\necho 2\r\n", Shell, &Context{}); err != nil || got != "echo 1\necho 2" {
-		t.Errorf("got %q, %v", got, err)
+	for _, src := range []string{"\ufeff{{ 1 }}\r\n2\r\n", "\xff\xfe{\x00{\x001\x00}\x00}\x00\n\x002\x00"} {
+		if got, err := Render(src, Shell, &Context{}); err != nil || got != "1\n2" {
+			t.Errorf("got %q, %v", got, err)
+		}
 	}
 }
 
