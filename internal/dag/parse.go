@@ -105,7 +105,9 @@ func (l *loader) failSyntax(text []byte, err error) {
 	}
 	if lines := bytes.SplitN(text, []byte("\n"), at.Line+1); len(lines) >= at.Line {
 		for _, slip := range syntaxHints {
-			if slip.line.Match(lines[at.Line-1]) {
+			// The slip may be where the parser began what it could not finish.
+			if began := cause.ContextMark.Line; slip.line.Match(lines[at.Line-1]) ||
+				strings.Contains(cause.ContextMsg, "simple key") && 0 < began && began < at.Line && slip.line.Match(lines[began-1]) {
 				message += "; " + slip.hint
 				break
 			}
