@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .exceptions import AirflowConfigException
+from .helpers import import_string
 from .states import NOTSET
 
 AIRFLOW_HOME = os.environ.get("AIRFLOW_HOME", os.path.expanduser("~/airflow"))
@@ -21,6 +22,8 @@ _DEFAULTS = {
     "core.executor": "LocalExecutor",
     "core.plugins_folder": f"{AIRFLOW_HOME}/plugins",
     "core.unit_test_mode": "False",
+    "email.email_backend": "airflow.utils.email.send_email_smtp",
+    "email.email_conn_id": "smtp_default",
     "kubernetes_executor.enable_tcp_keepalive": "True",
     "kubernetes_executor.in_cluster": "True",
     "kubernetes_executor.namespace": "default",
@@ -69,6 +72,9 @@ class AirflowConfigParser:
 
     def getjson(self, section: str, key: str, fallback: Any = None, **_: Any) -> Any:
         return self._convert(json.loads, section, key, fallback)
+
+    def getimport(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
+        return self._convert(lambda path: import_string(path) if path else None, section, key, fallback)
 
     def has_option(self, section: str, option: str, **_: Any) -> bool:
         return self.get(section, option, None) is not None

@@ -46,7 +46,7 @@ class DecoratedOperator(BaseOperator):
         task_id = get_unique_task_id(task_id, kwargs.get("dag"), kwargs.get("task_group"))
         call = {"python_callable": python_callable, "op_args": op_args or (), "op_kwargs": op_kwargs or {}}
         vars(self).update(call)
-        if isinstance(self, python.PythonOperator):
+        if isinstance(self, python.PythonOperator | sensors.PythonSensor):
             kwargs_to_upstream = call
         super().__init__(task_id=task_id, **(kwargs_to_upstream or {}), **kwargs)
 

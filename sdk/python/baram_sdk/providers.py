@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import sys
 from collections.abc import Iterator
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from .exceptions import AirflowException
 from .helpers import import_string
@@ -17,7 +18,12 @@ from .helpers import import_string
 def _descriptions() -> list[dict[str, Any]]:
     from importlib.metadata import entry_points  # Slow to import, and most tasks never come here.
 
-    return [point.load()() for point in entry_points(group="apache_airflow_provider")]
+    found = []
+    for point in entry_points(group="apache_airflow_provider"):
+        # The standard provider is hidden by this package, and one that is broken must not stop the others.
+        with contextlib.suppress(Exception):
+            found.append(point.load()())
+    return found
 
 
 def _declared(section: str) -> Iterator[dict[str, Any]]:
@@ -42,6 +48,11 @@ def task_decorator(name: str) -> Any:
     raise AttributeError(f"no installed provider has the decorator @task.{name}: add its package to requirements.txt")
 
 
+class DialectInfo(NamedTuple):
+    name: str
+    dialect_class_name: str
+
+
 class ProvidersManager:
     """As much of Airflow's class as providers use while a task runs."""
 
@@ -55,9 +66,9 @@ class ProvidersManager:
         }
 
     @property
-    def dialects(self) -> dict[str, SimpleNamespace]:
+    def dialects(self) -> dict[str, DialectInfo]:
         return {
-            entry["dialect-type"]: SimpleNamespace(dialect_class_name=entry["dialect-class-name"])
+            entry["dialect-type"]: DialectInfo(entry["dialect-type"], entry["dialect-class-name"])
             for entry in _declared("dialects")
         }
 

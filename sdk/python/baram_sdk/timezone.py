@@ -14,7 +14,7 @@ utc = pendulum.timezone("UTC")
 
 def default_timezone() -> Any:
     name = conf.get("core", "default_timezone")
-    return pendulum.local_timezone() if name == "system" else parse_timezone(name)
+    return pendulum.now().timezone if name == "system" else parse_timezone(name)
 
 
 def parse_timezone(name: str | int) -> Any:
