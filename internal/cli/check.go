@@ -13,19 +13,46 @@ import (
 	"github.com/baram-dev/baram/internal/python/check"
 )
 
+// offline is what the commands that load files with no server have in its place.
+type offline struct {
+	check.Options
+	variables, connections string
+}
+
+func (o *offline) addFlags(cmd *cobra.Command) *cobra.Command {
+	flags := cmd.Flags()
+	flags.String("python", "", "the interpreter, such as that of Airflow's virtualenv (default python3)")
+	flags.BoolVar(&o.InstallPackages, "install-packages", true, "install the packages of requirements.txt")
+	flags.DurationVar(&o.Timeout, "parse-timeout", time.Minute, "how long one file may take")
+	flags.StringVar(&o.variables, "variables", "", "a file of exported variables, for the DAG files that read them")
+	flags.StringVar(&o.connections, "connections", "", "a file of exported connections, likewise")
+	return addOutputFlag(cmd)
+}
+
+// settle reads what the flags name.
+func (o *offline) settle(c *call) (err error) {
+	o.Interpreter = c.option("python", "BARAM_PYTHON")
+	o.Secrets, err = readSecrets(c, o.variables, o.connections)
+	return err
+}
+
+// load loads the paths that are the command's arguments.
+func (o *offline) load(c *call) (*sources, *check.Report, error) {
+	s, err := readSources(c.args)
+	if err == nil {
+		err = o.settle(c)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	report, err := check.Check(c.ctx, s.files, o.Options)
+	return s, report, err
+}
+
 func checkCommand() *cobra.Command {
-	var options check.Options
-	var variables, connections string
-	cmd := command("check PATH...", "Load Airflow's DAG files with no server, and report what runs, differs or is missing", func(c *call) error {
-		s, err := readSources(c.args)
-		if err != nil {
-			return err
-		}
-		if options.Secrets, err = readSecrets(c, variables, connections); err != nil {
-			return err
-		}
-		options.Interpreter = c.option("python", "BARAM_PYTHON")
-		report, err := check.Check(c.ctx, s.files, options)
+	var options offline
+	return options.addFlags(command("check PATH...", "Load Airflow's DAG files with no server, and report what runs, differs or is missing", func(c *call) error {
+		s, report, err := options.load(c)
 		if err != nil {
 			return err
 		}
@@ -38,14 +65,7 @@ func checkCommand() *cobra.Command {
 			err = fmt.Errorf("%s would be refused", count(report.Summary.Fails, "file"))
 		}
 		return err
-	})
-	flags := cmd.Flags()
-	flags.String("python", "", "the interpreter, such as that of Airflow's virtualenv (default python3)")
-	flags.BoolVar(&options.InstallPackages, "install-packages", true, "install requirements.txt, in the user's cache folder")
-	flags.DurationVar(&options.Timeout, "parse-timeout", time.Minute, "how long one file may take")
-	flags.StringVar(&variables, "variables", "", "a file of exported variables, for the DAG files that read them")
-	flags.StringVar(&connections, "connections", "", "a file of exported connections, likewise")
-	return addOutputFlag(cmd)
+	}))
 }
 
 func readSecrets(c *call, variablesFile, connectionsFile string) (check.Secrets, error) {

@@ -1,35 +1,32 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
-
-	"github.com/baram-dev/baram/internal/bundle"
-	"github.com/baram-dev/baram/internal/dag"
 )
 
 func validateCommand() *cobra.Command {
+	var options offline
 	cmd := command("validate PATH...", "Check files, folders or archives as a push would, with no server", func(c *call) error {
-		s, err := readSources(c.args)
+		s, report, err := options.load(c)
 		if err != nil {
 			return err
 		}
-		result, err := bundle.Compiler{}.CompileUpload(c.ctx, s.files)
-		if err != nil {
-			return err
+		var rows []map[string]any
+		for _, file := range report.Files {
+			s.tell(c, "error", file.Errors)
+			s.tell(c, "warning", file.Warnings)
+			for _, found := range file.DAGs {
+				rows = append(rows, map[string]any{"dag_id": found.ID, "file": s.places[file.File], "tasks": found.Tasks})
+			}
 		}
-		if problems, ok := errors.AsType[dag.Problems](result.Err()); ok {
-			s.tell(c, "error", problems)
-			return fmt.Errorf("the files have %s", count(len(problems), "problem"))
-		}
-		s.tell(c, "warning", result.Warnings)
-		rows := make([]map[string]any, len(result.DAGs))
-		for i, found := range result.DAGs {
-			rows[i] = map[string]any{"dag_id": found.ID, "file": s.places[found.File], "tasks": len(found.Tasks)}
+		s.tell(c, "warning", report.Warnings)
+		if report.Summary.Fails > 0 {
+			return fmt.Errorf("%s would be refused", count(report.Summary.Fails, "file"))
 		}
 		return c.show(rows, "dag_id file tasks")
 	})
-	return addOutputFlag(cmd)
+	cmd.Long = "Python files are imported, and so run."
+	return options.addFlags(cmd)
 }
