@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -27,6 +28,11 @@ var postgresDialect = dialect{
 		"TEXT": `TEXT COLLATE "C"`, "BYTES": "BYTEA", "TIME": "TIMESTAMPTZ", "CLUSTERED": "",
 	},
 	insertRows: 256,
+	shared:     true,
+	saveRows:   48,
+	parameter:  func(n int) string { return "$" + strconv.Itoa(n) },
+	replacing:  onConflictUpdate,
+	notify:     "SELECT pg_notify('baram', ?)",
 	relax:      "SET LOCAL synchronous_commit = off",
 	migrating: func(ctx context.Context, db *sql.DB, work func() error) error {
 		conn, err := db.Conn(ctx)
@@ -54,6 +60,7 @@ func (s *Store) openPostgres(url string) error {
 	config.RuntimeParams["application_name"] = "baram"
 	// A server that froze in mid-transaction must not hold its locks against the others.
 	config.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
+	s.listen = func(ctx context.Context, wake func(Topic)) error { return listenOnPostgres(ctx, config, wake) }
 	// Separate pools, so that a crowd of readers cannot keep the scheduler from a connection.
 	open := func(connections int) (*gorm.DB, error) {
 		pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(scanTimesInUTC))
@@ -72,6 +79,24 @@ func (s *Store) openPostgres(url string) error {
 	s.logReader = s.reader
 	s.logWriter, err = open(4)
 	return err
+}
+
+func listenOnPostgres(ctx context.Context, config *pgx.ConnConfig, wake func(Topic)) error {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }()
+	if _, err := conn.Exec(ctx, "LISTEN baram"); err != nil {
+		return err
+	}
+	for {
+		notification, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return err
+		}
+		wake(Topic(notification.Payload))
+	}
 }
 
 func scanTimesInUTC(_ context.Context, conn *pgx.Conn) error {

@@ -126,8 +126,8 @@ type Attempt struct {
 	// its slots, and may still write its log, for as long as it is live.
 	Live     bool
 	Executor string
-	// Claim identifies whoever took the present round.
-	Claim            string
+	// Runner is the replica, worker or pod that has the present round, and Claim the id under which it took it.
+	Runner, Claim    string
 	Hostname         string
 	Unixname         string
 	PID              int `gorm:"column:pid"`

@@ -29,6 +29,9 @@ var sqliteDialect = dialect{
 	},
 	// The driver's time to bind values grows with the square of their number.
 	insertRows: 16,
+	saveRows:   1,
+	parameter:  func(int) string { return "?" },
+	replacing:  onConflictUpdate,
 	// The lock on the folder already keeps other servers out.
 	migrating: func(_ context.Context, _ *sql.DB, work func() error) error { return work() },
 }

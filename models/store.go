@@ -30,6 +30,16 @@ type dialect struct {
 	relax string
 	// migrating runs work while no other server migrates the database.
 	migrating func(ctx context.Context, db *sql.DB, work func() error) error
+	// shared is true if several servers may use the database.
+	shared bool
+	// saveRows is how many rows one of the scheduler's statements writes. With 1, the statement is prepared.
+	saveRows int
+	// parameter is the placeholder for a statement's nth value, from 1.
+	parameter func(n int) string
+	// replacing ends an INSERT so that it updates these columns of a row whose key is taken.
+	replacing func(key, columns []string) string
+	// notify, if set, is the statement that wakes those who listen, with the topic as its value.
+	notify string
 }
 
 // Store is an open database.
@@ -40,6 +50,9 @@ type Store struct {
 	logReader, logWriter *gorm.DB
 	closers              []func() error
 	documents            documentCache
+	tables               tables
+	// listen, if set, calls wake for each notification until it fails.
+	listen func(ctx context.Context, wake func(Topic)) error
 }
 
 // Open connects to the database at url and migrates it. An empty url means SQLite, in dataDir.
@@ -56,6 +69,9 @@ func Open(ctx context.Context, url, dataDir string) (*Store, error) {
 	}
 	if err == nil {
 		err = s.migrate(ctx)
+	}
+	if err == nil {
+		err = s.prepareTables(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database: %w", err), s.Close())
@@ -95,6 +111,9 @@ func (s *Store) Close() error {
 
 // Dialect names the database: "sqlite" or "postgres".
 func (s *Store) Dialect() string { return s.dialect.name }
+
+// Shared reports whether several servers may use the database.
+func (s *Store) Shared() bool { return s.dialect.shared }
 
 // Ping checks that the database answers.
 func (s *Store) Ping(ctx context.Context) error {

@@ -32,7 +32,7 @@ type Executor struct {
 	emptied  chan struct{} // gets a value when the last launch ends
 }
 
-var _ executors.Executor = (*Executor)(nil)
+var _ executors.Local = (*Executor)(nil)
 
 // New returns an executor that runs up to parallelism tasks at once.
 func New(r *runner.Runner, parallelism int) *Executor {

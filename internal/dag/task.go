@@ -50,6 +50,7 @@ type Task struct {
 	PriorityWeight        int    `json:"priority_weight"`
 	WeightRule            string `json:"weight_rule"`
 	Queue                 string `json:"queue"`
+	Executor              string `json:"executor,omitempty"`               // Airflow's name for it; empty is the server's default
 	MaxActiveTisPerDag    int    `json:"max_active_tis_per_dag,omitempty"` // 0 is no limit
 	MaxActiveTisPerDagrun int    `json:"max_active_tis_per_dagrun,omitempty"`
 

@@ -2,9 +2,22 @@
 
 CREATE TABLE leader (
     id INTEGER PRIMARY KEY,
-    epoch BIGINT NOT NULL
+    epoch BIGINT NOT NULL,
+    beat BIGINT NOT NULL,
+    holder $HASH NOT NULL
 );
-INSERT INTO leader (id, epoch) VALUES (1, 0);
+INSERT INTO leader (id, epoch, beat, holder) VALUES (1, 0, 0, '');
+
+CREATE TABLE inbox (
+    id $HASH PRIMARY KEY,
+    content $BYTES NOT NULL
+);
+
+CREATE TABLE feed (
+    id $ID,
+    content $BYTES NOT NULL,
+    created_at $TIME NOT NULL
+);
 
 CREATE TABLE blobs (
     hash $HASH PRIMARY KEY,
@@ -169,6 +182,7 @@ CREATE TABLE attempts (
     state $WORD NOT NULL,
     live BOOLEAN NOT NULL,
     executor $WORD NOT NULL,
+    runner $KEY NOT NULL,
     claim $HASH NOT NULL,
     hostname $TEXT NOT NULL,
     unixname $TEXT NOT NULL,
@@ -182,6 +196,7 @@ CREATE TABLE attempts (
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 );
 CREATE INDEX attempts_instance ON attempts (run_pk, task_id, map_index);
+CREATE INDEX attempts_live ON attempts (live);
 
 CREATE TABLE discarded_logs (
     attempt_id $HASH PRIMARY KEY

@@ -3,6 +3,7 @@ package flow
 import (
 	"iter"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -350,4 +351,10 @@ func (r *Run) Outcome() (state models.State, ended bool) {
 		}
 	}
 	return models.Success, true
+}
+
+// Count returns how many instances a mapped task has, not counting removed ones.
+func (r *Run) Count(i *Instance) int {
+	items := r.tasks[i.node.index].items
+	return sort.Search(len(items), func(index int) bool { return items[index].State == models.Removed })
 }

@@ -1,0 +1,80 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/protocol"
+)
+
+// Observe returns the present states of what a watch names, as db sees them, or ErrNotFound for an unknown DAG.
+func (s *Store) Observe(ctx context.Context, db *gorm.DB, watch protocol.Watch) ([]protocol.Observed, error) {
+	if _, err := FindDAG(db, watch.DagID); err != nil {
+		return nil, err
+	}
+	column, values := "run_id", []any{watch.RunID}
+	if watch.RunID == "" {
+		column, values = "logical_date", nil
+		for _, date := range watch.LogicalDates {
+			values = append(values, Instant(date))
+		}
+	}
+	var observed []protocol.Observed
+	for _, value := range values {
+		run, err := FindRunBy(db.Select("id", "dag_id", "run_id", "version", "state"), watch.DagID, column, value)
+		switch {
+		case err != nil:
+			return nil, err
+		case run == nil:
+			observed = append(observed, protocol.Observed{RunID: watch.RunID, State: protocol.Absent})
+		case len(watch.TaskIDs) == 0 && watch.GroupID == "":
+			observed = append(observed, protocol.Observed{RunID: run.RunID, State: string(run.State)})
+		default:
+			tasks, err := s.observeTasks(ctx, db, run, watch)
+			if err != nil {
+				return nil, err
+			}
+			observed = append(observed, tasks...)
+		}
+	}
+	return observed, nil
+}
+
+func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *Run, watch protocol.Watch) ([]protocol.Observed, error) {
+	taskIDs := watch.TaskIDs
+	if watch.GroupID != "" {
+		version, err := FindVersion(db, run.DagID, run.Version)
+		if err != nil {
+			return nil, err
+		}
+		document, err := s.Document(ctx, version.Document)
+		if err != nil {
+			return nil, errors.New(err.Error()) // Not ErrNotFound, which would mean an unknown DAG.
+		}
+		if taskIDs = document.GroupTasks(watch.GroupID); len(taskIDs) == 0 {
+			return []protocol.Observed{{RunID: run.RunID, TaskID: watch.GroupID, State: protocol.Absent}}, nil
+		}
+	}
+	var observed []protocol.Observed
+	for ids := range slices.Chunk(taskIDs, 500) {
+		var found []protocol.Observed
+		err := db.Model(&TaskInstance{}).Distinct("task_id", "state").
+			Where("run_pk = ? AND task_id IN ? AND state <> ?", run.ID, ids, Removed).Order("task_id, state").Scan(&found).Error
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			if !slices.ContainsFunc(found, func(o protocol.Observed) bool { return o.TaskID == id }) {
+				found = append(found, protocol.Observed{TaskID: id, State: protocol.Absent})
+			}
+		}
+		observed = append(observed, found...)
+	}
+	for i := range observed {
+		observed[i].RunID = run.RunID
+	}
+	return observed, nil
+}

@@ -1,0 +1,181 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/schema"
+)
+
+// Rows is what the scheduler has decided and not yet written. A row appears at most once.
+type Rows struct {
+	DAGs      []*DAG
+	Runs      []*Run
+	Dropped   []*TaskInstance
+	Instances []*TaskInstance
+	Attempts  []*Attempt
+	XComs     []*XCom
+	// Wiped instances lose their XComs, those above included.
+	Wiped      []*TaskInstance
+	Deliveries []*Delivery
+	Audits     []*EventLog
+}
+
+// tables holds the statements that lie between one task and the next. They are built once from GORM's schema, since
+// building and parsing them for each row costs more than the rest of a commit.
+type tables struct {
+	renew, drop, wipe statement
+	dags              table[DAG]
+	runs              table[Run]
+	instances         table[TaskInstance]
+	attempts          table[Attempt]
+	xcoms             table[XCom]
+}
+
+func (s *Store) prepareTables(ctx context.Context) error {
+	t, p := &s.tables, s.dialect.parameter
+	instance := fmt.Sprintf(" WHERE run_pk = %s AND task_id = %s AND map_index = %s", p(1), p(2), p(3))
+	return errors.Join(
+		t.renew.prepare(ctx, s, "UPDATE leader SET beat = beat + 1 WHERE epoch = "+p(1)),
+		t.drop.prepare(ctx, s, "DELETE FROM task_instances"+instance),
+		t.wipe.prepare(ctx, s, "DELETE FROM xcoms"+instance),
+		t.dags.prepare(ctx, s),
+		// Notes belong to the API. The other columns never change, and naming them would rewrite their indexes.
+		t.runs.prepare(ctx, s, "note", "dag_id", "run_id", "logical_date", "idempotency_key"),
+		t.instances.prepare(ctx, s, "note"),
+		t.attempts.prepare(ctx, s, "run_pk", "task_id", "map_index"),
+		t.xcoms.prepare(ctx, s),
+	)
+}
+
+// Save writes rows, each after those that it refers to.
+func (t *Tx) Save(rows Rows) error {
+	tables := &t.store.tables
+	for _, save := range []func() error{
+		func() error { return tables.dags.save(t, rows.DAGs) },
+		func() error { return tables.runs.save(t, rows.Runs) },
+		func() error { return tables.drop.forEach(t, rows.Dropped) },
+		func() error { return tables.instances.save(t, rows.Instances) },
+		func() error { return tables.attempts.save(t, rows.Attempts) },
+		func() error { return tables.xcoms.save(t, rows.XComs) },
+		func() error { return tables.wipe.forEach(t, rows.Wiped) },
+		func() error { return Insert(t, rows.Deliveries) },
+		func() error { return Insert(t, rows.Audits) },
+	} {
+		if err := save(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Insert adds any number of rows.
+func Insert[T any](t *Tx, rows []T) error {
+	for batch := range slices.Chunk(rows, t.store.dialect.insertRows) {
+		if err := t.DB.Create(batch).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// statement is SQL that is prepared, where the driver would otherwise parse it at each use.
+type statement struct {
+	text     string
+	prepared *sql.Stmt
+}
+
+func (st *statement) prepare(ctx context.Context, s *Store, text string) error {
+	if st.text = text; s.dialect.saveRows > 1 {
+		return nil
+	}
+	pool, err := s.writer.DB()
+	if err == nil {
+		st.prepared, err = pool.PrepareContext(ctx, text)
+	}
+	return err
+}
+
+func (st statement) exec(t *Tx, values ...any) (sql.Result, error) {
+	if st.prepared != nil {
+		return t.sql.Stmt(st.prepared).Exec(values...)
+	}
+	return t.sql.Exec(st.text, values...)
+}
+
+func (st statement) forEach(t *Tx, instances []*TaskInstance) error {
+	for _, i := range instances {
+		if _, err := st.exec(t, i.RunPK, i.TaskID, i.MapIndex); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// table inserts or updates rows of one type.
+type table[T any] struct {
+	fields []*schema.Field
+	bySize []statement // for 1, 2, … rows
+}
+
+func (tb *table[T]) prepare(ctx context.Context, s *Store, insertOnly ...string) error {
+	parsed := gorm.Statement{DB: s.writer}
+	if err := parsed.Parse(new(T)); err != nil {
+		return err
+	}
+	columns, key := parsed.Schema.DBNames, parsed.Schema.PrimaryFieldDBNames
+	for _, column := range columns {
+		tb.fields = append(tb.fields, parsed.Schema.FieldsByDBName[column])
+	}
+	updated := slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
+		return slices.Contains(key, column) || slices.Contains(insertOnly, column)
+	})
+	tb.bySize = make([]statement, s.dialect.saveRows)
+	var tuples []string
+	for row := range tb.bySize {
+		parameters := make([]string, len(columns))
+		for i := range parameters {
+			parameters[i] = s.dialect.parameter(row*len(columns) + i + 1)
+		}
+		tuples = append(tuples, "("+strings.Join(parameters, ",")+")")
+		text := fmt.Sprintf("INSERT INTO %s (%s) VALUES %s %s",
+			parsed.Schema.Table, strings.Join(columns, ", "), strings.Join(tuples, ","), s.dialect.replacing(key, updated))
+		if err := tb.bySize[row].prepare(ctx, s, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tb *table[T]) save(t *Tx, rows []*T) error {
+	var values []any
+	for batch := range slices.Chunk(rows, len(tb.bySize)) {
+		values = values[:0]
+		for _, row := range batch {
+			record := reflect.ValueOf(row).Elem()
+			for _, field := range tb.fields {
+				value, _ := field.ValueOf(t.DB.Statement.Context, record)
+				values = append(values, value)
+			}
+		}
+		if _, err := tb.bySize[len(batch)-1].exec(t, values...); err != nil {
+			return fmt.Errorf("save %T: %w", batch[0], err)
+		}
+	}
+	return nil
+}
+
+// onConflictUpdate is dialect.replacing for PostgreSQL and SQLite.
+func onConflictUpdate(key, columns []string) string {
+	assignments := make([]string, len(columns))
+	for i, column := range columns {
+		assignments[i] = column + " = excluded." + column
+	}
+	return fmt.Sprintf("ON CONFLICT (%s) DO UPDATE SET %s", strings.Join(key, ", "), strings.Join(assignments, ", "))
+}
