@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"path"
 	"strconv"
+	"sync"
 
 	"github.com/labstack/echo/v4"
 	swagger "github.com/swaggest/swgui/v5/static"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/dag"
 )
 
 //go:embed pages
@@ -21,20 +23,23 @@ var pageFiles embed.FS
 
 var pages = template.Must(template.ParseFS(pageFiles, "pages/*.html"))
 
+var documentSchema = sync.OnceValue(dag.JSONSchema)
+
 // pagePolicy has the browser enforce that the pages load nothing from another host.
 const pagePolicy = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 // routePages adds what lies outside the API. None of it needs credentials.
 func (s *Server) routePages() {
 	for route, handler := range map[string]echo.HandlerFunc{
-		"/":             s.html("index.html"),
-		"/docs":         s.html("docs.html"),
-		"/docs/":        s.html("docs.html"),
-		"/docs/docs.js": echo.StaticFileHandler("pages/docs.js", pageFiles),
-		"/docs/:file":   swaggerFile,
-		"/openapi.yaml": s.contract,
-		"/healthz":      func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") },
-		"/readyz":       s.ready,
+		"/":                s.html("index.html"),
+		"/docs":            s.html("docs.html"),
+		"/docs/":           s.html("docs.html"),
+		"/docs/docs.js":    echo.StaticFileHandler("pages/docs.js", pageFiles),
+		"/docs/:file":      swaggerFile,
+		"/openapi.yaml":    s.contract,
+		"/dag.schema.json": func(c echo.Context) error { return c.JSONBlob(http.StatusOK, documentSchema()) },
+		"/healthz":         func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") },
+		"/readyz":          s.ready,
 	} {
 		s.router.Match([]string{http.MethodGet, http.MethodHead}, route, handler)
 	}

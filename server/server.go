@@ -15,6 +15,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/auth"
+	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/config"
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/webhooks"
@@ -25,10 +26,11 @@ const apiRoot = "/api/v1"
 
 // Config holds what a Server is made from.
 type Config struct {
-	Store  *models.Store
-	Vault  *secrets.Vault
-	Auth   *auth.Service
-	Outbox *webhooks.Outbox
+	Store   *models.Store
+	Vault   *secrets.Vault
+	Auth    *auth.Service
+	Outbox  *webhooks.Outbox
+	Uploads *uploads.Service
 	// Hub must be fed by the scheduler: its Publish is the scheduler's OnCommit.
 	Hub    *Hub
 	Logger *slog.Logger

@@ -1,0 +1,84 @@
+package models
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"gorm.io/gorm"
+)
+
+// LatestVersion is a DAG's latest version together with the DAG's own state.
+type LatestVersion struct {
+	DAGVersion
+	Bundle             string
+	IsActive, IsPaused bool
+}
+
+func latestVersions(db *gorm.DB) *gorm.DB {
+	return db.Table("dags").Select("dag_versions.*, dags.bundle, dags.is_active, dags.is_paused").
+		Joins("JOIN dag_versions ON dag_versions.dag_id = dags.dag_id AND dag_versions.version = dags.version")
+}
+
+// FindLatestVersions returns, by id, those of the DAGs that exist.
+func FindLatestVersions(db *gorm.DB, dagIDs ...string) (map[string]LatestVersion, error) {
+	found := map[string]LatestVersion{}
+	for ids := range slices.Chunk(dagIDs, 1000) {
+		var rows []LatestVersion
+		if err := latestVersions(db).Where("dags.dag_id IN ?", ids).Scan(&rows).Error; err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			found[row.DagID] = row
+		}
+	}
+	return found, nil
+}
+
+// FindBundle returns the active DAGs of a bundle, by id.
+func FindBundle(db *gorm.DB, bundle string) ([]LatestVersion, error) {
+	var rows []LatestVersion
+	err := latestVersions(db).Where("dags.bundle = ? AND dags.is_active = ?", bundle, true).Order("dags.dag_id").Scan(&rows).Error
+	return rows, err
+}
+
+// FindFileContents returns a fileset's files by path.
+func FindFileContents(db *gorm.DB, fileset string) (map[string][]byte, error) {
+	var rows []struct {
+		Path    string
+		Content []byte
+	}
+	err := db.Table("files").Select("files.path, blobs.content").Joins("JOIN blobs ON blobs.hash = files.hash").
+		Where("files.fileset = ?", fileset).Scan(&rows).Error
+	files := make(map[string][]byte, len(rows))
+	for _, row := range rows {
+		files[row.Path] = row.Content
+	}
+	return files, err
+}
+
+// SetImportErrors makes messages, by file, the import errors of a bundle. One that stays the same keeps its id and time.
+func (s *Store) SetImportErrors(ctx context.Context, bundle string, messages map[string]string) error {
+	return s.Write(ctx, func(tx *gorm.DB) error { return setImportErrors(tx, bundle, messages) })
+}
+
+func setImportErrors(tx *gorm.DB, bundle string, messages map[string]string) error {
+	var rows []ImportError
+	if err := tx.Where("bundle = ?", bundle).Find(&rows).Error; err != nil {
+		return err
+	}
+	missing := maps.Clone(messages)
+	for _, row := range rows {
+		if message, ok := missing[row.Filename]; ok && Text(message) == row.Message {
+			delete(missing, row.Filename)
+		} else if err := tx.Delete(&row).Error; err != nil {
+			return err
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(missing)) {
+		if err := tx.Create(&ImportError{Bundle: bundle, Filename: Text(file), Message: Text(missing[file])}).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
