@@ -1,6 +1,13 @@
 package models
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/protocol"
+)
 
 // Dataset is a URI that some DAG has produced or waited for.
 type Dataset struct {
@@ -39,4 +46,23 @@ type QueuedEvent struct {
 type ConsumedEvent struct {
 	RunPK   int64 `gorm:"primaryKey;autoIncrement:false"`
 	EventID int64 `gorm:"primaryKey;autoIncrement:false"`
+}
+
+// FindTriggeringEvents returns the events that triggered a run, as a task sees them.
+func FindTriggeringEvents(db *gorm.DB, dagID, runID string) ([]protocol.DatasetEvent, error) {
+	var rows []struct {
+		DatasetEvent
+		URI string
+	}
+	err := db.Table("dag_runs r").Select("e.*, d.uri").Joins("JOIN consumed_events c ON c.run_pk = r.id").
+		Joins("JOIN dataset_events e ON e.id = c.event_id").Joins("JOIN datasets d ON d.id = e.dataset_id").
+		Where("r.dag_id = ? AND r.run_id = ?", Text(dagID), Text(runID)).Order("e.id").Scan(&rows).Error
+	events := make([]protocol.DatasetEvent, len(rows))
+	for i, row := range rows {
+		events[i] = protocol.DatasetEvent{
+			URI: row.URI, Extra: json.RawMessage(row.Extra), SourceDagID: row.SourceDagID, SourceRunID: row.SourceRunID,
+			SourceTaskID: row.SourceTaskID, SourceMapIndex: row.SourceMapIndex, Timestamp: row.CreatedAt,
+		}
+	}
+	return events, err
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"weak"
 
+	"gorm.io/gorm"
+
 	"github.com/baram-dev/baram/internal/dag"
 )
 
@@ -39,7 +41,11 @@ func (s *Store) Document(ctx context.Context, hash string) (*dag.DAG, error) {
 
 // VersionDocument returns the compiled document of one version of a DAG.
 func (s *Store) VersionDocument(ctx context.Context, dagID string, version int) (*dag.DAG, error) {
-	row, err := FindVersion(s.Read(ctx), dagID, version)
+	return s.documentOf(ctx, s.Read(ctx), dagID, version)
+}
+
+func (s *Store) documentOf(ctx context.Context, db *gorm.DB, dagID string, version int) (*dag.DAG, error) {
+	row, err := FindVersion(db, dagID, version)
 	if err != nil {
 		return nil, err
 	}

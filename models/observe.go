@@ -2,7 +2,6 @@ package models
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"gorm.io/gorm"
@@ -12,10 +11,10 @@ import (
 
 // Observe returns the present states of what a watch names, as db sees them, or ErrNotFound for an unknown DAG.
 func (s *Store) Observe(ctx context.Context, db *gorm.DB, watch protocol.Watch) ([]protocol.Observed, error) {
-	if _, err := FindDAG(db, watch.DagID); err != nil {
+	if err := s.checkWatched(ctx, db, watch); err != nil {
 		return nil, err
 	}
-	column, values := "run_id", []any{watch.RunID}
+	column, values := "run_id", []any{Text(watch.RunID)}
 	if watch.RunID == "" {
 		column, values = "logical_date", nil
 		for _, date := range watch.LogicalDates {
@@ -43,16 +42,32 @@ func (s *Store) Observe(ctx context.Context, db *gorm.DB, watch protocol.Watch) 
 	return observed, nil
 }
 
+func (s *Store) checkWatched(ctx context.Context, db *gorm.DB, watch protocol.Watch) error {
+	row, err := FindDAG(db, Text(watch.DagID))
+	if err != nil || !watch.MustExist {
+		return err
+	}
+	document, err := s.documentOf(ctx, db, row.DagID, row.Version)
+	if err != nil {
+		return err
+	}
+	if watch.GroupID != "" && document.Group(watch.GroupID) == nil {
+		return Refuse(ErrNotFound, "DAG %q has no task group %q", row.DagID, watch.GroupID)
+	}
+	for _, id := range watch.TaskIDs {
+		if document.Task(id) == nil {
+			return Refuse(ErrNotFound, "DAG %q has no task %q", row.DagID, id)
+		}
+	}
+	return nil
+}
+
 func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *Run, watch protocol.Watch) ([]protocol.Observed, error) {
 	taskIDs := watch.TaskIDs
 	if watch.GroupID != "" {
-		version, err := FindVersion(db, run.DagID, run.Version)
+		document, err := s.documentOf(ctx, db, run.DagID, run.Version)
 		if err != nil {
 			return nil, err
-		}
-		document, err := s.Document(ctx, version.Document)
-		if err != nil {
-			return nil, errors.New(err.Error()) // Not ErrNotFound, which would mean an unknown DAG.
 		}
 		if taskIDs = document.GroupTasks(watch.GroupID); len(taskIDs) == 0 {
 			return []protocol.Observed{{RunID: run.RunID, TaskID: watch.GroupID, State: protocol.Absent}}, nil

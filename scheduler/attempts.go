@@ -67,7 +67,7 @@ func (l *loop) release(a *attempt) {
 	l.tell(a)
 	if a.Claim == l.id {
 		ref := a.ref()
-		l.after = append(l.after, func() { delete(l.started, ref) })
+		l.after = append(l.after, func() { l.started.Delete(ref) })
 	}
 }
 

@@ -233,6 +233,13 @@ func (c DeleteDAG) apply(l *loop) (Done, error) {
 	if err := l.deleteRuns(runs, "dag_id = ?", d.DagID); err != nil {
 		return Done{}, err
 	}
+	for key, waits := range l.watchers {
+		for w := range waits {
+			if key.dagID == d.DagID {
+				l.setTimer(&w.timer, l.now, w.timer.fire)
+			}
+		}
+	}
 	l.forgetDatasets(d)
 	l.stopTimer(&d.timer)
 	delete(l.dags, d.DagID)

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler/flow"
 )
@@ -91,6 +92,7 @@ func (c DeleteRun) apply(l *loop) (Done, error) {
 		return Done{}, err
 	}
 	l.wakePastWaiters(d)
+	l.wakeWatchers(row, "", protocol.Absent)
 	l.emit(Event{DagID: c.DagID, RunID: c.RunID, State: "deleted"})
 	return Done{}, nil
 }

@@ -116,7 +116,7 @@ func (l *loop) place(a *attempt) {
 func (l *loop) startHere(a *attempt) {
 	assignment := a.assignment()
 	l.after = append(l.after, func() {
-		l.started[assignment.Ref] = true
+		l.started.Store(assignment.Ref, true)
 		l.cfg.Local.Start(assignment)
 	})
 }

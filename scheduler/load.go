@@ -98,18 +98,18 @@ func (l *loop) loadAttempts(rows []models.Attempt) {
 			l.hold(a, l.queue.Hold(nil, l.needs(r, a.instance(), a.Executor)))
 		}
 	}
-	started, launches := map[protocol.Ref]bool{}, map[executors.Remote][]executors.Launch{}
+	launches := map[executors.Remote][]executors.Launch{}
 	for _, a := range live {
-		switch ref, e := a.ref(), l.executor(a.Executor); {
+		_, started := l.started.Load(a.ref())
+		switch e := l.executor(a.Executor); {
 		case e.remote != nil:
 			launches[e.remote] = append(launches[e.remote], a.launch())
 		case !e.local:
 		case a.State == models.Queued:
 			l.place(a)
-		case a.Claim == l.id && l.started[ref]:
-			started[ref] = true
+		case a.Claim == l.id && started:
 			if a.State.Final() {
-				l.news.Stops = append(l.news.Stops, stop{ref, a.Error})
+				l.news.Stops = append(l.news.Stops, stop{a.ref(), a.Error})
 			}
 		case a.Claim == l.id && a.State == models.Running:
 			l.startHere(a) // Its commit had an unknown outcome.
@@ -118,7 +118,11 @@ func (l *loop) loadAttempts(rows []models.Attempt) {
 		}
 	}
 	l.after = slices.Insert(l.after, 0, func() {
-		l.started = started
+		for ref := range l.started.Range {
+			if l.launched(ref.(protocol.Ref)) == nil {
+				l.started.Delete(ref)
+			}
+		}
 		for _, remote := range l.cfg.Remotes {
 			remote.Reset(launches[remote])
 		}

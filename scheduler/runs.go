@@ -171,7 +171,7 @@ func (l *loop) collect(r *run) {
 		if i.State != models.None || i.Clears > 0 {
 			l.emit(Event{DagID: r.DagID, RunID: r.RunID, TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, State: string(i.State)})
 		}
-		l.wakeWatchers(r, i.TaskID, i.State)
+		l.wakeWatchers(&r.Run, i.TaskID, i.State)
 		if i.State.Final() {
 			l.wakePastWaitersOf(r, i.TaskID)
 		}
@@ -179,7 +179,7 @@ func (l *loop) collect(r *run) {
 	if r.changed {
 		r.changed, l.rows.Runs = false, append(l.rows.Runs, &r.Run)
 		l.emit(Event{DagID: r.DagID, RunID: r.RunID, State: string(r.State)})
-		l.wakeWatchers(r, "", r.State)
+		l.wakeWatchers(&r.Run, "", r.State)
 	}
 }
 

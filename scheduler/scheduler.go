@@ -65,7 +65,7 @@ type Scheduler struct {
 	relay relay
 	// started holds the launches that this replica, as leader, has given to its own executor. It outlasts a reload, to
 	// tell them from those whose commit had an unknown outcome.
-	started map[protocol.Ref]bool
+	started sync.Map // of protocol.Ref
 	// commit is Tx.Commit, but for tests that inject faults.
 	commit func(*models.Tx) error
 }
@@ -90,7 +90,7 @@ func New(cfg Config) *Scheduler {
 	s := &Scheduler{
 		cfg: cfg, id: cfg.Node + "." + rand.Text()[:8], requests: make(chan *request, maxBatch),
 		ready: make(chan struct{}), stopped: make(chan struct{}), relay: newRelay(),
-		started: map[protocol.Ref]bool{}, commit: (*models.Tx).Commit,
+		commit: (*models.Tx).Commit,
 	}
 	s.setReady = sync.OnceFunc(func() { close(s.ready) })
 	return s
@@ -113,6 +113,13 @@ func (s *Scheduler) Ready() <-chan struct{} { return s.ready }
 
 // Leading reports whether this replica leads.
 func (s *Scheduler) Leading() bool { return s.leading.Load() }
+
+// Launched reports whether a launch is one that this replica, as the leader, has started itself and that has yet to
+// report. Of any other, only the database knows.
+func (s *Scheduler) Launched(ref protocol.Ref) bool {
+	_, started := s.started.Load(ref)
+	return started && s.Leading()
+}
 
 // Health returns when a leader was last known to work, and whether that is recent.
 func (s *Scheduler) Health() (last time.Time, healthy bool) {

@@ -75,7 +75,9 @@ func (l *loop) checkWait(w *wait) error {
 			return err
 		}
 		observed, err := l.cfg.Store.Observe(l.ctx, db, *w.watch)
-		if err != nil && !errors.Is(err, models.ErrNotFound) {
+		if errors.Is(err, models.ErrNotFound) {
+			observed = []protocol.Observed{{State: protocol.Absent}}
+		} else if err != nil {
 			return err
 		}
 		if verdict, _ := w.watch.Verdict(observed); verdict == protocol.Waiting {
@@ -111,7 +113,7 @@ func watchKeys(watch *protocol.Watch) (keys []watchKey) {
 }
 
 // wakeWatchers has the waits on a run, or on one of its tasks, checked again if a new state may end them.
-func (l *loop) wakeWatchers(r *run, taskID string, state models.State) {
+func (l *loop) wakeWatchers(r *models.Run, taskID string, state models.State) {
 	if len(l.watchers) == 0 {
 		return
 	}
