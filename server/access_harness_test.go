@@ -16,7 +16,7 @@ import (
 const adminPassword = "first password"
 
 // adminAccess makes the user admin, and returns the header of their session.
-func adminAccess(t *testing.T, store *models.Store) (*auth.Service, http.Header) {
+func adminAccess(t testing.TB, store *models.Store) (*auth.Service, http.Header) {
 	t.Helper()
 	service := auth.New(auth.Options{Store: store, Keys: [][]byte{[]byte("a key for signing in tests only.")}, HashCost: bcrypt.MinCost})
 	if _, err := service.Bootstrap(t.Context(), false, func() (string, bool, error) { return adminPassword, false, nil }); err != nil {

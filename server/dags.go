@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler"
 )
 
 // GetDags lists DAGs.
@@ -22,6 +23,7 @@ func (s *Server) GetDags(ctx context.Context, r api.GetDagsRequestObject) (api.G
 	}
 	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{
 		Globs: dagGlobs(ctx), Tags: val(p.Tags), Pattern: val(p.DagIDPattern), Bundle: p.Bundle, Paused: p.Paused, OnlyActive: valOr(p.OnlyActive, true),
+		LastRunState: orNull(models.State(p.LastRunState)),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err
@@ -41,6 +43,56 @@ func (s *Server) GetDag(ctx context.Context, r api.GetDagRequestObject) (api.Get
 		return nil, err
 	}
 	return partial{body: pick(s.dagOf(row, document)), etag: etagOf(row.Version)}, nil
+}
+
+// PatchDag pauses or unpauses a DAG.
+func (s *Server) PatchDag(ctx context.Context, r api.PatchDagRequestObject) (api.PatchDagResponseObject, error) {
+	if err := s.setPaused(ctx, r.Params.UpdateMask, r.Body.IsPaused, r.DagID); err != nil {
+		return nil, err
+	}
+	row, document, err := s.latest(ctx, r.DagID)
+	if err != nil {
+		return nil, err
+	}
+	return api.PatchDag200JSONResponse(s.dagOf(row, document)), nil
+}
+
+// PatchDags pauses or unpauses one page of the DAGs that match.
+func (s *Server) PatchDags(ctx context.Context, r api.PatchDagsRequestObject) (api.PatchDagsResponseObject, error) {
+	p, page := r.Params, s.page(r.Params.Limit, r.Params.Offset, nil)
+	filter := models.DAGFilter{Globs: dagGlobs(ctx), Tags: val(p.Tags), OnlyActive: valOr(p.OnlyActive, true)}
+	if p.DagIDPattern != "~" {
+		filter.Pattern = p.DagIDPattern
+	}
+	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), filter, page)
+	if err != nil {
+		return nil, err
+	}
+	ids := each(rows, func(row models.DAGView) string { return row.DagID })
+	if err := s.setPaused(ctx, p.UpdateMask, r.Body.IsPaused, ids...); err != nil {
+		return nil, err
+	}
+	if len(ids) > 0 { // Unpausing moves the next run too.
+		if rows, _, err = models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{IDs: ids}, models.Page{Limit: len(ids) + 1}); err != nil {
+			return nil, err
+		}
+	}
+	dags, err := s.dagsOf(ctx, rows)
+	return api.PatchDags200JSONResponse{Dags: dags, TotalEntries: total}, err
+}
+
+func (s *Server) setPaused(ctx context.Context, mask *[]string, paused bool, dagIDs ...string) error {
+	_, err := patchedFields(ctx, mask) // The body has only is_paused, so this refuses any other name.
+	if err == nil && len(dagIDs) > 0 {
+		_, err = scheduler.Do(ctx, s.cfg.Scheduler, scheduler.SetPaused{DagIDs: dagIDs, Paused: paused})
+	}
+	return err
+}
+
+// DeleteDag deletes a DAG and all its history.
+func (s *Server) DeleteDag(ctx context.Context, r api.DeleteDagRequestObject) (api.DeleteDagResponseObject, error) {
+	_, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.DeleteDAG{DagID: r.DagID})
+	return api.DeleteDag204Response{}, err
 }
 
 // dagDetail is api.DAGDetail, kept in its two parts.
@@ -102,7 +154,7 @@ func (s *Server) dagOf(row models.DAGView, d *dag.DAG) api.DAG {
 		IsPaused: row.IsPaused, IsActive: row.IsActive, Bundle: row.Bundle, Version: row.Version, HasImportErrors: row.HasImportErrors,
 		Fileloc: row.Fileloc, FileToken: base64.RawURLEncoding.EncodeToString([]byte(row.DagID)), LastParsedTime: api.AtOrNil(&row.LastParsedAt),
 		ScheduleInterval: scheduleOf(d.Schedule), DefaultView: new("grid"),
-		MaxActiveTasks: valOr(d.MaxActiveTasks, s.cfg.MaxActiveTasksPerDAG), MaxActiveRuns: valOr(d.MaxActiveRuns, s.cfg.MaxActiveRunsPerDAG),
+		MaxActiveTasks: valOr(d.MaxActiveTasks, s.cfg.Scheduler.MaxActiveTasks()), MaxActiveRuns: valOr(d.MaxActiveRuns, s.cfg.Scheduler.MaxActiveRuns()),
 		MaxConsecutiveFailedDagRuns: d.MaxConsecutiveFailedDagRuns,
 		HasTaskConcurrencyLimits: slices.ContainsFunc(d.Tasks, func(t *dag.Task) bool {
 			return t.MaxActiveTisPerDag > 0 || t.MaxActiveTisPerDagrun > 0

@@ -14,13 +14,23 @@ func (s *Server) GetDagStats(ctx context.Context, r api.GetDagStatsRequestObject
 	if err != nil {
 		return nil, err
 	}
-	counts, err := models.CountRuns(s.cfg.Store.Read(ctx), dagGlobs(ctx), ids)
-	states := []models.State{models.Queued, models.Running, models.Success, models.Failed}
-	return api.GetDagStats200JSONResponse{TotalEntries: len(counts), Dags: each(sortedKeys(counts), func(id string) api.DagStats {
-		return api.DagStats{DagID: id, Stats: each(states, func(state models.State) api.DagStatsState {
+	db := s.cfg.Store.Read(ctx)
+	counts, err := models.CountRuns(db, dagGlobs(ctx), ids)
+	if err != nil {
+		return nil, err
+	}
+	dags, err := tryEach(sortedKeys(counts), func(id string) (api.DagStats, error) {
+		out := api.DagStats{DagID: id, Stats: each(models.RunStates, func(state models.State) api.DagStatsState {
 			return api.DagStatsState{State: api.DagState(state), Count: counts[id][state]}
 		})}
-	})}, err
+		if r.Params.RecentRuns == nil {
+			return out, nil
+		}
+		runs, err := models.RecentRuns(db, id, *r.Params.RecentRuns)
+		out.RecentRuns = new(each(runs, basicRunOf))
+		return out, err
+	})
+	return api.GetDagStats200JSONResponse{Dags: dags, TotalEntries: len(dags)}, err
 }
 
 func idList(joined string) ([]string, error) {

@@ -6,14 +6,15 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler"
 )
 
 // GetEvents streams changes of state.
 func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (api.GetEventsResponseObject, error) {
 	hub, p := s.cfg.Hub, r.Params
-	wanted := func(e event) bool {
-		return valOr(p.DagID, e.dagID) == e.dagID && valOr(p.DagRunID, e.runID) == e.runID &&
-			(p.Type == nil || slices.Contains(*p.Type, e.kind())) && mayAccessDAG(ctx, e.dagID)
+	wanted := func(e scheduler.Event) bool {
+		return valOr(p.DagID, e.DagID) == e.DagID && valOr(p.DagRunID, e.RunID) == e.RunID &&
+			(p.Type == nil || slices.Contains(*p.Type, kindOf(e))) && mayAccessDAG(ctx, e.DagID)
 	}
 	place, known := hub.resume(val(p.LastEventID))
 	return stream(func(out *eventWriter) error {
@@ -32,7 +33,7 @@ func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (a
 				if place++; !wanted(e) {
 					continue
 				}
-				if err := out.add(hub.id(place), string(e.kind()), eventOf(e)); err != nil {
+				if err := out.add(hub.id(place), string(kindOf(e)), eventOf(e)); err != nil {
 					return err
 				}
 			}
@@ -47,13 +48,23 @@ func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (a
 	}), nil
 }
 
-func eventOf(e event) api.Event {
-	out := api.Event{Type: e.kind(), Timestamp: api.At(e.at), DagID: e.dagID, DagRunID: orNull(e.runID), TaskID: orNull(e.taskID)}
-	if e.state != string(models.None) {
-		out.State = &e.state
+func eventOf(e scheduler.Event) api.Event {
+	out := api.Event{Type: kindOf(e), Timestamp: api.At(e.At), DagID: e.DagID, DagRunID: orNull(e.RunID), TaskID: orNull(e.TaskID)}
+	if e.State != string(models.None) {
+		out.State = &e.State
 	}
-	if e.taskID != "" {
-		out.MapIndex, out.TryNumber = &e.mapIndex, &e.tryNumber
+	if e.TaskID != "" {
+		out.MapIndex, out.TryNumber = &e.MapIndex, &e.TryNumber
 	}
 	return out
+}
+
+func kindOf(e scheduler.Event) api.EventType {
+	switch {
+	case e.TaskID != "":
+		return api.EventTypeTaskInstance
+	case e.RunID != "":
+		return api.EventTypeDagRun
+	}
+	return api.EventTypeDag
 }

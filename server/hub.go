@@ -5,9 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/scheduler"
 )
 
 // hubEvents is how far behind a reader may fall, or how much a reconnecting one may have missed, before it is reset.
@@ -15,23 +14,6 @@ const hubEvents = 1 << 14
 
 // subject names a DAG, or with RunID a run, or with TaskID too a task within the run.
 type subject struct{ dagID, runID, taskID string }
-
-type event struct {
-	subject
-	mapIndex, tryNumber int
-	state               string
-	at                  time.Time
-}
-
-func (e event) kind() api.EventType {
-	switch {
-	case e.taskID != "":
-		return api.EventTypeTaskInstance
-	case e.runID != "":
-		return api.EventTypeDagRun
-	}
-	return api.EventTypeDag
-}
 
 // Hub tells requests that wait or stream of what the scheduler commits. Readers pull from a ring at their own pace, so
 // publishing never waits for one.
@@ -41,7 +23,7 @@ type Hub struct {
 	close  func()
 
 	mu       sync.Mutex
-	ring     []event // event n is at n % hubEvents
+	ring     []scheduler.Event // event n is at n % hubEvents
 	next     uint64
 	grown    chan struct{} // closed and replaced when next grows
 	watchers map[subject]map[chan struct{}]struct{}
@@ -61,20 +43,21 @@ func NewHub() *Hub {
 // otherwise wait for them.
 func (h *Hub) Close() { h.close() }
 
-func (h *Hub) publish(events ...event) {
-	if len(events) == 0 {
+// Publish announces what a commit changed. It never waits for a reader.
+func (h *Hub) Publish(changes scheduler.Changes) {
+	if len(changes.Events) == 0 {
 		return
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, e := range events {
+	for _, e := range changes.Events {
 		if len(h.ring) < hubEvents {
 			h.ring = append(h.ring, e)
 		} else {
 			h.ring[h.next%hubEvents] = e
 		}
 		h.next++
-		for signal := range h.watchers[e.subject] {
+		for signal := range h.watchers[subject{e.DagID, e.RunID, e.TaskID}] {
 			select {
 			case signal <- struct{}{}:
 			default:
@@ -124,7 +107,7 @@ func (h *Hub) resume(id string) (place uint64, known bool) {
 
 // read returns some events from a place on, and the place of the first. That is the present, later than the place asked
 // for, if the ring has moved past it. When there are no events, more is closed as soon as there are.
-func (h *Hub) read(place uint64) (events []event, first uint64, more <-chan struct{}) {
+func (h *Hub) read(place uint64) (events []scheduler.Event, first uint64, more <-chan struct{}) {
 	const batch = 256 // bounds how long the lock keeps the scheduler waiting
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler"
 )
 
 // instanceKey names a task instance.
@@ -90,7 +91,7 @@ func (s *Server) listInstances(ctx context.Context, filter models.InstanceFilter
 				"%.64q is not a state of a task; /docs lists them under TaskState", state)
 		}
 	}
-	filter.Globs, filter.States = dagGlobs(ctx), slices.Compact(slices.Sorted(slices.Values(filter.States)))
+	filter.Globs, filter.States = dagGlobs(ctx), distinct(filter.States)
 	rows, total, err := models.ListInstances(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
 		return api.TaskInstanceCollection{}, err
@@ -132,6 +133,29 @@ func (s *Server) setInstanceNote(ctx context.Context, key instanceKey, note *str
 		return api.TaskInstance{}, err
 	}
 	return s.instance(ctx, key)
+}
+
+// GetTaskInstanceDependencies says what holds a task instance back.
+func (s *Server) GetTaskInstanceDependencies(ctx context.Context, r api.GetTaskInstanceDependenciesRequestObject) (api.GetTaskInstanceDependenciesResponseObject, error) {
+	reasons, err := s.explain(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1))
+	return api.GetTaskInstanceDependencies200JSONResponse{Dependencies: reasons}, err
+}
+
+// GetMappedTaskInstanceDependencies says what holds one instance of a mapped task back.
+func (s *Server) GetMappedTaskInstanceDependencies(ctx context.Context, r api.GetMappedTaskInstanceDependenciesRequestObject) (api.GetMappedTaskInstanceDependenciesResponseObject, error) {
+	reasons, err := s.explain(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex))
+	return api.GetMappedTaskInstanceDependencies200JSONResponse{Dependencies: reasons}, err
+}
+
+func (s *Server) explain(ctx context.Context, key instanceKey) ([]api.TaskFailedDependency, error) {
+	row, err := s.findInstance(ctx, key)
+	var reasons []scheduler.Reason
+	if err == nil && !row.State.Final() {
+		reasons, err = scheduler.Do(ctx, s.cfg.Scheduler, scheduler.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex})
+	}
+	return each(reasons, func(r scheduler.Reason) api.TaskFailedDependency {
+		return api.TaskFailedDependency{Name: r.Name, Reason: r.Text}
+	}), err
 }
 
 // GetExtraLinks answers with no links, since no operator has any.

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -17,9 +18,33 @@ func (s *Server) GetVersion(context.Context, api.GetVersionRequestObject) (api.G
 	return api.GetVersion200JSONResponse{Version: airflowVersion, BaramVersion: s.cfg.Version, GitVersion: orNull(s.cfg.Commit)}, nil
 }
 
+// GetHealth reports on the database and the scheduler. Baram has no triggerer and no DAG processor.
+func (s *Server) GetHealth(ctx context.Context, _ api.GetHealthRequestObject) (api.GetHealthResponseObject, error) {
+	status := map[bool]*string{true: new("healthy"), false: new("unhealthy")}
+	heartbeat, healthy := s.cfg.Scheduler.Health()
+	return api.GetHealth200JSONResponse{
+		Metadatabase: api.MetadatabaseStatus{Status: status[s.databaseAnswers(ctx)]},
+		Scheduler:    api.SchedulerStatus{Status: status[healthy], LatestSchedulerHeartbeat: orNull(api.At(heartbeat))},
+	}, nil
+}
+
+func (s *Server) databaseAnswers(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second) // A probe should hear no, rather than nothing.
+	defer cancel()
+	return s.cfg.Store.Ping(ctx) == nil
+}
+
 func (s *Server) ready(c echo.Context) error {
-	if err := s.cfg.Store.Ping(c.Request().Context()); err != nil {
+	select {
+	case <-s.cfg.Hub.closed:
+		return refuse(http.StatusServiceUnavailable, "the server is stopping")
+	default:
+	}
+	if !s.databaseAnswers(c.Request().Context()) {
 		return refuse(http.StatusServiceUnavailable, "the database does not answer")
+	}
+	if _, healthy := s.cfg.Scheduler.Health(); !healthy {
+		return refuse(http.StatusServiceUnavailable, "the scheduler is not running")
 	}
 	return c.String(http.StatusOK, "ok\n")
 }

@@ -77,7 +77,7 @@ func (p picked) MarshalJSON() ([]byte, error) {
 	return json.Marshal(properties)
 }
 
-// partial answers the operations that take fields, since a generated type cannot leave properties out.
+// partial answers the operations whose body has no one shape: a generated type cannot leave properties out.
 type partial struct {
 	body any
 	etag string
@@ -100,6 +100,7 @@ func (p partial) VisitGetDagsResponse(w http.ResponseWriter) error       { retur
 func (p partial) VisitGetDagResponse(w http.ResponseWriter) error        { return p.write(w) }
 func (p partial) VisitGetDagDetailsResponse(w http.ResponseWriter) error { return p.write(w) }
 func (p partial) VisitGetDagRunsResponse(w http.ResponseWriter) error    { return p.write(w) }
+func (p partial) VisitClearDagRunResponse(w http.ResponseWriter) error   { return p.write(w) }
 func (p partial) VisitGetDagRunResponse(w http.ResponseWriter) error     { return p.write(w) }
 
 // orderings is order_by for the lists that are made in memory.

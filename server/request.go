@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -174,4 +175,17 @@ func tryEach[From, To any](items []From, translate func(From) (To, error)) (out 
 		out[i], err = translate(items[i])
 	}
 	return out, err
+}
+
+// distinct returns the items sorted and without repeats.
+func distinct[T cmp.Ordered](items []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
+}
+
+func groupBy[T any, K comparable](items []T, key func(T) K) map[K][]T {
+	groups := map[K][]T{}
+	for _, item := range items {
+		groups[key(item)] = append(groups[key(item)], item)
+	}
+	return groups
 }

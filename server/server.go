@@ -20,17 +20,19 @@ import (
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler"
 )
 
 const apiRoot = "/api/v1"
 
 // Config holds what a Server is made from.
 type Config struct {
-	Store   *models.Store
-	Vault   *secrets.Vault
-	Auth    *auth.Service
-	Outbox  *webhooks.Outbox
-	Uploads *uploads.Service
+	Store     *models.Store
+	Vault     *secrets.Vault
+	Auth      *auth.Service
+	Outbox    *webhooks.Outbox
+	Uploads   *uploads.Service
+	Scheduler *scheduler.Scheduler
 	// Hub must be fed by the scheduler: its Publish is the scheduler's OnCommit.
 	Hub    *Hub
 	Logger *slog.Logger
@@ -43,8 +45,6 @@ type Config struct {
 	// Settings are what GET /config shows.
 	Settings []config.Option
 	Limits   Limits
-	// MaxActiveTasksPerDAG and MaxActiveRunsPerDAG are shown for a DAG that sets no limit of its own.
-	MaxActiveTasksPerDAG, MaxActiveRunsPerDAG int
 }
 
 // Limits bound requests. A zero stands for the default.
@@ -57,8 +57,6 @@ type Limits struct {
 
 // Server answers the API and the pages beside it.
 type Server struct {
-	api.StrictServerInterface
-
 	cfg    Config
 	router *echo.Echo
 }
