@@ -26,6 +26,9 @@ func (l *loader) parse(src []byte) *node {
 		l.fail(placeOf(text, max(at, 0)), "the file is not UTF-8 text: save it as UTF-8")
 		return nil
 	}
+	if !l.checkBulk(text) {
+		return nil
+	}
 	var root *node
 	switch {
 	case json.Valid(text):
@@ -42,6 +45,21 @@ func (l *loader) parse(src []byte) *node {
 		return nil
 	}
 	return l.expandAliases(root, len(text))
+}
+
+// checkBulk refuses by its look a text that is far past the limits, since its tree would take 50 times its size. The
+// counts are rough, so they allow much more than any DAG within the limit on tasks has.
+func (l *loader) checkBulk(text []byte) bool {
+	const valuesPerTask = 40
+	count := func(mark string) int { return bytes.Count(text, []byte(mark)) }
+	most := max(l.opts.MaxTasks, defaultMaxTasks)
+	if tasks := count("task_id:") + count(`"task_id":`); tasks > 2*most {
+		return l.fail(nil, "the DAG has about %d tasks, and the limit is %d: split it, or map one task over a list", tasks, l.opts.MaxTasks)
+	}
+	if max(count(","), count("\n"), count("- "), count("["), count("{")) > valuesPerTask*most {
+		return l.fail(nil, "the document has more than %d lines or values: move its data into a file of its own", valuesPerTask*most)
+	}
+	return true
 }
 
 func placeOf(text []byte, offset int) *node {

@@ -62,6 +62,21 @@ func TestTheLimitOnTasks(t *testing.T) {
 	equal(t, "error", fmt.Sprint(err), "d.yaml:4:1: the DAG has 50001 tasks, and the limit is 50000: split it, or map one task over a list")
 }
 
+func TestADocumentFarPastTheLimitsIsNotParsed(t *testing.T) {
+	for want, src := range map[string]string{
+		"about 850000 tasks, and the limit is 50000": "dag_id: d\ntasks:\n" + strings.Repeat("- {task_id: t, operator: empty}\n", 850_000),
+		"more than 2000000 lines or values":          "dag_id: d\ntasks: []\nparams: {a: [" + strings.Repeat("1,", 15_000_000) + "]}",
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, _, err := Load("d.yaml", []byte(src), Options{})
+		runtime.ReadMemStats(&after)
+		if spent := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), want) || spent > 4*uint64(len(src)) {
+			t.Errorf("got %v, for %d MiB", err, spent>>20)
+		}
+	}
+}
+
 func BenchmarkLoad(b *testing.B) {
 	for _, shape := range []string{"chain", "fanout", "layered"} {
 		for _, size := range []int{1000, 10_000} {
