@@ -55,6 +55,7 @@ _PATHS = {
     "helpers": """
         utils.{helpers,decorators,module_loading,operator_helpers,hashlib_wrapper,platform,process_utils,timeout}
         sdk.{module_loading,execution_time.timeout} sdk.bases.decorator""",
+    "typing_compat": "typing_compat",
     "serde": "utils.json serialization.serde",
     "notifiers": "notifications.basenotifier sdk.bases.notifier",
     "triggers": "triggers.base {triggers,std.triggers}.temporal",
@@ -83,7 +84,7 @@ _PATHS = {
         settings utils.{session,db,sqlalchemy} models.{dagbag,pool,log,renderedtifields,serialized_dag,taskfail}
         models.{taskreschedule,dataset,asset,base,xcom} sdk.{bases,execution_time}.xcom jobs.{job,base_job}
         api.client.local_client api.common{,.experimental}.{trigger_dag,mark_tasks,delete_dag} security.kerberos
-        operators.{subdag,subdag_operator} io.path std.operators.hitl""",
+        operators.{subdag,subdag_operator} io.path std.operators.hitl std.triggers.file""",
 }
 
 

@@ -64,6 +64,8 @@ def _with_default_args(init: Callable[..., None]) -> Callable[..., None]:
 
 
 class BaseOperator(Templater, graph.DependencyMixin):
+    """What Airflow's class does not have is named _baram_..., since subclasses take every other name for themselves."""
+
     template_fields_renderers: dict[str, str] = {}
     operator_extra_links: Sequence[Any] = ()
     shallow_copy_attrs: Sequence[str] = ()
@@ -71,7 +73,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
     ui_fgcolor = "#000"
     start_from_trigger = False
     start_trigger_args: Any = None
-    expansion: Expansion | None = None
+    _baram_expansion: Expansion | None = None
 
     sla = executor = executor_config = run_as_user = resources = retry_policy = None
 
@@ -136,8 +138,8 @@ class BaseOperator(Templater, graph.DependencyMixin):
             raise AirflowException(f"{type(self).__name__} {task_id!r} takes no argument named {', '.join(unknown)}")
         super().__init__()
         given = {**self._default_args, **others}
-        self.ignored_arguments = [name for name in IGNORED if given.get(name)] if given else []
-        for name in self.ignored_arguments:
+        self._baram_ignored = [name for name in IGNORED if given.get(name)] if given else []
+        for name in self._baram_ignored:
             setattr(self, name, given[name])
         dag, self.task_group = graph.placement(dag, task_group)
         validate_key(task_id)
@@ -220,14 +222,11 @@ class BaseOperator(Templater, graph.DependencyMixin):
     def resume_execution(self, next_method: str, next_kwargs: dict[str, Any] | None, context: Context) -> Any:
         return getattr(self, next_method)(context, **(next_kwargs or {}))
 
-    def native(self) -> tuple[str, dict[str, Any]] | None:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
         """Returns the Go operator that does the same, with its arguments. It is not asked of subclasses."""
         return None
 
-    def arguments(self, *names: str) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in names}
-
-    def is_whole_task(self, context: Context) -> bool:
+    def _baram_alone(self, context: Context) -> bool:
         """Tells whether only this package's code runs in the task, so that it can end and be run again to go on."""
         return type(self).__module__.startswith(f"{__package__}.") and context.get("task") is self
 
@@ -271,8 +270,8 @@ class BaseOperator(Templater, graph.DependencyMixin):
         return PlainXComArg(self)
 
     @property
-    def mapped_group(self) -> TaskGroup | None:
-        return self.task_group and self.task_group.mapped_group
+    def _baram_mapped_group(self) -> TaskGroup | None:
+        return self.task_group and self.task_group._baram_mapped_group
 
     @property
     def roots(self) -> Sequence[BaseOperator]:
@@ -364,7 +363,7 @@ class MappedOperator(BaseOperator):
 
     operator_class: type[BaseOperator]
     partial_kwargs: dict[str, Any]
-    expansion: Expansion
+    _baram_expansion: Expansion
     # A @task expands over its function's arguments, which are not the operator's.
     maps_op_kwargs = False
 
@@ -372,11 +371,11 @@ class MappedOperator(BaseOperator):
     def of(cls, operator_class: type[BaseOperator], kwargs: dict[str, Any], expansion: Expansion) -> MappedOperator:
         common = {*_named_parameters(BaseOperator.__init__), *IGNORED, "default_args"}
         task = cls(**{name: value for name, value in kwargs.items() if name in common})
-        if task.mapped_group:
+        if task._baram_mapped_group:
             raise UnsupportedError(f"{task.task_id} cannot be mapped inside a mapped group, in Airflow either")
         task.operator_class = operator_class
         task.partial_kwargs = {name: value for name, value in kwargs.items() if name not in ("dag", "task_group")}
-        task.expansion = expansion
+        task._baram_expansion = expansion
         task.set_upstream(list(producers([task.partial_kwargs, expansion.arguments])))
         return task
 
@@ -385,7 +384,7 @@ class MappedOperator(BaseOperator):
         return getattr(self, "operator_class", MappedOperator).__name__
 
     def unmap(self, context: Context) -> BaseOperator:
-        chosen, fetched = self.expansion.pick(context)
+        chosen, fetched = self._baram_expansion.pick(context)
         kwargs = {**self.partial_kwargs, "default_args": self._default_args}
         if self.maps_op_kwargs:
             kwargs["op_kwargs"] = {**kwargs.get("op_kwargs", {}), **chosen}

@@ -1,7 +1,8 @@
-"""Airflow's conf object. There is no airflow.cfg: a value comes from AIRFLOW__SECTION__KEY, or is a default."""
+"""Airflow's conf object. A value comes from AIRFLOW__SECTION__KEY, from AIRFLOW_HOME's airflow.cfg, or is a default."""
 
 from __future__ import annotations
 
+import configparser
 import functools
 import json
 import os
@@ -46,11 +47,22 @@ def to_boolean(text: str | None) -> bool:
 
 class AirflowConfigParser:
     def __init__(self) -> None:
+        self._set: dict[str, str] = {}
         self._values = dict(_DEFAULTS)
+        if path := os.environ.get("AIRFLOW_CONFIG") or ("AIRFLOW_HOME" in os.environ and f"{AIRFLOW_HOME}/airflow.cfg"):
+            file = configparser.ConfigParser(interpolation=None, strict=False)
+            file.read(path, encoding="utf-8-sig")
+            self._values |= {
+                f"{section}.{key}".lower(): text for section in file for key, text in file[section].items()
+            }
 
     def get(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
         variable = f"AIRFLOW__{section.replace('.', '_')}__{key}".upper()
-        value = os.environ.get(variable, self._values.get(f"{section}.{key}".lower(), fallback))
+        name = f"{section}.{key}".lower()
+        value = self._set.get(name, os.environ.get(variable, self._values.get(name, NOTSET)))
+        if value is NOTSET and section == "kubernetes":  # The section's name before Airflow 2.5.
+            return self.get("kubernetes_executor", key, fallback)
+        value = fallback if value is NOTSET else value
         if value is NOTSET:
             raise AirflowConfigException(f"Airflow's setting [{section}] {key} has no value: set {variable}")
         return value
@@ -80,7 +92,7 @@ class AirflowConfigParser:
         return self.get(section, option, None) is not None
 
     def set(self, section: str, option: str, value: str) -> None:
-        self._values[f"{section}.{option}".lower()] = value
+        self._set[f"{section}.{option}".lower()] = value
 
 
 conf = AirflowConfigParser()

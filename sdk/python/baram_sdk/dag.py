@@ -77,7 +77,7 @@ class DAG:
         validate_key(dag_id)
         if unknown := others.keys() - _COSMETIC - _IGNORED:
             raise TypeError(f"DAG {dag_id!r} got arguments that it does not know: {', '.join(sorted(unknown))}")
-        self.ignored_arguments = sorted(name for name in others.keys() & _IGNORED if others[name])
+        self._baram_ignored = sorted(name for name in others.keys() & _IGNORED if others[name])
         self.dag_id = dag_id
         self.description = description
         self.schedule = timetable or (schedule_interval if schedule is NOTSET else schedule)
@@ -238,10 +238,8 @@ def dag(dag_id: Any = "", **dag_arguments: Any) -> Any:
             bound.apply_defaults()
             with DAG(name or function.__name__, **dag_arguments) as built:
                 built.doc_md = built.doc_md or function.__doc__
-                for key, value in bound.arguments.items():
-                    if bound.signature.parameters[key].kind is not inspect.Parameter.VAR_KEYWORD:
-                        bound.arguments[key] = built.param(key, value)
-                function(*bound.args, **bound.kwargs)
+                # As in Airflow, *args and **kwargs too become params, called args and kwargs.
+                function(**{key: built.param(key, value) for key, value in bound.arguments.items()})
             return built
 
         return build

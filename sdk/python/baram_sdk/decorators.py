@@ -75,16 +75,16 @@ class _BashDecoratedOperator(DecoratedOperator, bash.BashOperator):
         command = python.call_with_context(self, context)
         if not isinstance(command, str) or not command.strip():
             raise TypeError(f"the function of a @task.bash must return a command, not {command!r}")
-        self.bash_command = self.render_command(command, context, self.get_template_env())
+        self.bash_command = self._baram_render_command(command, context, self.get_template_env())
         return super().execute(context)
 
 
 def _decorated(name: str, base: type[BaseOperator]) -> type[BaseOperator]:
-    attributes = {"custom_operator_name": f"@task.{name}", "template_fields": base.template_fields}
+    fields = {"custom_operator_name": f"@task.{name}", "template_fields": base.template_fields}
     return type(
         f"_{base.__name__.removesuffix('Operator')}DecoratedOperator",
         (DecoratedOperator, base),
-        {**attributes, "__module__": __name__},
+        {**fields, "__module__": __name__},
     )
 
 
@@ -259,7 +259,7 @@ class _GroupDecorator:
 
     def _map(self, expansion: Expansion, names: Collection[str]) -> Any:
         with self._open() as group:
-            group.expansion = expansion
+            group._baram_expansion = expansion
             result = self.function(**self.fixed, **{name: MappedArgument(expansion, name) for name in names})
         for member in group:
             member.set_upstream(list(producers(expansion.arguments)))

@@ -44,7 +44,7 @@ class TaskGroup(graph.DependencyMixin):
         self.tooltip = tooltip
         self.ui_color = ui_color
         self.children: dict[str, Any] = {}
-        self.expansion: Expansion | None = None
+        self._baram_expansion: Expansion | None = None
         self.group_id = group_id
         if group_id is None or parent_group is None:
             return
@@ -89,9 +89,9 @@ class TaskGroup(graph.DependencyMixin):
         return self.group_id
 
     @property
-    def mapped_group(self) -> TaskGroup | None:
+    def _baram_mapped_group(self) -> TaskGroup | None:
         """This group or the nearest around it that is mapped."""
-        return self if self.expansion else self.parent_group and self.parent_group.mapped_group
+        return self if self._baram_expansion else self.parent_group and self.parent_group._baram_mapped_group
 
     @property
     def roots(self) -> Sequence[BaseOperator]:

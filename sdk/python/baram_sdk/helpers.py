@@ -37,6 +37,10 @@ def as_list(value: Any) -> list[Any]:
     return list(value) if is_container(value) and not isinstance(value, Mapping) else [value]
 
 
+def attributes(owner: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(owner, name) for name in names}
+
+
 def is_container(value: Any) -> bool:
     return isinstance(value, (Collection, Iterator)) and not isinstance(value, (str, bytes))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import server
 from .baseoperator import BaseOperator, Context
-from .helpers import as_list
+from .helpers import as_list, attributes
 
 
 def get_email_address_list(addresses: str | Iterable[str] | None) -> list[str]:
@@ -105,4 +105,4 @@ class EmailOperator(BaseOperator):
         self.custom_headers = custom_headers
 
     def execute(self, context: Context) -> None:
-        send_email(**self.arguments(*EmailOperator.template_fields, "cc", "bcc", "conn_id", "custom_headers"))
+        send_email(**attributes(self, *EmailOperator.template_fields, "cc", "bcc", "conn_id", "custom_headers"))

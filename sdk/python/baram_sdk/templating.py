@@ -51,7 +51,7 @@ class Templater(LoggingMixin):
     template_fields: Collection[str] = ()
     template_ext: Sequence[str] = ()
     # The template fields that a shell runs.
-    shell_fields: Collection[str] = ()
+    _baram_shell_fields: Collection[str] = ()
 
     def get_template_env(self, dag: Any = None) -> jinja2.Environment:
         return dag.get_template_env() if dag else make_environment()
@@ -64,7 +64,7 @@ class Templater(LoggingMixin):
         environment = None
         for field in self.template_fields:
             name = getattr(self, field, None)
-            if isinstance(name, str) and self._names_file(name):
+            if isinstance(name, str) and self._baram_names_file(name):
                 environment = environment or self.get_template_env()
                 try:
                     setattr(self, field, _read(environment, name))
@@ -72,7 +72,7 @@ class Templater(LoggingMixin):
                     continue
         self.prepare_template()
 
-    def _names_file(self, text: str) -> bool:
+    def _baram_names_file(self, text: str) -> bool:
         return text.endswith(tuple(self.template_ext))
 
     def render_template_fields(self, context: Mapping[str, Any], jinja_env: jinja2.Environment | None = None) -> None:
@@ -92,8 +92,13 @@ class Templater(LoggingMixin):
         # A field that is listed twice is rendered once: its output may hold a trigger's text.
         for field in dict.fromkeys(template_fields):
             value = getattr(parent, field)
-            if parent is self and field in self.shell_fields and isinstance(value, str) and id(value) not in seen_oids:
-                rendered = self.render_command(value, context, jinja_env)
+            if (
+                parent is self
+                and field in self._baram_shell_fields
+                and isinstance(value, str)
+                and id(value) not in seen_oids
+            ):
+                rendered = self._baram_render_command(value, context, jinja_env)
             elif callable(value) and not isinstance(value, type) and _takes_context(value):
                 rendered = value(context=context, jinja_env=jinja_env)
             else:
@@ -101,8 +106,8 @@ class Templater(LoggingMixin):
             if rendered is not value:
                 setattr(parent, field, rendered)
 
-    def render_command(self, text: str, context: Mapping[str, Any], jinja_env: jinja2.Environment) -> str:
-        source = _read(jinja_env, text) if self._names_file(text) else text
+    def _baram_render_command(self, text: str, context: Mapping[str, Any], jinja_env: jinja2.Environment) -> str:
+        source = _read(jinja_env, text) if self._baram_names_file(text) else text
         return shellguard.render(source, context, jinja_env)
 
     def render_template(
@@ -124,7 +129,7 @@ class Templater(LoggingMixin):
             return self.render_template(item, context, environment, seen)
 
         if isinstance(content, str):
-            source = _read(environment, content) if self._names_file(content) else content
+            source = _read(environment, content) if self._baram_names_file(content) else content
             if _is_plain(source, environment):
                 return source
             result = environment.from_string(source).render(context)

@@ -18,7 +18,7 @@ _REASONS = {
         clear_task_instances create_session delete_dag engine merge_conn set_state trigger_dag""",
     "is not supported: use a TaskGroup": "SubDagOperator",
     "is not supported: use the provider's hook, or fsspec": "ObjectStoragePath",
-    "is not supported: post a dataset event to the API": "AssetWatcher",
+    "is not supported: post a dataset event to the API": "AssetWatcher FileDeleteTrigger",
     "is not supported: run kinit in the task, or beside Baram": "renew_from_kt",
     "is not supported: wait with a sensor, on a variable that a person sets": """
         ApprovalOperator HITLBranchOperator HITLEntryOperator HITLOperator""",

@@ -93,14 +93,14 @@ class PlainXComArg(XComArg):
 
     def resolve(self, context: Mapping[str, Any]) -> Any:
         ti, producer = context["ti"], self.operator
-        group = producer.mapped_group
-        beside = group is not None and group is ti.task.mapped_group
+        group = producer._baram_mapped_group
+        beside = group is not None and group is ti.task._baram_mapped_group
         value = ti.xcom_pull(
             producer.task_id, key=self.key, map_indexes=ti.map_index if beside else None, default=NOTSET
         )
         if value is not NOTSET:
             return value
-        if not beside and (group or producer.expansion):
+        if not beside and (group or producer._baram_expansion):
             return []
         if self.key == XCOM_RETURN_KEY or producer.multiple_outputs:
             return None

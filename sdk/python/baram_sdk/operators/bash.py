@@ -13,7 +13,7 @@ from ..baseoperator import BaseOperator, Context
 from ..connections import BaseHook
 from ..context import context_to_airflow_vars
 from ..exceptions import AirflowException, AirflowFailException, AirflowSkipException
-from ..helpers import as_list
+from ..helpers import as_list, attributes
 from .sensors import BaseSensorOperator
 
 # Linux refuses an argument of 128 KiB, and a character may take four bytes.
@@ -67,7 +67,7 @@ def _run(command: str, env: Mapping[str, Any] | None, encoding: str, cwd: str | 
 class BashOperator(BaseOperator):
     template_fields: Collection[str] = ("bash_command", "env", "cwd")
     template_ext: Sequence[str] = (".sh", ".bash")
-    shell_fields = ("bash_command",)
+    _baram_shell_fields = ("bash_command",)
 
     def __init__(
         self,
@@ -108,10 +108,10 @@ class BashOperator(BaseOperator):
             raise AirflowException(f"the command exited with code {code}" + (line and f" after printing: {line}"))
         return self.output_processor(line) if self.output_processor else line
 
-    def native(self) -> tuple[str, dict[str, Any]] | None:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
         if self.output_processor:
             return None
-        arguments = self.arguments("bash_command", "env", "append_env", "cwd", "skip_on_exit_code")
+        arguments = attributes(self, "bash_command", "env", "append_env", "cwd", "skip_on_exit_code")
         return "bash", {
             **arguments,
             "output_encoding": None if self.output_encoding == "utf-8" else self.output_encoding,
@@ -120,7 +120,7 @@ class BashOperator(BaseOperator):
 
 class BashSensor(BaseSensorOperator):
     template_fields: Collection[str] = ("bash_command", "env")
-    shell_fields = ("bash_command",)
+    _baram_shell_fields = ("bash_command",)
 
     def __init__(
         self,
@@ -143,5 +143,5 @@ class BashSensor(BaseSensorOperator):
             raise AirflowFailException(f"the command exited with code {code}, which is not retry_exit_code")
         return code == 0
 
-    def native(self) -> tuple[str, dict[str, Any]]:
-        return "bash_sensor", self.sensor_arguments("bash_command", "env", "output_encoding", "retry_exit_code")
+    def _baram_native(self) -> tuple[str, dict[str, Any]]:
+        return "bash_sensor", self._baram_arguments("bash_command", "env", "output_encoding", "retry_exit_code")

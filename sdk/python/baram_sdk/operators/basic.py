@@ -16,7 +16,7 @@ from ..states import WeekDay
 class EmptyOperator(BaseOperator):
     def execute(self, context: Context) -> None: ...
 
-    def native(self) -> tuple[str, dict[str, Any]]:
+    def _baram_native(self) -> tuple[str, dict[str, Any]]:
         return "empty", {}
 
 
@@ -56,7 +56,7 @@ class LatestOnlyOperator(BaseBranchOperator):
     def choose_branch(self, context: Context) -> Any:
         return server.call("latest_only")
 
-    def native(self) -> tuple[str, dict[str, Any]]:
+    def _baram_native(self) -> tuple[str, dict[str, Any]]:
         return "latest_only", {}
 
 

@@ -17,7 +17,7 @@ from ..exceptions import (
     AirflowSkipException,
     DagRunAlreadyExists,
 )
-from ..helpers import as_list, at_most_one, make_kwargs_callable
+from ..helpers import as_list, at_most_one, attributes, make_kwargs_callable
 from .basic import EmptyOperator
 from .sensors import StatelessSensor
 
@@ -77,12 +77,12 @@ class TriggerDagRunOperator(BaseOperator):
         self.allowed_states = _states(allowed_states or ["success"])
         self.failed_states = _states(["failed"] if failed_states is None else failed_states)
         self.deferrable = deferrable
-        self.ignored_arguments += ["fail_when_dag_is_paused"] if fail_when_dag_is_paused else []
+        self._baram_ignored += ["fail_when_dag_is_paused"] if fail_when_dag_is_paused else []
 
     def execute(self, context: Context) -> None:
-        waits_freely = self.is_whole_task(context)
+        waits_freely = self._baram_alone(context)
         run_id = (waits_freely and context["ti"].assignment.get("memo")) or self._trigger(context)
-        watch = {"dag_id": self.trigger_dag_id, "run_id": run_id, **self.arguments("allowed_states", "failed_states")}
+        watch = {"dag_id": self.trigger_dag_id, "run_id": run_id, **attributes(self, "allowed_states", "failed_states")}
         while self.wait_for_completion and not _is_over(watch):
             if waits_freely:
                 raise AirflowRescheduleException(timezone.utcnow() + dt.timedelta(days=1), watch=watch, memo=run_id)
@@ -106,11 +106,11 @@ class TriggerDagRunOperator(BaseOperator):
         context["ti"].xcom_push("trigger_run_id", run["run_id"])
         return str(run["run_id"])
 
-    def native(self) -> tuple[str, dict[str, Any]] | None:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
         if not (isinstance(self.conf or {}, dict) and isinstance(self.wait_for_completion, bool)):
             return None
         flags = ("reset_dag_run", "skip_when_already_exists", "allowed_states", "failed_states")
-        return "trigger_dag_run", self.arguments(*TriggerDagRunOperator.template_fields, *flags)
+        return "trigger_dag_run", attributes(self, *TriggerDagRunOperator.template_fields, *flags)
 
 
 class ExternalTaskSensor(StatelessSensor):
@@ -168,7 +168,7 @@ class ExternalTaskSensor(StatelessSensor):
             "task_ids": as_list(self.external_task_ids or self.external_task_id or None),
             "must_exist": self.check_existence,
             "group_id": self.external_task_group_id,
-            **self.arguments("allowed_states", "failed_states", "skipped_states"),
+            **attributes(self, "allowed_states", "failed_states", "skipped_states"),
         }
         try:
             return _is_over(self._watch)
@@ -179,18 +179,18 @@ class ExternalTaskSensor(StatelessSensor):
         except AirflowSkipException:
             raise
         except AirflowException as error:
-            raise self._softened(error) from None
+            raise self._baram_softened(error) from None
 
-    def _pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
-        if not self.is_whole_task(context):
-            return super()._pause(context, pokes, deadline)
+    def _baram_pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
+        if not self._baram_alone(context):
+            return super()._baram_pause(context, pokes, deadline)
         return AirflowRescheduleException(timezone.from_timestamp(deadline), watch=self._watch)
 
-    def native(self) -> tuple[str, dict[str, Any]] | None:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
         if self.execution_date_fn:
             return None
         names = ("allowed_states", "skipped_states", "failed_states", "execution_delta", "check_existence")
-        return "external_task_sensor", {**self.sensor_arguments(*self.template_fields, *names), "mode": None}
+        return "external_task_sensor", {**self._baram_arguments(*self.template_fields, *names), "mode": None}
 
 
 class ExternalTaskMarker(EmptyOperator):
@@ -207,4 +207,4 @@ class ExternalTaskMarker(EmptyOperator):
         super().__init__(**kwargs)
         self.external_dag_id = external_dag_id
         self.external_task_id = external_task_id
-        self.ignored_arguments.append("external_task_id (a clear does not reach into another DAG)")
+        self._baram_ignored.append("external_task_id (a clear does not reach into another DAG)")

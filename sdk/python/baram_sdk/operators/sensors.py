@@ -22,6 +22,7 @@ from ..exceptions import (
     AirflowSensorTimeout,
     AirflowSkipException,
 )
+from ..helpers import attributes
 from ..states import WeekDay
 from .basic import SkipMixin
 from .python import call_with_context
@@ -81,54 +82,56 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
 
     def execute(self, context: Context) -> Any:
         assignment = getattr(context.get("ti"), "assignment", {})
-        frees_slot = self.reschedule or self._may_wait_freely(context)
+        frees_slot = self.reschedule or self._baram_may_wait_freely(context)
         # As in Airflow, the tries of a rescheduled sensor share its timeout, and in poke mode each has its own.
         since = assignment.get("first_start_date" if self.reschedule else "start_date") if frees_slot else None
         deadline = (timezone.parse(since).timestamp() if since else time.time()) + self.timeout
         for pokes in itertools.count(assignment.get("round", 1)):
-            if outcome := self._poke_with_excuses(context):
+            if outcome := self._baram_poke_with_excuses(context):
                 return outcome.xcom_value if isinstance(outcome, PokeReturnValue) else None
             if time.time() >= deadline:
-                raise self._softened(AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s"))
+                raise self._baram_softened(AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s"))
             if frees_slot:
-                raise self._pause(context, pokes, deadline)
-            time.sleep(max(0, min(self._interval(pokes), deadline - time.time())))
+                raise self._baram_pause(context, pokes, deadline)
+            time.sleep(max(0, min(self._baram_interval(pokes), deadline - time.time())))
 
-    def _may_wait_freely(self, context: Context) -> bool:
+    def _baram_may_wait_freely(self, context: Context) -> bool:
         """Tells whether the sensor can give up its slot even in poke mode, because it keeps no state."""
         return False
 
-    def _pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
-        return AirflowRescheduleException(timezone.from_timestamp(min(time.time() + self._interval(pokes), deadline)))
+    def _baram_pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
+        return AirflowRescheduleException(
+            timezone.from_timestamp(min(time.time() + self._baram_interval(pokes), deadline))
+        )
 
-    def _poke_with_excuses(self, context: Context) -> Any:
+    def _baram_poke_with_excuses(self, context: Context) -> Any:
         try:
             return self.poke(context)
         except (AirflowSkipException, AirflowRescheduleException):
             raise
         except (AirflowSensorTimeout, AirflowFailException) as error:
-            raise self._softened(error) from None
+            raise self._baram_softened(error) from None
         except Exception as error:
             if self.silent_fail:
                 self.log.exception("The check failed, and silent_fail goes on waiting")
                 return False
             if self.never_fail:
-                raise self._softened(error) from error
+                raise self._baram_softened(error) from error
             raise
 
-    def _softened(self, error: Exception) -> Exception:
+    def _baram_softened(self, error: Exception) -> Exception:
         soft = self.soft_fail or self.never_fail
         return AirflowSkipException(f"Skipping instead of failing: {error}") if soft else error
 
-    def _interval(self, pokes: int) -> float:
+    def _baram_interval(self, pokes: int) -> float:
         if not self.exponential_backoff:
             return self.poke_interval
         least = max(self.poke_interval * 2.0 ** min(pokes - 2, 32), 1)
         return min(random.uniform(least, 2 * least), (self.max_wait or dt.timedelta.max).total_seconds())
 
-    def sensor_arguments(self, *names: str) -> dict[str, Any]:
+    def _baram_arguments(self, *names: str) -> dict[str, Any]:
         common = ("poke_interval", "timeout", "soft_fail", "silent_fail", "never_fail", "exponential_backoff")
-        return self.arguments(*names, *common, "max_wait", "mode")
+        return attributes(self, *names, *common, "max_wait", "mode")
 
 
 class StatelessSensor(BaseSensorOperator):
@@ -145,12 +148,12 @@ class StatelessSensor(BaseSensorOperator):
         super().__init__(**kwargs)
         self.deferrable = deferrable
 
-    def _may_wait_freely(self, context: Context) -> bool:
-        return self.is_whole_task(context)
+    def _baram_may_wait_freely(self, context: Context) -> bool:
+        return self._baram_alone(context)
 
-    def sensor_arguments(self, *names: str) -> dict[str, Any]:
+    def _baram_arguments(self, *names: str) -> dict[str, Any]:
         # Without a mode, Go's sensors hold no slot between pokes.
-        return {**super().sensor_arguments(*names), "mode": None if self.deferrable else self.mode}
+        return {**super()._baram_arguments(*names), "mode": None if self.deferrable else self.mode}
 
 
 class PythonSensor(BaseSensorOperator):
@@ -195,8 +198,8 @@ class FileSensor(StatelessSensor):
         matches = glob.iglob(self.path, recursive=self.recursive)
         return any(os.path.isfile(path) or any(files for _, _, files in os.walk(path)) for path in matches)
 
-    def native(self) -> tuple[str, dict[str, Any]]:
-        return "file_sensor", self.sensor_arguments("filepath", "fs_conn_id", "recursive")
+    def _baram_native(self) -> tuple[str, dict[str, Any]]:
+        return "file_sensor", self._baram_arguments("filepath", "fs_conn_id", "recursive")
 
 
 class _MomentSensor(StatelessSensor):
@@ -206,9 +209,9 @@ class _MomentSensor(StatelessSensor):
     def poke(self, context: Context) -> bool:
         return timezone.utcnow() >= self.moment(context)
 
-    def _pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
-        if not self.is_whole_task(context):
-            return super()._pause(context, pokes, deadline)
+    def _baram_pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
+        if not self._baram_alone(context):
+            return super()._baram_pause(context, pokes, deadline)
         return AirflowRescheduleException(min(self.moment(context), timezone.from_timestamp(deadline)))
 
 
@@ -223,8 +226,8 @@ class DateTimeSensor(_MomentSensor):
         moment: dt.datetime = timezone.as_datetime(self.target_time)
         return moment
 
-    def native(self) -> tuple[str, dict[str, Any]]:
-        return "date_time_sensor", {**self.sensor_arguments("target_time"), "mode": None}
+    def _baram_native(self) -> tuple[str, dict[str, Any]]:
+        return "date_time_sensor", {**self._baram_arguments("target_time"), "mode": None}
 
 
 class TimeDeltaSensor(_MomentSensor):
@@ -236,8 +239,8 @@ class TimeDeltaSensor(_MomentSensor):
         moment: dt.datetime = context["data_interval_end"] + self.delta
         return moment
 
-    def native(self) -> tuple[str, dict[str, Any]]:
-        return "time_delta_sensor", {**self.sensor_arguments("delta"), "mode": None}
+    def _baram_native(self) -> tuple[str, dict[str, Any]]:
+        return "time_delta_sensor", {**self._baram_arguments("delta"), "mode": None}
 
 
 class TimeSensor(_MomentSensor):

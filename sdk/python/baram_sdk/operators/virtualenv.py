@@ -18,7 +18,7 @@ from typing import Any
 from .. import server
 from ..baseoperator import Context
 from ..exceptions import AirflowException, AirflowSkipException
-from ..helpers import as_list, determine_kwargs
+from ..helpers import as_list, attributes, determine_kwargs
 from .basic import BranchMixIn
 from .python import PythonOperator
 
@@ -144,7 +144,7 @@ class _Elsewhere(PythonOperator):
             given.write_bytes(pickler.dumps({"args": self.op_args, "kwargs": self.op_kwargs}, protocol=4))
             strings.write_text("\n".join(map(str, self.string_args)))
             details = {
-                **self.arguments("op_args", "op_kwargs"),
+                **attributes(self, "op_args", "op_kwargs"),
                 "paths": paths,
                 "pickling_library": self.serializer,
                 "python_callable": self.python_callable.__name__,
@@ -191,7 +191,7 @@ class PythonVirtualenvOperator(_Elsewhere):
         self.python_version = python_version
         self.system_site_packages = system_site_packages
         self.index_urls = as_list(index_urls)
-        self.ignored_arguments += ["pip_install_options"] if pip_install_options else []
+        self._baram_ignored += ["pip_install_options"] if pip_install_options else []
 
     def interpreter(self) -> tuple[str, list[str]]:
         lines = [f"--{'extra-' if place else ''}index-url {url}" for place, url in enumerate(self.index_urls)]

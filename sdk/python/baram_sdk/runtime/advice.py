@@ -26,20 +26,24 @@ def about_dag(dag: DAG) -> list[str]:
     """Gives one warning for each kind of thing, however many tasks have it."""
     found: dict[str, list[str]] = {}
     for task in dag.tasks:
-        ignored = list(task.ignored_arguments)
+        ignored = list(task._baram_ignored)
         ignored += [] if task.weight_rule in list(WeightRule) else ["a weight_rule of its own"]
         ignored += (
             ["a dataset alias in outlets"] if any(isinstance(one, AssetAlias) for one in as_list(task.outlets)) else []
         )
         notes = [f"Baram ignores {name}" for name in ignored]
         for field in _COMMAND_FIELDS:
-            text = vars(task).get(field) if field in task.template_fields and field not in task.shell_fields else None
+            text = (
+                vars(task).get(field)
+                if field in task.template_fields and field not in task._baram_shell_fields
+                else None
+            )
             if isinstance(text, str) and _TRIGGER_TEXT.search(text):
                 notes.append(f"a trigger's conf can reach {field} unescaped, so whoever triggers the DAG can change it")
         for note in notes:
             found.setdefault(note, []).append(task.task_id)
     return [
-        *(f"Baram ignores {name}" for name in dag.ignored_arguments),
+        *(f"Baram ignores {name}" for name in dag._baram_ignored),
         *(
             f"{note}, in task {ids[0]!r}" + (f" and {len(ids) - 1} more" if ids[1:] else "")
             for note, ids in found.items()

@@ -16,13 +16,14 @@ from ..configuration import conf
 from ..dag import DAG
 from ..datasets import Asset
 from ..groups import TaskGroup
-from ..helpers import as_list
+from ..helpers import as_list, attributes
 from ..mail import get_email_address_list
 from ..params import ParamsDict
 from ..states import NOTSET, WeightRule
 from ..timetables import describe_schedule
 from . import advice, failures, loading, native
 
+_EPOCH = dt.datetime.fromtimestamp(0, dt.timezone.utc)  # Stands for datetime.min, which no database takes.
 _DAG_FIELDS = (
     *("description", "max_active_runs", "max_active_tasks", "max_consecutive_failed_dag_runs", "dagrun_timeout"),
     *("is_paused_upon_creation", "render_template_as_native_obj", "end_date"),
@@ -190,7 +191,7 @@ class _Compiler:
         return {
             "schedule": schedule,
             "timezone": _zone_name(getattr(given, "timezone", None) or dag.timezone),
-            "start_date": self.start_date,
+            "start_date": _EPOCH if self.start_date and self.start_date.year == dt.MINYEAR else self.start_date,
             "catchup": bool(dag.catchup),
         }
 
@@ -220,7 +221,7 @@ class _Compiler:
                 "parent": group.parent_group and group.parent_group.group_id,
                 "tooltip": group.tooltip or None,
                 "prefix_group_id": None if prefixes else False,
-                **(group.expansion.describe() if group.expansion else {}),
+                **(group._baram_expansion.describe() if group._baram_expansion else {}),
             }
         )
 
@@ -233,7 +234,7 @@ class _Compiler:
             if name not in shared or shared[name] is not value
         }
         fields = {
-            **task.arguments(*_TASK_FIELDS),
+            **attributes(task, *_TASK_FIELDS),
             **{name: bool(getattr(task, name)) for name in _TASK_SWITCHES},
             **{name: getattr(task, name) or None for name in _TASK_LIMITS},
             "task_display_name": None if task.task_display_name == task.task_id else task.task_display_name,
@@ -247,7 +248,7 @@ class _Compiler:
             "weight_rule": task.weight_rule if task.weight_rule in list(WeightRule) else None,
             "outlets": [outlet.uri for outlet in as_list(task.outlets) if isinstance(outlet, Asset)],
             "email": get_email_address_list([entry for entry in as_list(task.email) if entry]),
-            **(task.expansion.describe() if task.expansion else {}),
+            **(task._baram_expansion.describe() if task._baram_expansion else {}),
             **(self.natives.choose(task) or self._python_task(task)),
         }
         return {**_fields(fields), **self._callbacks(task, "success", "failure", "retry")}

@@ -56,20 +56,20 @@ class Chooser:
         self.own_jinja = bool(dag.jinja_environment_kwargs) or dag.template_undefined is not jinja2.StrictUndefined
         self.own_names = {*(dag.user_defined_macros or ()), *(dag.user_defined_filters or ())}
         # A Python task may push a date or a tuple, which only Python reads back as one.
-        self.rich_xcoms = not all(_is_ours(task) and task.native() for task in dag.tasks)
+        self.rich_xcoms = not all(_is_ours(task) and task._baram_native() for task in dag.tasks)
 
     def choose(self, task: BaseOperator) -> dict[str, Any] | None:
         """Returns the operator and its arguments, or None for a task that must run in Python."""
         hooks = (task.on_execute_callback, task.on_skipped_callback, task._pre_execute_hook, task._post_execute_hook)
-        if not (_is_ours(task) and task.native()) or "execute" in vars(task) or any(hooks):
+        if not (_is_ours(task) and task._baram_native()) or "execute" in vars(task) or any(hooks):
             return None
         task = copy.copy(task)
         task.resolve_template_files()
-        operator, arguments = task.native() or ("", {})
+        operator, arguments = task._baram_native() or ("", {})
         if operator == "empty":
             return {"operator": operator}
         # A command expects the programs of requirements.txt on its path, which only the Python runtime has.
-        if task.mapped_group or task.multiple_outputs or (task.shell_fields and self.has_environment):
+        if task._baram_mapped_group or task.multiple_outputs or (task._baram_shell_fields and self.has_environment):
             return None
         arguments = {
             name: value.total_seconds() if isinstance(value, dt.timedelta) else value
@@ -93,4 +93,4 @@ class Chooser:
             return False
         if "params" in words and not _is_public({**self.dag.params.dump(), **task.params.dump()}):
             return False
-        return _go_renders(text, shell=field in task.shell_fields)
+        return _go_renders(text, shell=field in task._baram_shell_fields)
