@@ -83,6 +83,7 @@ func firstNeededRun(db *gorm.DB, dagID string) (Run, error) {
 	for column, query := range map[string]*gorm.DB{
 		"logical_date":        db.Model(&Run{}).Where("state IN ?", []State{Queued, Running}),
 		"from_date":           db.Model(&Backfill{}).Where("state IN ?", []string{BackfillRunning, BackfillPaused}),
+		"last_interval_end":   db.Model(&DAG{}).Where("last_interval_end IS NOT NULL AND NOT is_active"), // It may come back.
 		"next_interval_start": db.Model(&DAG{}).Where("next_interval_start IS NOT NULL"),
 	} {
 		var dates []time.Time

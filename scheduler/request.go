@@ -154,6 +154,7 @@ func init() {
 	register(CancelRun{})
 	register(MarkRun{})
 	register(DeleteRun{})
+	register(DeleteOldRuns{})
 	register(Clear{})
 	register(MarkTasks{})
 	register(Explain{})

@@ -44,7 +44,7 @@ func buildOnce(ctx context.Context, dir string, build func() error) error {
 	if err != nil || markUsed(dir) {
 		return err
 	}
-	removeUnused(filepath.Dir(dir))
+	removeUnused(filepath.Dir(dir), time.Now(), false) // It makes room.
 	if err := process.RemoveAll(dir); err != nil { // What a crash has left.
 		return err
 	}
@@ -62,15 +62,23 @@ func markUsed(dir string) bool {
 	return !errors.Is(err, os.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
-// removeUnused makes room before a new folder is built. What is removed is built again if it is ever needed.
-func removeUnused(parent string) {
+// RemoveUnused removes, or in a dry run only counts, the folders that were last used before a time. It spares those
+// used within keptUnused, where a long task may still run. What is removed is built again if it is ever needed.
+func (r *Runtime) RemoveUnused(before time.Time, dryRun bool) int {
+	return removeUnused(r.options.Dir, before, dryRun)
+}
+
+func removeUnused(parent string, before time.Time, dryRun bool) (removed int) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
 		marker := filepath.Join(parent, entry.Name(), readyName)
-		if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) > keptUnused && os.Remove(marker) == nil {
-			_ = process.RemoveAll(filepath.Dir(marker))
+		if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) > keptUnused && info.ModTime().Before(before) {
+			if removed++; !dryRun && os.Remove(marker) == nil {
+				_ = process.RemoveAll(filepath.Dir(marker))
+			}
 		}
 	}
+	return removed
 }
 
 // WriteFiles writes an upload into a new folder of the supervisor's home. The caller removes it.
