@@ -1,0 +1,75 @@
+package models
+
+import (
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// Load is the work that the database holds at one moment. Reading it costs in proportion to what is unfinished.
+type Load struct {
+	Tasks []TaskLoad
+	Pools []Pool
+	// Runs counts the unfinished runs, and Deliveries the undelivered messages, by state.
+	Runs, Deliveries map[string]int
+	ImportErrors     int64
+	// Each of these is when the longest wait of its kind began, or zero if nothing waits.
+	ScheduledSince, QueuedSince, DeliveryPendingSince, RunDueSince time.Time
+}
+
+// TaskLoad counts the unfinished task instances that have the same state, pool and queue.
+type TaskLoad struct {
+	State            State
+	Pool, Queue      string
+	Instances, Slots int
+}
+
+// ActiveStates are those of the task instances that a Load counts.
+func ActiveStates() []State { return []State{Scheduled, Queued, Running, UpForRetry, UpForReschedule} }
+
+// ReadLoad reads the Load.
+func ReadLoad(db *gorm.DB) (load Load, err error) {
+	tasks := func(states ...State) *gorm.DB {
+		return db.Model(&TaskInstance{}).Where("run_pk IN (SELECT id FROM dag_runs WHERE state = ?) AND state IN ?", Running, states)
+	}
+	deliveries := func(states ...string) *gorm.DB { return db.Model(&Delivery{}).Where("state IN ?", states) }
+	load.Runs = map[string]int{string(Queued): 0, string(Running): 0}
+	load.Deliveries = map[string]int{DeliveryPending: 0, DeliveryFailed: 0}
+	err = errors.Join(
+		tasks(ActiveStates()...).Group("state, pool, queue").
+			Select("state, pool, queue, count(*) AS instances, sum(pool_slots) AS slots").Scan(&load.Tasks).Error,
+		db.Find(&load.Pools).Error,
+		countByState(db.Model(&Run{}).Where("state IN ?", []State{Queued, Running}), load.Runs),
+		countByState(deliveries(DeliveryPending, DeliveryFailed), load.Deliveries),
+		db.Model(&ImportError{}).Count(&load.ImportErrors).Error,
+		earliest(tasks(Scheduled), "updated_at", &load.ScheduledSince),
+		earliest(tasks(Queued), "updated_at", &load.QueuedSince),
+		// Ordered by the bare column, the query would walk the index of every delivery's age.
+		earliest(deliveries(DeliveryPending).Order("lower(state)"), "created_at", &load.DeliveryPendingSince),
+		earliest(db.Model(&DAG{}).Where("is_active AND NOT is_paused AND next_interval_end < ?", Now()), "next_interval_end", &load.RunDueSince),
+	)
+	return load, err
+}
+
+func countByState(query *gorm.DB, counts map[string]int) error {
+	var rows []struct {
+		State string
+		Total int
+	}
+	err := query.Select("state, count(*) AS total").Group("state").Scan(&rows).Error
+	for _, row := range rows {
+		counts[row.State] = row.Total
+	}
+	return err
+}
+
+// earliest stands in for min(), whose result SQLite does not read as a time.
+func earliest(query *gorm.DB, column string, into *time.Time) error {
+	var times []time.Time
+	err := query.Order(column).Limit(1).Pluck(column, &times).Error
+	if len(times) > 0 {
+		*into = times[0]
+	}
+	return err
+}
