@@ -64,6 +64,45 @@ func (e BackfillState) Valid() bool {
 	}
 }
 
+// Defines values for CleanTable.
+const (
+	CleanTableAuditLog          CleanTable = "audit_log"
+	CleanTableDagRun            CleanTable = "dag_run"
+	CleanTableDagVersion        CleanTable = "dag_version"
+	CleanTableDatasetEvent      CleanTable = "dataset_event"
+	CleanTablePythonEnvironment CleanTable = "python_environment"
+	CleanTableTaskLog           CleanTable = "task_log"
+	CleanTableUploadedFile      CleanTable = "uploaded_file"
+	CleanTableWebhookDelivery   CleanTable = "webhook_delivery"
+	CleanTableXcom              CleanTable = "xcom"
+)
+
+// Valid indicates whether the value is a known member of the CleanTable enum.
+func (e CleanTable) Valid() bool {
+	switch e {
+	case CleanTableAuditLog:
+		return true
+	case CleanTableDagRun:
+		return true
+	case CleanTableDagVersion:
+		return true
+	case CleanTableDatasetEvent:
+		return true
+	case CleanTablePythonEnvironment:
+		return true
+	case CleanTableTaskLog:
+		return true
+	case CleanTableUploadedFile:
+		return true
+	case CleanTableWebhookDelivery:
+		return true
+	case CleanTableXcom:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for DAGFileChangeChange.
 const (
 	DAGFileChangeChangeAdded   DAGFileChangeChange = "added"
@@ -478,6 +517,34 @@ type ClassReference struct {
 	ClassName  string `json:"class_name"`
 	ModulePath string `json:"module_path"`
 }
+
+// CleanCount defines model for CleanCount.
+type CleanCount struct {
+	Deleted int64 `json:"deleted"`
+
+	// Table A kind of history. A run takes its task instances, tries, XComs and logs with it.
+	Table CleanTable `json:"table"`
+}
+
+// CleanRequest defines model for CleanRequest.
+type CleanRequest struct {
+	// CleanBeforeTimestamp What ended before this time is deleted.
+	CleanBeforeTimestamp Time `json:"clean_before_timestamp"`
+
+	// DryRun Only count. False unless set.
+	DryRun *bool `json:"dry_run,omitempty"`
+
+	// Tables Absent or empty means all.
+	Tables *[]CleanTable `json:"tables,omitempty"`
+}
+
+// CleanResult defines model for CleanResult.
+type CleanResult struct {
+	Tables []CleanCount `json:"tables"`
+}
+
+// CleanTable A kind of history. A run takes its task instances, tries, XComs and logs with it.
+type CleanTable string
 
 // ClearDagRun defines model for ClearDagRun.
 type ClearDagRun struct {
@@ -2845,6 +2912,9 @@ type GetTaskInstancesBatchJSONRequestBody = ListTaskInstanceForm
 // CreateDatasetEventJSONRequestBody defines body for CreateDatasetEvent for application/json ContentType.
 type CreateDatasetEventJSONRequestBody = CreateDatasetEvent
 
+// CleanDatabaseJSONRequestBody defines body for CleanDatabase for application/json ContentType.
+type CleanDatabaseJSONRequestBody = CleanRequest
+
 // PostPoolJSONRequestBody defines body for PostPool for application/json ContentType.
 type PostPoolJSONRequestBody = PoolInput
 
@@ -3335,6 +3405,12 @@ type ServerInterface interface {
 	// GetDataset Get a dataset
 	// (GET /datasets/{uri})
 	GetDataset(ctx echo.Context, uri DatasetURI) error
+	// BackupDatabase Download a backup of the SQLite database
+	// (POST /db/backup)
+	BackupDatabase(ctx echo.Context) error
+	// CleanDatabase Delete old history
+	// (POST /db/clean)
+	CleanDatabase(ctx echo.Context) error
 	// GetEventLogs List audit entries
 	// (GET /eventLogs)
 	GetEventLogs(ctx echo.Context, params GetEventLogsParams) error
@@ -6332,6 +6408,24 @@ func (w *ServerInterfaceWrapper) GetDataset(ctx echo.Context) error {
 	return err
 }
 
+// BackupDatabase converts echo context to params.
+func (w *ServerInterfaceWrapper) BackupDatabase(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BackupDatabase(ctx)
+	return err
+}
+
+// CleanDatabase converts echo context to params.
+func (w *ServerInterfaceWrapper) CleanDatabase(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CleanDatabase(ctx)
+	return err
+}
+
 // GetEventLogs converts echo context to params.
 func (w *ServerInterfaceWrapper) GetEventLogs(ctx echo.Context) error {
 	var err error
@@ -7446,6 +7540,8 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.DELETE(options.BaseURL+"/datasets/queuedEvent/:uri", wrapper.DeleteDatasetQueuedEvents, options.OperationMiddlewares["delete_dataset_queued_events"]...)
 	router.GET(options.BaseURL+"/datasets/queuedEvent/:uri", wrapper.GetDatasetQueuedEvents, options.OperationMiddlewares["get_dataset_queued_events"]...)
 	router.GET(options.BaseURL+"/datasets/:uri", wrapper.GetDataset, options.OperationMiddlewares["get_dataset"]...)
+	router.POST(options.BaseURL+"/db/backup", wrapper.BackupDatabase, options.OperationMiddlewares["backup_database"]...)
+	router.POST(options.BaseURL+"/db/clean", wrapper.CleanDatabase, options.OperationMiddlewares["clean_database"]...)
 	router.GET(options.BaseURL+"/eventLogs", wrapper.GetEventLogs, options.OperationMiddlewares["get_event_logs"]...)
 	router.GET(options.BaseURL+"/eventLogs/:event_log_id", wrapper.GetEventLog, options.OperationMiddlewares["get_event_log"]...)
 	router.GET(options.BaseURL+"/events", wrapper.GetEvents, options.OperationMiddlewares["get_events"]...)
@@ -9515,6 +9611,55 @@ func (response GetDataset200JSONResponse) VisitGetDatasetResponse(w http.Respons
 	return err
 }
 
+type BackupDatabaseRequestObject struct {
+}
+
+type BackupDatabaseResponseObject interface {
+	VisitBackupDatabaseResponse(w http.ResponseWriter) error
+}
+
+type BackupDatabase200ApplicationGzipResponse struct {
+	Body          io.Reader
+	ContentLength int64
+}
+
+func (response BackupDatabase200ApplicationGzipResponse) VisitBackupDatabaseResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "application/gzip")
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	_, err := io.Copy(w, response.Body)
+	return err
+}
+
+type CleanDatabaseRequestObject struct {
+	Body *CleanDatabaseJSONRequestBody
+}
+
+type CleanDatabaseResponseObject interface {
+	VisitCleanDatabaseResponse(w http.ResponseWriter) error
+}
+
+type CleanDatabase200JSONResponse CleanResult
+
+func (response CleanDatabase200JSONResponse) VisitCleanDatabaseResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetEventLogsRequestObject struct {
 	Params GetEventLogsParams
 }
@@ -10720,6 +10865,12 @@ type StrictServerInterface interface {
 	// GetDataset Get a dataset
 	// (GET /datasets/{uri})
 	GetDataset(ctx context.Context, request GetDatasetRequestObject) (GetDatasetResponseObject, error)
+	// BackupDatabase Download a backup of the SQLite database
+	// (POST /db/backup)
+	BackupDatabase(ctx context.Context, request BackupDatabaseRequestObject) (BackupDatabaseResponseObject, error)
+	// CleanDatabase Delete old history
+	// (POST /db/clean)
+	CleanDatabase(ctx context.Context, request CleanDatabaseRequestObject) (CleanDatabaseResponseObject, error)
 	// GetEventLogs List audit entries
 	// (GET /eventLogs)
 	GetEventLogs(ctx context.Context, request GetEventLogsRequestObject) (GetEventLogsResponseObject, error)
@@ -13531,6 +13682,75 @@ func (sh *strictHandler) GetDataset(ctx echo.Context, uri DatasetURI) error {
 		return err
 	} else if validResponse, ok := response.(GetDatasetResponseObject); ok {
 		return validResponse.VisitGetDatasetResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// BackupDatabase operation middleware
+func (sh *strictHandler) BackupDatabase(ctx echo.Context) error {
+	var request BackupDatabaseRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.BackupDatabase(ctx.Request().Context(), request.(BackupDatabaseRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BackupDatabase")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(BackupDatabaseResponseObject); ok {
+		return validResponse.VisitBackupDatabaseResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// CleanDatabase operation middleware
+func (sh *strictHandler) CleanDatabase(ctx echo.Context) error {
+	var request CleanDatabaseRequestObject
+
+	var body CleanDatabaseJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CleanDatabase(ctx.Request().Context(), request.(CleanDatabaseRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CleanDatabase")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CleanDatabaseResponseObject); ok {
+		return validResponse.VisitCleanDatabaseResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -36,6 +36,7 @@ tags:
   - {name: Role, description: 'The five fixed roles. Creating, changing or deleting one is refused.'}
   - {name: Permission, description: The actions that roles are made of.}
   - {name: Config, description: The server's settings.}
+  - {name: Database, description: 'Deleting old history, and backups.'}
   - {name: Plugin, description: 'Baram loads no Airflow plugins, so the list is empty.'}
   - {name: Provider, description: 'Operators are built into the server, so the list is empty.'}
 
@@ -2182,6 +2183,38 @@ paths:
         '406': {$ref: '#/components/responses/NotAcceptable'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /db/clean:
+    post:
+      operationId: clean_database
+      tags: [Database]
+      summary: Delete old history
+      description: >-
+        Deletes in small batches while the server works, and answers when it is done. If the request is cut off, what
+        was deleted stays deleted, and a repeat does the rest.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CleanRequest'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/CleanResult'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /db/backup:
+    post:
+      operationId: backup_database
+      tags: [Database]
+      summary: Download a backup of the SQLite database
+      description: The archive is a tar.gz without the secret key. A server on another database answers 409.
+      responses:
+        '200': {description: OK., content: {application/gzip: {schema: {type: string, format: binary}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /plugins:
     get:
       operationId: get_plugins
@@ -3569,6 +3602,30 @@ components:
           type: string
           nullable: true
           description: 'The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted.'
+    CleanTable:
+      type: string
+      description: A kind of history. A run takes its task instances, tries, XComs and logs with it.
+      enum: [dag_run, task_log, xcom, webhook_delivery, dataset_event, audit_log, dag_version, uploaded_file, python_environment]
+    CleanRequest:
+      type: object
+      additionalProperties: false
+      required: [clean_before_timestamp]
+      properties:
+        clean_before_timestamp: {type: string, format: date-time, description: What ended before this time is deleted.}
+        tables: {type: array, items: {$ref: '#/components/schemas/CleanTable'}, description: Absent or empty means all.}
+        dry_run: {type: boolean, description: Only count. False unless set.}
+    CleanCount:
+      type: object
+      required: [table, deleted]
+      properties:
+        table: {$ref: '#/components/schemas/CleanTable'}
+        deleted: {type: integer, format: int64}
+    CleanResult:
+      type: object
+      required: [tables]
+      properties:
+        tables: {type: array, items: {$ref: '#/components/schemas/CleanCount'}}
+
     WebhookType: {type: string, enum: [task.succeeded, task.failed, task.retrying, dag_run.succeeded, dag_run.failed]}
     WebhookInput:
       type: object

@@ -52,6 +52,7 @@ const (
 	onRoles        resource = "Roles"
 	onRuns         resource = "DAG Runs"
 	onSigningKey   resource = "Webhook Secret"
+	onServer       resource = "Server"
 	onTaskLogs     resource = "Task Logs"
 	onTasks        resource = "Task Instances"
 	onTokens       resource = "Tokens"
@@ -187,6 +188,9 @@ var rules = map[string]rule{
 	"get_plugins":   {auth.Op, canRead, onPlugins},
 	"get_providers": {auth.Op, canRead, onProviders},
 
+	"clean_database":  {auth.Admin, canDelete, onServer},
+	"backup_database": {auth.Admin, canCreate, onServer},
+
 	"get_event_logs":  {auth.Admin, canRead, onAuditLog},
 	"get_event_log":   {auth.Admin, canRead, onAuditLog},
 	"get_config":      {auth.Admin, canRead, onConfig},
@@ -206,10 +210,10 @@ var rules = map[string]rule{
 }
 
 // spansDAGs marks what would let a token reach past its globs, and so is refused to a token that has any: a user has no
-// globs, a subscription hears of every DAG, and a dataset's event starts whichever DAGs consume it.
+// globs, a subscription hears of every DAG, a backup holds them all, and a dataset's event starts whichever consume it.
 func (r rule) spansDAGs() bool {
 	switch r.resource {
-	case onUsers, onWebhooks, onSigningKey:
+	case onUsers, onWebhooks, onSigningKey, onServer:
 		return true
 	default:
 		return r.resource == onDatasets && r.action == canCreate

@@ -47,7 +47,7 @@ func (o contractOperation) at(pairs ...string) string {
 var policy = [][2]string{
 	{`^GET /(health|version)$|^POST /auth/token$`, "nobody Worker Viewer User Op Admin"},
 	{` /auth/`, "Worker Viewer User Op Admin"},
-	{` /(users|roles|permissions|config|eventLogs|webhooks/secret|connections/export)`, "Admin"},
+	{` /(users|roles|permissions|config|eventLogs|db/|webhooks/secret|connections/export)`, "Admin"},
 	{` /(connections|variables|webhook|plugins|providers)`, "Op Admin"},
 	{`^GET | /tokens|/list$`, "Viewer User Op Admin"},
 	{`^POST /dags$|^(PUT|DELETE) /dags/{dag_id}$|rollback|parseDagFile|xcomEntries| /pools|queuedEvent`, "Op Admin"},

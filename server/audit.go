@@ -28,7 +28,8 @@ var auditedValues = strings.Fields(`
 	dag_id dag_run_id task_id task_ids map_index map_indexes key state new_state
 	logical_date execution_date data_interval_start data_interval_end start_date end_date from_date to_date
 	reprocess_behavior max_active_runs connection_id conn_id conn_type port name slots types format
-	username first_name last_name email roles role dags expires_in`)
+	username first_name last_name email roles role dags expires_in
+	clean_before_timestamp tables`)
 
 // audit runs once a request has passed its contract. For an operation that changes something, it puts an entry in the
 // context, which the transaction of the change commits. So a refusal or a dry run leaves none, and no change lacks one.
@@ -68,6 +69,7 @@ func describeChange(c echo.Context) *models.Audit {
 	}
 
 	audit.Note("address", caller.address)
+	audit.Note("request_id", c.Response().Header().Get(echo.HeaderXRequestID))
 	if caller.TokenID != "" {
 		audit.Note("token", map[string]string{"token_id": caller.TokenID, "name": caller.TokenName})
 	}

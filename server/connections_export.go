@@ -3,8 +3,6 @@ package server
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/protocol"
 )
@@ -22,5 +20,5 @@ func (s *Server) ExportConnections(ctx context.Context, _ api.ExportConnectionsR
 			Password: orNull(conn.Password), Extra: orNull(conn.Extra),
 		}
 	})
-	return api.ExportConnections200JSONResponse{Connections: items}, s.cfg.Store.Write(ctx, func(*gorm.DB) error { return nil })
+	return api.ExportConnections200JSONResponse{Connections: items}, s.recordAudit(ctx)
 }

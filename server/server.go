@@ -17,6 +17,7 @@ import (
 	"github.com/baram-dev/baram/internal/auth"
 	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/retention"
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
@@ -33,9 +34,12 @@ type Config struct {
 	Outbox    *webhooks.Outbox
 	Uploads   *uploads.Service
 	Scheduler *scheduler.Scheduler
+	Cleaner   *retention.Cleaner
 	// Hub must be fed by the scheduler: its Publish is the scheduler's OnCommit.
-	Hub    *Hub
-	Logger *slog.Logger
+	Hub *Hub
+	// Metrics answers /metrics, once the caller is admitted.
+	Metrics http.Handler
+	Logger  *slog.Logger
 	// Version and Commit describe the binary.
 	Version, Commit string
 	// PathPrefix is the path under which a proxy offers the server, such as /baram. The proxy may strip it or not.
@@ -92,6 +96,7 @@ func New(cfg Config) (*Server, error) {
 	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{s.audit})
 	api.RegisterHandlersWithOptions(s.router, handlers, api.RegisterHandlersOptions{BaseURL: apiRoot, OperationMiddlewares: chains})
 	s.routePages()
+	s.routeMetrics()
 	return s, nil
 }
 

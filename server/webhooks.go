@@ -2,13 +2,17 @@ package server
 
 import (
 	"context"
+	"time"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/secrets/mask"
 	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler"
 )
+
+const announceTimeout = 30 * time.Second
 
 // GetWebhooks lists the subscriptions.
 func (s *Server) GetWebhooks(ctx context.Context, r api.GetWebhooksRequestObject) (api.GetWebhooksResponseObject, error) {
@@ -28,6 +32,7 @@ func (s *Server) PostWebhook(ctx context.Context, r api.PostWebhookRequestObject
 	if err != nil {
 		return nil, err
 	}
+	s.announceOutbox(ctx)
 	return api.PostWebhook200JSONResponse(webhookOf(subscription)), nil
 }
 
@@ -56,6 +61,7 @@ func (s *Server) PatchWebhook(ctx context.Context, r api.PatchWebhookRequestObje
 	if err != nil {
 		return nil, err
 	}
+	s.announceOutbox(ctx)
 	return api.PatchWebhook200JSONResponse(webhookOf(subscription)), nil
 }
 
@@ -64,6 +70,7 @@ func (s *Server) DeleteWebhook(ctx context.Context, r api.DeleteWebhookRequestOb
 	if err := s.cfg.Outbox.Unsubscribe(ctx, r.WebhookID); err != nil {
 		return nil, err
 	}
+	s.announceOutbox(ctx)
 	return api.DeleteWebhook204Response{}, nil
 }
 
@@ -108,6 +115,7 @@ func (s *Server) RedeliverWebhookDelivery(ctx context.Context, r api.RedeliverWe
 	if err != nil {
 		return nil, err
 	}
+	s.announceOutbox(ctx)
 	return api.RedeliverWebhookDelivery200JSONResponse(deliveryOf(again)), nil
 }
 
@@ -118,6 +126,16 @@ func (s *Server) findDelivery(ctx context.Context, id string) (models.Delivery, 
 		return models.Delivery{}, models.NoSuchDelivery(id)
 	}
 	return delivery, err
+}
+
+// announceOutbox tells the leader, which may be another replica, of a change that is committed already. So it goes on
+// when the client leaves, and its failure is not the request's: a scheduler that is out of reach loads afresh on return.
+func (s *Server) announceOutbox(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(models.WithAudit(context.WithoutCancel(ctx), nil), announceTimeout)
+	defer cancel()
+	if _, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.ReloadSubscriptions{}); err != nil {
+		s.cfg.Logger.Warn("the scheduler has not heard of a change to the webhooks", "error", err)
+	}
 }
 
 func readWebhook(in *api.WebhookInput) (s webhooks.Subscription) {

@@ -109,3 +109,23 @@ func TestDeliveryHistory(t *testing.T) {
 		h.get("/eventLogs?event=api.redeliver_webhook_delivery").has("event_logs.*.dag_id", "sales", "event_logs.*.task_id", "load")
 	})
 }
+
+func TestASubscriptionHoldsFromItsAnswerOn(t *testing.T) {
+	eachServer(t, func(t *testing.T, h *harness) {
+		h.with("Content-Type", mediaYAML).do("PUT", "/dags/sales", "{dag_id: sales, tasks: [{task_id: load, operator: empty}]}")
+		run := func(id string) {
+			h.post("/dags/sales/dagRuns?wait=60", `{"dag_run_id": "`+id+`"}`).has("state", "success")
+		}
+		run("before")
+		path := "/webhooks/" + h.post("/webhooks", `{"conn_id": "alerts", "types": ["dag_run.succeeded"]}`).want(200).at("webhook_id")
+		run("subscribed")
+		h.patch(path, `{"dags": ["payroll"]}`).want(200)
+		run("narrowed")
+		h.patch(path, `{"dags": []}`).want(200)
+		run("widened")
+		h.delete(path).want(204)
+		run("after")
+		h.get("/webhookDeliveries?order_by=created_at").has("deliveries.*.dag_run_id", "subscribed widened")
+		h.get("/eventLogs?event=api.post_webhook").has("total_entries", "1")
+	})
+}

@@ -496,6 +496,18 @@ func (c *Client) GetDataset(ctx context.Context, uri string) (*api.Dataset, erro
 	return decode[api.Dataset](c.send(ctx, r))
 }
 
+// BackupDatabase calls POST /db/backup: Download a backup of the SQLite database.
+func (c *Client) BackupDatabase(ctx context.Context) (*http.Response, error) {
+	r := request(http.MethodPost, "/db/backup")
+	return c.send(ctx, r)
+}
+
+// CleanDatabase calls POST /db/clean: Delete old history.
+func (c *Client) CleanDatabase(ctx context.Context, body api.CleanRequest) (*api.CleanResult, error) {
+	r := request(http.MethodPost, "/db/clean").json(body)
+	return decode[api.CleanResult](c.send(ctx, r))
+}
+
 // GetEventLogs calls GET /eventLogs: List audit entries.
 func (c *Client) GetEventLogs(ctx context.Context, params *api.GetEventLogsParams) (*api.EventLogCollection, error) {
 	r := request(http.MethodGet, "/eventLogs").with(params)

@@ -120,6 +120,7 @@ func TestRefusals(t *testing.T) {
 		"listen = 8080":                 "give host:port",
 		"max_upload_size = '1,5MiB'":    "give a size",
 		"kill_grace = 'soon'":           "give a duration",
+		"retention = 90":                "give an age such as 90d",
 		"heartbeat_timeout = '10ms'":    "at least 1s",
 		"executor = 'dask'":             "local, sequential, queue, kubernetes",
 		"executor = 'queue'":            "needs a broker",

@@ -77,6 +77,18 @@ func duration(least, unit time.Duration) kind[time.Duration] {
 	}
 }
 
+// age is a retention. Its least value catches a bare number that was meant as days, and 6m that was meant as months.
+var age = kind[time.Duration]{name: "duration", parse: func(s string) (time.Duration, error) {
+	if s == "" {
+		return 0, nil
+	}
+	d, err := duration(time.Hour, time.Second).parse(s)
+	if err != nil {
+		return 0, errors.New("give an age such as 90d or 12h, of at least an hour; leave it unset to keep everything")
+	}
+	return d, nil
+}}
+
 // path is made absolute, because tasks run in other folders.
 var path = kind[string]{name: "path", parse: func(s string) (string, error) {
 	if s == "" {

@@ -38,6 +38,8 @@ type Server struct {
 	secretKey                   []byte // see RootKey
 	adminPassword               string // see FirstAdminPassword
 
+	Retention, LogRetention, AuditRetention time.Duration
+
 	MaxUploadSize, MaxUnpackedSize int64
 	MaxTasksPerDAG, MaxMapLength   int
 	MaxConfSize, MaxXComSize       int64
@@ -54,6 +56,7 @@ func NewServer() *Server {
 	c.defineServing()
 	c.defineRunning()
 	c.defineSecurity()
+	c.defineRetention()
 	c.defineLimits()
 	return c
 }
@@ -123,6 +126,14 @@ func (c *Server) defineSecurity() {
 		airflow("webserver", "web_server_ssl_key")
 	define(s, &c.TrustedProxies, "trusted_proxies", listOf(network), "", "The addresses or networks whose `X-Forwarded-For` is believed.")
 	define(s, &c.WebhookDeny, "webhook_deny", listOf(network), "169.254.0.0/16,fe80::/10", "The addresses or networks that webhooks may not reach.")
+}
+
+func (c *Server) defineRetention() {
+	s := &c.Set
+	s.group = "Retention"
+	define(s, &c.Retention, "retention", age, "", "How long finished runs and other history are kept, such as `365d`. Unset, for ever.")
+	define(s, &c.LogRetention, "log_retention", age, "", "How long tasks' logs are kept. Unset, as long as their runs.")
+	define(s, &c.AuditRetention, "audit_retention", age, "", "How long the audit log is kept. Unset, for ever.")
 }
 
 func (c *Server) defineLimits() {
