@@ -1,0 +1,26 @@
+export CGO_ENABLED := 0
+export GOFLAGS := -buildvcs=false -trimpath
+
+VERSION ?= 0.1.0
+COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
+LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
+
+.PHONY: run build test lint generate bench soak
+
+# Builds, and serves on SQLite. Settings go in ARGS, as in: make run ARGS='--listen :9000'
+run: build
+	bin/baram serve $(ARGS)
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o bin/baram ./cmd/baram
+
+# The suites start their own throwaway servers. Those that lack a program are left out, and listed at the end.
+test: build
+	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test ./...
+
+lint:
+	go vet ./...
+	golangci-lint run ./...
+
+generate:
+	go generate ./...
