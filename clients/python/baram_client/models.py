@@ -1156,6 +1156,53 @@ class Event(Model):
     ]
 
 
+class CleanRequest(Model):
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    clean_before_timestamp: Annotated[AwareDatetime, Field(description="What ended before this time is deleted.")]
+    tables: Annotated[
+        list[
+            Literal[
+                "dag_run",
+                "task_log",
+                "xcom",
+                "webhook_delivery",
+                "dataset_event",
+                "audit_log",
+                "dag_version",
+                "uploaded_file",
+                "python_environment",
+            ]
+        ]
+        | None,
+        Field(description="Absent or empty means all."),
+    ] = None
+    dry_run: Annotated[bool | None, Field(description="Only count. False unless set.")] = None
+
+
+class CleanCount(Model):
+    table: Annotated[
+        Literal[
+            "dag_run",
+            "task_log",
+            "xcom",
+            "webhook_delivery",
+            "dataset_event",
+            "audit_log",
+            "dag_version",
+            "uploaded_file",
+            "python_environment",
+        ],
+        Field(description="A kind of history. A run takes its task instances, tries, XComs and logs with it."),
+    ]
+    deleted: int
+
+
+class CleanResult(Model):
+    tables: list[CleanCount]
+
+
 class WebhookInput(Model):
     """A subscription has exactly one of url and conn_id."""
 

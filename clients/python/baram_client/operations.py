@@ -1327,6 +1327,10 @@ class Operations(Transport):
             self._send("GET", "/config/section/{section}/option/{option}", section=section, option=option)
         )
 
+    def clean_database(self, body: models.CleanRequest) -> models.CleanResult:
+        """Delete old history."""
+        return models.CleanResult.model_validate_json(self._send("POST", "/db/clean", body=body))
+
     def get_plugins(self, *, limit: int | None = None, offset: int | None = None) -> models.PluginCollection:
         """List plugins."""
         return models.PluginCollection.model_validate_json(

@@ -466,6 +466,20 @@ export interface paths {
         /** Get one setting */
         get: operations["get_value"];
     };
+    "/db/clean": {
+        /**
+         * Delete old history
+         * @description Deletes in small batches while the server works, and answers when it is done. If the request is cut off, what was deleted stays deleted, and a repeat does the rest.
+         */
+        post: operations["clean_database"];
+    };
+    "/db/backup": {
+        /**
+         * Download a backup of the SQLite database
+         * @description The archive is a tar.gz without the secret key. A server on another database answers 409.
+         */
+        post: operations["backup_database"];
+    };
     "/plugins": {
         /** List plugins */
         get: operations["get_plugins"];
@@ -1648,6 +1662,30 @@ export interface components {
             try_number?: number;
             /** @description The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted. */
             state: string | null;
+        };
+        /**
+         * @description A kind of history. A run takes its task instances, tries, XComs and logs with it.
+         * @enum {string}
+         */
+        CleanTable: "dag_run" | "task_log" | "xcom" | "webhook_delivery" | "dataset_event" | "audit_log" | "dag_version" | "uploaded_file" | "python_environment";
+        CleanRequest: {
+            /**
+             * Format: date-time
+             * @description What ended before this time is deleted.
+             */
+            clean_before_timestamp: string;
+            /** @description Absent or empty means all. */
+            tables?: components["schemas"]["CleanTable"][];
+            /** @description Only count. False unless set. */
+            dry_run?: boolean;
+        };
+        CleanCount: {
+            table: components["schemas"]["CleanTable"];
+            /** Format: int64 */
+            deleted: number;
+        };
+        CleanResult: {
+            tables: components["schemas"]["CleanCount"][];
         };
         /** @enum {string} */
         WebhookType: "task.succeeded" | "task.failed" | "task.retrying" | "dag_run.succeeded" | "dag_run.failed";
@@ -5548,6 +5586,46 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Config"];
                     "text/plain": string;
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    clean_database: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CleanRequest"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["CleanResult"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    backup_database: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/gzip": Blob;
                 };
             };
             default: components["responses"]["Failure"];
