@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/baram-dev/baram/internal/jinja"
 )
 
@@ -70,7 +72,7 @@ func checkPath(path, extra []string) error {
 func suggest(name string, options []string) string {
 	best, least := "", 3
 	for _, option := range slices.Sorted(slices.Values(options)) {
-		if d := editDistance(name, option); d < min(least, len(name)) {
+		if d := levenshtein.ComputeDistance(name, option); d < min(least, len(name)) {
 			best, least = option, d
 		}
 	}
@@ -78,24 +80,6 @@ func suggest(name string, options []string) string {
 		return ""
 	}
 	return "; did you mean " + best + "?"
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
 
 // shellWarnings reads the template with every branch taken. That need not be a valid script,

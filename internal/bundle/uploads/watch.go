@@ -124,7 +124,8 @@ func (w *watcher) wait(ctx context.Context, retry <-chan time.Time) bool {
 			if !bundle.IsLitter(filepath.Base(event.Name)) || filepath.Base(event.Name) == "..data" { // Kubernetes swaps that link.
 				stir()
 			}
-		case <-w.faults: // Events were lost.
+		case err := <-w.faults:
+			w.log.Debug("Notices of changes in the DAG folder were lost", "error", err)
 			stir()
 		case now := <-ticker.C:
 			root, _ := filepath.EvalSymlinks(w.folder) // A missing folder has the root "".
