@@ -30,9 +30,14 @@ const (
 type folderState struct {
 	sync.Mutex
 	parser rememberingParser
-	// dags counts the bundle's active DAGs after the last sync, and errors holds its import errors.
-	dags   int
-	errors map[string]string
+	// members are the bundle's active DAGs after the last sync, and errors its import errors.
+	members []models.LatestVersion
+	errors  map[string]string
+}
+
+// holds reports whether the bundle is as the last sync left it.
+func (f *folderState) holds(members []models.LatestVersion) bool {
+	return slices.EqualFunc(members, f.members, func(a, b models.LatestVersion) bool { return a.DagID == b.DagID && a.Version == b.Version })
 }
 
 // Run keeps the DAGs of Folder in sync with it until ctx ends. Without a folder it returns at once.
@@ -65,7 +70,7 @@ func (s *Service) unsettled(ctx context.Context) bool {
 	s.folder.Lock()
 	defer s.folder.Unlock()
 	members, err := models.FindBundle(s.Store.Read(ctx), FolderBundle)
-	return err != nil || len(s.folder.errors) > 0 || len(members) != s.folder.dags
+	return err != nil || len(s.folder.errors) > 0 || !s.folder.holds(members)
 }
 
 // syncFolder makes the folder's bundle match the folder. What is wrong with a file becomes an import error. A file
@@ -103,6 +108,9 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 	members, err := models.FindBundle(s.Store.Read(ctx), FolderBundle)
 	if err != nil {
 		return nil, err
+	}
+	if !s.folder.holds(members) { // Another replica may have parsed a file since, and what is remembered would undo that.
+		s.folder.parser.result = nil
 	}
 	compiler := s.Compiler
 	if compiler.Python != nil {
@@ -150,6 +158,6 @@ func (s *Service) recordFailures(ctx context.Context, failed map[string]dag.Prob
 		return err
 	}
 	members, err := models.FindBundle(s.Store.Read(ctx), FolderBundle)
-	s.folder.dags, s.folder.errors = len(members), messages
+	s.folder.members, s.folder.errors = members, messages
 	return err
 }

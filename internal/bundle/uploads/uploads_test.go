@@ -243,6 +243,11 @@ func TestTheFolderParsesOnlyWhatAChangeCanAffect(t *testing.T) {
 		b.python.note = "a variable changed"
 		b.must(b.Reparse(t.Context(), "second", Caller{}))
 		parses("first@2 second@4 y@3 !first.py", "first.py")
+
+		b.python.note = "it changed again"
+		replica := &Service{Store: b.Store, Scheduler: b.Scheduler, Compiler: b.Compiler, Logger: b.Logger, Folder: b.Folder}
+		b.must(replica.Reparse(t.Context(), "second", Caller{}))
+		parses("first@2 second@5 y@3 !first.py", "first.py second.py")
 	})
 }
 
