@@ -5,7 +5,7 @@ VERSION ?= 0.1.0
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 
-.PHONY: run build test lint generate bench soak
+.PHONY: run build test lint generate fuzz bench soak
 
 # Builds, and serves on SQLite. Settings go in ARGS, as in: make run ARGS='--listen :9000'
 run: build
@@ -17,6 +17,13 @@ build:
 # The suites start their own throwaway servers. Those that lack a program are left out, and listed at the end.
 test: build
 	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test ./...
+
+# `make test` runs only the seeds of these.
+FUZZTIME ?= 30s
+fuzz:
+	for target in templates:Render templates:Shell timetable:Schedule dag:Load bundle:Archive; do \
+		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
+	done
 
 lint:
 	go vet ./...
