@@ -40,8 +40,12 @@ TemporaryDirectory = functools.partial(tempfile.TemporaryDirectory)
 AUTO = "auto"
 
 
-def get_hook_lineage_collector() -> _Sink:
-    return _Sink()
+class NoOpCollector(_Sink):
+    collected_assets = ()  # Providers look for it on the class, to tell Airflow 3's collector from that of 2.
+
+
+def get_hook_lineage_collector() -> NoOpCollector:
+    return NoOpCollector()
 
 
 def pod_mutation_hook(pod: Any) -> None: ...

@@ -1,0 +1,2 @@
+create table sales (day varchar(10), amount integer);
+insert into sales values ('{{ ds }}', 3);
