@@ -24,6 +24,7 @@ import (
 	"github.com/baram-dev/baram/internal/operators"
 	"github.com/baram-dev/baram/internal/process"
 	"github.com/baram-dev/baram/internal/python"
+	"github.com/baram-dev/baram/internal/python/callbacks"
 	"github.com/baram-dev/baram/internal/runner"
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/webhooks"
@@ -165,6 +166,7 @@ func (a *App) openScheduler(context.Context) error {
 	a.closers = append(a.closers, release)
 	a.outbox = webhooks.New(webhooks.Config{
 		Store: a.store, Vault: a.vault, Source: a.backend, BaseURL: a.URL, Deny: cfg.WebhookDeny, Logger: a.log,
+		Python: callbacks.Caller{Runtime: a.python, Source: a.backend, Vault: a.vault, BaseURL: a.URL}.Call,
 	})
 	a.scheduler = scheduler.New(scheduler.Config{
 		Store: a.store, Local: a.executor, Node: node, Logger: a.log, HeartbeatTimeout: cfg.HeartbeatTimeout,
@@ -177,7 +179,7 @@ func (a *App) openScheduler(context.Context) error {
 		Limits: bundle.Limits{Upload: cfg.MaxUploadSize, Unpacked: cfg.MaxUnpackedSize},
 		Compiler: bundle.Compiler{
 			MaxTasks: cfg.MaxTasksPerDAG, MaxMapped: cfg.MaxMapLength,
-			Python: python.Parser{Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout},
+			Python: python.Parser{Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory},
 		},
 	}
 	a.leaderWork = append(a.leaderWork, a.outbox.Run, a.uploads.Run, a.sweepLogs)

@@ -46,6 +46,7 @@ type Server struct {
 	MaxRenderedSize                int64
 	MaxPageRows                    int
 	ParseTimeout                   time.Duration
+	ParseMemory                    int64
 	LogHeadSize, LogTailSize       int64
 }
 
@@ -149,8 +150,9 @@ func (c *Server) defineLimits() {
 	define(s, &c.MaxRenderedSize, "max_rendered_size", size, "4MiB", "The most that a templated field may render to.")
 	define(s, &c.MaxPageRows, "max_page_rows", count, "1000", "The most rows in a page of a list. A larger `limit` is cut to it.").
 		airflow("api", "maximum_page_limit")
-	define(s, &c.ParseTimeout, "parse_timeout", duration(time.Second, time.Second), "60s", "How long parsing Python DAG files may take.").
+	define(s, &c.ParseTimeout, "parse_timeout", duration(time.Second, time.Second), "60s", "How long parsing one Python DAG file may take.").
 		airflow("core", "dagbag_import_timeout")
+	define(s, &c.ParseMemory, "parse_memory", size, "2GiB", "How much memory parsing one Python DAG file may take, on Linux.")
 	define(s, &c.LogHeadSize, "log_head_size", size, "32MiB", "How much of a long log's beginning is kept.")
 	define(s, &c.LogTailSize, "log_tail_size", size, "32MiB", "How much of a long log's end is kept.")
 }

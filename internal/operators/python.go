@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -124,12 +125,8 @@ func describeFunction(ctx context.Context, l *Launch, details map[string]any) er
 		"ignore_downstream_trigger_rules": args.IgnoreRules, "show_return_value_in_logs": args.ShowResult,
 	}
 	if l.Task.Operator == "python_sensor" {
-		mode := "reschedule"
-		if args.Mode == "poke" {
-			mode = "poke"
-		}
 		maps.Copy(arguments, map[string]any{
-			"mode": mode, "timeout": args.timeout().Seconds(), "max_wait": time.Duration(args.MaxWait).Seconds(),
+			"mode": cmp.Or(args.Mode, "poke"), "timeout": args.timeout().Seconds(), "max_wait": time.Duration(args.MaxWait).Seconds(),
 			"poke_interval": Sensor{PokeInterval: args.PokeInterval}.interval(1).Seconds(),
 			"soft_fail":     args.SoftFail, "silent_fail": args.SilentFail, "never_fail": args.NeverFail,
 			"exponential_backoff": args.ExponentialBackoff,

@@ -45,7 +45,7 @@ func buildOnce(ctx context.Context, dir string, build func() error) error {
 		return err
 	}
 	removeUnused(filepath.Dir(dir), time.Now(), false) // It makes room.
-	if err := process.RemoveAll(dir); err != nil { // What a crash has left.
+	if err := process.RemoveAll(dir); err != nil {     // What a crash has left.
 		return err
 	}
 	if err := build(); err != nil {

@@ -362,8 +362,8 @@ tasks:
   - {task_id: branch, operator: branch_python, python_callable: "lib.etl:echo", op_args: [left]}
   - {task_id: gate, operator: short_circuit, python_callable: "lib.etl:echo", op_args: [false]}
   - {task_id: ready, operator: python_sensor, python_callable: "lib.etl:ready"}
-  - {task_id: waits, operator: python_sensor, python_callable: "lib.etl:echo", op_args: [0]}
-  - {task_id: soft, operator: python_sensor, python_callable: "lib.etl:echo", op_args: [0], mode: poke, timeout: 0.01, soft_fail: true}
+  - {task_id: waits, operator: python_sensor, python_callable: "lib.etl:echo", op_args: [0], mode: reschedule}
+  - {task_id: soft, operator: python_sensor, python_callable: "lib.etl:echo", op_args: [0], timeout: 0.01, soft_fail: true}
   - {task_id: left, operator: empty, upstream: [branch, gate]}
   - {task_id: right, operator: empty, upstream: [branch]}
   - {task_id: last, operator: empty, upstream: [left]}`

@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/process"
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/python"
+	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/secrets/mask"
 	"github.com/baram-dev/baram/internal/taskcontext"
 	"github.com/baram-dev/baram/internal/webhooks"
@@ -26,18 +27,13 @@ var attributes = map[string]string{
 	models.TaskRetrying: "on_retry_callback",
 }
 
-// Variables is where a callback's writes go. It has no attempt to make them in the name of.
-type Variables interface {
-	SetVariable(ctx context.Context, key, value, description string) error
-	DeleteVariable(ctx context.Context, key string) error
-}
-
 // Caller runs callbacks. Its Call is for webhooks.Config.Python.
 type Caller struct {
-	Runtime   *python.Runtime
-	Source    protocol.Source
-	Variables Variables
-	BaseURL   string
+	Runtime *python.Runtime
+	Source  protocol.Source
+	// Vault takes what a callback writes, since it has no running attempt to write in the name of.
+	Vault   *secrets.Vault
+	BaseURL string
 }
 
 // Call runs the functions that the DAG has for an event. What they print goes to the server's log.
@@ -78,10 +74,10 @@ func (c Caller) call(ctx context.Context, callback webhooks.Callback, masker *ma
 	details["error"], details["end_date"] = callback.Error, callback.EndDate
 	calls := python.Lookups(taskcontext.Masking(c.Source, masker), masker, d).And(python.Calls{
 		"set_variable": func(ctx context.Context, call *python.Call) (any, error) {
-			return nil, c.Variables.SetVariable(ctx, call.Key, call.Value, call.Description)
+			return nil, c.Vault.SetVariable(ctx, secrets.Variable{Key: call.Key, Value: call.Value, Description: call.Description})
 		},
 		"delete_variable": func(ctx context.Context, call *python.Call) (any, error) {
-			return nil, c.Variables.DeleteVariable(ctx, call.Key)
+			return nil, c.Vault.DeleteVariable(ctx, call.Key)
 		},
 		// Failing here would lose the alert that the callback is about to send.
 		"put_xcom": func(_ context.Context, call *python.Call) (any, error) {

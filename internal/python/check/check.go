@@ -74,7 +74,9 @@ type Secrets struct {
 }
 
 // Variable implements python.Secrets.
-func (s Secrets) Variable(_ context.Context, key string) (string, error) { return find(s.Variables, key) }
+func (s Secrets) Variable(_ context.Context, key string) (string, error) {
+	return find(s.Variables, key)
+}
 
 // Connection implements python.Secrets.
 func (s Secrets) Connection(_ context.Context, id string) (protocol.Connection, error) {
