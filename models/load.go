@@ -66,8 +66,13 @@ func countByState(query *gorm.DB, counts map[string]int) error {
 
 // earliest stands in for min(), whose result SQLite does not read as a time.
 func earliest(query *gorm.DB, column string, into *time.Time) error {
+	return firstTime(query.Order(column), column, into)
+}
+
+// firstTime reads a column of a query's first row, if it has one.
+func firstTime(query *gorm.DB, column string, into *time.Time) error {
 	var times []time.Time
-	err := query.Order(column).Limit(1).Pluck(column, &times).Error
+	err := query.Limit(1).Pluck(column, &times).Error
 	if len(times) > 0 {
 		*into = times[0]
 	}

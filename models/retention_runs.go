@@ -1,7 +1,6 @@
 package models
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -24,10 +23,11 @@ type OldRun struct {
 // OldRuns returns the next batch of a DAG's runs that ended before a time and that nothing needs, oldest first, after
 // the given one.
 func OldRuns(db *gorm.DB, dagID string, before time.Time, after *OldRun) ([]OldRun, error) {
-	query, err := unneededRuns(db, dagID, before)
+	needed, err := firstNeededDate(db, dagID)
 	if err != nil {
 		return nil, err
 	}
+	query := idleRuns(db, dagID, before).Where("dag_id = ? AND logical_date < ?", dagID, needed)
 	if after != nil {
 		query = query.Where("logical_date > ?", after.LogicalDate)
 	}
@@ -51,34 +51,32 @@ func stateOffIndex(table string) string { return "lower(" + table + ".state)" }
 
 // StillOldRuns returns those of a batch that may still be deleted. Only the scheduler can rely on the answer.
 func StillOldRuns(db *gorm.DB, dagID string, before time.Time, ids []int64) ([]Run, error) {
-	query, err := unneededRuns(db, dagID, before)
+	needed, err := firstNeededDate(db, dagID)
 	if err != nil {
 		return nil, err
 	}
+	// Given the DAG and the date too, SQLite would walk all the DAG's runs in place of looking up the ids.
 	var runs []Run
-	err = query.Where("id IN ?", ids).Select("id", "dag_id", "run_id").Find(&runs).Error
-	return runs, err
+	err = idleRuns(db, dagID, before).Where("id IN ?", ids).Select("id", "dag_id", "run_id", "logical_date").Find(&runs).Error
+	return slices.DeleteFunc(runs, func(run Run) bool { return run.DagID != dagID || !run.LogicalDate.Before(needed) }), err
 }
 
-func unneededRuns(db *gorm.DB, dagID string, before time.Time) (*gorm.DB, error) {
-	query := db.Model(&Run{})
-	first, err := firstNeededRun(db, dagID)
-	if errors.Is(err, ErrNotFound) {
-		return query.Where("1 = 0"), nil
-	}
-	return endedBefore(query, before).Where("dag_id = ? AND logical_date < ?", dagID, first.LogicalDate).
+// idleRuns selects the runs that ended before a time, and of which nothing is under way.
+func idleRuns(db *gorm.DB, dagID string, before time.Time) *gorm.DB {
+	return endedBefore(db.Model(&Run{}), before).
 		Where("NOT EXISTS (SELECT 1 FROM attempts WHERE run_pk = dag_runs.id AND live)").
 		// A webhook's templates read the run.
-		Where("run_id NOT IN (SELECT run_id FROM deliveries WHERE state = ? AND dag_id = ?)", DeliveryPending, dagID), err
+		Where("run_id NOT IN (SELECT run_id FROM deliveries WHERE state = ? AND dag_id = ?)", DeliveryPending, dagID)
 }
 
 func endedBefore(runs *gorm.DB, before time.Time) *gorm.DB {
 	return runs.Where(stateOffIndex("dag_runs")+" IN ? AND end_date < ?", []State{Success, Failed}, before)
 }
 
-// firstNeededRun returns the run before the earliest date that a DAG has yet to deal with, which depends_on_past reads.
-// The runs after it are needed too: the schedule and backfills pass over a date that has a run, and would run it again.
-func firstNeededRun(db *gorm.DB, dagID string) (Run, error) {
+// firstNeededDate returns the date of the run before the earliest that a DAG has yet to deal with, which depends_on_past
+// reads, or zero if there is none. The runs after it are needed too: the schedule and backfills pass over a date that
+// has a run, and without it would run that date again.
+func firstNeededDate(db *gorm.DB, dagID string) (time.Time, error) {
 	due := []time.Time{Now()}
 	for column, query := range map[string]*gorm.DB{
 		"logical_date":        db.Model(&Run{}).Where("state IN ?", []State{Queued, Running}),
@@ -88,9 +86,12 @@ func firstNeededRun(db *gorm.DB, dagID string) (Run, error) {
 	} {
 		var dates []time.Time
 		if err := query.Where("dag_id = ?", dagID).Pluck(column, &dates).Error; err != nil {
-			return Run{}, err
+			return time.Time{}, err
 		}
 		due = append(due, dates...)
 	}
-	return FindPreviousRun(db.Select("logical_date"), dagID, slices.MinFunc(due, time.Time.Compare))
+	var needed time.Time
+	earlier := db.Model(&Run{}).Where("dag_id = ? AND logical_date < ?", dagID, slices.MinFunc(due, time.Time.Compare))
+	err := firstTime(earlier.Order("logical_date DESC"), "logical_date", &needed)
+	return needed, err
 }

@@ -21,7 +21,7 @@ import (
 // harness is a cleaner beside a real scheduler. The tasks are empty ones, which need no runner.
 type harness struct {
 	Cleaner
-	t    *testing.T
+	t    testing.TB
 	stop func()
 }
 
