@@ -31,3 +31,4 @@ lint:
 
 generate:
 	go generate ./...
+	go test ./internal/operators -run Page -update
