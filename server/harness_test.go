@@ -19,12 +19,11 @@ import (
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/executors/local"
 	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/schedulertest"
 )
 
 const patience = 60 * time.Second
@@ -48,13 +47,9 @@ func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *h
 	h := &harness{t: t}
 	h.cfg = Config{Store: store, Version: "1.2.3", Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))}
 	h.cfg.Hub = NewHub()
-	h.cfg.Scheduler = scheduler.New(scheduler.Config{Store: store, Local: local.New(nil, 0), OnCommit: h.cfg.Hub.Publish, Logger: h.cfg.Logger})
-	var running sync.WaitGroup
-	running.Go(func() { h.cfg.Scheduler.Run(t.Context()) })
-	t.Cleanup(running.Wait)
-	<-h.cfg.Scheduler.Ready()
-	h.cfg.Uploads = &uploads.Service{Store: store, Scheduler: h.cfg.Scheduler, Logger: h.cfg.Logger}
 	h.cfg.Vault = openVault(t, store)
+	h.cfg.Scheduler = schedulertest.Start(t, store, schedulertest.Options{OnCommit: h.cfg.Hub.Publish, Vault: h.cfg.Vault})
+	h.cfg.Uploads = &uploads.Service{Store: store, Scheduler: h.cfg.Scheduler, Logger: h.cfg.Logger}
 	h.cfg.Outbox = webhooks.New(webhooks.Config{Store: store, Vault: h.cfg.Vault, Logger: h.cfg.Logger})
 	h.cfg.Auth, h.header = adminAccess(t, store)
 	for _, option := range options {
