@@ -778,13 +778,16 @@ type DAGDetail struct {
 	RootDagID                 *string    `json:"root_dag_id"`
 
 	// ScheduleInterval A cron expression, a preset or "Dataset" (in value), or a fixed interval. Null when the DAG has no schedule.
-	ScheduleInterval     *ScheduleInterval `json:"schedule_interval"`
-	SchedulerLock        *bool             `json:"scheduler_lock"`
-	StartDate            *Time             `json:"start_date"`
-	Tags                 []Tag             `json:"tags"`
-	TemplateSearchPath   *[]string         `json:"template_search_path"`
-	TimetableDescription *string           `json:"timetable_description"`
-	Timezone             string            `json:"timezone"`
+	ScheduleInterval   *ScheduleInterval `json:"schedule_interval"`
+	SchedulerLock      *bool             `json:"scheduler_lock"`
+	StartDate          *Time             `json:"start_date"`
+	Tags               []Tag             `json:"tags"`
+	TemplateSearchPath *[]string         `json:"template_search_path"`
+
+	// TemplateSearchpath The same as template_search_path. Airflow sends this name, and its own contract has the other.
+	TemplateSearchpath   *[]string `json:"template_searchpath"`
+	TimetableDescription *string   `json:"timetable_description"`
+	Timezone             string    `json:"timezone"`
 
 	// Version The number of its latest version.
 	Version int `json:"version"`
@@ -870,7 +873,10 @@ type DAGSettings struct {
 	RenderTemplateAsNativeObj bool       `json:"render_template_as_native_obj"`
 	StartDate                 *Time      `json:"start_date"`
 	TemplateSearchPath        *[]string  `json:"template_search_path"`
-	Timezone                  string     `json:"timezone"`
+
+	// TemplateSearchpath The same as template_search_path. Airflow sends this name, and its own contract has the other.
+	TemplateSearchpath *[]string `json:"template_searchpath"`
+	Timezone           string    `json:"timezone"`
 }
 
 // DAGSource defines model for DAGSource.
@@ -974,6 +980,8 @@ type DagWarningCollection struct {
 
 // Dataset defines model for Dataset.
 type Dataset struct {
+	// Aliases Always empty, as Baram has no dataset aliases.
+	Aliases       []map[string]any              `json:"aliases"`
 	ConsumingDags []DagScheduleDatasetReference `json:"consuming_dags"`
 	CreatedAt     Time                          `json:"created_at"`
 
@@ -1679,7 +1687,7 @@ type TriggerDAGRun struct {
 	// Conf Any JSON object, or null.
 	Conf NullableJSONObject `json:"conf"`
 
-	// DagRunID Defaults to manual__ and the logical date.
+	// DagRunID When absent or empty, manual__ and the logical date.
 	DagRunID          *string `json:"dag_run_id,omitempty"`
 	DataIntervalEnd   *Time   `json:"data_interval_end,omitempty"`
 	DataIntervalStart *Time   `json:"data_interval_start,omitempty"`

@@ -2811,6 +2811,11 @@ components:
         is_paused_upon_creation: {type: boolean, nullable: true}
         render_template_as_native_obj: {type: boolean}
         template_search_path: {type: array, items: {type: string}, nullable: true}
+        template_searchpath:
+          type: array
+          items: {type: string}
+          nullable: true
+          description: The same as template_search_path. Airflow sends this name, and its own contract has the other.
         orientation: {type: string}
         last_parsed: {type: string, format: date-time, nullable: true}
     DAGDetail: {allOf: [{$ref: '#/components/schemas/DAG'}, {$ref: '#/components/schemas/DAGSettings'}]}
@@ -3114,9 +3119,8 @@ components:
         dag_run_id:
           type: string
           nullable: true
-          minLength: 1
           maxLength: 250
-          description: Defaults to manual__ and the logical date.
+          description: 'When absent or empty, manual__ and the logical date.'
         logical_date: {type: string, format: date-time, nullable: true, description: Defaults to now.}
         execution_date: {type: string, format: date-time, nullable: true, description: The older name of logical_date.}
         data_interval_start: {type: string, format: date-time, nullable: true}
@@ -3490,8 +3494,9 @@ components:
         updated_at: {type: string, format: date-time}
     Dataset:
       type: object
-      required: [id, uri, extra, created_at, updated_at, consuming_dags, producing_tasks]
+      required: [id, uri, extra, created_at, updated_at, consuming_dags, producing_tasks, aliases]
       properties:
+        aliases: {type: array, items: {type: object}, description: 'Always empty, as Baram has no dataset aliases.'}
         id: {type: integer, format: int64}
         uri: {type: string}
         extra: {$ref: '#/components/schemas/JSONObject'}

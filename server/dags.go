@@ -116,7 +116,7 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 		Timezone: cmp.Or(d.Timezone, "UTC"), Catchup: d.Catchup, StartDate: api.AtOrNil(d.StartDate), EndDate: api.AtOrNil(d.EndDate),
 		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout), DocMd: orNull(d.DocMD), Params: paramsOf(d, d.Params),
 		IsPausedUponCreation: d.IsPausedUponCreation, RenderTemplateAsNativeObj: d.RenderTemplateAsNativeObj,
-		TemplateSearchPath: &d.TemplateSearchpath, Orientation: "LR", LastParsed: out.LastParsedTime,
+		TemplateSearchPath: &d.TemplateSearchpath, TemplateSearchpath: &d.TemplateSearchpath, Orientation: "LR", LastParsed: out.LastParsedTime,
 	}
 	if condition := d.Schedule.Datasets; condition != nil {
 		if condition.URI != "" { // Airflow's clients expect an object.

@@ -42,7 +42,7 @@ func (s *Server) datasetsOf(ctx context.Context, rows ...models.Dataset) ([]api.
 	return each(rows, func(row models.Dataset) api.Dataset {
 		out := api.Dataset{
 			ID: row.ID, URI: row.URI, Extra: objectOf(""), CreatedAt: api.At(row.CreatedAt), UpdatedAt: api.At(row.CreatedAt),
-			ConsumingDags: []api.DagScheduleDatasetReference{}, ProducingTasks: []api.TaskOutletDatasetReference{},
+			ConsumingDags: []api.DagScheduleDatasetReference{}, ProducingTasks: []api.TaskOutletDatasetReference{}, Aliases: []map[string]any{},
 		}
 		for _, r := range byDataset[row.ID] {
 			if at := api.At(r.CreatedAt); r.TaskID == "" {
