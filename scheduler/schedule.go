@@ -44,7 +44,7 @@ func (l *loop) plan(d *dagState) {
 // setRunTimer is called again whenever the DAG may have room for another run, so a full DAG needs no timer.
 func (l *loop) setRunTimer(d *dagState) {
 	switch {
-	case d.IsPaused || !d.IsActive || !l.hasRoom(d):
+	case l.cfg.ManualOnly || d.IsPaused || !d.IsActive || !l.hasRoom(d):
 		l.stopTimer(&d.timer)
 	case d.latest.document.Schedule.Datasets != nil:
 		l.setTimer(&d.timer, l.now, func() error { return l.createDatasetRun(d) })

@@ -40,6 +40,8 @@ type Config struct {
 
 	HeartbeatTimeout                            time.Duration
 	MaxActiveRuns, MaxActiveTasks, MaxMapLength int
+	// ManualOnly keeps schedules, by time or by dataset, from starting runs.
+	ManualOnly bool
 
 	// OnCommit hears of every commit, on every replica. It must not block.
 	OnCommit func(Changes)

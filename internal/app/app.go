@@ -70,7 +70,7 @@ func Open(ctx context.Context, cfg *config.Server, build Build, log *slog.Logger
 	a := &App{cfg: cfg, log: log, hub: server.NewHub(), logsDiscarded: make(chan struct{}, 1)}
 	for _, step := range []func(context.Context) error{
 		a.listen, a.openStore, a.openAccess, a.openRunner, a.openScheduler,
-		func(context.Context) error { return a.openServer(build) },
+		func(context.Context) error { return a.openServer(build) }, a.leaveAddress,
 	} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())
@@ -125,7 +125,13 @@ func (a *App) openAccess(ctx context.Context) error {
 	if a.vault, err = secrets.Open(ctx, a.store, keys); err != nil {
 		return err
 	}
-	a.auth = auth.New(auth.Options{Store: a.store, Logger: a.log, Keys: keys.SigningKeys(), SessionLifetime: a.cfg.SessionLifetime})
+	localToken, err := a.cfg.LocalToken()
+	if err != nil {
+		return err
+	}
+	a.auth = auth.New(auth.Options{
+		Store: a.store, Logger: a.log, Keys: keys.SigningKeys(), SessionLifetime: a.cfg.SessionLifetime, LocalToken: localToken,
+	})
 	a.NewPassword, err = a.auth.Bootstrap(ctx, a.cfg.ResetAdminPassword, a.cfg.FirstAdminPassword)
 	return err
 }
@@ -171,7 +177,7 @@ func (a *App) openScheduler(context.Context) error {
 	a.scheduler = scheduler.New(scheduler.Config{
 		Store: a.store, Local: a.executor, Node: node, Logger: a.log, HeartbeatTimeout: cfg.HeartbeatTimeout,
 		MaxActiveRuns: cfg.MaxActiveRunsPerDAG, MaxActiveTasks: cfg.MaxActiveTasksPerDAG, MaxMapLength: cfg.MaxMapLength,
-		OnCommit: a.onCommit, WhileLeading: a.whileLeading,
+		ManualOnly: !cfg.UseJobSchedule, OnCommit: a.onCommit, WhileLeading: a.whileLeading,
 	})
 	a.backend.Scheduler = a.scheduler
 	a.uploads = &uploads.Service{

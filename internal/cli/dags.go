@@ -19,7 +19,7 @@ import (
 func dagsCommand() *cobra.Command {
 	return group("dags", "Upload, trigger and manage DAGs",
 		listDAGsCommand(), pauseCommand("pause", true), pauseCommand("unpause", false), nextExecutionCommand(),
-		pushCommand(), validateCommand(), checkCommand(),
+		pushCommand(), validateCommand(), testCommand(), checkCommand(),
 		triggerCommand(), waitCommand(), listRunsCommand(), backfillCommand(),
 		listing("details DAG_ID", "Show a DAG; -o yaml has all its settings",
 			"dag_id version bundle schedule=timetable_description timezone catchup is_paused next_dagrun",

@@ -62,7 +62,7 @@ func (c *call) awaitRun(run *api.DAGRun, options waitOptions) error {
 	case err != nil:
 		return err
 	}
-	failed := slices.DeleteFunc(tasks, func(ti api.TaskInstance) bool { return val(ti.State) != api.TaskStateFailed })
+	failed := failedAmong(tasks)
 	for _, ti := range failed[:min(len(failed), maxFailedLogs)] {
 		c.printFailure(ti, options.logLines)
 	}
@@ -70,6 +70,10 @@ func (c *call) awaitRun(run *api.DAGRun, options waitOptions) error {
 		return err
 	}
 	return verdictOf(ended, failed)
+}
+
+func failedAmong(tasks []api.TaskInstance) []api.TaskInstance {
+	return slices.DeleteFunc(tasks, func(ti api.TaskInstance) bool { return val(ti.State) != api.TaskStateFailed })
 }
 
 func verdictOf(run *api.DAGRun, failed []api.TaskInstance) error {

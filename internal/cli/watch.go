@@ -41,8 +41,9 @@ func (k taskKey) String() string {
 type taskStatus struct {
 	state api.TaskState
 	try   int
-	// logged is the last try whose log has been followed.
-	logged int
+	// logged is the last try whose log has been followed, and logShown is closed at that log's end.
+	logged   int
+	logShown <-chan struct{}
 }
 
 // runWatch shows the tasks of a run as they change.
@@ -164,26 +165,36 @@ func (w *runWatch) note(key taskKey, state api.TaskState, try int) {
 	pending := state == "" || state == api.TaskStateScheduled || state == api.TaskStateQueued
 	for w.withLogs && !pending && task.logged < try {
 		task.logged++
-		w.followLog(key, task.logged)
+		task.logShown = w.followLog(key, task.logged)
 	}
 	w.tasks[key] = task
-	switch {
-	case pending, state == api.TaskStateRunning && w.display.live:
-	case try > 1:
-		w.display.line("%s  %-15s  %s (try %d)", time.Now().Format(time.TimeOnly), state, key, try)
-	default:
-		w.display.line("%s  %-15s  %s", time.Now().Format(time.TimeOnly), state, key)
+	if pending || state == api.TaskStateRunning && (w.display.live || w.withLogs) {
+		return
 	}
+	line := fmt.Sprintf("%s  %-15s  %s", time.Now().Format(time.TimeOnly), state, key)
+	if try > 1 {
+		line += fmt.Sprintf(" (try %d)", try)
+	}
+	if task.logShown == nil || state == api.TaskStateUpForReschedule {
+		w.display.line("%s", line)
+		return
+	}
+	w.logs.Go(func() { // How a try ended comes after its log.
+		<-task.logShown
+		w.display.line("%s", line)
+	})
 }
 
 // followLog shows a try's log line by line, so that tasks that run together stay apart.
-func (w *runWatch) followLog(key taskKey, try int) {
+func (w *runWatch) followLog(key taskKey, try int) <-chan struct{} {
 	reader, writer := io.Pipe()
+	shown := make(chan struct{})
 	w.logs.Go(func() {
 		of := baram.Try{DagID: w.run.DagID, RunID: w.run.DagRunID, TaskID: key.id, MapIndex: &key.mapIndex, Number: try}
 		writer.CloseWithError(w.call.api.FollowLog(w.call.ctx, of, writer))
 	})
 	w.logs.Go(func() {
+		defer close(shown)
 		for lines, err := bufio.NewReader(reader), error(nil); err == nil; {
 			var line string
 			if line, err = lines.ReadString('\n'); line != "" {
@@ -191,4 +202,5 @@ func (w *runWatch) followLog(key taskKey, try int) {
 			}
 		}
 	})
+	return shown
 }

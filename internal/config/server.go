@@ -30,6 +30,7 @@ type Server struct {
 	DAGsFolder      string
 	Python          string
 	InstallPackages bool
+	UseJobSchedule  bool
 
 	PreviousSecretKeys          [][]byte
 	ResetAdminPassword          bool
@@ -82,6 +83,8 @@ func (c *Server) defineServing() {
 		airflow("core", "dags_folder")
 	define(s, &c.Python, "python", program, "python3", "The interpreter for Python DAG files and tasks.")
 	define(s, &c.InstallPackages, "install_packages", boolean, "true", "Whether to install the Python packages that DAGs ask for.")
+	define(s, &c.UseJobSchedule, "use_job_schedule", boolean, "true", "Whether schedules start runs. Triggers and backfills always do.").
+		airflow("scheduler", "use_job_schedule")
 }
 
 func (c *Server) defineRunning() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -43,6 +44,9 @@ func ParseConnections(text []byte, format Format) ([]protocol.Connection, error)
 		if err == nil && conn.Type == "" {
 			err = errors.New("a connection needs conn_type, or a URI that starts with one, such as postgres://")
 		}
+		if err == nil && strings.HasPrefix(conn.Extra, "{") && !json.Valid([]byte(conn.Extra)) {
+			err = errors.New("its extra starts with { but is not valid JSON; look for curly quotes and no-break spaces")
+		}
 		return conn, err
 	})
 }
@@ -74,7 +78,10 @@ func parseConnection(id string, value json.RawMessage) (none protocol.Connection
 	return connuri.Parse(id, string(marshal(fields, "")))
 }
 
-// parseEnv reads ID=VALUE lines. It also takes the export and the quotes of a file that a shell reads.
+// envValue finds a quoted value or a bare URI, either of which a comment may follow. Bare JSON is taken whole.
+var envValue = regexp.MustCompile(`^(?:'(.*?)'|"(.*?)"|([^{].*?))(?:\s+#.*)?$`)
+
+// parseEnv reads ID=VALUE lines. It also takes the export, the quotes and the comments of a file that a shell reads.
 func parseEnv(text []byte) (entries, error) {
 	all := entries{}
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
@@ -86,14 +93,14 @@ func parseEnv(text []byte) (entries, error) {
 		if id == "" || value == "" || strings.Contains(id, ":") {
 			return nil, fmt.Errorf("line %d: write each connection as ID=URI", i+1)
 		}
-		if last := len(value) - 1; last > 0 && value[0] == value[last] && strings.ContainsAny(value[:1], `"'`) {
-			value = value[1:last]
+		if parts := envValue.FindStringSubmatch(value); parts != nil {
+			value = strings.Join(parts[1:], "")
 		}
 		if err := all.add(id, marshal(value, ""), i+1); err != nil {
 			return nil, err
 		}
 	}
-	if len(all) == 0 && len(bytes.TrimSpace(text)) == 0 {
+	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errEmpty
 	}
 	return all, nil

@@ -67,6 +67,7 @@ func TestConnectionsAsPeopleWriteThem(t *testing.T) {
 	want := []protocol.Connection{{ID: "db", Type: "postgres", Host: "h", Port: 5, Login: "no", Password: "0123"}}
 	for _, c := range [][2]string{
 		{"env", "# Ours\r\n\r\nexport db = 'postgres://no:0123@h:5'\r\n"},
+		{"env", "db=postgres://no:0123@h:5  # the 'main' one"},
 		{"yaml", "db: postgresql://no:0123@h:5"},
 		{"yaml", "db:\n  - uri: postgres://no:0123@h:5"},
 		{"yaml", "db: {<<: {conn_type: postgres, host: h}, conn_id: db, port: 5, login: no, password: 0123, schema: ~}"},
@@ -97,6 +98,7 @@ func TestErrorsNameTheCauseButNoSecret(t *testing.T) {
 		{"json", `{"a": {"extra": "", "extra_dejson": {}}}`, "both extra and extra_dejson"},
 		{"yaml", "a: x://\na: x://u:hunter2@h", "already defined"},
 		{"yaml", "a: [x://, y://]", "one URI or one object"},
+		{"yaml", "a: {conn_type: x, extra: '{“key”: “hunter2”}'}", "not valid JSON"},
 		{"yaml", "hunter2", "one mapping"},
 		{"pools", `{"a": {"slots": 1.5}}`, "whole number"},
 		{"pools", `{"a": {"description": ""}}`, "needs slots"},

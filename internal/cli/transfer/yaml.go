@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,13 +11,13 @@ import (
 
 // parseYAML reads a connections file.
 func parseYAML(text []byte) (entries, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, errEmpty
+	}
 	// Only loading plain values checks for repeated keys, alias bombs and a second document.
 	var checked any
 	if err := yaml.Load(text, &checked); err != nil {
 		return nil, fmt.Errorf("this is not valid YAML: %w", err)
-	}
-	if checked == nil {
-		return nil, errEmpty
 	}
 	var nodes map[string]yaml.Node
 	if yaml.Load(text, &nodes) != nil {
