@@ -21,10 +21,12 @@ import (
 	"github.com/baram-dev/baram/internal/bundle"
 	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/metrics"
 	"github.com/baram-dev/baram/internal/operators"
 	"github.com/baram-dev/baram/internal/process"
 	"github.com/baram-dev/baram/internal/python"
 	"github.com/baram-dev/baram/internal/python/callbacks"
+	"github.com/baram-dev/baram/internal/retention"
 	"github.com/baram-dev/baram/internal/runner"
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/webhooks"
@@ -58,6 +60,8 @@ type App struct {
 	hub       *server.Hub
 	scheduler *scheduler.Scheduler
 	uploads   *uploads.Service
+	cleaner   *retention.Cleaner
+	metrics   *metrics.Metrics
 	handler   http.Handler
 
 	// leaderWork runs on the one replica that leads, for as long as it does.
@@ -67,7 +71,7 @@ type App struct {
 
 // Open opens the database and the port, and makes the parts. The caller must Close the App.
 func Open(ctx context.Context, cfg *config.Server, build Build, log *slog.Logger) (*App, error) {
-	a := &App{cfg: cfg, log: log, hub: server.NewHub(), logsDiscarded: make(chan struct{}, 1)}
+	a := &App{cfg: cfg, log: log, hub: server.NewHub(), metrics: metrics.New(), logsDiscarded: make(chan struct{}, 1)}
 	for _, step := range []func(context.Context) error{
 		a.listen, a.openStore, a.openAccess, a.openRunner, a.openScheduler,
 		func(context.Context) error { return a.openServer(build) }, a.leaveAddress,
@@ -188,7 +192,8 @@ func (a *App) openScheduler(context.Context) error {
 			Python: python.Parser{Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory},
 		},
 	}
-	a.leaderWork = append(a.leaderWork, a.outbox.Run, a.uploads.Run, a.sweepLogs)
+	a.cleaner = &retention.Cleaner{Store: a.store, Scheduler: a.scheduler, Environments: a.python.RemoveUnused, Logger: a.log}
+	a.leaderWork = append(a.leaderWork, a.applyRetention, a.outbox.Run, a.uploads.Run, a.sweepLogs)
 	return nil
 }
 
@@ -196,6 +201,7 @@ func (a *App) openServer(build Build) (err error) {
 	cfg := a.cfg
 	a.handler, err = server.New(server.Config{
 		Store: a.store, Vault: a.vault, Auth: a.auth, Outbox: a.outbox, Uploads: a.uploads, Hub: a.hub, Scheduler: a.scheduler,
+		Cleaner: a.cleaner, Metrics: a.metrics.Handler(metrics.Sources{Store: a.store, Leading: a.leadsWell, Version: build.Version, Logger: a.log}),
 		Logger: a.log, Version: build.Version, Commit: build.Commit,
 		PathPrefix: cfg.PathPrefix(), TrustedProxies: cfg.TrustedProxies, Settings: cfg.Options(),
 		Limits: server.Limits{UploadBytes: cfg.MaxUploadSize, ConfBytes: cfg.MaxConfSize, XComBytes: cfg.MaxXComSize, PageRows: cfg.MaxPageRows},

@@ -5,12 +5,16 @@ import (
 	"sync"
 	"time"
 
+	"github.com/baram-dev/baram/internal/retention"
 	"github.com/baram-dev/baram/scheduler"
 )
 
 // onCommit passes the news of a commit to whoever waits for it.
 func (a *App) onCommit(changes scheduler.Changes) {
 	a.hub.Publish(changes)
+	if a.scheduler.Leading() { // Every replica hears of each commit, and only one may count it.
+		a.metrics.Observe(changes)
+	}
 	if changes.Deliveries {
 		a.outbox.Wake()
 	}
@@ -38,6 +42,16 @@ func (a *App) whileLeading(ctx context.Context) {
 		})
 	}
 	work.Wait()
+}
+
+func (a *App) leadsWell() bool {
+	_, healthy := a.scheduler.Health()
+	return healthy && a.scheduler.Leading()
+}
+
+func (a *App) applyRetention(ctx context.Context) error {
+	a.cleaner.Run(ctx, retention.Policy{History: a.cfg.Retention, TaskLogs: a.cfg.LogRetention, AuditLog: a.cfg.AuditRetention})
+	return nil
 }
 
 // sweepLogs deletes the logs of deleted runs.
