@@ -431,6 +431,12 @@ class DAGSettings(Model):
     is_paused_upon_creation: Annotated[bool | None, Field(...)]
     render_template_as_native_obj: bool
     template_search_path: Annotated[list[str] | None, Field(...)]
+    template_searchpath: Annotated[
+        list[str] | None,
+        Field(
+            description="The same as template_search_path. Airflow sends this name, and its own contract has the other."
+        ),
+    ]
     orientation: str
     last_parsed: Annotated[AwareDatetime | None, Field(...)]
 
@@ -647,7 +653,7 @@ class TriggerDAGRun(Model):
         extra="forbid",
     )
     dag_run_id: Annotated[
-        str | None, Field(description="Defaults to manual__ and the logical date.", max_length=250, min_length=1)
+        str | None, Field(description="When absent or empty, manual__ and the logical date.", max_length=250)
     ] = None
     logical_date: Annotated[AwareDatetime | None, Field(description="Defaults to now.")] = None
     execution_date: Annotated[AwareDatetime | None, Field(description="The older name of logical_date.")] = None
@@ -1055,6 +1061,7 @@ class TaskOutletDatasetReference(Model):
 
 
 class Dataset(Model):
+    aliases: Annotated[list[dict[str, Any]], Field(description="Always empty, as Baram has no dataset aliases.")]
     id: int
     uri: str
     extra: dict[str, Any]

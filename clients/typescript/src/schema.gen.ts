@@ -885,6 +885,8 @@ export interface components {
             is_paused_upon_creation?: boolean | null;
             render_template_as_native_obj?: boolean;
             template_search_path?: string[] | null;
+            /** @description The same as template_search_path. Airflow sends this name, and its own contract has the other. */
+            template_searchpath?: string[] | null;
             orientation?: string;
             /** Format: date-time */
             last_parsed?: string | null;
@@ -1162,7 +1164,7 @@ export interface components {
             total_entries: number;
         };
         TriggerDAGRun: {
-            /** @description Defaults to manual__ and the logical date. */
+            /** @description When absent or empty, manual__ and the logical date. */
             dag_run_id?: string | null;
             /**
              * Format: date-time
@@ -1567,6 +1569,8 @@ export interface components {
             updated_at: string;
         };
         Dataset: {
+            /** @description Always empty, as Baram has no dataset aliases. */
+            aliases: Record<string, never>[];
             /** Format: int64 */
             id: number;
             uri: string;
