@@ -13,8 +13,7 @@ import (
 // deploy uploads a YAML document, less its dag_id. Tabs at the start of a line are the test's own indentation.
 func (h *harness) deploy(dagID, document string) {
 	h.t.Helper()
-	source := "dag_id: " + dagID + "\n" + strings.ReplaceAll(document, "\t", "")
-	h.with("Content-Type", mediaYAML).do("PUT", "/dags/"+dagID, source).want(200)
+	h.putYAML(dagID, "dag_id: "+dagID+"\n"+strings.ReplaceAll(document, "\t", "")).want(200)
 }
 
 const oneEmptyTask = "tasks: [{task_id: only, operator: empty}]"
