@@ -45,9 +45,9 @@ func (r *call) with(params any) *call {
 		return r
 	}
 	for field, value := range fields.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name, _, optional := strings.Cut(field.Tag.Get("json"), ",")
 		switch texts := textsOf(reflect.Indirect(value)); {
-		case len(texts) == 0:
+		case len(texts) == 0, optional && value.IsZero():
 		case field.Tag.Get("form") == "":
 			r.header.Set(name, texts[0])
 		case name == "update_mask": // The one list that is separated by commas rather than repeated.

@@ -29,8 +29,11 @@ func (c *Client) Trigger(ctx context.Context, dagID string, body api.TriggerDAGR
 // Wait returns a run once it has succeeded or failed. With ErrPaused, it returns the run as it stands.
 func (c *Client) Wait(ctx context.Context, dagID, runID string) (*api.DAGRun, error) {
 	for {
+		seconds := waitSeconds
 		run, err := Persist(ctx, c, func() (*api.DAGRun, error) {
-			return c.WaitDagRun(ctx, dagID, runID, &api.WaitDagRunParams{Timeout: new(waitSeconds)})
+			params := api.WaitDagRunParams{Timeout: new(seconds)}
+			seconds = 0 // A repeat is answered at once, which tells that the server is back.
+			return c.WaitDagRun(ctx, dagID, runID, &params)
 		})
 		if err != nil || run.State == api.DagStateSuccess || run.State == api.DagStateFailed {
 			return run, err

@@ -82,9 +82,13 @@ export class Baram {
   /** Returns a run once its state is "success" or "failed". Throws a `PausedError` if its DAG is paused. */
   async wait(dag_id: string, dag_run_id: string, patience: Patience = {}): Promise<Schemas["DAGRun"]> {
     const { signal } = patience;
-    const params = { path: { dag_id, dag_run_id }, query: { timeout: waitSeconds } };
     for (;;) {
-      const run = await persist(patience, () => unwrap(this.api.GET("/dags/{dag_id}/dagRuns/{dag_run_id}/wait", { params, signal })));
+      let timeout = waitSeconds;
+      const run = await persist(patience, () => {
+        const params = { path: { dag_id, dag_run_id }, query: { timeout } };
+        timeout = 0; // A repeat is answered at once, which tells that the server is back.
+        return unwrap(this.api.GET("/dags/{dag_id}/dagRuns/{dag_run_id}/wait", { params, signal }));
+      });
       if (run.state === "success" || run.state === "failed") return run;
       const dag = await persist(patience, () => unwrap(this.api.GET("/dags/{dag_id}", { params: { path: { dag_id } }, signal })));
       if (dag.is_paused) throw new PausedError(run);
