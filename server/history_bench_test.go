@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/schedulertest"
 )
 
 // BenchmarkLongHistory times lists over 1,000,000 old task instances: 100 DAGs with 400 hourly runs of 20 tasks, and
@@ -30,6 +30,7 @@ func BenchmarkLongHistory(b *testing.B) {
 			var header http.Header
 			cfg.Auth, header = adminAccess(b, cfg.Store)
 			seedHistory(b, cfg.Store)
+			cfg.Scheduler = schedulertest.Start(b, cfg.Store, schedulertest.Options{})
 			server, err := New(cfg)
 			if err != nil {
 				b.Fatal(err)
@@ -93,11 +94,6 @@ func seedHistory(b *testing.B, store *models.Store) {
 		if err := store.PutBlobs(b.Context(), compiled); err != nil {
 			b.Fatal(err)
 		}
-		// The scheduler holds the latest documents, which keeps them in the store's cache.
-		if document, err = store.Document(b.Context(), models.Hash(compiled)); err != nil {
-			b.Fatal(err)
-		}
-		b.Cleanup(func() { runtime.KeepAlive(document) })
 		rows = append(rows, &models.DAG{DagID: id, Version: 1, IsActive: true}, &models.DAGVersion{DagID: id, Version: 1, Document: models.Hash(compiled)})
 	}
 	ids := append(each(numbered(100), func(n string) string { return "d" + n }), "wide")
@@ -128,9 +124,9 @@ func seedHistory(b *testing.B, store *models.Store) {
 			SELECT r.id, n.name, -1, CASE WHEN (r.id + n.n) % 100 = 0 THEN 'failed' ELSE 'success' END, 1, 0, 0, 'attempt-' || r.id || n.name,
 				'BashOperator', 'default_pool', 1, 'default', 1, r.start_date, r.start_date, r.end_date, (r.id * 31 + n.n * 17) % 1000, r.end_date
 			FROM dag_runs r JOIN numbers n ON n.n < CASE WHEN r.dag_id = 'wide' THEN 2000 ELSE 20 END ORDER BY 1, 2;
-			INSERT INTO attempts (id, run_pk, task_id, map_index, try_number, round, version, state, live, executor, claim, hostname, unixname,
+			INSERT INTO attempts (id, run_pk, task_id, map_index, try_number, round, version, state, live, executor, runner, claim, hostname, unixname,
 				pid, error, rendered_fields, rendered_map_index, queued_at)
-			SELECT attempt_id, run_pk, task_id, -1, 1, 1, 1, state, FALSE, 'local', '', 'host', 'baram', 1, '', '{}', '', start_date FROM task_instances;
+			SELECT attempt_id, run_pk, task_id, -1, 1, 1, 1, state, FALSE, 'LocalExecutor', '', '', 'host', 'baram', 1, '', '{}', '', start_date FROM task_instances;
 			INSERT INTO xcoms (run_pk, task_id, map_index, xcom_key, length, written_at, value)
 			SELECT run_pk, task_id, -1, 'return_value', -1, end_date, '1' FROM task_instances`).Error
 	})
