@@ -14,6 +14,11 @@ import (
 // is locked meanwhile, so the write commits before whatever ends the attempt, or not at all.
 func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(tx *gorm.DB, attempt Attempt) error) error {
 	return s.Write(ctx, func(tx *gorm.DB) error {
+		if s.dialect.betweenCommits != "" {
+			if err := tx.Exec(s.dialect.betweenCommits).Error; err != nil {
+				return err
+			}
+		}
 		attempt, err := findLaunch(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), ref)
 		if err != nil {
 			return err

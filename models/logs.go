@@ -33,7 +33,11 @@ func (s *Store) AppendLog(ctx context.Context, chunk LogChunk) error {
 // ReadLog returns up to limit chunks that follow the chunk (round, seq). Round 0 reads from the start.
 func (s *Store) ReadLog(ctx context.Context, attemptID string, round, seq, limit int) ([]LogChunk, error) {
 	var chunks []LogChunk
-	err := s.logReader.WithContext(ctx).Where("attempt_id = ? AND (round, seq) > (?, ?)", attemptID, round, seq).
+	later := gorm.Expr("(round, seq) > (?, ?)", round, seq)
+	if s.dialect.name == mysqlName { // It would read the whole log to compare pairs.
+		later = gorm.Expr("(round > ? OR round = ? AND seq > ?)", round, round, seq)
+	}
+	err := s.logReader.WithContext(ctx).Where("attempt_id = ? AND ?", attemptID, later).
 		Order("round, seq").Limit(limit).Find(&chunks).Error
 	return chunks, err
 }

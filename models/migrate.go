@@ -19,7 +19,7 @@ import (
 var migrationFiles embed.FS
 
 func (s *Store) migrate(ctx context.Context) error {
-	pool, err := s.writer.DB()
+	pool, err := s.reader.DB() // It holds the lock, and may sit idle for longer than a writer may.
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,8 @@ func (s *Store) readMigrations(folder string) ([]*goose.Migration, error) {
 		script := os.Expand(strings.TrimSpace(string(source)), func(name string) string { return s.dialect.types[name] })
 		up := func(ctx context.Context, tx *sql.Tx) error {
 			for statement := range strings.SplitSeq(script, ";\n") {
-				if _, err := tx.ExecContext(ctx, statement); err != nil {
+				_, err := tx.ExecContext(ctx, statement)
+				if err != nil && (s.dialect.alreadyApplied == nil || !s.dialect.alreadyApplied(err)) {
 					return fmt.Errorf("%s: %w", name, err)
 				}
 			}

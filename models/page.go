@@ -100,6 +100,9 @@ func whereContains(db *gorm.DB, column, pattern string) *gorm.DB {
 	if pattern == "" {
 		return db
 	}
+	if db.Name() == mysqlName { // It keeps a URI as bytes, which have no case.
+		column = "CAST(" + column + " AS CHAR)"
+	}
 	return db.Where("LOWER("+column+") LIKE LOWER(?) ESCAPE '!'", "%"+strings.ReplaceAll(pattern, "!", "!!")+"%")
 }
 

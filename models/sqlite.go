@@ -24,7 +24,7 @@ var sqliteDialect = dialect{
 	goose: goose.DialectSQLite3,
 	types: map[string]string{
 		"ID": "INTEGER PRIMARY KEY AUTOINCREMENT", "OWNID": "INTEGER PRIMARY KEY",
-		"WORD": "TEXT", "HASH": "TEXT", "KEY": "TEXT", "LONGKEY": "TEXT", "TEXT": "TEXT",
+		"WORD": "TEXT", "HASH": "TEXT", "KEY": "TEXT", "LONGKEY": "TEXT", "URI": "TEXT", "TEXT": "TEXT",
 		"BYTES": "BLOB", "TIME": "DATETIME", "CLUSTERED": "WITHOUT ROWID",
 	},
 	// The driver's time to bind values grows with the square of their number.

@@ -30,6 +30,11 @@ type dialect struct {
 	relax string
 	// migrating runs work while no other server migrates the database.
 	migrating func(ctx context.Context, db *sql.DB, work func() error) error
+	// alreadyApplied, if set, recognises the error of a statement that an interrupted migration got as far as. It is for
+	// a database that cannot roll a change of schema back.
+	alreadyApplied func(err error) bool
+	// betweenCommits, if set, is the statement that keeps a transaction from overlapping with one of the leader's.
+	betweenCommits string
 	// shared is true if several servers may use the database.
 	shared bool
 	// saveRows is how many rows one of the scheduler's statements writes. With 1, the statement is prepared.
@@ -64,8 +69,10 @@ func Open(ctx context.Context, url, dataDir string) (*Store, error) {
 		err = s.openSQLite(dataDir)
 	case "postgres", "postgresql":
 		err = s.openPostgres(url)
+	case mysqlName:
+		err = s.openMySQL(ctx, url)
 	default:
-		err = errors.New("the database URL must begin with postgres:// or postgresql://; leave it out to use SQLite")
+		err = errors.New("the database URL must begin with postgres://, postgresql:// or mysql://; leave it out to use SQLite")
 	}
 	if err == nil {
 		err = s.migrate(ctx)
@@ -109,7 +116,7 @@ func (s *Store) Close() error {
 	return err
 }
 
-// Dialect names the database: "sqlite" or "postgres".
+// Dialect names the database: "sqlite", "postgres" or "mysql".
 func (s *Store) Dialect() string { return s.dialect.name }
 
 // Shared reports whether several servers may use the database.

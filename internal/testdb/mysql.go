@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -35,11 +36,14 @@ var sharedMariaDB struct {
 }
 
 // MySQLURL returns the URL of a new, empty database on a MariaDB server that the tests of this process share.
+// BARAM_TEST_MYSQL_PORT names another server on loopback, such as a MySQL, in which mysqlLogin may create databases.
 func MySQLURL(t testing.TB) string {
 	t.Helper()
 	sharedMariaDB.Lock()
 	defer sharedMariaDB.Unlock()
-	if sharedMariaDB.server == nil {
+	if port, err := strconv.Atoi(os.Getenv("BARAM_TEST_MYSQL_PORT")); err == nil {
+		sharedMariaDB.server = &mariaDB{port: port}
+	} else if sharedMariaDB.server == nil {
 		sharedMariaDB.server = startMariaDB(t)
 	}
 	name := "test_" + strings.ToLower(rand.Text())
@@ -65,6 +69,7 @@ func startMariaDB(t testing.TB) *mariaDB {
 	common := []string{
 		"--no-defaults", "--user=" + me.Username, "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir, "--skip-name-resolve",
 		"--innodb-log-file-size=16M", "--innodb-flush-log-at-trx-commit=0", "--innodb-flush-method=nosync", "--debug-no-sync",
+		"--innodb-file-per-table=0", "--innodb-doublewrite=0", "--innodb-stats-persistent=0",
 	}
 	if output, err := exec.Command(install, append(common, "--skip-test-db")...).CombinedOutput(); err != nil {
 		_ = os.RemoveAll(dir)

@@ -27,15 +27,18 @@ func Each(t *testing.T, test func(t *testing.T, store *models.Store)) {
 func EachDatabase(t *testing.T, test func(t *testing.T, database Database)) {
 	t.Helper()
 	only := os.Getenv("BARAM_TEST_DATABASES")
-	for _, kind := range []string{"sqlite", "postgres"} {
+	for _, kind := range []string{"sqlite", "postgres", "mysql"} {
 		if only != "" && !slices.Contains(strings.Split(only, ","), kind) {
 			continue
 		}
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			database := Database{DataDir: t.TempDir()}
-			if kind == "postgres" {
+			switch kind {
+			case "postgres":
 				database.URL = PostgresURL(t)
+			case "mysql":
+				database.URL = MySQLURL(t)
 			}
 			test(t, database)
 		})

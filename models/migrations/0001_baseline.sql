@@ -225,7 +225,7 @@ INSERT INTO pools (name, id, slots, description, include_deferred) VALUES ('defa
 
 CREATE TABLE datasets (
     id $ID,
-    uri $LONGKEY NOT NULL,
+    uri $URI NOT NULL,
     created_at $TIME NOT NULL
 );
 CREATE UNIQUE INDEX datasets_uri ON datasets (uri);

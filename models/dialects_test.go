@@ -1,0 +1,124 @@
+package models_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/models"
+)
+
+func TestEveryDatabaseKeepsNamesAndTimesExactly(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, store *models.Store) {
+		at := time.Date(2101, 2, 3, 4, 5, 6, 789012000, time.UTC)
+		long := strings.Repeat("a", 2999)
+		names := []string{"E", "e", "e ", "é", "🙂", strings.Repeat("🙃", 250)}
+		err := store.Write(t.Context(), func(tx *gorm.DB) (err error) {
+			for _, name := range names {
+				err = errors.Join(err, tx.Create(&models.Pool{Name: name}).Error)
+			}
+			return errors.Join(err, tx.Create([]models.Dataset{{URI: long + "b", CreatedAt: at}, {URI: long + "B", CreatedAt: at}}).Error)
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		db := store.Read(t.Context())
+		for _, name := range names {
+			var found []string
+			if err := db.Model(&models.Pool{}).Where("name = ?", name).Pluck("name", &found).Error; err != nil || len(found) != 1 || found[0] != name {
+				t.Errorf("%q finds %q, %v", name, found, err)
+			}
+		}
+		var found []models.Dataset
+		if err := db.Where("uri = ? AND created_at = ?", long+"B", at).Find(&found).Error; err != nil || len(found) != 1 || found[0].CreatedAt != at {
+			t.Errorf("found %d datasets, %v", len(found), err)
+		}
+	})
+}
+
+func eachShared(t *testing.T, test func(t *testing.T, database testdb.Database)) {
+	t.Helper()
+	t.Parallel()
+	testdb.EachDatabase(t, func(t *testing.T, database testdb.Database) {
+		if database.URL != "" {
+			test(t, database)
+		}
+	})
+}
+
+func TestServersThatStartTogetherMigrateOnce(t *testing.T) {
+	eachShared(t, func(t *testing.T, database testdb.Database) {
+		var servers errgroup.Group
+		for range 3 {
+			servers.Go(func() error {
+				store, err := models.Open(t.Context(), database.URL, "")
+				if err != nil {
+					return err
+				}
+				return store.Close()
+			})
+		}
+		if err := servers.Wait(); err != nil {
+			t.Fatal(err)
+		}
+		var applied int64
+		if err := database.Open(t).Read(t.Context()).Table("schema_versions").Where("version_id = 1").Count(&applied).Error; err != nil || applied != 1 {
+			t.Fatal(applied, err)
+		}
+	})
+}
+
+func TestTheDatabaseEndsAFrozenLeadersTransaction(t *testing.T) {
+	eachShared(t, func(t *testing.T, database testdb.Database) {
+		store := database.Open(t)
+		ctx, cancel := context.WithTimeout(t.Context(), 40*time.Second)
+		defer cancel()
+		frozen, err := store.Begin(ctx, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, taken, err := store.TakeLead(ctx, models.Lease{}, "other"); err != nil || !taken {
+			t.Fatal(taken, err)
+		}
+		if err := frozen.Commit(); err == nil {
+			t.Fatal("the old leader committed after the takeover")
+		}
+	})
+}
+
+func TestMySQLFinishesAnInterruptedMigration(t *testing.T) {
+	t.Parallel()
+	database := testdb.Database{URL: testdb.MySQLURL(t)}
+	err := database.Open(t).Write(t.Context(), func(tx *gorm.DB) error {
+		return errors.Join(tx.Exec("DELETE FROM schema_versions WHERE version_id > 0").Error, tx.Exec("DROP TABLE event_logs").Error)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var entries []models.EventLog
+	if err := database.Open(t).Read(t.Context()).Find(&entries).Error; err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestBadMySQLURLsNameTheCauseAndHideThePassword(t *testing.T) {
+	t.Parallel()
+	good := testdb.MySQLURL(t)
+	for url, want := range map[string]string{
+		"mysql://baram:hunter2@127.0.0.1":                "must have the form",
+		"mysql://baram:hunter2/x@127.0.0.1/db":           "percent-encoded",
+		strings.Replace(good, "throwaway", "hunter2", 1): "Access denied",
+		good + "?tls=true":                               "TLS",
+		good + "?tls-ca=dialects_test.go":                "no PEM certificate",
+	} {
+		if _, err := models.Open(t.Context(), url, ""); err == nil || !strings.Contains(strings.ToLower(err.Error()), strings.ToLower(want)) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v, want %q", url, err, want)
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+	"github.com/pressly/goose/v3"
+	gormmysql "gorm.io/driver/mysql"
+	"gorm.io/gorm"
+)
+
+const mysqlName = "mysql"
+
+// mysqlDialect serves MySQL 8 and MariaDB, which differ only in the name of the collation.
+func mysqlDialect(collation string) dialect {
+	// An index holds 3,072 bytes, and a character counts for four.
+	text := func(kind string) string { return kind + " CHARACTER SET utf8mb4 COLLATE " + collation }
+	return dialect{
+		name:  mysqlName,
+		goose: goose.DialectMySQL,
+		types: map[string]string{
+			"ID": "BIGINT AUTO_INCREMENT PRIMARY KEY", "OWNID": "BIGINT PRIMARY KEY",
+			"WORD": text("VARCHAR(64)"), "HASH": text("VARCHAR(128)"), "KEY": text("VARCHAR(250)"), "LONGKEY": text("VARCHAR(512)"),
+			"URI": "VARBINARY(3000)", "TEXT": text("LONGTEXT"), "BYTES": "LONGBLOB", "TIME": "DATETIME(6)", "CLUSTERED": "",
+		},
+		insertRows: 256,
+		shared:     true,
+		saveRows:   48,
+		parameter:  func(int) string { return "?" },
+		replacing: func(_, columns []string) string {
+			assignments := make([]string, len(columns))
+			for i, column := range columns {
+				assignments[i] = column + " = VALUES(" + column + ")"
+			}
+			return "ON DUPLICATE KEY UPDATE " + strings.Join(assignments, ", ")
+		},
+		// InnoDB checks a foreign key by locking the parent. A task that holds its attempt and then wants its run would
+		// deadlock with the leader, which takes them in the other order.
+		betweenCommits: "SELECT id FROM leader LOCK IN SHARE MODE",
+		migrating:      migratingMySQL,
+		alreadyApplied: func(err error) bool {
+			const table, column, index, row = 1050, 1060, 1061, 1062
+			failure, ok := errors.AsType[*mysql.MySQLError](err)
+			return ok && slices.Contains([]uint16{table, column, index, row}, failure.Number)
+		},
+	}
+}
+
+func (s *Store) openMySQL(ctx context.Context, address string) error {
+	config, err := parseMySQLURL(address)
+	if err != nil {
+		return err
+	}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return err
+	}
+	collation, err := exactCollation(ctx, connector)
+	if err != nil {
+		return err
+	}
+	s.dialect = mysqlDialect(collation)
+	open := func(connections int, patience time.Duration) (*gorm.DB, error) {
+		pool := sql.OpenDB(mysqlSessions{connector, []string{
+			"SET NAMES utf8mb4 COLLATE " + collation,
+			"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+			fmt.Sprintf("SET autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', default_storage_engine = InnoDB, "+
+				"wait_timeout = %[1]d, net_read_timeout = %[1]d, net_write_timeout = %[1]d", int(patience.Seconds())),
+		}})
+		pool.SetConnMaxIdleTime(patience / 3) // The pool looks this often too, and must hang up before the database does.
+		db, err := s.connect(gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true}), connections)
+		if err != nil {
+			return nil, errors.Join(err, pool.Close())
+		}
+		return db, nil
+	}
+	if s.reader, err = open(10, time.Hour); err != nil {
+		return err
+	}
+	// A server that froze in mid-transaction must not hold its locks against the others. MySQL has no limit on an idle
+	// transaction, only on an idle connection.
+	if s.writer, err = open(6, 5*time.Second); err != nil {
+		return err
+	}
+	s.logReader = s.reader
+	s.logWriter, err = open(4, time.Hour)
+	return err
+}
+
+// parseMySQLURL reads mysql://user:password@host:port/database. The options are the driver's, and tls-ca.
+func parseMySQLURL(address string) (*mysql.Config, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || len(parsed.Path) < 2 { // The error would show the password.
+		return nil, errors.New("the URL must have the form mysql://user:password@host:3306/database, with special characters percent-encoded")
+	}
+	options := parsed.Query()
+	authority := options.Get("tls-ca")
+	options.Del("tls-ca")
+	options.Set("tls", cmp.Or(options.Get("tls"), "preferred"))
+	config, err := mysql.ParseDSN("/?" + options.Encode())
+	if err != nil {
+		return nil, err
+	}
+	config.User, config.DBName = parsed.User.Username(), parsed.Path[1:]
+	config.Passwd, _ = parsed.User.Password()
+	config.Addr = net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), "3306"))
+	if config.TLS != nil {
+		config.TLS.ServerName = parsed.Hostname()
+	}
+	if authority != "" {
+		certificates, err := os.ReadFile(authority)
+		if err != nil {
+			return nil, fmt.Errorf("tls-ca: %w", err)
+		}
+		config.TLS, config.AllowFallbackToPlaintext = &tls.Config{RootCAs: x509.NewCertPool(), ServerName: parsed.Hostname()}, false
+		if !config.TLS.RootCAs.AppendCertsFromPEM(certificates) {
+			return nil, fmt.Errorf("tls-ca: %s holds no PEM certificate", authority)
+		}
+	}
+	config.Timeout, config.Logger = cmp.Or(config.Timeout, 5*time.Second), &mysql.NopLogger{}
+	config.ParseTime, config.Loc = true, time.UTC
+	config.ClientFoundRows = true   // RowsAffected counts the rows that matched, as elsewhere.
+	config.InterpolateParams = true // One round trip for a statement, not two.
+	config.MaxAllowedPacket = 0     // Ask the database, so that a large batch is sent in pieces that it takes.
+	return config, nil
+}
+
+// exactCollation names the collation that tells "a" from "A" and from "a ".
+func exactCollation(ctx context.Context, connector driver.Connector) (string, error) {
+	db := sql.OpenDB(connector)
+	defer db.Close()
+	var name string
+	err := db.QueryRowContext(ctx, "SELECT collation_name FROM information_schema.collations "+
+		"WHERE collation_name IN ('utf8mb4_0900_bin', 'utf8mb4_nopad_bin') ORDER BY 1 DESC").Scan(&name)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = errors.New("this MySQL is too old; use MySQL 8.0.17 or later, or MariaDB 10.6 or later")
+	}
+	return name, err
+}
+
+// mysqlSessions runs statements on each new connection, so that nothing depends on the database's own defaults.
+type mysqlSessions struct {
+	driver.Connector
+	setup []string
+}
+
+func (m mysqlSessions) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := m.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, statement := range m.setup {
+		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil {
+			return nil, errors.Join(err, conn.Close())
+		}
+	}
+	return conn, nil
+}
+
+func migratingMySQL(ctx context.Context, db *sql.DB, work func() error) error {
+	const lock = "CONCAT('baram.', LEFT(DATABASE(), 58))" // A lock's name is for the whole server, and at most 64 long.
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	var held bool
+	if err = conn.QueryRowContext(ctx, "SELECT GET_LOCK("+lock+", 3600)").Scan(&held); err == nil && !held {
+		err = errors.New("another server has been migrating it for an hour")
+	}
+	if err == nil {
+		err = work()
+		_, unlockErr := conn.ExecContext(ctx, "DO RELEASE_LOCK("+lock+")")
+		err = errors.Join(err, unlockErr)
+	}
+	return errors.Join(err, conn.Close())
+}
