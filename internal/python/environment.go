@@ -39,6 +39,7 @@ type interpreter struct {
 	Version  []int    `json:"version"`
 	Sites    []string `json:"sites"`
 	HasNeeds bool     `json:"has_needs"`
+	HasPip   bool     `json:"has_pip"`
 }
 
 // probe runs on any version, so that an old one gets a clear error.
@@ -51,7 +52,7 @@ except ImportError:
 print("\n" + json.dumps({
     "program": sys.executable, "version": sys.version_info[:3],
     "sites": site.getsitepackages() + [site.getusersitepackages()],
-    "has_needs": bool(find_spec("jinja2") and find_spec("pendulum"))}))`
+    "has_pip": bool(find_spec("pip")), "has_needs": bool(find_spec("jinja2") and find_spec("pendulum"))}))`
 
 // preparation is one environment being found or built. Whoever wants the same meanwhile waits for it.
 type preparation struct {
@@ -120,7 +121,14 @@ func (r *Runtime) plainEnvironment(ctx context.Context) (*Environment, error) {
 	}
 	dir := r.folderFor(found, sdkNeeds...)
 	return &Environment{interpreter: found, dir: dir}, buildOnce(ctx, dir, func() error {
-		return r.install(ctx, found.Program, "", append([]string{"--target", dir}, sdkNeeds...)...)
+		program := found.Program
+		if !found.HasPip { // A new virtualenv has it.
+			installer := filepath.Join(dir, ".installer")
+			if program, err = r.createVirtualenv(ctx, found, installer); err != nil {
+				return err
+			}
+		}
+		return r.install(ctx, program, "", append([]string{"--target", dir}, sdkNeeds...)...)
 	})
 }
 
@@ -177,14 +185,11 @@ for name in sorted(found.keys() - {"pip", "setuptools", "wheel"}):
 // fill builds a virtualenv. The pins are constraints and not the requirements, so that the options, URLs and local
 // packages in requirements.txt still apply.
 func (r *Runtime) fill(ctx context.Context, base interpreter, dir string, wanted *requirements, pins []byte) error {
-	create := []string{base.Program, "-m", "venv", dir}
-	if uv, err := exec.LookPath("uv"); err == nil {
-		create = []string{uv, "venv", "--quiet", "--python", base.Program, dir}
+	program, err := r.createVirtualenv(ctx, base, dir)
+	if err != nil {
+		return err
 	}
-	if err := r.command(ctx, "", io.Discard, create...); err != nil {
-		return fmt.Errorf("cannot make a virtualenv: %w", err)
-	}
-	source, program := filepath.Join(dir, "source"), filepath.Join(dir, "bin", "python")
+	source := filepath.Join(dir, "source")
 	if err := errors.Join(os.Mkdir(source, 0o700), writeFiles(source, wanted.files)); err != nil {
 		return err
 	}
@@ -203,6 +208,18 @@ func (r *Runtime) fill(ctx context.Context, base interpreter, dir string, wanted
 		return err
 	}
 	return os.WriteFile(lockPath, lock.Bytes(), 0o600)
+}
+
+// createVirtualenv returns the new interpreter.
+func (r *Runtime) createVirtualenv(ctx context.Context, base interpreter, dir string) (string, error) {
+	create := []string{base.Program, "-m", "venv", dir}
+	if uv, err := exec.LookPath("uv"); err == nil {
+		create = []string{uv, "venv", "--quiet", "--python", base.Program, dir}
+	}
+	if err := r.command(ctx, "", io.Discard, create...); err != nil {
+		return "", fmt.Errorf("cannot make a virtualenv: %w", err)
+	}
+	return filepath.Join(dir, "bin", "python"), nil
 }
 
 func (r *Runtime) install(ctx context.Context, program, dir string, arguments ...string) error {

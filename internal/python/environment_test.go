@@ -92,7 +92,7 @@ func TestAFailedInstallIsTheUploadsError(t *testing.T) {
 func TestInstallingCanBeTurnedOff(t *testing.T) {
 	t.Parallel()
 	bare := filepath.Join(t.TempDir(), "bare")
-	if output, err := exec.Command(pythontest.Options(t).Interpreter, "-m", "venv", bare).CombinedOutput(); err != nil {
+	if output, err := exec.Command(pythontest.Options(t).Interpreter, "-m", "venv", "--without-pip", bare).CombinedOutput(); err != nil {
 		t.Fatal(err, string(output))
 	}
 	program := filepath.Join(bare, "bin", "python")
