@@ -163,6 +163,8 @@ func (l *loop) eachRun(dagID string, refs []models.InstanceRef, change func(*run
 		if err != nil {
 			return err
 		}
+		// A task that is in line for slots may no longer be free to start.
+		l.unschedule(r)
 		change(r, refs[:end])
 		refs = refs[end:]
 	}

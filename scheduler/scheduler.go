@@ -138,10 +138,10 @@ func (s *Scheduler) markAlive() {
 	s.setReady()
 }
 
-// MaxActiveRuns and MaxActiveTasks are the limits of a DAG that sets none.
+// MaxActiveRuns is the limit of a DAG that sets none.
 func (s *Scheduler) MaxActiveRuns() int { return s.cfg.MaxActiveRuns }
 
-// MaxActiveTasks is described with MaxActiveRuns.
+// MaxActiveTasks is the limit of a DAG that sets none.
 func (s *Scheduler) MaxActiveTasks() int { return s.cfg.MaxActiveTasks }
 
 // Command is a request to the loop, whose answer is an R.
