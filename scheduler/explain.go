@@ -38,7 +38,7 @@ func holdOn(run models.Run, paused bool, maxActiveRuns int, now time.Time) strin
 		return fmt.Sprintf("DAG %s is paused; unpause it for the run to go on.", run.DagID)
 	case run.State != models.Queued:
 		return ""
-	case run.LogicalDate.After(now):
+	case run.LogicalDate.After(now.Add(clockSlack)):
 		return fmt.Sprintf("Its logical date, %s, is in the future.", run.LogicalDate.Format(time.RFC3339))
 	}
 	return fmt.Sprintf("DAG %s has reached its max_active_runs of %d.", run.DagID, maxActiveRuns)

@@ -98,12 +98,12 @@ func (l *loop) loadAttempts(rows []models.Attempt) {
 			l.hold(a, l.queue.Hold(nil, l.needs(r, a.instance(), a.Executor)))
 		}
 	}
-	launches := map[executors.Remote][]executors.Launch{}
+	launches := map[string][]executors.Launch{}
 	for _, a := range live {
 		_, started := l.started.Load(a.ref())
 		switch e := l.executor(a.Executor); {
 		case e.remote != nil:
-			launches[e.remote] = append(launches[e.remote], a.launch())
+			launches[e.name] = append(launches[e.name], a.launch())
 		case !e.local:
 		case a.State == models.Queued:
 			l.place(a)
@@ -124,7 +124,7 @@ func (l *loop) loadAttempts(rows []models.Attempt) {
 			}
 		}
 		for _, remote := range l.cfg.Remotes {
-			remote.Reset(launches[remote])
+			remote.Reset(launches[remote.Name()])
 		}
 	})
 }
