@@ -75,6 +75,10 @@ func (s *Server) writeError(err error, c echo.Context) {
 		return
 	}
 	p := problemOf(err, c)
+	if p == nil && models.IsOutage(err) {
+		s.requestLog(c).Warn("the database is not answering", "error", err)
+		p = &problem{status: http.StatusServiceUnavailable, detail: "the database is not answering; try again"}
+	}
 	if p == nil {
 		s.requestLog(c).Error("request failed", "error", err)
 		p = &problem{status: http.StatusInternalServerError,

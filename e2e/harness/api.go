@@ -17,6 +17,8 @@ import (
 
 var client = &http.Client{Timeout: 2 * Patience, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
 
+const metricsPath = "/metrics"
+
 // Object is a JSON object.
 type Object map[string]any
 
@@ -63,7 +65,10 @@ func (s *Server) Try(method, path string, body any, headers ...string) (Response
 	default:
 		content, _ = json.Marshal(body)
 	}
-	request, err := http.NewRequest(method, s.URL+"/api/v1"+path, bytes.NewReader(content))
+	if path != metricsPath {
+		path = "/api/v1" + path
+	}
+	request, err := http.NewRequest(method, s.URL+path, bytes.NewReader(content))
 	if err != nil {
 		return Response{}, err
 	}
@@ -223,4 +228,10 @@ func Eventually(t testing.TB, what string, happened func() bool) {
 			t.Fatalf("waited in vain for %s", what)
 		}
 	}
+}
+
+// Leads reports whether the server answers, and is the leading replica.
+func (s *Server) Leads() bool {
+	response, err := s.Try(http.MethodGet, metricsPath, nil)
+	return err == nil && strings.Contains(response.Body, "\nbaram_leader 1\n")
 }

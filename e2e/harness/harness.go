@@ -209,6 +209,12 @@ func (s *Server) Kill() {
 func (s *Server) Stop() {
 	s.t.Helper()
 	s.Signal(syscall.SIGTERM)
+	s.AwaitExit()
+}
+
+// AwaitExit requires a clean exit.
+func (s *Server) AwaitExit() {
+	s.t.Helper()
 	if !s.exitedBefore(time.After(Patience)) || !s.cmd.ProcessState.Success() {
 		s.t.Fatal("the server did not stop cleanly")
 	}

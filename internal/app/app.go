@@ -220,7 +220,7 @@ func (a *App) Run(ctx, hurry context.Context, ready func()) error {
 
 	web := &http.Server{
 		Handler: a.handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
-		ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelDebug),
+		ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelInfo),
 	}
 	failed := make(chan error, 1)
 	work.Go(func() { failed <- web.Serve(a.listener) })
