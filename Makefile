@@ -25,6 +25,18 @@ fuzz:
 		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
 	done
 
+# ONLY narrows the benchmarks, as in: make bench ONLY=Chain. Airflow is installed into .tools, and takes some minutes.
+ONLY ?= .
+bench: build
+	TEST_BINARY=$(CURDIR)/bin/baram go test ./bench -run '^$$' -bench '$(ONLY)' -benchtime 1x -timeout 60m
+
+# The fault tests of `make test`, at length. SEED is the simulation's first.
+SEED ?= 1000
+soak: build
+	go test ./scheduler -run Simulation -timeout 2h -seed $(SEED) -seeds 500
+	scripts/plant-bugs
+	TEST_BINARY=$(CURDIR)/bin/baram go test ./e2e -run KillingTheServer -v -timeout 2h -kills 200
+
 lint:
 	go vet ./...
 	golangci-lint run ./...

@@ -79,7 +79,7 @@ func TestASecondServerOnOneSQLiteFileIsRefused(t *testing.T) {
 func TestAnOutageOfTheDatabaseLosesNothing(t *testing.T) {
 	t.Parallel()
 	postgres := testdb.StartPostgres(t)
-	servers := replicas(t, postgres.NewDatabase(t), 2)
+	servers := harness.Replicas(t, postgres.NewDatabase(t), 2)
 	document, open := gated(t, "", "a", "b")
 	servers[0].Upload(document)
 	run := servers[1].Trigger("gated", nil)

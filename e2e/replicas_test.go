@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -14,49 +13,10 @@ import (
 	"github.com/baram-dev/baram/internal/testdb"
 )
 
-// replicas starts servers together on one empty database, and returns them with the leader first.
-func replicas(t *testing.T, url string, count int, flags ...string) []*harness.Server {
-	servers := make([]*harness.Server, count)
-	var starting sync.WaitGroup
-	for i := range servers {
-		servers[i] = harness.New(t, harness.Options{Database: testdb.Database{URL: url}, Flags: flags})
-		starting.Go(func() {
-			if err := servers[i].TryStart(); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	if starting.Wait(); t.Failed() {
-		t.FailNow()
-	}
-	return leaderFirst(t, servers)
-}
-
-func leaderFirst(t *testing.T, servers []*harness.Server) []*harness.Server {
-	harness.Eventually(t, "a leader", func() bool {
-		for i, s := range servers {
-			if s.Leads() {
-				servers[0], servers[i] = s, servers[0]
-				return true
-			}
-		}
-		return false
-	})
-	return servers
-}
-
-func onSharedDatabases(t *testing.T, test func(t *testing.T, url string)) {
-	t.Parallel()
-	testdb.EachDatabase(t, func(t *testing.T, database testdb.Database) {
-		if database.URL != "" {
-			test(t, database.URL)
-		}
-	})
-}
-
 func TestAnyReplicaTakesAnyRequestAndRunsTasks(t *testing.T) {
-	onSharedDatabases(t, func(t *testing.T, url string) {
-		servers := replicas(t, url, 3, "--parallelism", "1")
+	t.Parallel()
+	testdb.EachShared(t, func(t *testing.T, url string) {
+		servers := harness.Replicas(t, url, 3, "--parallelism", "1")
 		document, open := gated(t, "", "a", "b", "c", "d")
 		servers[1].Upload(document)
 		equal(t, servers[1].Do(http.MethodPost, "/dags/nobody/dagRuns", nil).Status, http.StatusNotFound)
@@ -82,7 +42,7 @@ func TestAnyReplicaTakesAnyRequestAndRunsTasks(t *testing.T) {
 		for lines := bufio.NewScanner(stream.Body); !strings.Contains(lines.Text(), `"second"`) || !strings.Contains(lines.Text(), `"success"`); {
 			equal(t, lines.Scan(), true)
 		}
-		equal(t, servers[0].Get("/eventLogs?event=cancel_dag_run").Int("total_entries"), 1)
+		equal(t, servers[0].Get("/eventLogs?event=api.cancel_dag_run").Int("total_entries"), 1)
 
 		stranger := harness.New(t, harness.Options{Database: testdb.Database{URL: url}, Env: []string{"BARAM_SECRET_KEY=" + strings.Repeat("ab", 32)}})
 		contains(t, fmt.Sprint(stranger.TryStart()), "secret key")
@@ -90,15 +50,16 @@ func TestAnyReplicaTakesAnyRequestAndRunsTasks(t *testing.T) {
 }
 
 func TestTasksOnOtherReplicasOutliveTheLeader(t *testing.T) {
-	onSharedDatabases(t, func(t *testing.T, url string) {
-		servers := replicas(t, url, 2, "--parallelism", "1")
+	t.Parallel()
+	testdb.EachShared(t, func(t *testing.T, url string) {
+		servers := harness.Replicas(t, url, 2, "--parallelism", "1")
 		document, open := gated(t, "default_args: {retries: 1, retry_delay: 0}", "a", "b")
 		servers[0].Upload(document)
 		run := servers[1].Trigger("gated", nil)
 		run.Await("a", "running")
 		run.Await("b", "running")
 		servers[0].Kill()
-		leaderFirst(t, servers[1:])
+		harness.LeaderFirst(t, servers[1:])
 		servers[0].Start()
 		open()
 		run.Expect("success")
@@ -107,8 +68,9 @@ func TestTasksOnOtherReplicasOutliveTheLeader(t *testing.T) {
 }
 
 func TestFailoversUnderLoad(t *testing.T) {
-	onSharedDatabases(t, func(t *testing.T, url string) {
-		servers := replicas(t, url, 3, "--parallelism", "2", "--heartbeat-timeout", "6s")
+	t.Parallel()
+	testdb.EachShared(t, func(t *testing.T, url string) {
+		servers := harness.Replicas(t, url, 3, "--parallelism", "2", "--heartbeat-timeout", "6s")
 		since := time.Now().UTC().Truncate(time.Second)
 		servers[0].Upload(fmt.Sprintf("{dag_id: ticks, schedule: {every: 1s}, catchup: true, start_date: %s, tasks: [{task_id: a, operator: empty}]}",
 			since.Format(time.RFC3339)))
@@ -121,7 +83,7 @@ func TestFailoversUnderLoad(t *testing.T) {
 			load.awaitProgress(6)
 			old := servers[0]
 			fault.strike(old)
-			others := leaderFirst(t, servers[1:])
+			others := harness.LeaderFirst(t, servers[1:])
 			load.awaitProgress(2)
 			fault.heal(old)
 			servers = []*harness.Server{others[0], others[1], old}

@@ -229,9 +229,3 @@ func Eventually(t testing.TB, what string, happened func() bool) {
 		}
 	}
 }
-
-// Leads reports whether the server answers, and is the leading replica.
-func (s *Server) Leads() bool {
-	response, err := s.Try(http.MethodGet, metricsPath, nil)
-	return err == nil && strings.Contains(response.Body, "\nbaram_leader 1\n")
-}

@@ -26,9 +26,19 @@ func Each(t *testing.T, test func(t *testing.T, store *models.Store)) {
 // EachDatabase is Each for tests that open the database themselves, or start a server on it.
 func EachDatabase(t *testing.T, test func(t *testing.T, database Database)) {
 	t.Helper()
+	each(t, true, test)
+}
+
+// EachShared is EachDatabase for the kinds that several servers can share.
+func EachShared(t *testing.T, test func(t *testing.T, url string)) {
+	t.Helper()
+	each(t, false, func(t *testing.T, database Database) { test(t, database.URL) })
+}
+
+func each(t *testing.T, withSQLite bool, test func(t *testing.T, database Database)) {
 	only := os.Getenv("BARAM_TEST_DATABASES")
 	for _, kind := range []string{"sqlite", "postgres", "mysql"} {
-		if only != "" && !slices.Contains(strings.Split(only, ","), kind) {
+		if kind == "sqlite" && !withSQLite || only != "" && !slices.Contains(strings.Split(only, ","), kind) {
 			continue
 		}
 		t.Run(kind, func(t *testing.T) {

@@ -1,0 +1,80 @@
+package bench
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/baram-dev/baram/e2e/harness"
+)
+
+// workload is a DAG file in testdata, which Airflow runs too, and the same processes with no orchestrator.
+type workload struct {
+	name  string
+	count int
+	xargs []string
+}
+
+func workloads(b *testing.B) []workload {
+	// The interpreter itself, since a version manager's shim would add to the floor.
+	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
+	check(b, err)
+	return []workload{
+		{"chain", 100, []string{"-P1", "bash", "-c", "true"}},
+		{"fan", 500, []string{"-P32", "bash", "-c", "true"}},
+		{"py_chain", 40, []string{"-P1", string(python), "-c", "f = lambda n: n if n < 2 else f(n - 1) + f(n - 2); f(10)"}},
+	}
+}
+
+func (w workload) floor(b *testing.B) func() {
+	return func() {
+		cmd := exec.Command("xargs", append([]string{"-n1"}, w.xargs...)...)
+		cmd.Stdin = strings.NewReader(strings.Repeat("x\n", w.count))
+		check(b, cmd.Run())
+	}
+}
+
+func (w workload) upload(b *testing.B, s *harness.Server) {
+	source, err := os.ReadFile("testdata/" + w.name + ".py")
+	check(b, err)
+	if response := s.TryUpload("", map[string]string{w.name + ".py": string(source)}); response.Status != 200 {
+		b.Fatal(response.Body)
+	}
+}
+
+func BenchmarkWorkload(b *testing.B) {
+	for _, w := range workloads(b) {
+		b.Run(w.name, func(b *testing.B) {
+			onEachDatabase(b, func(b *testing.B, start func(...string) *harness.Server) {
+				s := start()
+				w.upload(b, s)
+				times := medians(7, runOf(b, s, w.name), w.floor(b))
+				b.ReportMetric(times[0], "s")
+				b.ReportMetric(times[1], "floor-s")
+				b.ReportMetric(times[0]/times[1], "x-floor")
+			})
+		})
+	}
+}
+
+func BenchmarkThroughput(b *testing.B) {
+	onEachDatabase(b, func(b *testing.B, start func(...string) *harness.Server) {
+		const runs, tasks, clients = 1000, 10, 16
+		s := start()
+		s.Upload(document("d", tasks, empty, chain))
+		took := medians(3, func() {
+			var all sync.WaitGroup
+			for client := range clients {
+				all.Go(func() {
+					for run := client; run < runs; run += clients {
+						runOf(b, s, "d")()
+					}
+				})
+			}
+			all.Wait()
+		})
+		b.ReportMetric(runs*tasks/took[0], "tasks/s")
+	})
+}
