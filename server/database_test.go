@@ -24,7 +24,9 @@ func withCleaner(cfg *Config) {
 func TestClean(t *testing.T) {
 	eachServer(t, func(t *testing.T, h *harness) {
 		old := models.Now().AddDate(-1, 0, 0)
-		err := h.cfg.Store.Write(t.Context(), func(tx *gorm.DB) error { return tx.Create(&models.Delivery{ID: "d", State: models.DeliveryDelivered, FinishedAt: &old}).Error })
+		err := h.cfg.Store.Write(t.Context(), func(tx *gorm.DB) error {
+			return tx.Create(&models.Delivery{ID: "d", State: models.DeliveryDelivered, FinishedAt: &old}).Error
+		})
 		if err != nil {
 			t.Fatal(err)
 		}

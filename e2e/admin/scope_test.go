@@ -83,7 +83,7 @@ tasks:
 	s.Must("DELETE", "/datasets/queuedEvent/shared", nil, "Authorization", token)
 	s.Get("/dags/payroll_next/datasets/queuedEvent/shared")
 
-	request, err := http.NewRequestWithContext(t.Context(), "GET", s.URL+"/api/v1/events", nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+"/api/v1/events", nil)
 	check(t, err)
 	request.Header.Set("Authorization", token)
 	stream, err := (&http.Client{Timeout: harness.Patience}).Do(request)

@@ -42,9 +42,8 @@ func (s *setting) hide() *setting {
 	return s
 }
 
-func (s *setting) airflow(section, option string) *setting {
+func (s *setting) airflow(section, option string) {
 	s.section, s.option = section, option
-	return s
 }
 
 // flagValue only collects. Load does the parsing, because pflag would quote a refused secret and stop at the first error.

@@ -3,6 +3,7 @@ package metrics
 import (
 	"errors"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"regexp"
@@ -23,7 +24,7 @@ func scrape(t *testing.T, m *Metrics, store *models.Store) map[string]float64 {
 	t.Helper()
 	answer := httptest.NewRecorder()
 	m.Handler(Sources{Store: store, Leading: func() bool { return true }, Logger: slog.New(slog.DiscardHandler)}).
-		ServeHTTP(answer, httptest.NewRequest("GET", "/metrics", nil))
+		ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/metrics", nil))
 	if answer.Code != 200 {
 		t.Fatalf("status %d: %s", answer.Code, answer.Body)
 	}

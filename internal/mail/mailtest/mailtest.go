@@ -70,8 +70,11 @@ func Start(t testing.TB, security Security) (protocol.Connection, <-chan Receive
 		listener = tls.NewListener(listener, config)
 	case Plain:
 	}
-	stopped := make(chan error)
-	go func() { stopped <- server.Serve(listener) }()
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		_ = server.Serve(listener) // It ends with the listener.
+	}()
 	t.Cleanup(func() {
 		_, _ = server.Close(), listener.Close() // The server knows the listener only once Serve has begun.
 		<-stopped
