@@ -129,7 +129,7 @@ func (l *Launch) Progress() (progress protocol.Progress, revision int) {
 // Scratch returns the launch's own folder, which starts empty and is removed at its end.
 func (l *Launch) Scratch() (string, error) {
 	if l.scratch == "" {
-		dir, err := os.MkdirTemp(l.Processes.Home(), "scratch-")
+		dir, err := l.Processes.Scratch()
 		if err != nil {
 			return "", fmt.Errorf("make the task's scratch folder: %w", err)
 		}
@@ -143,7 +143,7 @@ func (l *Launch) Close() error {
 	if l.scratch == "" {
 		return nil
 	}
-	return process.RemoveAll(l.scratch)
+	return l.Processes.Discard(l.scratch)
 }
 
 // connection looks up a connection that the task cannot do without.

@@ -22,12 +22,13 @@ type Supervisor struct {
 	grace  time.Duration
 	null   *os.File
 	ledger ledger
+	spares chan string // empty folders
 }
 
 // Open kills the processes, and removes the folders, that dead supervisors left in dir. Live ones, such as other workers
 // on this machine, may share it. grace is the time between TERM and KILL.
 func Open(dir string, grace time.Duration) (*Supervisor, error) {
-	s := &Supervisor{grace: grace}
+	s := &Supervisor{grace: grace, spares: make(chan string, spareFolders)}
 	if err := s.open(dir); err != nil {
 		return nil, fmt.Errorf("prepare the folder for tasks: %w", err)
 	}
