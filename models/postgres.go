@@ -60,7 +60,8 @@ func (s *Store) openPostgres(url string) error {
 	config.RuntimeParams["application_name"] = "baram"
 	// A server that froze in mid-transaction must not hold its locks against the others.
 	config.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
-	s.listen = func(ctx context.Context, wake func(Topic)) error { return listenOnPostgres(ctx, config, wake) }
+	listening := config.Copy()
+	s.listen = func(ctx context.Context, wake func(Topic)) error { return listenOnPostgres(ctx, listening, wake) }
 	// Separate pools, so that a crowd of readers cannot keep the scheduler from a connection.
 	open := func(connections int) (*gorm.DB, error) {
 		pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(scanTimesInUTC))
@@ -77,6 +78,8 @@ func (s *Store) openPostgres(url string) error {
 		return err
 	}
 	s.logReader = s.reader
+	config = config.Copy()
+	config.RuntimeParams["synchronous_commit"] = "off"
 	s.logWriter, err = open(4)
 	return err
 }

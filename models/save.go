@@ -40,17 +40,19 @@ type tables struct {
 
 func (s *Store) prepareTables(ctx context.Context) error {
 	t, p := &s.tables, s.dialect.parameter
+	w, rows := preparer{ctx, s.dialect, s.writer}, s.dialect.saveRows
 	instance := fmt.Sprintf(" WHERE run_pk = %s AND task_id = %s AND map_index = %s", p(1), p(2), p(3))
 	return errors.Join(
-		t.renew.prepare(ctx, s, "UPDATE leader SET beat = beat + 1 WHERE epoch = "+p(1)),
-		t.drop.prepare(ctx, s, "DELETE FROM task_instances"+instance),
-		t.wipe.prepare(ctx, s, "DELETE FROM xcoms"+instance),
-		t.dags.prepare(ctx, s),
+		t.renew.prepare(w, "UPDATE leader SET beat = beat + 1 WHERE epoch = "+p(1)),
+		t.drop.prepare(w, "DELETE FROM task_instances"+instance),
+		t.wipe.prepare(w, "DELETE FROM xcoms"+instance),
+		t.dags.prepare(w, rows),
 		// Notes belong to the API. The other columns never change, and naming them would rewrite their indexes.
-		t.runs.prepare(ctx, s, "note", "dag_id", "run_id", "logical_date", "idempotency_key"),
-		t.instances.prepare(ctx, s, "note"),
-		t.attempts.prepare(ctx, s, "run_pk", "task_id", "map_index"),
-		t.xcoms.prepare(ctx, s),
+		t.runs.prepare(w, rows, "note", "dag_id", "run_id", "logical_date", "idempotency_key"),
+		t.instances.prepare(w, rows, "note"),
+		t.attempts.prepare(w, rows, "run_pk", "task_id", "map_index"),
+		t.xcoms.prepare(w, rows),
+		s.logs.table.prepare(preparer{ctx, s.dialect, s.logWriter}, mostChunks),
 	)
 }
 
@@ -85,28 +87,39 @@ func Insert[T any](t *Tx, rows []T) error {
 	return nil
 }
 
+// preparer is what statements are made for.
+type preparer struct {
+	ctx     context.Context
+	dialect dialect
+	db      *gorm.DB
+}
+
 // statement is SQL that is prepared, where the driver would otherwise parse it at each use.
 type statement struct {
 	text     string
+	pool     *sql.DB
 	prepared *sql.Stmt
 }
 
-func (st *statement) prepare(ctx context.Context, s *Store, text string) error {
-	if st.text = text; s.dialect.saveRows > 1 {
-		return nil
-	}
-	pool, err := s.writer.DB()
-	if err == nil {
-		st.prepared, err = pool.PrepareContext(ctx, text)
+func (st *statement) prepare(p preparer, text string) (err error) {
+	st.text = text
+	if st.pool, err = p.db.DB(); err == nil && !p.dialect.shared {
+		st.prepared, err = st.pool.PrepareContext(p.ctx, text)
 	}
 	return err
 }
 
+// exec runs the statement within a transaction, or with nil on its own.
 func (st statement) exec(t *Tx, values ...any) (sql.Result, error) {
-	if st.prepared != nil {
-		return t.sql.Stmt(st.prepared).Exec(values...)
+	switch {
+	case t == nil && st.prepared == nil:
+		return st.pool.Exec(st.text, values...)
+	case t == nil:
+		return st.prepared.Exec(values...)
+	case st.prepared == nil:
+		return t.sql.Exec(st.text, values...)
 	}
-	return t.sql.Exec(st.text, values...)
+	return t.sql.Stmt(st.prepared).Exec(values...)
 }
 
 func (st statement) forEach(t *Tx, instances []*TaskInstance) error {
@@ -124,8 +137,8 @@ type table[T any] struct {
 	bySize []statement // for 1, 2, … rows
 }
 
-func (tb *table[T]) prepare(ctx context.Context, s *Store, insertOnly ...string) error {
-	parsed := gorm.Statement{DB: s.writer}
+func (tb *table[T]) prepare(p preparer, mostRows int, insertOnly ...string) error {
+	parsed := gorm.Statement{DB: p.db}
 	if err := parsed.Parse(new(T)); err != nil {
 		return err
 	}
@@ -136,17 +149,17 @@ func (tb *table[T]) prepare(ctx context.Context, s *Store, insertOnly ...string)
 	updated := slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
 		return slices.Contains(key, column) || slices.Contains(insertOnly, column)
 	})
-	tb.bySize = make([]statement, s.dialect.saveRows)
+	tb.bySize = make([]statement, mostRows)
 	var tuples []string
 	for row := range tb.bySize {
 		parameters := make([]string, len(columns))
 		for i := range parameters {
-			parameters[i] = s.dialect.parameter(row*len(columns) + i + 1)
+			parameters[i] = p.dialect.parameter(row*len(columns) + i + 1)
 		}
 		tuples = append(tuples, "("+strings.Join(parameters, ",")+")")
 		text := fmt.Sprintf("INSERT INTO %s (%s) VALUES %s %s",
-			parsed.Schema.Table, strings.Join(columns, ", "), strings.Join(tuples, ","), s.dialect.replacing(key, updated))
-		if err := tb.bySize[row].prepare(ctx, s, text); err != nil {
+			parsed.Schema.Table, strings.Join(columns, ", "), strings.Join(tuples, ","), p.dialect.replacing(key, updated))
+		if err := tb.bySize[row].prepare(p, text); err != nil {
 			return err
 		}
 	}
@@ -160,7 +173,7 @@ func (tb *table[T]) save(t *Tx, rows []*T) error {
 		for _, row := range batch {
 			record := reflect.ValueOf(row).Elem()
 			for _, field := range tb.fields {
-				value, _ := field.ValueOf(t.DB.Statement.Context, record)
+				value, _ := field.ValueOf(context.Background(), record)
 				values = append(values, value)
 			}
 		}

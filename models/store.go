@@ -37,7 +37,7 @@ type dialect struct {
 	betweenCommits string
 	// shared is true if several servers may use the database.
 	shared bool
-	// saveRows is how many rows one of the scheduler's statements writes. With 1, the statement is prepared.
+	// saveRows is how many rows one of the scheduler's statements writes.
 	saveRows int
 	// parameter is the placeholder for a statement's nth value, from 1.
 	parameter func(n int) string
@@ -56,6 +56,7 @@ type Store struct {
 	closers              []func() error
 	documents            documentCache
 	tables               tables
+	logs                 logAppender
 	// listen, if set, calls wake for each notification until it fails.
 	listen func(ctx context.Context, wake func(Topic)) error
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/baram-dev/baram/models"
 )
@@ -18,7 +19,7 @@ const (
 	maxTokenSeconds = 100 * 365 * 24 * 3600
 )
 
-var globForm = regexp.MustCompile(`^[\pL\pM\pN_.*?-]{1,250}$`)
+var globForm = regexp.MustCompile(`^[\pL\pM\pN_.*?-]+$`) // With the length in it, it would compile to megabytes.
 
 // TokenRequest asks for a token. What it leaves unset, the token takes from the token that asks; a user's token is then
 // for every DAG and lasts until it is revoked.
@@ -87,7 +88,7 @@ func confine(maker Principal, globs []string) ([]string, error) {
 		return nil, models.Refuse(models.ErrInvalid, "a token takes at most %d globs in dags; use * to cover several DAGs with one", maxGlobs)
 	}
 	for _, glob := range globs {
-		if !globForm.MatchString(glob) {
+		if utf8.RuneCountInString(glob) > 250 || !globForm.MatchString(glob) {
 			return nil, models.Refuse(models.ErrInvalid, "%.64q can match no DAG; a glob has the characters of a DAG id, and * and ? as wildcards", glob)
 		}
 		if !maker.MayAccess(glob) {

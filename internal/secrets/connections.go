@@ -9,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -17,7 +18,7 @@ import (
 	"github.com/baram-dev/baram/models"
 )
 
-var connectionID = regexp.MustCompile(`^[\pL\pN_.-]{1,200}$`)
+var connectionID = regexp.MustCompile(`^[\pL\pN_.-]+$`) // With the length in it, it would compile to megabytes.
 
 // Connection returns what a task gets for an id: the server's AIRFLOW_CONN_<ID> if that is set, as in Airflow, or else
 // the stored connection, or models.ErrNotFound.
@@ -107,7 +108,7 @@ func (v *Vault) DeleteConnection(ctx context.Context, id string) error {
 
 func (v *Vault) sealConnection(conn protocol.Connection) ([]byte, error) {
 	switch {
-	case !connectionID.MatchString(conn.ID):
+	case utf8.RuneCountInString(conn.ID) > 200 || !connectionID.MatchString(conn.ID):
 		return nil, models.Refuse(models.ErrInvalid, "connection_id %.220q must be 1 to 200 letters, digits, dashes, dots and underscores", conn.ID)
 	case conn.Type == "":
 		return nil, models.Refuse(models.ErrInvalid, "conn_type is missing; give one such as http, postgres or generic")
