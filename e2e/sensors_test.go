@@ -100,7 +100,7 @@ dag_id: hopeless
 tasks:
   - {task_id: late, operator: external_task_sensor, external_dag_id: missing, timeout: 0.3, retries: 3}
   - {task_id: slow, operator: time_delta_sensor, delta: 1d, execution_timeout: 0.3}
-  - {task_id: typo, operator: external_task_sensor, external_dag_id: child, external_task_id: wrok, check_existence: true}
+  - {task_id: typo, operator: external_task_sensor, external_dag_id: child, external_task_id: gone, check_existence: true}
   - {task_id: orphan, operator: trigger_dag_run, trigger_dag_id: child, trigger_run_id: doomed, wait_for_completion: true}`)
 		run := s.Trigger("hopeless", nil)
 		run.Await("orphan", "up_for_reschedule")
