@@ -20,7 +20,10 @@ import (
 // sdkNeeds is what the SDK itself imports, as in sdk/python/pyproject.toml.
 var sdkNeeds = []string{"jinja2>=3.0", "pendulum>=2.1"}
 
-const installTimeout = 30 * time.Minute
+const (
+	installTimeout    = 30 * time.Minute
+	rememberedUploads = 1000
+)
 
 // Environment is an interpreter together with the packages that it sees.
 type Environment struct {
@@ -98,16 +101,31 @@ func (r *Runtime) prepare(ctx context.Context, key string, build func(context.Co
 }
 
 // Environment returns the environment for the upload in a folder: the one that its requirements.txt describes, or else
-// the configured interpreter's own.
+// the configured interpreter's own. The folder's content must never change.
 func (r *Runtime) Environment(ctx context.Context, files string) (*Environment, error) {
-	wanted, err := readRequirements(files)
-	switch {
-	case err != nil:
-		return nil, err
-	case wanted != nil && r.options.InstallPackages:
-		return r.virtualenv(ctx, r.options.Interpreter, wanted)
+	r.mu.Lock()
+	e := r.byUpload[files]
+	r.mu.Unlock()
+	if e != nil && markUsed(e.dir) {
+		return e, nil
 	}
-	return r.prepare(ctx, "", r.plainEnvironment)
+	wanted, err := readRequirements(files)
+	if err != nil {
+		return nil, err
+	}
+	if wanted == nil || !r.options.InstallPackages {
+		return r.prepare(ctx, "", r.plainEnvironment)
+	}
+	if e, err = r.virtualenv(ctx, r.options.Interpreter, wanted); err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.byUpload) >= rememberedUploads {
+		clear(r.byUpload)
+	}
+	r.byUpload[files] = e
+	return e, nil
 }
 
 // plainEnvironment leaves the interpreter's packages alone, and supplies what the SDK lacks from a folder beside it.

@@ -46,6 +46,8 @@ type Runtime struct {
 	mu           sync.Mutex
 	environments map[string]*preparation
 	warm         map[*Environment]*warmInterpreter
+	// byUpload spares each try from reading its requirements, which may include wheels.
+	byUpload map[string]*Environment
 }
 
 // New returns a runtime. Close it before the supervisor.
@@ -62,6 +64,7 @@ func New(processes *process.Supervisor, options Options) *Runtime {
 	r := &Runtime{
 		options: options, processes: processes,
 		environments: map[string]*preparation{}, warm: map[*Environment]*warmInterpreter{},
+		byUpload: map[string]*Environment{},
 	}
 	r.life, r.end = context.WithCancelCause(context.Background())
 	return r
@@ -92,8 +95,11 @@ func (r *Runtime) unpackSDK() (string, error) {
 }
 
 func digest(parts ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return fmt.Sprintf("%x", sum[:10])
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d %s", len(part), part)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:10])
 }
 
 // tail keeps the end of what a program prints, for the error that says why it failed.

@@ -56,6 +56,7 @@ _PATHS = {
         utils.{helpers,decorators,module_loading,operator_helpers,hashlib_wrapper,platform,process_utils,timeout}
         sdk.{module_loading,execution_time.timeout} sdk.bases.decorator""",
     "typing_compat": "typing_compat",
+    "dagbag": "{models,dag_processing}.dagbag",
     "serde": "utils.json serialization.serde",
     "notifiers": "notifications.basenotifier sdk.bases.notifier",
     "triggers": "triggers.base {triggers,std.triggers}.temporal",
@@ -81,7 +82,7 @@ _PATHS = {
         version settings stats utils.{yaml,file} lineage{,.hook,.entities} sdk.lineage secrets{,.base_secrets}
         {,sdk.}io task.priority_strategy traces.tracer sdk.exceptions""",
     "unsupported": """
-        settings utils.{session,db,sqlalchemy} models.{dagbag,pool,log,renderedtifields,serialized_dag,taskfail}
+        settings utils.{session,db,sqlalchemy} models.{pool,log,renderedtifields,serialized_dag,taskfail}
         models.{taskreschedule,dataset,asset,base,xcom} sdk.{bases,execution_time}.xcom jobs.{job,base_job}
         api.client.local_client api.common{,.experimental}.{trigger_dag,mark_tasks,delete_dag} security.kerberos
         operators.{subdag,subdag_operator} io.path std.operators.hitl std.triggers.file""",

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from .dag import DAG
     from .groups import TaskGroup
 
-Context = dict[str, Any]
+    Context = dict[str, Any]
+else:
+    Context = dict  # DAG files also pass it to isinstance.
 
 # Arguments that Airflow acts on and Baram does not. Setting one is a warning on upload.
 IGNORED = ("sla", "executor", "executor_config", "run_as_user", "resources", "retry_policy")

@@ -15,9 +15,10 @@ import pendulum
 
 from . import macros, serde, server
 from .baseoperator import BaseOperator
+from .baseoperator import Context as Context
 from .configuration import conf
 from .connections import Connection
-from .datasets import Asset, ByDataset, OutletEvent
+from .datasets import Asset, ByDataset, InletEvents, OutletEvent
 from .exceptions import AirflowException, AirflowNotFoundException
 from .helpers import as_list, is_container
 from .states import NOTSET, XCOM_RETURN_KEY, DagRunState, DagRunType, TaskInstanceState
@@ -27,8 +28,6 @@ from .variables import Variable
 
 if TYPE_CHECKING:
     from .dag import DAG
-
-Context = dict
 
 _GO_TIME = re.compile(r"(.{19})\.?(\d*)(.+)")
 
@@ -277,6 +276,7 @@ def start(task: BaseOperator, request: Mapping[str, Any], state: str = "running"
         dag=task.dag,
         dag_run=run,
         expanded_ti_count=request["assignment"].get("expanded_count"),
+        inlet_events=InletEvents(),
         inlets=task.inlets,
         macros=macros,
         map_index_template=task.map_index_template,

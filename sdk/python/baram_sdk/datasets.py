@@ -112,6 +112,11 @@ class OutletEvent:
         raise UnsupportedError("dataset aliases are not supported: list the dataset in the task's outlets")
 
 
+class InletEvents:
+    def __getitem__(self, key: Any) -> Any:
+        raise UnsupportedError("inlet_events is not supported: use triggering_dataset_events, or the REST API")
+
+
 class ByDataset(dict[str, Any]):
     """A dict that takes a dataset or its URI as the key, and makes what is missing."""
 

@@ -13,7 +13,7 @@ DATABASE = "reaches into Airflow's database, which Baram does not have: use the 
 
 _REASONS = {
     DATABASE: """
-        AssetEvent AssetModel Base BaseJob BaseXCom Client DagBag DagModel DagTag DatasetEvent DatasetModel Job Log Pool
+        AssetEvent AssetModel Base BaseJob BaseXCom Client DagModel DagTag DatasetEvent DatasetModel Job Log Pool
         RenderedTaskInstanceFields SerializedDagModel Session SlaMiss TaskFail TaskReschedule XCom XComModel
         clear_task_instances create_session delete_dag engine merge_conn set_state trigger_dag""",
     "is not supported: use a TaskGroup": "SubDagOperator",

@@ -88,7 +88,7 @@ def _about_node(node: ast.AST) -> Iterator[str]:
     module = aliases.MOVED.get(node.module, node.module)
     if module in aliases.MODULES or module in aliases.PACKAGES:
         for name in (imported.name for imported in node.names):
-            if name in REFUSED or name == "provide_session":
+            if name in REFUSED or name in ("provide_session", "DagBag"):
                 yield f"{name} {REFUSED.get(name, DATABASE)}"
             elif name != "*" and not hasattr(importlib.import_module(module), name):
                 yield f"Baram does not have {module}.{name}"

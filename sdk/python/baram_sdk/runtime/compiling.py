@@ -119,8 +119,9 @@ def _fields(values: Mapping[str, Any]) -> dict[str, Any]:
 def _zone_name(zone: Any) -> str:
     if isinstance(zone, str):
         return "UTC" if zone.lower() == "utc" else zone
-    if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
-        return str(name)
+    for attribute in ("key", "zone", "name"):  # zoneinfo, pytz and pendulum 2
+        if name := getattr(zone, attribute, None):
+            return str(name)
     offset = dt.datetime.now(zone).isoformat()[-6:]
     return "UTC" if offset == "+00:00" else offset
 

@@ -1,0 +1,3 @@
+import baram_sdk
+
+baram_sdk.install()
