@@ -38,7 +38,7 @@ type logGroup struct {
 	err     error
 }
 
-// AppendLog stores a chunk, which may be there already. It does not wait for the disk: on PostgreSQL the commit of the
+// AppendLog stores a chunk, unless it is already there. It does not wait for the disk: on PostgreSQL the commit of the
 // task's result, which follows, flushes the log too.
 func (s *Store) AppendLog(ctx context.Context, chunk LogChunk) error {
 	if len(chunk.Content) == 0 {

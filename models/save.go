@@ -52,7 +52,7 @@ func (s *Store) prepareTables(ctx context.Context) error {
 		t.instances.prepare(w, rows, "note"),
 		t.attempts.prepare(w, rows, "run_pk", "task_id", "map_index"),
 		t.xcoms.prepare(w, rows),
-		s.logs.table.prepare(preparer{ctx, s.dialect, s.logWriter}, mostChunks),
+		s.logs.table.prepare(preparer{ctx, s.dialect, s.logWriter}, mostChunks, "content"),
 	)
 }
 
@@ -149,6 +149,9 @@ func (tb *table[T]) prepare(p preparer, mostRows int, insertOnly ...string) erro
 	updated := slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
 		return slices.Contains(key, column) || slices.Contains(insertOnly, column)
 	})
+	if len(updated) == 0 {
+		updated = key[:1] // Every database can say "leave the row alone" this way.
+	}
 	tb.bySize = make([]statement, mostRows)
 	var tuples []string
 	for row := range tb.bySize {
