@@ -1776,10 +1776,12 @@ type UploadedDAG struct {
 
 // User defines model for User.
 type User struct {
-	Active    bool   `json:"active"`
-	ChangedOn Time   `json:"changed_on"`
-	CreatedOn Time   `json:"created_on"`
-	Email     string `json:"email"`
+	Active    bool `json:"active"`
+	ChangedOn Time `json:"changed_on"`
+	CreatedOn Time `json:"created_on"`
+
+	// Email Left out when there is none, as Airflow's clients refuse an empty one.
+	Email string `json:"email,omitempty"`
 
 	// FailLoginCount The same count, under the name that Airflow's server sends.
 	FailLoginCount   int        `json:"fail_login_count"`

@@ -2536,13 +2536,12 @@ components:
     User:
       type: object
       required:
-        [username, first_name, last_name, email, active, roles, last_login, login_count, failed_login_count,
-         fail_login_count, created_on, changed_on]
+        [username, first_name, last_name, active, roles, last_login, login_count, failed_login_count, fail_login_count, created_on, changed_on]
       properties:
         username: {type: string}
         first_name: {type: string}
         last_name: {type: string}
-        email: {type: string}
+        email: {type: string, description: 'Left out when there is none, as Airflow''s clients refuse an empty one.', x-go-type-skip-optional-pointer: true}
         active: {type: boolean}
         roles: {type: array, items: {$ref: '#/components/schemas/RoleName'}}
         last_login: {type: string, format: date-time, nullable: true}

@@ -168,7 +168,9 @@ class User(Model):
     username: str
     first_name: str
     last_name: str
-    email: str
+    email: Annotated[
+        str | None, Field(description="Left out when there is none, as Airflow's clients refuse an empty one.")
+    ] = None
     active: bool
     roles: list[RoleName]
     last_login: Annotated[AwareDatetime | None, Field(...)]

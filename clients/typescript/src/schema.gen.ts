@@ -652,7 +652,8 @@ export interface components {
             username: string;
             first_name: string;
             last_name: string;
-            email: string;
+            /** @description Left out when there is none, as Airflow's clients refuse an empty one. */
+            email?: string;
             active: boolean;
             roles: components["schemas"]["RoleName"][];
             /** Format: date-time */
