@@ -5,7 +5,7 @@ VERSION ?= 0.1.0
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 
-.PHONY: run build test lint generate fuzz bench soak
+.PHONY: tools run build test lint generate fuzz bench soak
 
 # Builds, and serves on SQLite. Settings go in ARGS, as in: make run ARGS='--listen :9000'
 run: build
@@ -37,10 +37,28 @@ soak: build
 	scripts/plant-bugs
 	TEST_BINARY=$(CURDIR)/bin/baram go test ./e2e -run KillingTheServer -v -timeout 2h -kills 200
 
-lint:
+lint: tools
 	go vet ./...
 	golangci-lint run ./...
+	cd clients/typescript && npm run -s lint
+	cd clients/python && $(CLIENT_TOOLS)/ruff check . ../compat && $(CLIENT_TOOLS)/ruff format --check . ../compat && $(CLIENT_TOOLS)/mypy
 
-generate:
+generate: tools
 	go generate ./...
+	cd clients/typescript && npm run -s generate
+	$(CLIENT_TOOLS)/python clients/python/generate.py
+	go test ./internal/cli -run Reference -update
 	go test ./internal/operators -run Page -update
+
+# The pinned programs that generate, check and test the Python and TypeScript clients.
+CLIENT_TOOLS := $(CURDIR)/.tools/clients/bin
+tools: .tools/clients/installed clients/typescript/node_modules
+
+.tools/clients/installed: clients/requirements.txt
+	python3 -m venv .tools/clients
+	$(CLIENT_TOOLS)/pip install -q -r $<
+	touch $@
+
+clients/typescript/node_modules: clients/typescript/package-lock.json
+	cd clients/typescript && npm ci --no-audit --no-fund
+	touch $@

@@ -1,0 +1,70 @@
+"""Generated requests, valid and not, get no 5xx and no answer outside the contract."""
+
+import os
+from pathlib import Path
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, seed, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi import checks
+
+LEFT_OUT = [
+    # These would have the server dial a generated address, or run a generated command.
+    *("test_connection", "post_webhook", "patch_webhook", "put_dag", "upload_dags"),
+    # Its answer has no end.
+    "get_events",
+]
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+# A generated id names nothing, so each request is sent again with these.
+EXISTING = {
+    "dag_id": "sample",
+    "dag_run_id": "first",
+    "task_id": "emit",
+    "task_try_number": 1,
+    "xcom_key": "return_value",
+    "version": 1,
+    "uri": "store%3A%2F%2Fbucket%2Forders",
+    "pool_name": "default_pool",
+    "role_name": "Viewer",
+    "section": "core",
+    "option": "executor",
+    "event_log_id": 1,
+}
+
+spec = schemathesis.openapi.from_path(Path(__file__).parent / "../../api/openapi.yaml")
+spec.config.phases.examples.enabled = spec.config.phases.coverage.enabled = False
+spec.config.generation.update(modes=list(schemathesis.GenerationMode))
+
+
+def send(case):
+    for name in {"wait", "timeout", "follow"} & set(case.query or {}):  # They would hold the answer back.
+        del case.query[name]
+    headers = {"Authorization": "Bearer " + os.environ["BARAM_TOKEN"]}
+    case.call_and_validate(base_url=os.environ["BARAM_SERVER"] + "/api/v1", headers=headers, checks=CHECKS)
+
+
+@pytest.mark.usefixtures("sample")
+@spec.exclude(operation_id=LEFT_OUT).parametrize()
+@seed(int(os.environ.get("FUZZ_SEED", "1")))
+@settings(
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "8")),
+    phases=[Phase.generate],
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+def test_contract(case):
+    send(case)
+    known = {name: EXISTING[name] for name in case.path_parameters or {} if name in EXISTING}
+    if known and case.method != "DELETE":
+        if "map_index" in case.path_parameters:
+            known |= {"task_id": "each", "map_index": 1}
+        case.path_parameters.update(known)
+        send(case)
