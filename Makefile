@@ -62,3 +62,21 @@ tools: .tools/clients/installed clients/typescript/node_modules
 clients/typescript/node_modules: clients/typescript/package-lock.json
 	cd clients/typescript && npm ci --no-audit --no-fund
 	touch $@
+# The Python SDK. The providers' tests install about 2 GB into the user's cache folder.
+SDK_TOOLS := $(CURDIR)/.tools/sdk/bin
+.PHONY: lint-sdk test-sdk test-providers
+lint: lint-sdk
+test: test-sdk
+
+$(SDK_TOOLS)/pytest:
+	python3 -m venv .tools/sdk
+	$(SDK_TOOLS)/pip install -q ruff==0.17.8 mypy==2.5.0 uv==0.13.15 pytest==9.2.0 jinja2 pendulum
+
+lint-sdk: $(SDK_TOOLS)/pytest
+	cd sdk/python && $(SDK_TOOLS)/ruff check . && $(SDK_TOOLS)/ruff format --check . && $(SDK_TOOLS)/mypy
+
+test-sdk: $(SDK_TOOLS)/pytest
+	cd sdk/python && $(SDK_TOOLS)/pytest -q
+
+test-providers: $(SDK_TOOLS)/pytest
+	PATH=$$PATH:$(SDK_TOOLS) scripts/go-test -tags providers -run Providers ./internal/python
