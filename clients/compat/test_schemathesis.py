@@ -36,11 +36,36 @@ EXISTING = {
     "section": "core",
     "option": "executor",
     "event_log_id": 1,
+    "backfill_id": 1,
+    "connection_id": "unused",
+    "variable_key": "key",
+    "username": "ana",
+}
+EXISTING_IN_BODY = {
+    "dag_id": "cron",
+    "task_id": "emit",
+    "dataset_uri": "store://bucket/orders",
+    "role": "Viewer",
+    "conn_type": "generic",
+    "password": "a long password",
 }
 
 spec = schemathesis.openapi.from_path(Path(__file__).parent / "../../api/openapi.yaml")
 spec.config.phases.examples.enabled = spec.config.phases.coverage.enabled = False
 spec.config.generation.update(modes=list(schemathesis.GenerationMode))
+
+
+@pytest.fixture(scope="module")
+def existing(api, sample):
+    day = "2026-01-01T06:00:00Z"
+    for path, body in {
+        "/backfills": {"dag_id": "cron", "from_date": day, "to_date": day},
+        "/connections": {"connection_id": "unused", "conn_type": "generic"},
+        "/variables": {"key": "key", "value": ""},
+        "/users": {"username": "ana", "password": "a long password"},
+    }.items():
+        api.post(path, json=body).raise_for_status()
+    return {**EXISTING, "file_token": api.get("/dags/sample").json()["file_token"]}
 
 
 def send(case):
@@ -50,7 +75,6 @@ def send(case):
     case.call_and_validate(base_url=os.environ["BARAM_SERVER"] + "/api/v1", headers=headers, checks=CHECKS)
 
 
-@pytest.mark.usefixtures("sample")
 @spec.exclude(operation_id=LEFT_OUT).parametrize()
 @seed(int(os.environ.get("FUZZ_SEED", "1")))
 @settings(
@@ -60,11 +84,14 @@ def send(case):
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-def test_contract(case):
+def test_contract(case, existing):
     send(case)
-    known = {name: EXISTING[name] for name in case.path_parameters or {} if name in EXISTING}
-    if known and case.method != "DELETE":
-        if "map_index" in case.path_parameters:
-            known |= {"task_id": "each", "map_index": 1}
-        case.path_parameters.update(known)
+    in_path = {name: existing[name] for name in case.path_parameters or {} if name in existing}
+    if "map_index" in (case.path_parameters or {}) or case.path.endswith("listMapped"):
+        in_path |= {"task_id": "each", "map_index": 1}
+    body = case.body if isinstance(case.body, dict) else {}
+    in_body = {name: value for name, value in EXISTING_IN_BODY.items() if name in body}
+    if (in_path or in_body) and case.method != "DELETE":
+        case.path_parameters = {**(case.path_parameters or {}), **in_path}
+        body.update(in_body)
         send(case)
