@@ -13,12 +13,13 @@ import (
 )
 
 // The Makefile sets these.
-var version, commit = "dev", ""
+var version, commit string
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	root := cli.New(version)
-	root.AddCommand(serveCommand(app.Build{Version: version, Commit: commit}))
+	build := app.NewBuild(version, commit)
+	root := cli.New(build.String())
+	root.AddCommand(serveCommand(build))
 	code := cli.Execute(ctx, root, os.Args[1:])
 	stop()
 	os.Exit(code)

@@ -35,9 +35,6 @@ import (
 	"github.com/baram-dev/baram/server"
 )
 
-// Build describes the binary.
-type Build struct{ Version, Commit string }
-
 // App is a server that listens, and answers once it runs.
 type App struct {
 	// URL is where people reach it.

@@ -150,10 +150,9 @@ func (j *job) has(stream *output, texts []string) *job {
 	return j
 }
 
-func (j *job) hides(text string) *job {
+func (j *job) hides(text string) {
 	j.t.Helper()
 	if all := j.stdout.String() + j.stderr.String(); strings.Contains(all, text) {
 		j.t.Errorf("%q shows %q in:\n%s", j.cmd.Args[1:], text, all)
 	}
-	return j
 }

@@ -35,7 +35,7 @@ func ParsePools(text []byte) ([]Pool, error) {
 		if err != nil {
 			return Pool{}, errors.New("a pool needs slots, as a whole number")
 		}
-		form.Pool.Name, form.Pool.Slots = name, int(slots)
+		form.Name, form.Pool.Slots = name, int(slots)
 		return form.Pool, nil
 	})
 }
