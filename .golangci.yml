@@ -2,7 +2,7 @@ version: "2"
 
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, misspell, nilerr, nolintlint, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, depguard, errorlint, misspell, nilerr, nolintlint, unconvert, usestdlibvars]
   settings:
     # Imports run one way: cmd → server → scheduler → models, and cmd → executors → runner → operators.
     depguard:

@@ -5,7 +5,7 @@ VERSION ?= 0.1.0
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 
-.PHONY: tools run build test lint generate fuzz bench soak
+.PHONY: tools run build test lint generate fuzz bench soak dist
 
 # Builds, and serves on SQLite. Settings go in ARGS, as in: make run ARGS='--listen :9000'
 run: build
@@ -13,6 +13,11 @@ run: build
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/baram ./cmd/baram
+
+# Writes the archives, wheels and npm package of a release to dist/.
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+dist: build
+	scripts/dist '$(VERSION)' '$(LDFLAGS)' $(PLATFORMS)
 
 # The suites start their own throwaway servers. Those that lack a program are left out, and listed at the end.
 test: build

@@ -129,14 +129,13 @@ func (r *Run) createFirst(n *node, now time.Time) {
 	r.create(n, -1, now)
 }
 
-func (r *Run) create(n *node, mapIndex int, now time.Time) *Instance {
+func (r *Run) create(n *node, mapIndex int, now time.Time) {
 	i := &Instance{TaskInstance: models.TaskInstance{
 		RunPK: r.pk, TaskID: n.task.ID, MapIndex: mapIndex, State: models.None, MaxTries: n.task.Retries,
 	}}
 	r.place(n, i)
 	i.describe()
 	r.Touch(i, now)
-	return i
 }
 
 func (r *Run) place(n *node, i *Instance) {
