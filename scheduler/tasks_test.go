@@ -305,3 +305,25 @@ func TestDatasetEventsStartOneRunEach(t *testing.T) {
 		refused(g, AddDatasetEvent{URI: "s3://nobody"}, models.ErrNotFound, "no DAG names")
 	})
 }
+
+func TestATaskKeepsItsTriesWhenVersionsMapAndUnmapIt(t *testing.T) {
+	story(t, func(g *rig) {
+		rerun := func(tasks ...string) {
+			g.upload("d", "", append(tasks, "list")...)
+			do(g, Clear{Selection: Selection{DagID: "d"}, ResetRuns: true})
+			g.succeed("r", "list", "[1]")
+			g.succeedAll()
+		}
+		g.upload("d", "", "a", "list")
+		g.trigger("d", "r")
+		g.succeedAll()
+		rerun("a expand: {cwd: {xcom: list}}")
+		g.want("r", "success: a=removed a[0]=success list=success")
+		rerun()
+		rerun("a expand: {cwd: {xcom: list}}")
+		g.want("r", "success: a=removed a[0]=success list=success")
+		rerun("a")
+		g.want("r", "success: a=success a[0]=removed list=success")
+		g.equal(rows[models.TaskInstance](g, "map_index", "task_id = 'a'")[0].TryNumber, 2)
+	})
+}

@@ -81,8 +81,12 @@ func (r *Run) resize(n *node, count int, now time.Time) (removed []*Instance) {
 	case p.whole != nil:
 		r.Set(p.whole, models.Removed, now)
 		removed = append(removed, p.whole)
-		p.whole.changed = false
-		r.dropped, p.whole = append(r.dropped, p.whole), nil
+		if p.whole.TryNumber > 0 {
+			p.retired, p.whole.WipeXComs = p.whole, true
+		} else {
+			r.dropped, p.whole.changed = append(r.dropped, p.whole), false
+		}
+		p.whole = nil
 	}
 	p.sized = true
 	for _, l := range n.listeners {

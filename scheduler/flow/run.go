@@ -31,6 +31,8 @@ type progress struct {
 	// whole is the only instance of a plain task, or stands for a mapped one that has not expanded; items are by index.
 	whole *Instance
 	items []*Instance
+	// retired is a removed whole that is kept for its tries, from a version in which the task was not mapped.
+	retired *Instance
 	// sized is true once the items match the sequences that the task expands over.
 	sized   bool
 	pending int
@@ -106,14 +108,16 @@ func (r *Run) arrange(graph *Graph, instances []*Instance, now time.Time) {
 			}
 			continue
 		}
-		r.place(graph.byID[i.TaskID], i)
+		if n := graph.byID[i.TaskID]; i.MapIndex < 0 && i.State == models.Removed {
+			i.node, i.Task, r.tasks[n.index].retired = n, n.task, i
+		} else {
+			r.place(n, i)
+		}
 	}
 	for _, n := range graph.nodes {
 		p := &r.tasks[n.index]
-		if len(n.sources) == 0 && p.whole != nil && p.whole.State == models.Removed {
-			r.Reset(p.whole, models.None, now) // The task has come back.
-		}
-		if p.whole == nil && len(p.items) == 0 {
+		// Removed instances are always the last ones. If all are, the task has come back.
+		if p.whole == nil && (len(p.items) == 0 || p.items[0].State == models.Removed) {
 			r.createFirst(n, now)
 		}
 		r.examineTaskLater(n)
@@ -130,6 +134,12 @@ func (r *Run) createFirst(n *node, now time.Time) {
 }
 
 func (r *Run) create(n *node, mapIndex int, now time.Time) {
+	if p := &r.tasks[n.index]; mapIndex < 0 && p.retired != nil {
+		r.place(n, p.retired)
+		r.Reset(p.retired, models.None, now)
+		p.retired = nil
+		return
+	}
 	i := &Instance{TaskInstance: models.TaskInstance{
 		RunPK: r.pk, TaskID: n.task.ID, MapIndex: mapIndex, State: models.None, MaxTries: n.task.Retries,
 	}}
@@ -328,7 +338,7 @@ func (r *Run) All() iter.Seq[*Instance] {
 
 func (p *progress) all() iter.Seq[*Instance] {
 	return func(yield func(*Instance) bool) {
-		if p.whole != nil && !yield(p.whole) {
+		if p.whole != nil && !yield(p.whole) || p.retired != nil && !yield(p.retired) {
 			return
 		}
 		for _, i := range p.items {
