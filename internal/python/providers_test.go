@@ -109,7 +109,7 @@ func TestProviders(t *testing.T) {
 			run(t, id, "")
 		}
 		run(t, "s3_list", `["2024-03-10.json","sales.csv"]`)
-		run(t, "s3_hook", `["1",["amount","3","5"]]`)
+		run(t, "s3_hook", `["1",[",amount","0,3","1,5"]]`)
 	})
 }
 

@@ -53,9 +53,9 @@ _PATHS = {
     "configuration": "{,sdk.}configuration utils.strings settings",
     "log": "utils.log.{logging_mixin,secrets_masker} sdk.{log,_shared.secrets_masker,execution_time.secrets_masker}",
     "helpers": """
-        utils.{helpers,decorators,module_loading,operator_helpers,hashlib_wrapper,platform,process_utils,timeout}
+        utils.{helpers,decorators,module_loading,operator_helpers,hashlib_wrapper,platform,process_utils,timeout,strings}
         sdk.{module_loading,execution_time.timeout} sdk.bases.decorator""",
-    "typing_compat": "typing_compat",
+    "typing_compat": "typing_compat compat.functools",
     "dagbag": "{models,dag_processing}.dagbag",
     "serde": "utils.json serialization.serde",
     "notifiers": "notifications.basenotifier sdk.bases.notifier",
@@ -83,7 +83,7 @@ _PATHS = {
         {,sdk.}io task.priority_strategy traces.tracer sdk.exceptions""",
     "unsupported": """
         settings utils.{session,db,sqlalchemy} models.{pool,log,renderedtifields,serialized_dag,taskfail}
-        models.{taskreschedule,dataset,asset,base,xcom} sdk.{bases,execution_time}.xcom jobs.{job,base_job}
+        models.{taskinstance,taskreschedule,dataset,asset,base,xcom} sdk.{bases,execution_time}.xcom jobs.{job,base_job}
         api.client.local_client api.common{,.experimental}.{trigger_dag,mark_tasks,delete_dag} security.kerberos
         operators.{subdag,subdag_operator} io.path std.operators.hitl std.triggers.file""",
 }

@@ -202,6 +202,9 @@ class TaskInstance(metaclass=DatabaseModel):
         return [serde.deserialize(row["value"]) for row in rows]
 
 
+RuntimeTaskInstance = TaskInstance
+
+
 class _Lookup:
     """var.value, var.json and conn."""
 

@@ -10,8 +10,10 @@ import importlib
 import inspect
 import os
 import pkgutil
+import random
 import re
 import signal
+import string
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any, TypeVar
@@ -101,6 +103,10 @@ def prune_dict(val: Any, mode: str = "strict") -> Any:
 
 def convert_camel_to_snake(camel_str: str) -> str:
     return re.sub(r"(?!^)([A-Z]+)", r"_\1", camel_str).lower()
+
+
+def get_random_string(length: int = 8, choices: str = string.ascii_letters + string.digits) -> str:
+    return "".join(random.choices(choices, k=length))
 
 
 def import_string(dotted_path: str) -> Any:

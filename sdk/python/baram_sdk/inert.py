@@ -38,6 +38,7 @@ Stats = Trace = _Sink()
 TIMEZONE = default_timezone()
 TemporaryDirectory = functools.partial(tempfile.TemporaryDirectory)
 AUTO = "auto"
+WEB_COLORS = {"LIGHTBLUE": "#4d9de0", "LIGHTORANGE": "#ff9933"}
 
 
 class NoOpCollector(_Sink):

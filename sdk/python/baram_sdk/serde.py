@@ -151,6 +151,13 @@ class XComEncoder(json.JSONEncoder):
         return serialize(o)
 
 
+class AirflowJsonEncoder(json.JSONEncoder):
+    """Writes JSON for other programs to read, so without tags."""
+
+    def default(self, o: Any) -> Any:
+        return o.isoformat() if isinstance(o, dt.date) else float(o) if isinstance(o, decimal.Decimal) else str(o)
+
+
 class XComDecoder(json.JSONDecoder):
     def decode(self, s: str, *args: Any, **kwargs: Any) -> Any:
         return deserialize(super().decode(s))

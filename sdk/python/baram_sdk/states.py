@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 XCOM_RETURN_KEY = "return_value"
+MAX_XCOM_SIZE = 16 << 20  # The default of the setting max_xcom_size.
 
 
 class ArgNotSet:

@@ -58,7 +58,6 @@ with DAG("run", schedule=None, default_args={"postgres_conn_id": "postgres"}):
         sql_conn_id="mysql",
         s3_bucket="lake",
         s3_key="sales.csv",
-        df_kwargs={"index": False},
     )
     S3KeySensor(task_id="s3_sensor", bucket_key="s3://lake/{{ ds }}.json", timeout=0)
     S3ListOperator(task_id="s3_list", bucket="lake")
