@@ -397,6 +397,33 @@ type ActionResource struct {
 	Resource Resource `json:"resource"`
 }
 
+// AttemptAnswer defines model for AttemptAnswer.
+type AttemptAnswer struct {
+	// Answer Any JSON value. Key order and large integers are kept.
+	Answer JSONValue `json:"answer"`
+}
+
+// AttemptClaim defines model for AttemptClaim.
+type AttemptClaim struct {
+	// ClaimID Of the runner's choosing.
+	ClaimID string `json:"claim_id"`
+
+	// Runner The worker's id or the pod's name.
+	Runner string `json:"runner"`
+}
+
+// AttemptGrant defines model for AttemptGrant.
+type AttemptGrant struct {
+	// Assignment Any JSON object. Key order and large integers are kept.
+	Assignment JSONObject `json:"assignment"`
+
+	// Settings Any JSON object. Key order and large integers are kept.
+	Settings JSONObject `json:"settings"`
+
+	// Token A JWT for this launch alone, and only until it is over.
+	Token string `json:"token"`
+}
+
 // Backfill defines model for Backfill.
 type Backfill struct {
 	CompletedAt *Time  `json:"completed_at"`
@@ -1979,6 +2006,9 @@ type XComUpdate struct {
 	Value JSONValue `json:"value"`
 }
 
+// AttemptID defines model for AttemptID.
+type AttemptID = string
+
 // BackfillID defines model for BackfillID.
 type BackfillID = int64
 
@@ -2062,6 +2092,9 @@ type PoolFilter = []string
 
 // QueueFilter defines model for QueueFilter.
 type QueueFilter = []string
+
+// Round defines model for Round.
+type Round = int
 
 // RunTypeFilter defines model for RunTypeFilter.
 type RunTypeFilter = []RunType
@@ -2847,6 +2880,12 @@ type PatchWebhookParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// CallForAttemptJSONRequestBody defines body for CallForAttempt for application/json ContentType.
+type CallForAttemptJSONRequestBody = JSONObject
+
+// ClaimAttemptJSONRequestBody defines body for ClaimAttempt for application/json ContentType.
+type ClaimAttemptJSONRequestBody = AttemptClaim
+
 // ChangePasswordJSONRequestBody defines body for ChangePassword for application/json ContentType.
 type ChangePasswordJSONRequestBody = PasswordChange
 
@@ -3172,6 +3211,15 @@ func (t *DocumentSource) UnmarshalJSON(b []byte) error {
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// GetAttemptBlob Download the attempt's DAG, or a file that was uploaded with it
+	// (GET /attempts/{attempt_id}/rounds/{round}/blobs/{hash})
+	GetAttemptBlob(ctx echo.Context, attemptID AttemptID, round Round, hash string) error
+	// CallForAttempt Report on a launch, or look something up for its task
+	// (POST /attempts/{attempt_id}/rounds/{round}/calls/{call})
+	CallForAttempt(ctx echo.Context, attemptID AttemptID, round Round, call string) error
+	// ClaimAttempt Take a launch of an attempt
+	// (POST /attempts/{attempt_id}/rounds/{round}/claim)
+	ClaimAttempt(ctx echo.Context, attemptID AttemptID, round Round) error
 	// GetCaller Tell who the credentials belong to, and what they may do
 	// (GET /auth/me)
 	GetCaller(ctx echo.Context) error
@@ -3558,6 +3606,94 @@ type ServerInterface interface {
 // ServerInterfaceWrapper converts echo contexts to parameters.
 type ServerInterfaceWrapper struct {
 	Handler ServerInterface
+}
+
+// GetAttemptBlob converts echo context to params.
+func (w *ServerInterfaceWrapper) GetAttemptBlob(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "attempt_id" -------------
+	var attemptID AttemptID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "attempt_id", ctx.Param("attempt_id"), &attemptID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter attempt_id: %s", err))
+	}
+
+	// ------------- Path parameter "round" -------------
+	var round Round
+
+	err = runtime.BindStyledParameterWithOptions("simple", "round", ctx.Param("round"), &round, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter round: %s", err))
+	}
+
+	// ------------- Path parameter "hash" -------------
+	var hash string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "hash", ctx.Param("hash"), &hash, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter hash: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetAttemptBlob(ctx, attemptID, round, hash)
+	return err
+}
+
+// CallForAttempt converts echo context to params.
+func (w *ServerInterfaceWrapper) CallForAttempt(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "attempt_id" -------------
+	var attemptID AttemptID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "attempt_id", ctx.Param("attempt_id"), &attemptID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter attempt_id: %s", err))
+	}
+
+	// ------------- Path parameter "round" -------------
+	var round Round
+
+	err = runtime.BindStyledParameterWithOptions("simple", "round", ctx.Param("round"), &round, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter round: %s", err))
+	}
+
+	// ------------- Path parameter "call" -------------
+	var call string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "call", ctx.Param("call"), &call, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter call: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CallForAttempt(ctx, attemptID, round, call)
+	return err
+}
+
+// ClaimAttempt converts echo context to params.
+func (w *ServerInterfaceWrapper) ClaimAttempt(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "attempt_id" -------------
+	var attemptID AttemptID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "attempt_id", ctx.Param("attempt_id"), &attemptID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter attempt_id: %s", err))
+	}
+
+	// ------------- Path parameter "round" -------------
+	var round Round
+
+	err = runtime.BindStyledParameterWithOptions("simple", "round", ctx.Param("round"), &round, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter round: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ClaimAttempt(ctx, attemptID, round)
+	return err
 }
 
 // GetCaller converts echo context to params.
@@ -7469,6 +7605,9 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 		Handler: si,
 	}
 
+	router.GET(options.BaseURL+"/attempts/:attempt_id/rounds/:round/blobs/:hash", wrapper.GetAttemptBlob, options.OperationMiddlewares["get_attempt_blob"]...)
+	router.POST(options.BaseURL+"/attempts/:attempt_id/rounds/:round/calls/:call", wrapper.CallForAttempt, options.OperationMiddlewares["call_for_attempt"]...)
+	router.POST(options.BaseURL+"/attempts/:attempt_id/rounds/:round/claim", wrapper.ClaimAttempt, options.OperationMiddlewares["claim_attempt"]...)
 	router.GET(options.BaseURL+"/auth/me", wrapper.GetCaller, options.OperationMiddlewares["get_caller"]...)
 	router.POST(options.BaseURL+"/auth/password", wrapper.ChangePassword, options.OperationMiddlewares["change_password"]...)
 	router.POST(options.BaseURL+"/auth/token", wrapper.Login, options.OperationMiddlewares["login"]...)
@@ -7600,6 +7739,85 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 }
 
 type TooManyRequestsApplicationProblemPlusJSONResponse Error
+
+type GetAttemptBlobRequestObject struct {
+	AttemptID AttemptID `json:"attempt_id"`
+	Round     Round     `json:"round"`
+	Hash      string    `json:"hash"`
+}
+
+type GetAttemptBlobResponseObject interface {
+	VisitGetAttemptBlobResponse(w http.ResponseWriter) error
+}
+
+type GetAttemptBlob200ApplicationOctetStreamResponse struct {
+	Body          io.Reader
+	ContentLength int64
+}
+
+func (response GetAttemptBlob200ApplicationOctetStreamResponse) VisitGetAttemptBlobResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "application/octet-stream")
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	_, err := io.Copy(w, response.Body)
+	return err
+}
+
+type CallForAttemptRequestObject struct {
+	AttemptID AttemptID `json:"attempt_id"`
+	Round     Round     `json:"round"`
+	Call      string    `json:"call"`
+	Body      *CallForAttemptJSONRequestBody
+}
+
+type CallForAttemptResponseObject interface {
+	VisitCallForAttemptResponse(w http.ResponseWriter) error
+}
+
+type CallForAttempt200JSONResponse AttemptAnswer
+
+func (response CallForAttempt200JSONResponse) VisitCallForAttemptResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClaimAttemptRequestObject struct {
+	AttemptID AttemptID `json:"attempt_id"`
+	Round     Round     `json:"round"`
+	Body      *ClaimAttemptJSONRequestBody
+}
+
+type ClaimAttemptResponseObject interface {
+	VisitClaimAttemptResponse(w http.ResponseWriter) error
+}
+
+type ClaimAttempt200JSONResponse AttemptGrant
+
+func (response ClaimAttempt200JSONResponse) VisitClaimAttemptResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
 
 type GetCallerRequestObject struct {
 }
@@ -10632,6 +10850,15 @@ func (response PatchWebhook200JSONResponse) VisitPatchWebhookResponse(w http.Res
 
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
+	// GetAttemptBlob Download the attempt's DAG, or a file that was uploaded with it
+	// (GET /attempts/{attempt_id}/rounds/{round}/blobs/{hash})
+	GetAttemptBlob(ctx context.Context, request GetAttemptBlobRequestObject) (GetAttemptBlobResponseObject, error)
+	// CallForAttempt Report on a launch, or look something up for its task
+	// (POST /attempts/{attempt_id}/rounds/{round}/calls/{call})
+	CallForAttempt(ctx context.Context, request CallForAttemptRequestObject) (CallForAttemptResponseObject, error)
+	// ClaimAttempt Take a launch of an attempt
+	// (POST /attempts/{attempt_id}/rounds/{round}/claim)
+	ClaimAttempt(ctx context.Context, request ClaimAttemptRequestObject) (ClaimAttemptResponseObject, error)
 	// GetCaller Tell who the credentials belong to, and what they may do
 	// (GET /auth/me)
 	GetCaller(ctx context.Context, request GetCallerRequestObject) (GetCallerResponseObject, error)
@@ -11028,6 +11255,132 @@ func NewStrictHandler(ssi StrictServerInterface, middlewares []StrictMiddlewareF
 type strictHandler struct {
 	ssi         StrictServerInterface
 	middlewares []StrictMiddlewareFunc
+}
+
+// GetAttemptBlob operation middleware
+func (sh *strictHandler) GetAttemptBlob(ctx echo.Context, attemptID AttemptID, round Round, hash string) error {
+	var request GetAttemptBlobRequestObject
+
+	request.AttemptID = attemptID
+	request.Round = round
+	request.Hash = hash
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetAttemptBlob(ctx.Request().Context(), request.(GetAttemptBlobRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetAttemptBlob")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetAttemptBlobResponseObject); ok {
+		return validResponse.VisitGetAttemptBlobResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// CallForAttempt operation middleware
+func (sh *strictHandler) CallForAttempt(ctx echo.Context, attemptID AttemptID, round Round, call string) error {
+	var request CallForAttemptRequestObject
+
+	request.AttemptID = attemptID
+	request.Round = round
+	request.Call = call
+
+	var body CallForAttemptJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CallForAttempt(ctx.Request().Context(), request.(CallForAttemptRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CallForAttempt")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CallForAttemptResponseObject); ok {
+		return validResponse.VisitCallForAttemptResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ClaimAttempt operation middleware
+func (sh *strictHandler) ClaimAttempt(ctx echo.Context, attemptID AttemptID, round Round) error {
+	var request ClaimAttemptRequestObject
+
+	request.AttemptID = attemptID
+	request.Round = round
+
+	var body ClaimAttemptJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ClaimAttempt(ctx.Request().Context(), request.(ClaimAttemptRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ClaimAttempt")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ClaimAttemptResponseObject); ok {
+		return validResponse.VisitClaimAttemptResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
 }
 
 // GetCaller operation middleware

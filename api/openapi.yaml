@@ -37,6 +37,7 @@ tags:
   - {name: Permission, description: The actions that roles are made of.}
   - {name: Config, description: The server's settings.}
   - {name: Database, description: 'Deleting old history, and backups.'}
+  - {name: Attempt, description: 'How workers and pods run tasks. It is for Baram''s own processes, and the clients leave it out.'}
   - {name: Plugin, description: 'Baram loads no Airflow plugins, so the list is empty.'}
   - {name: Provider, description: 'Operators are built into the server, so the list is empty.'}
 
@@ -2215,6 +2216,76 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /attempts/{attempt_id}/rounds/{round}/claim:
+    parameters:
+      - $ref: '#/components/parameters/AttemptID'
+      - $ref: '#/components/parameters/Round'
+    post:
+      operationId: claim_attempt
+      tags: [Attempt]
+      summary: Take a launch of an attempt
+      description: >-
+        Takes a Worker token, or the token that the server made for the launch's pod. The first claim wins, and may be
+        repeated with the same claim_id.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/AttemptClaim'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AttemptGrant'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '410': {$ref: '#/components/responses/Over'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /attempts/{attempt_id}/rounds/{round}/calls/{call}:
+    parameters:
+      - $ref: '#/components/parameters/AttemptID'
+      - $ref: '#/components/parameters/Round'
+      - name: call
+        in: path
+        required: true
+        description: >-
+          One of heartbeat, append_log, finish, put_xcom, set_variable, delete_variable, trigger_run, files, connection,
+          variable, xcoms, previous_run, dataset_events and observe.
+        schema: {type: string}
+    post:
+      operationId: call_for_attempt
+      tags: [Attempt]
+      summary: Report on a launch, or look something up for its task
+      description: Takes only the launch's own token. Every call may be repeated when its answer is lost.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/JSONObject'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AttemptAnswer'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '410': {$ref: '#/components/responses/Over'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /attempts/{attempt_id}/rounds/{round}/blobs/{hash}:
+    parameters:
+      - $ref: '#/components/parameters/AttemptID'
+      - $ref: '#/components/parameters/Round'
+      - {name: hash, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_attempt_blob
+      tags: [Attempt]
+      summary: Download the attempt's DAG, or a file that was uploaded with it
+      description: Takes only the launch's own token.
+      responses:
+        '200': {description: OK., content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Over'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /plugins:
     get:
       operationId: get_plugins
@@ -2260,6 +2331,8 @@ components:
     DatasetURI: {name: uri, in: path, required: true, description: 'Percent-encoded, slashes too.', schema: {type: string}}
     BackfillID: {name: backfill_id, in: path, required: true, schema: {type: integer, format: int64}}
     DeliveryID: {name: delivery_id, in: path, required: true, schema: {type: string}}
+    AttemptID: {name: attempt_id, in: path, required: true, schema: {type: string}}
+    Round: {name: round, in: path, required: true, description: Counts the launches of one try., schema: {type: integer, minimum: 1}}
     Limit:
       name: limit
       in: query
@@ -2325,6 +2398,9 @@ components:
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
     Conflict:
       description: The request clashes with what exists.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Over:
+      description: 'The launch has ended, was told to stop, or belongs to another runner.'
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Error'}}}
     PreconditionFailed:
       description: If-Match names a version that is not the latest.
@@ -3394,6 +3470,24 @@ components:
       properties:
         xcom_entries: {type: array, items: {$ref: '#/components/schemas/XComCollectionItem'}}
         total_entries: {type: integer}
+    AttemptClaim:
+      type: object
+      required: [claim_id, runner]
+      properties:
+        claim_id: {type: string, minLength: 1, maxLength: 64, description: Of the runner's choosing.}
+        runner: {type: string, minLength: 1, maxLength: 250, description: The worker's id or the pod's name.}
+    AttemptAnswer:
+      type: object
+      required: [answer]
+      properties:
+        answer: {$ref: '#/components/schemas/JSONValue'}
+    AttemptGrant:
+      type: object
+      required: [assignment, settings, token]
+      properties:
+        assignment: {$ref: '#/components/schemas/JSONObject'}
+        settings: {$ref: '#/components/schemas/JSONObject'}
+        token: {type: string, description: 'A JWT for this launch alone, and only until it is over.'}
     XComCreate:
       type: object
       additionalProperties: false
@@ -3935,6 +4029,10 @@ components:
         priority_weight: {type: integer, description: Heavier tasks start first. 1 unless set.}
         weight_rule: {type: string, enum: [downstream, upstream, absolute], description: Whose weights are added to the task's own. downstream unless set.}
         queue: {type: string, minLength: 1, maxLength: 256, description: The queue whose workers run the task. default unless set.}
+        executor:
+          type: string
+          enum: [local, sequential, queue, kubernetes, LocalExecutor, SequentialExecutor, CeleryExecutor, KubernetesExecutor]
+          description: Where the task runs. The server's own executor unless set.
         max_active_tis_per_dag: {type: integer, minimum: 1, description: 'How many instances may run at once, across all runs.'}
         max_active_tis_per_dagrun: {type: integer, minimum: 1, description: How many mapped instances may run at once in one run.}
         do_xcom_push: {type: boolean, description: Whether the result is kept as the XCom return_value. True unless set.}

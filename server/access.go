@@ -83,7 +83,7 @@ func (s *Server) guard(operation string) echo.MiddlewareFunc {
 
 func (s *Server) admit(c echo.Context, rule rule) (caller visitor, err error) {
 	caller.address, _ = netip.ParseAddr(c.RealIP()) // It is an address whenever the listener is TCP.
-	if rule.role == anyone {
+	if rule.role == anyone || rule.resource == onAttempts && s.hasAttemptToken(c) {
 		return caller, nil
 	}
 	r := c.Request()

@@ -13,10 +13,11 @@ type rule struct {
 	resource resource
 }
 
-// Two needs that are no role.
+// Three needs that are no role.
 const (
 	anyone   auth.Role = "anyone"    // without credentials
 	loggedIn auth.Role = "logged in" // with any role, or none
+	itsToken auth.Role = "its token" // only with the token of the launch in the path, which admits to all of onAttempts
 )
 
 // action is what an operation does. All but canRead go to the audit log.
@@ -32,6 +33,7 @@ const (
 type resource string
 
 const (
+	onAttempts     resource = "Attempts"
 	onAuditLog     resource = "Audit Logs"
 	onBackfills    resource = "Backfills"
 	onConfig       resource = "Configurations"
@@ -135,6 +137,10 @@ var rules = map[string]rule{
 	"post_set_task_instances_state":         {auth.User, canEdit, onTasks},
 	"get_log":                               {auth.Viewer, canRead, onTaskLogs},
 
+	"claim_attempt":    {auth.Worker, canEdit, onAttempts},
+	"call_for_attempt": {itsToken, canEdit, onAttempts},
+	"get_attempt_blob": {itsToken, canRead, onAttempts},
+
 	"get_xcom_entries":  {auth.Viewer, canRead, onXComs},
 	"get_xcom_entry":    {auth.Viewer, canRead, onXComs},
 	"post_xcom_entry":   {auth.Op, canCreate, onXComs},
@@ -213,7 +219,7 @@ var rules = map[string]rule{
 // globs, a subscription hears of every DAG, a backup holds them all, and a dataset's event starts whichever consume it.
 func (r rule) spansDAGs() bool {
 	switch r.resource {
-	case onUsers, onWebhooks, onSigningKey, onServer:
+	case onAttempts, onUsers, onWebhooks, onSigningKey, onServer:
 		return true
 	default:
 		return r.resource == onDatasets && r.action == canCreate
@@ -225,6 +231,8 @@ func (r rule) refusal(caller auth.Principal) error {
 	switch {
 	case r.role == anyone, r.role == loggedIn:
 		return nil
+	case r.role == itsToken:
+		return refuse(http.StatusForbidden, "this needs the attempt's own token, which its claim gives")
 	case caller.Role == "":
 		return refuse(http.StatusForbidden, "user %q has no role; ask an Admin for one", caller.Username)
 	case !caller.Role.Covers(r.role):

@@ -15,6 +15,9 @@ func TestEveryOperationWithATokenForAnotherDAG(t *testing.T) {
 	h := startServer(t, testdb.SQLite(t))
 	sales, byPath, byQuery := h.asToken("Admin", "sales_*"), 0, 0
 	for _, o := range contractOperations(t) {
+		if rules[o.OperationID].resource == onAttempts { // No confined token gets in at all.
+			continue
+		}
 		if beyondDAGs.MatchString(o.method + " " + o.path) {
 			sales.do(o.method, o.at(), "").want(403, "every DAG")
 			continue

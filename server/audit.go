@@ -40,7 +40,7 @@ func (s *Server) audit(next api.StrictHandlerFunc, _ string) api.StrictHandlerFu
 		}
 		r := c.Request()
 		dryRun, _ := strconv.ParseBool(c.QueryParam("dry_run"))
-		if rules[operationOf(r.Context())].action != canRead && !dryRun {
+		if rule := rules[operationOf(r.Context())]; rule.action != canRead && rule.resource != onAttempts && !dryRun {
 			c.SetRequest(r.WithContext(models.WithAudit(r.Context(), describeChange(c))))
 		}
 		return next(c, request)

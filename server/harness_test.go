@@ -19,6 +19,8 @@ import (
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/executors"
+	"github.com/baram-dev/baram/internal/backend"
 	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/internal/webhooks"
@@ -48,7 +50,8 @@ func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *h
 	h.cfg = Config{Store: store, Version: "1.2.3", Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))}
 	h.cfg.Hub = NewHub()
 	h.cfg.Vault = openVault(t, store)
-	h.cfg.Scheduler = schedulertest.Start(t, store, schedulertest.Options{OnCommit: h.cfg.Hub.Publish, Vault: h.cfg.Vault})
+	h.cfg.Scheduler = schedulertest.Start(t, store, schedulertest.Options{OnCommit: h.cfg.Hub.Publish, Vault: h.cfg.Vault, Remotes: []executors.Remote{idleQueue{}}})
+	h.cfg.Backend = &backend.Backend{Store: store, Vault: h.cfg.Vault, Scheduler: h.cfg.Scheduler}
 	h.cfg.Uploads = &uploads.Service{Store: store, Scheduler: h.cfg.Scheduler, Logger: h.cfg.Logger}
 	h.cfg.Outbox = webhooks.New(webhooks.Config{Store: store, Vault: h.cfg.Vault, Logger: h.cfg.Logger})
 	h.cfg.Auth, h.header = adminAccess(t, store)

@@ -17,6 +17,7 @@ import (
 	"github.com/baram-dev/baram/internal/auth"
 	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/retention"
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/webhooks"
@@ -35,6 +36,9 @@ type Config struct {
 	Uploads   *uploads.Service
 	Scheduler *scheduler.Scheduler
 	Cleaner   *retention.Cleaner
+	// Backend answers workers and pods, which follow the settings in Runner.
+	Backend protocol.Backend
+	Runner  protocol.Settings
 	// Hub must be fed by the scheduler: its Publish is the scheduler's OnCommit.
 	Hub *Hub
 	// Metrics answers /metrics, once the caller is admitted.

@@ -59,6 +59,8 @@ func (s *Server) bodyLimit(operation string) int64 {
 		return s.cfg.Limits.UploadBytes
 	case "post_xcom_entry", "patch_xcom_entry", "post_variables", "patch_variable":
 		return s.cfg.Limits.XComBytes + bodyRoom
+	case "call_for_attempt": // A result may have a value twice, whole and by key, and the rendered fields besides.
+		return 3*s.cfg.Limits.XComBytes + s.cfg.Limits.UploadBytes
 	case "login":
 		return bodyRoom
 	}

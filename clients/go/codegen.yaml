@@ -3,6 +3,7 @@ output: operations.gen.go
 generate:
   client: true
 output-options:
+  exclude-tags: [Attempt]
   name-normalizer: ToCamelCaseWithInitialisms
   user-templates:
     client.tmpl: operations.tmpl

@@ -26,6 +26,8 @@ MODEL_OPTIONS = """
 
 
 def simplify() -> None:
+    # The runner's protocol is for Baram's own processes.
+    SPEC["paths"] = {path: item for path, item in SPEC["paths"].items() if not path.startswith("/attempts/")}
     # The server's loader judges a document, and names lines and columns as no model could.
     SCHEMAS["DAGDocument"] = {"type": "object"}
     # An object that has a name becomes a class, and these are to be dicts.

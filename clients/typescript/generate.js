@@ -6,6 +6,11 @@ import { parse } from "yaml";
 
 const spec = parse(await readFile("../../api/openapi.yaml", "utf8"));
 
+// The runner's protocol is for Baram's own processes.
+for (const path of Object.keys(spec.paths)) {
+  if (path.startsWith("/attempts/")) delete spec.paths[path];
+}
+
 // Every refusal has the body of the default answer, so listing them again would only lengthen the output.
 for (const operation of Object.values(spec.paths).flatMap(Object.values)) {
   for (const status of Object.keys(operation.responses ?? {})) {

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -21,13 +19,12 @@ import (
 	"github.com/baram-dev/baram/internal/bundle"
 	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/host"
 	"github.com/baram-dev/baram/internal/metrics"
-	"github.com/baram-dev/baram/internal/operators"
-	"github.com/baram-dev/baram/internal/process"
+	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/python"
 	"github.com/baram-dev/baram/internal/python/callbacks"
 	"github.com/baram-dev/baram/internal/retention"
-	"github.com/baram-dev/baram/internal/runner"
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
@@ -140,28 +137,25 @@ func (a *App) openAccess(ctx context.Context) error {
 // openRunner also kills what an earlier start left running, which must come before the scheduler retries those tasks.
 func (a *App) openRunner(context.Context) error {
 	cfg := a.cfg
-	processes, err := process.Open(filepath.Join(cfg.DataDir, "tasks"), cfg.KillGrace)
+	machine, err := host.Open(cfg.Host())
 	if err != nil {
 		return err
 	}
-	a.python = python.New(processes, python.Options{
-		Interpreter: cfg.Python, Dir: filepath.Join(cfg.DataDir, "python"), InstallPackages: cfg.InstallPackages,
-	})
-	a.closers = append(a.closers, func() error {
-		a.python.Close()
-		return processes.Close()
-	})
-	registry := operators.Builtin()
-	maps.Copy(registry, operators.Python(a.python))
-	a.backend = &backend.Backend{Store: a.store, Vault: a.vault}
-	r := runner.New(a.backend, processes, runner.Options{
-		Operators: registry, HeartbeatInterval: cfg.HeartbeatTimeout / 6, BaseURL: a.URL, LogLimit: int(cfg.LogHeadSize),
-		Limits: operators.Limits{XCom: int(cfg.MaxXComSize), RenderedField: int(cfg.MaxRenderedSize)},
-	})
+	a.closers = append(a.closers, machine.Close)
+	a.python, a.backend = machine.Python, &backend.Backend{Store: a.store, Vault: a.vault}
+	r := machine.Runner(a.backend, a.runnerSettings())
 	if a.executor = local.New(r, cfg.Parallelism); cfg.Executor == "sequential" {
 		a.executor = local.Sequential(r)
 	}
 	return nil
+}
+
+// runnerSettings hold for workers and pods too.
+func (a *App) runnerSettings() protocol.Settings {
+	return protocol.Settings{
+		HeartbeatInterval: a.cfg.HeartbeatTimeout / 6, BaseURL: a.URL, LogLimit: int(a.cfg.LogHeadSize),
+		XComLimit: int(a.cfg.MaxXComSize), RenderedLimit: int(a.cfg.MaxRenderedSize),
+	}
 }
 
 func (a *App) openScheduler(context.Context) error {
@@ -199,7 +193,7 @@ func (a *App) openServer(build Build) (err error) {
 	a.handler, err = server.New(server.Config{
 		Store: a.store, Vault: a.vault, Auth: a.auth, Outbox: a.outbox, Uploads: a.uploads, Hub: a.hub, Scheduler: a.scheduler,
 		Cleaner: a.cleaner, Metrics: a.metrics.Handler(metrics.Sources{Store: a.store, Leading: a.leadsWell, Version: build.Version, Logger: a.log}),
-		Logger: a.log, Version: build.Version, Commit: build.Commit,
+		Backend: a.backend, Runner: a.runnerSettings(), Logger: a.log, Version: build.Version, Commit: build.Commit,
 		PathPrefix: cfg.PathPrefix(), TrustedProxies: cfg.TrustedProxies, Settings: cfg.Options(),
 		Limits: server.Limits{UploadBytes: cfg.MaxUploadSize, ConfBytes: cfg.MaxConfSize, XComBytes: cfg.MaxXComSize, PageRows: cfg.MaxPageRows},
 	})

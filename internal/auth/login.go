@@ -95,6 +95,17 @@ func (s *Service) sign(audience, subject, id string, expires *time.Time) (string
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(s.keys[0])
 }
 
+// verify checks a JWT's signature, and that it has one audience. It leaves the time to the caller.
+func (s *Service) verify(text string) (claims jwt.RegisteredClaims, ok bool) {
+	var keys jwt.VerificationKeySet
+	for _, key := range s.keys {
+		keys.Keys = append(keys.Keys, key)
+	}
+	_, err := jwt.ParseWithClaims(text, &claims, func(*jwt.Token) (any, error) { return keys, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithoutClaimsValidation())
+	return claims, err == nil && len(claims.Audience) == 1
+}
+
 // Bearer authenticates a request that carries the JWT of a session or of a token.
 func (s *Service) Bearer(ctx context.Context, text string) (Principal, error) {
 	const foreign = Denied("the bearer token was not issued by this server, or is cut short; log in again, or issue a new token")
@@ -102,14 +113,8 @@ func (s *Service) Bearer(ctx context.Context, text string) (Principal, error) {
 		admin, err := s.store.OldestAdmin(ctx)
 		return userPrincipal(admin, nil), err
 	}
-	var keys jwt.VerificationKeySet
-	for _, key := range s.keys {
-		keys.Keys = append(keys.Keys, key)
-	}
-	var claims jwt.RegisteredClaims
-	_, err := jwt.ParseWithClaims(text, &claims, func(*jwt.Token) (any, error) { return keys, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithoutClaimsValidation()) // resolve judges the time.
-	if err != nil || len(claims.Audience) != 1 {
+	claims, ok := s.verify(text)
+	if !ok {
 		return Principal{}, foreign
 	}
 	userID, err := strconv.ParseInt(claims.Subject, 10, 64)

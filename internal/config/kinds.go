@@ -151,20 +151,17 @@ func oneOf(choices ...string) kind[string] {
 	}}
 }
 
-var airflowExecutors = map[string]string{
-	"local": "LocalExecutor", "sequential": "SequentialExecutor", "queue": "CeleryExecutor", "kubernetes": "KubernetesExecutor",
-}
-
 var executor = kind[string]{
 	name:      "string",
-	inAirflow: func(name string) string { return airflowExecutors[name] },
+	inAirflow: dag.AirflowExecutor,
 	parse: func(s string) (string, error) {
-		for name, inAirflow := range airflowExecutors {
-			if strings.EqualFold(strings.TrimSpace(s), inAirflow) {
+		names := []string{"local", "sequential", "queue", "kubernetes"}
+		for _, name := range names {
+			if strings.EqualFold(strings.TrimSpace(s), dag.AirflowExecutor(name)) {
 				return name, nil
 			}
 		}
-		return oneOf("local", "sequential", "queue", "kubernetes").parse(s)
+		return oneOf(names...).parse(s)
 	},
 }
 

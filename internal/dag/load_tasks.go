@@ -185,6 +185,7 @@ func (l *loader) settle(task *taskEntry) {
 	case task.IsTeardown && field(task.node, "trigger_rule") == nil:
 		task.TriggerRule = "all_done_setup_success"
 	}
+	task.Executor = cmp.Or(airflowExecutors[task.Executor], task.Executor)
 	task.DependsOnPast = task.DependsOnPast || task.WaitForDownstream
 	task.Outlets, task.Email = unique(task.Outlets), unique(task.Email)
 
@@ -206,6 +207,14 @@ func (l *loader) settle(task *taskEntry) {
 }
 
 const maxURILength = 3000
+
+// airflowExecutors has Airflow's name for each executor, which is the one that a compiled document holds.
+var airflowExecutors = map[string]string{
+	"local": "LocalExecutor", "sequential": "SequentialExecutor", "queue": "CeleryExecutor", "kubernetes": "KubernetesExecutor",
+}
+
+// AirflowExecutor returns Airflow's name for an executor's short one.
+func AirflowExecutor(short string) string { return airflowExecutors[short] }
 
 // checkArguments reports the arguments that the operator needs and the task lacks, and those that exclude each other.
 func (l *loader) checkArguments(task *taskEntry, op *operator) {

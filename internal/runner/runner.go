@@ -41,7 +41,10 @@ type Runner struct {
 	backend            protocol.Backend
 	processes          *process.Supervisor
 	hostname, unixname string
+	*caches
+}
 
+type caches struct {
 	documents cache[*dag.DAG]
 	filesets  cache[string]
 	sequences cache[sequence]
@@ -52,12 +55,7 @@ func New(backend protocol.Backend, processes *process.Supervisor, options Option
 	if options.Operators == nil {
 		options.Operators = operators.Builtin()
 	}
-	options.HeartbeatInterval = cmp.Or(options.HeartbeatInterval, 5*time.Second)
-	options.Limits.XCom = cmp.Or(options.Limits.XCom, 16<<20)
-	options.Limits.RenderedField = cmp.Or(options.Limits.RenderedField, 4<<20)
-	options.LogLimit = cmp.Or(options.LogLimit, 32<<20)
-
-	r := &Runner{Options: options, backend: backend, processes: processes}
+	r := &Runner{Options: options.withDefaults(), backend: backend, processes: processes, caches: &caches{}}
 	r.hostname, _ = os.Hostname()
 	if account, err := user.Current(); err == nil { // A container may run under an id that has no name.
 		r.unixname = account.Username
@@ -65,6 +63,24 @@ func New(backend protocol.Backend, processes *process.Supervisor, options Option
 	r.documents.keep, r.filesets.keep, r.sequences.keep = cachedDocuments, cachedFilesets, cachedSequences
 	r.filesets.drop = func(dir string) { _ = process.RemoveAll(dir) }
 	return r
+}
+
+func (o Options) withDefaults() Options {
+	o.HeartbeatInterval = cmp.Or(o.HeartbeatInterval, 5*time.Second)
+	o.Limits.XCom = cmp.Or(o.Limits.XCom, 16<<20)
+	o.Limits.RenderedField = cmp.Or(o.Limits.RenderedField, 4<<20)
+	o.LogLimit = cmp.Or(o.LogLimit, 32<<20)
+	return o
+}
+
+// With returns a runner with the same operators, processes and caches, which talks to another backend.
+func (r *Runner) With(backend protocol.Backend, s protocol.Settings) *Runner {
+	other := *r
+	other.backend, other.Options = backend, Options{
+		Operators: r.Operators, HeartbeatInterval: s.HeartbeatInterval, BaseURL: s.BaseURL, LogLimit: s.LogLimit,
+		Limits: operators.Limits{XCom: s.XComLimit, RenderedField: s.RenderedLimit},
+	}.withDefaults()
+	return &other
 }
 
 func loadDocument(ctx context.Context, source protocol.Source, hash string) (*dag.DAG, error) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/executors/local"
 	"github.com/baram-dev/baram/internal/backend"
 	"github.com/baram-dev/baram/internal/process"
@@ -21,7 +22,9 @@ type Options struct {
 	OnCommit func(scheduler.Changes)
 	// Vault is needed by tasks that use connections or variables.
 	Vault *secrets.Vault
-	Now   func() time.Time
+	// Remotes are the executors beside the local one.
+	Remotes []executors.Remote
+	Now     func() time.Time
 }
 
 // Start runs a scheduler until the test ends.
@@ -34,7 +37,7 @@ func Start(t testing.TB, store *models.Store, options Options) *scheduler.Schedu
 	b := &backend.Backend{Store: store, Vault: options.Vault}
 	executor := local.New(runner.New(b, processes, runner.Options{}), 32)
 	b.Scheduler = scheduler.New(scheduler.Config{
-		Store: store, Local: executor, OnCommit: options.OnCommit, Now: options.Now,
+		Store: store, Local: executor, Remotes: options.Remotes, OnCommit: options.OnCommit, Now: options.Now,
 		Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	ctx, stop := context.WithCancel(context.Background())

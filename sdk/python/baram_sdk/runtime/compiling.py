@@ -52,6 +52,7 @@ _VERBATIM = {
         "python_task",
         "owner",
     ),
+    "executor",
     *("pool", "queue", "operator", "trigger_rule", "weight_rule", "schedule", "timezone", "outlets", "email"),
 }
 
@@ -239,6 +240,7 @@ class _Compiler:
             **{name: bool(getattr(task, name)) for name in _TASK_SWITCHES},
             **{name: getattr(task, name) or None for name in _TASK_LIMITS},
             "task_display_name": None if task.task_display_name == task.task_id else task.task_display_name,
+            "executor": task.executor.rpartition(".")[2] if task.executor else None,  # It may come with its module.
             "owner": task.owner and str(task.owner),
             "doc_md": self._documentation(task.doc_md or task.doc),
             "group": task.task_group and task.task_group.group_id,

@@ -1,0 +1,47 @@
+// Package host sets a machine up to run tasks. A server, a worker and a pod each have one Host, so they all have the
+// same operators.
+package host
+
+import (
+	"maps"
+	"path/filepath"
+
+	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/operators"
+	"github.com/baram-dev/baram/internal/process"
+	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/python"
+	"github.com/baram-dev/baram/internal/runner"
+)
+
+// Host holds what all the launches on a machine share: processes, interpreters and cached code.
+type Host struct {
+	Python    *python.Runtime
+	processes *process.Supervisor
+	runner    *runner.Runner
+}
+
+// Open also kills what an earlier start left running. The caller must Close the Host once its launches have ended.
+func Open(cfg config.Host) (*Host, error) {
+	processes, err := process.Open(filepath.Join(cfg.DataDir, "tasks"), cfg.KillGrace)
+	if err != nil {
+		return nil, err
+	}
+	runtime := python.New(processes, python.Options{
+		Interpreter: cfg.Python, Dir: filepath.Join(cfg.DataDir, "python"), InstallPackages: cfg.InstallPackages,
+	})
+	registry := operators.Builtin()
+	maps.Copy(registry, operators.Python(runtime))
+	return &Host{Python: runtime, processes: processes, runner: runner.New(nil, processes, runner.Options{Operators: registry})}, nil
+}
+
+// Runner returns a runner that talks to backend. It is cheap enough to make one for each launch.
+func (h *Host) Runner(backend protocol.Backend, settings protocol.Settings) *runner.Runner {
+	return h.runner.With(backend, settings)
+}
+
+// Close stops the interpreters and removes the tasks' folders.
+func (h *Host) Close() error {
+	h.Python.Close()
+	return h.processes.Close()
+}
