@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/baram-dev/baram/e2e/harness"
 	"github.com/baram-dev/baram/internal/python/pythontest"
@@ -253,29 +252,4 @@ func TestCheckNeedsNoServer(t *testing.T) {
 	holds(t, check("--variables", variables), "runs     good.py  good\n", "differs  reads.py  sales\n", "fails    bad1.py\n",
 		"bad1.py:3: error: ", "4 files with 2 DAGs: 1 run, 1 differ, 2 fail", "2 files fail with: ", "apache-airflow-providers-zendesk")
 	holds(t, check("-o", "json"), `"fails": 3`, "Variable team does not exist")
-}
-
-// BenchmarkChain times a run of 40 small tasks in a line, and beside it 40 interpreters that do the same work.
-func BenchmarkChain(b *testing.B) {
-	const fibo = "def fibo(n): return n if n < 2 else fibo(n - 1) + fibo(n - 2)\n"
-	s := start(b, harness.Options{})
-	upload(b, s, "", file("\n"+fibo+`import sys
-from airflow.models.baseoperator import chain
-from airflow.operators.python import PythonOperator
-chain(*[PythonOperator(task_id=f"t{i}", python_callable=fibo, op_args=[10]) for i in range(39)], task(task_id="last")(lambda: sys.executable)())`))
-	program := result(s, "last")
-	var cold time.Duration
-	for b.Loop() {
-		s.Trigger("etl", nil).Wait()
-		b.StopTimer()
-		began := time.Now()
-		for range 40 {
-			if err := exec.Command(program, "-c", fibo+"fibo(10)").Run(); err != nil {
-				b.Fatal(err)
-			}
-		}
-		cold += time.Since(began)
-		b.StartTimer()
-	}
-	b.ReportMetric(float64(cold.Nanoseconds())/float64(b.N), "cold-ns/op")
 }

@@ -261,8 +261,7 @@ class _GroupDecorator:
         with self._open() as group:
             group._baram_expansion = expansion
             result = self.function(**self.fixed, **{name: MappedArgument(expansion, name) for name in names})
-        for member in group:
-            member.set_upstream(list(producers(expansion.arguments)))
+        group.set_upstream(list(producers(expansion.arguments)))
         return group if result is None else result
 
 

@@ -156,8 +156,13 @@ class SetupScope:
 
     def __exit__(self, *_: object) -> None:
         open_scopes.pop()
-        ids = {task.task_id for task in self.tasks}
-        cross_downstream(self.setups, first_of(self.tasks))
-        cross_downstream([task for task in self.tasks if not task.downstream_task_ids & ids], self.teardowns)
+        # As in Airflow, work that has edges of its own is left as it is, unless all of it has.
+        work = [task for task in self.tasks if not (task.is_setup or task.is_teardown)]
+        firsts = [task for task in work if not task.upstream_task_ids] or work[:1]
+        lasts = [task for task in work if not task.downstream_task_ids] or work[-1:]
+        cross_downstream(self.setups, firsts)
+        cross_downstream(lasts, self.teardowns)
         if open_scopes:
-            open_scopes[-1].tasks.extend(self.tasks)
+            outer = open_scopes[-1]
+            cross_downstream(outer.setups, [task for task in self.setups if task not in outer.setups])
+            cross_downstream([task for task in self.teardowns if task not in outer.teardowns], outer.teardowns)

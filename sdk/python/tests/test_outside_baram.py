@@ -60,6 +60,29 @@ def test_a_subclass_may_use_any_name_that_airflow_leaves_free():
     assert not public & {"arguments", "native", "expansion", "command", "interval", "image"}
 
 
+def test_edges_of_mapped_groups_and_setup_blocks():
+    from airflow.sdk import DAG, setup, task, task_group, teardown
+
+    def step(name, *args, kind=task):
+        return kind(lambda *_: None).override(task_id=name)(*args)
+
+    with DAG("edges") as dag:
+        task_group(lambda item: step("second", step("first", item)), group_id="each").expand(item=step("items"))
+        with step("stop", step("start", kind=setup), kind=teardown):
+            step("work")
+            with step("close", step("open", kind=setup), kind=teardown):
+                step("read")
+    assert {task.task_id: sorted(task.upstream_task_ids) for task in dag.tasks if task.upstream_task_ids} == {
+        "each.first": ["items"],
+        "each.second": ["each.first"],
+        "work": ["start"],
+        "open": ["start"],
+        "read": ["open"],
+        "close": ["open", "read"],
+        "stop": ["close", "start", "work"],
+    }
+
+
 def test_settings_come_from_the_environment_and_then_airflow_cfg(monkeypatch, tmp_path):
     from airflow.configuration import AirflowConfigParser
 
