@@ -11,7 +11,7 @@ LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 run: build
 	bin/baram serve $(ARGS)
 
-build:
+build: ui
 	go build -ldflags '$(LDFLAGS)' -o bin/baram ./cmd/baram
 
 # Writes the archives, wheels and npm package of a release to dist/.
@@ -85,3 +85,30 @@ test-sdk: $(SDK_TOOLS)/pytest
 
 test-providers: $(SDK_TOOLS)/pytest
 	PATH=$$PATH:$(SDK_TOOLS) scripts/go-test -tags providers -run Providers ./internal/python
+
+# The web UI. Its tests drive the Chromium on the PATH, or the one that CHROMIUM names.
+.PHONY: ui lint-ui test-ui
+lint: lint-ui
+test: test-ui
+
+CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+ifeq ($(shell command -v npm >/dev/null && node -p 'const [a, b] = process.versions.node.split("."); a > 20 || (a == 20 && b >= 19)'),true)
+ui: web/dist/app/index.html
+else
+ui:
+	@echo "Node.js 20.19 or later, with npm, was not found, so the web UI is not built. The API and the command work without it."
+endif
+
+web/dist/app/index.html: web/node_modules web/index.html web/vite.config.ts $(shell find web/src clients/typescript/src)
+	cd web && npm run -s build
+
+web/node_modules: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund --loglevel error
+	touch $@
+
+lint-ui: web/node_modules
+	cd web && npm run -s lint
+
+test-ui: build
+	@if [ -n '$(CHROMIUM)' ] && [ -d web/node_modules ]; then cd web && CHROMIUM='$(CHROMIUM)' npm -s test; \
+	else echo "Left out: the web UI's tests need Node.js and Chromium."; [ -z "$$CI" ]; fi

@@ -31,7 +31,6 @@ const pagePolicy = "default-src 'self'; img-src 'self' data:; style-src 'self' '
 // routePages adds what lies outside the API. None of it needs credentials.
 func (s *Server) routePages() {
 	for route, handler := range map[string]echo.HandlerFunc{
-		"/":                s.html("index.html"),
 		"/docs":            s.html("docs.html"),
 		"/docs/":           s.html("docs.html"),
 		"/docs/docs.js":    echo.StaticFileHandler("pages/docs.js", pageFiles),

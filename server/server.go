@@ -5,6 +5,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -44,6 +45,8 @@ type Config struct {
 	// Metrics answers /metrics, once the caller is admitted.
 	Metrics http.Handler
 	Logger  *slog.Logger
+	// UI holds the built web UI, if there is one.
+	UI fs.FS
 	// Version and Commit describe the binary.
 	Version, Commit string
 	// PathPrefix is the path under which a proxy offers the server, such as /baram. The proxy may strip it or not.
@@ -100,6 +103,7 @@ func New(cfg Config) (*Server, error) {
 	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{s.audit})
 	api.RegisterHandlersWithOptions(s.router, handlers, api.RegisterHandlersOptions{BaseURL: apiRoot, OperationMiddlewares: chains})
 	s.routePages()
+	s.routeUI()
 	s.routeMetrics()
 	return s, nil
 }

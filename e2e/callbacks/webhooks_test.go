@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/mail"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -59,7 +60,8 @@ tasks:
 			if !m.signedWith(t, secret) || m.Data["dag_run_id"] != run.ID || m.Data.String("error") == "" {
 				t.Errorf("got %v %s", m.Header, m.Body)
 			}
-			if m.Data["task_id"] == "exits" && !strings.Contains(s.Get(strings.TrimPrefix(m.Data.String("log_url"), s.URL+"/api/v1")).Body, "going down") {
+			page := fmt.Sprint("/grid?dag_run_id=", url.QueryEscape(run.ID), "&task_id=exits&try_number=", m.Data["try_number"])
+			if link := m.Data.String("log_url"); m.Data["task_id"] == "exits" && (!strings.HasPrefix(link, s.URL+"/dags/") || !strings.HasSuffix(link, page)) {
 				t.Errorf("%s is not the try's log", m.Data["log_url"])
 			}
 		}

@@ -115,7 +115,7 @@ def tell_of_run(context):
     send("run", context["ti"].task_id, sorted((ti.task_id, str(ti.state)) for ti in context["dag_run"].get_task_instances()))
 class Note(BaseNotifier):
     template_fields = ("text",)
-    text = "note {{ ti.task_id }} {{ ds }} {{ ti.log_url.split('/')[-1] }}"
+    text = "note {{ ti.task_id }} {{ ds }} {{ ti.log_url.split('&', 1)[1] }}"
     def notify(self, context):
         send(self.text)
 @task(retries=1, retry_delay=0, on_retry_callback=lambda c: send("retry", c["ti"].try_number), on_failure_callback=[lambda c: 1 / 0, tell])
@@ -126,7 +126,7 @@ dag.on_failure_callback = tell_of_run
 BashOperator(task_id="bash", bash_command="true", on_success_callback=Note()) >> load()`))
 	s.Trigger("etl", harness.Object{"logical_date": "2024-03-10T00:00:00Z"}).Expect("failed")
 
-	want := []string{"load failed 2 True 'orders' 7", "note bash 2024-03-10 1", "retry 1", "run load [('bash', 'success'), ('load', 'failed')]"}
+	want := []string{"load failed 2 True 'orders' 7", "note bash 2024-03-10 task_id=bash&try_number=1", "retry 1", "run load [('bash', 'success'), ('load', 'failed')]"}
 	harness.Eventually(t, "the callbacks", func() bool { return len(calls) >= len(want) })
 	got := []string{<-calls, <-calls, <-calls, <-calls}
 	if slices.Sort(got); !slices.Equal(got, want) {

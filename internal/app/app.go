@@ -30,6 +30,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/web"
 )
 
 // App is a server that listens, and answers once it runs.
@@ -194,7 +195,7 @@ func (a *App) openServer(build Build) (err error) {
 		Store: a.store, Vault: a.vault, Auth: a.auth, Outbox: a.outbox, Uploads: a.uploads, Hub: a.hub, Scheduler: a.scheduler,
 		Cleaner: a.cleaner, Metrics: a.metrics.Handler(metrics.Sources{Store: a.store, Leading: a.leadsWell, Version: build.Version, Logger: a.log}),
 		Backend: a.backend, Runner: a.runnerSettings(), Logger: a.log, Version: build.Version, Commit: build.Commit,
-		PathPrefix: cfg.PathPrefix(), TrustedProxies: cfg.TrustedProxies, Settings: cfg.Options(),
+		UI: web.Files(), PathPrefix: cfg.PathPrefix(), TrustedProxies: cfg.TrustedProxies, Settings: cfg.Options(),
 		Limits: server.Limits{UploadBytes: cfg.MaxUploadSize, ConfBytes: cfg.MaxConfSize, XComBytes: cfg.MaxXComSize, PageRows: cfg.MaxPageRows},
 	})
 	return err

@@ -41,9 +41,9 @@ type Launch struct {
 	Log       Log
 	Processes *process.Supervisor
 	// Files is the read-only folder of the version's files.
-	Files            string
-	Limits           Limits
-	Hostname, LogURL string
+	Files             string
+	Limits            Limits
+	Hostname, BaseURL string
 	// Mapped returns this instance's share of the mapping of the task or of its group, or nothing if there is none.
 	Mapped func(ctx context.Context) ([]MappedArg, error)
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -66,10 +65,9 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 }
 
 func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
-	baseURL, _, _ := strings.Cut(l.LogURL, "/api/v1/")
 	job = python.Job{
 		Files: l.Files, Env: l.Variables(), Output: l.Log, Started: l.SetPID, MessageLimit: 4 * l.Limits.XCom,
-		Details: python.ContextOf(l.DAG, l.Assignment, baseURL),
+		Details: python.ContextOf(l.DAG, l.Assignment, l.BaseURL),
 		Calls:   python.Lookups(l.Backend, l.Secrets, l.DAG).And(taskCalls(l)),
 	}
 	if l.Task.Python != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/taskcontext"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/weblink"
 )
 
 // Render fills args, a pointer to a struct with JSON tags, with the task's arguments: those of its mapping are laid over
@@ -228,7 +229,8 @@ func (l *Launch) Context(ctx context.Context) (*templates.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Hostname, c.LogURL, c.MaxBytes = l.Hostname, l.LogURL, l.Limits.RenderedField
+	c.Hostname, c.MaxBytes = l.Hostname, l.Limits.RenderedField
+	c.LogURL = weblink.Log(l.BaseURL, weblink.Try{DagID: l.DagID, RunID: l.Run.RunID, TaskID: l.TaskID, MapIndex: l.MapIndex, Number: l.TryNumber})
 	if l.Task.Python == nil { // Python resolves the mapping of its own tasks.
 		mapped, err := l.Mapped(ctx)
 		if err != nil {

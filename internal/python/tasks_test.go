@@ -315,7 +315,7 @@ from airflow.operators.email import EmailOperator
 dag.template_searchpath = ["/opt/airflow/dags/html"]
 EmailOperator(task_id="mail", to="a@example.com", subject="Hi", html_content="body.html", files=[__file__])`)("mail"))
 	report.Is(t, protocol.Succeeded)
-	holds(t, string(report.Details.RenderedFields), "DUE 2024-03-10 http://baram.test/api/v1/dags/test/dagRuns/manual__1/taskInstances/mail/logs/1")
+	holds(t, string(report.Details.RenderedFields), "DUE 2024-03-10 http://baram.test/dags/test/grid?dag_run_id=manual__1&task_id=mail&try_number=1")
 	holds(t, string((<-inbox).Data), "<p>DUE 2024-03-10", `filename="dag.py"`)
 }
 

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"runtime/debug"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -123,17 +121,8 @@ func (l *Launch) execute() (result protocol.Result) {
 		return failure(fmt.Errorf("version %d of the DAG has no task %q", task.Version, task.TaskID))
 	}
 	task.Mapped = r.mapper(task)
-	task.LogURL = logURL(r.BaseURL, task.Assignment)
+	task.BaseURL = r.BaseURL
 	return r.Operators.Execute(ctx, task)
-}
-
-func logURL(base string, a protocol.Assignment) string {
-	address := fmt.Sprintf("%s/api/v1/dags/%s/dagRuns/%s/taskInstances/%s/logs/%d", strings.TrimSuffix(base, "/"),
-		url.PathEscape(a.DagID), url.PathEscape(a.Run.RunID), url.PathEscape(a.TaskID), a.TryNumber)
-	if a.MapIndex >= 0 {
-		address += "?map_index=" + strconv.Itoa(a.MapIndex)
-	}
-	return address
 }
 
 // finish repeats for as long as it takes, so that a result outlasts an outage of the database.

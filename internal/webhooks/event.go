@@ -3,10 +3,10 @@ package webhooks
 import (
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/internal/weblink"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -47,12 +47,7 @@ func (o *Outbox) logURL(d models.Delivery) string {
 	if d.TaskID == "" || d.TryNumber == 0 {
 		return ""
 	}
-	link := fmt.Sprintf("%s/api/v1/dags/%s/dagRuns/%s/taskInstances/%s/logs/%d",
-		o.cfg.BaseURL, url.PathEscape(d.DagID), url.PathEscape(d.RunID), url.PathEscape(d.TaskID), d.TryNumber)
-	if d.MapIndex >= 0 {
-		link += fmt.Sprint("?map_index=", d.MapIndex)
-	}
-	return link
+	return weblink.Log(o.cfg.BaseURL, weblink.Try{DagID: d.DagID, RunID: d.RunID, TaskID: d.TaskID, MapIndex: d.MapIndex, Number: d.TryNumber})
 }
 
 // headline tells an event to a person, as in "Task sales.load failed on try 2".

@@ -21,7 +21,7 @@ import (
 	"github.com/baram-dev/baram/models"
 )
 
-const logURL = "https://baram.example.com/api/v1/dags/sales/dagRuns/manual__2026-01-02T00:00:00+00:00%20a%2Fb/taskInstances/load/logs/2"
+const logURL = "https://baram.example.com/dags/sales/grid?dag_run_id=manual__2026-01-02T00%3A00%3A00%2B00%3A00+a%2Fb&task_id=load&try_number=2"
 
 func TestStandardBody(t *testing.T) {
 	eachOutbox(t, func(t *testing.T, h *harness) {
@@ -33,7 +33,7 @@ func TestStandardBody(t *testing.T) {
 		const common = `"timestamp":"2026-01-02T00:00:00Z","data":{"dag_id":"sales","dag_run_id":"` + runID + `",`
 		for d, want := range map[*models.Delivery]string{
 			mapped: `{"type":"task.failed",` + common +
-				`"task_id":"load","map_index":3,"try_number":2,"state":"failed","error":"exit 1","log_url":"` + logURL + `?map_index=3"}}`,
+				`"task_id":"load","map_index":3,"try_number":2,"state":"failed","error":"exit 1","log_url":"` + strings.NewReplacer("&try", `\u0026map_index=3\u0026try`, "&", `\u0026`).Replace(logURL) + `"}}`,
 			run: `{"type":"dag_run.succeeded",` + common +
 				`"task_id":null,"map_index":null,"try_number":null,"state":"success","error":null,"log_url":null}}`,
 		} {
@@ -139,7 +139,7 @@ func TestSlack(t *testing.T) {
 	r := newReceiver(t, nil)
 	h.start()
 	for body, want := range map[string]string{
-		"": "*Task sales.load failed on try 2*\nRun: " + runID + "\n```no \"&lt;b&gt;\" &amp; more```\n<" + logURL + "|Log>",
+		"": "*Task sales.load failed on try 2*\nRun: " + runID + "\n```no \"&lt;b&gt;\" &amp; more```\n<" + strings.ReplaceAll(logURL, "&", "&amp;") + "|Log>",
 
 		"<!here> {{ params.note }}": `<!here> ","admin":true,"x":"\ &lt;!channel&gt; &amp;a={{ 1 }}`,
 	} {
@@ -164,7 +164,7 @@ func TestEmail(t *testing.T) {
 	body := string(must(io.ReadAll(quotedprintable.NewReader(message.Body))))
 	if !slices.Equal(got.To, d.Email) || message.Header.Get("Subject") != "[Baram] Task sales.load failed on try 2 and will be retried" ||
 		!strings.Contains(message.Header.Get("Message-ID"), d.ID) ||
-		!strings.Contains(body, "<pre>no &#34;&lt;b&gt;&#34; &amp; more</pre>") || !strings.Contains(body, "/taskInstances/load/logs/2") {
+		!strings.Contains(body, "<pre>no &#34;&lt;b&gt;&#34; &amp; more</pre>") || !strings.Contains(body, "&amp;task_id=load&amp;try_number=2") {
 		t.Errorf("to %v:\n%s", got.To, got.Data)
 	}
 }

@@ -9,7 +9,7 @@ import socket
 from collections.abc import Callable, Iterable, Mapping
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import pendulum
 
@@ -142,9 +142,9 @@ class TaskInstance(metaclass=DatabaseModel):
 
     @property
     def log_url(self) -> str:
-        run = f"{conf.get('api', 'base_url')}/api/v1/dags/{quote(self.dag_id)}/dagRuns/{quote(self.run_id, safe='')}"
-        query = f"?map_index={self.map_index}" if self.is_mapped else ""
-        return f"{run}/taskInstances/{quote(self.task_id)}/logs/{self.try_number}{query}"
+        index = {"map_index": self.map_index} if self.is_mapped else {}
+        query = urlencode({"dag_run_id": self.run_id, "task_id": self.task_id, **index, "try_number": self.try_number})
+        return f"{conf.get('api', 'base_url')}/dags/{quote(self.dag_id)}/grid?{query}"
 
     def get_dagrun(self) -> DagRun:
         return self.dag_run

@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import { Link, Route, Switch, useLocation } from "wouter";
+import { useLiveUpdates } from "../api/live";
+import { useCaller, useMay } from "../api/queries";
+import { token } from "../api/session";
+import { useStored } from "../api/stored";
+import { DagPage } from "../dag/DagPage";
+import { DropTarget } from "../dags/DropTarget";
+import { Empty, Loaded, Notice } from "../ui/feedback";
+import { Boundary } from "./Boundary";
+import { Login } from "./Login";
+import { sections } from "./sections";
+import { Sidebar } from "./Sidebar";
+
+export function App(): ReactNode {
+  const login = useStored(token);
+  return login ? <Shell key={login} /> : <Login />;
+}
+
+function Shell(): ReactNode {
+  const caller = useCaller();
+  const may = useMay();
+  const connected = useLiveUpdates(may("get_events"));
+  const [path] = useLocation();
+  return (
+    <Loaded query={caller}>
+      {(me) => (
+        <div className="shell">
+          <button className="skip" onClick={() => document.querySelector("main")?.focus()}>Skip to the content</button>
+          <Sidebar me={me} />
+          <main tabIndex={-1}>
+            {!connected && <Notice kind="warning">The server cannot be reached, so this page may be out of date. Trying again…</Notice>}
+            <Boundary path={path}>
+              <Switch>
+                <Route path="/dags/:dagId/:view?">{({ dagId, view }) => <DagPage key={dagId} dagId={dagId} view={view ?? "grid"} />}</Route>
+                {sections.flat().map(({ path, needs, Page }) => (
+                  <Route key={path} path={path}>{may(needs) ? <Page /> : <Empty title="Your role does not include this page">An Admin can give you one that does.</Empty>}</Route>
+                ))}
+                <Route><Empty title="There is no such page"><Link href="/">Go to the DAGs</Link></Empty></Route>
+              </Switch>
+            </Boundary>
+          </main>
+          {may("upload_dags") && <DropTarget />}
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,50 @@
+import { RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import { useGet, useMay } from "../api/queries";
+import { ActionButton } from "../ui/actions";
+import { Notice } from "../ui/feedback";
+import { instanceName } from "../ui/words";
+import { type Instance, instanceRoute, pathOf } from "./instance";
+import { clearAndFollow, clearing } from "./TaskActions";
+import { clearTasks, useDryRun } from "./touching";
+
+/** Says why a task failed, or why it is not running. */
+export function Verdict({ task }: { task: Instance }): ReactNode {
+  const mayClear = useMay()("post_clear_task_instances");
+  switch (task.state) {
+    case "failed":
+      return mayClear ? <Rerun task={task} /> : <Notice kind="error"><Cause task={task} /></Notice>;
+    case "upstream_failed":
+      return <Notice kind="warning">This task did not run, because one upstream of it failed.</Notice>;
+    case "success":
+    case "running":
+    case "skipped":
+    case "removed":
+      return null;
+    default:
+      return <Waiting task={task} />;
+  }
+}
+
+function Cause({ task }: { task: Instance }): ReactNode {
+  return <div className="cause">{task.error ?? "The task failed."}</div>;
+}
+
+function Rerun({ task }: { task: Instance }): ReactNode {
+  const body = { ...clearing({ path: task, mapIndex: task.map_index }), include_downstream: true };
+  const names = useDryRun(pathOf(task), body, clearTasks).data?.map(instanceName);
+  const button = <ActionButton className="primary" needs="post_clear_task_instances" disabled={!names} action={() => clearAndFollow(task.dag_id, body)}><RotateCcw />Rerun</ActionButton>;
+  return (
+    <Notice kind="error" action={button}>
+      <Cause task={task} />
+      <small>Rerun clears {names?.slice(0, 5).join(", ") ?? "…"}{names && names.length > 5 && ` and ${names.length - 5} more`}.</small>
+    </Notice>
+  );
+}
+
+function Waiting({ task }: { task: Instance }): ReactNode {
+  // A limit can be held by the tasks of other DAGs, whose events do not count here.
+  const reasons = useGet(`${instanceRoute}/{map_index}/dependencies`, { path: pathOf(task) }, { poll: true }).data?.dependencies;
+  if (!reasons?.length) return null;
+  return <Notice kind="info">{reasons.map(({ name, reason }, i) => <div key={i}><b>{name}.</b> {reason}</div>)}</Notice>;
+}
