@@ -373,6 +373,54 @@ func (e WebhookType) Valid() bool {
 	}
 }
 
+// Defines values for WorkerState.
+const (
+	WorkerStateDisconnected WorkerState = "disconnected"
+	WorkerStateDraining     WorkerState = "draining"
+	WorkerStateLost         WorkerState = "lost"
+	WorkerStateRunning      WorkerState = "running"
+)
+
+// Valid indicates whether the value is a known member of the WorkerState enum.
+func (e WorkerState) Valid() bool {
+	switch e {
+	case WorkerStateDisconnected:
+		return true
+	case WorkerStateDraining:
+		return true
+	case WorkerStateLost:
+		return true
+	case WorkerStateRunning:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for WorkerCheckInState.
+const (
+	WorkerCheckInStateDisconnected WorkerCheckInState = "disconnected"
+	WorkerCheckInStateDraining     WorkerCheckInState = "draining"
+	WorkerCheckInStateRunning      WorkerCheckInState = "running"
+	WorkerCheckInStateStopped      WorkerCheckInState = "stopped"
+)
+
+// Valid indicates whether the value is a known member of the WorkerCheckInState enum.
+func (e WorkerCheckInState) Valid() bool {
+	switch e {
+	case WorkerCheckInStateDisconnected:
+		return true
+	case WorkerCheckInStateDraining:
+		return true
+	case WorkerCheckInStateRunning:
+		return true
+	case WorkerCheckInStateStopped:
+		return true
+	default:
+		return false
+	}
+}
+
 // AccessToken defines model for AccessToken.
 type AccessToken struct {
 	AccessToken string `json:"access_token"`
@@ -1375,6 +1423,25 @@ type ProviderCollection struct {
 	TotalEntries int        `json:"total_entries"`
 }
 
+// Queue defines model for Queue.
+type Queue struct {
+	Name           string `json:"name"`
+	OldestQueuedAt *Time  `json:"oldest_queued_at"`
+
+	// Queued Tasks that wait for a worker.
+	Queued  int `json:"queued"`
+	Running int `json:"running"`
+
+	// Workers Workers that are taking tasks from it.
+	Workers int `json:"workers"`
+}
+
+// QueueCollection defines model for QueueCollection.
+type QueueCollection struct {
+	Queues       []Queue `json:"queues"`
+	TotalEntries int     `json:"total_entries"`
+}
+
 // QueuedEvent An event that a DAG has yet to consume.
 type QueuedEvent struct {
 	CreatedAt Time   `json:"created_at"`
@@ -1957,6 +2024,71 @@ type WebhookSecret struct {
 
 // WebhookType defines model for WebhookType.
 type WebhookType string
+
+// Worker defines model for Worker.
+type Worker struct {
+	Concurrency int      `json:"concurrency"`
+	Hostname    string   `json:"hostname"`
+	LastSeenAt  Time     `json:"last_seen_at"`
+	Queues      []string `json:"queues"`
+	StartedAt   Time     `json:"started_at"`
+
+	// State A disconnected worker cannot reach the broker, and a lost one has been silent for the heartbeat timeout.
+	State   WorkerState  `json:"state"`
+	Tasks   []WorkerTask `json:"tasks"`
+	Version string       `json:"version"`
+
+	// WorkerID It is new at each start.
+	WorkerID string `json:"worker_id"`
+}
+
+// WorkerState A disconnected worker cannot reach the broker, and a lost one has been silent for the heartbeat timeout.
+type WorkerState string
+
+// WorkerCheckIn defines model for WorkerCheckIn.
+type WorkerCheckIn struct {
+	Concurrency int                `json:"concurrency"`
+	Hostname    string             `json:"hostname"`
+	Launches    []WorkerLaunch     `json:"launches"`
+	Queues      []string           `json:"queues"`
+	State       WorkerCheckInState `json:"state"`
+	Version     string             `json:"version"`
+	WorkerID    string             `json:"worker_id"`
+}
+
+// WorkerCheckInState defines model for WorkerCheckIn.State.
+type WorkerCheckInState string
+
+// WorkerCollection defines model for WorkerCollection.
+type WorkerCollection struct {
+	TotalEntries int      `json:"total_entries"`
+	Workers      []Worker `json:"workers"`
+}
+
+// WorkerLaunch defines model for WorkerLaunch.
+type WorkerLaunch struct {
+	AttemptID string `json:"attempt_id"`
+
+	// Reason Why it is to stop.
+	Reason *string `json:"reason,omitempty"`
+	Round  int     `json:"round"`
+}
+
+// WorkerOrders defines model for WorkerOrders.
+type WorkerOrders struct {
+	Stop []WorkerLaunch `json:"stop"`
+}
+
+// WorkerTask defines model for WorkerTask.
+type WorkerTask struct {
+	DagID     string `json:"dag_id"`
+	DagRunID  string `json:"dag_run_id"`
+	MapIndex  int    `json:"map_index"`
+	Queue     string `json:"queue"`
+	StartDate Time   `json:"start_date"`
+	TaskID    string `json:"task_id"`
+	TryNumber int    `json:"try_number"`
+}
 
 // XCom defines model for XCom.
 type XCom struct {
@@ -2778,6 +2910,15 @@ type PatchPoolParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// GetQueuesParams defines parameters for GetQueues.
+type GetQueuesParams struct {
+	// Limit Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Offset Rows to skip.
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+}
+
 // GetRolesParams defines parameters for GetRoles.
 type GetRolesParams struct {
 	// Limit Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
@@ -2879,6 +3020,18 @@ type PatchWebhookParams struct {
 	// UpdateMask Change only these properties (comma-separated).
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
+
+// GetWorkersParams defines parameters for GetWorkers.
+type GetWorkersParams struct {
+	// Limit Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Offset Rows to skip.
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+}
+
+// CheckInWorkerJSONRequestBody defines body for CheckInWorker for application/json ContentType.
+type CheckInWorkerJSONRequestBody = WorkerCheckIn
 
 // CallForAttemptJSONRequestBody defines body for CallForAttempt for application/json ContentType.
 type CallForAttemptJSONRequestBody = JSONObject
@@ -3211,6 +3364,9 @@ func (t *DocumentSource) UnmarshalJSON(b []byte) error {
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// CheckInWorker Say that a worker is alive, and learn which of its launches to stop
+	// (POST /attempts/checkIn)
+	CheckInWorker(ctx echo.Context) error
 	// GetAttemptBlob Download the attempt's DAG, or a file that was uploaded with it
 	// (GET /attempts/{attempt_id}/rounds/{round}/blobs/{hash})
 	GetAttemptBlob(ctx echo.Context, attemptID AttemptID, round Round, hash string) error
@@ -3514,6 +3670,9 @@ type ServerInterface interface {
 	// GetProviders List provider packages
 	// (GET /providers)
 	GetProviders(ctx echo.Context) error
+	// GetQueues List the queues that have a worker or a task
+	// (GET /queues)
+	GetQueues(ctx echo.Context, params GetQueuesParams) error
 	// GetRoles List roles
 	// (GET /roles)
 	GetRoles(ctx echo.Context, params GetRolesParams) error
@@ -3601,11 +3760,23 @@ type ServerInterface interface {
 	// PatchWebhook Change a subscription
 	// (PATCH /webhooks/{webhook_id})
 	PatchWebhook(ctx echo.Context, webhookID int64, params PatchWebhookParams) error
+	// GetWorkers List the workers, with the tasks that each runs
+	// (GET /workers)
+	GetWorkers(ctx echo.Context, params GetWorkersParams) error
 }
 
 // ServerInterfaceWrapper converts echo contexts to parameters.
 type ServerInterfaceWrapper struct {
 	Handler ServerInterface
+}
+
+// CheckInWorker converts echo context to params.
+func (w *ServerInterfaceWrapper) CheckInWorker(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CheckInWorker(ctx)
+	return err
 }
 
 // GetAttemptBlob converts echo context to params.
@@ -6976,6 +7147,31 @@ func (w *ServerInterfaceWrapper) GetProviders(ctx echo.Context) error {
 	return err
 }
 
+// GetQueues converts echo context to params.
+func (w *ServerInterfaceWrapper) GetQueues(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetQueuesParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetQueues(ctx, params)
+	return err
+}
+
 // GetRoles converts echo context to params.
 func (w *ServerInterfaceWrapper) GetRoles(ctx echo.Context) error {
 	var err error
@@ -7558,6 +7754,31 @@ func (w *ServerInterfaceWrapper) PatchWebhook(ctx echo.Context) error {
 	return err
 }
 
+// GetWorkers converts echo context to params.
+func (w *ServerInterfaceWrapper) GetWorkers(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetWorkersParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetWorkers(ctx, params)
+	return err
+}
+
 // This is a simple interface which specifies echo.Route addition functions which
 // are present on both echo.Echo and echo.Group, since we want to allow using
 // either of them for path registration
@@ -7605,6 +7826,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 		Handler: si,
 	}
 
+	router.POST(options.BaseURL+"/attempts/checkIn", wrapper.CheckInWorker, options.OperationMiddlewares["check_in_worker"]...)
 	router.GET(options.BaseURL+"/attempts/:attempt_id/rounds/:round/blobs/:hash", wrapper.GetAttemptBlob, options.OperationMiddlewares["get_attempt_blob"]...)
 	router.POST(options.BaseURL+"/attempts/:attempt_id/rounds/:round/calls/:call", wrapper.CallForAttempt, options.OperationMiddlewares["call_for_attempt"]...)
 	router.POST(options.BaseURL+"/attempts/:attempt_id/rounds/:round/claim", wrapper.ClaimAttempt, options.OperationMiddlewares["claim_attempt"]...)
@@ -7706,6 +7928,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/pools/:pool_name", wrapper.GetPool, options.OperationMiddlewares["get_pool"]...)
 	router.PATCH(options.BaseURL+"/pools/:pool_name", wrapper.PatchPool, options.OperationMiddlewares["patch_pool"]...)
 	router.GET(options.BaseURL+"/providers", wrapper.GetProviders, options.OperationMiddlewares["get_providers"]...)
+	router.GET(options.BaseURL+"/queues", wrapper.GetQueues, options.OperationMiddlewares["get_queues"]...)
 	router.GET(options.BaseURL+"/roles", wrapper.GetRoles, options.OperationMiddlewares["get_roles"]...)
 	router.POST(options.BaseURL+"/roles", wrapper.PostRole, options.OperationMiddlewares["post_role"]...)
 	router.DELETE(options.BaseURL+"/roles/:role_name", wrapper.DeleteRole, options.OperationMiddlewares["delete_role"]...)
@@ -7735,10 +7958,33 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.DELETE(options.BaseURL+"/webhooks/:webhook_id", wrapper.DeleteWebhook, options.OperationMiddlewares["delete_webhook"]...)
 	router.GET(options.BaseURL+"/webhooks/:webhook_id", wrapper.GetWebhook, options.OperationMiddlewares["get_webhook"]...)
 	router.PATCH(options.BaseURL+"/webhooks/:webhook_id", wrapper.PatchWebhook, options.OperationMiddlewares["patch_webhook"]...)
+	router.GET(options.BaseURL+"/workers", wrapper.GetWorkers, options.OperationMiddlewares["get_workers"]...)
 
 }
 
 type TooManyRequestsApplicationProblemPlusJSONResponse Error
+
+type CheckInWorkerRequestObject struct {
+	Body *CheckInWorkerJSONRequestBody
+}
+
+type CheckInWorkerResponseObject interface {
+	VisitCheckInWorkerResponse(w http.ResponseWriter) error
+}
+
+type CheckInWorker200JSONResponse WorkerOrders
+
+func (response CheckInWorker200JSONResponse) VisitCheckInWorkerResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
 
 type GetAttemptBlobRequestObject struct {
 	AttemptID AttemptID `json:"attempt_id"`
@@ -10235,6 +10481,28 @@ func (response GetProviders200JSONResponse) VisitGetProvidersResponse(w http.Res
 	return err
 }
 
+type GetQueuesRequestObject struct {
+	Params GetQueuesParams
+}
+
+type GetQueuesResponseObject interface {
+	VisitGetQueuesResponse(w http.ResponseWriter) error
+}
+
+type GetQueues200JSONResponse QueueCollection
+
+func (response GetQueues200JSONResponse) VisitGetQueuesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetRolesRequestObject struct {
 	Params GetRolesParams
 }
@@ -10848,8 +11116,33 @@ func (response PatchWebhook200JSONResponse) VisitPatchWebhookResponse(w http.Res
 	return err
 }
 
+type GetWorkersRequestObject struct {
+	Params GetWorkersParams
+}
+
+type GetWorkersResponseObject interface {
+	VisitGetWorkersResponse(w http.ResponseWriter) error
+}
+
+type GetWorkers200JSONResponse WorkerCollection
+
+func (response GetWorkers200JSONResponse) VisitGetWorkersResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
+	// CheckInWorker Say that a worker is alive, and learn which of its launches to stop
+	// (POST /attempts/checkIn)
+	CheckInWorker(ctx context.Context, request CheckInWorkerRequestObject) (CheckInWorkerResponseObject, error)
 	// GetAttemptBlob Download the attempt's DAG, or a file that was uploaded with it
 	// (GET /attempts/{attempt_id}/rounds/{round}/blobs/{hash})
 	GetAttemptBlob(ctx context.Context, request GetAttemptBlobRequestObject) (GetAttemptBlobResponseObject, error)
@@ -11153,6 +11446,9 @@ type StrictServerInterface interface {
 	// GetProviders List provider packages
 	// (GET /providers)
 	GetProviders(ctx context.Context, request GetProvidersRequestObject) (GetProvidersResponseObject, error)
+	// GetQueues List the queues that have a worker or a task
+	// (GET /queues)
+	GetQueues(ctx context.Context, request GetQueuesRequestObject) (GetQueuesResponseObject, error)
 	// GetRoles List roles
 	// (GET /roles)
 	GetRoles(ctx context.Context, request GetRolesRequestObject) (GetRolesResponseObject, error)
@@ -11240,6 +11536,9 @@ type StrictServerInterface interface {
 	// PatchWebhook Change a subscription
 	// (PATCH /webhooks/{webhook_id})
 	PatchWebhook(ctx context.Context, request PatchWebhookRequestObject) (PatchWebhookResponseObject, error)
+	// GetWorkers List the workers, with the tasks that each runs
+	// (GET /workers)
+	GetWorkers(ctx context.Context, request GetWorkersRequestObject) (GetWorkersResponseObject, error)
 }
 
 // StrictHandlerFunc and StrictMiddlewareFunc are type aliases rather than
@@ -11255,6 +11554,52 @@ func NewStrictHandler(ssi StrictServerInterface, middlewares []StrictMiddlewareF
 type strictHandler struct {
 	ssi         StrictServerInterface
 	middlewares []StrictMiddlewareFunc
+}
+
+// CheckInWorker operation middleware
+func (sh *strictHandler) CheckInWorker(ctx echo.Context) error {
+	var request CheckInWorkerRequestObject
+
+	var body CheckInWorkerJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CheckInWorker(ctx.Request().Context(), request.(CheckInWorkerRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CheckInWorker")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CheckInWorkerResponseObject); ok {
+		return validResponse.VisitCheckInWorkerResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
 }
 
 // GetAttemptBlob operation middleware
@@ -14536,6 +14881,31 @@ func (sh *strictHandler) GetProviders(ctx echo.Context) error {
 	return nil
 }
 
+// GetQueues operation middleware
+func (sh *strictHandler) GetQueues(ctx echo.Context, params GetQueuesParams) error {
+	var request GetQueuesRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetQueues(ctx.Request().Context(), request.(GetQueuesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetQueues")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetQueuesResponseObject); ok {
+		return validResponse.VisitGetQueuesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetRoles operation middleware
 func (sh *strictHandler) GetRoles(ctx echo.Context, params GetRolesParams) error {
 	var request GetRolesRequestObject
@@ -15450,6 +15820,31 @@ func (sh *strictHandler) PatchWebhook(ctx echo.Context, webhookID int64, params 
 		return err
 	} else if validResponse, ok := response.(PatchWebhookResponseObject); ok {
 		return validResponse.VisitPatchWebhookResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetWorkers operation middleware
+func (sh *strictHandler) GetWorkers(ctx echo.Context, params GetWorkersParams) error {
+	var request GetWorkersRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetWorkers(ctx.Request().Context(), request.(GetWorkersRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetWorkers")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetWorkersResponseObject); ok {
+		return validResponse.VisitGetWorkersResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

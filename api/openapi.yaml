@@ -37,6 +37,7 @@ tags:
   - {name: Permission, description: The actions that roles are made of.}
   - {name: Config, description: The server's settings.}
   - {name: Database, description: 'Deleting old history, and backups.'}
+  - {name: Worker, description: The queue executor's workers and queues.}
   - {name: Attempt, description: 'How workers and pods run tasks. It is for Baram''s own processes, and the clients leave it out.'}
   - {name: Plugin, description: 'Baram loads no Airflow plugins, so the list is empty.'}
   - {name: Provider, description: 'Operators are built into the server, so the list is empty.'}
@@ -2216,6 +2217,53 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /workers:
+    get:
+      operationId: get_workers
+      tags: [Worker]
+      summary: List the workers, with the tasks that each runs
+      description: A worker that has stopped is gone at once, and one that is lost after an hour.
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Offset'
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WorkerCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /queues:
+    get:
+      operationId: get_queues
+      tags: [Worker]
+      summary: List the queues that have a worker or a task
+      description: The counts come from the database, not from the broker.
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Offset'
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueueCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /attempts/checkIn:
+    post:
+      operationId: check_in_worker
+      tags: [Attempt]
+      summary: Say that a worker is alive, and learn which of its launches to stop
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/WorkerCheckIn'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/WorkerOrders'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /attempts/{attempt_id}/rounds/{round}/claim:
     parameters:
       - $ref: '#/components/parameters/AttemptID'
@@ -3470,6 +3518,77 @@ components:
       properties:
         xcom_entries: {type: array, items: {$ref: '#/components/schemas/XComCollectionItem'}}
         total_entries: {type: integer}
+    Worker:
+      type: object
+      required: [worker_id, hostname, version, state, queues, concurrency, started_at, last_seen_at, tasks]
+      properties:
+        worker_id: {type: string, description: It is new at each start.}
+        hostname: {type: string}
+        version: {type: string}
+        state:
+          type: string
+          enum: [running, disconnected, draining, lost]
+          description: 'A disconnected worker cannot reach the broker, and a lost one has been silent for the heartbeat timeout.'
+        queues: {type: array, items: {type: string}}
+        concurrency: {type: integer}
+        started_at: {type: string, format: date-time}
+        last_seen_at: {type: string, format: date-time}
+        tasks: {type: array, items: {$ref: '#/components/schemas/WorkerTask'}}
+    WorkerTask:
+      type: object
+      required: [dag_id, dag_run_id, task_id, map_index, try_number, queue, start_date]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        map_index: {type: integer}
+        try_number: {type: integer}
+        queue: {type: string}
+        start_date: {type: string, format: date-time}
+    WorkerCollection:
+      type: object
+      required: [workers, total_entries]
+      properties:
+        workers: {type: array, items: {$ref: '#/components/schemas/Worker'}}
+        total_entries: {type: integer}
+    Queue:
+      type: object
+      required: [name, queued, running, workers, oldest_queued_at]
+      properties:
+        name: {type: string}
+        queued: {type: integer, description: Tasks that wait for a worker.}
+        running: {type: integer}
+        workers: {type: integer, description: Workers that are taking tasks from it.}
+        oldest_queued_at: {type: string, format: date-time, nullable: true}
+    QueueCollection:
+      type: object
+      required: [queues, total_entries]
+      properties:
+        queues: {type: array, items: {$ref: '#/components/schemas/Queue'}}
+        total_entries: {type: integer}
+    WorkerCheckIn:
+      type: object
+      required: [worker_id, hostname, version, state, queues, concurrency, launches]
+      properties:
+        worker_id: {type: string, minLength: 1, maxLength: 250}
+        hostname: {type: string, maxLength: 250}
+        version: {type: string, maxLength: 250}
+        state: {type: string, enum: [running, disconnected, draining, stopped]}
+        queues: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 256}}
+        concurrency: {type: integer, minimum: 1}
+        launches: {type: array, items: {$ref: '#/components/schemas/WorkerLaunch'}}
+    WorkerLaunch:
+      type: object
+      required: [attempt_id, round]
+      properties:
+        attempt_id: {type: string}
+        round: {type: integer}
+        reason: {type: string, description: Why it is to stop.}
+    WorkerOrders:
+      type: object
+      required: [stop]
+      properties:
+        stop: {type: array, items: {$ref: '#/components/schemas/WorkerLaunch'}}
     AttemptClaim:
       type: object
       required: [claim_id, runner]

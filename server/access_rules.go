@@ -61,6 +61,7 @@ const (
 	onUsers        resource = "Users"
 	onVariables    resource = "Variables"
 	onWebhooks     resource = "Webhooks"
+	onWorkers      resource = "Workers"
 	onXComs        resource = "XComs"
 )
 
@@ -137,6 +138,9 @@ var rules = map[string]rule{
 	"post_set_task_instances_state":         {auth.User, canEdit, onTasks},
 	"get_log":                               {auth.Viewer, canRead, onTaskLogs},
 
+	"get_workers":      {auth.Viewer, canRead, onWorkers},
+	"get_queues":       {auth.Viewer, canRead, onWorkers},
+	"check_in_worker":  {auth.Worker, canEdit, onAttempts},
 	"claim_attempt":    {auth.Worker, canEdit, onAttempts},
 	"call_for_attempt": {itsToken, canEdit, onAttempts},
 	"get_attempt_blob": {itsToken, canRead, onAttempts},

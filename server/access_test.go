@@ -46,7 +46,7 @@ func (o contractOperation) at(pairs ...string) string {
 // policy restates docs/security.md by path, apart from the table under test. The first line that matches holds.
 var policy = [][2]string{
 	{`^GET /(health|version)$|^POST /auth/token$`, "nobody Worker Viewer User Op Admin"},
-	{` /attempts/.*/claim$`, "Worker Op Admin"},
+	{` /attempts/(checkIn|.*/claim)$`, "Worker Op Admin"},
 	{` /attempts/`, ""},
 	{` /auth/`, "Worker Viewer User Op Admin"},
 	{` /(users|roles|permissions|config|eventLogs|db/|webhooks/secret|connections/export)`, "Admin"},

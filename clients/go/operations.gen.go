@@ -598,6 +598,12 @@ func (c *Client) GetProviders(ctx context.Context) (*api.ProviderCollection, err
 	return decode[api.ProviderCollection](c.send(ctx, r))
 }
 
+// GetQueues calls GET /queues: List the queues that have a worker or a task.
+func (c *Client) GetQueues(ctx context.Context, params *api.GetQueuesParams) (*api.QueueCollection, error) {
+	r := request(http.MethodGet, "/queues").with(params)
+	return decode[api.QueueCollection](c.send(ctx, r))
+}
+
 // GetRoles calls GET /roles: List roles.
 func (c *Client) GetRoles(ctx context.Context, params *api.GetRolesParams) (*api.RoleCollection, error) {
 	r := request(http.MethodGet, "/roles").with(params)
@@ -770,4 +776,10 @@ func (c *Client) GetWebhook(ctx context.Context, webhookID int64) (*api.Webhook,
 func (c *Client) PatchWebhook(ctx context.Context, webhookID int64, params *api.PatchWebhookParams, body api.WebhookInput) (*api.Webhook, error) {
 	r := request(http.MethodPatch, "/webhooks/{webhook_id}", webhookID).with(params).json(body)
 	return decode[api.Webhook](c.send(ctx, r))
+}
+
+// GetWorkers calls GET /workers: List the workers, with the tasks that each runs.
+func (c *Client) GetWorkers(ctx context.Context, params *api.GetWorkersParams) (*api.WorkerCollection, error) {
+	r := request(http.MethodGet, "/workers").with(params)
+	return decode[api.WorkerCollection](c.send(ctx, r))
 }

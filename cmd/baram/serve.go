@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -21,13 +20,9 @@ func serveCommand(build app.Build) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the server: the API, the scheduler and the local executor", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := cfg.Load(os.Environ()); err != nil {
+			log, err := loadSettings(cmd, &cfg.Set, &cfg.Logging)
+			if err != nil {
 				return err
-			}
-			log := cfg.Logger(cmd.ErrOrStderr())
-			slog.SetDefault(log)
-			for _, warning := range cfg.Warnings() {
-				log.Warn(warning)
 			}
 			server, err := app.Open(cmd.Context(), cfg, build, log)
 			if err != nil {

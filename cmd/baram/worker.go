@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,4 +27,42 @@ func runAttemptCommand() *cobra.Command {
 	}
 	cfg.AddFlags(cmd.Flags())
 	return cmd
+}
+
+func workerCommand(version string) *cobra.Command {
+	cfg := config.NewWorker()
+	cmd := &cobra.Command{
+		Use: "worker", Short: "Run the tasks that a server puts in a broker's queues", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			log, err := loadSettings(cmd, &cfg.Set, &cfg.Logging)
+			if err != nil {
+				return err
+			}
+			w, err := worker.Open(cfg, version, log)
+			if err != nil {
+				return err
+			}
+			hurry, stop := onSecondSignal(cmd.Context())
+			defer stop()
+			err = w.Run(cmd.Context(), hurry, func() {
+				fmt.Fprintf(cmd.OutOrStdout(), "Worker %s is ready for %d tasks at once from: %s\n", w.ID(), cfg.Concurrency, strings.Join(cfg.Queues, ", "))
+			})
+			return errors.Join(err, w.Close())
+		},
+	}
+	cfg.AddFlags(cmd.Flags())
+	return cmd
+}
+
+// loadSettings settles a command's settings, and starts the log that they ask for.
+func loadSettings(cmd *cobra.Command, settings *config.Set, logging *config.Logging) (*slog.Logger, error) {
+	if err := settings.Load(os.Environ()); err != nil {
+		return nil, err
+	}
+	log := logging.Logger(cmd.ErrOrStderr())
+	slog.SetDefault(log)
+	for _, warning := range settings.Warnings() {
+		log.Warn(warning)
+	}
+	return log, nil
 }

@@ -13,12 +13,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/executors/local"
 	"github.com/baram-dev/baram/internal/auth"
 	"github.com/baram-dev/baram/internal/backend"
 	"github.com/baram-dev/baram/internal/bundle"
 	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/host"
 	"github.com/baram-dev/baram/internal/metrics"
 	"github.com/baram-dev/baram/internal/protocol"
@@ -51,6 +53,7 @@ type App struct {
 	backend   *backend.Backend
 	python    *python.Runtime
 	executor  *local.Executor
+	remotes   []executors.Remote
 	outbox    *webhooks.Outbox
 	hub       *server.Hub
 	scheduler *scheduler.Scheduler
@@ -68,7 +71,7 @@ type App struct {
 func Open(ctx context.Context, cfg *config.Server, build Build, log *slog.Logger) (*App, error) {
 	a := &App{cfg: cfg, log: log, hub: server.NewHub(), metrics: metrics.New(), logsDiscarded: make(chan struct{}, 1)}
 	for _, step := range []func(context.Context) error{
-		a.listen, a.openStore, a.openAccess, a.openRunner, a.openScheduler,
+		a.listen, a.openStore, a.openAccess, a.openRunner, a.openQueue, a.openScheduler,
 		func(context.Context) error { return a.openServer(build) }, a.leaveAddress,
 	} {
 		if err := step(ctx); err != nil {
@@ -171,7 +174,8 @@ func (a *App) openScheduler(context.Context) error {
 		Python: callbacks.Caller{Runtime: a.python, Source: a.backend, Vault: a.vault, BaseURL: a.URL}.Call,
 	})
 	a.scheduler = scheduler.New(scheduler.Config{
-		Store: a.store, Local: a.executor, Node: node, Logger: a.log, HeartbeatTimeout: cfg.HeartbeatTimeout,
+		Store: a.store, Local: a.executor, Remotes: a.remotes, DefaultExecutor: dag.AirflowExecutor(cfg.Executor),
+		Node: node, Logger: a.log, HeartbeatTimeout: cfg.HeartbeatTimeout,
 		MaxActiveRuns: cfg.MaxActiveRunsPerDAG, MaxActiveTasks: cfg.MaxActiveTasksPerDAG, MaxMapLength: cfg.MaxMapLength,
 		ManualOnly: !cfg.UseJobSchedule, OnCommit: a.onCommit, WhileLeading: a.whileLeading,
 	})

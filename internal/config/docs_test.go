@@ -19,7 +19,7 @@ func TestSettingsPageIsCurrent(t *testing.T) {
 	current, err := os.ReadFile(page)
 	must(t, err)
 	introduction, _, _ := strings.Cut(string(current), marker)
-	wanted := introduction + marker + tables(&NewServer().Set)
+	wanted := introduction + marker + tables(&NewServer().Set) + tables(&NewWorker().Set)
 	if *update {
 		must(t, os.WriteFile(page, []byte(wanted), 0o600))
 	} else if string(current) != wanted {

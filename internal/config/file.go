@@ -58,6 +58,11 @@ func (set *Set) fileValue(key string, value any) (string, error) {
 		return "", fmt.Errorf("[%s] is a section, and this file has none; put every key at the top", key)
 	}
 	s, _ := set.nearest(key)
+	if s.key != key && set.neighbour != nil {
+		if other, _ := set.neighbour().nearest(key); other.key == key {
+			s = other
+		}
+	}
 	if s.key != key {
 		return "", fmt.Errorf("%.64q is not a setting; the nearest is %q", key, s.key)
 	}

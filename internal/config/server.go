@@ -2,8 +2,6 @@ package config
 
 import (
 	"errors"
-	"io"
-	"log/slog"
 	"net"
 	"net/netip"
 	"net/url"
@@ -17,12 +15,11 @@ type Server struct {
 	Listen, BaseURL   string
 	DataDir, Database string
 	TLSCert, TLSKey   string
-	LogLevel          slog.Level
-	LogFormat         string
+	Logging
 
 	Executor                                  string // local, sequential, queue or kubernetes
 	Parallelism                               int
-	Broker                                    string
+	Broker, BrokerCA                          string
 	HeartbeatTimeout                          time.Duration
 	ShutdownGrace, KillGrace                  time.Duration
 	MaxActiveTasksPerDAG, MaxActiveRunsPerDAG int
@@ -55,6 +52,7 @@ type Server struct {
 func NewServer() *Server {
 	c := &Server{}
 	c.check = c.checkTogether
+	c.neighbour = func() *Set { return &NewWorker().Set }
 	c.defineServing()
 	c.defineRunning()
 	c.defineSecurity()
@@ -74,9 +72,7 @@ func (c *Server) defineServing() {
 	define(s, &c.Database, "database", serviceURL("postgres", "postgresql", "mysql"), "",
 		"The database's URL, such as `postgres://user:password@host/baram`. Unset, it is SQLite in the data folder.").
 		hide().airflow("database", "sql_alchemy_conn")
-	define(s, &c.LogLevel, "log_level", level, "info", "What the server logs: `debug`, `info`, `warn` or `error`.").
-		airflow("logging", "logging_level")
-	define(s, &c.LogFormat, "log_format", oneOf("text", "json"), "text", "How the server logs: `text` or `json`.")
+	c.Logging.define(s)
 
 	s.group = "DAGs"
 	define(s, &c.DAGsFolder, "dags_folder", path, "", "A folder whose DAG files are kept in sync, beside what is uploaded.").
@@ -95,8 +91,7 @@ func (c *Server) defineRunning() {
 		airflow("core", "executor")
 	define(s, &c.Parallelism, "parallelism", count, "32", "How many tasks this server runs, or has in pods, at once.").
 		airflow("core", "parallelism")
-	define(s, &c.Broker, "broker", serviceURL("redis", "rediss", "amqp", "amqps"), "", "The URL of Redis or RabbitMQ, for the queue executor.").
-		hide().airflow("celery", "broker_url")
+	defineBroker(s, &c.Broker, &c.BrokerCA)
 	define(s, &c.MaxActiveTasksPerDAG, "max_active_tasks_per_dag", count, "16", "The `max_active_tasks` of a DAG that sets none.").
 		airflow("core", "max_active_tasks_per_dag")
 	define(s, &c.MaxActiveRunsPerDAG, "max_active_runs_per_dag", count, "16", "The `max_active_runs` of a DAG that sets none.").
@@ -198,13 +193,4 @@ func (c *Server) PublicURL(bound net.Addr) string {
 func (c *Server) PathPrefix() string {
 	base, _ := url.Parse(c.BaseURL) // Load has checked it.
 	return base.Path
-}
-
-// Logger returns a logger with the configured level and format.
-func (c *Server) Logger(w io.Writer) *slog.Logger {
-	options := &slog.HandlerOptions{Level: c.LogLevel}
-	if c.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(w, options))
-	}
-	return slog.New(slog.NewTextHandler(w, options))
 }

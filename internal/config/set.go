@@ -66,8 +66,10 @@ type Set struct {
 	settings []*setting
 	group    string       // the heading of what is being defined
 	check    func() error // judges the settings together
-	file     string
-	warnings []string
+	// neighbour, if set, gives the settings of another command that reads the same file.
+	neighbour func() *Set
+	file      string
+	warnings  []string
 }
 
 // define adds a setting and stores its default in field.

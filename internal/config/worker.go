@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -67,4 +68,46 @@ func NewAttempt(dataDir string) *Attempt {
 // Host returns the settings with which the server runs tasks itself.
 func (c *Server) Host() Host {
 	return Host{DataDir: c.DataDir, Python: c.Python, InstallPackages: c.InstallPackages, KillGrace: c.KillGrace}
+}
+
+// Worker is the settings of `baram worker`.
+type Worker struct {
+	Set
+	Remote
+	Logging
+	Token            string
+	Broker, BrokerCA string
+	Queues           []string
+	Concurrency      int
+	ShutdownGrace    time.Duration
+}
+
+// NewWorker returns the defaults.
+func NewWorker() *Worker {
+	c := &Worker{}
+	s := &c.Set
+	s.group = "Workers"
+	define(s, &c.Token, "token", text, "", "A token with the role Worker.").hide()
+	defineBroker(s, &c.Broker, &c.BrokerCA)
+	define(s, &c.Queues, "queues", listOf(text), "default", "The queues to take tasks from.")
+	define(s, &c.Concurrency, "concurrency", count, "16", "How many tasks this worker runs at once.").
+		airflow("celery", "worker_concurrency")
+	define(s, &c.ShutdownGrace, "shutdown_grace", duration(0, time.Second), "24h", "How long a stopping worker lets running tasks go on.")
+	c.Remote.define(s, ".baram")
+	c.Logging.define(s)
+	s.neighbour = func() *Set { return &NewServer().Set }
+	c.check = func() error {
+		return errors.Join(c.checkTogether(),
+			required(c.Token, "token", "one from: baram tokens create --name workers --role Worker"),
+			required(c.Broker, "broker", "the same redis:// or amqp:// URL as the server has"),
+			required(strings.Join(c.Queues, ""), "queues", "at least one"))
+	}
+	return c
+}
+
+func defineBroker(s *Set, address, authority *string) {
+	define(s, address, "broker", serviceURL("redis", "rediss", "amqp", "amqps"), "", "The URL of Redis or RabbitMQ, for the queue executor.").
+		hide().airflow("celery", "broker_url")
+	define(s, authority, "broker_ca", path, "", "A PEM file with the authority that signed the broker's certificate. Unset, the system's are trusted.").
+		airflow("celery", "ssl_cacert")
 }

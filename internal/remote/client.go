@@ -102,6 +102,12 @@ func (c *Client) Backend(grant Grant) protocol.Backend {
 	return backend{client: &Client{http: c.http, server: c.server, token: grant.Token}, path: pathOf(grant.Assignment.Ref)}
 }
 
+// CheckIn is a worker's sign of life.
+func (c *Client) CheckIn(ctx context.Context, news api.WorkerCheckIn) (orders api.WorkerOrders, err error) {
+	err = c.exchange(ctx, http.MethodPost, "/attempts/checkIn", news, &orders)
+	return orders, err
+}
+
 func pathOf(ref protocol.Ref) string {
 	return fmt.Sprintf("/attempts/%s/rounds/%d", url.PathEscape(ref.AttemptID), ref.Round)
 }

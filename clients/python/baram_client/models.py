@@ -969,6 +969,29 @@ class XComCollection(Model):
     total_entries: int
 
 
+class WorkerTask(Model):
+    dag_id: str
+    dag_run_id: str
+    task_id: str
+    map_index: int
+    try_number: int
+    queue: str
+    start_date: AwareDatetime
+
+
+class Queue(Model):
+    name: str
+    queued: Annotated[int, Field(description="Tasks that wait for a worker.")]
+    running: int
+    workers: Annotated[int, Field(description="Workers that are taking tasks from it.")]
+    oldest_queued_at: Annotated[AwareDatetime | None, Field(...)]
+
+
+class QueueCollection(Model):
+    queues: list[Queue]
+    total_entries: int
+
+
 class XComCreate(Model):
     model_config = ConfigDict(
         extra="forbid",
@@ -1350,6 +1373,28 @@ class ClearDagRunResult(RootModel[TaskInstanceReferenceCollection | DAGRun]):
         TaskInstanceReferenceCollection | DAGRun,
         Field(description="The task instances for a dry run, otherwise the run."),
     ]
+
+
+class Worker(Model):
+    worker_id: Annotated[str, Field(description="It is new at each start.")]
+    hostname: str
+    version: str
+    state: Annotated[
+        Literal["running", "disconnected", "draining", "lost"],
+        Field(
+            description="A disconnected worker cannot reach the broker, and a lost one has been silent for the heartbeat timeout."
+        ),
+    ]
+    queues: list[str]
+    concurrency: int
+    started_at: AwareDatetime
+    last_seen_at: AwareDatetime
+    tasks: list[WorkerTask]
+
+
+class WorkerCollection(Model):
+    workers: list[Worker]
+    total_entries: int
 
 
 class Grid(Model):

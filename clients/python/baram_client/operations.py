@@ -1331,6 +1331,18 @@ class Operations(Transport):
         """Delete old history."""
         return models.CleanResult.model_validate_json(self._send("POST", "/db/clean", body=body))
 
+    def get_workers(self, *, limit: int | None = None, offset: int | None = None) -> models.WorkerCollection:
+        """List the workers, with the tasks that each runs."""
+        return models.WorkerCollection.model_validate_json(
+            self._send("GET", "/workers", query={"limit": limit, "offset": offset})
+        )
+
+    def get_queues(self, *, limit: int | None = None, offset: int | None = None) -> models.QueueCollection:
+        """List the queues that have a worker or a task."""
+        return models.QueueCollection.model_validate_json(
+            self._send("GET", "/queues", query={"limit": limit, "offset": offset})
+        )
+
     def get_plugins(self, *, limit: int | None = None, offset: int | None = None) -> models.PluginCollection:
         """List plugins."""
         return models.PluginCollection.model_validate_json(

@@ -480,6 +480,20 @@ export interface paths {
          */
         post: operations["backup_database"];
     };
+    "/workers": {
+        /**
+         * List the workers, with the tasks that each runs
+         * @description A worker that has stopped is gone at once, and one that is lost after an hour.
+         */
+        get: operations["get_workers"];
+    };
+    "/queues": {
+        /**
+         * List the queues that have a worker or a task
+         * @description The counts come from the database, not from the broker.
+         */
+        get: operations["get_queues"];
+    };
     "/plugins": {
         /** List plugins */
         get: operations["get_plugins"];
@@ -1469,6 +1483,86 @@ export interface components {
             xcom_entries: components["schemas"]["XComCollectionItem"][];
             total_entries: number;
         };
+        Worker: {
+            /** @description It is new at each start. */
+            worker_id: string;
+            hostname: string;
+            version: string;
+            /**
+             * @description A disconnected worker cannot reach the broker, and a lost one has been silent for the heartbeat timeout.
+             * @enum {string}
+             */
+            state: "running" | "disconnected" | "draining" | "lost";
+            queues: string[];
+            concurrency: number;
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            last_seen_at: string;
+            tasks: components["schemas"]["WorkerTask"][];
+        };
+        WorkerTask: {
+            dag_id: string;
+            dag_run_id: string;
+            task_id: string;
+            map_index: number;
+            try_number: number;
+            queue: string;
+            /** Format: date-time */
+            start_date: string;
+        };
+        WorkerCollection: {
+            workers: components["schemas"]["Worker"][];
+            total_entries: number;
+        };
+        Queue: {
+            name: string;
+            /** @description Tasks that wait for a worker. */
+            queued: number;
+            running: number;
+            /** @description Workers that are taking tasks from it. */
+            workers: number;
+            /** Format: date-time */
+            oldest_queued_at: string | null;
+        };
+        QueueCollection: {
+            queues: components["schemas"]["Queue"][];
+            total_entries: number;
+        };
+        WorkerCheckIn: {
+            worker_id: string;
+            hostname: string;
+            version: string;
+            /** @enum {string} */
+            state: "running" | "disconnected" | "draining" | "stopped";
+            queues: string[];
+            concurrency: number;
+            launches: components["schemas"]["WorkerLaunch"][];
+        };
+        WorkerLaunch: {
+            attempt_id: string;
+            round: number;
+            /** @description Why it is to stop. */
+            reason?: string;
+        };
+        WorkerOrders: {
+            stop: components["schemas"]["WorkerLaunch"][];
+        };
+        AttemptClaim: {
+            /** @description Of the runner's choosing. */
+            claim_id: string;
+            /** @description The worker's id or the pod's name. */
+            runner: string;
+        };
+        AttemptAnswer: {
+            answer: components["schemas"]["JSONValue"];
+        };
+        AttemptGrant: {
+            assignment: components["schemas"]["JSONObject"];
+            settings: components["schemas"]["JSONObject"];
+            /** @description A JWT for this launch alone, and only until it is over. */
+            token: string;
+        };
         XComCreate: {
             key: string;
             value: components["schemas"]["JSONValue"];
@@ -1972,6 +2066,11 @@ export interface components {
             weight_rule?: "downstream" | "upstream" | "absolute";
             /** @description The queue whose workers run the task. default unless set. */
             queue?: string;
+            /**
+             * @description Where the task runs. The server's own executor unless set.
+             * @enum {string}
+             */
+            executor?: "local" | "sequential" | "queue" | "kubernetes" | "LocalExecutor" | "SequentialExecutor" | "CeleryExecutor" | "KubernetesExecutor";
             /** @description How many instances may run at once, across all runs. */
             max_active_tis_per_dag?: number;
             /** @description How many mapped instances may run at once in one run. */
@@ -2442,6 +2541,13 @@ export interface components {
                 "application/problem+json": components["schemas"]["Error"];
             };
         };
+        /** @description The launch has ended, was told to stop, or belongs to another runner. */
+        Over: {
+            headers: Record<string, unknown>;
+            content: {
+                "application/problem+json": components["schemas"]["Error"];
+            };
+        };
         /** @description If-Match names a version that is not the latest. */
         PreconditionFailed: {
             headers: Record<string, unknown>;
@@ -2498,6 +2604,9 @@ export interface components {
         DatasetURI: string;
         BackfillID: number;
         DeliveryID: string;
+        AttemptID: string;
+        /** @description Counts the launches of one try. */
+        Round: number;
         /** @description Rows in a page. More than 1,000 gives 1,000, and 0 gives the default. */
         Limit: number;
         /** @description Rows to skip. */
@@ -5631,6 +5740,52 @@ export interface operations {
                 headers: Record<string, unknown>;
                 content: {
                     "application/gzip": Blob;
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    get_workers: {
+        parameters: {
+            query?: {
+                /** @description Rows in a page. More than 1,000 gives 1,000, and 0 gives the default. */
+                limit?: components["parameters"]["Limit"];
+                /** @description Rows to skip. */
+                offset?: components["parameters"]["Offset"];
+            };
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["WorkerCollection"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    get_queues: {
+        parameters: {
+            query?: {
+                /** @description Rows in a page. More than 1,000 gives 1,000, and 0 gives the default. */
+                limit?: components["parameters"]["Limit"];
+                /** @description Rows to skip. */
+                offset?: components["parameters"]["Offset"];
+            };
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["QueueCollection"];
                 };
             };
             default: components["responses"]["Failure"];

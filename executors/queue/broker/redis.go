@@ -1,0 +1,99 @@
+package broker
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"slices"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+
+	"github.com/baram-dev/baram/internal/protocol"
+)
+
+// longestBlock is how long a connection that was cut without a word can go unnoticed, beyond the timeout.
+const longestBlock = 5 * time.Second
+
+// takeFirst removes and returns the oldest message of the first stream that has one. A consumer group would hand over one
+// from each stream, which may be more than the worker can start.
+var takeFirst = redis.NewScript(`
+for _, stream in ipairs(KEYS) do
+	local entry = redis.call('XRANGE', stream, '-', '+', 'COUNT', 1)[1]
+	if entry then
+		redis.call('XDEL', stream, entry[1])
+		return entry[2][2]
+	end
+end
+return false`)
+
+// redisConn keeps a stream for each queue, which holds only what nobody has taken.
+type redisConn struct {
+	client *redis.Client
+	turns  turns
+}
+
+func init() { logging.Disable() } // Every error is returned too, and logged once by whoever gets it.
+
+func newRedis(address string, secure *tls.Config) (Dialer, error) {
+	options, err := redis.ParseURL(address)
+	if err != nil {
+		return nil, err
+	}
+	if secure != nil {
+		options.TLSConfig = secure.Clone()
+		options.TLSConfig.ServerName, _, _ = net.SplitHostPort(options.Addr)
+	}
+	// The library would repeat a command whose answer is lost, and so send or take twice.
+	options.MaxRetries, options.DialerRetries, options.ReadTimeout, options.WriteTimeout = -1, 1, timeout, timeout
+	return func(ctx context.Context) (Conn, error) {
+		own := *options
+		conn := &redisConn{client: redis.NewClient(&own)}
+		err := conn.client.Ping(ctx).Err()
+		if err == nil {
+			return conn, nil
+		}
+		if conn.Close(); redis.IsAuthError(err) {
+			err = denied(err)
+		}
+		return nil, err
+	}, nil
+}
+
+func (c *redisConn) Send(ctx context.Context, queue string, refs []protocol.Ref) error {
+	_, err := c.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		for _, ref := range refs {
+			pipe.XAdd(ctx, &redis.XAddArgs{Stream: nameOf(queue), Values: []string{"launch", encode(ref)}})
+		}
+		return nil
+	})
+	return err
+}
+
+func (c *redisConn) Take(ctx context.Context, queues []string) (protocol.Ref, error) {
+	for streams := c.turns.next(queues); ; {
+		message, err := takeFirst.Run(ctx, c.client, streams).Text()
+		if !errors.Is(err, redis.Nil) {
+			return decode(message), err
+		}
+		// Reading from the start returns as soon as any stream holds anything.
+		starts := slices.Repeat([]string{"0"}, len(streams))
+		err = c.client.XRead(ctx, &redis.XReadArgs{Streams: slices.Concat(streams, starts), Count: 1, Block: longestBlock}).Err()
+		if err != nil && !errors.Is(err, redis.Nil) {
+			return protocol.Ref{}, err
+		}
+	}
+}
+
+func (c *redisConn) Depth(ctx context.Context, queue string) (int, error) {
+	depth, err := c.client.XLen(ctx, nameOf(queue)).Result()
+	return int(depth), err
+}
+
+func (c *redisConn) Purge(ctx context.Context, queue string) error {
+	return c.client.XTrimMaxLen(ctx, nameOf(queue), 0).Err()
+}
+
+func (c *redisConn) Close() { _ = c.client.Close() }
