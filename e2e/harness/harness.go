@@ -2,18 +2,13 @@
 package harness
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -73,16 +68,13 @@ type Options struct {
 
 // Server is a server process. Its methods fail the test when they cannot do their job.
 type Server struct {
+	*Process
 	// URL has no slash at its end, and stays the same across restarts.
 	URL     string
 	DataDir string
 	Options Options
 
-	t      testing.TB
-	cmd    *exec.Cmd
-	exited chan struct{}
-	mu     sync.Mutex
-	output bytes.Buffer
+	t testing.TB
 }
 
 // Start starts a server that is ready when this returns, and gone when the test ends.
@@ -105,30 +97,15 @@ func Each(t *testing.T, options Options, test func(t *testing.T, s *Server)) {
 
 // New returns a server that has yet to start.
 func New(t testing.TB, options Options) *Server {
-	s := &Server{t: t, Options: options, DataDir: cmp.Or(options.Database.DataDir, t.TempDir())}
-	t.Cleanup(func() {
-		if s.cmd != nil {
-			s.Signal(syscall.SIGCONT)
-			s.Signal(syscall.SIGTERM)
-			// A second signal ends the grace period.
-			for hurry := time.Tick(200 * time.Millisecond); !s.exitedBefore(hurry); {
-				s.Signal(syscall.SIGTERM)
-			}
-		}
-		if t.Failed() {
-			t.Logf("the output of the server at %s:\n%s", s.URL, s.Output())
-		}
-	})
-	return s
+	dataDir := cmp.Or(options.Database.DataDir, t.TempDir()) // It is removed after the process has ended.
+	return &Server{Process: newProcess(t, "server"), t: t, Options: options, DataDir: dataDir}
 }
 
-func (s *Server) exitedBefore(deadline <-chan time.Time) bool {
-	select {
-	case <-s.exited:
-		return true
-	case <-deadline:
-		return false
-	}
+// For returns the same server for a subtest, whose failed requests fail only that.
+func (s *Server) For(t testing.TB) *Server {
+	view := *s
+	view.t = t
+	return &view
 }
 
 // Start starts the process, or starts it again on the same data and port.
@@ -146,76 +123,10 @@ func (s *Server) TryStart() error {
 	if url := s.Options.Database.URL; url != "" {
 		args = append(args, "--database", url)
 	}
-	cmd := exec.Command(Binary(s.t), append(args, s.Options.Flags...)...)
-	cmd.Dir = s.DataDir
-	cmd.Env = append(append(os.Environ(), "BARAM_ADMIN_PASSWORD="+Password, "BARAM_SECRET_KEY="+SecretKey), s.Options.Env...)
-	cmd.Stderr = s
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
+	env := append([]string{"BARAM_ADMIN_PASSWORD=" + Password, "BARAM_SECRET_KEY=" + SecretKey}, s.Options.Env...)
+	url, err := s.start(s.DataDir, append(args, s.Options.Flags...), env, "Baram is ready at ")
+	if s.URL == "" {
+		s.URL = url
 	}
-	if err != nil {
-		return err
-	}
-	ready, exited := make(chan string, 1), make(chan struct{})
-	s.cmd, s.exited = cmd, exited
-	go func() {
-		defer close(exited)
-		for lines := bufio.NewScanner(io.TeeReader(stdout, s)); lines.Scan(); {
-			if url, ok := strings.CutPrefix(lines.Text(), "Baram is ready at "); ok {
-				ready <- url
-			}
-		}
-		_ = cmd.Wait() // Stop reads its state.
-	}()
-	select {
-	case url := <-ready:
-		s.URL = cmp.Or(s.URL, url)
-		return nil
-	case <-exited:
-		return fmt.Errorf("the server ended with %s:\n%s", cmd.ProcessState, s.Output())
-	case <-time.After(Patience):
-		return errors.New("the server did not become ready")
-	}
-}
-
-// Write collects the server's output.
-func (s *Server) Write(p []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.output.Write(p)
-}
-
-// Output is all that the server has printed and logged, across restarts.
-func (s *Server) Output() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.output.String()
-}
-
-// PID is the id of the latest process.
-func (s *Server) PID() int { return s.cmd.Process.Pid }
-
-// Signal sends a signal, unless the process has ended.
-func (s *Server) Signal(signal syscall.Signal) { _ = s.cmd.Process.Signal(signal) }
-
-// Kill is kill -9, and returns when the process is gone.
-func (s *Server) Kill() {
-	s.Signal(syscall.SIGKILL)
-	<-s.exited
-}
-
-// Stop sends SIGTERM, and requires a clean exit.
-func (s *Server) Stop() {
-	s.t.Helper()
-	s.Signal(syscall.SIGTERM)
-	s.AwaitExit()
-}
-
-// AwaitExit requires a clean exit.
-func (s *Server) AwaitExit() {
-	s.t.Helper()
-	if !s.exitedBefore(time.After(Patience)) || !s.cmd.ProcessState.Success() {
-		s.t.Fatal("the server did not stop cleanly")
-	}
+	return err
 }

@@ -1,0 +1,52 @@
+package harness
+
+import (
+	"crypto/rand"
+	"net/http"
+	"strings"
+)
+
+// Worker is a `baram worker` process, with a data folder and a token of its own.
+type Worker struct {
+	*Process
+	// ID is that of the latest start.
+	ID, TokenID string
+	// Flags follow `baram worker`. Of two that are the same, the later counts.
+	Flags []string
+
+	dataDir string
+}
+
+// NewWorker returns a worker of this server that has yet to start.
+func (s *Server) NewWorker(flags ...string) *Worker {
+	s.t.Helper()
+	token := s.Must(http.MethodPost, "/tokens", Object{"name": "worker-" + rand.Text(), "role": "Worker"})
+	dataDir := s.t.TempDir()
+	return &Worker{
+		Process: newProcess(s.t, "worker"), TokenID: token.String("token_id"), dataDir: dataDir,
+		Flags: append([]string{"--server", s.URL, "--token", token.String("token")}, flags...),
+	}
+}
+
+// StartWorker starts a worker that takes tasks when this returns.
+func (s *Server) StartWorker(flags ...string) *Worker {
+	s.t.Helper()
+	w := s.NewWorker(flags...)
+	w.Start()
+	return w
+}
+
+// Start starts the process, or starts it again on the same data folder.
+func (w *Worker) Start() {
+	w.t.Helper()
+	if err := w.TryStart(); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// TryStart is Start for a worker that may refuse to. Its error holds the worker's output.
+func (w *Worker) TryStart() error {
+	greeting, err := w.start(w.dataDir, append([]string{"worker"}, w.Flags...), nil, "Worker ")
+	w.ID, _, _ = strings.Cut(greeting, " ")
+	return err
+}
