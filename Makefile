@@ -67,7 +67,8 @@ tools: .tools/clients/installed clients/typescript/node_modules
 clients/typescript/node_modules: clients/typescript/package-lock.json
 	cd clients/typescript && npm ci --no-audit --no-fund
 	touch $@
-# The Python SDK. The providers' tests install about 2 GB into the user's cache folder.
+
+# The Python SDK.
 SDK_TOOLS := $(CURDIR)/.tools/sdk/bin
 .PHONY: lint-sdk test-sdk test-providers
 lint: lint-sdk
@@ -75,7 +76,7 @@ test: test-sdk
 
 $(SDK_TOOLS)/pytest:
 	python3 -m venv .tools/sdk
-	$(SDK_TOOLS)/pip install -q ruff==0.17.8 mypy==2.5.0 uv==0.13.15 pytest==9.2.0 jinja2 pendulum
+	$(SDK_TOOLS)/pip install -q ruff==0.17.8 mypy==2.5.0 uv==0.13.15 pytest==9.2.0 jinja2==3.1.6 pendulum==3.3.0
 
 lint-sdk: $(SDK_TOOLS)/pytest
 	cd sdk/python && $(SDK_TOOLS)/ruff check . && $(SDK_TOOLS)/ruff format --check . && $(SDK_TOOLS)/mypy
@@ -83,8 +84,14 @@ lint-sdk: $(SDK_TOOLS)/pytest
 test-sdk: $(SDK_TOOLS)/pytest
 	cd sdk/python && $(SDK_TOOLS)/pytest -q
 
-test-providers: $(SDK_TOOLS)/pytest
-	PATH=$$PATH:$(SDK_TOOLS) scripts/go-test -tags providers -run Providers ./internal/python
+test-providers: .tools/providers/installed
+	BARAM_TEST_PYTHON=$(CURDIR)/.tools/providers/bin/python scripts/go-test -tags providers -run Providers ./internal/python
+
+# Airflow and its providers, with every version pinned. The list's first lines say how to renew it.
+.tools/providers/installed: internal/python/testdata/providers/requirements.txt | $(SDK_TOOLS)/pytest
+	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/providers
+	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/providers/bin/python $<
+	touch $@
 
 # The web UI. Its tests drive the Chromium on the PATH, or the one that CHROMIUM names.
 .PHONY: ui lint-ui test-ui

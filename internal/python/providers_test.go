@@ -20,16 +20,17 @@ import (
 	"github.com/baram-dev/baram/internal/mail/mailtest"
 	"github.com/baram-dev/baram/internal/process"
 	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/python/pythontest"
 	"github.com/baram-dev/baram/internal/secrets/connuri"
 	"github.com/baram-dev/baram/internal/testdb"
 )
 
-// The providers come from the upload's requirements.txt, and bring Airflow itself into the same environment. That is
-// about 2 GB the first time, hence the build tag: see make test-providers.
+// The interpreter must have testdata/providers/requirements.txt, hence the build tag: see make test-providers. That list
+// has Airflow itself, as a team's own virtualenv does.
 func TestProviders(t *testing.T) {
 	b := newBench(t)
 	b.parser.Timeout = 10 * time.Minute // The first import of a package compiles it.
-	for _, name := range []string{"requirements.txt", "create.sql", "load.py"} {
+	for _, name := range []string{"create.sql", "load.py"} {
 		b.Uploads[name] = read(t, name)
 	}
 	if loaded := b.dag(""); len(loaded.Tasks) != 9 {
@@ -124,13 +125,9 @@ func read(t *testing.T, name string) string {
 
 // startS3 starts moto, which the environment has too, and returns its address.
 func startS3(t *testing.T, b *bench) string {
-	environment, err := b.runtime.Environment(t.Context(), filepath.Join("testdata", "providers"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	port := strconv.Itoa(testdb.FreePort(t))
 	server, err := b.Processes.Start(process.Command{
-		Path: environment.Program, Args: []string{"-m", "moto.server", "-H", "127.0.0.1", "-p", port}, Output: t.Output(),
+		Path: pythontest.Options(t).Interpreter, Args: []string{"-m", "moto.server", "-H", "127.0.0.1", "-p", port}, Output: t.Output(),
 	})
 	if err != nil {
 		t.Fatal(err)
