@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -115,6 +116,8 @@ func findSources(files Files, known []string) (documents, modules []string, warn
 			data = append(data, name)
 		}
 	}
+	modules, outside := withinProject(files, modules, known)
+	warnings = append(warnings, outside...)
 	// Python DAG factories read configuration that looks much like a document, so beside them it takes more to be one.
 	enough := dag.Likely
 	if len(modules) > 0 {
@@ -132,6 +135,26 @@ func findSources(files Files, known []string) (documents, modules []string, warn
 		}
 	}
 	return documents, modules, warnings
+}
+
+var makesDAG = regexp.MustCompile(`(?m)^(@dag\b|(with +|\w+ *= *)(\w+\.)?DAG\()`)
+
+// withinProject keeps to the folder dags/, if that has Python DAG files. What lies beside it in a project, such as
+// tests and scripts, Airflow never runs.
+func withinProject(files Files, modules, known []string) (kept []string, warnings []dag.Problem) {
+	inside := func(name string) bool { return strings.HasPrefix(name, "dags/") }
+	if !slices.ContainsFunc(modules, inside) {
+		return modules, nil
+	}
+	for _, name := range modules {
+		if inside(name) || slices.Contains(known, name) {
+			kept = append(kept, name)
+		} else if makesDAG.Match(files[name]) {
+			warnings = append(warnings, dag.Problem{File: name, Message: "this is not loaded, because it is outside dags/: " +
+				"move it there, or list it in .airflowignore"})
+		}
+	}
+	return kept, warnings
 }
 
 // CompileUpload is Compile for files that someone has sent in order to get a DAG. When none looks like one, the only

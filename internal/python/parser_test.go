@@ -172,6 +172,8 @@ func TestAProjectsLayout(t *testing.T) {
 		"plugins/tools.py":        "X = '-plugin'",
 		"plugins/airflow_page.py": "import airflow.www  # a dag page",
 		"include/more.py":         "X = '-include'",
+		"tests/test_dags.py":      "import airflow, no_such_module  # loads each dag",
+		"old/retired.py":          inDAG("pass"),
 	}
 	result := b.compile("")
 	var found []string
@@ -180,5 +182,8 @@ func TestAProjectsLayout(t *testing.T) {
 	}
 	if got := strings.Join(found, ", "); result.Err() != nil || got != "first-plugin-include dags/team/first.py, second dags/team/second.py" {
 		t.Errorf("got %s and %v", got, result.Err())
+	}
+	if got := fmt.Sprint(result.Warnings); len(result.Warnings) != 1 || !strings.Contains(got, "old/retired.py: this is not loaded") {
+		t.Errorf("got the warnings %s", got)
 	}
 }
