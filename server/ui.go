@@ -15,8 +15,8 @@ import (
 )
 
 // uiPolicy allows the UI its own files and API, and nothing inline. No string can become markup or script.
-const uiPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
-	"base-uri 'self'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+const uiPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; " +
+	"connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
 // uiRoutes are the addresses of the UI's pages, as in web/src/shell/sections.ts. All get the same document.
 var uiRoutes = []string{

@@ -11,6 +11,7 @@ export default defineConfig({
   },
   build: {
     outDir: "dist/app",
+    license: { fileName: "assets/licenses.txt" },
     chunkSizeWarningLimit: 800,
     // Libraries mark their modules "use client", which means nothing without rendering on a server.
     rolldownOptions: { onLog: (level, log, print) => void (log.code === "MODULE_LEVEL_DIRECTIVE" || print(level, log)) },

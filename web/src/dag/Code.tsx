@@ -45,7 +45,7 @@ export function Code({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
           {tab === "changes" && <ChoiceFilter name="from" label="Compare with" options={[["", "Since the version before"], ...others]} />}
           {!latest && <RollbackButton path={path} />}
         </div>
-        {tab === "source" && <CurrentSource token={dag.file_token!} />}
+        {tab === "source" && <CurrentSource dag={dag} />}
         {tab === "changes" && <Changes path={path} from={address.from ? Number(address.from) : undefined} />}
         {tab === "document" && <Document path={path} />}
       </div>
@@ -53,12 +53,13 @@ export function Code({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
   );
 }
 
-function CurrentSource({ token }: { token: string }): ReactNode {
-  return <Loaded query={useGet("/dagSources/{file_token}", { path: { file_token: token } })}>{({ content }) => <Source text={content} />}</Loaded>;
+function CurrentSource({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
+  const language = dag.fileloc!.endsWith(".py") ? "python" : dag.fileloc!.endsWith(".json") ? "json" : "yaml";
+  return <Loaded query={useGet("/dagSources/{file_token}", { path: { file_token: dag.file_token! } })}>{({ content }) => <Source text={content} language={language} />}</Loaded>;
 }
 
 function Document({ path }: { path: Version }): ReactNode {
-  return <Loaded query={useGet("/dags/{dag_id}/versions/{version}", { path })}>{({ document }) => <Source text={pretty(document)} />}</Loaded>;
+  return <Loaded query={useGet("/dags/{dag_id}/versions/{version}", { path })}>{({ document }) => <Source text={pretty(document)} language="json" />}</Loaded>;
 }
 
 function Changes({ path, from }: { path: Version; from?: number }): ReactNode {

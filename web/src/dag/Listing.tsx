@@ -1,15 +1,15 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useMemo, useRef } from "react";
+import { highlighted } from "./highlight";
 
 interface Props {
-  text: string;
+  lines: ReactNode[];
   /** Returns the class of a line. */
-  kindOf: (line: string) => string | undefined;
+  kindOf?: (index: number) => string | undefined;
   numbered?: boolean;
 }
 
-function Listing({ text, kindOf, numbered }: Props): ReactNode {
-  const lines = useMemo(() => text.trimEnd().split(/\r?\n/), [text]);
+function Listing({ lines, kindOf, numbered }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   // The overscan is large so that the browser's own search finds everything in a file of ordinary length.
   const rows = useVirtualizer({ count: lines.length, getScrollElement: () => scroller.current, estimateSize: () => 20, overscan: 400, paddingStart: 8, paddingEnd: 8 });
@@ -17,16 +17,18 @@ function Listing({ text, kindOf, numbered }: Props): ReactNode {
   return (
     <div className="listing" ref={scroller} tabIndex={0}>
       <div style={{ height: rows.getTotalSize(), paddingTop: visible[0]?.start }}>
-        {visible.map(({ index }) => <div key={index} className={kindOf(lines[index]!)} data-line={numbered && index + 1}>{lines[index]}</div>)}
+        {visible.map(({ index }) => <div key={index} className={kindOf?.(index)} data-line={numbered && index + 1}>{lines[index]}</div>)}
       </div>
     </div>
   );
 }
 
-export function Source({ text }: { text: string }): ReactNode {
-  return <Listing text={text} numbered kindOf={(line) => (/^\s*#/.test(line) ? "muted" : undefined)} />;
+export function Source({ text, language }: { text: string; language: "python" | "yaml" | "json" }): ReactNode {
+  return <Listing numbered lines={useMemo(() => highlighted(text.trimEnd(), language), [text, language])} />;
 }
 
 export function Diff({ text }: { text: string }): ReactNode {
-  return <Listing text={text} kindOf={(line) => (/^(@@|\+\+\+ |--- )/.test(line) ? "muted" : line[0] === "+" ? "added" : line[0] === "-" ? "removed" : undefined)} />;
+  const lines = useMemo(() => text.trimEnd().split(/\r?\n/), [text]);
+  const kindOf = (line: string): string | undefined => (/^(@@|\+\+\+ |--- )/.test(line) ? "muted" : { "+": "added", "-": "removed" }[line.charAt(0)]);
+  return <Listing lines={lines} kindOf={(index) => kindOf(lines[index]!)} />;
 }

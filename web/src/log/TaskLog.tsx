@@ -30,7 +30,7 @@ async function save({ try_number, map_index, ...path }: TaskTry): Promise<void> 
 
 function TryLog({ of, picker }: { of: TaskTry; picker: ReactNode }): ReactNode {
   const { text, ended, error } = useLog(of);
-  const [typed, setTyped] = useState("");
+  const typed = useAddress().find ?? "";
   const [step, setStep] = useState(0);
   const search = useDeferredValue(typed);
   const hits = text.find(search);
@@ -48,7 +48,7 @@ function TryLog({ of, picker }: { of: TaskTry; picker: ReactNode }): ReactNode {
             placeholder="Search the log"
             value={typed}
             onChange={({ target }) => {
-              setTyped(target.value);
+              setAddress({ find: target.value }, true);
               setStep(0);
             }}
             onKeyDown={(event) => event.key === "Enter" && move(event.shiftKey ? -1 : 1)}

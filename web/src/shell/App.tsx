@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { useLiveUpdates } from "../api/live";
-import { useCaller, useMay } from "../api/queries";
+import { useCaller, useGet, useMay } from "../api/queries";
 import { token } from "../api/session";
 import { useStored } from "../api/stored";
 import { DagPage } from "../dag/DagPage";
 import { DropTarget } from "../dags/DropTarget";
 import { Empty, Loaded, Notice } from "../ui/feedback";
+import { Ago } from "../ui/time";
 import { Boundary } from "./Boundary";
 import { Login } from "./Login";
 import { sections } from "./sections";
@@ -29,7 +30,7 @@ function Shell(): ReactNode {
           <button className="skip" onClick={() => document.querySelector("main")?.focus()}>Skip to the content</button>
           <Sidebar me={me} />
           <main tabIndex={-1}>
-            {!connected && <Notice kind="warning">The server cannot be reached, so this page may be out of date. Trying again…</Notice>}
+            {connected ? <SchedulerAlarm /> : <Notice kind="warning">The server cannot be reached, so this page may be out of date. Trying again…</Notice>}
             <Boundary path={path}>
               <Switch>
                 <Route path="/dags/:dagId/:view?">{({ dagId, view }) => <DagPage key={dagId} dagId={dagId} view={view ?? "grid"} />}</Route>
@@ -45,4 +46,12 @@ function Shell(): ReactNode {
       )}
     </Loaded>
   );
+}
+
+/** Without this, a server whose scheduler has stopped would look like one with nothing to do. */
+function SchedulerAlarm(): ReactNode {
+  const scheduler = useGet("/health", {}, { poll: true }).data?.scheduler;
+  if (scheduler?.status !== "unhealthy") return null;
+  const beat = scheduler.latest_scheduler_heartbeat;
+  return <Notice kind="error">The scheduler is not running, so no task will start. {beat && <>It was last heard from <Ago at={beat} />.</>}</Notice>;
 }

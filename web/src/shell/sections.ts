@@ -1,4 +1,4 @@
-import { Braces, Database, Gauge, KeyRound, type LucideIcon, Play, Plug, ScrollText, Users as People, Webhook, Workflow } from "lucide-react";
+import { Braces, Database, Gauge, KeyRound, type LucideIcon, Play, Plug, ScrollText, Server, Users as People, Webhook, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { AuditLog } from "../admin/AuditLog";
 import { Connections } from "../admin/Connections";
@@ -7,6 +7,7 @@ import { Tokens } from "../admin/Tokens";
 import { Users } from "../admin/Users";
 import { Variables } from "../admin/Variables";
 import { Webhooks } from "../admin/Webhooks";
+import { Workers } from "../admin/Workers";
 import type { Operation } from "../api/queries";
 import { DagList } from "../dags/DagList";
 import { Datasets } from "../datasets/Datasets";
@@ -31,6 +32,7 @@ export const sections: Section[][] = [
     { path: "/connections", label: "Connections", Icon: Plug, needs: "get_connections", Page: Connections },
     { path: "/variables", label: "Variables", Icon: Braces, needs: "get_variables", Page: Variables },
     { path: "/pools", label: "Pools", Icon: Gauge, needs: "get_pools", Page: Pools },
+    { path: "/workers", label: "Workers", Icon: Server, needs: "get_workers", Page: Workers },
     { path: "/webhooks", label: "Webhooks", Icon: Webhook, needs: "get_webhook_deliveries", Page: Webhooks },
   ],
   [

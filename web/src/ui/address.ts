@@ -42,7 +42,7 @@ export interface Selection {
 
 /** The values that select a run or a task, and drop what belonged to the last selection. */
 export function selecting({ dag_run_id, task_id, map_index, try_number }: Selection): Values {
-  return { dag_run_id, task_id, map_index: map_index === -1 ? null : map_index, try_number: try_number || null, page: null };
+  return { dag_run_id, task_id, map_index: map_index === -1 ? null : map_index, try_number: try_number || null, page: null, find: null };
 }
 
 /** The page of a DAG, a run or a task. Package weblink writes the same address for `log_url`. */
