@@ -94,7 +94,7 @@ test-providers: .tools/providers/installed
 	touch $@
 
 # The web UI. Its tests drive the Chromium on the PATH, or the one that CHROMIUM names.
-.PHONY: ui lint-ui test-ui
+.PHONY: ui lint-ui test-ui bench-ui screenshots
 lint: lint-ui
 test: test-ui
 
@@ -110,12 +110,21 @@ web/dist/app/index.html: web/node_modules web/index.html web/vite.config.ts $(sh
 	cd web && npm run -s build
 
 web/node_modules: web/package-lock.json
-	cd web && npm ci --no-audit --no-fund --loglevel error
+	cd web && npm ci --prefer-offline --no-audit --no-fund --loglevel error
 	touch $@
 
 lint-ui: web/node_modules
 	cd web && npm run -s lint
+	web/node_modules/.bin/eslint --config web/eslint.config.js --global window,document server/pages
 
 test-ui: build
-	@if [ -n '$(CHROMIUM)' ] && [ -d web/node_modules ]; then cd web && CHROMIUM='$(CHROMIUM)' npm -s test; \
-	else echo "Left out: the web UI's tests need Node.js and Chromium."; [ -z "$$CI" ]; fi
+	@if [ -n '$(CHROMIUM)' ] && [ -d web/node_modules ] && command -v redis-server >/dev/null; then cd web && CHROMIUM='$(CHROMIUM)' npm -s test; \
+	else echo "Left out: the web UI's tests need Node.js, Chromium and Redis."; [ -z "$$CI" ]; fi
+
+bench-ui: build
+	cd web && CHROMIUM='$(CHROMIUM)' npm run -s bench
+
+# Photographs every page into web/test-results/screenshots, and renews the README's picture.
+screenshots: build
+	cd web && CHROMIUM='$(CHROMIUM)' npm run -s screenshots
+	cp web/test-results/screenshots/log.png docs/images/ui.png

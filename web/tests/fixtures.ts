@@ -1,5 +1,5 @@
 import { test as base, expect, type Page } from "@playwright/test";
-import { Baram } from "baram-client";
+import { Baram, unwrap } from "baram-client";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
@@ -15,6 +15,8 @@ export interface Server {
   admin: Baram;
   /** A folder that tasks and the test can both use. */
   scratch: string;
+  /** The folder whose DAG files the server keeps in sync. */
+  dags: string;
   start: () => Promise<void>;
   stop: () => Promise<void>;
 }
@@ -27,28 +29,53 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+/** Starts a program, waits until it prints a text, and returns what kills it. */
+async function launch(program: string, args: string[], env: Record<string, string>, ready: string): Promise<() => Promise<void>> {
+  const child = spawn(program, args, { env: { ...process.env, ...env } });
+  const exited = once(child, "exit");
+  let output = "";
+  await new Promise<void>((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (text: Buffer) => (output += text.toString()).includes(ready) && resolve());
+    exited.then(() => reject(new Error(`${program} ended:\n${output}`)), reject);
+  });
+  return async () => void (child.kill("SIGKILL"), await exited);
+}
+
+interface Fixtures {
+  /** Whether the server gets a broker, and so takes tasks with `executor: queue`. */
+  queues: boolean;
+  broker: string;
+  server: Server;
+  startWorker: (queues: string) => Promise<void>;
+  open: (path: string) => Promise<void>;
+}
+
 /** Each test gets a server of its own, and fails if its page throws, breaks the policy or calls another host. */
-export const test = base.extend<{ server: Server; open: (path: string) => Promise<void> }>({
-  server: async ({ page }, use, info) => {
+export const test = base.extend<Fixtures>({
+  queues: [false, { option: true }],
+
+  broker: async ({ queues }, use) => {
+    if (!queues) return use("");
+    const port = String(await freePort());
+    const stop = await launch("redis-server", ["--bind", "127.0.0.1", "--port", port, "--save", ""], {}, "Ready to accept");
+    await use(`redis://127.0.0.1:${port}`);
+    await stop();
+  },
+
+  server: async ({ page, broker }, use, info) => {
     const address = `127.0.0.1:${await freePort()}`;
     const url = `http://${address}/tools/baram`;
-    const flags = ["serve", "--listen", address, "--base-url", url, "--data-dir", info.outputPath("data")];
-    const server: Server = { url, admin: new Baram({ server: url }), scratch: info.outputPath("scratch"), start, stop: () => Promise.resolve() };
+    const [scratch, dags] = [info.outputPath("scratch"), info.outputPath("dags")];
+    const flags = ["serve", "--listen", address, "--base-url", url, "--data-dir", info.outputPath("data"), "--dags-folder", dags, ...(broker ? ["--broker", broker] : [])];
+    const server: Server = { url, admin: new Baram({ server: url }), scratch, dags, start, stop: () => Promise.resolve() };
     async function start(): Promise<void> {
-      const child = spawn(binary, flags, { env: { ...process.env, BARAM_ADMIN_PASSWORD: password } });
-      const exited = once(child, "exit");
-      server.stop = async () => void (child.kill("SIGKILL"), await exited);
-      let output = "";
-      await new Promise<void>((resolve, reject) => {
-        for (const stream of [child.stdout, child.stderr]) stream.on("data", (text: Buffer) => (output += text.toString()).includes("is ready at") && resolve());
-        exited.then(() => reject(new Error(`the server ended:\n${output}`)), reject);
-      });
+      server.stop = await launch(binary, flags, { BARAM_ADMIN_PASSWORD: password }, "is ready at");
     }
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content.Security.Policy|Trusted/.test(message.text()) && faults.push(message.text()));
     page.on("request", (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(url) || faults.push(`asked for ${request.url()}`));
-    mkdirSync(server.scratch, { recursive: true });
+    for (const folder of [scratch, dags]) mkdirSync(folder, { recursive: true });
     try {
       await start();
       await server.admin.login("admin", password);
@@ -59,9 +86,19 @@ export const test = base.extend<{ server: Server; open: (path: string) => Promis
     expect(faults).toEqual([]);
   },
 
+  startWorker: async ({ server, broker }, use, info) => {
+    const stops: (() => Promise<void>)[] = [];
+    await use(async (queues) => {
+      const { token } = await unwrap(server.admin.api.POST("/tokens", { body: { name: `worker of ${queues}`, role: "Worker" } }));
+      const flags = ["worker", "--server", server.url, "--broker", broker, "--queues", queues, "--concurrency", "4", "--data-dir", info.outputPath(`worker${stops.length}`)];
+      stops.push(await launch(binary, flags, { BARAM_TOKEN: token }, "is ready"));
+    });
+    for (const stop of stops) await stop();
+  },
+
   /** Opens a page as the admin. */
   open: async ({ page, server }, use) => {
-    await page.addInitScript((token) => localStorage.setItem("baram/tools/baram:token", token), server.admin.token!);
+    await page.addInitScript((token) => localStorage.setItem("baram/tools/baram:token", token), server.admin.token ?? "");
     await use(async (path) => void (await page.goto(server.url + path)));
   },
 });

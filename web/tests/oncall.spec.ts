@@ -48,7 +48,7 @@ tasks:
   await page.getByRole("link", { name: "DAGs" }).click();
   await page.getByRole("link", { name: /^failed: manual/ }).click();
   await page.getByRole("link", { name: /^failed load/ }).click();
-  await expect(page.getByRole("log").getByText(/^cat: mended: No such file/)).toBeInViewport();
+  await expect(page.getByRole("log").getByText(/^cat: mended: No such file/).first()).toBeInViewport();
   await expect(page.getByText("Rerun clears load, report.")).toBeVisible();
   writeFileSync(`${server.scratch}/mended`, "all is well\n");
   await button(page, "Rerun").click();

@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { unwrap } from "baram-client";
+import { writeFileSync } from "node:fs";
 import { bash, button, confirm, logIn, password, test, upload } from "./fixtures";
 
 test("the views of a DAG", async ({ page, server, open }) => {
@@ -56,7 +57,7 @@ test("connections, variables, pools, users and tokens are managed, and audited",
   await page.getByLabel("Login").fill("etl");
   await confirm(page, "Save");
   const { connections: [stored] } = await unwrap(server.admin.api.POST("/connections/export"));
-  expect(stored).toMatchObject({ login: "etl", password: "hunter2", extra: expect.stringContaining("k1") as unknown });
+  expect(stored).toMatchObject({ login: "etl", password: "hunter2", extra: expect.stringContaining("k1") });
 
   await add("/variables", "variable", { Key: "team/limit", Value: "10" });
   await confirm(page, "Save");
@@ -89,8 +90,8 @@ test("connections, variables, pools, users and tokens are managed, and audited",
   await confirm(page, "Revoke");
   expect(await status()).toBe(401);
 
-  await open("/audit?event=delete_token");
-  await expect(page.getByRole("row", { name: /admin delete_token/ })).toBeVisible();
+  await open("/audit?event=api.delete_token");
+  await expect(page.getByRole("row", { name: /admin api.delete_token/ })).toBeVisible();
 });
 
 test("a Viewer is offered no action, and is logged out once deleted", async ({ page, server }) => {
@@ -121,4 +122,41 @@ test("logs, notes and documentation stay text, and the login is no cookie", asyn
   await expect(page.getByRole("heading", { name: "Title" })).toBeVisible();
   expect((await fetch(server.url)).headers.get("Content-Security-Policy")).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);
   expect(await context.cookies()).toEqual([]);
+});
+
+test("a new server offers an example, and lists the files that it cannot import", async ({ page, server, open }) => {
+  await open("/");
+  await button(page, "Add this example").click();
+  await page.getByRole("switch").click();
+  await expect(page.getByRole("row", { name: /hello.*Paused/ })).toBeVisible();
+  await page.getByLabel("Search DAGs").fill("goodbye");
+  await expect(page.getByText("No DAG matches")).toBeVisible();
+  await server.stop();
+  writeFileSync(`${server.dags}/typo.yaml`, "{dag_id: typo, tasks: [{task_id: a, operator: bsah}]}");
+  await server.start();
+  await page.getByText("1 file could not be imported").click();
+  await expect(page.getByText(/bsah/)).toBeVisible();
+});
+
+test("the keyboard alone leads from the home page to a rerun", async ({ page, server, open }) => {
+  await upload(server, { dag_id: "broken", tasks: [bash("a", "echo try {{ ti.try_number }}; false")] });
+  await server.admin.triggerAndWait("broken");
+  await open("/");
+  for (const target of [page.getByRole("link", { name: /broken › a/ }), button(page, "Rerun")]) {
+    await expect(target).toBeEnabled();
+    for (let tabs = 0; tabs < 60 && !(await target.evaluate((element) => element.matches(":focus"))); tabs++) await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+  }
+  await expect(page.getByLabel("Try", { exact: true })).toContainText("Try 2: failed");
+});
+
+test("the theme is kept, and a scheduler that has stopped is announced", async ({ page, open }) => {
+  await open("/");
+  await button(page, "System theme").click();
+  await button(page, "Light theme").click();
+  // No request can stop a real scheduler and leave its server up.
+  await page.route("**/health", (route) => route.fulfill({ json: { scheduler: { status: "unhealthy" } } }));
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("The scheduler is not running");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
