@@ -155,7 +155,7 @@ func TestRetentionBySettingAndByHand(t *testing.T) {
 		}
 		check(t, store.Close())
 
-		s.Options.Flags = []string{"--retention", "365d", "--log-retention", "30d"}
+		s.Options.Flags = []string{"--retention", "365d", "--task-log-retention", "30d"}
 		s.Start()
 		harness.Eventually(t, "the ancient run to go", func() bool { return !exists(ancient) })
 		equal(t, "the logs of the old and the recent run", fmt.Sprint(logged(old), logged(recent)), "false true")
@@ -194,4 +194,16 @@ func TestMetricsFollowTheWork(t *testing.T) {
 		shows(`baram_task_instances_ended_total{state="success"} 3`, `baram_dag_runs_ended_total{state="success"} 1`,
 			`baram_pool_used_slots{pool="db"} 0`, `baram_task_lag_seconds{state="scheduled"} 0`)
 	})
+}
+
+func TestEachEndOfALogHasItsOwnLimit(t *testing.T) {
+	t.Parallel()
+	s := harness.Start(t, harness.Options{Flags: []string{"--task-log-head-size", "1kB", "--task-log-tail-size", "7kB"}})
+	s.Upload(`{dag_id: loud, tasks: [{task_id: count, operator: bash, bash_command: seq 100000 109999}]}`)
+	run := s.Trigger("loud", nil)
+	run.Expect("success")
+	log := run.Log("count", 1)
+	for line, kept := range map[int]bool{100001: true, 100200: false, 108900: false, 109100: true, 109999: true} {
+		equal(t, fmt.Sprint("line ", line, " is kept"), strings.Contains(log, fmt.Sprint("\n", line, "\n")), kept)
+	}
 }

@@ -157,7 +157,8 @@ func (a *App) openRunner(context.Context) error {
 // runnerSettings hold for workers and pods too.
 func (a *App) runnerSettings() protocol.Settings {
 	return protocol.Settings{
-		HeartbeatInterval: a.cfg.HeartbeatTimeout / 6, BaseURL: a.URL, LogLimit: int(a.cfg.LogHeadSize),
+		HeartbeatInterval: a.cfg.HeartbeatTimeout / 6, BaseURL: a.URL,
+		LogHead: int(a.cfg.TaskLogHeadSize), LogTail: int(a.cfg.TaskLogTailSize),
 		XComLimit: int(a.cfg.MaxXComSize), RenderedLimit: int(a.cfg.MaxRenderedSize),
 	}
 }

@@ -50,7 +50,7 @@ func (a *App) leadsWell() bool {
 }
 
 func (a *App) applyRetention(ctx context.Context) error {
-	a.cleaner.Run(ctx, retention.Policy{History: a.cfg.Retention, TaskLogs: a.cfg.LogRetention, AuditLog: a.cfg.AuditRetention})
+	a.cleaner.Run(ctx, retention.Policy{History: a.cfg.Retention, TaskLogs: a.cfg.TaskLogRetention, AuditLog: a.cfg.AuditLogRetention})
 	return nil
 }
 

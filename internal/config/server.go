@@ -36,16 +36,16 @@ type Server struct {
 	secretKey                   []byte // see RootKey
 	adminPassword               string // see FirstAdminPassword
 
-	Retention, LogRetention, AuditRetention time.Duration
+	Retention, TaskLogRetention, AuditLogRetention time.Duration
 
-	MaxUploadSize, MaxUnpackedSize int64
-	MaxTasksPerDAG, MaxMapLength   int
-	MaxConfSize, MaxXComSize       int64
-	MaxRenderedSize                int64
-	MaxPageRows                    int
-	ParseTimeout                   time.Duration
-	ParseMemory                    int64
-	LogHeadSize, LogTailSize       int64
+	MaxUploadSize, MaxUnpackedSize   int64
+	MaxTasksPerDAG, MaxMapLength     int
+	MaxConfSize, MaxXComSize         int64
+	MaxRenderedSize                  int64
+	MaxPageRows                      int
+	ParseTimeout                     time.Duration
+	ParseMemory                      int64
+	TaskLogHeadSize, TaskLogTailSize int64
 }
 
 // NewServer returns the defaults. Call AddFlags, parse the flags, then call Load.
@@ -131,8 +131,8 @@ func (c *Server) defineRetention() {
 	s := &c.Set
 	s.group = "Retention"
 	define(s, &c.Retention, "retention", age, "", "How long finished runs and other history are kept, such as `365d`. Unset, for ever.")
-	define(s, &c.LogRetention, "log_retention", age, "", "How long tasks' logs are kept. Unset, as long as their runs.")
-	define(s, &c.AuditRetention, "audit_retention", age, "", "How long the audit log is kept. Unset, for ever.")
+	define(s, &c.TaskLogRetention, "task_log_retention", age, "", "How long tasks' logs are kept. Unset, as long as their runs.")
+	define(s, &c.AuditLogRetention, "audit_log_retention", age, "", "How long the audit log is kept. Unset, for ever.")
 }
 
 func (c *Server) defineLimits() {
@@ -151,8 +151,8 @@ func (c *Server) defineLimits() {
 	define(s, &c.ParseTimeout, "parse_timeout", duration(time.Second, time.Second), "60s", "How long parsing one Python DAG file may take.").
 		airflow("core", "dagbag_import_timeout")
 	define(s, &c.ParseMemory, "parse_memory", size, "2GiB", "How much memory parsing one Python DAG file may take, on Linux.")
-	define(s, &c.LogHeadSize, "log_head_size", size, "32MiB", "How much of a long log's beginning is kept.")
-	define(s, &c.LogTailSize, "log_tail_size", size, "32MiB", "How much of a long log's end is kept.")
+	define(s, &c.TaskLogHeadSize, "task_log_head_size", size, "32MiB", "How much of a long task log's beginning is kept.")
+	define(s, &c.TaskLogTailSize, "task_log_tail_size", size, "32MiB", "How much of a long task log's end is kept.")
 }
 
 func (c *Server) checkTogether() error {

@@ -10,5 +10,6 @@ type Settings struct {
 	// The limits are in bytes.
 	XComLimit     int `json:"xcom_limit"`
 	RenderedLimit int `json:"rendered_limit"`
-	LogLimit      int `json:"log_limit"`
+	LogHead       int `json:"log_head"`
+	LogTail       int `json:"log_tail"`
 }

@@ -59,7 +59,7 @@ func (l *Launch) Run(ctx context.Context) {
 	defer l.keepAlive(ctx)()
 
 	task := &l.task
-	log := newLog(task.Secrets, l.runner.LogLimit, l.runner.processes.Home(), func(seq int, chunk []byte) error {
+	log := newLog(task.Secrets, l.runner.LogHead, l.runner.LogTail, l.runner.processes.Home(), func(seq int, chunk []byte) error {
 		return task.Backend.AppendLog(ctx, task.Ref, seq, chunk)
 	})
 	task.Log = log

@@ -35,8 +35,9 @@ type taskLog struct {
 	timer   *time.Timer // set while pending waits
 	lost    bool        // the server takes no more
 
-	room int // how much more of the log's start is kept
-	tail tail
+	headSize int
+	room     int // how much more of the log's start is kept
+	tail     tail
 }
 
 type writerFunc func(p []byte)
@@ -46,8 +47,8 @@ func (f writerFunc) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func newLog(secrets *mask.Masker, limit int, dir string, send func(seq int, chunk []byte) error) *taskLog {
-	l := &taskLog{send: send, room: limit, tail: tail{dir: dir, size: int64(limit)}}
+func newLog(secrets *mask.Masker, headSize, tailSize int, dir string, send func(seq int, chunk []byte) error) *taskLog {
+	l := &taskLog{send: send, headSize: headSize, room: headSize, tail: tail{dir: dir, size: int64(tailSize)}}
 	l.masked = secrets.Writer(writerFunc(l.keep))
 	return l
 }
@@ -89,7 +90,7 @@ func (l *taskLog) keep(p []byte) {
 		if l.tail.written == 0 {
 			l.queue([]byte("\n"))
 			l.queue(line("WARNING", fmt.Sprintf(
-				"The log has reached %d bytes. Its last %[1]d bytes follow when the task ends.", l.tail.size)))
+				"The log has reached %d bytes. Its last %d bytes follow when the task ends.", l.headSize, l.tail.size)))
 		}
 		l.tail.write(rest)
 	}

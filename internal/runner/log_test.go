@@ -16,7 +16,7 @@ import (
 func shipped(t *testing.T, limit int, text string, secrets ...string) (chunks []string) {
 	var masker mask.Masker
 	masker.Add(secrets...)
-	log := newLog(&masker, limit, t.TempDir(), func(seq int, chunk []byte) error {
+	log := newLog(&masker, limit, limit, t.TempDir(), func(seq int, chunk []byte) error {
 		if seq != len(chunks) {
 			t.Errorf("chunk %d has the number %d", len(chunks), seq)
 		}
@@ -93,7 +93,7 @@ func TestLogHoldsNothingOfAGibibyte(t *testing.T) {
 	const limit = 32 << 20
 	sent, block := 0, bytes.Repeat([]byte("0123456789abcdef"), 4096) // One line without end.
 	before := live()
-	log := newLog(&masker, limit, t.TempDir(), func(_ int, chunk []byte) error {
+	log := newLog(&masker, limit, limit, t.TempDir(), func(_ int, chunk []byte) error {
 		sent += len(chunk)
 		return nil
 	})

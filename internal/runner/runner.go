@@ -31,8 +31,8 @@ type Options struct {
 	// BaseURL is the server's address for people, which a template's ti.log_url starts with.
 	BaseURL string
 	Limits  operators.Limits
-	// LogLimit is how many bytes of a launch's log are kept from its start, and again from its end.
-	LogLimit int
+	// LogHead and LogTail are how many bytes of a launch's log are kept from its start and from its end.
+	LogHead, LogTail int
 }
 
 // Runner runs any number of launches at once.
@@ -69,7 +69,7 @@ func (o Options) withDefaults() Options {
 	o.HeartbeatInterval = cmp.Or(o.HeartbeatInterval, 5*time.Second)
 	o.Limits.XCom = cmp.Or(o.Limits.XCom, 16<<20)
 	o.Limits.RenderedField = cmp.Or(o.Limits.RenderedField, 4<<20)
-	o.LogLimit = cmp.Or(o.LogLimit, 32<<20)
+	o.LogHead, o.LogTail = cmp.Or(o.LogHead, 32<<20), cmp.Or(o.LogTail, 32<<20)
 	return o
 }
 
@@ -77,7 +77,7 @@ func (o Options) withDefaults() Options {
 func (r *Runner) With(backend protocol.Backend, s protocol.Settings) *Runner {
 	other := *r
 	other.backend, other.Options = backend, Options{
-		Operators: r.Operators, HeartbeatInterval: s.HeartbeatInterval, BaseURL: s.BaseURL, LogLimit: s.LogLimit,
+		Operators: r.Operators, HeartbeatInterval: s.HeartbeatInterval, BaseURL: s.BaseURL, LogHead: s.LogHead, LogTail: s.LogTail,
 		Limits: operators.Limits{XCom: s.XComLimit, RenderedField: s.RenderedLimit},
 	}.withDefaults()
 	return &other
