@@ -6,11 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	netmail "net/mail"
+	"net/textproto"
 	"regexp"
 	"strings"
 
 	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"github.com/baram-dev/baram/internal/protocol"
 )
@@ -26,6 +29,8 @@ type Message struct {
 	HTML        string
 	Headers     map[string]string
 	Attachments []Attachment
+	// Warn, if set, hears of the recipients that the server will never take. Otherwise the server's log does.
+	Warn func(text string) `json:"-"`
 }
 
 // Attachment is a file that goes with a message.
@@ -47,7 +52,51 @@ func Send(ctx context.Context, conn protocol.Connection, message Message) error 
 	if err != nil {
 		return err
 	}
-	return server.session(ctx, func(client *gomail.Client) error { return client.Send(composed) })
+	if message.Warn == nil {
+		message.Warn = func(text string) { slog.Warn(text) }
+	}
+	return server.session(ctx, func(client *smtp.Client) error { return transmit(client, composed, message.Warn) })
+}
+
+// transmit stands in for go-mail's Send, which lets one stale address keep a message from everybody, and reports an
+// accepted message as failed if the server then hangs up.
+func transmit(client *smtp.Client, msg *gomail.Msg, warn func(string)) error {
+	from, errFrom := msg.GetSender(false)
+	recipients, errTo := msg.GetRecipients()
+	if err := errors.Join(errFrom, errTo); err != nil {
+		return err
+	}
+	if err := client.Mail(from); err != nil {
+		return fmt.Errorf("sender %s: %w", from, err)
+	}
+	var refused []error
+	for _, recipient := range recipients {
+		if err := client.Rcpt(recipient); err != nil {
+			err = fmt.Errorf("recipient %s: %w", recipient, err)
+			// A fault that may pass fails the whole message, so that a retry reaches everybody once.
+			if reply, ok := errors.AsType[*textproto.Error](err); !ok || reply.Code < 500 {
+				return err
+			}
+			refused = append(refused, err)
+		}
+	}
+	if len(refused) == len(recipients) {
+		return errors.Join(refused...)
+	}
+	body, err := client.Data()
+	if err != nil {
+		return err
+	}
+	if _, err := msg.WriteTo(body); err != nil {
+		return err
+	}
+	if err := body.Close(); err != nil {
+		return err
+	}
+	for _, err := range refused {
+		warn("the email went to the others, but the SMTP server refused the " + err.Error())
+	}
+	return nil
 }
 
 // Test connects and logs in, and sends nothing.
@@ -56,7 +105,7 @@ func Test(ctx context.Context, conn protocol.Connection) error {
 	if err != nil {
 		return err
 	}
-	return server.session(ctx, func(*gomail.Client) error { return nil })
+	return server.session(ctx, func(*smtp.Client) error { return nil })
 }
 
 var headerName = regexp.MustCompile(`^[!-9;-~]+$`)

@@ -132,3 +132,22 @@ func TestCancelEndsAWaitOnASilentServer(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStaleAddressKeepsTheMessageFromNobodyElse(t *testing.T) {
+	conn, inbox := mailtest.Start(t, mailtest.Plain)
+	var warnings []string
+	send := func(to ...string) error {
+		return mail.Send(t.Context(), conn, mail.Message{To: to, Warn: func(text string) { warnings = append(warnings, text) }})
+	}
+	for _, to := range [][]string{{mailtest.Unknown}, {mailtest.Busy, "a@example.com"}} {
+		if err := send(to...); err == nil || !strings.Contains(err.Error(), to[0]) || len(inbox) > 0 {
+			t.Errorf("to %v: got %v, and %d messages", to, err, len(inbox))
+		}
+	}
+	if err := send(mailtest.Unknown, "a@example.com"); err != nil {
+		t.Fatal(err)
+	}
+	if got := <-inbox; !slices.Equal(got.To, []string{"a@example.com"}) || len(warnings) != 1 || !strings.Contains(warnings[0], mailtest.Unknown) {
+		t.Errorf("it went to %v, with the warnings %q", got.To, warnings)
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"github.com/baram-dev/baram/internal/protocol"
 )
@@ -89,7 +90,7 @@ func serverOf(conn protocol.Connection) (*server, error) {
 }
 
 // session connects, logs in and calls use.
-func (s *server) session(ctx context.Context, use func(*gomail.Client) error) error {
+func (s *server) session(ctx context.Context, use func(*smtp.Client) error) error {
 	// go-mail heeds a context only while it dials, and leaves the socket open when a login fails.
 	open, hangUp := context.WithCancel(ctx)
 	defer hangUp()
@@ -106,12 +107,16 @@ func (s *server) session(ctx context.Context, use func(*gomail.Client) error) er
 	}
 
 	client, err := gomail.NewClient(s.conn.Host, append(s.options(), gomail.WithDialContextFunc(dial))...)
+	var session *smtp.Client
 	if err == nil {
-		err = client.DialWithContext(ctx)
+		session, err = client.DialToSMTPClientWithContext(ctx)
 	}
 	if err == nil {
-		err = use(client)
-		_ = client.Close() // A message that was accepted stays so, even if the goodbye fails.
+		err = session.UpdateDeadline(s.timeout)
+	}
+	if err == nil {
+		err = use(session)
+		_ = session.Quit() // A message that was accepted stays so, even if the goodbye fails.
 	}
 	if err != nil {
 		return fmt.Errorf("SMTP server of connection %q: %w%s", s.conn.ID, cmp.Or(ctx.Err(), err), remedy(err))

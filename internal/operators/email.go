@@ -35,6 +35,7 @@ func email(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	}
 	message := mail.Message{
 		From: args.From, To: args.To, Cc: args.Cc, Bcc: args.Bcc, Subject: args.Subject, HTML: args.HTML, Headers: args.Headers,
+		Warn: func(text string) { l.Log.Line("WARNING", text) },
 	}
 	if message.Attachments, err = l.attachments(args.Files); err != nil {
 		return nil, err

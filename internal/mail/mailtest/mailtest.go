@@ -28,6 +28,12 @@ const (
 	SSL      Security = "SSL"
 )
 
+// The recipients that the server refuses, for good and for now.
+const (
+	Unknown = "unknown@example.com"
+	Busy    = "busy@example.com"
+)
+
 // Received is a message that the server accepted.
 type Received struct {
 	From      string
@@ -110,6 +116,12 @@ func (s *session) Mail(from string, _ *smtp.MailOptions) error {
 }
 
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
+	switch to {
+	case Unknown:
+		return &smtp.SMTPError{Code: 550, Message: "no such mailbox"}
+	case Busy:
+		return &smtp.SMTPError{Code: 450, Message: "try again later"}
+	}
 	s.message.To = append(s.message.To, to)
 	return nil
 }
