@@ -26,11 +26,22 @@ type Upload struct {
 	// Prune deactivates the bundle's DAGs that are neither in DAGs nor in Keep.
 	Prune bool
 	Keep  []string
+	// Deactivate names the DAGs to deactivate, in place of Prune.
+	Deactivate []string
 	// Paused, if set, pauses or unpauses the new DAGs of the upload, whatever their StartsPaused says.
 	Paused *bool
 	// IfVersion, if set, is the latest version that the only DAG must have; 0 means that it must not exist.
 	IfVersion *int
-	DryRun    bool
+	// IfUnchanged holds, by id, how DAGs stood when the upload was worked out. The zero value is one that did not exist.
+	IfUnchanged map[string]Standing
+	DryRun      bool
+}
+
+// Standing is all that an upload can change about a DAG.
+type Standing struct {
+	Bundle   string
+	Version  int
+	IsActive bool
 }
 
 // UploadedDAG is one DAG of an Upload.

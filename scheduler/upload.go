@@ -20,6 +20,11 @@ const (
 )
 
 func (c Upload) apply(l *loop) (result UploadResult, err error) {
+	for id, seen := range c.IfUnchanged {
+		if d := valueOf(l.dags[id]).DAG; seen != (Standing{d.Bundle, d.Version, d.IsActive}) {
+			return result, models.Refuse(models.ErrPrecondition, "DAG %q has just been changed by another upload; try again", id)
+		}
+	}
 	for _, u := range c.DAGs {
 		outcome, err := c.check(l.dags[u.DagID], u)
 		if err == nil && c.DryRun {
@@ -76,7 +81,7 @@ func (c Upload) check(d *dagState, u UploadedDAG) (UploadOutcome, error) {
 
 func (c Upload) pruned(l *loop) (ids []string) {
 	if !c.Prune {
-		return nil
+		return slices.DeleteFunc(slices.Clone(c.Deactivate), func(id string) bool { return l.dags[id] == nil })
 	}
 	kept := map[string]bool{}
 	for _, id := range c.Keep {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 
 	"github.com/baram-dev/baram/internal/bundle"
 	"github.com/baram-dev/baram/internal/dag"
@@ -95,15 +94,24 @@ func (s *Service) Rollback(ctx context.Context, dagID string, version int, calle
 // Reparse compiles the file of a DAG again, which renews what a Python file computes when it is parsed. It covers the
 // file's other DAGs too, but for those that a later upload has replaced.
 func (s *Service) Reparse(ctx context.Context, dagID string, caller Caller) error {
-	last, err := s.current(ctx, dagID)
-	switch {
-	case err != nil:
-		return err
-	case !last.IsActive:
-		return models.Refuse(models.ErrConflict, "DAG %q is inactive, because its file was removed; upload it again", dagID)
-	case s.synced(last):
-		return s.syncFolder(ctx, last.Fileloc)
+	for {
+		last, err := s.current(ctx, dagID)
+		switch {
+		case err != nil:
+			return err
+		case !last.IsActive:
+			return models.Refuse(models.ErrConflict, "DAG %q is inactive, because its file was removed; upload it again", dagID)
+		case s.synced(last):
+			return s.syncFolder(ctx, last.Fileloc)
+		}
+		if err := s.reparseOver(ctx, last, caller); !lostRace(err) {
+			return err
+		}
 	}
+}
+
+// reparseOver changes nothing unless every DAG that it touches, and the one whose file it read, is still as it was read.
+func (s *Service) reparseOver(ctx context.Context, last models.LatestVersion, caller Caller) error {
 	compiled, err := s.recompile(ctx, last)
 	if err != nil {
 		return err
@@ -112,31 +120,34 @@ func (s *Service) Reparse(ctx context.Context, dagID string, caller Caller) erro
 	if err != nil {
 		return err
 	}
-	fromFile := func(v models.LatestVersion) bool {
-		return v.IsActive && v.Bundle == last.Bundle && v.Fileloc == last.Fileloc && v.Source == last.Source && v.Fileset == last.Fileset
-	}
-	// One by one, since each is to replace only the version that was read.
-	for _, d := range compiled.DAGs {
-		known, exists := latest[d.ID]
-		if exists && !fromFile(known) || caller.permit(d.ID) != nil {
-			continue
-		}
-		command := scheduler.Upload{Bundle: last.Bundle, By: caller.Name, IfVersion: &known.Version}
-		if _, err := s.commit(ctx, command, []bundle.DAG{d}, compiled.Files); err != nil && !lostRace(err) {
-			return err
-		}
-	}
 	members, err := models.FindBundle(s.Store.Read(ctx), last.Bundle)
 	if err != nil {
 		return err
 	}
-	keep := idsWhere(members, func(member models.LatestVersion) bool {
-		return !fromFile(member) || caller.permit(member.DagID) != nil ||
-			slices.ContainsFunc(compiled.DAGs, func(d bundle.DAG) bool { return d.ID == member.DagID })
-	})
-	if len(keep) < len(members) {
-		_, err = s.record(ctx, scheduler.Upload{Bundle: last.Bundle, By: caller.Name, Prune: true, Keep: keep})
+	command := scheduler.Upload{Bundle: last.Bundle, By: caller.Name, IfUnchanged: map[string]scheduler.Standing{}}
+	expect := func(id string, v models.LatestVersion) {
+		command.IfUnchanged[id] = scheduler.Standing{Bundle: v.Bundle, Version: v.Version, IsActive: v.IsActive}
 	}
+	fromFile := func(v models.LatestVersion) bool {
+		return v.Bundle == last.Bundle && v.Fileloc == last.Fileloc && v.Source == last.Source && v.Fileset == last.Fileset
+	}
+	var dags []bundle.DAG
+	defined := map[string]bool{}
+	for _, d := range compiled.DAGs {
+		defined[d.ID] = true
+		if known, exists := latest[d.ID]; (!exists || fromFile(known)) && caller.permit(d.ID) == nil {
+			dags = append(dags, d)
+			expect(d.ID, known)
+		}
+	}
+	for _, member := range members {
+		if fromFile(member) && !defined[member.DagID] && caller.permit(member.DagID) == nil {
+			command.Deactivate = append(command.Deactivate, member.DagID)
+			expect(member.DagID, member)
+		}
+	}
+	expect(last.DagID, last)
+	_, err = s.commit(ctx, command, dags, compiled.Files)
 	return err
 }
 

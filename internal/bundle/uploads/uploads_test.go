@@ -162,6 +162,30 @@ func TestReparseFollowsTheFileButUndoesNoUpload(t *testing.T) {
 		b.python.ids, b.python.note = []string{"kept", "new", "other", "replaced"}, "changed"
 		b.must(b.Reparse(t.Context(), "kept", Caller{}))
 		b.want("kept@2 new@1 other@1 replaced@2")
+
+		b.python.ids = []string{"gone", "kept"}
+		b.must(b.Reparse(t.Context(), "kept", Caller{}))
+		b.want("gone@2 kept@2 other@1 replaced@2")
+	})
+}
+
+func TestUploadsDuringAReparseStay(t *testing.T) {
+	eachBench(t, func(b bench) {
+		b.python.ids = []string{"gone", "kept", "moved"}
+		b.upload("d.py", module)
+		b.python.ids = []string{"kept"}
+		// Permit is asked after the bundle has been read, and before the scheduler hears of the reparse.
+		race := sync.OnceFunc(func() {
+			b.upload("moved.yaml", document("moved", "x"))
+			b.upload("fresh.yaml", document("fresh", "x"))
+		})
+		b.must(b.Reparse(t.Context(), "kept", Caller{Permit: func(dagID string) error {
+			if dagID == "gone" {
+				race()
+			}
+			return nil
+		}}))
+		b.want("fresh@1 kept@1 moved@2")
 	})
 }
 
