@@ -127,6 +127,28 @@ func TestDependsOnPast(t *testing.T) {
 	})
 }
 
+func TestARunGivesWayToTheEarlierOneThatItWaitsFor(t *testing.T) {
+	story(t, func(g *rig) {
+		g.upload("d", "max_active_runs: 2", "free", "load depends_on_past: true")
+		g.trigger("d", "1")
+		g.failTask("1", "load")
+		g.succeedAll()
+		g.trigger("d", "2")
+		g.trigger("d", "3")
+		g.trigger("d", "4")
+		do(g, Clear{Selection: Selection{DagID: "d", RunID: "1"}, OnlyFailed: true, ResetRuns: true})
+		g.want("1", "queued: free=success load=none")
+		g.succeed("2", "free")
+		g.want("1", "running: free=success load=running")
+		g.want("2", "queued: free=success load=none")
+		for _, id := range []string{"1", "2", "3"} {
+			g.succeed(id, "load")
+		}
+		g.succeedAll()
+		g.want("4", "success: free=success load=success")
+	})
+}
+
 func TestConsecutiveFailuresPauseTheDAG(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "max_consecutive_failed_dag_runs: 2", "a")

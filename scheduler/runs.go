@@ -232,11 +232,34 @@ func (l *loop) admitLater(d *dagState) {
 
 // admit starts a DAG's oldest queued runs, as far as max_active_runs allows.
 func (l *loop) admit(d *dagState) {
-	for d.admitting = false; !d.IsPaused && d.queued.Len() > 0 && d.running < l.maxActiveRuns(d); {
-		r := d.queued.Peek()
-		d.queued.Remove(r)
-		l.start(r)
+	for d.admitting = false; !d.IsPaused && d.queued.Len() > 0; {
+		if d.running < l.maxActiveRuns(d) {
+			r := d.queued.Peek()
+			d.queued.Remove(r)
+			l.start(r)
+		} else if stuck := l.stuckRun(d); stuck != nil {
+			l.requeue(stuck)
+		} else {
+			return
+		}
 	}
+}
+
+// stuckRun returns the latest running run that can only wait for an earlier one which is queued, or nil. It must give
+// up its place, or clearing a task with depends_on_past could leave each waiting for the other.
+func (l *loop) stuckRun(d *dagState) (stuck *run) {
+	for key, waiters := range d.pastWaiters {
+		if earlier := l.runs[key.runPK]; earlier == nil || !earlier.InHeap() {
+			continue
+		}
+		for _, w := range waiters {
+			r := w.run
+			if r.counted && r.Verdict == "" && !r.unsettled && len(r.attempts)+len(r.waits) == 0 && (stuck == nil || stuck.Before(r)) {
+				stuck = r
+			}
+		}
+	}
+	return stuck
 }
 
 func (l *loop) start(r *run) {
@@ -291,6 +314,9 @@ func (l *loop) settleRun(r *run) error {
 			if err := l.ready(r, i); err != nil {
 				return err
 			}
+		}
+		if len(r.heldByPast) > 0 {
+			l.admitLater(r.dag)
 		}
 	}
 	return l.conclude(r)
