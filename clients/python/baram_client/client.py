@@ -1,10 +1,14 @@
 """The client: the generated operations, and what takes more than one request."""
 
+import gzip
 import logging
+import os
+import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import httpx
@@ -96,6 +100,23 @@ class Baram(Operations):
     def trigger_and_wait(self, dag_id: str, *, timeout: float = float("inf"), **body: Any) -> models.DAGRun:
         """Starts a run and waits for its end. A failed run is returned, not raised: check its `state`."""
         return self.wait(dag_id, self.trigger(dag_id, **body).dag_run_id, timeout=timeout)
+
+    def backup_database(self, path: str | os.PathLike[str]) -> None:
+        """Saves the SQLite database as a tar.gz. The file is replaced only once the archive has proved whole."""
+        with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
+            draft = Path(folder, "backup")
+            draft.touch(0o600)
+            with self.http.stream("POST", "/db/backup") as response, draft.open("wb") as file:
+                if not response.is_success:
+                    raise BaramError(response)
+                file.writelines(response.iter_bytes())
+                file.flush()
+                os.fsync(file.fileno())
+            with gzip.open(draft) as archive:
+                archive.seek(0, os.SEEK_END)  # Reading to the end checks the length and the checksum.
+            if not draft.stat().st_size:
+                raise EOFError("the backup is empty")
+            draft.replace(path)
 
     def follow_log(
         self, dag_id: str, dag_run_id: str, task_id: str, try_number: int = 1, *, map_index: int | None = None

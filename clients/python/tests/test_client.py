@@ -1,6 +1,7 @@
 """Run against the installed package and a real server by ../../clients_test.go."""
 
 import os
+import tarfile
 from datetime import datetime, timezone
 from functools import partial
 from pathlib import Path
@@ -80,6 +81,19 @@ def test_paging_goes_on_past_a_short_page(baram, monkeypatch):
         baram.post_variables(models.VariableInput(key=key, value=key))
     variables = paginate(partial(baram.get_variables, order_by="-key"), lambda page: page.variables)
     assert [baram.get_variable(variable.key).value for variable in variables] == keys
+
+
+def test_a_backup_is_kept_only_if_it_is_whole(baram, tmp_path):
+    path = tmp_path / "nightly.tar.gz"
+    baram.backup_database(path)
+    with tarfile.open(path) as archive:
+        assert "baram.db" in archive.getnames()
+    whole = path.read_bytes()
+    for cut in (whole[:-4], b""):
+        transport = httpx.MockTransport(lambda _, cut=cut: httpx.Response(200, content=cut))
+        with Baram(os.environ["BARAM_SERVER"], transport=transport) as broken, pytest.raises(EOFError):
+            broken.backup_database(path)
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], whole)
 
 
 def test_a_refusal_has_its_status_and_its_findings(baram):
