@@ -95,3 +95,19 @@ func TestFailoversUnderLoad(t *testing.T) {
 		}
 	})
 }
+
+func TestAResultThatMySQLCannotHoldFailsItsTask(t *testing.T) {
+	t.Parallel()
+	servers := harness.Replicas(t, testdb.MySQLURL(t), 2, "--max-xcom-size", "80MiB", "--parallelism", "1")
+	s := servers[0]
+	// The two tasks wait for each other, so that one reports through the leader and one through the inbox.
+	s.Upload(fmt.Sprintf(`{dag_id: big, tasks: [{task_id: a}, {task_id: b}], default_args: {operator: bash, cwd: %q, bash_command:
+  "touch {{ task.task_id }}; until [ -e a -a -e b ]; do sleep 0.1; done; head -c 17000000 /dev/zero | tr -c x x"}}`, t.TempDir()))
+	run := s.Trigger("big", nil)
+	run.Expect("failed")
+	for _, task := range run.Tasks() {
+		if !strings.Contains(task.String("error"), "max_allowed_packet") {
+			t.Errorf("the task ended as %v", task)
+		}
+	}
+}

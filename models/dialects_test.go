@@ -122,3 +122,48 @@ func TestBadMySQLURLsNameTheCauseAndHideThePassword(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatMySQLCannotHoldIsRefused(t *testing.T) {
+	t.Parallel()
+	store := testdb.Database{URL: testdb.MySQLURL(t)}.Open(t)
+	var packet int
+	if err := store.Read(t.Context()).Raw("SELECT @@max_allowed_packet").Scan(&packet).Error; err != nil {
+		t.Fatal(err)
+	}
+	if err := store.PutBlobs(t.Context(), make([]byte, packet+1)); !errors.Is(err, models.ErrTooLarge) {
+		t.Errorf("got %v", err)
+	}
+	fits := make([]byte, packet-64<<10)
+	err := store.PutBlobs(t.Context(), fits)
+	if back, errBack := models.FindBlob(store.Read(t.Context()), models.Hash(fits)); err != nil || len(back) != len(fits) {
+		t.Errorf("%d of %d bytes came back: %v, %v", len(back), len(fits), err, errBack)
+	}
+}
+
+func TestWaitingTooLongForALockInMySQLIsAnOutage(t *testing.T) {
+	t.Parallel()
+	store := testdb.Database{URL: testdb.MySQLURL(t)}.Open(t)
+	holder, err := store.Begin(t.Context(), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer holder.Rollback()
+	if err := store.Read(t.Context()).Exec("SELECT id FROM leader FOR UPDATE NOWAIT").Error; !models.IsOutage(err) {
+		t.Errorf("got %v", err)
+	}
+	if err := store.Read(t.Context()).Exec("SELECT nothing FROM leader").Error; err == nil || models.IsOutage(err) {
+		t.Errorf("a mistake gives %v", err)
+	}
+}
+
+func TestPostgresIgnoresAStricterDefaultIsolation(t *testing.T) {
+	t.Parallel()
+	database := testdb.Database{URL: testdb.PostgresURL(t)}
+	var level string
+	err := database.Open(t).Read(t.Context()).Exec(`DO $$ BEGIN
+		EXECUTE format('ALTER DATABASE %I SET default_transaction_isolation = serializable', current_database()); END $$`).Error
+	err = errors.Join(err, database.Open(t).Read(t.Context()).Raw("SHOW transaction_isolation").Scan(&level).Error)
+	if err != nil || level != "read committed" {
+		t.Error(level, err)
+	}
+}

@@ -45,7 +45,7 @@ func FilesetHash(files map[string][]byte) string {
 
 // PutBlobs stores each content under its Hash. Nothing refers to them until the scheduler records a version.
 func (s *Store) PutBlobs(ctx context.Context, contents ...[]byte) error {
-	return s.Write(WithAudit(ctx, nil), func(tx *gorm.DB) error { return putBlobs(tx, contents) })
+	return s.Write(WithAudit(ctx, nil), func(tx *gorm.DB) error { return s.putBlobs(tx, contents) })
 }
 
 // PutFiles stores files, by relative path, and returns their FilesetHash.
@@ -56,16 +56,19 @@ func (s *Store) PutFiles(ctx context.Context, files map[string][]byte) (string, 
 		rows = append(rows, File{Fileset: fileset, Path: path, Hash: Hash(files[path])})
 	}
 	return fileset, s.Write(WithAudit(ctx, nil), func(tx *gorm.DB) error {
-		if err := putBlobs(tx, slices.Collect(maps.Values(files))); err != nil || len(rows) == 0 {
+		if err := s.putBlobs(tx, slices.Collect(maps.Values(files))); err != nil || len(rows) == 0 {
 			return err
 		}
 		return tx.Clauses(clause.OnConflict{DoNothing: true}).CreateInBatches(rows, s.dialect.insertRows).Error
 	})
 }
 
-func putBlobs(tx *gorm.DB, contents [][]byte) error {
+func (s *Store) putBlobs(tx *gorm.DB, contents [][]byte) error {
 	byHash := make(map[string][]byte, len(contents))
 	for _, content := range contents {
+		if err := s.CheckSize("a file or a compiled DAG", len(content)); err != nil {
+			return err
+		}
 		byHash[Hash(content)] = content
 	}
 	refresh := clause.OnConflict{Columns: []clause.Column{{Name: "hash"}}, DoUpdates: clause.AssignmentColumns([]string{"stored_at"})}

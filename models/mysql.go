@@ -22,7 +22,11 @@ import (
 	"gorm.io/gorm"
 )
 
-const mysqlName = "mysql"
+const (
+	mysqlName = "mysql"
+	// restOfRow is room for the other columns of a row, which travel in the same packet as its largest value.
+	restOfRow = 64 << 10
+)
 
 // mysqlDialect serves MySQL 8 and MariaDB, which differ only in the name of the collation.
 func mysqlDialect(collation string) dialect {
@@ -68,11 +72,12 @@ func (s *Store) openMySQL(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	collation, err := exactCollation(ctx, connector)
+	collation, packet, err := inspectMySQL(ctx, connector)
 	if err != nil {
 		return err
 	}
 	s.dialect = mysqlDialect(collation)
+	s.dialect.largestValue = packet - restOfRow
 	open := func(connections int, patience time.Duration) (*gorm.DB, error) {
 		pool := sql.OpenDB(mysqlSessions{connector, []string{
 			"SET NAMES utf8mb4 COLLATE " + collation,
@@ -135,20 +140,20 @@ func parseMySQLURL(address string) (*mysql.Config, error) {
 	config.ClientFoundRows = true   // RowsAffected counts the rows that matched, as elsewhere.
 	config.InterpolateParams = true // One round trip for a statement, not two.
 	config.MaxAllowedPacket = 0     // Ask the database, so that a large batch is sent in pieces that it takes.
+	config.RejectReadOnly = true    // After a failover the old primary may stay up as a replica, and keep its connections.
 	return config, nil
 }
 
-// exactCollation names the collation that tells "a" from "A" and from "a ".
-func exactCollation(ctx context.Context, connector driver.Connector) (string, error) {
+// inspectMySQL returns the collation that tells "a" from "A" and from "a ", and the size of the largest packet.
+func inspectMySQL(ctx context.Context, connector driver.Connector) (collation string, packet int, err error) {
 	db := sql.OpenDB(connector)
 	defer db.Close()
-	var name string
-	err := db.QueryRowContext(ctx, "SELECT collation_name FROM information_schema.collations "+
-		"WHERE collation_name IN ('utf8mb4_0900_bin', 'utf8mb4_nopad_bin') ORDER BY 1 DESC").Scan(&name)
+	err = db.QueryRowContext(ctx, "SELECT collation_name, @@max_allowed_packet FROM information_schema.collations "+
+		"WHERE collation_name IN ('utf8mb4_0900_bin', 'utf8mb4_nopad_bin') ORDER BY 1 DESC").Scan(&collation, &packet)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = errors.New("this MySQL is too old; use MySQL 8.0.17 or later, or MariaDB 10.6 or later")
 	}
-	return name, err
+	return collation, packet, err
 }
 
 // mysqlSessions runs statements on each new connection, so that nothing depends on the database's own defaults.

@@ -21,6 +21,10 @@ func IsOutage(err error) bool {
 		// The classes: connection exception, insufficient resources, operator intervention and system error.
 		return slices.ContainsFunc([]string{"08", "53", "57", "58"}, func(class string) bool { return strings.HasPrefix(failure.Code, class) })
 	}
+	if failure, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		const diskFull, noMemory, tooManyConnections, shuttingDown, tableFull, lockTimeout, deadlock, killed = 1021, 1041, 1040, 1053, 1114, 1205, 1213, 1927
+		return slices.Contains([]uint16{diskFull, noMemory, tooManyConnections, shuttingDown, tableFull, lockTimeout, deadlock, killed}, failure.Number)
+	}
 	if failure, ok := errors.AsType[*modernc.Error](err); ok {
 		return slices.Contains([]int{codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_CANTOPEN, codes.SQLITE_BUSY}, failure.Code()&0xff)
 	}

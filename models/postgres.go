@@ -60,6 +60,8 @@ func (s *Store) openPostgres(url string) error {
 	config.RuntimeParams["application_name"] = "baram"
 	// A server that froze in mid-transaction must not hold its locks against the others.
 	config.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
+	// At a stricter level, a transaction that waited for another's lock would fail.
+	config.RuntimeParams["default_transaction_isolation"] = "read committed"
 	listening := config.Copy()
 	s.listen = func(ctx context.Context, wake func(Topic)) error { return listenOnPostgres(ctx, listening, wake) }
 	// Separate pools, so that a crowd of readers cannot keep the scheduler from a connection.

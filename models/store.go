@@ -35,6 +35,8 @@ type dialect struct {
 	alreadyApplied func(err error) bool
 	// betweenCommits, if set, is the statement that keeps a transaction from overlapping with one of the leader's.
 	betweenCommits string
+	// largestValue, if set, is the most bytes that one value of a row may have.
+	largestValue int
 	// shared is true if several servers may use the database.
 	shared bool
 	// saveRows is how many rows one of the scheduler's statements writes.
@@ -122,6 +124,14 @@ func (s *Store) Dialect() string { return s.dialect.name }
 
 // Shared reports whether several servers may use the database.
 func (s *Store) Shared() bool { return s.dialect.shared }
+
+// CheckSize refuses a value that the database would not take, however often it was sent.
+func (s *Store) CheckSize(what string, size int) error {
+	if limit := s.dialect.largestValue; limit > 0 && size > limit {
+		return Refuse(ErrTooLarge, "%s has %d bytes, and the database takes %d; raise its max_allowed_packet, and restart Baram", what, size, limit)
+	}
+	return nil
+}
 
 // Ping checks that the database answers.
 func (s *Store) Ping(ctx context.Context) error {

@@ -159,7 +159,10 @@ func (l *loop) recordProgress(a *attempt, p *protocol.Progress) {
 		return
 	}
 	a.Hostname, a.Unixname, a.PID = models.Text(p.Hostname), models.Text(p.Unixname), int(int32(p.PID))
-	a.RenderedFields = cmp.Or(models.Text(string(p.RenderedFields)), a.RenderedFields)
+	// They are only for show, so a task goes on without them.
+	if fields := models.Text(string(p.RenderedFields)); l.cfg.Store.CheckSize("the rendered fields", len(fields)) == nil {
+		a.RenderedFields = cmp.Or(fields, a.RenderedFields)
+	}
 	a.RenderedMapIndex = cmp.Or(models.Text(p.RenderedMapIndex), a.RenderedMapIndex)
 	l.touchAttempt(a)
 }
@@ -169,7 +172,7 @@ func (c Finish) apply(l *loop) (Done, error) {
 	if a == nil {
 		return Done{}, nil
 	}
-	xcoms, err := checkResult(a, c.Result)
+	xcoms, err := l.checkResult(a, c.Result)
 	if err != nil {
 		return Done{}, err
 	}
@@ -206,7 +209,7 @@ func (c Finish) apply(l *loop) (Done, error) {
 }
 
 // checkResult refuses a result that cannot be stored, and returns its XComs as rows.
-func checkResult(a *attempt, result protocol.Result) (xcoms []*models.XCom, err error) {
+func (l *loop) checkResult(a *attempt, result protocol.Result) (xcoms []*models.XCom, err error) {
 	switch result.Status {
 	case protocol.Succeeded, protocol.Failed, protocol.Skipped:
 	case protocol.Waiting:
@@ -221,6 +224,9 @@ func checkResult(a *attempt, result protocol.Result) (xcoms []*models.XCom, err 
 	}
 	for _, given := range result.XComs {
 		xcom, err := models.NewXCom(given.Key, given.Value)
+		if err == nil {
+			err = l.cfg.Store.CheckSize(fmt.Sprintf("XCom %q", given.Key), len(xcom.Value))
+		}
 		if err != nil {
 			return nil, err
 		}

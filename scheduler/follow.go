@@ -177,7 +177,7 @@ func (f *follower) turn(running context.Context, requests []*request) (epoch int
 	}
 	if err == nil && len(requests) > 0 {
 		f.lastUse = time.Now()
-		err = f.post(ctx, requests)
+		requests, err = f.post(ctx, requests)
 	}
 	if err != nil {
 		for _, r := range requests {
@@ -199,22 +199,30 @@ func (f *follower) turn(running context.Context, requests []*request) (epoch int
 	return epoch, won, err
 }
 
-func (f *follower) post(ctx context.Context, requests []*request) error {
-	letters := make([]models.Letter, len(requests))
-	for i, r := range requests {
+// post puts requests in the inbox. It returns those that it could not post, having answered any that is too large.
+func (f *follower) post(ctx context.Context, requests []*request) (unposted []*request, err error) {
+	var letters []models.Letter
+	for _, r := range requests {
 		content, err := r.encode()
-		if err != nil {
-			return err
+		if err == nil {
+			err = f.cfg.Store.CheckSize("the request to the leading replica", len(content))
 		}
-		letters[i] = models.Letter{ID: newID(), Content: content}
+		if err != nil {
+			r.fail(err)
+			continue
+		}
+		letters, unposted = append(letters, models.Letter{ID: newID(), Content: content}), append(unposted, r)
+	}
+	if len(letters) == 0 {
+		return nil, nil
 	}
 	if err := f.cfg.Store.Post(ctx, letters); err != nil {
-		return err
+		return unposted, err
 	}
-	for i, r := range requests {
+	for i, r := range unposted {
 		r.posted, f.relay.awaited[letters[i].ID] = time.Now(), r
 	}
-	return nil
+	return nil, nil
 }
 
 // campaign takes the lease if it is free, has stood still for its term, or was held by an earlier start of this server.

@@ -83,6 +83,9 @@ func (s *Server) writeXCom(ctx context.Context, of instanceKey, key string, valu
 			"the value has %d bytes, and an XCom may have %d; store the data elsewhere and pass its address", len(value), limit)
 	}
 	xcom, err := models.NewXCom(key, value)
+	if err == nil {
+		err = s.cfg.Store.CheckSize("the value", len(xcom.Value))
+	}
 	if err != nil {
 		return api.XCom{}, err
 	}

@@ -75,6 +75,9 @@ func (b *Backend) AppendLog(ctx context.Context, ref protocol.Ref, seq int, chun
 // PutXCom stores a value at once.
 func (b *Backend) PutXCom(ctx context.Context, ref protocol.Ref, key string, value json.RawMessage) error {
 	xcom, err := models.NewXCom(key, value)
+	if err == nil {
+		err = b.Store.CheckSize("the XCom", len(xcom.Value))
+	}
 	if err != nil {
 		return translate(err)
 	}
