@@ -55,13 +55,6 @@ func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
 	return list[DAGView](query, page, dagSorting, asDAGView)
 }
 
-// DAGsOfSource lists the DAGs whose latest version comes from the file with this hash.
-func DAGsOfSource(db *gorm.DB, source string) (ids []string, err error) {
-	err = db.Table("dags d").Joins("JOIN dag_versions v ON v.dag_id = d.dag_id AND v.version = d.version").
-		Where("v.source = ?", source).Pluck("d.dag_id", &ids).Error
-	return ids, err
-}
-
 // DAGsOfFile lists the DAGs that a file of a bundle last gave.
 func DAGsOfFile(db *gorm.DB, bundle, fileloc string) (ids []string, err error) {
 	err = db.Model(&DAG{}).Where("bundle = ? AND fileloc = ?", bundle, fileloc).Pluck("dag_id", &ids).Error
