@@ -67,11 +67,13 @@ func (e BackfillState) Valid() bool {
 // Defines values for CleanTable.
 const (
 	CleanTableAuditLog          CleanTable = "audit_log"
+	CleanTableBackfill          CleanTable = "backfill"
 	CleanTableDagRun            CleanTable = "dag_run"
 	CleanTableDagVersion        CleanTable = "dag_version"
 	CleanTableDatasetEvent      CleanTable = "dataset_event"
 	CleanTablePythonEnvironment CleanTable = "python_environment"
 	CleanTableTaskLog           CleanTable = "task_log"
+	CleanTableToken             CleanTable = "token"
 	CleanTableUploadedFile      CleanTable = "uploaded_file"
 	CleanTableWebhookDelivery   CleanTable = "webhook_delivery"
 	CleanTableXcom              CleanTable = "xcom"
@@ -82,6 +84,8 @@ func (e CleanTable) Valid() bool {
 	switch e {
 	case CleanTableAuditLog:
 		return true
+	case CleanTableBackfill:
+		return true
 	case CleanTableDagRun:
 		return true
 	case CleanTableDagVersion:
@@ -91,6 +95,8 @@ func (e CleanTable) Valid() bool {
 	case CleanTablePythonEnvironment:
 		return true
 	case CleanTableTaskLog:
+		return true
+	case CleanTableToken:
 		return true
 	case CleanTableUploadedFile:
 		return true
@@ -1962,30 +1968,32 @@ type WebhookCollection struct {
 
 // WebhookDelivery defines model for WebhookDelivery.
 type WebhookDelivery struct {
-	Attempts    int    `json:"attempts"`
 	CreatedAt   Time   `json:"created_at"`
 	DagID       string `json:"dag_id"`
 	DagRunID    string `json:"dag_run_id"`
 	DeliveredAt *Time  `json:"delivered_at"`
 
-	// DeliveryID The webhook-id header of each of its attempts.
+	// DeliveryID The webhook-id header of each of its tries.
 	DeliveryID string `json:"delivery_id"`
 
 	// Kind webhook, email or python.
 	Kind      string  `json:"kind"`
 	LastError *string `json:"last_error"`
 
-	// LastStatus The HTTP status of the last attempt.
-	LastStatus    *int          `json:"last_status"`
-	MapIndex      *int          `json:"map_index"`
-	NextAttemptAt *Time         `json:"next_attempt_at"`
-	State         DeliveryState `json:"state"`
+	// LastStatus The HTTP status of the last try.
+	LastStatus *int          `json:"last_status"`
+	MapIndex   *int          `json:"map_index"`
+	NextTryAt  *Time         `json:"next_try_at"`
+	State      DeliveryState `json:"state"`
 
 	// Target Where it goes, without secrets.
-	Target    string  `json:"target"`
-	TaskID    *string `json:"task_id"`
-	TryNumber *int    `json:"try_number"`
-	Type      string  `json:"type"`
+	Target string  `json:"target"`
+	TaskID *string `json:"task_id"`
+
+	// Tries How often it has been sent.
+	Tries     int    `json:"tries"`
+	TryNumber *int   `json:"try_number"`
+	Type      string `json:"type"`
 
 	// WebhookID The subscription; null for the callback of a DAG or a task.
 	WebhookID *int64 `json:"webhook_id"`

@@ -3822,7 +3822,9 @@ components:
     CleanTable:
       type: string
       description: A kind of history. A run takes its task instances, tries, XComs and logs with it.
-      enum: [dag_run, task_log, xcom, webhook_delivery, dataset_event, audit_log, dag_version, uploaded_file, python_environment]
+      enum:
+        [dag_run, task_log, xcom, backfill, webhook_delivery, dataset_event, token, audit_log, dag_version, uploaded_file,
+         python_environment]
     CleanRequest:
       type: object
       additionalProperties: false
@@ -3888,9 +3890,9 @@ components:
       type: object
       required:
         [delivery_id, webhook_id, kind, type, state, target, dag_id, dag_run_id, task_id, map_index, try_number,
-         attempts, last_status, last_error, created_at, next_attempt_at, delivered_at]
+         tries, last_status, last_error, created_at, next_try_at, delivered_at]
       properties:
-        delivery_id: {type: string, description: The webhook-id header of each of its attempts.}
+        delivery_id: {type: string, description: The webhook-id header of each of its tries.}
         webhook_id:
           type: integer
           format: int64
@@ -3905,11 +3907,11 @@ components:
         task_id: {type: string, nullable: true}
         map_index: {type: integer, nullable: true}
         try_number: {type: integer, nullable: true}
-        attempts: {type: integer}
-        last_status: {type: integer, nullable: true, description: The HTTP status of the last attempt.}
+        tries: {type: integer, description: How often it has been sent.}
+        last_status: {type: integer, nullable: true, description: The HTTP status of the last try.}
         last_error: {type: string, nullable: true}
         created_at: {type: string, format: date-time}
-        next_attempt_at: {type: string, format: date-time, nullable: true}
+        next_try_at: {type: string, format: date-time, nullable: true}
         delivered_at: {type: string, format: date-time, nullable: true}
     WebhookDeliveryCollection:
       type: object

@@ -133,7 +133,7 @@ func ListDeliveries(db *gorm.DB, filter DeliveryFilter, page Page) ([]Delivery, 
 	query = whereSet(query, "state", filter.State)
 	query = whereSet(query, "subscription_id", filter.SubscriptionID)
 	return list[Delivery](query, page, sorting{
-		columns:  map[string]string{"created_at": "created_at", "dag_id": "dag_id", "type": "type", "state": "state", "attempts": "tries"},
+		columns:  map[string]string{"created_at": "created_at", "dag_id": "dag_id", "type": "type", "state": "state", "tries": "tries"},
 		fallback: "-created_at", unique: "id",
 	})
 }

@@ -86,6 +86,17 @@ func (p Purge) Deliveries(ctx context.Context) (int64, error) {
 	return removeOld[string](ctx, p, &Delivery{}, "finished_at < ?")
 }
 
+// Backfills deletes those that have ended, and keeps their runs. Each takes all its intervals along, so they go singly.
+func (p Purge) Backfills(ctx context.Context) (int64, error) {
+	ended := p.Store.Read(ctx).Model(&Backfill{}).Where("completed_at < ?", p.Before)
+	return inBatches(ended, "id", batchRows, inTurn(func(id int64) (int64, error) { return p.remove(ctx, &Backfill{}, "id = ?", id) }))
+}
+
+// Tokens deletes those that have expired. The tokens that one has issued go with it, and never outlast it.
+func (p Purge) Tokens(ctx context.Context) (int64, error) {
+	return removeOld[string](ctx, p, &Token{}, "expires_at < ?")
+}
+
 // DatasetEvents deletes the events that no DAG waits to consume and no run has consumed. An event is queued as it is
 // made, and leaves the queue in the commit that consumes it, so one that is in neither table never will be.
 func (p Purge) DatasetEvents(ctx context.Context) (int64, error) {

@@ -196,6 +196,25 @@ func TestPurgeOfRecords(t *testing.T) {
 	})
 }
 
+func TestPurgeOfBackfillsAndTokens(t *testing.T) {
+	eachHistory(t, func(t *testing.T, h *history) {
+		h.create(&models.DAG{DagID: "a"})
+		for id, end := range map[int64]*time.Time{1: new(day(1)), 2: new(day(200)), 3: nil} {
+			h.create(&models.Backfill{ID: id, DagID: "a", FromDate: day(0), ToDate: day(0), UpdatedAt: day(0), CompletedAt: end},
+				&models.BackfillInterval{BackfillID: id, IntervalStart: day(0), IntervalEnd: day(1)})
+		}
+		h.removes(1, models.Purge.Backfills)
+		h.left("backfill_intervals", "backfill_id", "2 3")
+
+		h.create(&models.User{ID: 1, ChangedAt: day(0)})
+		for id, expiry := range map[string]*time.Time{"old": new(day(1)), "recent": new(day(200)), "lasting": nil} {
+			h.create(&models.Token{ID: id, UserID: 1, DAGs: []string{}, CreatedAt: day(0), ExpiresAt: expiry})
+		}
+		h.removes(1, models.Purge.Tokens)
+		h.left("tokens", "id", "lasting recent")
+	})
+}
+
 func TestPurgeOfLogsAndXComsKeepsTheRuns(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
 		h.create(&models.DAG{DagID: "a"})

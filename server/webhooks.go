@@ -163,7 +163,7 @@ func webhookOf(s webhooks.Subscription) api.Webhook {
 func deliveryOf(d models.Delivery) api.WebhookDelivery {
 	shown := api.WebhookDelivery{
 		DeliveryID: d.ID, WebhookID: d.SubscriptionID, Type: d.Type, State: api.DeliveryState(d.State), DagID: d.DagID, DagRunID: d.RunID,
-		Attempts: d.Tries, LastStatus: orNull(d.LastStatus), LastError: orNull(d.LastError), CreatedAt: api.At(d.CreatedAt),
+		Tries: d.Tries, LastStatus: orNull(d.LastStatus), LastError: orNull(d.LastError), CreatedAt: api.At(d.CreatedAt),
 	}
 	shown.Kind, shown.Target = webhooks.Describe(d)
 	if d.TaskID != "" {
@@ -171,7 +171,7 @@ func deliveryOf(d models.Delivery) api.WebhookDelivery {
 	}
 	switch d.State {
 	case models.DeliveryPending:
-		shown.NextAttemptAt = new(api.At(d.NextTryAt))
+		shown.NextTryAt = new(api.At(d.NextTryAt))
 	case models.DeliveryDelivered:
 		shown.DeliveredAt = new(api.At(val(d.FinishedAt)))
 	}

@@ -50,9 +50,11 @@ func (c *Cleaner) steps() []step {
 		{TaskLog, models.Purge.TaskLogs},
 		{"xcom", models.Purge.XComs},
 		{"dag_run", c.runs},
+		{"backfill", models.Purge.Backfills},
 		{"dataset_event", models.Purge.DatasetEvents},
 		{"dag_version", models.Purge.Versions},
 		{"webhook_delivery", models.Purge.Deliveries},
+		{"token", models.Purge.Tokens},
 		{AuditLog, models.Purge.AuditLog},
 		{"python_environment", c.environments},
 	}

@@ -1199,8 +1199,10 @@ class CleanRequest(Model):
                 "dag_run",
                 "task_log",
                 "xcom",
+                "backfill",
                 "webhook_delivery",
                 "dataset_event",
+                "token",
                 "audit_log",
                 "dag_version",
                 "uploaded_file",
@@ -1219,8 +1221,10 @@ class CleanCount(Model):
             "dag_run",
             "task_log",
             "xcom",
+            "backfill",
             "webhook_delivery",
             "dataset_event",
+            "token",
             "audit_log",
             "dag_version",
             "uploaded_file",
@@ -1283,7 +1287,7 @@ class WebhookSecret(Model):
 
 
 class WebhookDelivery(Model):
-    delivery_id: Annotated[str, Field(description="The webhook-id header of each of its attempts.")]
+    delivery_id: Annotated[str, Field(description="The webhook-id header of each of its tries.")]
     webhook_id: Annotated[int | None, Field(description="The subscription; null for the callback of a DAG or a task.")]
     kind: Annotated[str, Field(description="webhook, email or python.")]
     type: str
@@ -1294,11 +1298,11 @@ class WebhookDelivery(Model):
     task_id: Annotated[str | None, Field(...)]
     map_index: Annotated[int | None, Field(...)]
     try_number: Annotated[int | None, Field(...)]
-    attempts: int
-    last_status: Annotated[int | None, Field(description="The HTTP status of the last attempt.")]
+    tries: Annotated[int, Field(description="How often it has been sent.")]
+    last_status: Annotated[int | None, Field(description="The HTTP status of the last try.")]
     last_error: Annotated[str | None, Field(...)]
     created_at: AwareDatetime
-    next_attempt_at: Annotated[AwareDatetime | None, Field(...)]
+    next_try_at: Annotated[AwareDatetime | None, Field(...)]
     delivered_at: Annotated[AwareDatetime | None, Field(...)]
 
 

@@ -1766,7 +1766,7 @@ export interface components {
          * @description A kind of history. A run takes its task instances, tries, XComs and logs with it.
          * @enum {string}
          */
-        CleanTable: "dag_run" | "task_log" | "xcom" | "webhook_delivery" | "dataset_event" | "audit_log" | "dag_version" | "uploaded_file" | "python_environment";
+        CleanTable: "dag_run" | "task_log" | "xcom" | "backfill" | "webhook_delivery" | "dataset_event" | "token" | "audit_log" | "dag_version" | "uploaded_file" | "python_environment";
         CleanRequest: {
             /**
              * Format: date-time
@@ -1833,7 +1833,7 @@ export interface components {
         /** @enum {string} */
         DeliveryState: "pending" | "delivered" | "failed";
         WebhookDelivery: {
-            /** @description The webhook-id header of each of its attempts. */
+            /** @description The webhook-id header of each of its tries. */
             delivery_id: string;
             /**
              * Format: int64
@@ -1851,14 +1851,15 @@ export interface components {
             task_id: string | null;
             map_index: number | null;
             try_number: number | null;
-            attempts: number;
-            /** @description The HTTP status of the last attempt. */
+            /** @description How often it has been sent. */
+            tries: number;
+            /** @description The HTTP status of the last try. */
             last_status: number | null;
             last_error: string | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
-            next_attempt_at: string | null;
+            next_try_at: string | null;
             /** Format: date-time */
             delivered_at: string | null;
         };
