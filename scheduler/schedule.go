@@ -18,7 +18,8 @@ func nextInterval(document *dag.DAG, last *timetable.Interval, now time.Time) *t
 		return nil
 	}
 	next, ok := table.Next(last, now)
-	if !ok {
+	// A later time could be stored in SQLite but not read back, and no load would ever succeed again.
+	if !ok || next.End.UTC().Year() > 9999 {
 		return nil
 	}
 	return &timetable.Interval{Start: models.Instant(next.Start), End: models.Instant(next.End)}

@@ -136,3 +136,18 @@ func TestBackfillsThatAreRefused(t *testing.T) {
 		refused(g, command, models.ErrInvalid, "depends_on_past")
 	})
 }
+
+func TestValuesAtTheEdgeOfTheirColumnsStopNothing(t *testing.T) {
+	story(t, func(g *rig) {
+		g.upload("never", "schedule: '@daily', start_date: 9999-12-31", "a")
+		g.upload("d", "schedule: '@daily', start_date: 2026-02-28", "a retries: 2147483647")
+		g.succeedAll()
+		do(g, CreateBackfill{Backfill: models.Backfill{
+			DagID: "d", FromDate: at("2026-02-28"), ToDate: at("2026-02-28"), Reprocess: models.ReprocessAll, MaxActiveRuns: 1,
+		}})
+		g.equal(len(g.launches), 1)
+		g.succeedAll()
+		g.crash()
+		g.equal(g.runs("d", "01-02")+g.runs("never", "01-02"), "02-28=success")
+	})
+}

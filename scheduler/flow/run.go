@@ -2,6 +2,7 @@ package flow
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"sort"
 	"time"
@@ -259,7 +260,7 @@ func (r *Run) tellListeners(i *Instance) {
 func (r *Run) Reset(i *Instance, state models.State, now time.Time) {
 	r.Set(i, state, now)
 	i.describe()
-	i.MaxTries, i.Clears, i.WipeXComs = i.TryNumber+i.Task.Retries, i.Clears+1, true
+	i.MaxTries, i.Clears, i.WipeXComs = min(i.TryNumber+i.Task.Retries, math.MaxInt32), i.Clears+1, true
 	i.FirstStartDate, i.StartDate, i.EndDate, i.Duration, i.Wait = nil, nil, nil, nil, nil
 	p := &r.tasks[i.node.index]
 	p.sized, p.pastMet = false, false
