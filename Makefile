@@ -5,7 +5,7 @@ VERSION ?= 0.1.0
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 
-.PHONY: tools run build test lint generate fuzz bench soak dist
+.PHONY: tools run build test test-deployment lint generate fuzz bench soak dist
 
 # Builds, and serves on SQLite. Settings go in ARGS, as in: make run ARGS='--listen :9000'
 run: build
@@ -22,6 +22,10 @@ dist: build
 # The suites start their own throwaway servers. Those that lack a program are left out, and listed at the end.
 test: build
 	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test ./...
+
+# Builds the image, and runs it in a throwaway Kubernetes cluster. The script says what that needs.
+test-deployment:
+	scripts/test-deployment
 
 # `make test` runs only the seeds of these.
 FUZZTIME ?= 30s

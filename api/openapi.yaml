@@ -4104,6 +4104,7 @@ components:
         - $ref: '#/components/schemas/EmailTask'
         - $ref: '#/components/schemas/SparkSubmitTask'
         - $ref: '#/components/schemas/GRPCTask'
+        - $ref: '#/components/schemas/KubernetesPodTask'
         - $ref: '#/components/schemas/FileSensorTask'
         - $ref: '#/components/schemas/PythonSensorTask'
         - $ref: '#/components/schemas/BashSensorTask'
@@ -4154,6 +4155,20 @@ components:
           type: string
           enum: [local, sequential, queue, kubernetes, LocalExecutor, SequentialExecutor, CeleryExecutor, KubernetesExecutor]
           description: Where the task runs. The server's own executor unless set.
+        executor_config:
+          type: object
+          description: What the Kubernetes executor changes in the task's pod. Other executors ignore it.
+          properties:
+            image: {type: string, description: An image that is built on Baram's.}
+            resources:
+              type: object
+              description: 'The container''s share of the node, by resource, such as cpu and memory.'
+              properties:
+                requests: {type: object, additionalProperties: {type: string}}
+                limits: {type: object, additionalProperties: {type: string}}
+            env: {type: object, additionalProperties: {type: string}, description: Variables for the task.}
+            node_selector: {type: object, additionalProperties: {type: string}, description: Labels that the node must have.}
+            pod_override: {type: object, additionalProperties: {}, description: Any part of a pod's manifest.}
         max_active_tis_per_dag: {type: integer, minimum: 1, description: 'How many instances may run at once, across all runs.'}
         max_active_tis_per_dagrun: {type: integer, minimum: 1, description: How many mapped instances may run at once in one run.}
         do_xcom_push: {type: boolean, description: Whether the result is kept as the XCom return_value. True unless set.}
@@ -4411,6 +4426,33 @@ components:
             data: {type: object, additionalProperties: {}, x-template: text, description: 'The request, in its JSON form.'}
             metadata: {type: object, additionalProperties: {type: string}, x-template: text, description: Metadata to send with the call.}
             log_response: {type: boolean, description: Whether the response is logged.}
+    KubernetesPodTask:
+      description: Runs any image in a pod, and copies its output to the log. The JSON that it writes to /airflow/xcom/return.json is the result.
+      x-airflow-class: KubernetesPodOperator
+      x-required: [image]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [kubernetes_pod, KubernetesPodOperator]}
+            image: {type: string, x-template: text, description: The image to run.}
+            cmds: {type: array, items: {type: string}, x-template: text, description: The command. The image's entrypoint unless set.}
+            arguments: {type: array, items: {type: string}, x-template: text, description: The command's arguments.}
+            env_vars: {type: object, additionalProperties: {type: string}, x-template: text, description: Variables for the command.}
+            name: {type: string, x-template: text, description: What the pod's name begins with. The task's id unless set.}
+            namespace: {type: string, x-template: text, description: 'Where the pod runs. That of the connection, or else of the kubeconfig, unless set.'}
+            kubernetes_conn_id: {type: string, description: 'The connection that names the cluster. kubernetes_default, if there is one, unless set.'}
+            image_pull_policy: {type: string, enum: [Always, IfNotPresent, Never], description: When the node pulls the image.}
+            container_resources: {type: object, additionalProperties: {}, x-template: text, description: The container's requests and limits.}
+            node_selector: {type: object, additionalProperties: {type: string}, x-template: text, description: Labels that the node must have.}
+            labels: {type: object, additionalProperties: {type: string}, x-template: text, description: Labels for the pod.}
+            annotations: {type: object, additionalProperties: {type: string}, x-template: text, description: Annotations for the pod.}
+            service_account_name: {type: string, description: The service account that the pod runs as.}
+            pod_template_dict: {type: object, additionalProperties: {}, x-template: text, description: 'A pod''s manifest to start from, for volumes, secrets and all else.'}
+            startup_timeout_seconds: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: 'How long the pod may wait for quota, a node and its image. 120s unless set.'}
+            on_finish_action: {type: string, enum: [delete_pod, delete_succeeded_pod, keep_pod], description: What becomes of a pod that has exited. delete_pod unless set.}
+            skip_on_exit_code: {allOf: [{$ref: '#/components/schemas/DocumentIntegers'}], description: The exit codes that skip the task.}
     FileSensorTask:
       description: Waits for a file, or for a folder that holds one.
       x-airflow-class: FileSensor

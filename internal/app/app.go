@@ -71,7 +71,7 @@ type App struct {
 func Open(ctx context.Context, cfg *config.Server, build Build, log *slog.Logger) (*App, error) {
 	a := &App{cfg: cfg, log: log, hub: server.NewHub(), metrics: metrics.New(), logsDiscarded: make(chan struct{}, 1)}
 	for _, step := range []func(context.Context) error{
-		a.listen, a.openStore, a.openAccess, a.openRunner, a.openQueue, a.openScheduler,
+		a.listen, a.openStore, a.openAccess, a.openRunner, a.openQueue, a.openKubernetes, a.openScheduler,
 		func(context.Context) error { return a.openServer(build) }, a.leaveAddress,
 	} {
 		if err := step(ctx); err != nil {

@@ -24,6 +24,8 @@ type Server struct {
 	ShutdownGrace, KillGrace                  time.Duration
 	MaxActiveTasksPerDAG, MaxActiveRunsPerDAG int
 
+	Kubernetes Kubernetes
+
 	DAGsFolder      string
 	Python          string
 	InstallPackages bool
@@ -55,6 +57,7 @@ func NewServer() *Server {
 	c.neighbour = func() *Set { return &NewWorker().Set }
 	c.defineServing()
 	c.defineRunning()
+	c.Kubernetes.define(&c.Set)
 	c.defineSecurity()
 	c.defineRetention()
 	c.defineLimits()

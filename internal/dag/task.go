@@ -53,6 +53,8 @@ type Task struct {
 	Executor              string `json:"executor,omitempty"`               // Airflow's name for it; empty is the server's default
 	MaxActiveTisPerDag    int    `json:"max_active_tis_per_dag,omitempty"` // 0 is no limit
 	MaxActiveTisPerDagrun int    `json:"max_active_tis_per_dagrun,omitempty"`
+	// ExecutorConfig is what the Kubernetes executor changes in the task's pod.
+	ExecutorConfig json.RawMessage `json:"executor_config,omitempty"`
 
 	DoXComPush      bool     `json:"do_xcom_push"`
 	MultipleOutputs bool     `json:"multiple_outputs,omitempty"`

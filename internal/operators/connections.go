@@ -24,12 +24,14 @@ func TestConnection(ctx context.Context, conn protocol.Connection) error {
 		test = testGRPC
 	case "spark":
 		test = testSpark
+	case "kubernetes":
+		test = testKubernetes
 	case "fs":
 		test = testFolder
 	default:
 		if _, err := database.Dialect(conn); err != nil {
 			return fmt.Errorf("a connection of the type %.64q cannot be tested: those that can are "+
-				"fs, grpc, http, mysql, postgres, smtp, spark and sqlite", conn.Type)
+				"fs, grpc, http, kubernetes, mysql, postgres, smtp, spark and sqlite", conn.Type)
 		}
 		test = database.Test
 	}

@@ -39,6 +39,7 @@ func Builtin() Registry {
 		"sql":             Func(sqlQuery),
 		"spark_submit":    Func(sparkSubmit),
 		"grpc":            Func(grpcCall),
+		"kubernetes_pod":  Func(kubernetesPod),
 		"email":           Func(email),
 
 		"file_sensor":          Func(fileSensor),

@@ -140,6 +140,19 @@ with DAG("a", schedule=CronTriggerTimetable("0 6 * * *", timezone="Asia/Seoul"),
 	}
 }
 
+func TestExecutorConfigTakesTheDocumentsForm(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	file := inDAG(`BashOperator(task_id="a", bash_command="true", executor_config={
+    "pod_override": {"spec": {"priorityClassName": "low"}}, "pod_template_file": "big.yaml",
+    "KubernetesExecutor": {"image": "etl:2", "limit_cpu": 2, "labels": {"team": "data"}, "volumes": [], "envs": {"KEY": Variable.get("api_token")}}})`)
+	b.Variables["api_token"] = "hunter2-hunter2"
+	holds(t, dag.Problems(b.compile(file).Warnings).Error(),
+		"ignores pod_template_file in executor_config", "ignores volumes in executor_config", "a secret in executor_config")
+	holds(t, string(b.dag(file).Task("a").ExecutorConfig), `"image":"etl:2"`, `"resources":{"limits":{"cpu":"2"}}`, `"env":{"KEY":"***"}`,
+		`"metadata":{"labels":{"team":"data"}}`, `"spec":{"priorityClassName":"low"}`)
+}
+
 func TestWarnings(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

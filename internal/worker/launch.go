@@ -31,6 +31,8 @@ type station struct {
 	log    *slog.Logger
 	client *remote.Client
 	host   *host.Host
+	// pod is nil on a worker.
+	pod *podBackend
 }
 
 func openStation(cfg config.Remote, name, token string, log *slog.Logger) (*station, error) {
@@ -55,7 +57,11 @@ func (s *station) claim(ctx, reporting context.Context, ref protocol.Ref) (*runn
 		if err == nil {
 			a := grant.Assignment
 			s.log.Info("starting a task", "dag_id", a.DagID, "run_id", a.Run.RunID, "task_id", a.TaskID, "map_index", a.MapIndex, "try", a.TryNumber)
-			return s.host.Runner(s.client.Backend(grant), grant.Settings).Prepare(a), nil
+			backend := s.client.Backend(grant)
+			if s.pod != nil {
+				s.pod.Backend, backend = backend, s.pod
+			}
+			return s.host.Runner(backend, grant.Settings).Prepare(a), nil
 		}
 		if remote.StatusOf(err) != 0 {
 			return nil, err
@@ -79,8 +85,8 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// RunAttempt claims one launch, runs it and reports its result. A task that fails is no error, and neither is a launch that
-// is over or another's. The end of ctx stops the task.
+// RunAttempt claims one launch, runs it and reports its result. A task that fails by itself is no error, and neither is a
+// launch that is over or another's. The end of ctx stops the task.
 func RunAttempt(ctx context.Context, cfg *config.Attempt, log *slog.Logger) (err error) {
 	token, err := os.ReadFile(cfg.TokenFile)
 	if err != nil {
@@ -92,6 +98,7 @@ func RunAttempt(ctx context.Context, cfg *config.Attempt, log *slog.Logger) (err
 		return err
 	}
 	defer func() { err = errors.Join(err, s.close()) }()
+	s.pod = &podBackend{signalled: func() bool { return ctx.Err() != nil }}
 
 	reporting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
@@ -105,5 +112,5 @@ func RunAttempt(ctx context.Context, cfg *config.Attempt, log *slog.Logger) (err
 	}
 	defer context.AfterFunc(ctx, func() { launch.Stop("the task's pod was shut down while the task ran") })()
 	launch.Run(reporting)
-	return nil
+	return s.pod.withheld
 }

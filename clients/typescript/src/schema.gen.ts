@@ -2008,7 +2008,7 @@ export interface components {
             template_fields?: string[];
         };
         /** @description A task. Its operator decides which arguments it takes. */
-        DocumentTask: components["schemas"]["EmptyTask"] | components["schemas"]["BashTask"] | components["schemas"]["PythonTask"] | components["schemas"]["BranchTask"] | components["schemas"]["BranchPythonTask"] | components["schemas"]["ShortCircuitTask"] | components["schemas"]["LatestOnlyTask"] | components["schemas"]["TriggerDagRunTask"] | components["schemas"]["HTTPTask"] | components["schemas"]["SQLTask"] | components["schemas"]["EmailTask"] | components["schemas"]["SparkSubmitTask"] | components["schemas"]["GRPCTask"] | components["schemas"]["FileSensorTask"] | components["schemas"]["PythonSensorTask"] | components["schemas"]["BashSensorTask"] | components["schemas"]["HTTPSensorTask"] | components["schemas"]["SQLSensorTask"] | components["schemas"]["ExternalTaskSensorTask"] | components["schemas"]["TimeDeltaSensorTask"] | components["schemas"]["DateTimeSensorTask"];
+        DocumentTask: components["schemas"]["EmptyTask"] | components["schemas"]["BashTask"] | components["schemas"]["PythonTask"] | components["schemas"]["BranchTask"] | components["schemas"]["BranchPythonTask"] | components["schemas"]["ShortCircuitTask"] | components["schemas"]["LatestOnlyTask"] | components["schemas"]["TriggerDagRunTask"] | components["schemas"]["HTTPTask"] | components["schemas"]["SQLTask"] | components["schemas"]["EmailTask"] | components["schemas"]["SparkSubmitTask"] | components["schemas"]["GRPCTask"] | components["schemas"]["KubernetesPodTask"] | components["schemas"]["FileSensorTask"] | components["schemas"]["PythonSensorTask"] | components["schemas"]["BashSensorTask"] | components["schemas"]["HTTPSensorTask"] | components["schemas"]["SQLSensorTask"] | components["schemas"]["ExternalTaskSensorTask"] | components["schemas"]["TimeDeltaSensorTask"] | components["schemas"]["DateTimeSensorTask"];
         /** @description The fields that every task takes. */
         DocumentTaskFields: {
             task_id: components["schemas"]["DocumentID"];
@@ -2072,6 +2072,32 @@ export interface components {
              * @enum {string}
              */
             executor?: "local" | "sequential" | "queue" | "kubernetes" | "LocalExecutor" | "SequentialExecutor" | "CeleryExecutor" | "KubernetesExecutor";
+            /** @description What the Kubernetes executor changes in the task's pod. Other executors ignore it. */
+            executor_config?: {
+                /** @description An image that is built on Baram's. */
+                image?: string;
+                /** @description The container's share of the node, by resource, such as cpu and memory. */
+                resources?: {
+                    requests?: {
+                        [key: string]: string;
+                    };
+                    limits?: {
+                        [key: string]: string;
+                    };
+                };
+                /** @description Variables for the task. */
+                env?: {
+                    [key: string]: string;
+                };
+                /** @description Labels that the node must have. */
+                node_selector?: {
+                    [key: string]: string;
+                };
+                /** @description Any part of a pod's manifest. */
+                pod_override?: {
+                    [key: string]: unknown;
+                };
+            };
             /** @description How many instances may run at once, across all runs. */
             max_active_tis_per_dag?: number;
             /** @description How many mapped instances may run at once in one run. */
@@ -2388,6 +2414,63 @@ export interface components {
             };
             /** @description Whether the response is logged. */
             log_response?: boolean;
+        };
+        /** @description Runs any image in a pod, and copies its output to the log. The JSON that it writes to /airflow/xcom/return.json is the result. */
+        KubernetesPodTask: components["schemas"]["DocumentTaskFields"] & {
+            /** @enum {string} */
+            operator: "kubernetes_pod" | "KubernetesPodOperator";
+            /** @description The image to run. */
+            image?: string;
+            /** @description The command. The image's entrypoint unless set. */
+            cmds?: string[];
+            /** @description The command's arguments. */
+            arguments?: string[];
+            /** @description Variables for the command. */
+            env_vars?: {
+                [key: string]: string;
+            };
+            /** @description What the pod's name begins with. The task's id unless set. */
+            name?: string;
+            /** @description Where the pod runs. That of the connection, or else of the kubeconfig, unless set. */
+            namespace?: string;
+            /** @description The connection that names the cluster. kubernetes_default, if there is one, unless set. */
+            kubernetes_conn_id?: string;
+            /**
+             * @description When the node pulls the image.
+             * @enum {string}
+             */
+            image_pull_policy?: "Always" | "IfNotPresent" | "Never";
+            /** @description The container's requests and limits. */
+            container_resources?: {
+                [key: string]: unknown;
+            };
+            /** @description Labels that the node must have. */
+            node_selector?: {
+                [key: string]: string;
+            };
+            /** @description Labels for the pod. */
+            labels?: {
+                [key: string]: string;
+            };
+            /** @description Annotations for the pod. */
+            annotations?: {
+                [key: string]: string;
+            };
+            /** @description The service account that the pod runs as. */
+            service_account_name?: string;
+            /** @description A pod's manifest to start from, for volumes, secrets and all else. */
+            pod_template_dict?: {
+                [key: string]: unknown;
+            };
+            /** @description How long the pod may wait for quota, a node and its image. 120s unless set. */
+            startup_timeout_seconds?: components["schemas"]["DocumentDuration"];
+            /**
+             * @description What becomes of a pod that has exited. delete_pod unless set.
+             * @enum {string}
+             */
+            on_finish_action?: "delete_pod" | "delete_succeeded_pod" | "keep_pod";
+            /** @description The exit codes that skip the task. */
+            skip_on_exit_code?: components["schemas"]["DocumentIntegers"];
         };
         /** @description Waits for a file, or for a folder that holds one. */
         FileSensorTask: components["schemas"]["DocumentTaskFields"] & components["schemas"]["DocumentSensorFields"] & {

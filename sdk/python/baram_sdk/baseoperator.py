@@ -29,7 +29,7 @@ else:
     Context = dict  # DAG files also pass it to isinstance.
 
 # Arguments that Airflow acts on and Baram does not. Setting one is a warning on upload.
-IGNORED = ("sla", "executor_config", "run_as_user", "resources", "retry_policy")
+IGNORED = ("sla", "run_as_user", "resources", "retry_policy")
 # Arguments that change nothing about how a task runs here.
 _INERT = (
     *("doc_json", "doc_yaml", "doc_rst", "logger_name", "allow_nested_operators", "provide_context"),
@@ -77,7 +77,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
     start_trigger_args: Any = None
     _baram_expansion: Expansion | None = None
 
-    sla = executor_config = run_as_user = resources = retry_policy = None
+    sla = run_as_user = resources = retry_policy = None
 
     _dag: DAG | None = None
     _default_args: dict[str, Any]
@@ -117,6 +117,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
         weight_rule: str = "downstream",
         queue: str = "default",
         executor: str | None = None,
+        executor_config: Mapping[str, Any] | None = None,
         max_active_tis_per_dag: int | None = None,
         max_active_tis_per_dagrun: int | None = None,
         task_concurrency: int | None = None,
@@ -170,6 +171,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
         self.weight_rule = weight_rule
         self.queue = queue
         self.executor = executor
+        self.executor_config = executor_config or {}
         self.max_active_tis_per_dag = max_active_tis_per_dag or task_concurrency
         self.max_active_tis_per_dagrun = max_active_tis_per_dagrun
         self.map_index_template = map_index_template

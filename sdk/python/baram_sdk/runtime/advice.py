@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import aliases, providers
+from .. import aliases, log, providers
 from ..dag import DAG
 from ..datasets import AssetAlias
 from ..helpers import as_list
 from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
-from . import loading
+from . import loading, pods
 
 _TRIGGER_TEXT = re.compile(r"\{\{[^}]*\b(dag_run\.conf|params)\b")
 _COMMAND_FIELDS = ("sql", "command", "bash_command")
@@ -31,7 +31,11 @@ def about_dag(dag: DAG) -> list[str]:
         ignored += (
             ["a dataset alias in outlets"] if any(isinstance(one, AssetAlias) for one in as_list(task.outlets)) else []
         )
+        pod, left_out = pods.translate(task.executor_config)
+        ignored += [f"{key} in executor_config" for key in left_out]
         notes = [f"Baram ignores {name}" for name in ignored]
+        if pod and log.redact(str(pod)) != str(pod):
+            notes.append("a secret in executor_config reaches the pod as ***, so name a Kubernetes Secret instead")
         for field in _COMMAND_FIELDS:
             text = (
                 vars(task).get(field)

@@ -21,7 +21,7 @@ from ..mail import get_email_address_list
 from ..params import ParamsDict
 from ..states import NOTSET, WeightRule
 from ..timetables import describe_schedule
-from . import advice, failures, loading, native
+from . import advice, failures, loading, native, pods
 
 _EPOCH = dt.datetime.fromtimestamp(0, dt.timezone.utc)  # Stands for datetime.min, which no database takes.
 _DAG_FIELDS = (
@@ -241,6 +241,7 @@ class _Compiler:
             **{name: getattr(task, name) or None for name in _TASK_LIMITS},
             "task_display_name": None if task.task_display_name == task.task_id else task.task_display_name,
             "executor": task.executor.rpartition(".")[2] if task.executor else None,  # It may come with its module.
+            "executor_config": pods.translate(task.executor_config)[0] or None,
             "owner": task.owner and str(task.owner),
             "doc_md": self._documentation(task.doc_md or task.doc),
             "group": task.task_group and task.task_group.group_id,

@@ -1,0 +1,45 @@
+//go:build kubernetes
+
+package kubernetes
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"testing"
+
+	"github.com/baram-dev/baram/e2e/harness"
+)
+
+func TestAirflowsOwnSpellingsReachTheCluster(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t)
+	s := n.serve("--python", harness.Root(".tools", "pods", "bin", "python"), "--install-packages=false")
+	models, err := os.ReadFile("testdata/pods.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	reply := s.TryUpload("", map[string]string{"pods.py": string(models), "plain.py": `
+import os
+from airflow.decorators import dag, task
+
+@dag(schedule=None)
+def plain():
+    @task(executor_config={"KubernetesExecutor": {"envs": {"SIZE": "large"}, "limit_memory": "256Mi"}})
+    def size():
+        return [os.environ["SIZE"], os.getuid()]
+    size()
+plain()
+`})
+	if reply.Status != http.StatusOK || len(reply.List("warnings")) > 0 {
+		t.Fatal(reply.Body)
+	}
+	pods, plain := s.Trigger("pods", harness.Object{"conf": harness.Object{"namespace": n.name}}), s.Trigger("plain", nil)
+	pods.Expect("success")
+	plain.Expect("success")
+	if got := fmt.Sprintf("%v %v", pods.Result("shaped"), plain.Result("size")); got != "node [large 50000]" {
+		t.Errorf("got %s", got)
+	}
+	expectText(t, "the log", pods.Log("provider", 1), "[base] from provider")
+	n.awaitNone("pods")
+}
