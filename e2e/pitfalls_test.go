@@ -43,11 +43,11 @@ func together(t *testing.T, s *harness.Server, dagID string, bodies ...any) []ha
 }
 
 func emptyTasks(dagID string, count int) string {
-	document := "dag_id: " + dagID + "\ntasks:\n"
+	document := []byte("dag_id: " + dagID + "\ntasks:\n")
 	for i := range count {
-		document += fmt.Sprintf("- {task_id: t%d, operator: empty}\n", i)
+		document = fmt.Appendf(document, "- {task_id: t%d, operator: empty}\n", i)
 	}
-	return document
+	return string(document)
 }
 
 func TestPitfallsOfOrchestrators(t *testing.T) {

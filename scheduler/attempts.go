@@ -65,6 +65,10 @@ func (l *loop) release(a *attempt) {
 	a.ticket, a.Live = nil, false
 	l.touchAttempt(a)
 	l.tell(a)
+	l.forgetStart(a)
+}
+
+func (l *loop) forgetStart(a *attempt) {
 	if a.Claim == l.id {
 		ref := a.ref()
 		l.after = append(l.after, func() { l.started.Delete(ref) })

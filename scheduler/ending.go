@@ -114,6 +114,9 @@ func (l *loop) deleteRuns(inMemory []*run, condition string, args ...any) error 
 		return err
 	}
 	for _, r := range inMemory {
+		for _, a := range r.attempts { // Nothing would ever delete what they add to their logs.
+			l.forgetStart(a)
+		}
 		r.deleted = true
 		l.evict(r)
 	}

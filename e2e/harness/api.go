@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-var client = &http.Client{Timeout: 2 * Patience, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+var client = &http.Client{Timeout: 2 * Patience, Transport: &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: Patience}}
 
 const metricsPath = "/metrics"
 
