@@ -286,3 +286,105 @@ CREATE TABLE event_logs (
     created_at $TIME NOT NULL
 );
 CREATE INDEX event_logs_dag ON event_logs (dag_id, id);
+
+CREATE TABLE subscriptions (
+    id $ID,
+    types $TEXT,
+    dags $TEXT,
+    description $TEXT NOT NULL,
+    sealed $BYTES NOT NULL,
+    created_at $TIME NOT NULL
+);
+
+CREATE TABLE deliveries (
+    id $HASH PRIMARY KEY,
+    type $WORD NOT NULL,
+    dag_id $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    run_id $KEY NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    try_number INTEGER NOT NULL,
+    subject_state $WORD NOT NULL,
+    subject_error $TEXT NOT NULL,
+    subscription_id BIGINT,
+    target $TEXT,
+    email $TEXT,
+    receiver $HASH NOT NULL,
+    state $WORD NOT NULL,
+    tries INTEGER NOT NULL,
+    earlier_tries INTEGER NOT NULL,
+    next_try_at $TIME NOT NULL,
+    last_status INTEGER NOT NULL,
+    last_error $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    finished_at $TIME
+);
+CREATE INDEX deliveries_due ON deliveries (state, receiver, next_try_at);
+CREATE INDEX deliveries_by_age ON deliveries (created_at);
+
+CREATE TABLE connections (
+    id $ID,
+    conn_id $KEY NOT NULL UNIQUE,
+    sealed $BYTES NOT NULL
+);
+
+CREATE TABLE variables (
+    id $ID,
+    name $KEY NOT NULL UNIQUE,
+    description $TEXT NOT NULL,
+    sealed $BYTES NOT NULL
+);
+
+CREATE TABLE server_secrets (
+    id $ID,
+    name $WORD NOT NULL UNIQUE,
+    sealed $BYTES NOT NULL
+);
+
+CREATE TABLE users (
+    id $ID,
+    username $KEY NOT NULL,
+    folded_name $KEY NOT NULL,
+    password_hash $TEXT NOT NULL,
+    session_stamp $HASH NOT NULL,
+    first_name $KEY NOT NULL,
+    last_name $KEY NOT NULL,
+    email $KEY,
+    roles $KEY NOT NULL,
+    last_login $TIME,
+    last_login_from $KEY NOT NULL,
+    login_count INTEGER NOT NULL,
+    failed_login_count INTEGER NOT NULL,
+    created_at $TIME NOT NULL,
+    changed_at $TIME NOT NULL
+);
+CREATE UNIQUE INDEX users_folded_name ON users (folded_name);
+CREATE UNIQUE INDEX users_email ON users (email);
+
+CREATE TABLE tokens (
+    id $HASH PRIMARY KEY,
+    user_id BIGINT NOT NULL,
+    parent_id $HASH,
+    name $KEY NOT NULL,
+    role $WORD NOT NULL,
+    dags $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    expires_at $TIME,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (parent_id) REFERENCES tokens (id) ON DELETE CASCADE
+);
+CREATE INDEX tokens_user ON tokens (user_id);
+CREATE INDEX tokens_parent ON tokens (parent_id);
+
+CREATE TABLE workers (
+    id $KEY PRIMARY KEY,
+    hostname $TEXT NOT NULL,
+    version $TEXT NOT NULL,
+    queues $TEXT NOT NULL,
+    concurrency INTEGER NOT NULL,
+    state $WORD NOT NULL,
+    started_at $TIME NOT NULL,
+    seen_at $TIME NOT NULL,
+    expires_at $TIME NOT NULL
+);
