@@ -25,6 +25,7 @@ func BenchmarkIdle(b *testing.B) {
 		s.Get("/dags")
 		b.ReportMetric(idleCPU(b, s), "cpu-%")
 		b.ReportMetric(mebibytes(b, s, "VmRSS"), "MiB")
+		b.ReportMetric(mebibytes(b, s, "RssAnon"), "private-MiB")
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,7 @@ func serveCommand(build app.Build) *cobra.Command {
 					login = fmt.Sprintf("Log in as admin. Its first password is in %s.", file)
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "Baram is ready at %s\n%s\n", server.URL, login)
+				go debug.FreeOSMemory() // Starting makes more garbage than an idle server would collect in minutes.
 			})
 			return errors.Join(err, server.Close())
 		},
