@@ -26,11 +26,17 @@ linters:
             - {pkg: github.com/baram-dev/baram/internal/runner, desc: the scheduler knows only the Executor interface}
             - {pkg: github.com/labstack, desc: HTTP belongs to the server}
         runner:
-          files: ["**/internal/runner/*.go", "**/internal/operators/*.go", "!$test"]
+          files: ["**/internal/runner/*.go", "**/internal/operators/*.go", "**/internal/operators/*/*.go", "!$test"]
           deny:
             - {pkg: github.com/baram-dev/baram/models, desc: a runner has no database}
             - {pkg: github.com/baram-dev/baram/scheduler, desc: a runner talks only to a protocol.Backend}
             - {pkg: github.com/baram-dev/baram/executors, desc: executors import the runner}
+        executors:
+          files: ["**/executors/*.go", "**/executors/**/*.go", "**/internal/worker/*.go", "**/internal/remote/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/baram-dev/baram/models, desc: executors and workers have no database}
+            - {pkg: github.com/baram-dev/baram/scheduler, desc: the scheduler imports the Executor interface}
+            - {pkg: github.com/baram-dev/baram/server, desc: the server imports the scheduler}
         offered:
           files: ["**/clients/go/**/*.go", "**/api/*.go", "!$test"]
           deny:
