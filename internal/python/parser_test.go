@@ -31,11 +31,12 @@ func TestErrorsNameTheirPlaceAndCause(t *testing.T) {
 		"raise ValueError(Variable.get('api_token'))":              "ValueError: ***",
 		"BashOperator(task_id='a', bash_command='', retrys=1)":     "takes no argument named retrys",
 		"a = BashOperator(task_id='a', bash_command='ls'); a >> a": "form a cycle",
-		"sys.exit(3)":                  "dag.py:9: SystemExit: the code called exit(3)",
-		"print('bye'); os._exit(4)":    "exited with code 4 without a result, after printing: bye",
-		"os.kill(os.getpid(), 11)":     "was ended by signal 11",
-		"def f(): f()\nf()":            "RecursionError",
-		"raise ValueError('\\udc80!')": "ValueError: ?!",
+		"dag.get_last_dagrun()":                                    "DAG.get_last_dagrun reaches into Airflow's database",
+		"sys.exit(3)":                                              "dag.py:9: SystemExit: the code called exit(3)",
+		"print('bye'); os._exit(4)":                                "exited with code 4 without a result, after printing: bye",
+		"os.kill(os.getpid(), 11)":                                 "was ended by signal 11",
+		"def f(): f()\nf()":                                        "RecursionError",
+		"raise ValueError('\\udc80!')":                             "ValueError: ?!",
 	} {
 		holds(t, fmt.Sprint(b.compile(inDAG(body)).Err()), want)
 	}
@@ -171,6 +172,9 @@ with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=pri
 		"ignores sla, in task 'a' and 2 more", "as the file is parsed (read)", "the variable written is set outside a task")
 	if result.Err() != nil || len(b.Variables) > 0 {
 		t.Errorf("got %v and the variables %v", result.Err(), b.Variables)
+	}
+	if got := b.compile("from airflow.sdk import DAG, CronTriggerTimetable as At\ndag = DAG('a', schedule=At('@daily', timezone='UTC'))"); len(got.DAGs) != 1 || len(got.Warnings) > 0 {
+		t.Errorf("Airflow 3 has no catch-up either, and got %v, %v", got.Err(), got.Warnings)
 	}
 }
 

@@ -23,7 +23,7 @@ from .exceptions import AirflowException, AirflowNotFoundException
 from .helpers import as_list, is_container
 from .states import NOTSET, XCOM_RETURN_KEY, DagRunState, DagRunType, TaskInstanceState
 from .templating import DATE_FILTERS
-from .unsupported import DatabaseModel
+from .unsupported import DatabaseModel, database_method
 from .variables import Variable
 
 if TYPE_CHECKING:
@@ -71,6 +71,8 @@ class DagRun(metaclass=DatabaseModel):
 
     def __repr__(self) -> str:
         return f"<DagRun {self.dag_id} @ {self.logical_date}: {self.run_id}, state:{self.state}>"
+
+    set_state = database_method("set_state")
 
     def get_state(self) -> DagRunState:
         return self.state
@@ -145,6 +147,9 @@ class TaskInstance(metaclass=DatabaseModel):
         index = {"map_index": self.map_index} if self.is_mapped else {}
         query = urlencode({"dag_run_id": self.run_id, "task_id": self.task_id, **index, "try_number": self.try_number})
         return f"{conf.get('api', 'base_url')}/dags/{quote(self.dag_id)}/grid?{query}"
+
+    set_state = database_method("set_state")
+    refresh_from_db = database_method("refresh_from_db")
 
     def get_dagrun(self) -> DagRun:
         return self.dag_run

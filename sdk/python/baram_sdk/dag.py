@@ -22,6 +22,8 @@ from .helpers import as_list, validate_key
 from .params import DagParam, ParamsDict
 from .states import NOTSET
 from .templating import make_environment
+from .timetables import DataInterval
+from .unsupported import database_method
 
 if TYPE_CHECKING:
     from .baseoperator import BaseOperator
@@ -224,8 +226,17 @@ class DAG:
         environment.filters.update(self.user_defined_filters or {})
         return environment
 
+    def get_run_data_interval(self, run: Any) -> DataInterval:
+        return DataInterval(run.data_interval_start, run.data_interval_end)
+
+    clear = database_method("clear")
+    create_dagrun = database_method("create_dagrun")
+    get_dagrun = database_method("get_dagrun")
+    get_last_dagrun = database_method("get_last_dagrun")
+    get_task_instances = database_method("get_task_instances")
+
     def test(self, *_: Any, **__: Any) -> None:
-        raise UnsupportedError("DAG.test is not supported: push the DAG to a local `baram serve` and trigger it")
+        raise UnsupportedError("DAG.test is not supported: run `baram dags test` on the file")
 
 
 def dag(dag_id: Any = "", **dag_arguments: Any) -> Any:

@@ -74,6 +74,13 @@ class AirflowBadRequest(AirflowException): ...
 class AirflowNotFoundException(AirflowException): ...
 
 
+class AirflowRuntimeError(Exception): ...
+
+
+class VariableNotFound(KeyError, AirflowRuntimeError):
+    """Airflow 2 raises the first of its bases, and Airflow 3 the second."""
+
+
 class AirflowConfigException(AirflowException): ...
 
 

@@ -38,6 +38,15 @@ class DatabaseModel(type):
         raise _Refusal(f"{cls.__name__}.{name} {REFUSED.get(cls.__name__, DATABASE)}")
 
 
+def database_method(name: str) -> Callable[..., NoReturn]:
+    """Returns a method, of a class that otherwise works, which Airflow answers from its database."""
+
+    def refuse(self: object, *_: Any, **__: Any) -> NoReturn:
+        raise UnsupportedError(f"{type(self).__name__}.{name} {DATABASE}")
+
+    return refuse
+
+
 def _stand_in(name: str) -> type:
     """Returns a class that can be imported, subclassed and named in annotations, and not called."""
 

@@ -7,6 +7,7 @@ import os
 from typing import Any
 
 from . import server
+from .exceptions import VariableNotFound
 from .log import mask_secret
 from .states import NOTSET
 
@@ -21,7 +22,7 @@ class Variable:
         if text is None:
             fallback = default if default_var is NOTSET else default_var
             if fallback is NOTSET:
-                raise KeyError(f"Variable {key} does not exist")
+                raise VariableNotFound(f"Variable {key} does not exist")
             return fallback
         value = json.loads(text) if deserialize_json else text
         mask_secret(text, key)

@@ -53,6 +53,15 @@ def test_operators_run_without_a_server(monkeypatch):
         assert Variable.get("region") == "south"
 
 
+def test_a_missing_variable_is_caught_as_in_either_airflow():
+    from airflow.sdk import Variable
+    from airflow.sdk.exceptions import AirflowRuntimeError
+
+    for kind in (KeyError, AirflowRuntimeError):
+        with pytest.raises(kind, match="absent"):
+            Variable.get("absent")
+
+
 def test_a_subclass_may_use_any_name_that_airflow_leaves_free():
     from airflow.sensors.base import BaseSensorOperator
 

@@ -188,7 +188,8 @@ class _Compiler:
                     "as in Airflow 2, a run's logical date is the start of its interval, and not the time that it is "
                     "due: for Airflow 3's dates use CronTriggerTimetable"
                 )
-        if repeats and dag.catchup is None:
+        caught_up = conf.getboolean("scheduler", "catchup_by_default", fallback=not self.is_airflow_3)
+        if repeats and dag.catchup is None and caught_up:
             self.warnings.append("catchup is not set, so it is off, where Airflow 2 has it on: set it to True or False")
         return {
             "schedule": schedule,
