@@ -49,8 +49,9 @@ func (n namespace) awaitServiceAccount() {
 
 func (n namespace) showOnFailure() {
 	if n.Failed() {
-		output, _ := n.try("", "get", "pods,events")
-		n.Log(output)
+		output, _ := n.try("", "get", "pods")
+		warnings, _ := n.try("", "get", "events", "--field-selector", "type=Warning,reason!=MissingClusterDNS")
+		n.Log(output, "\n", warnings)
 	}
 }
 
@@ -104,6 +105,7 @@ func (n namespace) flags(more ...string) []string {
 	return append([]string{
 		"--listen", fmt.Sprintf("%s:%d", os.Getenv("BARAM_K8S_HOST"), testdb.FreePort(n)),
 		"--executor", "KubernetesExecutor", "--kubernetes-image", image, "--kubernetes-namespace", n.name,
+		"--python", harness.Root(".tools", "pods", "bin", "python"), "--install-packages=false", // There is no index to install from.
 	}, more...)
 }
 

@@ -5,12 +5,15 @@ package kubernetes
 import (
 	"encoding/base64"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
+	"github.com/baram-dev/baram/internal/testdb"
 )
 
 func TestAPodIsTheTemplateWithTheTasksChanges(t *testing.T) {
@@ -66,12 +69,15 @@ func TestWhatTheClusterDoesToAPodIsTheStatedReason(t *testing.T) {
 	t.Parallel()
 	n := newNamespace(t)
 	s := n.serve("--heartbeat-timeout", "10m") // No reason may come from silence.
+	registry := httptest.NewServer(http.NotFoundHandler())
+	defer registry.Close()
+	absent := registry.Listener.Addr().String() + "/absent:1"
 	s.Upload(`
 dag_id: fates
 default_args: {operator: bash, bash_command: "echo begun; sleep 600"}
 tasks:
   - {task_id: hungry, bash_command: "python3 -c 'b\"x\" * (1 << 30)'", executor_config: {resources: {limits: {memory: 128Mi}}}}
-  - {task_id: no_image, executor_config: {image: "localhost/absent:1", pod_override: {spec: {containers: [{imagePullPolicy: Never}]}}}}
+  - {task_id: no_image, executor_config: {image: "` + absent + `"}}
   - {task_id: no_baram, executor_config: {image: "busybox:local"}}
   - {task_id: misspelt, executor_config: {pod_override: {spec: {nodeSelecter: {a: b}}}}}
   - {task_id: evicted}
@@ -88,7 +94,7 @@ tasks:
 	n.kubectl("", "delete", "pod", "--wait=false", n.running("task_id=deleted"))
 
 	expectFailure(t, run, "hungry", "OOMKilled")
-	expectFailure(t, run, "no_image", "cannot be pulled", "localhost/absent:1")
+	expectFailure(t, run, "no_image", "cannot be pulled", "ErrImagePull", absent)
 	expectFailure(t, run, "no_baram", "could not start its command")
 	expectFailure(t, run, "misspelt", "refused", "nodeSelecter")
 	expectFailure(t, run, "evicted", victim+" was evicted")
@@ -101,6 +107,11 @@ func TestAPodThatFitsNoNodeSaysSoAndFailsInTheEnd(t *testing.T) {
 	n := newNamespace(t)
 	s := n.serve("--kubernetes-start-timeout", "10m")
 	s.Upload(`{dag_id: picky, tasks: [{task_id: t, operator: bash, bash_command: "true", executor_config: {node_selector: {disk: none}}}]}`)
+	cancelled := s.Trigger("picky", nil)
+	awaitReason(t, s, cancelled, "t", "cannot be scheduled")
+	s.Must(http.MethodPost, cancelled.Path+"/cancel", nil)
+	n.awaitNone("pods")
+
 	run := s.Trigger("picky", nil)
 	awaitReason(t, s, run, "t", "cannot be scheduled")
 	s.Stop()
@@ -146,6 +157,31 @@ func TestANewLeaderAdoptsItsOwnPodsAlone(t *testing.T) {
 	theirs.Expect("success")
 	if run.Result("adopted") != adopted || theirs.Result("other") != other {
 		t.Errorf("the tasks ended in %v and %v", run.Result("adopted"), theirs.Result("other"))
+	}
+	n.awaitNone("pods")
+}
+
+func TestPodsOutliveTheLeaderThatMadeThem(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t)
+	database, second := testdb.Database{URL: testdb.PostgresURL(t)}, n.flags()
+	leader := harness.Start(t, harness.Options{Database: database, Flags: n.flags("--kubernetes-server-url", "http://"+second[1])})
+	follower := harness.Start(t, harness.Options{Database: database, Flags: second})
+	follower.Upload(`
+dag_id: failover
+tasks:
+  - {task_id: before, operator: bash, bash_command: '` + gate + `; echo $HOSTNAME'}
+  - {task_id: after, operator: bash, bash_command: 'true', upstream: [before]}
+`)
+	run := follower.Trigger("failover", nil)
+	run.Await("before", "running")
+	pod := n.running("task_id=before")
+	leader.Kill()
+	harness.Eventually(t, "the follower to lead", follower.Leads)
+	n.open(pod)
+	run.Expect("success")
+	if got := run.Result("before"); got != pod {
+		t.Errorf("the task began in %s, and ended in %v", pod, got)
 	}
 	n.awaitNone("pods")
 }

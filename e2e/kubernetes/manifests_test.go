@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -89,6 +90,14 @@ func TestTheManifestsRunTwoReplicasWithLeastPrivilege(t *testing.T) {
 	}
 	one, other := harness.New(t, harness.Options{}), harness.New(t, harness.Options{})
 	one.URL, other.URL = "http://"+addresses[0]+":8080", "http://"+addresses[1]+":8080"
+	page, err := http.Get(one.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer page.Body.Close()
+	html, _ := io.ReadAll(page.Body)
+	expectText(t, "the UI's page", string(html), `src="./assets/`)
+
 	one.Upload(`
 dag_id: deployed
 tasks:

@@ -14,7 +14,7 @@ import (
 func TestAirflowsOwnSpellingsReachTheCluster(t *testing.T) {
 	t.Parallel()
 	n := newNamespace(t)
-	s := n.serve("--python", harness.Root(".tools", "pods", "bin", "python"), "--install-packages=false")
+	s := n.serve()
 	models, err := os.ReadFile("testdata/pods.py")
 	if err != nil {
 		t.Fatal(err)

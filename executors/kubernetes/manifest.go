@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"k8s.io/apimachinery/pkg/util/yaml"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/internal/kube"
@@ -31,7 +31,7 @@ func ReadTemplate(file, image string) (kube.Manifest, error) {
 	if file != "" {
 		content, err := os.ReadFile(file)
 		if err == nil {
-			err = yaml.UnmarshalStrict(content, &template)
+			err = yaml.Load(content, &template)
 		}
 		if kind := template["kind"]; err == nil && (template["spec"] == nil || kind != nil && kind != "Pod") {
 			err = errors.New("it must be the manifest of a Pod, with a spec")

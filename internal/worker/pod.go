@@ -19,12 +19,16 @@ type podBackend struct {
 }
 
 func (b *podBackend) Finish(ctx context.Context, ref protocol.Ref, result protocol.Result) error {
-	// The executor could give the reason alone.
+	// A result with more in it than a reason must arrive whole.
 	reasonOnly := result.Status == protocol.Failed && !result.NoRetry && len(result.XComs) == 0
-	if !reasonOnly || !b.signalled() && !killedForMemory() {
+	switch {
+	case reasonOnly && b.signalled():
+		b.withheld = errors.New(result.Error)
+	case reasonOnly && killedForMemory(): // Not every runtime marks the container for the death of a child.
+		b.withheld = errors.New("a process of the task ran out of memory (OOMKilled): " + result.Error)
+	default:
 		return b.Backend.Finish(ctx, ref, result)
 	}
-	b.withheld = errors.New(result.Error)
 	return b.Heartbeat(ctx, ref, result.Progress)
 }
 

@@ -5,10 +5,8 @@ from airflow.operators.bash import BashOperator
 from airflow.providers.cncf.kubernetes.operators.pod import KubernetesPodOperator
 from kubernetes.client import models as k8s
 
-container = k8s.V1Container(
-    name="base",
-    env=[k8s.V1EnvVar("NODE", value_from=k8s.V1EnvVarSource(field_ref=k8s.V1ObjectFieldSelector(field_path="spec.nodeName")))],
-)
+node = k8s.V1EnvVarSource(field_ref=k8s.V1ObjectFieldSelector(field_path="spec.nodeName"))
+container = k8s.V1Container(name="base", env=[k8s.V1EnvVar(name="NODE", value_from=node)])
 
 with DAG("pods", schedule=None):
     BashOperator(
