@@ -53,10 +53,12 @@ type Exit struct {
 	Code        int `json:"exitCode"`
 }
 
+const unpulled, unmade = "has an image that cannot be pulled", "has a container that cannot be created"
+
 // hopeless are the reasons for which a container waits in vain.
 var hopeless = map[string]string{
-	"ErrImagePull": "cannot be pulled", "ErrImageNeverPull": "cannot be pulled", "InvalidImageName": "cannot be pulled",
-	"ImageInspectError": "cannot be read", "CreateContainerConfigError": "cannot be started", "CreateContainerError": "cannot be started",
+	"ErrImagePull": unpulled, "ErrImageNeverPull": unpulled, "InvalidImageName": unpulled,
+	"ImageInspectError": unmade, "CreateContainerConfigError": unmade, "CreateContainerError": unmade,
 }
 
 func (p Pod) condition(kind, status string) *condition {
@@ -91,7 +93,7 @@ func (p Pod) stuck() string {
 	for _, c := range slices.Concat(p.Status.InitContainers, p.Status.Containers) {
 		// The kubelet's own limit on pulls shows as a failed pull, and passes.
 		if w := c.State.Waiting; w != nil && hopeless[w.Reason] != "" && !strings.Contains(w.Message, "QPS exceeded") {
-			return fmt.Sprintf("has an image that %s (%s)", hopeless[w.Reason], w)
+			return fmt.Sprintf("%s (%s)", hopeless[w.Reason], w)
 		}
 	}
 	return ""

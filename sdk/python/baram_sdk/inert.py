@@ -63,6 +63,7 @@ def _yaml(name: str) -> Callable[..., Any]:
 safe_load = _yaml("safe_load")
 safe_load_all = _yaml("safe_load_all")
 dump = _yaml("dump")
+safe_dump = _yaml("safe_dump")
 
 
 @dataclasses.dataclass
