@@ -1005,7 +1005,10 @@ type DAGVersionDiff struct {
 
 	// FromVersion 0 stands for nothing.
 	FromVersion int `json:"from_version"`
-	ToVersion   int `json:"to_version"`
+
+	// SourceDiff The same for the file that defines the DAG.
+	SourceDiff string `json:"source_diff"`
+	ToVersion  int    `json:"to_version"`
 }
 
 // DagProcessorStatus defines model for DagProcessorStatus.

@@ -3143,12 +3143,13 @@ components:
         change: {type: string, enum: [added, removed, changed]}
     DAGVersionDiff:
       type: object
-      required: [dag_id, from_version, to_version, diff, files]
+      required: [dag_id, from_version, to_version, diff, source_diff, files]
       properties:
         dag_id: {type: string}
         from_version: {type: integer, description: '0 stands for nothing.'}
         to_version: {type: integer}
         diff: {type: string, description: A unified diff of the two documents; empty when they are equal.}
+        source_diff: {type: string, description: The same for the file that defines the DAG.}
         files: {type: array, items: {$ref: '#/components/schemas/DAGFileChange'}}
     DAGSource:
       type: object

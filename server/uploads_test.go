@@ -6,6 +6,7 @@ import (
 	"io"
 	"mime/multipart"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -52,7 +53,10 @@ func TestOnlyAChangeMakesAVersion(t *testing.T) {
 		h.get("/dags/a/versions?order_by=version&limit=1&offset=1").has("versions.*.version", "2", "total_entries", "3")
 		h.get("/dags/a/versions/1").has("document.tasks.0.bash_command", "echo one", "files.*.path", "sql/x.sql", "files.0.sha256", models.Hash([]byte("1")))
 		h.get("/dags/a/versions/2/diff").want(200, `-      \"bash_command\": \"echo one\"\n+      \"bash_command\": \"echo two\"`).has("files.*.path", "a.yaml")
-		h.get("/dags/a/versions/3/diff").has("diff", "", "files.*.path", "sql/x.sql", "files.*.change", "changed")
+		if diff := h.get("/dags/a/versions/2/diff").at("source_diff"); !regexp.MustCompile(`(?s)\n-[^\n]*echo one.*\n\+[^\n]*echo two`).MatchString(diff) {
+			t.Errorf("source_diff is %q", diff)
+		}
+		h.get("/dags/a/versions/3/diff").has("diff", "", "source_diff", "", "files.*.path", "sql/x.sql", "files.*.change", "changed")
 		h.get("/dags/a/versions/3/diff?from_version=0").has("files.*.change", "added added")
 		for _, path := range []string{"c/versions", "c/versions/1", "a/versions/4", "a/versions/0/diff", "a/versions/1/diff?from_version=9"} {
 			h.get("/dags/" + path).want(404)

@@ -59,7 +59,7 @@ func (s *Server) GetDagVersionDiff(ctx context.Context, request api.GetDagVersio
 		return nil, err
 	}
 	return api.GetDagVersionDiff200JSONResponse{
-		DagID: request.DagID, FromVersion: from, ToVersion: request.Version, Diff: difference.Document,
+		DagID: request.DagID, FromVersion: from, ToVersion: request.Version, Diff: difference.Document, SourceDiff: difference.Source,
 		Files: each(difference.Files, func(file uploads.FileChange) api.DAGFileChange {
 			return api.DAGFileChange{Path: file.Path, Change: api.DAGFileChangeChange(file.Change)}
 		}),

@@ -589,6 +589,7 @@ class DAGVersionDiff(Model):
     from_version: Annotated[int, Field(description="0 stands for nothing.")]
     to_version: int
     diff: Annotated[str, Field(description="A unified diff of the two documents; empty when they are equal.")]
+    source_diff: Annotated[str, Field(description="The same for the file that defines the DAG.")]
     files: list[DAGFileChange]
 
 

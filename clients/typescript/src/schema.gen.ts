@@ -1095,6 +1095,8 @@ export interface components {
             to_version: number;
             /** @description A unified diff of the two documents; empty when they are equal. */
             diff: string;
+            /** @description The same for the file that defines the DAG. */
+            source_diff: string;
             files: components["schemas"]["DAGFileChange"][];
         };
         DAGSource: {

@@ -21,7 +21,9 @@ import (
 type Difference struct {
 	// Document is a unified diff of the compiled documents, and empty when they are equal.
 	Document string
-	Files    []FileChange // by path
+	// Source is the same for the DAG's own file. It shows what a document does not hold, such as a Python task's body.
+	Source string
+	Files  []FileChange // by path
 }
 
 // FileChange says that a file was "added", "removed" or "changed".
@@ -49,24 +51,29 @@ func (s *Service) Source(ctx context.Context, dagID string, masked bool) (string
 	if err != nil {
 		return "", err
 	}
-	source, err := s.content(ctx, last.Source)
+	return s.source(ctx, last.DAGVersion, masked)
+}
+
+func (s *Service) source(ctx context.Context, version models.DAGVersion, masked bool) (string, error) {
+	source, err := s.content(ctx, version.Source)
 	if err != nil {
 		return "", err
 	}
 	source, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source)
-	if err != nil || !masked || path.Ext(last.Fileloc) == ".py" {
+	if err != nil || !masked || path.Ext(version.Fileloc) == ".py" {
 		return string(source), err
 	}
 	if text, ok := dag.MaskSource(source); ok {
 		return string(text), nil
 	}
-	document, err := s.Document(ctx, last.DAGVersion, true)
+	document, err := s.Document(ctx, version, true)
 	return inLines(document), err
 }
 
 // Diff compares two versions of a DAG. Version 0 stands for nothing. Masked hides the secrets of callbacks.
 func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked bool) (*Difference, error) {
 	var documents [2][]byte
+	var sources [2]string
 	hashes := map[string][2]string{}
 	for side, version := range []int{from, to} {
 		if version == 0 {
@@ -77,6 +84,9 @@ func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked b
 			return nil, err
 		}
 		if documents[side], err = s.Document(ctx, row, masked); err != nil {
+			return nil, err
+		}
+		if sources[side], err = s.source(ctx, row, masked); err != nil {
 			return nil, err
 		}
 		files, err := models.FindFiles(s.Store.Read(ctx), row.Fileset)
@@ -90,6 +100,7 @@ func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked b
 		}
 	}
 	difference := &Difference{Document: unified(documents[0], documents[1], from, to), Files: []FileChange{}}
+	difference.Source = udiff.Unified(fmt.Sprint("version ", from), fmt.Sprint("version ", to), sources[0], sources[1])
 	for name, pair := range hashes {
 		switch {
 		case pair[0] == "":
