@@ -32,6 +32,10 @@ func TestTryingAConnection(t *testing.T) {
 	try(web+`"extra": "{\"X-Token\": \"***\"}"`, site.URL).want(200).has("status", "true")
 	try(web+`"extra": "token"`, site.URL).want(200, "not a JSON object")
 
+	h.post("/connections", fmt.Sprintf(`{"connection_id": "here", "conn_type": "fs", "extra": %q}`, `{"path": "`+t.TempDir()+`"}`)).want(200)
+	try(`"connection_id": "here"`).want(200).has("status", "true")
+	try(`"connection_id": "nowhere"`).want(404, "nowhere")
+
 	smtp, _ := mailtest.Start(t, mailtest.Plain)
 	try(`"conn_type": "smtp", "host": %q, "port": %d, "login": %q, "password": %q, "extra": %q`,
 		smtp.Host, smtp.Port, smtp.Login, smtp.Password, smtp.Extra).want(200).has("status", "true")

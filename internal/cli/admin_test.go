@@ -93,7 +93,9 @@ func TestConnections(t *testing.T) {
 	sh.write("half.env", "a b=http://h\ngood=http://h")
 	sh.fails(1, "connections import half.env").says("Refused a b").is("Imported 1 of 2 connections")
 	sh.ok("connections add file --conn-type sqlite --conn-host", sh.path("missing/db"))
-	sh.fails(1, "connections test file")
+	sh.fails(1, "connections test file").says("unable to open")
+	sh.ok("connections add folder --conn-type fs --conn-extra", `{"path": "`+t.TempDir()+`"}`)
+	sh.ok("connections test folder").is("Connection successfully tested")
 }
 
 func TestVariablesAndPools(t *testing.T) {
