@@ -78,7 +78,7 @@ func (s *Store) WorkersByQueue(ctx context.Context) (map[string]int, error) {
 		if w.State == WorkerRunning {
 			takes = 1
 		}
-		for _, queue := range slices.Compact(slices.Sorted(slices.Values(w.Queues))) {
+		for _, queue := range w.Queues {
 			counts[queue] += takes
 		}
 	}

@@ -11,20 +11,19 @@ type Worker struct {
 	*Process
 	// ID is that of the latest start.
 	ID, TokenID string
-	// Flags follow `baram worker`. Of two that are the same, the later counts.
-	Flags []string
 
-	dataDir string
+	dataDir    string
+	flags, env []string
 }
 
-// NewWorker returns a worker of this server that has yet to start.
+// NewWorker returns a worker of this server that has yet to start. Flags may name another server or token.
 func (s *Server) NewWorker(flags ...string) *Worker {
 	s.t.Helper()
 	token := s.Must(http.MethodPost, "/tokens", Object{"name": "worker-" + rand.Text(), "role": "Worker"})
 	dataDir := s.t.TempDir()
 	return &Worker{
 		Process: newProcess(s.t, "worker"), TokenID: token.String("token_id"), dataDir: dataDir,
-		Flags: append([]string{"--server", s.URL, "--token", token.String("token")}, flags...),
+		flags: flags, env: []string{"BARAM_SERVER=" + s.URL, "BARAM_TOKEN=" + token.String("token")},
 	}
 }
 
@@ -46,7 +45,7 @@ func (w *Worker) Start() {
 
 // TryStart is Start for a worker that may refuse to. Its error holds the worker's output.
 func (w *Worker) TryStart() error {
-	greeting, err := w.start(w.dataDir, append([]string{"worker"}, w.Flags...), nil, "Worker ")
+	greeting, err := w.start(w.dataDir, append([]string{"worker"}, w.flags...), w.env, "Worker ")
 	w.ID, _, _ = strings.Cut(greeting, " ")
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,21 +27,31 @@ func connect(t *testing.T, url string) broker.Conn {
 	return conn
 }
 
+func depth(t *testing.T, conn broker.Conn, queue string) int {
+	t.Helper()
+	count, err := conn.Depth(t.Context(), queue)
+	must(t, err)
+	return count
+}
+
+// awaitAtLeast is for a queue that a server fills, since that repeats a message whose claim is slow.
+func awaitAtLeast(t *testing.T, conn broker.Conn, queue string, want int) {
+	t.Helper()
+	harness.Eventually(t, fmt.Sprint(want, " messages or more"), func() bool { return depth(t, conn, queue) >= want })
+}
+
 // awaitDepth waits, since RabbitMQ's count is 0 while a queue is slow to answer.
 func awaitDepth(t *testing.T, conn broker.Conn, queue string, want int) {
 	t.Helper()
-	harness.Eventually(t, fmt.Sprint(want, " messages"), func() bool {
-		depth, err := conn.Depth(t.Context(), queue)
-		must(t, err)
-		return depth == want
-	})
+	harness.Eventually(t, fmt.Sprint(want, " messages"), func() bool { return depth(t, conn, queue) == want })
 }
 
 func take(t *testing.T, conn broker.Conn, queues ...string) protocol.Ref {
 	t.Helper()
-	ref, err := conn.Take(t.Context(), queues)
+	taken, err := conn.Take(t.Context(), queues, 1)
 	must(t, err)
-	return ref
+	equal(t, len(taken), 1)
+	return taken[0]
 }
 
 func refs(id string, count int) (all []protocol.Ref) {
@@ -51,7 +62,7 @@ func refs(id string, count int) (all []protocol.Ref) {
 }
 
 // The executor's search for lost messages rests on all of this.
-func messagesComeOneByOne(t *testing.T, b *testbroker.Broker) {
+func queuesKeepTheirOrder(t *testing.T, b *testbroker.Broker) {
 	url, long := b.NewURL(t), strings.Repeat("é", 250)
 	sender, taker := connect(t, url), connect(t, url)
 	must(t, sender.Send(t.Context(), "a", refs("a", 3)))
@@ -65,21 +76,24 @@ func messagesComeOneByOne(t *testing.T, b *testbroker.Broker) {
 	awaitDepth(t, sender, "a", 0)
 	awaitDepth(t, sender, long, 1)
 
-	// A taker that waits on two queues when both fill up leaves all but one message, in their order.
-	for range 5 {
-		first := make(chan protocol.Ref)
+	// A taker that waits on two queues when both fill up leaves what it has no room for, in its order.
+	for _, most := range []int{1, 1, 2, 3, 4, 5} {
+		first := make(chan []protocol.Ref, 1)
 		go func() {
-			ref, _ := taker.Take(t.Context(), []string{"x", "y"}) // After an error, the messages below do not add up.
-			first <- ref
+			taken, _ := taker.Take(t.Context(), []string{"x", "y"}, most) // An error comes with no messages.
+			first <- taken
 		}()
 		awaitDepth(t, sender, "x", 0)
 		awaitDepth(t, sender, "y", 0)
 		must(t, sender.Send(t.Context(), "x", refs("x", 3)))
 		must(t, sender.Send(t.Context(), "y", refs("y", 3)))
 		taken := <-first
+		if len(taken) == 0 || len(taken) > most {
+			t.Fatalf("a taker with room for %d got %v", most, taken)
+		}
 		for _, queue := range []string{"x", "y"} {
 			left := refs(queue, 3)
-			if taken == left[0] {
+			for len(left) > 0 && slices.Contains(taken, left[0]) {
 				left = left[1:]
 			}
 			awaitDepth(t, sender, queue, len(left))
@@ -95,15 +109,15 @@ func lostAndRepeatedMessagesDoNoHarm(t *testing.T, b *testbroker.Broker) {
 	conn := connect(t, s.url)
 	s.Upload(g.dag("d", defaults(3)...), g.dag("cancelled", defaults(8)...))
 	cancelled := s.Trigger("cancelled", nil)
-	awaitDepth(t, conn, "default", 8)
+	awaitAtLeast(t, conn, "default", 8)
 	s.Must(http.MethodPost, cancelled.Path+"/cancel", nil)
 	awaitDepth(t, conn, "default", 0)
 
 	run := s.Trigger("d", nil)
-	awaitDepth(t, conn, "default", 3)
+	awaitAtLeast(t, conn, "default", 3)
 	dropped := take(t, conn, "default") // As by a worker that dies before its claim.
 	s.AwaitOutput("sent again")
-	awaitDepth(t, conn, "default", 3)
+	awaitAtLeast(t, conn, "default", 3)
 	must(t, conn.Send(t.Context(), "default", []protocol.Ref{dropped, {AttemptID: "unknown", Round: 1}, {}}))
 	s.startWorker()
 	g.awaitStarts(3)

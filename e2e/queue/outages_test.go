@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -20,7 +21,7 @@ func theBrokerLosesEverything(t *testing.T, b *testbroker.Broker) {
 	s.Upload(g.dag("d", defaults(8)...), g.dag("late", "other"))
 	run := s.Trigger("d", nil)
 	g.awaitStarts(2)
-	awaitDepth(t, connect(t, s.url), "default", 6)
+	awaitAtLeast(t, connect(t, s.url), "default", 6)
 
 	b.Kill()
 	late := s.Trigger("late", nil)
@@ -34,6 +35,25 @@ func theBrokerLosesEverything(t *testing.T, b *testbroker.Broker) {
 	late.Expect("success")
 	g.startedOnce(9)
 	s.awaitQueues(t, "default: 0 queued, 0 running, 1 workers", "other: 0 queued, 0 running, 1 workers")
+}
+
+// A frozen broker keeps its connections open, as one behind a cut cable seems to.
+func theBrokerFallsSilent(t *testing.T, b *testbroker.Broker) {
+	s, g := install(t, b), newGate(t)
+	staying, leaving := s.startWorker(), s.startWorker()
+	g.open()
+	s.Upload(g.dag("d", defaults(4)...))
+	s.Trigger("d", nil).Expect("success")
+
+	b.Signal(syscall.SIGSTOP)
+	defer b.Signal(syscall.SIGCONT)
+	run := s.Trigger("d", nil)
+	leaving.Stop()
+	s.awaitReason(t, run, "t0", "cannot reach the broker")
+	harness.Eventually(t, "a disconnected worker", func() bool { return s.worker(staying)["state"] == "disconnected" })
+	b.Signal(syscall.SIGCONT)
+	run.Expect("success")
+	g.startedOnce(8)
 }
 
 func workersRideOutTheServersRestart(t *testing.T, b *testbroker.Broker) {
@@ -73,16 +93,15 @@ func (b *balancer) start(t *testing.T) string {
 }
 
 func workersGoOnThroughFailovers(t *testing.T, b *testbroker.Broker) {
-	address := b.NewURL(t)
-	servers := harness.Replicas(t, testdb.PostgresURL(t), 2, serverFlags(address)...)
+	address, postgres := b.NewURL(t), testdb.StartPostgres(t)
+	servers := harness.Replicas(t, postgres.NewDatabase(t), 2, serverFlags(address)...)
 	var front balancer
 	front.Store(servers[0])
 	through := []string{"--broker", address, "--server", front.start(t), "--server-ca", b.CertFile, "--concurrency", "3"}
-	servers[0].StartWorker(through...)
-	servers[0].StartWorker(through...)
+	workers := []*harness.Worker{servers[0].StartWorker(through...), servers[0].StartWorker(through...)}
 
 	// No task has a retry, so the runs succeed only if no try is lost.
-	const tasks = 60
+	const tasks = 40
 	long, short := newGate(t), newGate(t)
 	short.open()
 	servers[0].Upload(long.dag("long", defaults(2)...), short.dag("short", defaults(tasks)...))
@@ -102,8 +121,23 @@ func workersGoOnThroughFailovers(t *testing.T, b *testbroker.Broker) {
 		run.Expect("success")
 		servers = []*harness.Server{next, old}
 	}
+
+	// The workers must not take the database's outage for a refusal of their tokens.
+	run := servers[0].Trigger("short", nil)
+	short.awaitStarts(2*tasks + 5)
+	postgres.Crash(t)
 	long.open()
+	for _, w := range workers {
+		harness.Eventually(t, "a worker to notice", func() bool {
+			return strings.Count(w.Output(), "cannot reach the server") > strings.Count(w.Output(), "the server is back")
+		})
+	}
+	postgres.Start(t)
+	for _, s := range servers {
+		harness.Eventually(t, "the API", func() bool { return s.Do(http.MethodGet, "/dags", nil).Status == http.StatusOK })
+	}
+	run.Expect("success")
 	held.Expect("success")
 	long.startedOnce(2)
-	short.startedOnce(2 * tasks)
+	short.startedOnce(3 * tasks)
 }

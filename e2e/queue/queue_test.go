@@ -25,13 +25,14 @@ func TestQueueExecutor(t *testing.T) {
 			b := testbroker.Start(t, kind)
 			for _, stage := range []map[string]scenario{
 				{
-					"conformance": conforms, "messages": messagesComeOneByOne, "secrets": tlsAndPasswords, "routing": tasksGoToTheirQueues,
+					"conformance": conforms, "messages": queuesKeepTheirOrder, "secrets": tlsAndPasswords, "routing": tasksGoToTheirQueues,
 					"concurrency": aWorkerTakesNoMoreThanItCanStart, "lost messages": lostAndRepeatedMessagesDoNoHarm,
 				},
 				{
 					"drain": aWorkerDrains, "server restart": workersRideOutTheServersRestart, "failover": workersGoOnThroughFailovers,
 					"revoked token": aRevokedWorkerFinishesAndEnds,
 				},
+				{"frozen broker": theBrokerFallsSilent},
 				{"broker restart": theBrokerLosesEverything},
 			} {
 				tests := map[string]func(*testing.T){}

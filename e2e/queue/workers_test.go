@@ -20,13 +20,13 @@ func tasksGoToTheirQueues(t *testing.T, b *testbroker.Broker) {
 	run.Await("here", "success")
 	s.awaitQueues(t, "default: 1 queued, 0 running, 0 workers", "gpu 바람: 1 queued, 0 running, 0 workers", "high_cpu: 1 queued, 0 running, 0 workers")
 
-	w := s.startWorker("--queues", "high_cpu,default", "--concurrency", "3")
+	w := s.startWorker("--queues", "high_cpu,default,high_cpu", "--concurrency", "3")
 	s.awaitQueues(t, "default: 0 queued, 1 running, 1 workers", "gpu 바람: 1 queued, 0 running, 0 workers", "high_cpu: 0 queued, 1 running, 1 workers")
 	s.awaitReason(t, run, "t2", `No worker takes tasks from the queue "gpu 바람"`)
 	equal(t, s.Get("/queues").List("queues")[1]["oldest_queued_at"], run.Task("t2")["queued_when"])
 	hostname, _ := os.Hostname()
 	entry := s.worker(w)
-	equal(t, []any{entry["state"], entry["hostname"], entry["queues"], entry["concurrency"]}, []any{"running", hostname, "[high_cpu default]", 3})
+	equal(t, []any{entry["state"], entry["hostname"], entry["queues"], entry["concurrency"]}, []any{"running", hostname, "[default high_cpu]", 3})
 	tasks := map[string]any{}
 	for _, task := range entry.List("tasks") {
 		tasks[task.String("task_id")] = []any{task["dag_id"], task["dag_run_id"] == run.ID, task["queue"], task["try_number"]}
@@ -54,7 +54,7 @@ func aWorkerTakesNoMoreThanItCanStart(t *testing.T, b *testbroker.Broker) {
 	late := s.Trigger("late", nil)
 	s.awaitReason(t, late, "t0", "for a worker to have room")
 	equal(t, []int{len(s.worker(first).List("tasks")), len(s.worker(second).List("tasks"))}, []int{1, 4})
-	awaitDepth(t, connect(t, s.url), "a", 1)
+	awaitAtLeast(t, connect(t, s.url), "a", 1)
 	g.open()
 	run.Expect("success")
 	late.Expect("success")
@@ -88,7 +88,7 @@ func aWorkerDrains(t *testing.T, b *testbroker.Broker) {
 	w.AwaitExit()
 	run.Expect("success")
 	equal(t, next.Task("t0")["state"], "queued")
-	harness.Eventually(t, "the worker to leave the list", func() bool { return s.worker(w)["state"] != "draining" })
+	equal(t, s.Get("/workers").Int("total_entries"), 0)
 }
 
 func aRevokedWorkerFinishesAndEnds(t *testing.T, b *testbroker.Broker) {
@@ -113,9 +113,10 @@ func tlsAndPasswords(t *testing.T, b *testbroker.Broker) {
 	var outputs []string
 	for _, c := range [][]string{
 		{"check the broker's URL, password and certificate", "--broker", wrong},
+		{"the user's rights", "--broker", strings.Replace(plain, "baram:", testbroker.Guest+":", 1)},
 		{"certificate signed by unknown authority", "--broker", secure},
 		{"begin it with rediss:// or amqps://", "--broker", plain, "--broker-ca", b.CertFile},
-		{"broker", "--broker", strings.Replace(plain, url.QueryEscape(testbroker.Password), testbroker.Password+"%", 1)},
+		{"percent-encode", "--broker", strings.Replace(plain, url.QueryEscape(testbroker.Password), testbroker.Password+"%", 1)},
 		{"check in with the server", "--broker", plain, "--token", "nonsense"},
 		{"certificate signed by unknown authority", "--broker", plain, "--server", front.start(t)},
 	} {

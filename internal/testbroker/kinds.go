@@ -3,7 +3,7 @@ package testbroker
 import (
 	"encoding/json"
 	"fmt"
-	"os"
+	"os/exec"
 	"strconv"
 	"testing"
 
@@ -24,24 +24,28 @@ databases %d
 save ""
 user default off
 user %s on >%s ~baram.* +@connection +@stream +@scripting
-`, b.port, b.tlsPort, b.CertFile, b.KeyFile, spaces, user, Password)
+user %s on >%[7]s +@connection
+`, b.port, b.tlsPort, b.CertFile, b.KeyFile, spaces, user, Password, Guest)
 	b.scheme, b.command = "redis", []string{testdb.Need(t, "redis-server"), b.write(t, "redis.conf", settings)}
 }
 
 func (b *Broker) configureRabbitMQ(t testing.TB) {
 	// What Debian has on the path is a wrapper, which changes to the system's own user and folders.
-	program := "/usr/lib/rabbitmq/bin/rabbitmq-server"
-	if _, err := os.Stat(program); err != nil {
-		program = "rabbitmq-server"
+	program, err := exec.LookPath("rabbitmq-server")
+	if err != nil || program == "/usr/sbin/rabbitmq-server" {
+		program = "/usr/lib/rabbitmq/bin/rabbitmq-server"
 	}
+	program = testdb.Need(t, program)
 	type object = map[string]any
 	var hosts, rights []object
 	for space := range spaces {
 		name := strconv.Itoa(space)
 		hosts = append(hosts, object{"name": name})
-		rights = append(rights, object{"user": user, "vhost": name, "configure": `^baram\.`, "read": `^baram\.`, "write": `^amq\.default$`})
+		rights = append(rights, object{"user": user, "vhost": name, "configure": `^baram\.`, "read": `^baram\.`, "write": `^amq\.default$`},
+			object{"user": Guest, "vhost": name, "configure": "", "read": "", "write": ""})
 	}
-	definitions, err := json.Marshal(object{"users": []object{{"name": user, "password": Password, "tags": ""}}, "vhosts": hosts, "permissions": rights})
+	users := []object{{"name": user, "password": Password, "tags": ""}, {"name": Guest, "password": Password, "tags": ""}}
+	definitions, err := json.Marshal(object{"users": users, "vhosts": hosts, "permissions": rights})
 	must(t, err)
 	settings := fmt.Sprintf(`
 listeners.tcp.1 = 127.0.0.1:%d
@@ -54,7 +58,7 @@ log.file = false
 `, b.port, b.tlsPort, b.CertFile, b.KeyFile, b.write(t, "definitions.json", string(definitions)))
 
 	// Erlang would otherwise start its port mapper as a daemon, which outlives the broker.
-	b.scheme, b.command = "amqp", []string{"sh", "-c", `"$0" & RABBITMQ_MNESIA_BASE=$PWD exec "$1"`, testdb.Need(t, "epmd"), testdb.Need(t, program)}
+	b.scheme, b.command = "amqp", []string{"sh", "-c", `"$0" & RABBITMQ_MNESIA_BASE=$PWD exec "$1"`, testdb.Need(t, "epmd"), program}
 	b.env = []string{
 		"HOME=" + b.dir, "RABBITMQ_NODENAME=baram@localhost", "RABBITMQ_LOG_BASE=" + b.dir,
 		"RABBITMQ_CONFIG_FILE=" + b.write(t, "rabbitmq.conf", settings), "RABBITMQ_CONF_ENV_FILE=" + b.write(t, "env.conf", ""),

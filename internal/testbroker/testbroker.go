@@ -31,10 +31,12 @@ const (
 const (
 	// Password has to be percent-encoded in a URL.
 	Password = "br0ker@pass/word"
-	user     = "baram"
+	// Guest may log in with the same password, and use no queue.
+	Guest = "visitor"
+	user  = "baram"
 	// spaces is how many databases or virtual hosts a broker has.
-	spaces   = 24
-	patience = 3 * time.Minute
+	spaces   = 14
+	patience = 5 * time.Minute
 )
 
 // Broker is a broker's server.

@@ -16,6 +16,8 @@ const (
 	// checkInInterval is also how long a cancelled task may run on.
 	checkInInterval = time.Second
 	checkInTimeout  = 10 * time.Second
+	// partingTimeout bounds the last check-in. Without that, the worker is listed as lost for a while.
+	partingTimeout = 5 * time.Second
 )
 
 func (w *Worker) setState(state api.WorkerCheckInState) {
@@ -29,10 +31,15 @@ func (w *Worker) setState(state api.WorkerCheckInState) {
 }
 
 // keepCheckingIn calls answered after each success, and refused when trying again is of no use. Even then it goes on until
-// ctx ends, as running tasks have tokens of their own.
+// the worker has stopped, as running tasks have tokens of their own. Check-ins never overlap: a late one would put a
+// stopped worker back in the list.
 func (w *Worker) keepCheckingIn(ctx context.Context, answered func(), refused func(error)) {
 	for started, warned := false, false; ; {
-		err := w.checkIn(ctx)
+		news := w.news()
+		err := w.checkIn(ctx, news)
+		if news.State == api.WorkerCheckInStateStopped {
+			return
+		}
 		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 		switch {
 		case err == nil:
@@ -55,16 +62,20 @@ func (w *Worker) keepCheckingIn(ctx context.Context, answered func(), refused fu
 	}
 }
 
-func (w *Worker) checkIn(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, checkInTimeout)
-	defer cancel()
+func (w *Worker) news() api.WorkerCheckIn {
 	news := w.self
 	w.mu.Lock()
+	defer w.mu.Unlock()
 	news.State, news.Launches = w.state, make([]api.WorkerLaunch, 0, len(w.launches))
 	for ref := range w.launches {
 		news.Launches = append(news.Launches, api.WorkerLaunch{AttemptID: ref.AttemptID, Round: ref.Round})
 	}
-	w.mu.Unlock()
+	return news
+}
+
+func (w *Worker) checkIn(ctx context.Context, news api.WorkerCheckIn) error {
+	ctx, cancel := context.WithTimeout(ctx, checkInTimeout)
+	defer cancel()
 	orders, err := w.client.CheckIn(ctx, news)
 	w.mu.Lock()
 	defer w.mu.Unlock()

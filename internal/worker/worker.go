@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -47,6 +48,7 @@ func Open(cfg *config.Worker, version string, log *slog.Logger) (*Worker, error)
 	if err != nil {
 		return nil, err
 	}
+	cfg.Queues = slices.Compact(slices.Sorted(slices.Values(cfg.Queues))) // A queue can be subscribed to only once.
 	hostname, _ := os.Hostname()
 	id := hostname + "-" + strings.ToLower(rand.Text()[:6])
 	s, err := openStation(cfg.Remote, id, cfg.Token, log)
@@ -70,22 +72,21 @@ func (w *Worker) Run(ctx, hurry context.Context, ready func()) error {
 	defer stopTaking(nil)
 	reporting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
+	present, leave := context.WithCancel(context.WithoutCancel(ctx))
+	defer leave()
 
 	greeted := make(chan struct{})
 	var checking sync.WaitGroup
-	checking.Go(func() { w.keepCheckingIn(reporting, sync.OnceFunc(func() { close(greeted) }), stopTaking) })
+	checking.Go(func() { w.keepCheckingIn(present, sync.OnceFunc(func() { close(greeted) }), stopTaking) })
 	select {
 	case <-greeted:
 		stopTaking(w.keepTaking(taking, reporting, ready))
 	case <-taking.Done():
 	}
 	w.drain(hurry, giveUp)
-	checking.Wait()
-
 	w.setState(api.WorkerCheckInStateStopped)
-	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-	defer cancel()
-	_ = w.checkIn(parting) // Without it, the worker is listed as lost for a while.
+	defer time.AfterFunc(partingTimeout, leave).Stop()
+	checking.Wait()
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -96,6 +97,11 @@ func (w *Worker) Run(ctx, hurry context.Context, ready func()) error {
 func (w *Worker) keepTaking(ctx, reporting context.Context, ready func()) error {
 	for started, warned := false, false; ; {
 		err := w.dial.Use(ctx, func(conn broker.Conn) error {
+			for _, queue := range w.cfg.Queues { // A broker may accept the user and still refuse a queue.
+				if _, err := conn.Depth(ctx, queue); err != nil {
+					return err
+				}
+			}
 			if w.setState(api.WorkerCheckInStateRunning); !started {
 				ready()
 			} else if warned {
@@ -118,25 +124,29 @@ func (w *Worker) keepTaking(ctx, reporting context.Context, ready func()) error 
 	}
 }
 
-// take asks for a message only while it holds a free slot.
+// take asks for no more messages than it has free slots. Nothing else fills slots, so those stay free while it waits.
 func (w *Worker) take(ctx, reporting context.Context, conn broker.Conn) error {
 	for {
 		select {
 		case w.slots <- struct{}{}:
+			<-w.slots
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		ref, err := conn.Take(ctx, w.cfg.Queues)
+		refs, err := conn.Take(ctx, w.cfg.Queues, cap(w.slots)-len(w.slots))
 		if err != nil {
-			<-w.slots
 			return err
 		}
-		w.running.Go(func() {
-			defer func() { <-w.slots }()
-			if ref != (protocol.Ref{}) {
-				w.run(ctx, reporting, ref)
+		for _, ref := range refs {
+			if ref == (protocol.Ref{}) {
+				continue
 			}
-		})
+			w.slots <- struct{}{}
+			w.running.Go(func() {
+				defer func() { <-w.slots }()
+				w.run(ctx, reporting, ref)
+			})
+		}
 	}
 }
 

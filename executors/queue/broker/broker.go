@@ -19,17 +19,17 @@ import (
 // timeout bounds a call that should be answered at once.
 const timeout = 10 * time.Second
 
-// ErrDenied is a broker's refusal of the credentials, or a certificate that cannot be trusted.
-var ErrDenied = errors.New("check the broker's URL, password and certificate")
+// ErrDenied is a broker's refusal of the credentials or of a queue, or a certificate that cannot be trusted.
+var ErrDenied = errors.New("check the broker's URL, password and certificate, and the user's rights")
 
 // Conn is a connection for one goroutine. After any error it must be closed. Close may be called at any time, also twice,
 // and ends a call that is under way.
 type Conn interface {
 	// Send returns once the broker has the messages. A queue keeps their order.
 	Send(ctx context.Context, queue string, refs []protocol.Ref) error
-	// Take removes one message from the queues, which get their turns, and waits for one if need be. It holds no others
-	// back from other workers. A message that is not Baram's comes as the zero Ref.
-	Take(ctx context.Context, queues []string) (protocol.Ref, error)
+	// Take removes between one and most messages from the queues, which get their turns, and waits if need be. It holds no
+	// others back from other workers. A message that is not Baram's comes as the zero Ref.
+	Take(ctx context.Context, queues []string, most int) ([]protocol.Ref, error)
 	// Depth counts the messages that nobody has taken.
 	Depth(ctx context.Context, queue string) (int, error)
 	Purge(ctx context.Context, queue string) error

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"math"
+	"sync"
 	"time"
 
 	amqp "github.com/rabbitmq/amqp091-go"
@@ -25,10 +27,8 @@ func newRabbitMQ(address string, secure *tls.Config) (Dialer, error) {
 	}
 	return func(context.Context) (Conn, error) {
 		conn, err := amqp.DialConfig(address, amqp.Config{TLSClientConfig: secure.Clone(), Dial: amqp.DefaultDial(timeout), Locale: "en_US"})
-		if errors.Is(err, amqp.ErrCredentials) || errors.Is(err, amqp.ErrVhost) {
-			return nil, denied(err)
-		} else if err != nil {
-			return nil, err
+		if err != nil {
+			return nil, rabbitError(err)
 		}
 		c := &rabbitConn{conn: conn, declared: map[string]bool{}}
 		if c.channel, err = conn.Channel(); err == nil {
@@ -42,11 +42,19 @@ func newRabbitMQ(address string, secure *tls.Config) (Dialer, error) {
 	}, nil
 }
 
-// declare makes a queue unless it exists, and returns its depth.
+func rabbitError(err error) error {
+	if refusal, ok := errors.AsType[*amqp.Error](err); ok && refusal.Code == amqp.AccessRefused {
+		return denied(err)
+	}
+	return err
+}
+
+// declare makes a queue unless it exists, and returns its depth. RabbitMQ says 0 for a queue that is slow to answer, which
+// at worst has a message sent twice.
 func (c *rabbitConn) declare(name string) (int, error) {
 	queue, err := c.channel.QueueDeclare(name, true, false, false, false, amqp.Table{amqp.QueueTypeArg: amqp.QueueTypeQuorum})
 	c.declared[name] = err == nil
-	return queue.Messages, err
+	return queue.Messages, rabbitError(err)
 }
 
 func (c *rabbitConn) ensure(name string) (err error) {
@@ -78,45 +86,72 @@ func (c *rabbitConn) Send(ctx context.Context, queue string, refs []protocol.Ref
 	return nil
 }
 
-// Take asks for single messages. A lasting consumer would be sent some from each of its queues, and hold them while the
-// worker is full.
-func (c *rabbitConn) Take(_ context.Context, queues []string) (protocol.Ref, error) {
+// Take has no lasting consumer, which would be sent messages from each of its queues, and hold them while the worker is
+// full. Every request to a quorum queue waits for the disk, so it takes as many at once as it may.
+func (c *rabbitConn) Take(_ context.Context, queues []string, most int) ([]protocol.Ref, error) {
 	names := c.turns.next(queues)
 	for _, name := range names {
 		if err := c.ensure(name); err != nil {
-			return protocol.Ref{}, err
+			return nil, err
 		}
-		if message, found, err := c.channel.Get(name, true); found || err != nil {
-			return decode(string(message.Body)), err
+		if most > len(names) {
+			continue
+		}
+		// Consumers would get more than there is room for, and RabbitMQ 4 drops a message that comes back 20 times.
+		if message, found, err := c.channel.Get(name, true); err != nil {
+			return nil, err
+		} else if found {
+			return []protocol.Ref{decode(string(message.Body))}, nil
 		}
 	}
-	return c.await(names)
+	return c.await(names, most)
 }
 
-// await consumes on a channel of its own until the first message. Closing that gives back any other that came with it.
-func (c *rabbitConn) await(names []string) (protocol.Ref, error) {
+// await consumes on a channel of its own until something comes. Closing that puts any surplus back at the head of its queue.
+func (c *rabbitConn) await(names []string, most int) (refs []protocol.Ref, err error) {
 	channel, err := c.conn.Channel()
 	if err != nil {
-		return protocol.Ref{}, err
+		return nil, err
 	}
 	defer channel.Close()
-	if err := channel.Qos(1, 0, false); err != nil {
-		return protocol.Ref{}, err
+	share := min(max(1, most/len(names)), math.MaxUint16)
+	if err := channel.Qos(share, 0, false); err != nil {
+		return nil, err
 	}
-	first := make(chan amqp.Delivery, len(names))
+	arrived, stirred := make(chan amqp.Delivery, share*len(names)), make(chan struct{})
+	stir := sync.OnceFunc(func() { close(stirred) })
+	var consumers sync.WaitGroup
 	for _, name := range names {
-		deliveries, err := channel.Consume(name, "", false, false, false, false, nil)
+		deliveries, err := channel.Consume(name, name, false, false, false, false, nil)
 		if err != nil {
-			return protocol.Ref{}, err
+			return nil, err
 		}
-		go func() { first <- <-deliveries }() // It ends with the channel.
+		consumers.Go(func() { // It ends with the channel at the latest.
+			defer stir()
+			for message := range deliveries {
+				arrived <- message
+				stir()
+			}
+		})
 	}
-	message := <-first
-	if message.Acknowledger == nil {
-		return protocol.Ref{}, errors.New("RabbitMQ closed the connection, or deleted a queue")
+	<-stirred
+	for _, name := range names { // Before this, an acknowledgement would bring the next message.
+		if err := channel.Cancel(name, false); err != nil {
+			return nil, err
+		}
 	}
-	// In the other order, the acknowledgement would bring the next message.
-	return decode(string(message.Body)), errors.Join(channel.Cancel(message.ConsumerTag, true), message.Ack(false))
+	consumers.Wait()
+	for range min(most, len(arrived)) {
+		message := <-arrived
+		if err := message.Ack(false); err != nil {
+			return nil, err
+		}
+		refs = append(refs, decode(string(message.Body)))
+	}
+	if len(refs) == 0 {
+		return nil, errors.New("RabbitMQ ended a subscription, as it does when a queue is deleted")
+	}
+	return refs, nil
 }
 
 func (c *rabbitConn) Depth(_ context.Context, queue string) (int, error) {

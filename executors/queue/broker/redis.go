@@ -55,11 +55,16 @@ func newRedis(address string, secure *tls.Config) (Dialer, error) {
 		if err == nil {
 			return conn, nil
 		}
-		if conn.Close(); redis.IsAuthError(err) {
-			err = denied(err)
-		}
-		return nil, err
+		conn.Close()
+		return nil, redisError(err)
 	}, nil
+}
+
+func redisError(err error) error {
+	if redis.IsAuthError(err) || redis.IsPermissionError(err) {
+		return denied(err)
+	}
+	return err
 }
 
 func (c *redisConn) Send(ctx context.Context, queue string, refs []protocol.Ref) error {
@@ -72,24 +77,27 @@ func (c *redisConn) Send(ctx context.Context, queue string, refs []protocol.Ref)
 	return err
 }
 
-func (c *redisConn) Take(ctx context.Context, queues []string) (protocol.Ref, error) {
+// Take returns one message at a time, which costs little here, and spreads a burst over the workers.
+func (c *redisConn) Take(ctx context.Context, queues []string, _ int) ([]protocol.Ref, error) {
 	for streams := c.turns.next(queues); ; {
 		message, err := takeFirst.Run(ctx, c.client, streams).Text()
-		if !errors.Is(err, redis.Nil) {
-			return decode(message), err
+		if err == nil {
+			return []protocol.Ref{decode(message)}, nil
+		} else if !errors.Is(err, redis.Nil) {
+			return nil, err
 		}
 		// Reading from the start returns as soon as any stream holds anything.
 		starts := slices.Repeat([]string{"0"}, len(streams))
 		err = c.client.XRead(ctx, &redis.XReadArgs{Streams: slices.Concat(streams, starts), Count: 1, Block: longestBlock}).Err()
 		if err != nil && !errors.Is(err, redis.Nil) {
-			return protocol.Ref{}, err
+			return nil, err
 		}
 	}
 }
 
 func (c *redisConn) Depth(ctx context.Context, queue string) (int, error) {
 	depth, err := c.client.XLen(ctx, nameOf(queue)).Result()
-	return int(depth), err
+	return int(depth), redisError(err)
 }
 
 func (c *redisConn) Purge(ctx context.Context, queue string) error {
