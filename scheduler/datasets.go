@@ -57,7 +57,14 @@ func (l *loop) recordDatasets(db *gorm.DB, document *dag.DAG, isNew bool) error 
 }
 
 func (l *loop) updateOutlets(r *run, i *flow.Instance, extras map[string]json.RawMessage) error {
-	for _, uri := range slices.Compact(slices.Sorted(slices.Values(i.Task.Outlets))) {
+	uris := slices.Clone(i.Task.Outlets)
+	for uri := range extras {
+		if len(uri) <= dag.MaxURILength { // The runner has checked it, and a longer one would fail the commit.
+			uris = append(uris, models.Text(uri))
+		}
+	}
+	slices.Sort(uris)
+	for _, uri := range slices.Compact(uris) {
 		db, err := l.db()
 		if err != nil {
 			return err

@@ -174,6 +174,34 @@ with DAG("consumer", schedule=[orders]):
 	holds(t, fmt.Sprint(consumer.Result("read")), "8")
 }
 
+func TestATaskUpdatesDatasetsThroughAnAlias(t *testing.T) {
+	t.Parallel()
+	s := start(t, harness.Options{})
+	upload(t, s, "", file(`
+from airflow.datasets import Dataset, DatasetAlias
+from airflow.datasets.metadata import Metadata
+@task(outlets=[DatasetAlias("tables")])
+def build(params, outlet_events):
+    outlet_events["tables"].add(Dataset(params["uri"]), extra={"rows": 3})
+    yield Metadata(Dataset("db://new"), {}, alias=DatasetAlias("tables"))
+    outlet_events[Dataset("db://not-an-outlet")].extra = {"rows": 1}
+build()
+with DAG("consumer", schedule=[Dataset("db://orders")]):
+    task(task_id="read")(lambda: None)()`))
+	long := s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": strings.Repeat("x", 5000)}})
+	long.Expect("failed")
+	holds(t, long.Log("build", 1), "a dataset's URI has from 1 to")
+	s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": "db://orders"}}).Expect("success")
+	var got []string
+	for _, event := range s.Get("/datasets/events").List("dataset_events") {
+		got = append(got, fmt.Sprint(event["dataset_uri"], " ", event["extra"]))
+	}
+	if slices.Sort(got); !slices.Equal(got, []string{"db://new map[]", "db://orders map[rows:3]"}) {
+		t.Errorf("got the events %v", got)
+	}
+	harness.Eventually(t, "the consumer's run", func() bool { return len(s.Get("/dags/consumer/dagRuns").List("dag_runs")) > 0 })
+}
+
 func TestACrashLeavesNoTaskRunning(t *testing.T) {
 	t.Parallel()
 	s := start(t, harness.Options{})

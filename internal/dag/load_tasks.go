@@ -198,15 +198,16 @@ func (l *loader) settle(task *taskEntry) {
 	if task.StartDate != nil && task.EndDate != nil && task.EndDate.Before(*task.StartDate) {
 		l.fail(field(task.node, "end_date"), "end_date is before start_date")
 	}
-	if slices.ContainsFunc(task.Outlets, func(uri string) bool { return len(uri) > maxURILength }) {
-		l.fail(field(task.node, "outlets"), "a dataset's URI may have at most %d characters", maxURILength)
+	if slices.ContainsFunc(task.Outlets, func(uri string) bool { return len(uri) > MaxURILength }) {
+		l.fail(field(task.node, "outlets"), "a dataset's URI may have at most %d characters", MaxURILength)
 	}
 	if task.Python != nil && task.Operator != "python" {
 		l.fail(field(task.node, "python_task"), "python_task needs operator python")
 	}
 }
 
-const maxURILength = 3000
+// MaxURILength is the most bytes that the URI of a dataset may have.
+const MaxURILength = 3000
 
 // airflowExecutors has Airflow's name for each executor, which is the one that a compiled document holds.
 var airflowExecutors = map[string]string{

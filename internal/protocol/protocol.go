@@ -95,7 +95,8 @@ type Result struct {
 	XComs []XCom `json:"xcoms,omitempty"`
 	// Skip lists the downstream tasks that a successful branch or short circuit skips.
 	Skip []string `json:"skip,omitempty"`
-	// OutletExtras holds, by dataset URI, the extra of the event that a successful task emits.
+	// OutletExtras holds, by dataset URI, the extra of the event that a successful task emits. A URI that is not among
+	// its outlets, because it was added through an alias, gets an event too.
 	OutletExtras map[string]json.RawMessage `json:"outlet_extras,omitempty"`
 	Wait         *Wait                      `json:"wait,omitempty"`
 	// Progress is set unless a heartbeat has already delivered it.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from typing import Any
 
 from .exceptions import UnsupportedError
@@ -107,9 +108,11 @@ class Metadata:
 @dataclasses.dataclass
 class OutletEvent:
     extra: dict[str, Any] = dataclasses.field(default_factory=dict)
+    # For an alias, the extra of each dataset that the task updates through it.
+    added: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)
 
-    def add(self, *_: Any, **__: Any) -> None:
-        raise UnsupportedError("dataset aliases are not supported: list the dataset in the task's outlets")
+    def add(self, asset: Asset | str, extra: dict[str, Any] | None = None) -> None:
+        self.added[os.fspath(asset)] = extra or {}
 
 
 class InletEvents:
@@ -118,14 +121,14 @@ class InletEvents:
 
 
 class ByDataset(dict[str, Any]):
-    """A dict that takes a dataset or its URI as the key, and makes what is missing."""
+    """A dict that takes a dataset or its URI, or an alias or its name, as the key, and makes what is missing."""
 
     def __init__(self, make: Any) -> None:
         super().__init__()
         self._make = make
 
     def __getitem__(self, key: Any) -> Any:
-        return self.setdefault(getattr(key, "uri", key), self._make())
+        return self.setdefault(key.name if isinstance(key, AssetAlias) else getattr(key, "uri", key), self._make())
 
 
 Dataset = Asset

@@ -85,6 +85,10 @@ class TaskGroup(graph.DependencyMixin):
     __iter__ = iter_tasks
 
     @property
+    def dag_id(self) -> str:
+        return self.dag.dag_id
+
+    @property
     def node_id(self) -> str | None:
         return self.group_id
 

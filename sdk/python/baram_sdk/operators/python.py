@@ -38,6 +38,8 @@ def finish(result: Any, context: Context) -> Any:
         if not isinstance(item, Metadata):
             raise TypeError(f"a task can yield only dataset Metadata, not {item!r}: return a list instead")
         context["outlet_events"][item.asset].extra.update(item.extra)
+        if item.alias:
+            context["outlet_events"][item.alias].add(item.asset, item.extra)
 
 
 class PythonOperator(BaseOperator):

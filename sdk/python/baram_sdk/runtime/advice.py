@@ -11,8 +11,6 @@ from typing import Any
 
 from .. import aliases, log, providers
 from ..dag import DAG
-from ..datasets import AssetAlias
-from ..helpers import as_list
 from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
 from . import loading, pods
@@ -28,9 +26,6 @@ def about_dag(dag: DAG) -> list[str]:
     for task in dag.tasks:
         ignored = list(task._baram_ignored)
         ignored += [] if task.weight_rule in list(WeightRule) else ["a weight_rule of its own"]
-        ignored += (
-            ["a dataset alias in outlets"] if any(isinstance(one, AssetAlias) for one in as_list(task.outlets)) else []
-        )
         pod, left_out = pods.translate(task.executor_config)
         ignored += [f"{key} in executor_config" for key in left_out]
         notes = [f"Baram ignores {name}" for name in ignored]

@@ -17,6 +17,7 @@ from .. import exceptions, serde, server, timezone, triggers
 from ..baseoperator import BaseOperator, Context, MappedOperator
 from ..configuration import conf
 from ..dag import DAG
+from ..datasets import Asset, AssetAlias
 from ..helpers import as_list, is_container
 from ..operators import python, sensors
 from ..states import XCOM_RETURN_KEY, TaskInstanceState
@@ -114,7 +115,12 @@ class Try:
         self._name_instance()
         xcoms = self._xcoms(value) if task.do_xcom_push and value is not None else {}
         task.post_execute(context, value)
-        extras = {uri: event.extra for uri, event in context["outlet_events"].items() if event.extra}
+        events, extras = context["outlet_events"], {}
+        for outlet in as_list(task.outlets):
+            if isinstance(outlet, AssetAlias):
+                extras.update(events[outlet].added)
+            elif isinstance(outlet, Asset) and events[outlet].extra:
+                extras[outlet.uri] = events[outlet].extra
         return {
             "status": "success",
             "value": xcoms.pop(XCOM_RETURN_KEY, None),
