@@ -24,7 +24,7 @@ _PATHS = {
     "dag": "sdk decorators {models,sdk.definitions}.dag",
     "baseoperator": """
         models models.{baseoperator,abstractoperator,mappedoperator,operator,baseoperatorlink}
-        sdk.bases.{operator,operatorlink} sdk.definitions.{baseoperator,mappedoperator}""",
+        sdk.bases.{operator,operatorlink} sdk.definitions.{baseoperator,mappedoperator,_internal.abstractoperator}""",
     "graph": "sdk{,.bases.operator,.definitions.edges} models.{baseoperator,taskmixin} utils.{helpers,edgemodifier}",
     "groups": "utils.task_group sdk.definitions.taskgroup",
     "xcomarg": "{models,sdk.definitions}.xcom_arg",
@@ -44,10 +44,10 @@ _PATHS = {
     "timetables": """
         timetables.{base,simple,interval,trigger,events,datasets,assets}
         sdk.definitions.timetables.{simple,interval,trigger,events,assets}""",
-    "exceptions": "{,sdk.,std.}exceptions",
+    "exceptions": "{,sdk.,std.,sdk._shared.configuration.}exceptions",
     "states": """
         utils.{state,types,trigger_rule,weight_rule,weekday,xcom} std.utils.weekday models.xcom
-        sdk.definitions._internal.types""",
+        sdk.definitions._internal.types task.{trigger_rule,weight_rule}""",
     "timezone": "{utils,sdk}.timezone utils.dates",
     "macros": "macros sdk.execution_time.macros",
     "configuration": "{,sdk.}configuration utils.strings settings",
@@ -61,7 +61,7 @@ _PATHS = {
     "notifiers": "notifications.basenotifier sdk.bases.notifier",
     "triggers": "triggers.base {triggers,std.triggers}.temporal",
     "providers": "providers_manager",
-    "plugins": "{,sdk.}plugins_manager listeners",
+    "plugins": "{,sdk.}plugins_manager listeners policies",
     "mail": "utils.email operators.{email,email_operator}",
     "operators.basic": """
         {operators,std.operators}.{empty,branch,latest_only,datetime,weekday} {models,std.utils}.skipmixin

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 else:
     Context = dict  # DAG files also pass it to isinstance.
 
+DEFAULT_QUEUE = "default"
+ID_LEN = 250
+
 # Arguments that Airflow acts on and Baram does not. Setting one is a warning on upload.
 IGNORED = ("sla", "run_as_user", "resources", "retry_policy")
 # Arguments that change nothing about how a task runs here.
@@ -115,7 +118,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
         pool_slots: int = 1,
         priority_weight: int = 1,
         weight_rule: str = "downstream",
-        queue: str = "default",
+        queue: str = DEFAULT_QUEUE,
         executor: str | None = None,
         executor_config: Mapping[str, Any] | None = None,
         max_active_tis_per_dag: int | None = None,

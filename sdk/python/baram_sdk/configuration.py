@@ -33,6 +33,8 @@ _DEFAULTS = {
     "kubernetes_executor.tcp_keep_idle": "120",
     "kubernetes_executor.tcp_keep_intvl": "30",
     "kubernetes_executor.verify_ssl": "True",
+    "kubernetes_executor.worker_container_repository": "",
+    "kubernetes_executor.worker_container_tag": "",
     "logging.base_log_folder": f"{AIRFLOW_HOME}/logs",
     "logging.logging_level": "INFO",
     "operators.default_deferrable": "False",

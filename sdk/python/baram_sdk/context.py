@@ -207,7 +207,7 @@ class TaskInstance(metaclass=DatabaseModel):
         return [serde.deserialize(row["value"]) for row in rows]
 
 
-RuntimeTaskInstance = TaskInstance
+RuntimeTaskInstance = RuntimeTaskInstanceProtocol = TaskInstance
 
 
 class _Lookup:

@@ -90,6 +90,8 @@ class _Finder:
         if name.startswith("airflow.providers.") and not f"{name}.".startswith("airflow.providers.standard."):
             if spec := PathFinder.find_spec(name, path):
                 return _with_retired_names(spec) if name in aliases.MOVED.values() else spec
+        if name == "airflow.example_dags":  # An installed Airflow's examples are DAG code, and import each other.
+            return PathFinder.find_spec(name, [os.path.join(entry, "airflow") for entry in sys.path])
         if name in aliases.MODULES or name in aliases.PACKAGES or name in aliases.MOVED:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return None

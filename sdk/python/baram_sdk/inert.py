@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import importlib
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from typing import Any
@@ -34,6 +35,7 @@ class _Sink:
 
 
 version = AIRFLOW_VERSION
+PY36, PY37, PY38, PY39, PY310, PY311, PY312 = (sys.version_info >= (3, minor) for minor in range(6, 13))
 Stats = Trace = _Sink()
 TIMEZONE = default_timezone()
 TemporaryDirectory = functools.partial(tempfile.TemporaryDirectory)

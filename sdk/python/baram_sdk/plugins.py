@@ -20,7 +20,7 @@ class AirflowPlugin:
 
 
 def hookimpl(function: T) -> T:
-    """Marks a listener, which Baram never calls: webhooks do that job."""
+    """Marks a listener or a cluster policy, which Baram never calls."""
     return function
 
 

@@ -33,6 +33,14 @@ def test_a_name_is_the_same_under_all_its_paths(name, paths):
     assert len({getattr(module, name) for module in modules}) == 1
 
 
+def test_the_constants_that_older_providers_and_cosmos_import():
+    from airflow import PY39, PY312
+    from airflow.models.abstractoperator import DEFAULT_QUEUE
+    from airflow.models.base import ID_LEN
+
+    assert (PY39, PY312, DEFAULT_QUEUE, ID_LEN) == (True, sys.version_info >= (3, 12), "default", 250)
+
+
 def test_a_star_import_leaves_other_names_alone():
     names = {"datetime": "mine"}
     exec("from airflow.operators.bash import *\nfrom airflow.models import *", names)

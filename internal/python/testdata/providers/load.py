@@ -2,6 +2,7 @@
 
 from airflow import DAG
 from airflow.decorators import task
+from airflow.example_dags.libs.helper import print_stuff
 from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
 from airflow.providers.cncf.kubernetes.operators.kubernetes_pod import KubernetesPodOperator
 from airflow.providers.docker.operators.docker import DockerOperator
@@ -11,7 +12,8 @@ from airflow.providers.google.cloud.sensors.gcs import GCSObjectExistenceSensor
 from airflow.providers.ssh.operators.ssh import SSHOperator
 
 
-def work(): ...
+def work():
+    print_stuff()  # Airflow's own examples import their helpers from its package.
 
 
 with DAG("load", schedule=None):
