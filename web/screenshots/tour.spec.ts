@@ -44,6 +44,7 @@ test("every page", async ({ page, server, open, startWorker }) => {
       await shoot(`${look}-${name}`);
     }
   }
+  await page.setViewportSize({ width: 1440, height: 900 });
   await button(page, "Log out").click();
   await shoot("login");
 });

@@ -49,7 +49,7 @@ tasks:
   await page.getByRole("link", { name: /^failed: manual/ }).click();
   await page.getByRole("link", { name: /^failed load/ }).click();
   await expect(page.getByRole("log").getByText(/^cat: mended: No such file/).first()).toBeInViewport();
-  await expect(page.getByText("Rerun clears load, report.")).toBeVisible();
+  await expect(page.getByText("Rerun clears this task and report.")).toBeVisible();
   writeFileSync(`${server.scratch}/mended`, "all is well\n");
   await button(page, "Rerun").click();
   await expect(page.getByRole("log")).toContainText("all is well");

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { useGet } from "../api/queries";
 import { dagPath, useAddress } from "../ui/address";
 import { Empty, Loaded } from "../ui/feedback";
-import { Page, SearchFilter } from "../ui/layout";
+import { Page, SearchFilter, Value } from "../ui/layout";
 import { Table, usePage } from "../ui/Table";
 import { Time } from "../ui/time";
 
@@ -29,11 +29,20 @@ export function AuditLog(): ReactNode {
               User: (entry) => entry.owner,
               Event: (entry) => <code className="nowrap">{entry.event}</code>,
               DAG: ({ dag_id, run_id, task_id }) => dag_id && <Link href={dagPath(dag_id, { dag_run_id: run_id, task_id })}>{dag_id}{task_id && ` › ${task_id}`}</Link>,
-              Details: ({ extra }) => extra && <details className="long"><summary><code>{extra}</code></summary></details>,
+              Details: ({ extra }) => extra && <Details json={extra} />,
             }}
           />
         )}
       </Loaded>
     </Page>
   );
+}
+
+const routine = ["address", "request_id", "token", "body"];
+
+/** Says in a line what the request named, and opens to all that was recorded. */
+function Details({ json }: { json: string }): ReactNode {
+  const entry = JSON.parse(json) as { address?: string; body?: object };
+  const named = Object.entries({ ...entry, ...entry.body }).filter(([key]) => !routine.includes(key)).map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  return <details className="long"><summary>{named.join(", ") || `From ${entry.address ?? "the server"}`}</summary><Value of={entry} /></details>;
 }

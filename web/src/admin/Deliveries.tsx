@@ -36,8 +36,8 @@ export function Deliveries(): ReactNode {
               Event: (row) => <code className="nowrap">{row.type}</code>,
               Of: (row) => <Link href={dagPath(row.dag_id, row)}>{row.dag_id}{row.task_id && ` › ${row.task_id}`}</Link>,
               Target: (row) => row.target,
-              Attempts: (row) => row.attempts,
-              Answer: (row) => <>{row.last_error ?? row.last_status}{row.state === "pending" && <small className="clip">Next attempt <Time at={row.next_attempt_at} /></small>}</>,
+              Tries: (row) => row.tries,
+              Answer: (row) => <>{row.last_error ?? row.last_status}{row.state === "pending" && <small className="clip">Next try <Time at={row.next_try_at} /></small>}</>,
             }}
             actions={({ delivery_id }) => (
               <ActionButton className="plain" title="Send again" aria-label="Send again" needs="redeliver_webhook_delivery" action={() => unwrap(baram.api.POST("/webhookDeliveries/{delivery_id}/redeliver", { params: { path: { delivery_id } } }))}><Send /></ActionButton>

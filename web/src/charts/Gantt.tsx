@@ -52,13 +52,14 @@ function Bars({ instances }: { instances: Instance[] }): ReactNode {
         {rows.getVirtualItems().map(({ index, start }) => {
           const task = tasks[index]!;
           const started = (Date.parse(task.start_date ?? "") - origin) / 1000;
+          const ran = task.try_number > 0 && task.start_date;
           const queued = (began(task) - origin) / 1000;
           return (
             <Link key={index} className="gantt-row" style={{ top: start }} href={hereWith(selecting({ ...task, try_number: null }))} aria-current={task.task_id === task_id && task.map_index === Number(map_index)}>
               <span className="state"><StateMark state={task.state} /><span className="clip">{instanceName(task)}</span></span>
               <span className="track ruled" style={{ backgroundSize: `${share(ticks[1]!)} 100%` }}>
-                {task.start_date && <span className="bar waiting" style={{ left: share(queued), width: share(started - queued) }} />}
-                {task.start_date && <span className="bar" data-state={task.state} style={{ left: share(started), width: share(secondsOf(task, now)) }}><small>{formatDuration(secondsOf(task, now))}</small></span>}
+                {ran && <span className="bar waiting" style={{ left: share(queued), width: share(started - queued) }} />}
+                {ran && <span className="bar" data-state={task.state} style={{ left: share(started), width: share(secondsOf(task, now)) }}><small>{formatDuration(secondsOf(task, now))}</small></span>}
               </span>
             </Link>
           );

@@ -65,10 +65,11 @@ function Document({ path }: { path: Version }): ReactNode {
 function Changes({ path, from }: { path: Version; from?: number }): ReactNode {
   return (
     <Loaded query={useGet("/dags/{dag_id}/versions/{version}/diff", { path, query: { from_version: from } })}>
-      {({ diff, files }) => (
+      {({ diff, source_diff, files }) => (
         <>
           {files.length > 0 && <div className="toolbar files">{files.map((file) => <span key={file.path} className="tag">{file.path} {file.change}</span>)}</div>}
-          {diff ? <Diff text={diff} /> : <Empty title="The compiled documents are the same" />}
+          {/* A file that is the same can still compile to another document, as when it reads a list of tables. */}
+          {source_diff || diff ? <Diff text={source_diff || diff} /> : <Empty title="The DAG's own file is the same" />}
         </>
       )}
     </Loaded>

@@ -55,7 +55,7 @@ function Drawing({ tasks, grid }: { tasks: Schemas["TaskCollection"]; grid?: Sch
     const task = members[0]!;
     const state = grid && run && stateOf(grid, run, members.flatMap((member) => places.get(member.task_id) ?? []));
     const role = task.is_setup ? " · setup" : task.is_teardown ? " · teardown" : "";
-    const mapped = task.is_mapped ? ` · mapped${run && mappedCount(run, task.task_id) ? ` × ${mappedCount(run, task.task_id)}` : ""}` : "";
+    const mapped = task.is_mapped ? ` × ${(run && mappedCount(run, task.task_id)) ?? "n"}` : "";
     const select = (): void => run && setAddress({ ...selecting({ dag_run_id: run.dag_run_id, task_id: task.task_id }), search: null });
     return (
       <button className={group || task.is_mapped ? "node several" : "node"} data-state={state} title={group?.group_id ?? task.task_id} aria-current={id === selected} aria-expanded={group && false} onClick={group ? flip : select}>

@@ -7,8 +7,8 @@ import { levelOf, lineAt, type LogText, patternFor } from "./LogText";
 const rowHeight = 19;
 /** Browsers cut off taller elements, so past this height one pixel of the scroll bar stands for several of the log. */
 const tallest = 15_000_000;
-/** The width, in characters, of the time and the gaps around it. */
-const timeColumns = 14;
+/** A log that is narrower than this, in pixels, leaves the times out. */
+const narrowest = 480;
 
 interface Props {
   text: LogText;
@@ -28,7 +28,9 @@ export function LogLines({ text, search, target }: Props): ReactNode {
 
   const digits = Math.max(3, String(text.lines.length).length);
   const characterWidth = (ruler.current?.getBoundingClientRect().width ?? 0) / 10 || 7.5;
-  const columns = Math.max(20, Math.floor(width / characterWidth) - digits - timeColumns);
+  const timed = width >= narrowest;
+  const gutterWidth = digits + (timed ? 12 : 2);
+  const columns = Math.max(20, Math.floor(width / characterWidth) - gutterWidth - 2);
   const starts = text.rowStarts(columns);
   const rows = starts.at(-1)!;
   const fullHeight = rows * rowHeight + 8;
@@ -71,9 +73,9 @@ export function LogLines({ text, search, target }: Props): ReactNode {
             const line = text.lines[index]!;
             const from = (row - starts[index]!) * columns;
             const time = Date.parse(text.times[index]!);
-            const gutter = from > 0 ? "" : `${String(index + 1).padStart(digits)}  ${time ? formatTime(time, where).slice(11) : ""}`;
+            const gutter = from > 0 ? "" : `${String(index + 1).padStart(digits)}  ${timed && time ? formatTime(time, where).slice(11) : ""}`;
             return (
-              <div key={row} className={levelOf(line.slice(0, 300))} aria-current={index === target || undefined} data-gutter={gutter.padEnd(digits + 12)}>
+              <div key={row} className={levelOf(line.slice(0, 300))} aria-current={index === target || undefined} data-gutter={gutter.padEnd(gutterWidth)}>
                 {marked(line, from, from + columns, search)}
               </div>
             );

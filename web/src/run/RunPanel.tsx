@@ -25,11 +25,11 @@ export function RunPanel({ path }: { path: RunPath }): ReactNode {
         {(run) => (
           <div className="body stack">
             {run.waiting_on && <Notice kind="info">{run.waiting_on}</Notice>}
-            {run.error && <Notice kind="error">{run.error}</Notice>}
             <TasksIn path={path} states={["failed"]} title="failed" />
             <TasksIn path={path} states={["running", "queued", "up_for_retry", "up_for_reschedule"]} title="under way" />
             <Facts
               of={{
+                "Why it failed": run.error ?? undefined,
                 Type: words(run.run_type!),
                 "Logical date": <Time at={run.logical_date} />,
                 "Data interval": <><Time at={run.data_interval_start} /> to <Time at={run.data_interval_end} /></>,

@@ -67,8 +67,8 @@ function MappedList({ tasks, total }: { tasks: Instance[]; total: number }): Rea
           Instance: (task) => <Link href={hereWith(selecting({ ...task, try_number: null }))}>{instanceName(task)} {task.rendered_map_index}</Link>,
           State: (task) => <State state={task.state} />,
           Tries: (task) => task.try_number,
-          Started: (task) => <Time at={task.start_date} />,
-          Duration: (task) => <Duration of={task} />,
+          Started: (task) => (task.try_number > 0 ? <Time at={task.start_date} /> : null),
+          Duration: (task) => (task.try_number > 0 ? <Duration of={task} /> : null),
         }}
       />
     </div>

@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { useGet, useMay } from "../api/queries";
 import { ActionButton } from "../ui/actions";
 import { Notice } from "../ui/feedback";
-import { instanceName } from "../ui/words";
 import { type Instance, instanceRoute, pathOf } from "./instance";
 import { clearAndFollow, clearing } from "./TaskActions";
 import { clearTasks, useDryRun } from "./touching";
@@ -30,14 +29,18 @@ function Cause({ task }: { task: Instance }): ReactNode {
   return <div className="cause">{task.error ?? "The task failed."}</div>;
 }
 
+const inWords = new Intl.ListFormat("en-GB");
+
 function Rerun({ task }: { task: Instance }): ReactNode {
   const body = { ...clearing({ path: task, mapIndex: task.map_index }), include_downstream: true };
-  const names = useDryRun(pathOf(task), body, clearTasks).data?.map(instanceName);
-  const button = <ActionButton className="primary" needs="post_clear_task_instances" disabled={!names} action={() => clearAndFollow(task.dag_id, body)}><RotateCcw />Rerun</ActionButton>;
+  const touched = useDryRun(pathOf(task), body, clearTasks).data;
+  const others = [...new Set(touched?.map(({ task_id }) => task_id))].filter((id) => id !== task.task_id);
+  const listed = others.length > 5 ? [...others.slice(0, 4), `${others.length - 4} more`] : others;
+  const button = <ActionButton className="primary" needs="post_clear_task_instances" disabled={!touched} action={() => clearAndFollow(task.dag_id, body)}><RotateCcw />Rerun</ActionButton>;
   return (
     <Notice kind="error" action={button}>
       <Cause task={task} />
-      <small>Rerun clears {names?.slice(0, 5).join(", ") ?? "…"}{names && names.length > 5 && ` and ${names.length - 5} more`}.</small>
+      <small>Rerun clears {touched ? inWords.format(["this task", ...listed]) : "…"}.</small>
     </Notice>
   );
 }

@@ -8,7 +8,7 @@ import { baram } from "../api/session";
 import { dagPath } from "../ui/address";
 import { DialogButton } from "../ui/Dialog";
 import { Loaded, Notice } from "../ui/feedback";
-import { Check, Choice, Field, Form, TextField, type Values } from "../ui/Form";
+import { Check, Choice, Field, Form, TextField, TimeField, type Values } from "../ui/Form";
 import { readTime, Time } from "../ui/time";
 import { count } from "../ui/words";
 
@@ -41,8 +41,8 @@ function BackfillForm({ dag }: { dag: Dag }): ReactNode {
   };
   return (
     <Form submit="Start backfill" action={start} onChange={setValues} disabled={!plan.data?.total_entries}>
-      <Field half label="From" name="from" type="datetime-local" max="9999-12-31T23:59" required />
-      <Field half label="To" name="to" type="datetime-local" max="9999-12-31T23:59" required />
+      <TimeField half label="From" name="from" required />
+      <TimeField half label="To" name="to" required />
       <Choice half label="Dates that have a run" name="reprocess" options={[["none", "Leave them alone"], ["failed", "Run the failed ones again"], ["all", "Run them all again"]]} />
       <Field half label="Runs at a time" name="parallel" type="number" min={1} defaultValue={10} required />
       <TextField label="Conf" name="conf" className="mono" rows={1} placeholder="{}" />

@@ -9,7 +9,7 @@ import { setPaused } from "../dags/parts";
 import { dagPath } from "../ui/address";
 import { DialogButton } from "../ui/Dialog";
 import { Loaded } from "../ui/feedback";
-import { Check, Field, Form, TextField, type Values } from "../ui/Form";
+import { Check, Field, Form, TextField, TimeField, type Values } from "../ui/Form";
 import { readTime } from "../ui/time";
 import { ParamField } from "./ParamField";
 import { confOf, paramsOf } from "./params";
@@ -47,7 +47,7 @@ function TriggerForm({ dagId }: { dagId: string }): ReactNode {
             <summary>Run id, logical date and more</summary>
             <div className="fields">
               <Field half label="Run id" name="dag_run_id" placeholder="Made from the date" />
-              <Field half label="Logical date" name="logical_date" type="datetime-local" step={1} />
+              <TimeField half label="Logical date" name="logical_date" step={1} />
               <TextField label="Further conf" name="conf" className="mono" placeholder="{}" hint="A JSON object. Its keys win over the fields above." />
               <Field label="Note" name="note" />
             </div>

@@ -1,7 +1,9 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { useChange } from "../api/queries";
+import { useStored } from "../api/stored";
 import { useCloseDialog } from "./Dialog";
 import { Problem } from "./feedback";
+import { zone } from "./time";
 
 /** What a form's fields hold, by name. A box that is not ticked is absent. */
 export type Values = Partial<Record<string, string>>;
@@ -66,6 +68,11 @@ function Labelling({ label, hint, half, control }: Labelled & { control: (ids: {
 
 export function Field({ label, hint, half, ...input }: Labelled & ComponentProps<"input">): ReactNode {
   return <Labelling {...{ label, hint, half }} control={(ids) => <input autoComplete="off" {...ids} {...input} />} />;
+}
+
+/** A date and time in the zone that the page shows, which `readTime` reads. */
+export function TimeField(field: Labelled & ComponentProps<"input">): ReactNode {
+  return <Field type="datetime-local" max="9999-12-31T23:59" hint={useStored(zone) === "utc" ? "In UTC." : "In local time."} {...field} />;
 }
 
 export function TextField({ label, hint, ...area }: Labelled & ComponentProps<"textarea">): ReactNode {
