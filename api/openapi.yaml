@@ -4022,7 +4022,7 @@ components:
     DocumentDatasets:
       description: A dataset's URI, a list of conditions that must all hold, or an object with all or any.
       oneOf:
-        - {type: string, minLength: 1, maxLength: 3000}
+        - {type: string, minLength: 1, maxLength: 2500}
         - {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
         - {$ref: '#/components/schemas/DocumentDatasetRule'}
     DocumentDatasetRule:

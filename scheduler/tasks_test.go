@@ -276,6 +276,12 @@ func TestATaskTriggersOnceUntilItIsCleared(t *testing.T) {
 		restart()
 		do(g, ask(protocol.TriggerRequest{}))
 		g.equal(len(rows[models.Run](g, "id", "dag_id = 'child'")), 2)
+
+		keyed := Trigger{DagID: "child", IdempotencyKey: "a client's", RequestHash: "its body"}
+		theirs := do(g, keyed).Run
+		restart()
+		do(g, ask(protocol.TriggerRequest{RunID: theirs.RunID, Reset: true}))
+		g.equal(do(g, keyed).Run.RunID, theirs.RunID)
 	})
 }
 

@@ -160,13 +160,15 @@ func (c Trigger) name(l *loop, d *dagState, row *models.Run) (clash *models.Run,
 	}
 }
 
+const taskKeyPrefix = "task:"
+
 func (c TriggerFromTask) apply(l *loop) (protocol.Run, error) {
 	a := l.launched(c.Ref)
 	if a == nil || a.State != models.Running {
 		return protocol.Run{}, errOver
 	}
 	// The key stays the same across retries and crashes, and changes with a clear.
-	key := "task:" + models.Hash(fmt.Appendf(nil, "%q %q %d %q %d %d",
+	key := taskKeyPrefix + models.Hash(fmt.Appendf(nil, "%q %q %d %q %d %d",
 		a.run.DagID, a.run.RunID, a.run.CreatedAt.UnixMicro(), a.TaskID, a.MapIndex, a.instance().Clears))
 	request := c.Request
 	triggered, clash, err := Trigger{
@@ -181,6 +183,9 @@ func (c TriggerFromTask) apply(l *loop) (protocol.Run, error) {
 	r, err := l.openRun(RunKey{clash.DagID, clash.RunID})
 	if err != nil {
 		return protocol.Run{}, err
+	}
+	if r.IdempotencyKey != nil && !strings.HasPrefix(*r.IdempotencyKey, taskKeyPrefix) {
+		return r.Describe(), nil // The client that started the run may yet repeat its key.
 	}
 	r.RequestHash = ""
 	l.change(r)

@@ -206,8 +206,8 @@ func (l *loader) settle(task *taskEntry) {
 	}
 }
 
-// MaxURILength is the most bytes that the URI of a dataset may have.
-const MaxURILength = 3000
+// MaxURILength is the most bytes that the URI of a dataset may have. PostgreSQL's index holds little more.
+const MaxURILength = 2500
 
 // airflowExecutors has Airflow's name for each executor, which is the one that a compiled document holds.
 var airflowExecutors = map[string]string{
