@@ -155,13 +155,24 @@ type PendingEvent struct {
 	ID        int64
 	URI       string
 	CreatedAt time.Time
+	// The data interval is that of the run that made the event, if there is such a run.
+	DataIntervalStart, DataIntervalEnd *time.Time
+}
+
+// Interval returns the span of data that the event stands for.
+func (e PendingEvent) Interval() (start, end time.Time) {
+	if e.DataIntervalStart == nil {
+		return e.CreatedAt, e.CreatedAt
+	}
+	return *e.DataIntervalStart, *e.DataIntervalEnd
 }
 
 // FindPendingEvents returns the events that are queued for a DAG, oldest first.
 func FindPendingEvents(db *gorm.DB, dagID string) ([]PendingEvent, error) {
 	var events []PendingEvent
-	err := db.Table("queued_events q").Select("e.id, d.uri, e.created_at").
+	err := db.Table("queued_events q").Select("e.id, d.uri, e.created_at, r.data_interval_start, r.data_interval_end").
 		Joins("JOIN dataset_events e ON e.id = q.event_id").Joins("JOIN datasets d ON d.id = e.dataset_id").
+		Joins("LEFT JOIN dag_runs r ON r.dag_id = e.source_dag_id AND r.run_id = e.source_run_id").
 		Where("q.dag_id = ?", dagID).Order("e.id").Scan(&events).Error
 	return events, err
 }

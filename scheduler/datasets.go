@@ -145,8 +145,17 @@ func (l *loop) createDatasetRun(d *dagState) error {
 	if err != nil || !d.latest.document.Schedule.Datasets.Met(updated) {
 		return err
 	}
-	row := models.Run{RunType: models.DatasetRun, DataIntervalStart: events[0].CreatedAt, DataIntervalEnd: events[len(events)-1].CreatedAt}
-	for row.LogicalDate = row.DataIntervalEnd; ; row.LogicalDate = row.LogicalDate.Add(time.Microsecond) {
+	// As in Airflow, the run covers the data of all its events, and is dated by the last of them.
+	starts, ends := make([]time.Time, len(events)), make([]time.Time, len(events))
+	for i, event := range events {
+		starts[i], ends[i] = event.Interval()
+	}
+	row := models.Run{
+		RunType:           models.DatasetRun,
+		DataIntervalStart: slices.MinFunc(starts, time.Time.Compare),
+		DataIntervalEnd:   slices.MaxFunc(ends, time.Time.Compare),
+	}
+	for row.LogicalDate = events[len(events)-1].CreatedAt; ; row.LogicalDate = row.LogicalDate.Add(time.Microsecond) {
 		taken, err := l.runAt(d, row.LogicalDate)
 		if err != nil {
 			return err

@@ -312,6 +312,22 @@ func TestDatasetEventsStartOneRunEach(t *testing.T) {
 	})
 }
 
+func TestADatasetRunCoversTheIntervalsOfItsProducers(t *testing.T) {
+	story(t, func(g *rig) {
+		g.upload("daily", "schedule: '@daily'", "a outlets: [s3://a]")
+		g.upload("consumer", "schedule: {datasets: [s3://a]}", "x")
+		g.succeedAll()
+		g.pass(time.Minute)
+		event := do(g, AddDatasetEvent{URI: "s3://a"})
+		produced, runs := rows[models.Run](g, "id", "dag_id = 'daily'")[0], rows[models.Run](g, "id", "dag_id = 'consumer'")
+		g.equal(len(runs), 2)
+		g.equal(runs[0].DataIntervalStart, produced.DataIntervalStart)
+		g.equal(runs[0].DataIntervalEnd.Sub(runs[0].DataIntervalStart), 24*time.Hour)
+		g.equal(runs[0].LogicalDate.Before(produced.DataIntervalEnd), false)
+		g.equal(runs[1].DataIntervalStart.Equal(event.CreatedAt) && runs[1].DataIntervalEnd.Equal(event.CreatedAt), true)
+	})
+}
+
 func TestATaskKeepsItsTriesWhenVersionsMapAndUnmapIt(t *testing.T) {
 	story(t, func(g *rig) {
 		rerun := func(tasks ...string) {
