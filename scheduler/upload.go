@@ -60,7 +60,7 @@ func (c Upload) check(d *dagState, u UploadedDAG) (UploadOutcome, error) {
 	if d != nil {
 		if d.Bundle != c.Bundle && d.IsActive && !c.Force && !c.KeepBundle {
 			return outcome, models.Refuse(models.ErrConflict,
-				"DAG %q belongs to the bundle %q; upload it with bundle=%[2]s, or take it over with force=true", u.DagID, d.Bundle)
+				"DAG %q belongs to the bundle %q; upload it to that bundle, or take it over with force=true (--force)", u.DagID, d.Bundle)
 		}
 		v := d.latest
 		outcome.Version, outcome.Paused = d.Version, d.IsPaused

@@ -8,8 +8,13 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path"
+	"slices"
 	"strings"
 )
+
+// otherArchives would otherwise be taken for a document in the wrong encoding.
+var otherArchives = []string{".7z", ".bz2", ".rar", ".tbz2", ".txz", ".xz", ".zst"}
 
 // unpackLone unpacks files if they are one archive. Beside other files an archive is a helper, such as Spark's py_files.
 func unpackLone(files Files, limits Limits) (Files, error) {
@@ -26,6 +31,8 @@ func unpackLone(files Files, limits Limits) (Files, error) {
 			err = c.addGzip(content)
 		case strings.HasSuffix(lower, ".tar") || strings.HasSuffix(lower, ".tar.gz") || strings.HasSuffix(lower, ".tgz"):
 			err = c.addTar(bytes.NewReader(content))
+		case slices.Contains(otherArchives, path.Ext(lower)):
+			return nil, invalid("%q is a kind of archive that cannot be read: make a zip, tar or tar.gz", name)
 		default:
 			return files, nil
 		}
@@ -48,6 +55,8 @@ func (c *collector) addZip(content []byte) error {
 		case entry.Mode().IsDir() || strings.HasSuffix(entry.Name, `\`):
 		case entry.Flags&encrypted != 0:
 			err = invalid("%q is encrypted: make the archive without a password", entry.Name)
+		case entry.Method != zip.Store && entry.Method != zip.Deflate:
+			err = invalid("%q has a compression that cannot be read: make the zip with Deflate", entry.Name)
 		case !entry.Mode().IsRegular():
 			err = refuseSpecial(entry.Name, entry.Mode())
 		case entry.UncompressedSize64 > uint64(c.left): // Refused by its header, before any work.

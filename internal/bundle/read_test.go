@@ -207,6 +207,21 @@ func TestDamagedArchives(t *testing.T) {
 	}
 }
 
+func TestOtherCompressionsAreNamed(t *testing.T) {
+	_, err := readForm(t, Limits{}, item{name: "dags.tar.XZ", content: "\xfd7zXZ\x00"})
+	wantRefusal(t, err, models.ErrInvalid, "make a zip, tar or tar.gz")
+
+	const deflate64 = 9 // Windows picks it for large archives.
+	var zipped bytes.Buffer
+	archive := zip.NewWriter(&zipped)
+	_, err = archive.CreateRaw(&zip.FileHeader{Name: "a.yaml", Method: deflate64})
+	if err = errors.Join(err, archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	_, err = readForm(t, Limits{}, item{name: "dags.zip", content: zipped.String()})
+	wantRefusal(t, err, models.ErrInvalid, "make the zip with Deflate")
+}
+
 func TestSizesJustUnderAndOver(t *testing.T) {
 	halves := func(total int) []item {
 		return []item{{name: "a", content: strings.Repeat("a", 500)}, {name: "b", content: strings.Repeat("b", total-500)}}

@@ -70,7 +70,7 @@ func (o Options) Check() error {
 		return models.Refuse(models.ErrInvalid,
 			"%.120q cannot name a bundle; use up to 100 letters, digits, dots, dashes and underscores, and begin with a letter or digit", o.Bundle)
 	case o.Prune && cmp.Or(o.Bundle, DefaultBundle) == DefaultBundle:
-		return models.Refuse(models.ErrInvalid, "prune needs a bundle other than %q, which everybody shares; add bundle=NAME", DefaultBundle)
+		return models.Refuse(models.ErrInvalid, "prune needs a bundle other than %q, which everybody shares; add bundle=NAME (--bundle NAME)", DefaultBundle)
 	}
 	return nil
 }
