@@ -40,6 +40,9 @@ func backfillCommand() *cobra.Command {
 		} else if rerunFailed {
 			request.ReprocessBehavior = new(api.ReprocessBehaviorFailed)
 		}
+		if cmp.Or(dates.end, dates.start).dayOnly {
+			c.noteRestOfDay(request)
+		}
 		if dryRun {
 			return c.showPlan(request)
 		}
@@ -69,6 +72,17 @@ func backfillCommand() *cobra.Command {
 	flags.BoolVar(&detach, "no-wait", false, "start it and return")
 	addOutageFlag(cmd, &maxOutage)
 	return addOutputFlag(addYesFlag(cmd))
+}
+
+// noteRestOfDay tells of the dates that a range leaves out by ending at its last day's midnight, as Airflow's does.
+func (c *call) noteRestOfDay(request api.BackfillRequest) {
+	midnight := request.ToDate.Time
+	request.FromDate.Time, request.ToDate.Time = midnight.Add(time.Second), midnight.Add(24*time.Hour-time.Second)
+	// What is wrong with the request is reported for the range that was asked for.
+	if plan, err := c.api.PlanBackfill(c.ctx, request); err == nil && plan.TotalEntries > 0 {
+		c.say("The range ends at 00:00 UTC, which leaves out %s later that day. To include the whole day, pass --end-date %sT23:59:59.",
+			count(plan.TotalEntries, "run"), midnight.Format(time.DateOnly))
+	}
 }
 
 func (c *call) showPlan(request api.BackfillRequest) error {

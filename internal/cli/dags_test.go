@@ -57,6 +57,8 @@ func TestPushAndVersions(t *testing.T) {
 
 	sh.write("dags/etl.yaml", etl+"tags: [nightly]")
 	sh.ok("dags push dags --bundle ours -n").prints("+", "nightly")
+	sh.write("requirements.txt", "")
+	sh.fails(1, "dags push dags requirements.txt -n").says("install requirements.txt", "(--force)")
 	sh.ok("dags push dags/etl.yaml dags/daily.yaml --bundle ours --prune").prints("held: deactivated")
 	sh.ok("dags list --columns dag_id,tags -o plain").is("daily - etl nightly")
 	sh.ok("dags rollback etl 1").prints("version 3")
@@ -89,6 +91,8 @@ func TestTriggerInspectAndClear(t *testing.T) {
 	sh.ok("dags trigger etl -r bad --idempotency-key k --conf", `{"code": 3}`).prints("bad failed")
 	sh.ok("dags list-runs -d etl --state failed").prints("etl bad failed").hides("a+b")
 	sh.ok("tasks state etl load bad").is("upstream_failed")
+	sh.ok("tasks failed-deps etl load bad").prints("a task before it has failed")
+	sh.ok("tasks failed-deps etl extract bad").is("Nothing holds extract back. Its state is failed.")
 	sh.ok("tasks states-for-dag-run etl bad").prints("extract failed", "load upstream_failed")
 
 	sh.fails(2, "tasks clear etl").says("pass --yes")
@@ -143,7 +147,8 @@ func TestBackfill(t *testing.T) {
 	sh, _ := beside(t)
 	sh.write("daily.yaml", daily)
 	sh.ok("dags push daily.yaml")
-	sh.ok("dags backfill daily -s 2020-01-01 -e 2020-01-03 -n -o plain").is("2020-01-01T06:00:00+00:00 create 2020-01-02T06:00:00+00:00 create")
+	sh.ok("dags backfill daily -s 2020-01-01 -e 2020-01-03 -n -o plain").is("2020-01-01T06:00:00+00:00 create 2020-01-02T06:00:00+00:00 create").
+		says("leaves out 1 run later that day", "--end-date 2020-01-03T23:59:59")
 	sh.fails(1, "dags backfill daily -s 2020-01-01 -e 2020-01-04").says("####] 3/3 completed: 2 succeeded, 1 failed", "1 run failed")
 	sh.ok("dags backfill daily -s 2020-01-03 -e 2020-01-05").says("1 succeeded, 0 failed, 1 skipped")
 	sh.ok("dags backfill daily -s 2020-01-03T06:00:00 --reset-dagruns -y").says("1/1 completed: 1 succeeded")

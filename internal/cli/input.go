@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -151,7 +152,10 @@ func (c *call) parseConf(value string) (conf json.RawMessage, err error) {
 }
 
 // timeFlag takes a day or a time, which is in UTC unless it has an offset.
-type timeFlag struct{ at *api.Time }
+type timeFlag struct {
+	at      *api.Time
+	dayOnly bool
+}
 
 func (f *timeFlag) Type() string { return "date" }
 
@@ -167,7 +171,7 @@ func (f *timeFlag) Set(text string) error {
 	if at.Bind(text) != nil {
 		return errors.New("write a date like 2026-01-31, 2026-01-31T06:00:00 (UTC) or 2026-01-31T06:00:00+09:00")
 	}
-	f.at = &at
+	f.at, f.dayOnly = &at, len(text) == len(time.DateOnly)
 	return nil
 }
 

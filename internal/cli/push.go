@@ -98,6 +98,9 @@ func pushCommand() *cobra.Command {
 		if params.Bundle = unlessZero(name); c.cmd.Flags().Changed("paused") {
 			params.Paused = &paused
 		}
+		if _, listed := s.files["requirements.txt"]; listed {
+			c.say("If the server has yet to install requirements.txt, this can take some minutes.")
+		}
 		result, err := s.upload(c, &params)
 		if err != nil {
 			return err

@@ -76,8 +76,13 @@ func printDependencies(c *call, ti *api.TaskInstance) (err error) {
 	} else {
 		found, err = c.api.GetMappedTaskInstanceDependencies(c.ctx, ti.DagID, ti.DagRunID, ti.TaskID, ti.MapIndex)
 	}
-	if err != nil || len(found.Dependencies) == 0 {
-		return c.report(err, "Nothing holds %s back.", keyOf(*ti))
+	switch {
+	case err != nil:
+		return err
+	case val(ti.State) == api.TaskStateUpstreamFailed:
+		c.print("%s will not run, as a task before it has failed. Clear that one with --downstream.", keyOf(*ti))
+	case len(found.Dependencies) == 0:
+		c.print("Nothing holds %s back. Its state is %s.", keyOf(*ti), cmp.Or(val(ti.State), api.TaskStateNone))
 	}
 	for _, dependency := range found.Dependencies {
 		c.print("%s: %s", dependency.Name, printable(dependency.Reason))

@@ -93,6 +93,9 @@ func parseEnv(text []byte) (entries, error) {
 		if id == "" || value == "" || strings.Contains(id, ":") {
 			return nil, fmt.Errorf("line %d: write each connection as ID=URI", i+1)
 		}
+		if name, found := strings.CutPrefix(id, "AIRFLOW_CONN_"); found { // No task would ask for that id.
+			return nil, fmt.Errorf("line %d: name the connection %.80q here, or give the variable %.80s to the server", i+1, strings.ToLower(name), id)
+		}
 		if parts := envValue.FindStringSubmatch(value); parts != nil {
 			value = strings.Join(parts[1:], "")
 		}

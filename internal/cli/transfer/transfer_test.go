@@ -88,6 +88,7 @@ func TestConnectionsAsPeopleWriteThem(t *testing.T) {
 func TestErrorsNameTheCauseButNoSecret(t *testing.T) {
 	for _, c := range [][3]string{
 		{"env", "a=x://\nx://u:hunter2@h?a=b", "line 2: write each connection as ID=URI"},
+		{"env", "export AIRFLOW_CONN_DB=x://u:hunter2@h", `line 1: name the connection "db" here`},
 		{"env", "a=x://\n\na=x://u:hunter2@h", `line 3: "a" comes a second time`},
 		{"json", "{\"a\": \"x://\",\n\"a\": \"x://\"}", `line 2: "a" comes a second time`},
 		{"json", "{\"a\": \"x://\",\n}", "line 2: this is not valid JSON"},
