@@ -58,6 +58,7 @@ generate: tools
 	$(CLIENT_TOOLS)/python clients/python/generate.py
 	go test ./internal/cli -run Reference -update
 	go test ./internal/operators -run Page -update
+	go test ./internal/config -run Page -update
 
 # The pinned programs that generate, check and test the Python and TypeScript clients.
 CLIENT_TOOLS := $(CURDIR)/.tools/clients/bin

@@ -3,7 +3,7 @@ dag_id: etl
 description: Fan out, pass results on as XComs, and fan in.
 tags: [example]
 params:
-  orders: 1000   # a run's conf overrides it: {"conf": {"orders": 50}}
+  orders: 30   # a run's conf overrides it: {"conf": {"orders": 50}}
 default_args:
   retries: 1
   retry_delay: 5s
