@@ -75,7 +75,7 @@ func (c *Server) defineServing() {
 	define(s, &c.Database, "database", serviceURL("postgres", "postgresql", "mysql"), "",
 		"The database's URL, such as `postgres://user:password@host/baram`. Unset, it is SQLite in the data folder.").
 		hide().airflow("database", "sql_alchemy_conn")
-	c.Logging.define(s)
+	c.define(s)
 
 	s.group = "DAGs"
 	define(s, &c.DAGsFolder, "dags_folder", path, "", "A folder whose DAG files are kept in sync, beside what is uploaded.").

@@ -55,7 +55,7 @@ type Attempt struct {
 func NewAttempt(dataDir string) *Attempt {
 	c := &Attempt{}
 	s := &c.Set
-	c.Remote.define(s, dataDir)
+	c.define(s, dataDir)
 	define(s, &c.AttemptID, "attempt", text, "", "The attempt's id.")
 	define(s, &c.Round, "round", count, "1", "Which launch of the attempt to run.")
 	define(s, &c.TokenFile, "token_file", path, "", "A file with the attempt's token.")
