@@ -23,6 +23,10 @@ const image = "localhost/baram:test"
 // gate is a command that waits for namespace.open.
 const gate = "until [ -e /tmp/open ]; do sleep 0.1; done"
 
+// linger follows output that a test looks for. On a busy machine, this cluster's containerd can cut off what a container
+// writes just before it exits.
+const linger = "sleep 2"
+
 // namespace is one test's part of the cluster.
 type namespace struct {
 	*testing.T

@@ -44,14 +44,14 @@ func TestTheOperatorStreamsTheLogAndTakesTheResult(t *testing.T) {
     arguments:
       - |
         echo "note: $NOTE"
-        `+gate+`
         seq 3000; head -c 40000 /dev/zero | tr '\0' x; echo
+        `+gate+`
         echo '{"rows": 7}' > /airflow/xcom/return.json
 `)
 	const note = `$(HIDDEN) $$ "서울"`
 	run := s.Trigger("pods", harness.Object{"conf": harness.Object{"note": note}})
 	pod := n.running("task_id=t")
-	harness.Eventually(t, "the first line, while the pod runs", func() bool { return strings.Contains(run.Log("t", 1), "\nnote: "+note+"\n") })
+	harness.Eventually(t, "the last line, while the pod runs", func() bool { return strings.Contains(run.Log("t", 1), "xxx\n") })
 	n.open(pod)
 	run.Expect("success")
 	var want strings.Builder
@@ -72,7 +72,7 @@ func TestTheOperatorStatesHowItsPodEnded(t *testing.T) {
 	t.Parallel()
 	n := newNamespace(t)
 	s := servePods(n, `
-  - {task_id: kept, arguments: ["echo why; exit 3"], on_finish_action: delete_succeeded_pod}
+  - {task_id: kept, arguments: ["echo why; `+linger+`; exit 3"], on_finish_action: delete_succeeded_pod}
   - {task_id: skipped, arguments: ["exit 4"], skip_on_exit_code: 4}
   - {task_id: too_much, arguments: ["head -c 5000 /dev/zero | tr '\\0' 1 > /airflow/xcom/return.json"]}
   - {task_id: no_image, image: "localhost/absent:1", on_finish_action: keep_pod}
