@@ -12,13 +12,16 @@ interface Props {
 }
 
 const margin = 40;
+/** What is drawn changes only after a scroll of this many pixels, and reaches as far beyond the view. */
+const step = 300;
 const [smallest, largest] = [0.25, 1.5];
 
 /** Draws the part of a layout that is in view. It pans by scrolling or dragging, and zooms by its buttons or Ctrl and the wheel. */
 export function Diagram({ label, layout, selected, render }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const size = useSize(scroller);
-  const [scroll, setScroll] = useState({ x: 0, y: 0 });
+  const [scrollX, setScrollX] = useState(0);
+  const [scrollY, setScrollY] = useState(0);
   const [zoom, setZoom] = useState<number>();
   const fitting = Math.min(1, (size.width - 2 * margin) / layout.width, (size.height - 2 * margin) / layout.height);
   // Unasked, it does not shrink past what can be read.
@@ -49,8 +52,7 @@ export function Diagram({ label, layout, selected, render }: Props): ReactNode {
     return () => stop.abort();
   }, []);
 
-  const slack = 300;
-  const view = { x: (scroll.x - left - slack) / scale, y: (scroll.y - top - slack) / scale, width: (size.width + 2 * slack) / scale, height: (size.height + 2 * slack) / scale };
+  const view = { x: (scrollX - left - step) / scale, y: (scrollY - top - step) / scale, width: (size.width + 2 * step) / scale, height: (size.height + 2 * step) / scale };
   const inView = (box: Box): boolean => box.x <= view.x + view.width && box.x + box.width >= view.x && box.y <= view.y + view.height && box.y + box.height >= view.y;
   // A wide fan passes thousands of edges through the view, on top of each other. Those that end in it tell something.
   const passing = layout.edges.filter(({ bounds }) => inView(bounds));
@@ -63,7 +65,10 @@ export function Diagram({ label, layout, selected, render }: Props): ReactNode {
         role="group"
         aria-label={label}
         tabIndex={0}
-        onScroll={({ currentTarget }) => setScroll({ x: Math.floor(currentTarget.scrollLeft / 100) * 100, y: Math.floor(currentTarget.scrollTop / 100) * 100 })}
+        onScroll={({ currentTarget }) => {
+          setScrollX(Math.round(currentTarget.scrollLeft / step) * step);
+          setScrollY(Math.round(currentTarget.scrollTop / step) * step);
+        }}
         onMouseMove={(event) => event.buttons === 1 && event.currentTarget.scrollBy(-event.movementX, -event.movementY)}
       >
         <div className="extent" style={{ width: left + layout.width * scale + margin - 1, height: top + layout.height * scale + margin - 1 }}>

@@ -4,7 +4,7 @@ import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useMemo
 import { selecting, setAddress, useAddress } from "../ui/address";
 import { Empty } from "../ui/feedback";
 import { useSize } from "../ui/useSize";
-import { cellSize, GridHeader, GridRow, headerHeight } from "./GridRows";
+import { block, cellSize, GridHeader, GridRow, headerHeight } from "./GridRows";
 import type { Row } from "./model";
 
 interface Props {
@@ -28,7 +28,7 @@ export function GridTable({ grid, rows, folded, onFold }: Props): ReactNode {
   const nameWidth = useMemo(() => clamp(rows.reduce((most, row) => Math.max(most, row.label.length * 7 + row.depth * 16 + 56), 0), 150, 280), [rows]);
   const common = { getScrollElement: () => scroller.current, estimateSize: () => cellSize, overscan: 3 };
   const down = useVirtualizer({ ...common, count: rows.length, paddingStart: headerHeight, scrollPaddingStart: headerHeight });
-  const across = useVirtualizer({ ...common, count: runs.length, horizontal: true, paddingStart: nameWidth, scrollPaddingStart: nameWidth, paddingEnd: 16, scrollPaddingEnd: 16 });
+  const across = useVirtualizer({ ...common, overscan: 0, count: runs.length, horizontal: true, paddingStart: nameWidth, scrollPaddingStart: nameWidth, paddingEnd: 16, scrollPaddingEnd: 16 });
   const column = runs.findIndex((run) => run.dag_run_id === dag_run_id);
   const row = rows.findIndex(({ id, isGroup }) => !isGroup && id === task_id);
 
@@ -54,7 +54,9 @@ export function GridTable({ grid, rows, folded, onFold }: Props): ReactNode {
   };
 
   const columns = across.getVirtualItems();
-  const span = { grid, runs, nameWidth, first: columns[0]?.index ?? 0, last: columns.at(-1)?.index ?? -1, column };
+  const first = Math.floor((columns[0]?.index ?? 0) / block) * block;
+  const last = Math.ceil(((columns.at(-1)?.index ?? -1) + 1) / block) * block - 1;
+  const span = { grid, runs, nameWidth, first, last, column };
   return (
     <div
       ref={scroller}
