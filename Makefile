@@ -34,7 +34,7 @@ fuzz:
 		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
 	done
 
-# ONLY narrows the benchmarks, as in: make bench ONLY=Chain. Airflow is installed into .tools, and takes some minutes.
+# ONLY narrows the benchmarks, as in: make bench ONLY=Workload. Airflow is installed into .tools, and takes some minutes.
 ONLY ?= .
 bench: build
 	TEST_BINARY=$(CURDIR)/bin/baram go test ./bench -run '^$$' -bench '$(ONLY)' -benchtime 1x -timeout 60m

@@ -6,7 +6,7 @@ import "container/heap"
 // Slot is embedded in an item. An item is in at most one heap at a time.
 type Slot struct{ position int } // from 1; 0 is in no heap
 
-func (s *Slot) slot() *Slot { return s }
+func (s *Slot) slot() *Slot { return s } //nolint:unused // The heap calls it through Item, which the linter cannot follow.
 
 // InHeap reports whether a heap holds the item.
 func (s *Slot) InHeap() bool { return s.position > 0 }
