@@ -76,7 +76,8 @@ func queuesKeepTheirOrder(t *testing.T, b *testbroker.Broker) {
 	awaitDepth(t, sender, "a", 0)
 	awaitDepth(t, sender, long, 1)
 
-	// A taker that waits on two queues when both fill up leaves what it has no room for, in its order.
+	// A taker that waits on two queues when both fill up leaves what it has no room for. RabbitMQ promises only
+	// that what it takes back goes near the head.
 	for _, most := range []int{1, 1, 2, 3, 4, 5} {
 		first := make(chan []protocol.Ref, 1)
 		go func() {
@@ -92,14 +93,17 @@ func queuesKeepTheirOrder(t *testing.T, b *testbroker.Broker) {
 			t.Fatalf("a taker with room for %d got %v", most, taken)
 		}
 		for _, queue := range []string{"x", "y"} {
-			left := refs(queue, 3)
-			for len(left) > 0 && slices.Contains(taken, left[0]) {
-				left = left[1:]
+			left, got := map[protocol.Ref]bool{}, map[protocol.Ref]bool{}
+			for _, ref := range refs(queue, 3) {
+				if !slices.Contains(taken, ref) {
+					left[ref] = true
+				}
 			}
 			awaitDepth(t, sender, queue, len(left))
-			for _, want := range left {
-				equal(t, take(t, sender, queue), want)
+			for range len(left) {
+				got[take(t, sender, queue)] = true
 			}
+			equal(t, got, left)
 		}
 	}
 }

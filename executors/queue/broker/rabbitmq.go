@@ -52,7 +52,9 @@ func rabbitError(err error) error {
 // declare makes a queue unless it exists, and returns its depth. RabbitMQ says 0 for a queue that is slow to answer, which
 // at worst has a message sent twice.
 func (c *rabbitConn) declare(name string) (int, error) {
-	queue, err := c.channel.QueueDeclare(name, true, false, false, false, amqp.Table{amqp.QueueTypeArg: amqp.QueueTypeQuorum})
+	// The limit is RabbitMQ 4's default. Without one, RabbitMQ 3 puts a message that comes back at the tail.
+	arguments := amqp.Table{amqp.QueueTypeArg: amqp.QueueTypeQuorum, "x-delivery-limit": 20}
+	queue, err := c.channel.QueueDeclare(name, true, false, false, false, arguments)
 	c.declared[name] = err == nil
 	return queue.Messages, rabbitError(err)
 }
@@ -97,7 +99,7 @@ func (c *rabbitConn) Take(_ context.Context, queues []string, most int) ([]proto
 		if most > len(names) {
 			continue
 		}
-		// Consumers would get more than there is room for, and RabbitMQ 4 drops a message that comes back 20 times.
+		// Consumers would get more than there is room for, and RabbitMQ drops a message that comes back 20 times.
 		if message, found, err := c.channel.Get(name, true); err != nil {
 			return nil, err
 		} else if found {
@@ -107,7 +109,7 @@ func (c *rabbitConn) Take(_ context.Context, queues []string, most int) ([]proto
 	return c.await(names, most)
 }
 
-// await consumes on a channel of its own until something comes. Closing that puts any surplus back at the head of its queue.
+// await consumes on a channel of its own until something comes. Closing that puts any surplus back near the head of its queue.
 func (c *rabbitConn) await(names []string, most int) (refs []protocol.Ref, err error) {
 	channel, err := c.conn.Channel()
 	if err != nil {
