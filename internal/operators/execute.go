@@ -44,6 +44,9 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 	}
 
 	value, err := operator.Execute(ctx, l)
+	if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
+		<-ctx.Done() // A driver that watches the deadline itself can be quicker than the context's timer.
+	}
 	if err != nil && ctx.Err() != nil && !is[*Pause](err) {
 		err = context.Cause(ctx) // What a driver says of its broken connection would hide the reason.
 	}
