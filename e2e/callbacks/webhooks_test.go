@@ -139,7 +139,7 @@ tasks:
 	}
 	slices.Sort(texts)
 	if len(texts) != 2 || !strings.HasPrefix(texts[0], "*Task sales.load failed on try 2*\nRun: nightly") ||
-		!strings.HasSuffix(texts[0], "/taskInstances/load/logs/2|Log>") || texts[1] != `<!here> &lt;!channel&gt; "서울"` {
+		!strings.HasSuffix(texts[0], "&amp;task_id=load&amp;try_number=2|Log>") || texts[1] != `<!here> &lt;!channel&gt; "서울"` {
 		t.Errorf("Slack got %q", texts)
 	}
 	for range len(inbox) {
