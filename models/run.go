@@ -144,6 +144,13 @@ func FindRun(db *gorm.DB, dagID, runID string) (Run, error) {
 	return first[Run](db.Where("dag_id = ? AND run_id = ?", dagID, runID), NoSuchRun(dagID, runID))
 }
 
+// NewestLogicalDate returns the latest logical date of a DAG's runs, or the zero time.
+func NewestLogicalDate(db *gorm.DB, dagID string) (time.Time, error) {
+	var dates []time.Time
+	err := db.Model(&Run{}).Where("dag_id = ?", dagID).Order("logical_date DESC").Limit(1).Pluck("logical_date", &dates).Error
+	return append(dates, time.Time{})[0], err
+}
+
 // FindPreviousRun returns the latest run before a logical date among those that db selects, or ErrNotFound.
 func FindPreviousRun(db *gorm.DB, dagID string, before time.Time) (Run, error) {
 	return first[Run](db.Where("dag_id = ? AND logical_date < ?", dagID, before).Order("logical_date DESC"),

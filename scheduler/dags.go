@@ -29,6 +29,9 @@ type dagState struct {
 	queued   minheap.Heap[*run]
 	running  int
 	backfill *backfill
+	// No run's logical date is after newest, once newestKnown.
+	newest      time.Time
+	newestKnown bool
 
 	// gate has no slots while the DAG is paused. Airflow 2 counts max_active_tasks across all runs, as tasks does.
 	gate, tasks *capacity.Limit

@@ -66,6 +66,9 @@ func (l *loop) remember(d *dagState, v *version, row models.Run, instances []mod
 	l.focus = r
 	r.flow = flow.NewRun(v.graph(), &r.Run, instances, l.now)
 	l.runs[r.ID] = r
+	if r.LogicalDate.After(d.newest) {
+		d.newest = r.LogicalDate
+	}
 	put(&d.byID, r.RunID, r)
 	put(&d.byDate, r.LogicalDate.UnixMicro(), r)
 	l.touch(r)
@@ -112,6 +115,24 @@ func (l *loop) runNamed(d *dagState, runID string) (*models.Run, error) {
 
 func (l *loop) runAt(d *dagState, logicalDate time.Time) (*models.Run, error) {
 	return l.lookUp(d, d.byDate[logicalDate.UnixMicro()], "logical_date", logicalDate)
+}
+
+// isAfterAllRuns asks the database once for each DAG.
+func (l *loop) isAfterAllRuns(d *dagState, date time.Time) (bool, error) {
+	if !d.newestKnown {
+		tx, err := l.begin()
+		if err != nil {
+			return false, err
+		}
+		stored, err := models.NewestLogicalDate(tx.DB, d.DagID)
+		if err != nil {
+			return false, err
+		}
+		if d.newestKnown = true; stored.After(d.newest) {
+			d.newest = stored
+		}
+	}
+	return date.After(d.newest), nil
 }
 
 func (l *loop) lookUp(d *dagState, known *run, column string, value any) (*models.Run, error) {

@@ -143,6 +143,11 @@ func (c Trigger) name(l *loop, d *dagState, row *models.Run) (clash *models.Run,
 		if c.LogicalDate == nil && d.byDate[row.LogicalDate.UnixMicro()] != nil {
 			continue
 		}
+		if c.LogicalDate == nil && c.RunID == "" { // The usual trigger, whose id is made of this very microsecond.
+			if free, err := l.isAfterAllRuns(d, row.LogicalDate); free || err != nil {
+				return nil, err
+			}
+		}
 		if clash, err = l.runNamed(d, row.RunID); clash != nil && (c.RunID != "" || c.LogicalDate != nil) {
 			return clash, models.Refuse(models.ErrExists, "DAG %q already has a run with the dag_run_id %q; clear that run, or choose another id",
 				d.DagID, row.RunID)
