@@ -1,7 +1,7 @@
 export CGO_ENABLED := 0
 export GOFLAGS := -buildvcs=false -trimpath
 
-VERSION ?= 0.1.0
+VERSION ?= $(shell cat VERSION)
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 
