@@ -30,8 +30,12 @@ type member struct {
 // Adopt takes charge of the group of a process that has just started, such as the fork of a warm interpreter. The
 // process must call setsid, and Wait must be called, once.
 func (s *Supervisor) Adopt(pid int) *Group {
+	return s.adopt(s.ledger.take(), pid)
+}
+
+func (s *Supervisor) adopt(slot, pid int) *Group {
 	moment := now()
-	g := &Group{supervisor: s, slot: s.ledger.take(), record: record{ID: int64(pid), Started: moment, Seen: moment}}
+	g := &Group{supervisor: s, slot: slot, record: record{ID: int64(pid), Started: moment, Seen: moment}}
 	s.ledger.write(g.slot, g.record)
 	return g
 }

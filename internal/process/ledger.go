@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -16,6 +17,8 @@ const (
 	recordSize = 24
 	// seenInterval is how often a running group's record is renewed.
 	seenInterval = 2 * time.Second
+	// starting is the ID of a group whose leader has no pid yet.
+	starting = -1
 )
 
 // record marks a running group. An ID of 0 is a free slot.
@@ -24,6 +27,9 @@ type record struct {
 	// Started is a moment just after the leader began, and Seen the latest at which the ID was known to be ours.
 	Started, Seen time.Duration
 }
+
+// mark is the entry in their environment by which the processes of a starting group are found.
+func (r record) mark() string { return "_TASK_MARK=" + strconv.FormatInt(int64(r.Started), 36) }
 
 // owns tells our group from a stranger's that has since been given the same id. If the leader lives, its start time
 // decides. Otherwise some member must date from when the id was ours, since an id is not reused while a member lives.
@@ -34,7 +40,7 @@ func (r record) owns(found []member) bool {
 	return slices.ContainsFunc(found, func(m member) bool { return m.started <= r.Seen+seenInterval })
 }
 
-// ledger is one file that lists the running groups. A group costs it two small writes and no sync: the page cache
+// ledger is one file that lists the running groups. A group costs it three small writes and no sync: the page cache
 // survives the death of a process, and after the death of the machine there is nothing left to kill.
 type ledger struct {
 	file *os.File
@@ -86,6 +92,11 @@ func killRecorded(content []byte) {
 	records := make([]record, len(content)/recordSize)
 	_, _ = binary.Decode(content, binary.LittleEndian, records)
 	for _, r := range records {
+		if r.ID == starting {
+			for _, id := range sessionsWith(r.mark()) {
+				kill(id)
+			}
+		}
 		if r.ID > 1 && r.owns(members(int(r.ID))) {
 			slog.Info("killing the processes that a task left before the restart", "group", r.ID)
 			kill(int(r.ID))

@@ -19,7 +19,7 @@ type Command struct {
 	Path string
 	// Args follow the program's name.
 	Args []string
-	// Env is the whole environment. Of two values for one name, the later wins.
+	// Env is the whole environment, but for _TASK_MARK. Of two values for one name, the later wins.
 	Env []string
 	Dir string
 	// Output gets standard output and standard error, in the order written. A slow writer slows the program down.
@@ -66,9 +66,12 @@ func (s *Supervisor) Start(command Command) (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start %s: %w", command.Path, err)
 	}
+	// A busy machine may run the child, and its children, before we can write down its pid.
+	slot, intent := s.ledger.take(), record{ID: starting, Started: now()}
+	s.ledger.write(slot, intent)
 	attributes := &syscall.ProcAttr{
 		Dir:   command.Dir,
-		Env:   lastValues(command.Env),
+		Env:   lastValues(append(slices.Clip(command.Env), intent.mark())),
 		Files: []uintptr{s.null.Fd(), writer.Fd(), writer.Fd()},
 		Sys:   sessionAttributes(),
 	}
@@ -84,9 +87,10 @@ func (s *Supervisor) Start(command Command) (*Process, error) {
 	_ = writer.Close()
 	if err != nil {
 		_ = reader.Close()
+		s.ledger.release(slot)
 		return nil, fmt.Errorf("start %s: %w", command.Path, err)
 	}
-	p.group = s.Adopt(p.PID)
+	p.group = s.adopt(slot, p.PID)
 	p.drain = Stream(reader, command.Output)
 	return p, nil
 }

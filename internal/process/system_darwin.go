@@ -40,3 +40,6 @@ func members(id int) []member {
 	}
 	return found
 }
+
+// sessionsWith finds nothing, as macOS has no /proc to read environments from.
+func sessionsWith(string) []int { return nil }

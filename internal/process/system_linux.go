@@ -3,6 +3,7 @@ package process
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -48,6 +49,22 @@ func members(id int) []member {
 		}
 	}
 	return found
+}
+
+// sessionsWith lists the sessions of the processes that have an entry in their environment.
+func sessionsWith(entry string) (ids []int) {
+	folders, _ := os.ReadDir("/proc")
+	for _, folder := range folders {
+		pid, err := strconv.Atoi(folder.Name())
+		if err != nil {
+			continue
+		}
+		environment, _ := os.ReadFile("/proc/" + folder.Name() + "/environ")
+		if id, _ := unix.Getsid(pid); id > 1 && slices.Contains(strings.Split(string(environment), "\x00"), entry) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // inspect counts a zombie as dead: in a container whose first process reaps nothing, it stays for ever.
