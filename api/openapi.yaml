@@ -3957,6 +3957,8 @@ components:
         max_active_tasks: {type: integer, minimum: 0, description: 'How many tasks may be running at once, across all runs.'}
         max_consecutive_failed_dag_runs: {type: integer, minimum: 0, description: Pause the DAG after this many failed runs in a row.}
         dagrun_timeout: {$ref: '#/components/schemas/DocumentDuration'}
+        fail_fast: {type: boolean, description: Whether the first task that fails for good stops the rest of its run. Teardown tasks still run.}
+        fail_stop: {type: boolean, description: Airflow 2's name for fail_fast.}
         is_paused_upon_creation: {type: boolean, description: Whether the DAG starts paused when it is first uploaded.}
         params: {type: object, additionalProperties: {}, description: Defaults that a run's conf overrides.}
         params_schema:
@@ -4147,6 +4149,7 @@ components:
         retry_exponential_backoff: {type: boolean, description: Whether the delay doubles with each try.}
         max_retry_delay: {$ref: '#/components/schemas/DocumentDuration'}
         execution_timeout: {$ref: '#/components/schemas/DocumentDuration'}
+        run_as_user: {type: string, minLength: 1, maxLength: 256, description: The account that runs the task. That of the server or worker unless set.}
         pool: {type: string, minLength: 1, maxLength: 256, description: The pool whose slots the task takes. default_pool unless set.}
         pool_slots: {type: integer, minimum: 1, description: How many slots it takes.}
         priority_weight: {type: integer, description: Heavier tasks start first. 1 unless set.}

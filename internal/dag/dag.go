@@ -34,6 +34,7 @@ type DAG struct {
 	MaxActiveTasks              *int     `json:"max_active_tasks,omitempty"`
 	MaxConsecutiveFailedDagRuns int      `json:"max_consecutive_failed_dag_runs,omitempty"`
 	DagrunTimeout               Duration `json:"dagrun_timeout,omitempty"`
+	FailFast                    bool     `json:"fail_fast,omitempty"`
 	IsPausedUponCreation        *bool    `json:"is_paused_upon_creation,omitempty"`
 
 	// Params is a JSON object of defaults. It stays raw so that key order and large integers survive.

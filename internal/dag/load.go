@@ -180,6 +180,9 @@ func (l *loader) loadZone(name *node) {
 	l.zone = zone
 }
 
+// newerNames holds the fields that Airflow has renamed. A compiled document has only the newer name.
+var newerNames = map[string]string{"schedule_interval": "schedule", "fail_stop": "fail_fast"}
+
 // loadSettings reads the DAG's own fields.
 func (l *loader) loadSettings(root *node) {
 	document := spec().document
@@ -189,10 +192,10 @@ func (l *loader) loadSettings(root *node) {
 		case strings.HasPrefix(name, "x-"): // A place for anchors.
 		case document.Properties[name] == nil:
 			l.failUnknown(key, "", document.Properties)
-		case name == "schedule_interval" && lookup(root, "schedule") != nil:
-			l.fail(key, "schedule_interval is another name for schedule: keep only one")
-		case name == "schedule_interval":
-			object = l.appendField(object, "schedule", value, document.Properties[name])
+		case newerNames[name] != "" && lookup(root, newerNames[name]) != nil:
+			l.fail(key, "%s is another name for %s: keep only one", name, newerNames[name])
+		case newerNames[name] != "":
+			object = l.appendField(object, newerNames[name], value, document.Properties[name])
 		case !slices.Contains([]string{"tasks", "task_groups", "default_args"}, name):
 			object = l.appendField(object, name, value, document.Properties[name])
 		}

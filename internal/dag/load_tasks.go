@@ -195,6 +195,11 @@ func (l *loader) settle(task *taskEntry) {
 	if task.OnFailureFailDagrun && !task.IsTeardown {
 		l.fail(field(task.node, "on_failure_fail_dagrun"), "on_failure_fail_dagrun is only for a task with is_teardown: true")
 	}
+	if l.dag.FailFast && task.TriggerRule != "all_success" && task.TriggerRule != "all_done_setup_success" {
+		l.fail(field(task.node, "trigger_rule"),
+			"fail_fast stops every task at the first failure, so the trigger_rule %s cannot be kept: use a teardown task, or drop fail_fast",
+			task.TriggerRule)
+	}
 	if task.StartDate != nil && task.EndDate != nil && task.EndDate.Before(*task.StartDate) {
 		l.fail(field(task.node, "end_date"), "end_date is before start_date")
 	}

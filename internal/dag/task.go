@@ -45,6 +45,9 @@ type Task struct {
 	MaxRetryDelay           Duration `json:"max_retry_delay,omitempty"`
 	ExecutionTimeout        Duration `json:"execution_timeout,omitempty"`
 
+	// RunAsUser is the account that runs the task. Empty is the runner's own.
+	RunAsUser string `json:"run_as_user,omitempty"`
+
 	Pool                  string `json:"pool"`
 	PoolSlots             int    `json:"pool_slots"`
 	PriorityWeight        int    `json:"priority_weight"`

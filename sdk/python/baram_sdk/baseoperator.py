@@ -32,7 +32,7 @@ DEFAULT_QUEUE = "default"
 ID_LEN = 250
 
 # Arguments that Airflow acts on and Baram does not. Setting one is a warning on upload.
-IGNORED = ("sla", "run_as_user", "resources", "retry_policy")
+IGNORED = ("sla", "resources", "retry_policy")
 # Arguments that change nothing about how a task runs here.
 _INERT = (
     *("doc_json", "doc_yaml", "doc_rst", "logger_name", "allow_nested_operators", "provide_context"),
@@ -80,7 +80,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
     start_trigger_args: Any = None
     _baram_expansion: Expansion | None = None
 
-    sla = run_as_user = resources = retry_policy = None
+    sla = resources = retry_policy = None
 
     _dag: DAG | None = None
     _default_args: dict[str, Any]
@@ -114,6 +114,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
         retry_exponential_backoff: bool = False,
         max_retry_delay: dt.timedelta | float | None = None,
         execution_timeout: dt.timedelta | None = None,
+        run_as_user: str | None = None,
         pool: str | None = None,
         pool_slots: int = 1,
         priority_weight: int = 1,
@@ -168,6 +169,7 @@ class BaseOperator(Templater, graph.DependencyMixin):
         self.retry_exponential_backoff = retry_exponential_backoff
         self.max_retry_delay = as_timedelta(max_retry_delay) if max_retry_delay else None
         self.execution_timeout = execution_timeout
+        self.run_as_user = run_as_user
         self.pool = pool or "default_pool"
         self.pool_slots = pool_slots
         self.priority_weight = priority_weight

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 registered: list[DAG] = []
 
 _COSMETIC = {"default_view", "orientation", "owner_links", "full_filepath", "disable_bundle_versioning"}
-_IGNORED = {"sla_miss_callback", "access_control", "fail_stop", "fail_fast", "deadline", "allowed_run_types"}
+_IGNORED = {"sla_miss_callback", "access_control", "deadline", "allowed_run_types"}
 
 
 def _importing_frame() -> FrameType:
@@ -64,6 +64,8 @@ class DAG:
         concurrency: int | None = None,
         max_consecutive_failed_dag_runs: int | None = None,
         dagrun_timeout: dt.timedelta | None = None,
+        fail_fast: bool = False,
+        fail_stop: bool = False,
         is_paused_upon_creation: bool | None = None,
         on_success_callback: Any = None,
         on_failure_callback: Any = None,
@@ -100,6 +102,7 @@ class DAG:
         self.max_active_tasks = concurrency if max_active_tasks is None else max_active_tasks
         self.max_consecutive_failed_dag_runs = max_consecutive_failed_dag_runs
         self.dagrun_timeout = dagrun_timeout
+        self.fail_fast = fail_fast or fail_stop
         self.is_paused_upon_creation = is_paused_upon_creation
         self.on_success_callback = on_success_callback
         self.on_failure_callback = on_failure_callback
@@ -137,6 +140,15 @@ class DAG:
         return None if self.schedule is NOTSET else self.schedule
 
     timetable = schedule_interval
+
+    @property
+    def fail_stop(self) -> bool:
+        """Airflow 2's name for fail_fast."""
+        return self.fail_fast
+
+    @fail_stop.setter
+    def fail_stop(self, value: bool) -> None:
+        self.fail_fast = value
 
     @property
     def folder(self) -> str:

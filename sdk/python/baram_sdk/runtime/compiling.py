@@ -36,7 +36,10 @@ _TASK_SWITCHES = (
     *("is_setup", "is_teardown", "on_failure_fail_dagrun", "depends_on_past", "wait_for_downstream"),
     *("retry_exponential_backoff", "do_xcom_push", "multiple_outputs", "email_on_failure", "email_on_retry"),
 )
-_TASK_LIMITS = ("execution_timeout", "max_active_tis_per_dag", "max_active_tis_per_dagrun", "map_index_template")
+_TASK_OPTIONS = (
+    *("execution_timeout", "max_active_tis_per_dag", "max_active_tis_per_dagrun", "map_index_template"),
+    "run_as_user",
+)
 
 # A name may well contain a word that is also some connection's password.
 _VERBATIM = {
@@ -52,7 +55,7 @@ _VERBATIM = {
         "python_task",
         "owner",
     ),
-    "executor",
+    *("executor", "run_as_user"),
     *("pool", "queue", "operator", "trigger_rule", "weight_rule", "schedule", "timezone", "outlets", "email"),
 }
 
@@ -156,6 +159,7 @@ class _Compiler:
                 **{name: getattr(dag, name) for name in _DAG_FIELDS},
                 **self._schedule(),
                 "end_date": self.end_date,
+                "fail_fast": bool(dag.fail_fast) or None,
                 "doc_md": self._documentation(dag.doc_md),
                 "tags": sorted(map(str, dag.tags)),
                 "params": _defaults(dag.params) or None,
@@ -239,7 +243,7 @@ class _Compiler:
         fields = {
             **attributes(task, *_TASK_FIELDS),
             **{name: bool(getattr(task, name)) for name in _TASK_SWITCHES},
-            **{name: getattr(task, name) or None for name in _TASK_LIMITS},
+            **{name: getattr(task, name) or None for name in _TASK_OPTIONS},
             "task_display_name": None if task.task_display_name == task.task_id else task.task_display_name,
             "executor": task.executor.rpartition(".")[2] if task.executor else None,  # It may come with its module.
             "executor_config": pods.translate(task.executor_config)[0] or None,
