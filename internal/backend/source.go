@@ -38,6 +38,12 @@ func (b *Backend) XComs(ctx context.Context, query protocol.XComQuery) ([]protoc
 	return models.PullXComs(b.Store.Read(ctx), query)
 }
 
+// FindRun returns a run by its id.
+func (b *Backend) FindRun(ctx context.Context, dagID, runID string) (protocol.Run, error) {
+	run, err := models.FindRun(b.Store.Read(ctx), models.Text(dagID), models.Text(runID))
+	return run.Describe(), translate(err)
+}
+
 // PreviousRun returns the latest run before a logical date, in the given state unless that is empty.
 func (b *Backend) PreviousRun(ctx context.Context, dagID string, before time.Time, state string) (protocol.Run, error) {
 	db := b.Store.Read(ctx)

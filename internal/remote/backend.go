@@ -85,6 +85,10 @@ func (b backend) XComs(ctx context.Context, query protocol.XComQuery) ([]protoco
 	return ask[[]protocol.XCom](ctx, b, "xcoms", Arguments{Query: query})
 }
 
+func (b backend) FindRun(ctx context.Context, dagID, runID string) (protocol.Run, error) {
+	return ask[protocol.Run](ctx, b, "find_run", Arguments{DagID: dagID, RunID: runID})
+}
+
 func (b backend) PreviousRun(ctx context.Context, dagID string, before time.Time, state string) (protocol.Run, error) {
 	return ask[protocol.Run](ctx, b, "previous_run", Arguments{DagID: dagID, Before: before, State: state})
 }

@@ -16,7 +16,9 @@ import (
 type Backend struct {
 	Connections map[string]protocol.Connection
 	Variables   map[string]string
-	Stored      []protocol.XCom // in the order in which a query gives them
+	Stored      []protocol.XCom         // in the order in which a query gives them
+	Runs        map[string]protocol.Run // by run id
+	Events      []protocol.DatasetEvent // of any run that datasets triggered
 	// Fault, if set, sees each call by its method's name, and may fail it.
 	Fault func(method string) error
 	// OnObserve and OnTrigger answer for the other DAGs. Without them there are none.
@@ -159,14 +161,19 @@ func (b *Backend) XComs(_ context.Context, query protocol.XComQuery) (found []pr
 	return found, err
 }
 
+// FindRun looks in Runs.
+func (b *Backend) FindRun(_ context.Context, _, runID string) (protocol.Run, error) {
+	return find(b, "FindRun", b.Runs, runID)
+}
+
 // PreviousRun finds none.
 func (b *Backend) PreviousRun(context.Context, string, time.Time, string) (protocol.Run, error) {
 	return protocol.Run{}, protocol.ErrNotFound
 }
 
-// DatasetEvents finds none.
+// DatasetEvents returns Events.
 func (b *Backend) DatasetEvents(context.Context, string, string) ([]protocol.DatasetEvent, error) {
-	return nil, nil
+	return b.Events, nil
 }
 
 // Observe asks OnObserve.
