@@ -51,5 +51,5 @@ func find(content, section, key string) (value string) {
 			value = strings.TrimSpace(line[delimiter+1:])
 		}
 	}
-	return value
+	return strings.ReplaceAll(value, "%%", "%")
 }

@@ -8,7 +8,7 @@ import (
 
 func TestAVariableComesBeforeTheFile(t *testing.T) {
 	home := t.TempDir()
-	content := "\uFEFF[core]\r\n# default_timezone = utc\r\nDefault_Timezone: Asia/Seoul \r\nexecutor =\r\n[ui]\r\ndefault_timezone = utc\r\n"
+	content := "\uFEFF[core]\r\n# default_timezone = utc\r\nDefault_Timezone: Asia/Seoul \r\nexecutor = a%%b\r\n[ui]\r\ndefault_timezone = utc\r\n"
 	if err := os.WriteFile(filepath.Join(home, "airflow.cfg"), []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -25,7 +25,7 @@ func TestAVariableComesBeforeTheFile(t *testing.T) {
 
 	t.Setenv("AIRFLOW_HOME", home)
 	expect("default_timezone", "Asia/Seoul")
-	expect("executor", "")
+	expect("executor", "a%b")
 
 	t.Setenv("AIRFLOW__CORE__DEFAULT_TIMEZONE", "Europe/Oslo")
 	expect("default_timezone", "Europe/Oslo")

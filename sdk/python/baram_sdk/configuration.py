@@ -39,6 +39,7 @@ _DEFAULTS = {
     "logging.logging_level": "INFO",
     "operators.default_deferrable": "False",
     "operators.default_queue": "default",
+    "sensors.default_timeout": "604800",
     "webserver.base_url": "http://localhost:8080",
 }
 
@@ -55,7 +56,9 @@ class AirflowConfigParser:
             file = configparser.ConfigParser(interpolation=None, strict=False)
             file.read(path, encoding="utf-8-sig")
             self._values |= {
-                f"{section}.{key}".lower(): text for section in file for key, text in file[section].items()
+                f"{section}.{key}".lower(): text.replace("%%", "%")
+                for section in file
+                for key, text in file[section].items()
             }
 
     def get(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
