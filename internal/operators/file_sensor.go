@@ -5,23 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"path"
-	"regexp"
+	"path/filepath"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/baram-dev/baram/internal/operators/extra"
+	"github.com/baram-dev/baram/internal/operators/glob"
 	"github.com/baram-dev/baram/internal/protocol"
-)
-
-var (
-	// Python's glob, which Airflow uses, gives braces and backslashes no meaning.
-	plainInPython = strings.NewReplacer(`\`, `\\`, "{", `\{`, "}", `\}`)
-	severalStars  = regexp.MustCompile(`\*+`)
 )
 
 func fileSensor(ctx context.Context, l *Launch) (json.RawMessage, error) {
@@ -34,23 +24,26 @@ func fileSensor(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	if err := l.Render(ctx, &args); err != nil {
 		return nil, err
 	}
-	pattern := strings.TrimSpace(args.Path)
-	if pattern == "" {
+	pattern := args.Path
+	if strings.TrimSpace(pattern) == "" {
 		return nil, errors.New("filepath is empty: check what its template gives")
 	}
-	if !path.IsAbs(pattern) {
+	if !filepath.IsAbs(pattern) {
 		base, err := l.baseFolder(ctx, args.ConnID)
 		if err != nil {
 			return nil, err
 		}
-		pattern = path.Join(base, pattern)
+		if base, err = filepath.Abs(base); err != nil {
+			return nil, err
+		}
+		pattern = strings.TrimSuffix(base, "/") + "/" + pattern
 	}
 	return nil, args.Sense(ctx, l, "the file "+pattern, func(ctx context.Context) (bool, error) {
-		found, err := findFile(ctx, pattern, args.Recursive)
+		found := findFile(ctx, pattern, args.Recursive)
 		if found != "" {
 			l.Logf("Found %s", found)
 		}
-		return found != "", err
+		return found != "", ctx.Err()
 	})
 }
 
@@ -77,44 +70,45 @@ func testFolder(_ context.Context, conn protocol.Connection) error {
 }
 
 // findFile returns a file that matches, or one that lies in a folder that does.
-func findFile(ctx context.Context, pattern string, recursive bool) (found string, err error) {
-	glob := plainInPython.Replace(path.Clean(pattern))
-	if !recursive {
-		glob = severalStars.ReplaceAllString(glob, "*")
-	}
-	if !doublestar.ValidatePattern(glob) {
-		return "", Fatal(fmt.Errorf("filepath %s has a [ that is not closed: write [[] for the character itself", pattern))
-	}
-	base, glob := doublestar.SplitPattern(glob)
-	tree := stoppableFS{os.DirFS(base).(fs.StatFS), ctx.Err}
-	err = doublestar.GlobWalk(tree, cmp.Or(glob, "."), func(match string, _ fs.DirEntry) error {
-		_ = fs.WalkDir(tree, match, func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				found = path.Join(base, name)
-				return fs.SkipAll
-			}
-			return nil
-		})
-		if found != "" {
-			return fs.SkipAll
+func findFile(ctx context.Context, pattern string, recursive bool) string {
+	for match := range glob.Matches(ctx, pattern, recursive) {
+		info, err := os.Stat(match)
+		if err != nil {
+			continue
 		}
-		return nil
-	}, doublestar.WithNoHidden())
-	if found != "" {
-		return found, nil
+		if info.Mode().IsRegular() {
+			return match
+		}
+		if found := fileWithin(ctx, match); found != "" {
+			return found
+		}
 	}
-	return "", cmp.Or(ctx.Err(), err)
+	return ""
 }
 
-// stoppableFS ends a long search by opening no more folders.
-type stoppableFS struct {
-	fs.StatFS
-	stopped func() error
+// fileWithin looks as Python's os.walk does: a link to a folder is neither a file nor followed.
+func fileWithin(ctx context.Context, folder string) string {
+	if ctx.Err() != nil {
+		return ""
+	}
+	folder = strings.TrimSuffix(folder, "/") + "/"
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		path := folder + entry.Name()
+		if !entry.IsDir() && !isFolder(path) {
+			return path
+		}
+		if !entry.IsDir() {
+			continue
+		}
+		if found := fileWithin(ctx, path); found != "" {
+			return found
+		}
+	}
+	return ""
 }
 
-func (s stoppableFS) Open(name string) (fs.File, error) {
-	if err := s.stopped(); err != nil {
-		return nil, err
-	}
-	return s.StatFS.Open(name)
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

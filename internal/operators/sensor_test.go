@@ -80,7 +80,8 @@ func TestSensorErrors(t *testing.T) {
 func TestPokeModeKeepsItsSlot(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	report := b.Run(b.Task(`operator: bash_sensor, bash_command: 'echo >> pokes; [ $(wc -l < pokes) = 3 ]', mode: poke, poke_interval: 0.01`))
+	command := "cd " + t.TempDir() + "; echo >> pokes; [ $(wc -l < pokes) = 3 ]"
+	report := b.Run(b.Task(`operator: bash_sensor, mode: poke, poke_interval: 0.01, bash_command: ` + quote(command)))
 	if report.Succeeds(t, ""); strings.Count(report.Log, "exited with code 1") != 2 {
 		t.Errorf("the log is:\n%s", report.Log)
 	}
@@ -119,7 +120,6 @@ func TestFileSensor(t *testing.T) {
 	b.Run(b.Task(`operator: file_sensor, filepath: `+dir[1:]+`/in`)).Succeeds(t, "")
 	b.Run(b.Task(`operator: file_sensor, filepath: in, fs_conn_id: typo`)).Fails(t, `no connection "typo"`)
 	b.Run(b.Task(`operator: file_sensor, filepath: "{{ '' }}"`)).Fails(t, "filepath is empty")
-	b.Run(b.Task(`operator: file_sensor, filepath: "in/[a", fs_conn_id: data`)).Fails(t, "not closed")
 }
 
 func TestTimeSensors(t *testing.T) {

@@ -8,9 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/baram-dev/baram/api"
 )
 
 // Object is an argument that must be a JSON object. It stays raw, so that key order and large integers survive.
@@ -90,18 +87,6 @@ func encode(value any) json.RawMessage {
 		panic(err)
 	}
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
-}
-
-// isoformat writes a time as Python does.
-func isoformat(t time.Time) string { return api.At(t).String() }
-
-// parseTime reads an argument that holds a time. As in Airflow, one without an offset is in UTC.
-func parseTime(name, text string) (time.Time, error) {
-	var t api.Time
-	if t.Bind(strings.TrimSpace(text)) != nil {
-		return t.Time, fmt.Errorf("%s is %.64q, which is not a time: write it like 2026-01-31T06:00:00+09:00", name, text)
-	}
-	return t.Time, nil
 }
 
 func sizeText(size int) string {

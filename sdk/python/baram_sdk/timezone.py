@@ -1,4 +1,4 @@
-"""Dates and times. A naive one is taken as UTC, or as AIRFLOW__CORE__DEFAULT_TIMEZONE where that is set."""
+"""Dates and times. A naive one is taken as UTC, or as Airflow's [core] default_timezone where that is set."""
 
 from __future__ import annotations
 
@@ -36,10 +36,15 @@ def is_naive(value: dt.datetime) -> bool:
 def make_aware(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.datetime:
     if is_localized(value):
         raise ValueError(f"{value} already has a time zone")
-    return value.replace(tzinfo=timezone or default_timezone())
+    # As in Airflow, a time that a clock change repeats is its second occurrence, and one that it skips moves forward.
+    zone, value = timezone or default_timezone(), value.replace(fold=1)
+    convert = getattr(zone, "localize", None) or getattr(zone, "convert", None)  # Those of pytz and of pendulum.
+    return convert(value) if convert else value.replace(tzinfo=zone)
 
 
 def make_naive(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.datetime:
+    if is_naive(value):
+        raise ValueError(f"{value} has no time zone to convert from")
     local = value.astimezone(timezone or default_timezone())
     return dt.datetime.combine(local.date(), local.time())
 
@@ -51,7 +56,10 @@ def coerce_datetime(value: dt.datetime | None, tz: dt.tzinfo | None = None) -> A
 
 
 def convert_to_utc(value: dt.datetime | None) -> Any:
-    return value and coerce_datetime(value).in_timezone(utc)
+    if value is None:
+        return None
+    aware = value if is_localized(value) else pendulum.instance(value, default_timezone())
+    return pendulum.instance(aware.astimezone(utc))
 
 
 def datetime(*args: Any, **kwargs: Any) -> dt.datetime:
