@@ -8,13 +8,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
 
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/operators/codec"
 	"github.com/baram-dev/baram/internal/process"
 	"github.com/baram-dev/baram/internal/protocol"
 )
@@ -31,6 +32,9 @@ type script struct {
 	AppendEnv bool    `json:"append_env"`
 	Cwd       string  `json:"cwd"`
 	Encoding  string  `json:"output_encoding"`
+	// fromFile has bash read the command from a file. A script can tell, by $0 and BASH_SOURCE, and pgrep -f does not find
+	// the script's own text among the arguments.
+	fromFile bool
 }
 
 func bash(ctx context.Context, l *Launch) (json.RawMessage, error) {
@@ -40,6 +44,10 @@ func bash(ctx context.Context, l *Launch) (json.RawMessage, error) {
 		Processor string `json:"output_processor"`
 	}{SkipCodes: []int{99}}
 	if err := l.Render(ctx, &args); err != nil {
+		return nil, err
+	}
+	var err error
+	if args.fromFile, err = l.namesScript(ctx); err != nil {
 		return nil, err
 	}
 	last := lastLine{limit: errorLine}
@@ -64,11 +72,28 @@ func bash(ctx context.Context, l *Launch) (json.RawMessage, error) {
 		return encode(last.String()), nil
 	}
 	var value json.RawMessage
-	if err := json.Unmarshal([]byte(strings.ToValidUTF8(last.String(), "\uFFFD")), &value); err != nil {
+	if err := json.Unmarshal([]byte(last.String()), &value); err != nil {
 		return nil, fmt.Errorf("output_processor is json, but the last line of the output is not JSON (%w): %q",
 			err, l.excerpt(last.String(), 200))
 	}
 	return value, nil
+}
+
+// namesScript reports whether bash_command was written as the name of a script.
+func (l *Launch) namesScript(ctx context.Context) (bool, error) {
+	mapped, err := l.Mapped(ctx)
+	if err != nil {
+		return false, err
+	}
+	written := l.Task.Args["bash_command"]
+	for _, arg := range mapped {
+		if arg.Name == "bash_command" && l.DAG.MappedGroup(l.Task) == nil {
+			written = arg.Value
+		}
+	}
+	return slices.ContainsFunc(dag.TemplateFields(l.Task.Operator), func(field dag.TemplateField) bool {
+		return field.Name == "bash_command" && field.IsFile(asText(written))
+	}), nil
 }
 
 func (l *Launch) exitError(subject string, exit process.Exit, lastLine string) error {
@@ -83,10 +108,8 @@ func (s script) run(ctx context.Context, l *Launch, output io.Writer) (process.E
 	if err != nil {
 		return process.Exit{}, fmt.Errorf("install bash where tasks run: %w", err)
 	}
-	if s.Cwd != "" {
-		if info, err := os.Stat(s.Cwd); err != nil || !info.IsDir() {
-			return process.Exit{}, fmt.Errorf("cwd %s is not a folder on %s: create it, or leave cwd out", s.Cwd, l.Hostname)
-		}
+	if s.Cwd != "" && !isFolder(s.Cwd) {
+		return process.Exit{}, fmt.Errorf("cwd %s is not a folder on %s: create it, or leave cwd out", s.Cwd, l.Hostname)
 	}
 	command := process.Command{Path: path, Args: []string{"-c", s.Command}, Dir: s.Cwd, Output: output}
 	if s.Env == nil || s.AppendEnv {
@@ -95,19 +118,18 @@ func (s script) run(ctx context.Context, l *Launch, output io.Writer) (process.E
 	command.Env = append(command.Env, s.Env.pairs()...)
 
 	if s.Encoding != "" {
-		// Python's latin-1 is latin1 here, while utf-8 and euc-kr keep their dashes.
-		encoding, err := htmlindex.Get(strings.Replace(s.Encoding, "latin-", "latin", 1))
+		decoder, err := codec.NewDecoder(s.Encoding)
 		if err != nil {
-			return process.Exit{}, fmt.Errorf("output_encoding %q is unknown: use a name such as utf-8, latin1 or euc-kr", s.Encoding)
+			return process.Exit{}, fmt.Errorf("output_encoding %w", err)
 		}
-		decoded := transform.NewWriter(output, encoding.NewDecoder())
+		decoded := transform.NewWriter(output, decoder)
 		defer decoded.Close()
 		command.Output = decoded
 	}
-	if len(s.Command) > longestArgument {
-		file, err := l.tempFile("script-*.sh", s.Command)
+	if s.fromFile || len(s.Command) > longestArgument {
+		file, err := s.write(l)
 		if err != nil {
-			return process.Exit{}, err
+			return process.Exit{}, fmt.Errorf("write the script to a file: %w", err)
 		}
 		defer os.Remove(file)
 		command.Args = []string{file}
@@ -116,9 +138,30 @@ func (s script) run(ctx context.Context, l *Launch, output io.Writer) (process.E
 	return l.run(ctx, command)
 }
 
-// tempFile writes a private file outside the scratch folder, which must start empty. The caller removes it.
-func (l *Launch) tempFile(pattern, content string) (string, error) {
-	file, err := os.CreateTemp(l.Processes.Home(), pattern)
+// write puts the command in a file, which the caller removes. As in Airflow, a script lies in the folder that it runs in,
+// so that `dirname $0` leads there. A command that is merely long stays out of that folder.
+func (s script) write(l *Launch) (string, error) {
+	if !s.fromFile {
+		return writeScript(l.Processes.Home(), s.Command)
+	}
+	dir, err := l.workingFolder(s.Cwd)
+	if err != nil {
+		return "", err
+	}
+	file, err := writeScript(dir, s.Command)
+	if err != nil { // A task may run in a folder that it cannot write to.
+		return writeScript(l.Processes.Home(), s.Command)
+	}
+	return file, nil
+}
+
+// writeScript returns the full path of a new file that only its owner can read, since a command may hold secrets.
+func writeScript(dir, content string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp(dir, "tmp*.sh")
 	if err != nil {
 		return "", err
 	}

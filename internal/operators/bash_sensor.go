@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+
+	"github.com/baram-dev/baram/internal/process"
 )
 
 func bashSensor(ctx context.Context, l *Launch) (json.RawMessage, error) {
@@ -17,7 +19,7 @@ func bashSensor(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	}
 	return nil, args.Sense(ctx, l, "the command to exit with 0", func(ctx context.Context) (bool, error) {
 		last := lastLine{limit: errorLine}
-		exit, err := args.run(ctx, l, io.MultiWriter(l.Log, &last))
+		exit, err := args.poke(ctx, l, io.MultiWriter(l.Log, &last))
 		if err != nil || exit.Code == 0 {
 			return err == nil, err
 		}
@@ -27,4 +29,18 @@ func bashSensor(ctx context.Context, l *Launch) (json.RawMessage, error) {
 		l.Logf("The command %s", exit)
 		return false, nil
 	})
+}
+
+// poke runs the command as Airflow's sensor does: from a file, and each time in a new folder.
+func (s script) poke(ctx context.Context, l *Launch, output io.Writer) (process.Exit, error) {
+	s.fromFile = true
+	if s.Cwd == "" {
+		dir, err := l.Processes.Scratch()
+		if err != nil {
+			return process.Exit{}, err
+		}
+		defer l.Processes.Discard(dir) //nolint:errcheck // The supervisor removes what is left.
+		s.Cwd = dir
+	}
+	return s.run(ctx, l, output)
 }

@@ -30,7 +30,7 @@ func TestBashResult(t *testing.T) {
 		`bash_command: "echo out; echo err >&2"`:     `"err"`,
 		`bash_command: "true"`:                       `""`,
 		`bash_command: "false; echo $((6 * 7))"`:     `"42"`,
-		`bash_command: 'printf "a\377<"'`:            `"a\ufffd<"`,
+		`bash_command: 'printf "a\377<"'`:            `"a\\xff<"`,
 		`bash_command: 'echo "[$(ls -A)]"; touch x'`: `"[]"`,
 		`bash_command: pwd, cwd: /`:                  `"/"`,
 		`bash_command: echo x, do_xcom_push: false`:  ``,

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"unicode"
 
+	"github.com/baram-dev/baram/internal/operators/codec"
 	"github.com/baram-dev/baram/internal/process"
 )
 
@@ -39,10 +40,8 @@ func (l *Launch) run(ctx context.Context, command process.Command) (exit process
 	if ctx.Err() != nil {
 		return exit, context.Cause(ctx)
 	}
-	if command.Dir == "" {
-		if command.Dir, err = l.Scratch(); err != nil {
-			return exit, err
-		}
+	if command.Dir, err = l.workingFolder(command.Dir); err != nil {
+		return exit, err
 	}
 	command.Env = append(slices.Clip(command.Env), l.Variables()...)
 	p, err := l.Processes.Start(command)
@@ -55,12 +54,17 @@ func (l *Launch) run(ctx context.Context, command process.Command) (exit process
 		return exit, err
 	}
 	l.SetPID(p.PID)
-	exit, err = p.Wait(ctx)
-	if exit.Leftovers {
-		l.Log.Line("WARNING", "Stopped the background jobs that outlived the command. "+
-			"End it with `wait` to let them finish, or start a daemon with `setsid`.")
+	return p.WaitForOutput(ctx, func() {
+		l.Logf("The command has exited, and the task waits for background jobs that still hold its output. " +
+			"To leave one running, start it with `>/dev/null 2>&1 &`.")
+	})
+}
+
+func (l *Launch) workingFolder(named string) (string, error) {
+	if named != "" {
+		return named, nil
 	}
-	return exit, err
+	return l.Scratch()
 }
 
 // errorLine is how much of a last line to keep when only an error will quote it.
@@ -88,4 +92,8 @@ func (w *lastLine) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (w *lastLine) String() string { return strings.TrimRightFunc(string(w.line), unicode.IsSpace) }
+// String gives the line as Airflow does: with invalid bytes as \xNN, and without what Python counts as white space at its end.
+func (w *lastLine) String() string {
+	isSpace := func(r rune) bool { return unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f' }
+	return strings.TrimRightFunc(codec.Escape(string(w.line)), isSpace)
+}

@@ -14,7 +14,6 @@ import (
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/python"
 	"github.com/baram-dev/baram/internal/taskcontext"
-	"github.com/baram-dev/baram/internal/templates"
 )
 
 // Python returns the operators that run in a fork of a warm interpreter.
@@ -80,7 +79,7 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	job = python.Job{
 		Files: l.Files, Env: l.Variables(), Output: l.Log, Started: l.SetPID, MessageLimit: 4 * l.Limits.XCom,
 		Details: python.ContextOf(l.DAG, l.Assignment, l.BaseURL),
-		Calls:   python.Lookups(l.Backend, l.Secrets, l.DAG).And(taskCalls(l)),
+		Calls:   python.Lookups(l.Backend, l.Secrets, l.DAG).And(taskCalls(l)).And(escapeCalls(l)),
 	}
 	if l.Task.Python != nil {
 		job.Kind, job.File, job.Details["mapped_keys"] = "task", l.Task.Python.File, mappedKeys(l.DAG, l.TaskID)
@@ -183,13 +182,6 @@ func taskCalls(l *Launch) python.Calls {
 			// As in Airflow, what has been set up is still torn down.
 			l.skipAlso(slices.DeleteFunc(slices.Clone(tasks), func(id string) bool { return l.DAG.Task(id).IsTeardown }))
 			return nil, nil
-		},
-		"render_shell": func(ctx context.Context, c call) (any, error) {
-			context, err := l.Context(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return templates.Render(c.Value, templates.Shell, context)
 		},
 	}
 }

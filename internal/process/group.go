@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// linger is how long background jobs get to end by themselves, as the tee of `exec > >(tee log)` does.
+	// linger is how long background jobs get to end by themselves, before they are stopped or the wait for them is announced.
 	linger = time.Second
 	// killPatience bounds the wait after KILL, which a process stuck in the kernel survives.
 	killPatience = 5 * time.Second
@@ -28,7 +28,7 @@ type member struct {
 }
 
 // Adopt takes charge of the group of a process that has just started, such as the fork of a warm interpreter. The
-// process must call setsid, and Wait must be called, once.
+// process must call setsid, and Wait or WaitAndClear must be called, once.
 func (s *Supervisor) Adopt(pid int) *Group {
 	return s.adopt(s.ledger.take(), pid)
 }
@@ -40,11 +40,28 @@ func (s *Supervisor) adopt(slot, pid int) *Group {
 	return g
 }
 
-// Wait waits until exited is closed, which must happen when the leader has exited, and then stops the rest of the group.
-// If ctx ends first, it stops the whole group and returns the context's cause.
-func (g *Group) Wait(ctx context.Context, exited <-chan struct{}) (leftovers bool, err error) {
+// Wait waits until ended is closed, and leaves running what remains of the group, as Airflow leaves a task's background
+// jobs. If ctx ends first, it stops the whole group and returns the context's cause.
+func (g *Group) Wait(ctx context.Context, ended <-chan struct{}) error {
 	defer g.supervisor.ledger.release(g.slot)
+	return g.watch(ctx, ended)
+}
+
+// WaitAndClear is Wait, but then stops the rest of the group. exited must be closed when the leader has exited.
+func (g *Group) WaitAndClear(ctx context.Context, exited <-chan struct{}) error {
+	defer g.supervisor.ledger.release(g.slot)
+	if err := g.watch(ctx, exited); err != nil {
+		return err
+	}
 	id := int(g.record.ID)
+	isEmpty := syscall.Kill(-id, 0) != nil // One cheap call settles the usual case.
+	if !isEmpty && !awaitEmpty(id, linger, 0) {
+		stop(id, g.supervisor.grace)
+	}
+	return nil
+}
+
+func (g *Group) watch(ctx context.Context, ended <-chan struct{}) error {
 	ticker := time.NewTicker(seenInterval)
 	defer ticker.Stop()
 	for {
@@ -53,15 +70,10 @@ func (g *Group) Wait(ctx context.Context, exited <-chan struct{}) (leftovers boo
 			g.record.Seen = now()
 			g.supervisor.ledger.write(g.slot, g.record)
 		case <-ctx.Done():
-			stop(id, g.supervisor.grace)
-			return false, context.Cause(ctx)
-		case <-exited:
-			// One cheap call settles the usual case, in which nothing is left.
-			if syscall.Kill(-id, 0) != nil || awaitEmpty(id, linger, 0) {
-				return false, nil
-			}
-			stop(id, g.supervisor.grace)
-			return true, nil
+			stop(int(g.record.ID), g.supervisor.grace)
+			return context.Cause(ctx)
+		case <-ended:
+			return nil
 		}
 	}
 }

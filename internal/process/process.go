@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // Command describes a program to start. Its standard input is empty.
@@ -32,8 +33,6 @@ type Command struct {
 type Exit struct {
 	Code   int            // -1 after a signal
 	Signal syscall.Signal // 0 unless a signal ended it
-	// Leftovers tells that background jobs outlived the command and had to be stopped.
-	Leftovers bool
 }
 
 func (e Exit) String() string {
@@ -43,12 +42,12 @@ func (e Exit) String() string {
 	return fmt.Sprintf("exited with code %d", e.Code)
 }
 
-// Process is a started command. Wait must be called, once.
+// Process is a started command. Wait or WaitForOutput must be called, once.
 type Process struct {
 	PID int
 
 	group  *Group
-	drain  func()
+	output *Stream
 	exited chan struct{}
 	status syscall.WaitStatus // set before exited is closed, as err is
 	err    error
@@ -91,7 +90,7 @@ func (s *Supervisor) Start(command Command) (*Process, error) {
 		return nil, fmt.Errorf("start %s: %w", command.Path, err)
 	}
 	p.group = s.adopt(slot, p.PID)
-	p.drain = Stream(reader, command.Output)
+	p.output = NewStream(reader, command.Output)
 	return p, nil
 }
 
@@ -118,15 +117,45 @@ func (p *Process) parent(command Command, attributes *syscall.ProcAttr, started 
 // Wait returns once the command and the rest of its group are gone and their output is written. If ctx ends first, it
 // stops them and returns the context's cause.
 func (p *Process) Wait(ctx context.Context) (Exit, error) {
-	leftovers, err := p.group.Wait(ctx, p.exited)
-	p.drain()
+	err := p.group.WaitAndClear(ctx, p.exited)
+	p.output.Drain()
 	if err != nil {
 		return Exit{}, err
 	}
+	return p.exit()
+}
+
+// WaitForOutput is the wait of a task's command, and is Airflow's: it returns once the command has exited and its output
+// has ended, which a background job can hold open. It calls onDelay if one does. Jobs that have let go of the output run on.
+// If ctx ends first, it stops the whole group and returns the context's cause.
+func (p *Process) WaitForOutput(ctx context.Context, onDelay func()) (Exit, error) {
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		<-p.exited
+		select {
+		case <-p.output.ended:
+			return
+		case <-time.After(linger):
+		}
+		if ctx.Err() == nil {
+			onDelay()
+		}
+		<-p.output.ended
+	}()
+	err := p.group.Wait(ctx, ended)
+	p.output.Drain()
+	if err != nil {
+		return Exit{}, err
+	}
+	return p.exit()
+}
+
+func (p *Process) exit() (Exit, error) {
 	if p.err != nil {
 		return Exit{}, fmt.Errorf("wait for process %d: %w", p.PID, p.err)
 	}
-	exit := Exit{Code: p.status.ExitStatus(), Leftovers: leftovers}
+	exit := Exit{Code: p.status.ExitStatus()}
 	if p.status.Signaled() {
 		exit.Signal = p.status.Signal()
 	}

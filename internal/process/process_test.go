@@ -141,7 +141,7 @@ func TestBackgroundJobDoesNotHoldUpTheEnd(t *testing.T) {
 	var output bytes.Buffer
 	p := start(t, open(t, t.TempDir(), time.Minute), `sleep 600 & echo done`, &output)
 	exit, err := p.Wait(t.Context())
-	if err != nil || exit != (Exit{Leftovers: true}) || output.String() != "done\n" || len(members(p.PID)) > 0 {
+	if err != nil || exit != (Exit{}) || output.String() != "done\n" || len(members(p.PID)) > 0 {
 		t.Fatalf("got %+v, %v, %q and the members %v", exit, err, &output, members(p.PID))
 	}
 }
@@ -153,9 +153,9 @@ func TestDrainDoesNotWaitForAnOpenPipe(t *testing.T) {
 	}
 	defer writer.Close()
 	var output bytes.Buffer
-	drain := Stream(reader, &output)
+	stream := NewStream(reader, &output)
 	_, _ = writer.WriteString("last words")
-	drain()
+	stream.Drain()
 	if output.String() != "last words" {
 		t.Fatalf("got %q", &output)
 	}

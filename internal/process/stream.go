@@ -14,12 +14,19 @@ const largestPipe = 1 << 20
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
-// Stream copies the reading end of an os.Pipe to w, whose errors it ignores. Call drain when the writers that matter are
-// gone: it copies what the pipe still holds and closes it, without waiting for a daemon that has kept the other end.
-func Stream(pipe *os.File, w io.Writer) (drain func()) {
-	done := make(chan struct{})
+// Stream copies the reading end of an os.Pipe to a writer, whose errors it ignores.
+type Stream struct {
+	pipe *os.File
+	// ended is closed when nothing more will be copied. isFinished then tells whether that is because every writer has gone.
+	ended      chan struct{}
+	isFinished bool
+}
+
+// NewStream starts to copy. Drain must be called, once.
+func NewStream(pipe *os.File, w io.Writer) *Stream {
+	s := &Stream{pipe: pipe, ended: make(chan struct{})}
 	go func() {
-		defer close(done)
+		defer close(s.ended)
 		buffer := buffers.Get().(*[64 << 10]byte)
 		defer buffers.Put(buffer)
 		for {
@@ -31,15 +38,28 @@ func Stream(pipe *os.File, w io.Writer) (drain func()) {
 				copyBuffered(pipe, w, buffer[:])
 			}
 			if err != nil {
+				s.isFinished = !errors.Is(err, os.ErrDeadlineExceeded)
 				return
 			}
 		}
 	}()
-	return func() {
-		_ = pipe.SetReadDeadline(time.Unix(1, 0))
-		<-done
-		_ = pipe.Close()
+	return s
+}
+
+// Drain copies what the pipe still holds, without waiting for a background job that has kept the other end. What such a
+// job writes later is dropped, since closing the pipe would kill it with SIGPIPE.
+func (s *Stream) Drain() {
+	_ = s.pipe.SetReadDeadline(time.Unix(1, 0))
+	<-s.ended
+	if s.isFinished {
+		_ = s.pipe.Close()
+		return
 	}
+	go func() {
+		_ = s.pipe.SetReadDeadline(time.Time{})
+		_, _ = io.Copy(io.Discard, s.pipe)
+		_ = s.pipe.Close()
+	}()
 }
 
 // copyBuffered reads past the deadline, until the pipe is empty.

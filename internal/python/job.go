@@ -38,7 +38,7 @@ type Job struct {
 }
 
 // Run runs a job in a fresh process and decodes its result. Whatever the outcome, the job's code has ended when it
-// returns, its children are gone, and their output is written.
+// returns, and its output is written. A job that is stopped loses its children too.
 func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) error {
 	w, release, err := r.acquire(e)
 	if err != nil {
@@ -49,7 +49,11 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 		release()
 		return err
 	}
-	group, drain := r.processes.Adopt(f.pid), process.Stream(f.output, job.Output)
+	group, output := r.processes.Adopt(f.pid), process.NewStream(f.output, job.Output)
+	wait := group.Wait
+	if job.Kind == "parse" { // Only work that was meant to run may leave something running.
+		wait = group.WaitAndClear
+	}
 	if job.Started != nil {
 		job.Started(f.pid)
 	}
@@ -88,7 +92,7 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	go func() {
 		defer release()
 		w.restock()
-		_, err := group.Wait(running, exited)
+		err := wait(running, exited)
 		_ = f.report.Close()
 		<-exited
 		ended <- err
@@ -101,7 +105,7 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	stopAnswering()
 	_ = f.channel.Close()
 	<-served
-	drain()
+	output.Drain()
 
 	switch {
 	case answer != nil:

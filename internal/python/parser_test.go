@@ -95,10 +95,11 @@ DateTimeSensorAsync(task_id="date_time_sensor", target_time=pendulum.datetime(20
 ExternalTaskSensor(task_id="external_task_sensor", external_dag_id="other", execution_delta=datetime.timedelta(hours=-1))
 FileSensor(task_id="file_sensor", filepath="/in/*.csv", mode="reschedule")
 TimeDeltaSensor(task_id="time_delta_sensor", delta=datetime.timedelta(hours=1))
-first = BashOperator(task_id="bash", bash_command="job.sh", env={"A": "{{ task.task_id }}"})
+first = BashOperator(task_id="bash", bash_command="echo {{ ds }}\n", env={"A": "{{ task.task_id }}"})
 
 class Mine(BashOperator): pass
 Mine(task_id="python-subclass", bash_command="true")
+BashOperator(task_id="python-script", bash_command="job.sh")
 BashOperator(task_id="python-macro", bash_command="echo {{ ds_nodash }}")
 BashOperator(task_id="python-object", bash_command="echo {{ dag.folder }}")
 BashOperator(task_id="python-include", bash_command="{% include 'job.sh' %}")

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
+import contextlib
 import logging
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from ..baseoperator import BaseOperator, Context
 from ..connections import BaseHook
@@ -54,14 +57,28 @@ def execute_in_subprocess(cmd: Sequence[str], cwd: str | None = None, env: Mappi
     subprocess.run(cmd, cwd=cwd, env=env, check=True)
 
 
-def _run(command: str, env: Mapping[str, Any] | None, encoding: str, cwd: str | None = None) -> SubprocessResult:
+def _run(
+    command: str, env: Mapping[str, Any] | None, encoding: str, cwd: str | None = None, *, from_file: bool
+) -> SubprocessResult:
+    """As in Airflow, a script's file lies in the folder that it runs in, so that `dirname $0` leads there."""
     logging.getLogger(__name__).info("Running: %s", command)
+    codecs.lookup(encoding)  # A wrong name must fail before the command has done anything.
     texts = None if env is None else {name: str(value) for name, value in env.items()}
-    if len(command) <= _LONGEST_COMMAND:
-        return SubprocessHook().run_command(["bash", "-c", command], texts, encoding, cwd)
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sh") as script:
-        print(command, file=script, flush=True)
-        return SubprocessHook().run_command(["bash", script.name], texts, encoding, cwd)
+    with contextlib.ExitStack() as cleanup:
+        folder = os.path.abspath(cwd or cleanup.enter_context(tempfile.TemporaryDirectory()))
+        arguments = ["-c", command]
+        if from_file or len(command) > _LONGEST_COMMAND:
+            script = cleanup.enter_context(_script_file(folder if from_file else None))
+            print(command, file=script, flush=True)
+            arguments = [script.name]
+        return SubprocessHook().run_command([shutil.which("bash") or "bash", *arguments], texts, encoding, folder)
+
+
+def _script_file(folder: str | None) -> IO[str]:
+    try:
+        return tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sh", dir=folder)
+    except OSError:  # A task may run in a folder that it cannot write to.
+        return tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sh")
 
 
 class BashOperator(BaseOperator):
@@ -88,10 +105,16 @@ class BashOperator(BaseOperator):
         self.env = env
         self.append_env = append_env
         self.output_encoding = output_encoding
-        self.skip_on_exit_code = as_list(skip_exit_code or skip_on_exit_code)
+        self.skip_on_exit_code = as_list(skip_on_exit_code if skip_exit_code is None else skip_exit_code)
         self.cwd = cwd
         self.output_processor = output_processor
         self.subprocess_hook = SubprocessHook()
+        # Rendering replaces a script's name with its text.
+        self._baram_from_file = isinstance(bash_command, str) and self._baram_names_file(bash_command)
+
+    def _baram_render_command(self, text: str, *args: Any, **kwargs: Any) -> str:
+        self._baram_from_file |= self._baram_names_file(text)  # The function of a @task.bash can return such a name.
+        return super()._baram_render_command(text, *args, **kwargs)
 
     def get_env(self, context: Context) -> dict[str, str]:
         inherited = os.environ if self.env is None or self.append_env else {}
@@ -101,7 +124,8 @@ class BashOperator(BaseOperator):
     def execute(self, context: Context) -> Any:
         if self.cwd and not os.path.isdir(self.cwd):
             raise AirflowException(f"cwd {self.cwd} is not a folder: create it, or leave cwd out")
-        code, line = _run(self.bash_command, self.get_env(context), self.output_encoding, self.cwd)
+        env = self.get_env(context)
+        code, line = _run(self.bash_command, env, self.output_encoding, self.cwd, from_file=self._baram_from_file)
         if code in self.skip_on_exit_code:
             raise AirflowSkipException(f"The command exited with code {code}, which skips the task.")
         if code:
@@ -109,13 +133,10 @@ class BashOperator(BaseOperator):
         return self.output_processor(line) if self.output_processor else line
 
     def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
-        if self.output_processor:
+        # The document would hold a script's text as a command, and only Python has every one of its codecs.
+        if self.output_processor or self._baram_from_file or self.output_encoding != "utf-8":
             return None
-        arguments = attributes(self, "bash_command", "env", "append_env", "cwd", "skip_on_exit_code")
-        return "bash", {
-            **arguments,
-            "output_encoding": None if self.output_encoding == "utf-8" else self.output_encoding,
-        }
+        return "bash", attributes(self, "bash_command", "env", "append_env", "cwd", "skip_on_exit_code")
 
 
 class BashSensor(BaseSensorOperator):
@@ -138,10 +159,12 @@ class BashSensor(BaseSensorOperator):
         self.retry_exit_code = retry_exit_code
 
     def poke(self, context: Context) -> bool:
-        code, _ = _run(self.bash_command, self.env, self.output_encoding)
+        code, _ = _run(self.bash_command, self.env, self.output_encoding, from_file=True)
         if code and self.retry_exit_code not in (None, code):
             raise AirflowFailException(f"the command exited with code {code}, which is not retry_exit_code")
         return code == 0
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]]:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
+        if self.output_encoding != "utf-8":
+            return None
         return "bash_sensor", self._baram_arguments("bash_command", "env", "output_encoding", "retry_exit_code")

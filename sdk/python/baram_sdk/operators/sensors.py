@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from .. import timezone
 from ..baseoperator import BaseOperator, Context
+from ..configuration import conf
 from ..connections import FSHook
 from ..exceptions import (
     AirflowException,
@@ -28,6 +29,8 @@ from .basic import SkipMixin
 from .python import call_with_context
 
 T = TypeVar("T")
+
+_CENTURY = dt.timedelta(days=36_500).total_seconds()
 
 
 @dataclasses.dataclass
@@ -52,7 +55,7 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         self,
         *,
         poke_interval: dt.timedelta | float = 60,
-        timeout: dt.timedelta | float = dt.timedelta(days=7),
+        timeout: dt.timedelta | float | None = None,
         mode: str = "poke",
         soft_fail: bool = False,
         silent_fail: bool = False,
@@ -65,6 +68,8 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         if mode not in self.valid_modes:
             raise AirflowException(f"the mode of {self.task_id} must be {' or '.join(self.valid_modes)}, not {mode!r}")
         self.poke_interval = timezone.as_timedelta(poke_interval).total_seconds()
+        if timeout is None:
+            timeout = conf.getfloat("sensors", "default_timeout")
         self.timeout = timezone.as_timedelta(timeout).total_seconds()
         self.mode = mode
         self.soft_fail = soft_fail
@@ -90,10 +95,19 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
             if outcome := self._baram_poke_with_excuses(context):
                 return outcome.xcom_value if isinstance(outcome, PokeReturnValue) else None
             if time.time() >= deadline:
-                raise self._baram_softened(AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s"))
+                error = AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s")
+                raise self._baram_softened(error) if self.soft_fail else error  # never_fail excuses only a poke.
             if frees_slot:
                 raise self._baram_pause(context, pokes, deadline)
             time.sleep(max(0, min(self._baram_interval(pokes), deadline - time.time())))
+
+    def resume_execution(self, next_method: str, next_kwargs: dict[str, Any] | None, context: Context) -> Any:
+        try:
+            return super().resume_execution(next_method, next_kwargs, context)
+        except AirflowException as error:
+            if self.soft_fail:
+                raise self._baram_softened(error) from error
+            raise
 
     def _baram_may_wait_freely(self, context: Context) -> bool:
         """Tells whether the sensor can give up its slot even in poke mode, because it keeps no state."""
@@ -143,6 +157,7 @@ class StatelessSensor(BaseSensorOperator):
         deferrable: bool = False,
         start_from_trigger: bool = False,
         end_from_trigger: bool = False,
+        trigger_kwargs: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -207,12 +222,30 @@ class _MomentSensor(StatelessSensor):
         raise NotImplementedError
 
     def poke(self, context: Context) -> bool:
-        return timezone.utcnow() >= self.moment(context)
+        return timezone.utcnow() >= self._baram_moment(context)
+
+    def _baram_moment(self, context: Context) -> dt.datetime:
+        """The first round's moment holds, or one that a template counts from now would never be reached."""
+        memo = context["ti"].assignment.get("memo") if self._baram_alone(context) else None
+        return timezone.parse(memo) if memo else self.moment(context)
 
     def _baram_pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
         if not self._baram_alone(context):
             return super()._baram_pause(context, pokes, deadline)
-        return AirflowRescheduleException(min(self.moment(context), timezone.from_timestamp(deadline)))
+        moment = self._baram_moment(context)
+        return AirflowRescheduleException(min(moment, timezone.from_timestamp(deadline)), memo=moment.isoformat())
+
+
+class _Untimed(_MomentSensor):
+    """A sensor to which Airflow applies no timeout."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.timeout = _CENTURY
+
+
+def _as_minutes(value: dt.timedelta | int | str) -> dt.timedelta:
+    return value if isinstance(value, dt.timedelta) else dt.timedelta(minutes=int(value))
 
 
 class DateTimeSensor(_MomentSensor):
@@ -231,41 +264,53 @@ class DateTimeSensor(_MomentSensor):
 
 
 class TimeDeltaSensor(_MomentSensor):
-    def __init__(self, *, delta: dt.timedelta, **kwargs: Any) -> None:
+    template_fields: Collection[str] = ("delta",)
+
+    def __init__(self, *, delta: dt.timedelta | int | str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.delta = delta
 
     def moment(self, context: Context) -> dt.datetime:
-        moment: dt.datetime = context["data_interval_end"] + self.delta
+        moment: dt.datetime = context["data_interval_end"] + _as_minutes(self.delta)
         return moment
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]]:
-        return "time_delta_sensor", {**self._baram_arguments("delta"), "mode": None}
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
+        if not isinstance(self.delta, dt.timedelta | int):
+            return None
+        return "time_delta_sensor", {**self._baram_arguments(), "delta": _as_minutes(self.delta), "mode": None}
 
 
 class TimeSensor(_MomentSensor):
     def __init__(self, *, target_time: dt.time, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.target_time = target_time
+        if self.deferrable:
+            self.timeout = _CENTURY
 
     def moment(self, context: Context) -> dt.datetime:
-        zone = self.target_time.tzinfo or self.dag.timezone
+        zone = self.dag.timezone
         return dt.datetime.combine(context["ti"].start_date.astimezone(zone).date(), self.target_time, zone)
 
 
-class WaitSensor(_MomentSensor):
-    def __init__(self, *, time_to_wait: dt.timedelta | int, **kwargs: Any) -> None:
+class WaitSensor(_Untimed):
+    template_fields: Collection[str] = ("time_to_wait",)
+
+    def __init__(self, *, time_to_wait: dt.timedelta | int | str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.time_to_wait = dt.timedelta(minutes=time_to_wait) if isinstance(time_to_wait, int) else time_to_wait
+        self.time_to_wait = time_to_wait
 
     def moment(self, context: Context) -> dt.datetime:
-        moment: dt.datetime = context["ti"].start_date + self.time_to_wait
+        moment: dt.datetime = context["ti"].start_date + _as_minutes(self.time_to_wait)
         return moment
 
 
-DateTimeSensorAsync = DateTimeSensor
-TimeDeltaSensorAsync = TimeDeltaSensor
-TimeSensorAsync = TimeSensor
+class DateTimeSensorAsync(_Untimed, DateTimeSensor): ...
+
+
+class TimeDeltaSensorAsync(_Untimed, TimeDeltaSensor): ...
+
+
+class TimeSensorAsync(_Untimed, TimeSensor): ...
 
 
 class DayOfWeekSensor(StatelessSensor):

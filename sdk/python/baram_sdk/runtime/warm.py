@@ -166,6 +166,8 @@ def _run_job(job: dict[str, Any]) -> None:
     loading.enter(job["files"], job["file"])
     pid, loaded = os.getpid(), _module_reporter(cache_files=job["kind"] in ("task", "function"))
     result = (compiling.parse if job["kind"] == "parse" else running.run)(job, loaded)
+    if os.getpid() == pid:
+        _end_daemons()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, ValueError):  # The task may have closed it.
             stream.flush()
@@ -174,6 +176,14 @@ def _run_job(job: dict[str, Any]) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         with contextlib.suppress(ConnectionError, server.Closed):  # The Go side need not answer.
             server.call("result", data=result, alone=alone)
+
+
+def _end_daemons() -> None:
+    """Ends the daemons of multiprocessing, as a normal exit would. A task's other children run on, as in Airflow."""
+    if multiprocessing := sys.modules.get("multiprocessing"):
+        for child in multiprocessing.active_children():
+            if child.daemon:
+                child.terminate()
 
 
 def _never_had_children() -> bool:
