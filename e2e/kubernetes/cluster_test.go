@@ -23,10 +23,6 @@ const image = "localhost/baram:test"
 // gate is a command that waits for namespace.open.
 const gate = "until [ -e /tmp/open ]; do sleep 0.1; done"
 
-// linger follows output that a test looks for. On a busy machine, this cluster's containerd can cut off what a container
-// writes just before it exits.
-const linger = "sleep 2"
-
 // namespace is one test's part of the cluster.
 type namespace struct {
 	*testing.T
@@ -97,6 +93,13 @@ func (n namespace) open(pod string) {
 	n.Helper()
 	// Its own status is lost if the pod ends first, and the test sees whether it worked.
 	_, _ = n.try("", "exec", pod, "--", "touch", "/tmp/open")
+}
+
+// setQuota limits one resource, and waits until the limit is in force.
+func (n namespace) setQuota(resource, amount string) {
+	n.Helper()
+	n.kubectl("", "create", "quota", "limit", "--hard", resource+"="+amount)
+	n.kubectl("", "wait", "quota/limit", "--for", "jsonpath={.status.used."+resource+"}", "--timeout", "2m")
 }
 
 func (n namespace) awaitNone(kind string) {

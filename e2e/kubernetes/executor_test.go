@@ -124,14 +124,24 @@ func TestAPodThatFitsNoNodeSaysSoAndFailsInTheEnd(t *testing.T) {
 func TestAFullQuotaCostsNoTry(t *testing.T) {
 	t.Parallel()
 	n := newNamespace(t)
-	n.kubectl("", "create", "quota", "none", "--hard", "pods=0")
-	n.kubectl("", "wait", "quota/none", "--for", "jsonpath={.status.hard.pods}=0", "--timeout", "2m")
+	n.setQuota("pods", "1")
+	n.kubectl("", "run", "other", "--image", "busybox:local", "--image-pull-policy", "Never")
 	s := n.serve()
 	s.Upload(`{dag_id: patient, tasks: [{task_id: t, operator: bash, bash_command: "true"}]}`)
 	run := s.Trigger("patient", nil)
 	awaitReason(t, s, run, "t", "exceeded quota")
-	n.kubectl("", "delete", "quota", "none")
+	n.kubectl("", "delete", "pod", "other", "--grace-period=1")
 	run.Expect("success")
+}
+
+func TestAPodLargerThanTheWholeQuotaFails(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t)
+	n.setQuota("memory", "64Mi")
+	s := n.serve()
+	s.Upload(`{dag_id: large, tasks: [
+		{task_id: t, operator: bash, bash_command: "true", executor_config: {resources: {requests: {memory: 65Mi}}}}]}`)
+	expectFailure(t, s.Trigger("large", nil), "t", "requested: memory=65Mi", "limited: memory=64Mi")
 }
 
 func TestANewLeaderAdoptsItsOwnPodsAlone(t *testing.T) {

@@ -102,7 +102,7 @@ func TestTheManifestsRunTwoReplicasWithLeastPrivilege(t *testing.T) {
 dag_id: deployed
 tasks:
   - {task_id: runner, operator: bash, bash_command: "echo $(id -u) $(cat /proc/1/comm) $(ls /var/run/secrets) $(python -c 'print(6 * 7)')"}
-  - {task_id: any_image, operator: kubernetes_pod, executor: local, image: "busybox:local", cmds: [sh, -c, "echo from busybox; ` + linger + `"]}
+  - {task_id: any_image, operator: kubernetes_pod, executor: local, image: "busybox:local", cmds: [echo, from busybox]}
 `)
 	run := other.Trigger("deployed", nil)
 	run.Expect("success")

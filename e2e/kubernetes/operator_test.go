@@ -44,23 +44,23 @@ func TestTheOperatorStreamsTheLogAndTakesTheResult(t *testing.T) {
     arguments:
       - |
         echo "note: $NOTE"
-        seq 3000; head -c 40000 /dev/zero | tr '\0' x; echo
         `+gate+`
+        seq 30000; head -c 40000 /dev/zero | tr '\0' x; echo
         echo '{"rows": 7}' > /airflow/xcom/return.json
 `)
 	const note = `$(HIDDEN) $$ "서울"`
 	run := s.Trigger("pods", harness.Object{"conf": harness.Object{"note": note}})
 	pod := n.running("task_id=t")
-	harness.Eventually(t, "the last line, while the pod runs", func() bool { return strings.Contains(run.Log("t", 1), "xxx\n") })
+	harness.Eventually(t, "the first line, while the pod runs", func() bool { return strings.Contains(run.Log("t", 1), "\nnote: "+note+"\n") })
 	n.open(pod)
 	run.Expect("success")
 	var want strings.Builder
-	for i := range 3000 {
+	for i := range 30000 {
 		fmt.Fprintln(&want, i+1)
 	}
 	log := run.Log("t", 1)
 	if !strings.Contains(log, note+"\n"+want.String()+strings.Repeat("x", 40000)+"\n[") || strings.Count(log, "note: ") != 1 {
-		t.Errorf("the log does not have each line once:\n%s", log)
+		t.Errorf("the log does not have each line once; its %d bytes end in:\n%s", len(log), log[max(0, len(log)-500):])
 	}
 	if got := fmt.Sprint(run.Result("t")); got != "map[rows:7]" {
 		t.Errorf("the result is %s", got)
@@ -72,7 +72,7 @@ func TestTheOperatorStatesHowItsPodEnded(t *testing.T) {
 	t.Parallel()
 	n := newNamespace(t)
 	s := servePods(n, `
-  - {task_id: kept, arguments: ["echo why; `+linger+`; exit 3"], on_finish_action: delete_succeeded_pod}
+  - {task_id: kept, arguments: ["echo why; exit 3"], on_finish_action: delete_succeeded_pod}
   - {task_id: skipped, arguments: ["exit 4"], skip_on_exit_code: 4}
   - {task_id: too_much, arguments: ["head -c 5000 /dev/zero | tr '\\0' 1 > /airflow/xcom/return.json"]}
   - {task_id: no_image, image: "localhost/absent:1", on_finish_action: keep_pod}
@@ -91,6 +91,32 @@ func TestTheOperatorStatesHowItsPodEnded(t *testing.T) {
 		left := n.list("pods")
 		return len(left) == 1 && strings.HasPrefix(left[0], "kept-")
 	})
+}
+
+func TestAResultThatKubernetesCutsFailsTheTask(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t)
+	const helper = `image: "busybox:local", command: ["true"]`
+	const others = `{spec: {containers: [{name: base}, {name: a, ` + helper + `}, {name: b, ` + helper + `}],
+      initContainers: [{name: c, ` + helper + `}]}}`
+	const write = `head -c %d /dev/zero | tr '\\0' 1 > /airflow/xcom/return.json`
+	s := servePods(n, fmt.Sprintf(`
+  - {task_id: cut, arguments: ["`+write+`"], pod_template_dict: `+others+`}
+  - {task_id: whole, arguments: ["`+write+`"], pod_template_dict: `+others+`}
+`, 3500, 3071))
+	run := s.Trigger("pods", nil)
+	expectFailure(t, run, "cut", "less than 3072 bytes")
+	run.Await("whole", "success")
+}
+
+func TestTheOperatorDoesNotWaitForAQuotaThatIsTooSmall(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t)
+	n.setQuota("memory", "64Mi")
+	s := servePods(n, `
+  - {task_id: t, arguments: ["true"], container_resources: {requests: {memory: 65Mi}}, startup_timeout_seconds: 3600}
+`)
+	expectFailure(t, s.Trigger("pods", nil), "t", "requested: memory=65Mi", "limited: memory=64Mi")
 }
 
 func TestARetryStopsThePodThatADeadRunnerLeft(t *testing.T) {

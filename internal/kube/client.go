@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"strings"
+	"strconv"
 	"sync"
 	"time"
 
@@ -33,6 +33,8 @@ type Cluster struct {
 	// Config is the text of a kubeconfig, and File the path of one.
 	Config, File       string
 	Context, Namespace string
+	// InCluster takes the pod's own service account, whatever kubeconfig there is.
+	InCluster bool
 }
 
 // Client works in one namespace.
@@ -48,6 +50,9 @@ func Connect(cluster Cluster) (*Client, error) {
 	adoptLog()
 	rules, overrides := clientcmd.NewDefaultClientConfigLoadingRules(), &clientcmd.ConfigOverrides{CurrentContext: cluster.Context}
 	rules.ExplicitPath = cluster.File
+	if cluster.InCluster {
+		rules = &clientcmd.ClientConfigLoadingRules{}
+	}
 	source := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
 	if cluster.Config != "" {
 		parsed, err := clientcmd.Load([]byte(cluster.Config))
@@ -142,20 +147,13 @@ func (c *Client) DeletePod(ctx context.Context, name string) error {
 	return nil
 }
 
-// FollowLog streams the main container's output from the second of since on. Each line begins with its time and a space.
-func (c *Client) FollowLog(ctx context.Context, name string, since time.Time) (io.ReadCloser, error) {
+// Log streams the main container's output from the second of since on, and with follow also what it has yet to write.
+// Each line begins with its time and a space.
+func (c *Client) Log(ctx context.Context, name string, since time.Time, follow bool) (io.ReadCloser, error) {
 	request := c.request("GET", "pods").Name(name).SubResource("log").
-		Param("container", MainContainer).Param("follow", "true").Param("timestamps", "true")
+		Param("container", MainContainer).Param("follow", strconv.FormatBool(follow)).Param("timestamps", "true")
 	if !since.IsZero() {
 		request.Param("sinceTime", since.UTC().Format(time.RFC3339))
 	}
 	return request.Stream(ctx)
-}
-
-// Refused reports whether the cluster would give the same answer to the same request again. A full quota may empty.
-func Refused(err error) bool {
-	if apierrors.IsForbidden(err) {
-		return !strings.Contains(err.Error(), "exceeded quota") && !strings.Contains(err.Error(), "status unknown for quota")
-	}
-	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) || apierrors.IsRequestEntityTooLargeError(err)
 }

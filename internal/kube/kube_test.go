@@ -2,10 +2,13 @@ package kube
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -68,6 +71,24 @@ func TestFates(t *testing.T) {
 		pod := read[Pod](t, "status: "+status)
 		if pod.Ended() != (want != "") || pod.Ended() && pod.Fate() != want {
 			t.Errorf("%s: ended is %v, and its fate %q", status, pod.Ended(), pod.Fate())
+		}
+	}
+}
+
+func TestOnlyAQuotaThatCanHoldThePodIsWaitedFor(t *testing.T) {
+	for message, want := range map[string]bool{
+		"exceeded quota: q, requested: pods=1, used: pods=4, limited: pods=4":                                        false,
+		"exceeded quota: q, requested: memory=1Gi, used: memory=1Mi, limited: memory=1024Mi":                         false,
+		"exceeded quota: q, requested: cpu=900m, used: cpu=500m, limited: cpu=1":                                     false,
+		"exceeded quota: q, requested: pods=1, used: pods=0, limited: pods=0":                                        true,
+		"exceeded quota: q, requested: cpu=1,memory=2Gi, used: cpu=4,memory=1Gi, limited: cpu=4,memory=1536Mi":       true,
+		"exceeded quota: q, requested: requests.a.io/gpu=2, used: requests.a.io/gpu=0, limited: requests.a.io/gpu=1": true,
+		"status unknown for quota: q, resources: pods":                                                               false,
+		"failed quota: q: must specify limits.memory for: base":                                                      true,
+	} {
+		err := apierrors.NewForbidden(schema.GroupResource{Resource: "pods"}, "p", errors.New(message))
+		if got := Refused(err); got != want {
+			t.Errorf("%s: refused is %v", message, got)
 		}
 	}
 }

@@ -13,11 +13,12 @@ import (
 type Pod struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Status            struct {
-		explanation    `json:",inline"`
-		Phase          string      `json:"phase"`
-		Conditions     []condition `json:"conditions"`
-		InitContainers []container `json:"initContainerStatuses"`
-		Containers     []container `json:"containerStatuses"`
+		explanation     `json:",inline"`
+		Phase           string      `json:"phase"`
+		Conditions      []condition `json:"conditions"`
+		InitContainers  []container `json:"initContainerStatuses"`
+		Containers      []container `json:"containerStatuses"`
+		DebugContainers []container `json:"ephemeralContainerStatuses"`
 	} `json:"status"`
 	// Gone is set once the cluster has deleted the pod. The rest is then what was last known.
 	Gone bool `json:"-"`
@@ -77,6 +78,13 @@ func (p Pod) main() container {
 
 // Exit says how the main container ended, or is nil.
 func (p Pod) Exit() *Exit { return p.main().State.Terminated }
+
+// MessageLimit is the length to which the kubelet cuts an Exit's Message. The containers of a pod, of every kind, have equal
+// shares of 12 KiB, and none has more than 4 KiB.
+func (p Pod) MessageLimit() int {
+	containers := len(p.Status.InitContainers) + len(p.Status.Containers) + len(p.Status.DebugContainers)
+	return min(4<<10, (12<<10)/max(1, containers))
+}
 
 // Started reports whether the main container runs, or has run.
 func (p Pod) Started() bool { return p.main().State.Running != nil || p.Exit() != nil }

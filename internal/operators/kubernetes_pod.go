@@ -17,9 +17,8 @@ import (
 
 const (
 	// podResultPath is where Airflow's pods leave their result. Kubernetes hands the file back as the container's
-	// termination message, which spares a sidecar and the right to exec, and keeps podResultLimit bytes of it.
-	podResultPath  = "/airflow/xcom/return.json"
-	podResultLimit = 4096
+	// termination message, which spares a sidecar and the right to exec.
+	podResultPath = "/airflow/xcom/return.json"
 
 	// instanceLabel is the same for every try of a task instance.
 	instanceLabel = "baram/task-instance"
@@ -74,8 +73,11 @@ func kubernetesPod(ctx context.Context, l *Launch) (json.RawMessage, error) {
 		return nil, fmt.Errorf("the pod %s exited with code %d", run.name, exit.Code)
 	case !l.Task.DoXComPush || strings.TrimSpace(exit.Message) == "":
 		return nil, nil
-	case len(exit.Message) >= podResultLimit || !json.Valid([]byte(exit.Message)):
-		return nil, fmt.Errorf("%s must hold JSON of less than %d bytes: store larger data elsewhere, and pass on where it is", podResultPath, podResultLimit)
+	case len(exit.Message) >= pod.MessageLimit(): // What is left of a long number is still JSON.
+		return nil, fmt.Errorf("%s must hold less than %d bytes, which is all that Kubernetes keeps for a container of this pod: "+
+			"store larger data elsewhere, and pass on where it is", podResultPath, pod.MessageLimit())
+	case !json.Valid([]byte(exit.Message)):
+		return nil, fmt.Errorf("%s must hold JSON, and holds: %s", podResultPath, l.excerpt(exit.Message, 200))
 	}
 	return json.RawMessage(strings.TrimSpace(exit.Message)), nil
 }
@@ -95,10 +97,17 @@ func connectCluster(conn protocol.Connection, namespace string) (*kube.Client, e
 	if err != nil {
 		return nil, err
 	}
-	return kube.Connect(kube.Cluster{
-		Config: fields.Text("kube_config"), File: fields.Text("kube_config_path"), Context: fields.Text("cluster_context"),
+	cluster := kube.Cluster{
+		Config:    fields.Text("kube_config"),
+		File:      fields.Text("kube_config_path"),
+		InCluster: fields.Is("in_cluster", true),
+		Context:   fields.Text("cluster_context"),
 		Namespace: cmp.Or(namespace, fields.Text("namespace")),
-	})
+	}
+	if cluster.InCluster && cluster.Config+cluster.File != "" || cluster.Config != "" && cluster.File != "" {
+		return nil, fmt.Errorf("connection %q must have only one of in_cluster, kube_config and kube_config_path", conn.ID)
+	}
+	return kube.Connect(cluster)
 }
 
 func testKubernetes(ctx context.Context, conn protocol.Connection) error {

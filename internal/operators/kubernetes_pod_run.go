@@ -1,20 +1,21 @@
 package operators
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/baram-dev/baram/internal/kube"
 )
 
-// podPause lies between two tries of a request that the cluster could not serve.
-const podPause = time.Second
+const (
+	// podPause lies between two tries of a request that the cluster could not serve.
+	podPause = time.Second
+	// podPoll is how often the pod is read. The watch is quicker, but can fall silent, and misses a pod that is deleted
+	// before the watch has begun.
+	podPoll = 5 * time.Second
+)
 
 // podRun follows the pod of a kubernetes_pod task.
 type podRun struct {
@@ -24,12 +25,11 @@ type podRun struct {
 
 	changes chan kube.Pod
 	pod     kube.Pod
-	logged  time.Time // the time of the latest line that is in the task's log
 }
 
 // toEnd makes the pod, copies its output, and returns it once it has ended. selector matches the pods of every try.
-func (r *podRun) toEnd(ctx context.Context, selector string, manifest kube.Manifest, patience time.Duration) (kube.Pod, error) {
-	starting, cancel := context.WithTimeout(ctx, patience)
+func (r *podRun) toEnd(ctx context.Context, selector string, manifest kube.Manifest, startTimeout time.Duration) (kube.Pod, error) {
+	starting, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	if err := r.create(starting, selector, manifest); err != nil {
 		return r.pod, fmt.Errorf("create the pod: %w", err)
@@ -41,34 +41,42 @@ func (r *podRun) toEnd(ctx context.Context, selector string, manifest kube.Manif
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	r.changes = make(chan kube.Pod)
-	work.Go(func() {
-		r.client.Watch(watching, selector, func(pod kube.Pod) {
-			if pod.Name == r.name {
-				select {
-				case r.changes <- pod:
-				case <-watching.Done():
-				}
-			}
-		})
-	})
+	work.Go(func() { r.client.Watch(watching, selector, func(pod kube.Pod) { r.tell(watching, pod) }) })
+	work.Go(func() { r.poll(watching) })
 	if !r.await(starting, func() bool { return r.pod.Started() || r.pod.Ended() }) {
-		return r.pod, fmt.Errorf("after %s, the pod %s still %s", patience, r.name, r.pod.Holdup())
+		return r.pod, fmt.Errorf("after %s, the pod %s still %s", startTimeout, r.name, r.pod.Holdup())
 	}
-	// A stream ends with the container, but also with its connection. So the last one starts after the container has ended.
-	for warned := false; r.pod.Started() && !r.pod.Gone && ctx.Err() == nil; {
-		last := r.pod.Ended()
-		if err := r.copyLog(ctx); err != nil && ctx.Err() == nil && !warned {
-			warned = true
-			r.l.Log.Line("WARNING", "Cannot read the pod's log, so lines may be missing: "+err.Error())
-		}
-		if last {
-			break
-		}
-		pause, cancel := context.WithTimeout(ctx, 2*podPause)
-		r.await(pause, func() bool { return r.pod.Ended() })
-		cancel()
+	if !r.pod.Started() {
+		return r.pod, nil
 	}
+
+	log := &podLog{l: r.l, client: r.client, pod: r.name}
+	work.Go(func() { log.copyAll(ctx, watching) })
+	r.await(ctx, func() bool { return r.pod.Ended() })
+	stop() // This also tells copyAll to read the log for the last time.
+	work.Wait()
 	return r.pod, ctx.Err()
+}
+
+func (r *podRun) poll(ctx context.Context) {
+	for ctx.Err() == nil {
+		pause(ctx, podPoll)
+		pod, err := r.client.Pod(ctx, r.name)
+		if err == nil {
+			r.tell(ctx, pod)
+		}
+	}
+}
+
+// tell hands a pod to await, if it is this try's.
+func (r *podRun) tell(ctx context.Context, pod kube.Pod) {
+	if pod.Name != r.name {
+		return
+	}
+	select {
+	case r.changes <- pod:
+	case <-ctx.Done():
+	}
 }
 
 // await takes the pod's changes until done, and reports false if ctx ends first.
@@ -119,40 +127,6 @@ func (r *podRun) stopEarlierTries(ctx context.Context, selector string) error {
 		}
 	}
 	return err
-}
-
-// copyLog adds the lines that the task's log lacks, until the stream ends.
-func (r *podRun) copyLog(ctx context.Context) error {
-	stream, err := r.client.FollowLog(ctx, r.name, r.logged)
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	return copyLinesAfter(r.l.Log, stream, &r.logged)
-}
-
-// copyLinesAfter copies the lines that are later than *latest, without the times that they begin with, and moves it on.
-func copyLinesAfter(log io.Writer, stream io.Reader, latest *time.Time) error {
-	lines, known := bufio.NewReader(stream), *latest
-	for fresh, atStart := false, true; ; {
-		piece, err := lines.ReadSlice('\n') // A line of any length passes in pieces.
-		text := string(piece)
-		if atStart {
-			stamp, rest, _ := strings.Cut(text, " ")
-			at, _ := time.Parse(time.RFC3339Nano, stamp) // What has no time is the kubelet's own remark.
-			if text, fresh = rest, at.After(known); at.After(*latest) {
-				*latest = at
-			}
-		}
-		if fresh {
-			_, _ = io.WriteString(log, text)
-		}
-		if atStart = err == nil; errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return err
-		}
-	}
 }
 
 // remove deletes the pod, also when the task has been stopped.

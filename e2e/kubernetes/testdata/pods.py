@@ -19,6 +19,6 @@ with DAG("pods", schedule=None):
         executor="LocalExecutor",
         namespace="{{ dag_run.conf.namespace }}",
         image="busybox:local",
-        cmds=["sh", "-c", "echo from {{ task.task_id }}; sleep 2"],
+        cmds=["echo", "from {{ task.task_id }}"],
         startup_timeout_seconds=120,
     )
