@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -59,6 +60,22 @@ type overrides struct {
 	Env          map[string]string
 	NodeSelector kube.Manifest `json:"node_selector"`
 	Pod          kube.Manifest `json:"pod_override"`
+	// Unsupported says what a Python file asks of the pod that the document cannot carry.
+	Unsupported []string
+}
+
+// check refuses what would otherwise run in another pod than the one that the task asks for.
+func (o overrides) check(namespace string) error {
+	if len(o.Unsupported) > 0 {
+		return errors.New("the task's pod cannot be made as executor_config asks: " + strings.Join(o.Unsupported, "; "))
+	}
+	metadata, _ := o.Pod["metadata"].(kube.Manifest)
+	wanted, _ := metadata["namespace"].(string)
+	if wanted != "" && wanted != namespace {
+		return fmt.Errorf("executor_config asks for the namespace %q, and the Kubernetes executor runs every pod in %q: "+
+			"remove it, or use the kubernetes_pod operator", wanted, namespace)
+	}
+	return nil
 }
 
 func podName(launch executors.Launch) string {
@@ -77,6 +94,9 @@ func (e *Executor) manifest(launch executors.Launch) (kube.Manifest, error) {
 		if err := json.Unmarshal(config, &task); err != nil {
 			return nil, fmt.Errorf("read executor_config: %w", err)
 		}
+	}
+	if err := task.check(e.cfg.Client.Namespace); err != nil {
+		return nil, err
 	}
 	round := strconv.Itoa(launch.Round)
 	return kube.Merge(

@@ -7,6 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/baram-dev/baram/executors"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/kube"
 )
 
 func readTemplate(t *testing.T, content string) string {
@@ -47,6 +51,20 @@ func TestABadTemplateIsRefusedWithItsCause(t *testing.T) {
 	} {
 		if got := readTemplate(t, content); !strings.Contains(got, want) {
 			t.Errorf("%q gives %s", content, got)
+		}
+	}
+}
+
+func TestAPodThatCannotBeAsTheTaskAsksIsRefused(t *testing.T) {
+	e := New(Config{Client: &kube.Client{Namespace: "tasks"}})
+	for config, want := range map[string]string{
+		`{"unsupported": ["pod_template_file is not read"]}`:       "pod_template_file is not read",
+		`{"pod_override": {"metadata": {"namespace": "finance"}}}`: `the namespace "finance"`,
+		`{"pod_override": {"metadata": {"namespace": "tasks"}}}`:   "<nil>",
+	} {
+		_, err := e.manifest(executors.Launch{Task: &dag.Task{ExecutorConfig: []byte(config)}})
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s gives %v", config, err)
 		}
 	}
 }
