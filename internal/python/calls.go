@@ -5,10 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -44,20 +41,6 @@ func (c Calls) And(more Calls) Calls {
 	return c
 }
 
-// Secrets is where connections and variables come from.
-type Secrets interface {
-	Connection(ctx context.Context, id string) (protocol.Connection, error)
-	Variable(ctx context.Context, key string) (string, error)
-}
-
-func secretCalls(secrets Secrets, masker *mask.Masker) Calls {
-	return Calls{
-		"variable":   func(ctx context.Context, c *Call) (any, error) { return secrets.Variable(ctx, c.Key) },
-		"connection": func(ctx context.Context, c *Call) (any, error) { return secrets.Connection(ctx, c.Key) },
-		"mask":       func(_ context.Context, c *Call) (any, error) { masker.Add(c.Value); return nil, nil },
-	}
-}
-
 // Lookups returns the calls that tasks and callbacks share.
 func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 	return secretCalls(source, masker).And(Calls{
@@ -91,24 +74,8 @@ func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 				protocol.Observed
 			}{status, subject}, err
 		},
-		"send_email": func(ctx context.Context, c *Call) (any, error) { return nil, sendEmail(ctx, source, c) },
+		"send_email": func(ctx context.Context, c *Call) (any, error) { return sendEmail(ctx, source, c) },
 	})
-}
-
-func sendEmail(ctx context.Context, secrets Secrets, c *Call) error {
-	id := cmp.Or(c.Key, mail.DefaultConnection)
-	conn, err := secrets.Connection(ctx, id)
-	if err != nil {
-		return fmt.Errorf("mail goes through the connection %q: %w", id, err)
-	}
-	for _, path := range c.Paths {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return fmt.Errorf("attach a file: %w", err)
-		}
-		c.Mail.Attachments = append(c.Mail.Attachments, mail.Attachment{Name: filepath.Base(path), Content: content})
-	}
-	return mail.Send(ctx, conn, c.Mail)
 }
 
 // ContextOf returns the details from which the SDK builds Airflow's context.
