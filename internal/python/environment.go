@@ -163,6 +163,9 @@ func (r *Runtime) virtualenv(ctx context.Context, program string, wanted *requir
 				return nil, err
 			}
 			dir := r.folderFor(base, wanted.key)
+			if wanted.has(vcsLink) { // Under the plain key, a folder may have a lock that holds no links.
+				dir = r.folderFor(base, wanted.key, "links")
+			}
 			if resolved, _ := os.ReadFile(filepath.Join(dir, lockName)); pins != nil && !bytes.Equal(resolved, pins) {
 				dir = r.folderFor(base, wanted.key, string(pins))
 			}
@@ -192,63 +195,6 @@ func (r *Runtime) virtualenv(ctx context.Context, program string, wanted *requir
 
 func (r *Runtime) folderFor(base interpreter, parts ...string) string {
 	return filepath.Join(r.options.Dir, "env-"+digest(append([]string{base.Program, fmt.Sprint(base.Version)}, parts...)...))
-}
-
-const listVersions = `
-from importlib.metadata import distributions
-found = {d.metadata["Name"].lower().replace("_", "-"): d.version for d in distributions()}
-for name in sorted(found.keys() - {"pip", "setuptools", "wheel"}):
-    print(f"{name}=={found[name]}")`
-
-// fill builds a virtualenv. The pins are constraints and not the requirements, so that the options, URLs and local
-// packages in requirements.txt still apply.
-func (r *Runtime) fill(ctx context.Context, base interpreter, dir string, wanted *requirements, pins []byte) error {
-	program, err := r.createVirtualenv(ctx, base, dir)
-	if err != nil {
-		return err
-	}
-	source := filepath.Join(dir, "source")
-	if err := errors.Join(os.Mkdir(source, 0o700), writeFiles(source, wanted.files)); err != nil {
-		return err
-	}
-	arguments, lockPath := append([]string{"-r", requirementsName}, sdkNeeds...), filepath.Join(dir, lockName)
-	if pins != nil {
-		if err := os.WriteFile(lockPath, pins, 0o600); err != nil {
-			return err
-		}
-		return r.install(ctx, program, source, append(arguments, "-c", lockPath)...)
-	}
-	if err := r.install(ctx, program, source, arguments...); err != nil {
-		return err
-	}
-	lock := bytes.NewBufferString(wanted.lockHeader())
-	if err := r.command(ctx, "", lock, program, "-I", "-W", "ignore", "-c", listVersions); err != nil {
-		return err
-	}
-	return os.WriteFile(lockPath, lock.Bytes(), 0o600)
-}
-
-// createVirtualenv returns the new interpreter.
-func (r *Runtime) createVirtualenv(ctx context.Context, base interpreter, dir string) (string, error) {
-	create := []string{base.Program, "-m", "venv", dir}
-	if uv, err := exec.LookPath("uv"); err == nil {
-		create = []string{uv, "venv", "--quiet", "--python", base.Program, dir}
-	}
-	if err := r.command(ctx, "", io.Discard, create...); err != nil {
-		return "", fmt.Errorf("cannot make a virtualenv: %w", err)
-	}
-	return filepath.Join(dir, "bin", "python"), nil
-}
-
-func (r *Runtime) install(ctx context.Context, program, dir string, arguments ...string) error {
-	installer := []string{program, "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check"}
-	if uv, err := exec.LookPath("uv"); err == nil {
-		installer = []string{uv, "pip", "install", "--quiet", "--python", program}
-	}
-	if err := r.command(ctx, dir, io.Discard, slices.Concat(installer, arguments)...); err != nil {
-		return fmt.Errorf("cannot install the Python packages: %w", err)
-	}
-	return nil
 }
 
 func (r *Runtime) inspect(ctx context.Context, name string) (found interpreter, err error) {

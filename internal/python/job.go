@@ -2,12 +2,14 @@ package python
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"strings"
 	"syscall"
 
 	"github.com/baram-dev/baram/internal/process"
@@ -170,13 +172,26 @@ func (job Job) answer(ctx context.Context, line []byte) []byte {
 	return encoded
 }
 
-// environmentCall builds the environment of a PythonVirtualenvOperator. Its key names another interpreter, if any.
+// environmentCall builds the environment of a PythonVirtualenvOperator, and returns its interpreter.
 func (r *Runtime) environmentCall(ctx context.Context, call *Call) (any, error) {
-	program := call.Key
-	if program == "" {
-		program = r.options.Interpreter
+	var order struct {
+		// Python names another interpreter, if any.
+		Python       string   `json:"python"`
+		Requirements string   `json:"requirements"`
+		Needs        []string `json:"needs"`
+		Options      []string `json:"options"`
+		Paths        []string `json:"paths"`
 	}
-	e, err := r.virtualenv(ctx, program, newRequirements(map[string][]byte{requirementsName: []byte(call.Value)}))
+	if err := json.Unmarshal(call.Data, &order); err != nil {
+		return nil, err
+	}
+	list := strings.Join(logicalLines(order.Requirements), "\n")
+	wanted := &requirements{
+		files: map[string][]byte{requirementsName: []byte(list)}, lists: []string{requirementsName},
+		needs: order.Needs, options: order.Options, paths: order.Paths,
+		key: digest(string(call.Data)), // The order may have further keys, whose only use is to ask for a new environment.
+	}
+	e, err := r.virtualenv(ctx, cmp.Or(order.Python, r.options.Interpreter), wanted)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import datetime as dt
 import importlib
 import inspect
 import os
@@ -19,6 +20,7 @@ from .. import server
 from ..baseoperator import Context
 from ..exceptions import AirflowException, AirflowSkipException
 from ..helpers import as_list, attributes, determine_kwargs
+from ..variables import Variable
 from .basic import BranchMixIn
 from .python import PythonOperator
 
@@ -26,10 +28,9 @@ from .python import PythonOperator
 _SCRIPT = """\
 from __future__ import annotations
 import sys
-sys.path.extend({paths!r})
 import {pickler} as _pickler
 with open(sys.argv[3]) as _file:
-    virtualenv_string_args = _file.read().splitlines()
+    virtualenv_string_args = [_line.strip() for _line in _file]
 
 {source}
 
@@ -76,7 +77,6 @@ def source_of(function: Callable[..., Any]) -> str:
 
 def write_python_script(jinja_context: Mapping[str, Any], filename: str, **_: Any) -> None:
     script = _SCRIPT.format(
-        paths=jinja_context.get("paths", []),
         pickler=jinja_context["pickling_library"],
         source=jinja_context["python_callable_source"],
         has_input=bool(jinja_context["op_args"] or jinja_context["op_kwargs"]),
@@ -85,9 +85,34 @@ def write_python_script(jinja_context: Mapping[str, Any], filename: str, **_: An
     Path(filename).write_text(script, encoding="utf-8")
 
 
-def prepare_virtualenv(*, requirements: Iterable[str] | None = None, python_bin: str = "", **_: Any) -> str:
-    """Returns the interpreter of an environment that Baram builds once and keeps."""
-    return str(server.call("environment", value="\n".join(requirements or ()), key=python_bin))
+def prepare_virtualenv(
+    venv_directory: str = "",
+    python_bin: str = "",
+    system_site_packages: bool = False,
+    requirements: Iterable[str] | None = None,
+    requirements_file_path: str | None = None,
+    pip_install_options: Iterable[str] | None = None,
+    index_urls: Iterable[str] | None = None,
+    *,
+    needs: Iterable[str] = (),
+) -> str:
+    """Returns the interpreter of an environment that Baram builds once and keeps, in a folder of its own choosing."""
+    lines = [f"--{'extra-' if place else ''}index-url {url}" for place, url in enumerate(index_urls or ())]
+    if index_urls is not None and not lines:
+        lines.append("--no-index")
+    lines += map(str, requirements or ())
+    if requirements_file_path:
+        lines.append(Path(requirements_file_path).read_text(encoding="utf-8-sig"))
+    is_ours = python_bin in ("", sys.executable)
+    order = {
+        "python": "" if is_ours else python_bin,
+        "requirements": "\n".join(lines),
+        "needs": list(needs),
+        "options": list(pip_install_options or ()),
+        "paths": site.getsitepackages() if system_site_packages and is_ours else [],
+        "cache_key": Variable.get("PythonVirtualenvOperator.cache_key", ""),
+    }
+    return str(server.call("environment", data=order))
 
 
 def is_venv_installed() -> bool:
@@ -117,42 +142,49 @@ class _Elsewhere(PythonOperator):
         self.env_vars = env_vars or {}
         self.inherit_env = inherit_env
 
-    def interpreter(self) -> tuple[str, list[str]]:
-        """Returns the program, and folders to add to its import path."""
+    def interpreter(self, *, with_pendulum: bool) -> str:
+        """Returns the program. with_pendulum tells that the arguments cannot be read without that package."""
         raise NotImplementedError
+
+    def reads_dates(self) -> bool:
+        """Tells whether Airflow would count on pendulum being there, and so pass the context's dates."""
+        raise NotImplementedError
+
+    def _environment(self) -> dict[str, str]:
+        return {**(os.environ if self.inherit_env else {}), **self.env_vars}
 
     def get_python_source(self) -> str:
         return source_of(self.python_callable)
 
     def determine_kwargs(self, context: Mapping[str, Any]) -> Mapping[str, Any]:
-        # Dates go only where they are asked for by name, since the other side needs pendulum to read them.
         named = inspect.signature(self.python_callable).parameters
+        takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in named.values())
+        plain = (str, int, type(None), dt.datetime) if takes_all and self.reads_dates() else (str, int, type(None))
         portable = {
             key: value
             for key, value in context.items()
-            if isinstance(value, str | bool | None) or key in ("params", "templates_dict") or key in named
+            if isinstance(value, plain) or key in ("params", "templates_dict") or key in named
         }
         return determine_kwargs(self.python_callable, self.op_args, {**portable, **self.op_kwargs})
 
     def execute_callable(self) -> Any:
-        program, paths = self.interpreter()
         pickler = _SERIALIZERS[self.serializer]
+        arguments = pickler.dumps({"args": self.op_args, "kwargs": self.op_kwargs}, protocol=4)
+        program = self.interpreter(with_pendulum=b"pendulum." in arguments)
         with tempfile.TemporaryDirectory() as folder:
             script, given, result, strings, error = (
                 Path(folder, name) for name in ("call.py", "in", "out", "args", "err")
             )
-            given.write_bytes(pickler.dumps({"args": self.op_args, "kwargs": self.op_kwargs}, protocol=4))
+            given.write_bytes(arguments)
             strings.write_text("\n".join(map(str, self.string_args)))
             details = {
                 **attributes(self, "op_args", "op_kwargs"),
-                "paths": paths,
                 "pickling_library": self.serializer,
                 "python_callable": self.python_callable.__name__,
                 "python_callable_source": self.get_python_source(),
             }
             write_python_script(details, str(script))
-            env = {**(os.environ if self.inherit_env else {}), **self.env_vars}
-            code = subprocess.call([program, "-u", script, given, result, strings, error], env=env)
+            code = subprocess.call([program, "-u", script, given, result, strings, error], env=self._environment())
             if code in self.skip_on_exit_code:
                 raise AirflowSkipException(f"The function exited with code {code}, which skips the task.")
             if code:
@@ -167,8 +199,12 @@ class ExternalPythonOperator(_Elsewhere):
         super().__init__(**kwargs)
         self.python = python
 
-    def interpreter(self) -> tuple[str, list[str]]:
-        return self.python, []
+    def interpreter(self, *, with_pendulum: bool) -> str:
+        return self.python
+
+    def reads_dates(self) -> bool:
+        probe = subprocess.run([self.python, "-c", "import pendulum"], env=self._environment(), capture_output=True)
+        return probe.returncode == 0
 
 
 class PythonVirtualenvOperator(_Elsewhere):
@@ -190,15 +226,22 @@ class PythonVirtualenvOperator(_Elsewhere):
         self.requirements = as_list(requirements)
         self.python_version = python_version
         self.system_site_packages = system_site_packages
-        self.index_urls = as_list(index_urls)
-        self._baram_ignored += ["pip_install_options"] if pip_install_options else []
+        self.index_urls = None if index_urls is None else as_list(index_urls)
+        self.pip_install_options = pip_install_options
 
-    def interpreter(self) -> tuple[str, list[str]]:
-        lines = [f"--{'extra-' if place else ''}index-url {url}" for place, url in enumerate(self.index_urls)]
-        lines += [*self.requirements, *({self.serializer} - {"pickle"})]
+    def interpreter(self, *, with_pendulum: bool) -> str:
         same = f"{sys.version.split()[0]}.".startswith(f"{self.python_version}." if self.python_version else "")
-        program = prepare_virtualenv(requirements=lines, python_bin="" if same else f"python{self.python_version}")
-        return program, site.getsitepackages() if same and self.system_site_packages else []
+        needs = [] if self.serializer == "pickle" else [self.serializer]
+        if with_pendulum:
+            needs.append("pendulum")
+        return prepare_virtualenv(
+            python_bin="" if same else f"python{self.python_version}",
+            needs=needs,
+            **attributes(self, "requirements", "system_site_packages", "pip_install_options", "index_urls"),
+        )
+
+    def reads_dates(self) -> bool:
+        return self.system_site_packages or not {"pendulum", "apache-airflow"}.isdisjoint(map(str, self.requirements))
 
 
 class BranchExternalPythonOperator(ExternalPythonOperator, BranchMixIn):
