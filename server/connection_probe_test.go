@@ -28,7 +28,7 @@ func TestTryingAConnection(t *testing.T) {
 	try(web+`"password": "wrong"`, site.URL).want(200, "401 Unauthorized").has("status", "false")
 	h.get("/connections").want(200).has("total_entries", "0")
 
-	h.post("/connections", `{"connection_id": "web", "conn_type": "http", "password": "hunter2", "extra": "{\"X-Token\": \"t-1\"}"}`).want(200)
+	h.post("/connections", fmt.Sprintf("{"+web+`"password": "hunter2", "extra": "{\"X-Token\": \"t-1\"}"}`, site.URL)).want(200)
 	try(web+`"extra": "{\"X-Token\": \"***\"}"`, site.URL).want(200).has("status", "true")
 	try(web+`"extra": "token"`, site.URL).want(200, "not a JSON object")
 

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -42,7 +41,8 @@ func (s *Server) GetConnections(ctx context.Context, request api.GetConnectionsR
 	items := each(rest[:min(page.Limit, len(rest))], func(conn protocol.Connection) api.ConnectionCollectionItem {
 		return api.ConnectionCollectionItem{
 			ConnectionID: conn.ID, ConnType: conn.Type, Description: orNull(conn.Description),
-			Host: orNull(conn.Host), Port: orNull(conn.Port), Schema: orNull(conn.Schema), Login: orNull(conn.Login),
+			Host: orNull(mask.Address(conn.Host)), Port: orNull(conn.Port), Schema: orNull(mask.Address(conn.Schema)),
+			Login: orNull(conn.Login),
 		}
 	})
 	return api.GetConnections200JSONResponse{Connections: items, TotalEntries: len(conns)}, nil
@@ -57,6 +57,9 @@ func (s *Server) GetConnection(ctx context.Context, request api.GetConnectionReq
 // PostConnection creates a connection.
 func (s *Server) PostConnection(ctx context.Context, request api.PostConnectionRequestObject) (api.PostConnectionResponseObject, error) {
 	conn := readConnection(request.Body)
+	if err := restoreSecrets(&conn, protocol.Connection{}); err != nil {
+		return nil, refuse(http.StatusBadRequest, "%v", err)
+	}
 	return api.PostConnection200JSONResponse(showConnection(conn)), s.cfg.Vault.CreateConnection(ctx, conn)
 }
 
@@ -70,7 +73,8 @@ func (s *Server) PatchConnection(ctx context.Context, request api.PatchConnectio
 	if sent.ID != "" && sent.ID != request.ConnectionID {
 		return nil, refuse(http.StatusBadRequest, "connection_id cannot be changed; create a connection with the new id, and delete this one")
 	}
-	conn, err := s.cfg.Vault.UpdateConnection(ctx, request.ConnectionID, func(conn *protocol.Connection) {
+	conn, err := s.cfg.Vault.UpdateConnection(ctx, request.ConnectionID, func(conn *protocol.Connection) error {
+		stored := *conn
 		patch(fields["conn_type"], &conn.Type, sent.Type)
 		patch(fields["description"], &conn.Description, sent.Description)
 		patch(fields["host"], &conn.Host, sent.Host)
@@ -78,7 +82,11 @@ func (s *Server) PatchConnection(ctx context.Context, request api.PatchConnectio
 		patch(fields["schema"], &conn.Schema, sent.Schema)
 		patch(fields["login"], &conn.Login, sent.Login)
 		patch(fields["password"], &conn.Password, sent.Password)
-		patch(fields["extra"], &conn.Extra, unmaskExtra(sent.Extra, conn.Extra))
+		patch(fields["extra"], &conn.Extra, sent.Extra)
+		if err := restoreSecrets(conn, stored); err != nil {
+			return refuse(http.StatusBadRequest, "%v", err)
+		}
+		return nil
 	})
 	return api.PatchConnection200JSONResponse(showConnection(conn)), err
 }
@@ -103,45 +111,24 @@ func readConnection(in *api.ConnectionInput) protocol.Connection {
 
 func showConnection(conn protocol.Connection) api.Connection {
 	return api.Connection{
-		ConnectionID: conn.ID, ConnType: conn.Type, Description: orNull(conn.Description), Host: orNull(conn.Host),
-		Port: orNull(conn.Port), Schema: orNull(conn.Schema), Login: orNull(conn.Login), Extra: orNull(maskExtra(conn.Extra)),
+		ConnectionID: conn.ID, ConnType: conn.Type, Description: orNull(conn.Description),
+		Host: orNull(mask.Address(conn.Host)), Port: orNull(conn.Port), Schema: orNull(mask.Address(conn.Schema)),
+		Login: orNull(conn.Login), Extra: orNull(mask.Extra(conn.Extra)),
 	}
 }
 
-func maskExtra(extra string) string { return string(new(mask.Masker).JSON([]byte(extra))) }
-
-// unmaskExtra puts the stored value back wherever an extra comes back masked. Otherwise whoever reads a connection,
-// edits it and saves it would replace its secrets with asterisks.
-func unmaskExtra(sent, stored string) string {
-	if !strings.Contains(sent, mask.Hidden) || !json.Valid([]byte(sent)) || !json.Valid([]byte(stored)) {
-		return sent
-	}
-	decode := func(text string) (value any) {
-		decoder := json.NewDecoder(strings.NewReader(text))
-		decoder.UseNumber()
-		_ = decoder.Decode(&value) // The text is valid.
-		return value
-	}
-	merged, _ := json.Marshal(unmask(decode(sent), decode(stored))) // What was decoded can be encoded.
-	return string(merged)
-}
-
-func unmask(sent, stored any) any {
-	switch sent := sent.(type) {
-	case string:
-		if sent == mask.Hidden && stored != nil {
-			return stored
-		}
-	case map[string]any:
-		fields, _ := stored.(map[string]any)
-		for name, value := range sent {
-			sent[name] = unmask(value, fields[name])
-		}
-	case []any:
-		items, _ := stored.([]any)
-		for i := range min(len(sent), len(items)) {
-			sent[i] = unmask(sent[i], items[i])
+// restoreSecrets puts back the stored secrets that a request holds as masks. Otherwise whoever reads a connection, edits
+// it and saves it would replace them with asterisks. For a new connection stored is empty, and every mask is refused.
+func restoreSecrets(conn *protocol.Connection, stored protocol.Connection) error {
+	var errHost, errSchema, errPassword, errExtra error
+	conn.Host, errHost = mask.Restore("host", conn.Host, mask.Address(stored.Host), stored.Host)
+	conn.Schema, errSchema = mask.Restore("schema", conn.Schema, mask.Address(stored.Schema), stored.Schema)
+	conn.Extra, errExtra = mask.RestoreExtra(conn.Extra, stored.Extra)
+	if conn.Password == mask.Hidden {
+		conn.Password = stored.Password
+		if stored.Password == "" {
+			errPassword = mask.LostError{Field: "password"}
 		}
 	}
-	return sent
+	return cmp.Or(errHost, errSchema, errPassword, errExtra)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/secrets"
+	"github.com/baram-dev/baram/internal/secrets/mask"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -38,6 +39,9 @@ func (s *Server) PostVariables(ctx context.Context, request api.PostVariablesReq
 	if in.Key == nil || in.Value == nil {
 		return nil, refuse(http.StatusBadRequest, "a variable needs both key and value")
 	}
+	if err := checkUnmasked(*in.Key, *in.Value); err != nil {
+		return nil, err
+	}
 	variable := secrets.Variable{Key: *in.Key, Value: *in.Value, Description: val(in.Description)}
 	return api.PostVariables200JSONResponse(showVariable(variable)), s.cfg.Vault.SetVariable(ctx, variable)
 }
@@ -52,6 +56,9 @@ func (s *Server) PatchVariable(ctx context.Context, request api.PatchVariableReq
 	if valOr(in.Key, request.VariableKey) != request.VariableKey {
 		return nil, refuse(http.StatusBadRequest, "key cannot be changed; set a variable with the new key, and delete this one")
 	}
+	if err := checkUnmasked(request.VariableKey, val(in.Value)); err != nil && fields["value"] {
+		return nil, err
+	}
 	variable, err := s.cfg.Vault.UpdateVariable(ctx, request.VariableKey, func(variable *secrets.Variable) {
 		patch(fields["value"], &variable.Value, val(in.Value))
 		patch(fields["description"], &variable.Description, val(in.Description))
@@ -62,6 +69,14 @@ func (s *Server) PatchVariable(ctx context.Context, request api.PatchVariableReq
 // DeleteVariable deletes a stored variable.
 func (s *Server) DeleteVariable(ctx context.Context, request api.DeleteVariableRequestObject) (api.DeleteVariableResponseObject, error) {
 	return api.DeleteVariable204Response{}, s.cfg.Vault.DeleteVariable(ctx, request.VariableKey)
+}
+
+// checkUnmasked refuses a value that was copied from a log, or from a page or an export of Airflow that masks it.
+func checkUnmasked(key, value string) error {
+	if mask.HoldsMask(key, value) {
+		return refuse(http.StatusBadRequest, "%v", mask.LostError{Field: "value"})
+	}
+	return nil
 }
 
 func showVariable(variable secrets.Variable) api.Variable {

@@ -43,6 +43,6 @@ func TestConnection(ctx context.Context, conn protocol.Connection) error {
 		return context.Cause(ctx)
 	}
 	var secrets mask.Masker
-	secrets.AddConnection(conn.Password, conn.Extra)
+	secrets.AddConnection(conn)
 	return errors.New(secrets.String(err.Error()))
 }

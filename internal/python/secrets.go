@@ -2,6 +2,8 @@ package python
 
 import (
 	"context"
+	"encoding/json"
+	"sync/atomic"
 
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/secrets/mask"
@@ -14,9 +16,33 @@ type Secrets interface {
 }
 
 func secretCalls(secrets Secrets, masker *mask.Masker) Calls {
+	// Each call that adds secrets answers with the forms that Python has not heard of, to keep them out of documents.
+	var told atomic.Int64
+	newForms := func() []string {
+		start := told.Load()
+		forms := masker.Forms()
+		told.Store(int64(len(forms)))
+		return forms[start:]
+	}
 	return Calls{
-		"variable":   func(ctx context.Context, c *Call) (any, error) { return secrets.Variable(ctx, c.Key) },
-		"connection": func(ctx context.Context, c *Call) (any, error) { return secrets.Connection(ctx, c.Key) },
-		"mask":       func(_ context.Context, c *Call) (any, error) { masker.Add(c.Value); return nil, nil },
+		"variable":     func(ctx context.Context, c *Call) (any, error) { return secrets.Variable(ctx, c.Key) },
+		"connection":   func(ctx context.Context, c *Call) (any, error) { return secrets.Connection(ctx, c.Key) },
+		"is_sensitive": func(_ context.Context, c *Call) (any, error) { return mask.Sensitive(c.Key), nil },
+		"mask": func(_ context.Context, c *Call) (any, error) {
+			masker.Add(c.Value)
+			return newForms(), nil
+		},
+		"mask_variable": func(_ context.Context, c *Call) (any, error) {
+			masker.AddVariable(c.Key, c.Value)
+			return newForms(), nil
+		},
+		"mask_connection": func(_ context.Context, c *Call) (any, error) {
+			var conn protocol.Connection
+			if err := json.Unmarshal(c.Data, &conn); err != nil {
+				return nil, err
+			}
+			masker.AddConnection(conn)
+			return newForms(), nil
+		},
 	}
 }

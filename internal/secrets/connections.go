@@ -62,6 +62,9 @@ func (v *Vault) StoredConnections(ctx context.Context) ([]protocol.Connection, e
 
 // CreateConnection stores a connection, or returns models.ErrExists.
 func (v *Vault) CreateConnection(ctx context.Context, conn protocol.Connection) error {
+	if err := checkNewName("connection_id", conn.ID); err != nil {
+		return err
+	}
 	sealed, err := v.sealConnection(conn)
 	if err != nil {
 		return err
@@ -76,7 +79,7 @@ func (v *Vault) CreateConnection(ctx context.Context, conn protocol.Connection) 
 }
 
 // UpdateConnection applies change, which must keep the id, to a stored connection and returns the result.
-func (v *Vault) UpdateConnection(ctx context.Context, id string, change func(*protocol.Connection)) (protocol.Connection, error) {
+func (v *Vault) UpdateConnection(ctx context.Context, id string, change func(*protocol.Connection) error) (protocol.Connection, error) {
 	var conn protocol.Connection
 	err := v.store.Write(ctx, func(tx *gorm.DB) error {
 		row, err := models.FindConnection(models.ForUpdate(tx), id)
@@ -86,7 +89,9 @@ func (v *Vault) UpdateConnection(ctx context.Context, id string, change func(*pr
 		if conn, err = v.openConnection(row); err != nil {
 			return err
 		}
-		change(&conn)
+		if err := change(&conn); err != nil {
+			return err
+		}
 		if row.Sealed, err = v.sealConnection(conn); err != nil {
 			return err
 		}

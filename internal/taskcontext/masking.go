@@ -20,7 +20,7 @@ type masking struct {
 func (m masking) Connection(ctx context.Context, id string) (protocol.Connection, error) {
 	conn, err := m.Source.Connection(ctx, id)
 	if err == nil {
-		m.masker.AddConnection(conn.Password, conn.Extra)
+		m.masker.AddConnection(conn)
 	}
 	return conn, err
 }

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/http/httpguts"
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/secrets/mask"
 	"github.com/baram-dev/baram/internal/templates"
 	"github.com/baram-dev/baram/models"
 )
@@ -105,6 +107,9 @@ func (s *Subscription) check() error {
 	if _, err := parseURL(target.URL); target.URL != "" && err != nil {
 		return err
 	}
+	if strings.Contains(target.URL, "/"+mask.Hidden) || mask.HoldsMask("url", target.URL) {
+		return mask.LostError{Field: "url"}
+	}
 	if !slices.Contains([]string{"", "json", formatSlack}, target.Format) {
 		return fmt.Errorf("format %.64q is unknown; use json or slack", target.Format)
 	}
@@ -116,6 +121,9 @@ func (s *Subscription) check() error {
 	for name, value := range target.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return fmt.Errorf("header %.64q: a name has no spaces or colons, and a value no line breaks", name)
+		}
+		if slices.Contains(strings.Fields(value), mask.Hidden) {
+			return mask.LostError{Field: "header " + name}
 		}
 		if _, err := templates.Check(value, templates.Text, eventName); err != nil {
 			return fmt.Errorf("header %s: %w", name, err)

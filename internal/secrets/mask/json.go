@@ -5,50 +5,74 @@ import (
 	"encoding/json"
 )
 
-// JSON returns a JSON text with every secret hidden, and every string under a sensitive key too, as Airflow shows
-// rendered fields and extras. Key order, spacing and numbers stay as they are. Text that is not JSON is masked as text.
+// JSON returns a JSON text with every secret hidden, and every value under a sensitive key too, as Airflow shows
+// rendered fields. Key order and spacing stay as they are. Text that is not JSON is masked as text.
 func (m *Masker) JSON(raw []byte) []byte {
 	if !json.Valid(raw) {
 		return []byte(m.String(string(raw)))
 	}
-	r := &rewriter{masker: m, raw: raw, tokens: json.NewDecoder(bytes.NewReader(raw))}
+	return rewrite(raw, m.String)
+}
+
+// rewrite hides the values under sensitive keys of valid JSON, and passes all other strings and numbers through mask.
+func rewrite(raw []byte, mask func(string) string) []byte {
+	r := &rewriter{mask: mask, raw: raw, tokens: json.NewDecoder(bytes.NewReader(raw))}
 	r.tokens.UseNumber()
-	r.value(false)
+	r.value("", false)
 	return append(r.out, raw[r.copied:]...)
 }
 
 // rewriter walks valid JSON and replaces only the tokens that change.
 type rewriter struct {
-	masker   *Masker
+	mask     func(string) string
 	tokens   *json.Decoder
 	raw, out []byte
 	copied   int // How much of raw is accounted for in out.
 }
 
-// value rewrites the next value, and returns it if it is a string.
-func (r *rewriter) value(sensitive bool) string {
+// value rewrites the next value, which is that of the field name, and returns it if it is a string.
+func (r *rewriter) value(name string, sensitive bool) string {
 	from := int(r.tokens.InputOffset())
 	token, _ := r.tokens.Token() // The text is valid.
 	switch token := token.(type) {
 	case json.Delim:
+		if token == '{' {
+			r.fields(sensitive)
+		}
 		for r.tokens.More() {
-			sensitiveKey := token == '{' && Sensitive(r.value(false))
-			r.value(sensitive || sensitiveKey)
+			r.value(name, sensitive)
 		}
 		r.skipCloser()
 	case json.Number:
-		if r.masker.String(token.String()) == Hidden {
+		digits := token.String()
+		if sensitive && isSecretNumber(name, digits) || r.mask(digits) == Hidden {
 			r.replace(from, Hidden)
 		}
 	case string:
-		if sensitive && token != "" {
-			r.replace(from, Hidden)
-		} else if masked := r.masker.String(token); masked != token {
+		masked := Hidden
+		if !sensitive || token == "" {
+			masked = r.mask(token)
+		}
+		if masked != token {
 			r.replace(from, masked)
 		}
 		return token
 	}
 	return ""
+}
+
+// fields rewrites the fields of an object. One such as {"name": "DB_PASSWORD", "value": "…"}, which is how Kubernetes
+// lists environment variables, has its sensitive name in a field of its own.
+func (r *rewriter) fields(sensitive bool) {
+	var ownName string
+	for r.tokens.More() {
+		key := r.value("", false)
+		isSensitive := sensitive || Sensitive(key) || key == "value" && Sensitive(ownName)
+		text := r.value(key, isSensitive)
+		if key == "name" {
+			ownName = text
+		}
+	}
 }
 
 func (r *rewriter) skipCloser() { _, _ = r.tokens.Token() }

@@ -2,106 +2,103 @@
 package mask
 
 import (
-	"encoding/json"
+	"encoding/base64"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/baram-dev/baram/internal/protocol"
 )
 
 // Hidden stands in place of a secret.
 const Hidden = "***"
 
-// The words that make a name sensitive in Airflow 2.10.
-var sensitiveWords = []string{
-	"api_key", "apikey", "authorization", "keyfile_dict", "passphrase", "passwd", "password",
-	"private_key", "secret", "service_account", "token",
-}
-
-// Sensitive reports whether a variable or field with this name holds a secret.
-// Hyphens count as underscores, so that a header such as X-Api-Key is one.
-func Sensitive(name string) bool {
-	name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
-	return slices.ContainsFunc(sensitiveWords, func(word string) bool { return strings.Contains(name, word) })
-}
-
 // Masker holds the secrets seen so far. Its zero value is ready, and it is safe for concurrent use.
 type Masker struct {
+	secrets sync.Map // Spares a task that looks a connection up in a loop from working out its forms each time.
+
 	mu    sync.RWMutex
 	forms []string // Only appended to, so a reader may keep the slice after unlocking.
 	known map[string]bool
 }
 
-// Add hides these secrets from now on, in the escaped forms that programs print too.
+// Add hides these secrets from now on, in the escaped and encoded forms that programs print too.
 func (m *Masker) Add(secrets ...string) {
+	for _, secret := range secrets {
+		_, isAdded := m.secrets.Load(secret)
+		if !isAdded {
+			m.addForms(forms(secret)...)
+			m.secrets.Store(secret, true)
+		}
+	}
+}
+
+func (m *Masker) addForms(forms ...string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.known == nil {
 		m.known = map[string]bool{}
 	}
-	for _, secret := range secrets {
-		for _, form := range forms(secret) {
-			if !m.known[form] {
-				m.known[form] = true
-				m.forms = append(m.forms, form)
-			}
+	for _, form := range forms {
+		if !m.known[form] {
+			m.known[form] = true
+			m.forms = append(m.forms, form)
 		}
 	}
 }
 
-// AddConnection hides a connection's password and the sensitive fields of its extra, a JSON text.
-func (m *Masker) AddConnection(password, extra string) {
-	m.Add(password)
-	m.addFields(extra, false)
+// AddConnection hides a connection's password, the sensitive fields of its extra, and the credentials in its address.
+func (m *Masker) AddConnection(conn protocol.Connection) {
+	m.Add(conn.Password)
+	for _, text := range []string{conn.Password, conn.Host, conn.Schema, conn.Extra} {
+		m.Add(secretsIn(text, false)...)
+	}
+	if conn.Password != "" { // However short the password is.
+		m.addForms(base64.StdEncoding.EncodeToString([]byte(conn.Login + ":" + conn.Password)))
+	}
 }
 
-// AddVariable hides a variable's value if its name is sensitive. If the value is JSON, the strings in it are hidden
-// too: all of them under a sensitive name, and otherwise those of sensitive fields.
+// AddVariable hides a variable's value if its name is sensitive. If the value is an object or a list, what it holds
+// is hidden too: all of it under a sensitive name, and otherwise its sensitive fields.
 func (m *Masker) AddVariable(name, value string) {
-	if Sensitive(name) {
-		m.Add(value)
-	}
-	m.addFields(value, Sensitive(name))
+	m.Add(secretsOfValue(value, Sensitive(name))...)
 }
 
-func (m *Masker) addFields(text string, sensitive bool) {
-	var value any
-	if json.Unmarshal([]byte(text), &value) == nil { // Other text has no fields.
-		m.addValue(value, sensitive)
-	}
-}
-
-func (m *Masker) addValue(value any, sensitive bool) {
-	switch value := value.(type) {
-	case string:
-		if sensitive {
-			m.Add(value)
+// AddEnvironment hides those of Airflow's variables, each given as NAME=value, that hold a secret. A task inherits them
+// and may print them all. Only whole values are hidden, because a password such as "airflow" would otherwise be
+// masked in the log of every task.
+func (m *Masker) AddEnvironment(environment []string) {
+	for _, entry := range environment {
+		name, value, _ := strings.Cut(entry, "=")
+		if !strings.HasPrefix(name, "AIRFLOW_") || value == "" {
+			continue
 		}
-	case []any:
-		for _, item := range value {
-			m.addValue(item, sensitive)
-		}
-	case map[string]any:
-		for name, item := range value {
-			m.addValue(item, sensitive || Sensitive(name))
+		holdsSecret := len(secretsIn(value, false)) > 0
+		if holdsSecret {
+			m.addForms(value)
+		} else if endsSensitive(name) || strings.HasSuffix(name, "_KEY") || strings.HasPrefix(name, "AIRFLOW_VAR_") && Sensitive(name) {
+			m.addForms(entry)
 		}
 	}
 }
 
-// String returns text with every secret hidden.
-func (m *Masker) String(text string) string {
-	return hide(text, find(text, m.snapshot()))
-}
-
-func (m *Masker) snapshot() []string {
+// Forms returns every text that is hidden, in the order in which they were added. The caller must not change it.
+func (m *Masker) Forms() []string {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	return m.forms
 }
 
+// String returns text with every secret hidden.
+func (m *Masker) String(text string) string {
+	return hide(text, find(text, m.Forms()))
+}
+
 type span struct{ start, end int }
 
-// find returns the stretches of text that secrets cover, in order. Overlapping ones are joined:
-// replacing them one after another would leave the end of the second in view.
+func (s span) of(text string) string { return text[s.start:s.end] }
+
+// find returns the stretches of text that secrets cover, in order.
 func find(text string, forms []string) []span {
 	var spans []span
 	for _, form := range forms {
@@ -114,6 +111,11 @@ func find(text string, forms []string) []span {
 			from += i + len(form)
 		}
 	}
+	return join(spans)
+}
+
+// join sorts spans and joins those that overlap: replacing them one after another would leave the end of the second in view.
+func join(spans []span) []span {
 	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
 	joined := spans[:0]
 	for _, s := range spans {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/secrets/mask"
 )
 
@@ -30,8 +31,8 @@ func TestEscapedFormsAreHidden(t *testing.T) {
 
 func TestWhatCountsAsASecret(t *testing.T) {
 	var m mask.Masker
-	m.AddConnection("hunter2", `{"region": "seoul", "X-Api-Key": "k-1", "auth": {"tokens": ["t-1", "t-2"]}}`)
-	m.AddConnection("", "not json")
+	m.AddConnection(protocol.Connection{Password: "hunter2", Extra: `{"region": "seoul", "X-Api-Key": "k-1", "auth": {"tokens": ["t-1", "t-2"]}}`})
+	m.AddConnection(protocol.Connection{Extra: "not json"})
 	m.AddVariable("DB_PASSWORD", "v-1")
 	m.AddVariable("table", "orders")
 	m.AddVariable("settings", `{"user": "ana", "secret": "v-2"}`)

@@ -17,7 +17,7 @@ type Writer struct {
 func (m *Masker) Writer(w io.Writer) *Writer { return &Writer{masker: m, to: w} }
 
 func (w *Writer) Write(p []byte) (int, error) {
-	forms := w.masker.snapshot()
+	forms := w.masker.Forms()
 	text := w.held + string(p)
 	cut := unfinished(text, forms)
 	spans := find(text, forms)

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from . import providers, server
 from .exceptions import AirflowNotFoundException
-from .log import LoggingMixin, mask_secret
+from .log import LoggingMixin, mask_connection
 
 
 class Connection(LoggingMixin):
@@ -39,6 +39,7 @@ class Connection(LoggingMixin):
         self.extra = json.dumps(extra) if isinstance(extra, dict) else extra
         if uri:
             self._read_uri(uri)
+        mask_connection(host=self.host, schema=self.schema, login=self.login, password=self.password, extra=self.extra)
 
     def __repr__(self) -> str:
         return self.conn_id or ""
@@ -117,7 +118,6 @@ class Connection(LoggingMixin):
             found = cls(**fields)
         else:
             raise AirflowNotFoundException(f"The conn_id `{conn_id}` isn't defined")
-        mask_secret([found.password, quote(found.password or "", safe=""), found.extra_dejson])
         return found
 
     get_connection_from_secrets = get

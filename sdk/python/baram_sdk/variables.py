@@ -8,7 +8,7 @@ from typing import Any
 
 from . import server
 from .exceptions import VariableNotFound
-from .log import mask_secret
+from .log import mask_variable
 from .states import NOTSET
 
 
@@ -24,14 +24,13 @@ class Variable:
             if fallback is NOTSET:
                 raise VariableNotFound(f"Variable {key} does not exist")
             return fallback
-        value = json.loads(text) if deserialize_json else text
-        mask_secret(text, key)
-        mask_secret(value, key)
-        return value
+        mask_variable(str(key), text)
+        return json.loads(text) if deserialize_json else text
 
     @classmethod
     def set(cls, key: str, value: Any, description: str | None = None, serialize_json: bool = False) -> None:
         text = json.dumps(value, indent=2) if serialize_json else str(value)
+        mask_variable(str(key), text)
         server.call("set_variable", key=key, value=text, description=description or "")
 
     @classmethod

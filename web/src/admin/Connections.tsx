@@ -53,7 +53,14 @@ function bodyOf({ connection_id, conn_type, host, port, login, password, schema,
 }
 
 function ConnectionForm({ stored }: { stored?: Schemas["Connection"] }): ReactNode {
-  const test = useMutation({ mutationFn: (values: Values) => unwrap(baram.api.POST("/connections/test", { body: bodyOf(values) })) });
+  const test = useMutation({
+    mutationFn: (values: Values) => {
+      const body = bodyOf(values);
+      // Without a password, the server would use that of a stored connection with the same id.
+      const password = stored ? body.password : (body.password ?? "");
+      return unwrap(baram.api.POST("/connections/test", { body: { ...body, password } }));
+    },
+  });
   const save = (values: Values): Promise<unknown> => {
     const body = bodyOf(values);
     return unwrap(stored ? baram.api.PATCH(route, { params: { path: { connection_id: stored.connection_id } }, body }) : baram.api.POST("/connections", { body }));
@@ -70,7 +77,7 @@ function ConnectionForm({ stored }: { stored?: Schemas["Connection"] }): ReactNo
       <Field half label="Password" name="password" type="password" autoComplete="new-password" placeholder={stored && "Unchanged"} />
       <Field half label="Schema or database" name="schema" defaultValue={stored?.schema ?? ""} />
       <Field half label="Description" name="description" defaultValue={stored?.description ?? ""} />
-      <TextField label="Extra" name="extra" className="mono" placeholder="{}" defaultValue={stored?.extra ?? ""} hint={stored && "A masked value stays as it is unless you replace it. Test uses only what this form holds."} />
+      <TextField label="Extra" name="extra" className="mono" placeholder="{}" defaultValue={stored?.extra ?? ""} hint={stored && "A masked value stays as it is unless you replace it. Test uses the stored secrets only at the stored address."} />
       {test.data && <Notice kind={test.data.status ? "info" : "error"}>{test.data.message}</Notice>}
       <Problem error={test.error} />
     </Form>
