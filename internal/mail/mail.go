@@ -1,12 +1,13 @@
-// Package mail sends email through the SMTP server that an Airflow smtp connection describes.
+// Package mail sends email through the SMTP server that an smtp connection or Airflow 2's settings describe.
 package mail
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
+	"io"
 	netmail "net/mail"
 	"net/textproto"
 	"regexp"
@@ -18,19 +19,18 @@ import (
 	"github.com/baram-dev/baram/internal/protocol"
 )
 
-// DefaultConnection is the id of the connection that mail goes through unless a task names another.
-const DefaultConnection = "smtp_default"
-
 // Message is one email. No text in it can add a header or a recipient.
 type Message struct {
-	From        string   // The connection's from_email if empty, or else its login.
+	From        string   // The server's usual sender if empty.
 	To, Cc, Bcc []string // An entry may hold several addresses, separated by commas or semicolons.
 	Subject     string
 	HTML        string
 	Headers     map[string]string
 	Attachments []Attachment
-	// Warn, if set, hears of the recipients that the server will never take. Otherwise the server's log does.
-	Warn func(text string) `json:"-"`
+	// Related makes the attachments parts of the HTML, such as its images, and not files beside it.
+	Related bool
+	// Raw is a message that is composed already. If it is set, only the addresses above are used, for the envelope.
+	Raw string
 }
 
 // Attachment is a file that goes with a message.
@@ -39,64 +39,69 @@ type Attachment struct {
 	Content []byte
 }
 
-// Send hands a message to the connection's server, and stops at once when ctx ends.
-func Send(ctx context.Context, conn protocol.Connection, message Message) error {
+// Send hands a message to the server, and stops at once when ctx ends. As in Airflow, a message that some recipients
+// get is sent: refused then has a sentence on each one that the server will never take.
+func Send(ctx context.Context, conn protocol.Connection, message Message) (refused []string, err error) {
 	server, err := serverOf(conn)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if message.From == "" {
-		message.From = server.from
-	}
+	message.From = cmp.Or(message.From, server.from)
 	composed, err := message.compose()
 	if err != nil {
+		return nil, err
+	}
+	from, errFrom := composed.GetSender(false)
+	recipients, errTo := composed.GetRecipients()
+	if err := errors.Join(errFrom, errTo); err != nil {
+		return nil, err
+	}
+	var content io.WriterTo = composed
+	if message.Raw != "" {
+		content = strings.NewReader(message.Raw)
+	}
+	err = server.session(ctx, func(client *smtp.Client) (err error) {
+		refused, err = transmit(client, from, recipients, content)
 		return err
-	}
-	if message.Warn == nil {
-		message.Warn = func(text string) { slog.Warn(text) }
-	}
-	return server.session(ctx, func(client *smtp.Client) error { return transmit(client, composed, message.Warn) })
+	})
+	return refused, err
 }
 
 // transmit stands in for go-mail's Send, which lets one stale address keep a message from everybody, and reports an
 // accepted message as failed if the server then hangs up.
-func transmit(client *smtp.Client, msg *gomail.Msg, warn func(string)) error {
-	from, errFrom := msg.GetSender(false)
-	recipients, errTo := msg.GetRecipients()
-	if err := errors.Join(errFrom, errTo); err != nil {
-		return err
-	}
+func transmit(client *smtp.Client, from string, recipients []string, content io.WriterTo) (refused []string, err error) {
 	if err := client.Mail(from); err != nil {
-		return fmt.Errorf("sender %s: %w", from, err)
+		return nil, fmt.Errorf("sender %s: %w", from, err)
 	}
-	var refused []error
+	var refusals []error
 	for _, recipient := range recipients {
-		if err := client.Rcpt(recipient); err != nil {
-			err = fmt.Errorf("recipient %s: %w", recipient, err)
-			// A fault that may pass fails the whole message, so that a retry reaches everybody once.
-			if reply, ok := errors.AsType[*textproto.Error](err); !ok || reply.Code < 500 {
-				return err
-			}
-			refused = append(refused, err)
+		err := client.Rcpt(recipient)
+		if err == nil {
+			continue
 		}
+		err = fmt.Errorf("recipient %s: %w", recipient, err)
+		// A fault that may pass fails the whole message, so that a retry reaches everybody once.
+		reply, isReply := errors.AsType[*textproto.Error](err)
+		if !isReply || reply.Code < 500 {
+			return nil, err
+		}
+		refusals = append(refusals, err)
+		refused = append(refused, "the email went to the others, but the SMTP server refused the "+err.Error())
 	}
-	if len(refused) == len(recipients) {
-		return errors.Join(refused...)
+	if len(refusals) == len(recipients) {
+		return nil, errors.Join(refusals...)
 	}
 	body, err := client.Data()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if _, err := msg.WriteTo(body); err != nil {
-		return err
+	if _, err := content.WriteTo(body); err != nil {
+		return nil, err
 	}
 	if err := body.Close(); err != nil {
-		return err
+		return nil, err
 	}
-	for _, err := range refused {
-		warn("the email went to the others, but the SMTP server refused the " + err.Error())
-	}
-	return nil
+	return refused, nil
 }
 
 // Test connects and logs in, and sends nothing.
@@ -137,7 +142,12 @@ func (m Message) compose() (*gomail.Msg, error) {
 	}
 	msg.SetBodyString(gomail.TypeTextHTML, m.HTML)
 	for _, file := range m.Attachments {
-		msg.AttachReadSeeker(file.Name, bytes.NewReader(file.Content))
+		add := msg.AttachReadSeeker
+		if m.Related {
+			add = msg.EmbedReadSeeker
+		}
+		// As in Airflow, the HTML can show a file with src="cid:NAME".
+		add(file.Name, bytes.NewReader(file.Content), gomail.WithFileContentID("<"+oneLine(file.Name)+">"))
 	}
 	return msg, nil
 }
@@ -158,4 +168,6 @@ func parseAddresses(entries []string) ([]*netmail.Address, error) {
 }
 
 // oneLine joins the lines of a header's value, since a template often ends in a newline.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func oneLine(text string) string { return lineBreak.ReplaceAllString(strings.TrimSpace(text), " ") }
+
+var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)

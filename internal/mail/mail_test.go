@@ -33,7 +33,7 @@ func TestSendsUnderEachKindOfSecurity(t *testing.T) {
 			if err := mail.Test(t.Context(), conn); err != nil {
 				t.Fatal(err)
 			}
-			err := mail.Send(t.Context(), conn, mail.Message{
+			_, err := mail.Send(t.Context(), conn, mail.Message{
 				To: []string{"a@example.com; b@example.com"}, Cc: []string{`"Ops, Seoul" <c@example.com>`}, Bcc: []string{"d@example.com"},
 				Subject: "매출 report", HTML: "<b>완료</b>\r\n.\r\nend", Attachments: []mail.Attachment{{Name: "rows.bin", Content: []byte{0, 255}}},
 			})
@@ -69,7 +69,7 @@ func TestTextAddsNoHeader(t *testing.T) {
 	conn, inbox := mailtest.Start(t, mailtest.Plain)
 	const text = "x\r\nX-Added: 1"
 	to := []string{"a@example.com"}
-	err := mail.Send(t.Context(), conn, mail.Message{
+	_, err := mail.Send(t.Context(), conn, mail.Message{
 		To: to, Subject: text, Headers: map[string]string{"X-Run": text}, Attachments: []mail.Attachment{{Name: text}},
 	})
 	if err != nil {
@@ -84,7 +84,8 @@ func TestTextAddsNoHeader(t *testing.T) {
 		{To: to, Headers: map[string]string{text: "1"}},
 		{},
 	} {
-		if mail.Send(t.Context(), conn, message) == nil {
+		_, err := mail.Send(t.Context(), conn, message)
+		if err == nil {
 			t.Errorf("sent %+v", message)
 		}
 	}
@@ -98,7 +99,7 @@ func TestFailuresNameTheRemedy(t *testing.T) {
 		return conn
 	}
 	wrong := plain
-	wrong.Password = "wrong"
+	wrong.Password = "stale"
 	for want, conn := range map[string]protocol.Connection{
 		"disable_ssl and disable_tls": with(plain, ""),
 		"does not speak SSL":          with(plain, `{"disable_tls": "True"}`),
@@ -136,8 +137,9 @@ func TestCancelEndsAWaitOnASilentServer(t *testing.T) {
 func TestAStaleAddressKeepsTheMessageFromNobodyElse(t *testing.T) {
 	conn, inbox := mailtest.Start(t, mailtest.Plain)
 	var warnings []string
-	send := func(to ...string) error {
-		return mail.Send(t.Context(), conn, mail.Message{To: to, Warn: func(text string) { warnings = append(warnings, text) }})
+	send := func(to ...string) (err error) {
+		warnings, err = mail.Send(t.Context(), conn, mail.Message{To: to})
+		return err
 	}
 	for _, to := range [][]string{{mailtest.Unknown}, {mailtest.Busy, "a@example.com"}} {
 		if err := send(to...); err == nil || !strings.Contains(err.Error(), to[0]) || len(inbox) > 0 {

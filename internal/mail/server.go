@@ -2,19 +2,12 @@ package mail
 
 import (
 	"cmp"
-	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net"
 	"strconv"
 	"strings"
 	"time"
-
-	gomail "github.com/wneessen/go-mail"
-	"github.com/wneessen/go-mail/smtp"
 
 	"github.com/baram-dev/baram/internal/protocol"
 )
@@ -23,15 +16,25 @@ const (
 	sslPort      = 465
 	startTLSPort = 587
 	plainPort    = 25
+
+	defaultSeconds = 30
+	defaultTries   = 5
 )
 
-// server is what a connection says about reaching an SMTP server.
+// server says how to reach an SMTP server.
 type server struct {
-	conn          protocol.Connection
-	from          string
-	timeout       time.Duration
-	ssl, startTLS bool // At most one is set.
-	tls           *tls.Config
+	name     string // for errors
+	remedies remedies
+
+	host            string
+	port            int
+	login, password string
+	from            string
+	timeout         time.Duration
+	tries           int  // How often to connect to a server that hangs up before the login.
+	ssl, startTLS   bool // At most one is set.
+	skipVerify      bool
+	authorities     *x509.CertPool // The system's if nil.
 }
 
 // flag is a boolean that may be written as a string, as all of a URI's extras are.
@@ -46,111 +49,77 @@ func (f *flag) UnmarshalJSON(raw []byte) error {
 	return err
 }
 
+// options are the extra of an smtp connection.
+type options struct {
+	FromEmail  string      `json:"from_email"`
+	DisableSSL flag        `json:"disable_ssl"`
+	DisableTLS flag        `json:"disable_tls"`
+	SSLContext string      `json:"ssl_context"`
+	CACert     string      `json:"ca_cert"`
+	AuthType   string      `json:"auth_type"`
+	Timeout    json.Number `json:"timeout"`
+	RetryLimit json.Number `json:"retry_limit"`
+}
+
+// serverOf chooses between Airflow's two ways to describe a server. Its smtp provider takes all from the connection,
+// and Airflow 2's core only the login, with the rest from its settings. A login never goes to a host other than the
+// one that its connection names.
 func serverOf(conn protocol.Connection) (*server, error) {
-	extra := struct {
-		FromEmail  string      `json:"from_email"`
-		DisableSSL flag        `json:"disable_ssl"`
-		DisableTLS flag        `json:"disable_tls"`
-		SSLContext string      `json:"ssl_context"`
-		CACert     string      `json:"ca_cert"`
-		Timeout    json.Number `json:"timeout"`
-	}{}
-	if err := json.Unmarshal([]byte(cmp.Or(conn.Extra, "{}")), &extra); err != nil {
+	var extra options
+	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(conn.Extra), "{}")), &extra); err != nil {
 		return nil, fmt.Errorf("connection %q: read its extra: %w", conn.ID, err)
 	}
-	if conn.Host == "" {
-		return nil, fmt.Errorf("connection %q has no host: set it to your SMTP server", conn.ID)
-	}
-	s := &server{conn: conn, from: cmp.Or(extra.FromEmail, conn.Login), timeout: 30 * time.Second}
-	if seconds, err := extra.Timeout.Float64(); err == nil && seconds > 0 {
-		s.timeout = time.Duration(seconds * float64(time.Second))
+	if extra.AuthType == "oauth2" {
+		return nil, fmt.Errorf("connection %q has the auth_type oauth2, which only the smtp provider's SmtpNotifier and "+
+			"SmtpHook can use: give it a password and the auth_type basic", conn.ID)
 	}
 
+	var configured settings
+	repeatsHost := conn.Host != defaultHost && conn.Host == configured.text("smtp", "smtp_host")
+	saysHow := conn.Port != 0 || bool(extra.DisableSSL || extra.DisableTLS)
+	s := connectionServer(conn, extra, configured.sender())
+	if conn.Host == "" || repeatsHost && !saysHow {
+		var err error
+		s, err = configured.server(conn)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	s.from = cmp.Or(extra.FromEmail, s.from)
+	s.skipVerify = s.skipVerify || extra.SSLContext == "none"
+	if seconds, _ := extra.Timeout.Float64(); seconds > 0 {
+		s.timeout = time.Duration(seconds * float64(time.Second))
+	}
+	if tries, _ := extra.RetryLimit.Int64(); tries > 0 {
+		s.tries = int(tries)
+	}
+	if extra.CACert != "" {
+		s.authorities = x509.NewCertPool()
+		if !s.authorities.AppendCertsFromPEM([]byte(extra.CACert)) {
+			return nil, fmt.Errorf("connection %q: ca_cert must hold a certificate in PEM form", conn.ID)
+		}
+	}
+	return s, configured.err
+}
+
+func connectionServer(conn protocol.Connection, extra options, sender string) *server {
+	s := &server{
+		name: fmt.Sprintf("SMTP server of connection %q", conn.ID), remedies: connectionRemedies,
+		host: conn.Host, port: conn.Port, login: conn.Login, password: conn.Password, from: cmp.Or(sender, conn.Login),
+		timeout: defaultSeconds * time.Second, tries: defaultTries,
+	}
 	// With neither disabled, Airflow tries STARTTLS inside SSL and fails. We let the port choose.
 	s.ssl = !bool(extra.DisableSSL) && (bool(extra.DisableTLS) || conn.Port == 0 || conn.Port == sslPort)
 	s.startTLS = !bool(extra.DisableTLS) && !s.ssl
 	switch {
 	case conn.Port != 0:
 	case s.ssl:
-		s.conn.Port = sslPort
+		s.port = sslPort
 	case s.startTLS:
-		s.conn.Port = startTLSPort
+		s.port = startTLSPort
 	default:
-		s.conn.Port = plainPort
+		s.port = plainPort
 	}
-
-	s.tls = &tls.Config{ServerName: conn.Host, InsecureSkipVerify: extra.SSLContext == "none"} //nolint:gosec // Airflow's opt-out.
-	if extra.CACert != "" {
-		s.tls.RootCAs = x509.NewCertPool()
-		if !s.tls.RootCAs.AppendCertsFromPEM([]byte(extra.CACert)) {
-			return nil, fmt.Errorf("connection %q: ca_cert must hold a certificate in PEM form", conn.ID)
-		}
-	}
-	return s, nil
-}
-
-// session connects, logs in and calls use.
-func (s *server) session(ctx context.Context, use func(*smtp.Client) error) error {
-	// go-mail heeds a context only while it dials, and leaves the socket open when a login fails.
-	open, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	dial := func(dialing context.Context, network, address string) (net.Conn, error) {
-		socket, err := new(net.Dialer).DialContext(dialing, network, address)
-		if err != nil {
-			return nil, err
-		}
-		context.AfterFunc(open, func() { _ = socket.Close() })
-		if s.ssl {
-			return tls.Client(socket, s.tls), nil
-		}
-		return socket, nil
-	}
-
-	client, err := gomail.NewClient(s.conn.Host, append(s.options(), gomail.WithDialContextFunc(dial))...)
-	var session *smtp.Client
-	if err == nil {
-		session, err = client.DialToSMTPClientWithContext(ctx)
-	}
-	if err == nil {
-		err = session.UpdateDeadline(s.timeout)
-	}
-	if err == nil {
-		err = use(session)
-		_ = session.Quit() // A message that was accepted stays so, even if the goodbye fails.
-	}
-	if err != nil {
-		return fmt.Errorf("SMTP server of connection %q: %w%s", s.conn.ID, cmp.Or(ctx.Err(), err), remedy(err))
-	}
-	return nil
-}
-
-func (s *server) options() []gomail.Option {
-	policy := gomail.NoTLS
-	if s.startTLS {
-		policy = gomail.TLSMandatory // Falling back would show the password to anyone who can hide the offer.
-	}
-	options := []gomail.Option{
-		gomail.WithPort(s.conn.Port), gomail.WithTimeout(s.timeout), gomail.WithTLSPolicy(policy), gomail.WithTLSConfig(s.tls),
-	}
-	if s.conn.Login == "" || s.conn.Password == "" {
-		return options
-	}
-	// The session is encrypted unless the connection says otherwise, so the mechanisms need not check again.
-	return append(options, gomail.WithUsername(s.conn.Login), gomail.WithPassword(s.conn.Password),
-		gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlainNoEnc, gomail.SMTPAuthLoginNoEnc))
-}
-
-func remedy(err error) string {
-	var untrusted *tls.CertificateVerificationError
-	var notTLS tls.RecordHeaderError
-	switch {
-	case errors.As(err, &untrusted):
-		return "; put its authority's certificate in the extra ca_cert"
-	case errors.As(err, &notTLS):
-		return "; the port does not speak SSL, so set the extra disable_ssl"
-	case strings.Contains(err.Error(), "does not support STARTTLS"):
-		return "; to send unencrypted, set the extras disable_ssl and disable_tls"
-	default:
-		return ""
-	}
+	return s
 }

@@ -25,25 +25,30 @@ func email(ctx context.Context, l *Launch) (json.RawMessage, error) {
 		HTML    string  `json:"html_content"`
 		Files   texts   `json:"files"`
 		Headers textMap `json:"custom_headers"`
-	}{ConnID: mail.DefaultConnection}
+	}{}
 	if err := l.Render(ctx, &args); err != nil {
 		return nil, err
 	}
-	conn, err := l.connection(ctx, args.ConnID)
+	conn, err := mail.Find(ctx, args.ConnID, l.Backend.Connection)
 	if err != nil {
 		return nil, err
 	}
 	message := mail.Message{
 		From: args.From, To: args.To, Cc: args.Cc, Bcc: args.Bcc, Subject: args.Subject, HTML: args.HTML, Headers: args.Headers,
-		Warn: func(text string) { l.Log.Line("WARNING", text) },
 	}
 	if message.Attachments, err = l.attachments(args.Files); err != nil {
 		return nil, err
 	}
-	if err := mail.Send(ctx, conn, message); err != nil {
+	refused, err := mail.Send(ctx, conn, message)
+	if err != nil {
 		return nil, err
 	}
-	l.Logf("Sent the email to %s", strings.Join(args.To, ", "))
+	for _, refusal := range refused {
+		l.Log.Line("WARNING", refusal)
+	}
+	if len(refused) == 0 {
+		l.Logf("Sent the email to %s", strings.Join(args.To, ", "))
+	}
 	return nil, nil
 }
 

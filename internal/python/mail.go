@@ -1,7 +1,6 @@
 package python
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,11 +9,11 @@ import (
 	"github.com/baram-dev/baram/internal/mail"
 )
 
+// sendEmail answers with a sentence on each recipient that the server refused.
 func sendEmail(ctx context.Context, secrets Secrets, c *Call) (any, error) {
-	id := cmp.Or(c.Key, mail.DefaultConnection)
-	conn, err := secrets.Connection(ctx, id)
+	conn, err := mail.Find(ctx, c.Key, secrets.Connection)
 	if err != nil {
-		return nil, fmt.Errorf("mail goes through the connection %q: %w", id, err)
+		return nil, err
 	}
 	for _, path := range c.Paths {
 		content, err := os.ReadFile(path)
@@ -23,5 +22,5 @@ func sendEmail(ctx context.Context, secrets Secrets, c *Call) (any, error) {
 		}
 		c.Mail.Attachments = append(c.Mail.Attachments, mail.Attachment{Name: filepath.Base(path), Content: content})
 	}
-	return nil, mail.Send(ctx, conn, c.Mail)
+	return mail.Send(ctx, conn, c.Mail)
 }

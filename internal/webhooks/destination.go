@@ -19,14 +19,10 @@ import (
 	"github.com/baram-dev/baram/internal/secrets/mask"
 )
 
-const (
-	formatSlack     = "slack"
-	slackConnection = "slackwebhook"
-)
-
 // As in Airflow, the extras of an http connection are headers, but for these.
 var httpOptions = []string{
 	"allow_redirects", "cert", "check_response", "max_redirects", "proxies", "proxy", "stream", "timeout", "trust_env", "verify", "verify_ssl",
+	"webhook_token",
 }
 
 // destination is a target with its connection looked up.
@@ -77,21 +73,15 @@ func (o *Outbox) resolve(ctx context.Context, target dag.Target) (destination, e
 }
 
 func (to *destination) apply(conn protocol.Connection) error {
-	if conn.Type == slackConnection {
-		to.url, to.slack = slackURL(conn), true
-		_, err := parseURL(to.url)
-		return err
-	}
-	address, err := connectionURL(conn)
+	to.slack = to.slack || isSlack(conn)
+	address, err := to.address(conn)
 	if err != nil {
 		return err
 	}
-	if strings.HasPrefix(conn.Password, secretPrefix) {
-		to.secrets = []string{conn.Password}
-	} else if conn.Login != "" {
-		address.User = url.UserPassword(conn.Login, conn.Password) // net/http makes this Basic authentication.
-	}
 	to.url = address.String()
+	if conn.Type == slackConnection { // Its extra holds options, and no headers.
+		return nil
+	}
 
 	var extras map[string]any
 	if json.Unmarshal([]byte(cmp.Or(conn.Extra, "{}")), &extras) != nil {
@@ -105,13 +95,31 @@ func (to *destination) apply(conn protocol.Connection) error {
 	return nil
 }
 
+// address returns a connection's URL. Its password is Slack's token, or the signing secret, or goes with its login.
+func (to *destination) address(conn protocol.Connection) (*url.URL, error) {
+	token := slackToken(conn)
+	if isSlack(conn) || to.slack && token != "" {
+		return slackURL(conn, token)
+	}
+	address, err := connectionURL(conn, "http")
+	if err != nil {
+		return nil, err
+	}
+	if strings.HasPrefix(conn.Password, secretPrefix) {
+		to.secrets = []string{conn.Password}
+	} else if conn.Login != "" {
+		address.User = url.UserPassword(conn.Login, conn.Password) // net/http makes this Basic authentication.
+	}
+	return address, nil
+}
+
 // connectionURL joins a connection's fields. The schema is the scheme, as in Airflow; if it is no scheme, then the
 // connection was written as a URI and the schema is its path.
-func connectionURL(conn protocol.Connection) (*url.URL, error) {
-	scheme, path := "http", conn.Schema
+func connectionURL(conn protocol.Connection, usualScheme string) (*url.URL, error) {
+	scheme, path := usualScheme, conn.Schema
 	if isScheme(conn.Schema) {
 		scheme, path = conn.Schema, ""
-	} else if isScheme(conn.Type) {
+	} else if conn.Type == "https" {
 		scheme = conn.Type
 	}
 	if !strings.Contains(conn.Host, "://") {
@@ -128,19 +136,4 @@ func connectionURL(conn protocol.Connection) (*url.URL, error) {
 		address.Path, address.RawPath = strings.TrimSuffix(address.Path, "/")+"/"+path, ""
 	}
 	return address, nil
-}
-
-// slackURL reads Airflow's slackwebhook connection, whose password is the whole URL or the token at its end.
-func slackURL(conn protocol.Connection) string {
-	if strings.Contains(conn.Password, "://") {
-		return conn.Password
-	}
-	base := cmp.Or(conn.Host, "hooks.slack.com/services")
-	if !strings.Contains(base, "://") {
-		base = cmp.Or(conn.Schema, "https") + "://" + base
-	}
-	if conn.Password == "" {
-		return base
-	}
-	return strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(conn.Password, "/")
 }

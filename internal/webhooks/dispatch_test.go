@@ -57,7 +57,7 @@ func TestBackoff(t *testing.T) {
 	if total := now.Sub(logicalDate); total < 24*time.Hour || total > 27*time.Hour {
 		t.Errorf("gave up after %s", total)
 	}
-	busy := verdict(&http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"100"}}})
+	busy := verdict(&http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"100"}}}, "")
 	if wait := policy.after(*failure(nil), busy, now).NextTryAt.Sub(now); wait < 100*time.Second || wait > 110*time.Second {
 		t.Errorf("told to wait 100 s, waits %s", wait)
 	}

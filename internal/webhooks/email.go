@@ -2,10 +2,12 @@ package webhooks
 
 import (
 	"context"
+	"errors"
 	"html/template"
 	"strings"
 
 	"github.com/baram-dev/baram/internal/mail"
+	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -17,7 +19,7 @@ var alert = template.Must(template.New("alert").Parse(`<p>{{.Headline}}.</p>
 
 // email sends the alert of email_on_failure or email_on_retry.
 func (o *Outbox) email(ctx context.Context, d models.Delivery) error {
-	conn, err := o.cfg.Vault.Connection(ctx, mail.DefaultConnection)
+	conn, err := mail.Find(ctx, "", o.connection)
 	if err != nil {
 		return err
 	}
@@ -26,9 +28,22 @@ func (o *Outbox) email(ctx context.Context, d models.Delivery) error {
 	if err != nil {
 		return err
 	}
-	return mail.Send(ctx, conn, mail.Message{
+	refused, err := mail.Send(ctx, conn, mail.Message{
 		To: d.Email, Subject: "[Baram] " + headline(d), HTML: body.String(),
 		// Many mailboxes drop a second copy with the same id.
 		Headers: map[string]string{"Message-ID": "<" + d.ID + "@baram.invalid>", "Auto-Submitted": "auto-generated"},
 	})
+	if len(refused) > 0 { // Another try would only send it to the others again.
+		return finalError{errors.New(strings.Join(refused, "; "))}
+	}
+	return err
+}
+
+// connection looks a connection up as a task does.
+func (o *Outbox) connection(ctx context.Context, id string) (protocol.Connection, error) {
+	conn, err := o.cfg.Vault.Connection(ctx, id)
+	if errors.Is(err, models.ErrNotFound) {
+		return conn, protocol.ErrNotFound
+	}
+	return conn, err
 }

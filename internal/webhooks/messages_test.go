@@ -86,10 +86,12 @@ func TestAddressOfAConnection(t *testing.T) {
 		"https://example.com/a/b":                {Type: "https", Host: "example.com", Schema: "a/b"},
 		"http://ana:p%40ss@example.com":          {Type: "http", Host: "example.com", Login: "ana", Password: "p@ss"},
 		"https://hooks.slack.com/services/T/B/x": {Type: "slackwebhook", Password: "T/B/x"},
+		"https://hooks.slack.com/services/T/B/y": {Type: "http", Host: "hooks.slack.com/services", Login: "team", Password: "/T/B/y"},
+		"https://hooks.slack.com/services/T/B/z": {Type: "http", Password: "https://hooks.slack.com/services/T/B/z"},
 		"https://example.com/whole":              {Type: "slackwebhook", Password: "https://example.com/whole"},
 	} {
 		var to destination
-		if err := to.apply(conn); err != nil || to.url != want || to.slack != (conn.Type == "slackwebhook") {
+		if err := to.apply(conn); err != nil || to.url != want || to.slack != (conn.Type == "slackwebhook" || strings.Contains(want, "slack")) {
 			t.Errorf("got %+v, %v; want %s", to, err, want)
 		}
 	}

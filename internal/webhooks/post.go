@@ -84,14 +84,21 @@ func (o *Outbox) post(ctx context.Context, d models.Delivery, target dag.Target)
 		return 0, withoutURL(err, to.url)
 	}
 	defer response.Body.Close()
-	// Reading the answer frees the socket for the next request. It is not kept: an error page often repeats the URL.
-	_, _ = io.CopyN(io.Discard, response.Body, maxAnswer)
-	return response.StatusCode, verdict(response)
+	// Reading the answer frees the socket for the next request. Only Slack's is kept: an error page often repeats secrets.
+	answer, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	var reason string
+	if to.slack && response.StatusCode >= http.StatusBadRequest {
+		reason = slackReason(answer, to)
+	}
+	return response.StatusCode, verdict(response, reason)
 }
 
-func verdict(response *http.Response) error {
+func verdict(response *http.Response, reason string) error {
 	status := response.StatusCode
 	answered := strings.TrimSpace(fmt.Sprintf("the receiver answered %d %s", status, http.StatusText(status)))
+	if reason != "" {
+		answered += ": " + reason
+	}
 	switch seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 32); {
 	case status/100 == 2:
 		return nil
