@@ -42,7 +42,7 @@ bench: build
 # The fault tests of `make test`, at length. SEED is the simulation's first.
 SEED ?= 1000
 soak: build
-	go test ./scheduler -run Simulation -timeout 2h -seed $(SEED) -seeds 500
+	go test ./scheduler -run 'Simulation|GreenRun' -timeout 2h -seed $(SEED) -seeds 500
 	scripts/plant-bugs
 	TEST_BINARY=$(CURDIR)/bin/baram go test ./e2e -run KillingTheServer -v -timeout 2h -kills 200
 

@@ -259,6 +259,30 @@ func (e ScheduleIntervalType) Valid() bool {
 	}
 }
 
+// Defines values for TaskInstanceAction.
+const (
+	TaskInstanceActionAdd    TaskInstanceAction = "add"
+	TaskInstanceActionClear  TaskInstanceAction = "clear"
+	TaskInstanceActionMark   TaskInstanceAction = "mark"
+	TaskInstanceActionRemove TaskInstanceAction = "remove"
+)
+
+// Valid indicates whether the value is a known member of the TaskInstanceAction enum.
+func (e TaskInstanceAction) Valid() bool {
+	switch e {
+	case TaskInstanceActionAdd:
+		return true
+	case TaskInstanceActionClear:
+		return true
+	case TaskInstanceActionMark:
+		return true
+	case TaskInstanceActionRemove:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for TaskState.
 const (
 	TaskStateDeferred        TaskState = "deferred"
@@ -514,10 +538,11 @@ type BackfillPlan struct {
 	TotalEntries int                `json:"total_entries"`
 }
 
-// BackfillPlanItem defines model for BackfillPlanItem.
+// BackfillPlanItem state is that of the run that the date already has.
 type BackfillPlanItem struct {
 	Action      BackfillPlanItemAction `json:"action"`
 	LogicalDate Time                   `json:"logical_date"`
+	State       DagState               `json:"state,omitempty"`
 }
 
 // BackfillPlanItemAction defines model for BackfillPlanItem.Action.
@@ -525,6 +550,7 @@ type BackfillPlanItemAction string
 
 // BackfillProgress Counts of logical dates. The others add up to total.
 type BackfillProgress struct {
+	// Failed Includes the dates whose failed run is left alone.
 	Failed int `json:"failed"`
 
 	// Pending Not reached.
@@ -532,7 +558,7 @@ type BackfillProgress struct {
 	Queued  int `json:"queued"`
 	Running int `json:"running"`
 
-	// Skipped Left alone, because a run exists that reprocess_behavior keeps.
+	// Skipped Left alone, because a run that has not failed exists, which reprocess_behavior keeps.
 	Skipped int `json:"skipped"`
 	Success int `json:"success"`
 	Total   int `json:"total"`
@@ -660,11 +686,13 @@ type ClearTaskInstances struct {
 	IncludeUpstream *bool `json:"include_upstream,omitempty"`
 
 	// MapIndexes Narrows the mapped tasks among task_ids to these indexes.
-	MapIndexes  *[]int `json:"map_indexes,omitempty"`
-	OnlyFailed  *bool  `json:"only_failed,omitempty"`
-	OnlyRunning *bool  `json:"only_running,omitempty"`
+	MapIndexes *[]int `json:"map_indexes,omitempty"`
 
-	// ResetDagRuns Queues finished runs again, so that their cleared tasks run.
+	// OnlyFailed Takes the tasks that failed or whose upstream did, and those that were skipped because their run was stopped.
+	OnlyFailed  *bool `json:"only_failed,omitempty"`
+	OnlyRunning *bool `json:"only_running,omitempty"`
+
+	// ResetDagRuns Queues finished runs again, so that their cleared tasks run. True unless set.
 	ResetDagRuns *bool `json:"reset_dag_runs,omitempty"`
 
 	// RunOnLatestVersion False keeps the version that the run has.
@@ -675,6 +703,15 @@ type ClearTaskInstances struct {
 
 	// TaskIds Absent means every task.
 	TaskIds *[]string `json:"task_ids,omitempty"`
+
+	// TryNumber The try that is to be cleared, of the one task and run that task_ids and dag_run_id name. If the task has been cleared since, or has gone on to another try, nothing is cleared and the list is empty.
+	TryNumber *int `json:"try_number,omitempty"`
+}
+
+// ClearedTaskInstance defines model for ClearedTaskInstance.
+type ClearedTaskInstance struct {
+	MapIndex int    `json:"map_index"`
+	TaskID   string `json:"task_id"`
 }
 
 // Config defines model for Config.
@@ -1653,6 +1690,9 @@ type TaskInstance struct {
 	Unixname     string             `json:"unixname"`
 }
 
+// TaskInstanceAction What is done to the instance. A clear adds and removes instances when it moves their run to another version.
+type TaskInstanceAction string
+
 // TaskInstanceCollection defines model for TaskInstanceCollection.
 type TaskInstanceCollection struct {
 	TaskInstances []TaskInstance `json:"task_instances"`
@@ -1666,11 +1706,19 @@ type TaskInstanceDependencyCollection struct {
 
 // TaskInstanceReference defines model for TaskInstanceReference.
 type TaskInstanceReference struct {
-	DagID         string `json:"dag_id"`
-	DagRunID      string `json:"dag_run_id"`
-	ExecutionDate Time   `json:"execution_date"`
-	MapIndex      int    `json:"map_index"`
-	TaskID        string `json:"task_id"`
+	// Action What is done to the instance. A clear adds and removes instances when it moves their run to another version.
+	Action *TaskInstanceAction `json:"action,omitempty"`
+
+	// AlsoCleared In the answer to a mark of one instance, the others of its run that this has run again.
+	AlsoCleared   *[]ClearedTaskInstance `json:"also_cleared,omitempty"`
+	DagID         string                 `json:"dag_id"`
+	DagRunID      string                 `json:"dag_run_id"`
+	ExecutionDate Time                   `json:"execution_date"`
+	MapIndex      int                    `json:"map_index"`
+	TaskID        string                 `json:"task_id"`
+
+	// TryNumber Its latest try before the change.
+	TryNumber *int `json:"try_number,omitempty"`
 }
 
 // TaskInstanceReferenceCollection defines model for TaskInstanceReferenceCollection.
@@ -3387,6 +3435,9 @@ type ServerInterface interface {
 	// ClaimAttempt Take a launch of an attempt
 	// (POST /attempts/{attempt_id}/rounds/{round}/claim)
 	ClaimAttempt(ctx echo.Context, attemptID AttemptID, round Round) error
+	// Logout End the session whose JWT the request carries
+	// (POST /auth/logout)
+	Logout(ctx echo.Context) error
 	// GetCaller Tell who the credentials belong to, and what they may do
 	// (GET /auth/me)
 	GetCaller(ctx echo.Context) error
@@ -3875,6 +3926,15 @@ func (w *ServerInterfaceWrapper) ClaimAttempt(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.ClaimAttempt(ctx, attemptID, round)
+	return err
+}
+
+// Logout converts echo context to params.
+func (w *ServerInterfaceWrapper) Logout(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.Logout(ctx)
 	return err
 }
 
@@ -7841,6 +7901,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/attempts/:attempt_id/rounds/:round/blobs/:hash", wrapper.GetAttemptBlob, options.OperationMiddlewares["get_attempt_blob"]...)
 	router.POST(options.BaseURL+"/attempts/:attempt_id/rounds/:round/calls/:call", wrapper.CallForAttempt, options.OperationMiddlewares["call_for_attempt"]...)
 	router.POST(options.BaseURL+"/attempts/:attempt_id/rounds/:round/claim", wrapper.ClaimAttempt, options.OperationMiddlewares["claim_attempt"]...)
+	router.POST(options.BaseURL+"/auth/logout", wrapper.Logout, options.OperationMiddlewares["logout"]...)
 	router.GET(options.BaseURL+"/auth/me", wrapper.GetCaller, options.OperationMiddlewares["get_caller"]...)
 	router.POST(options.BaseURL+"/auth/password", wrapper.ChangePassword, options.OperationMiddlewares["change_password"]...)
 	router.POST(options.BaseURL+"/auth/token", wrapper.Login, options.OperationMiddlewares["login"]...)
@@ -8074,6 +8135,21 @@ func (response ClaimAttempt200JSONResponse) VisitClaimAttemptResponse(w http.Res
 	w.WriteHeader(200)
 	_, err := buf.WriteTo(w)
 	return err
+}
+
+type LogoutRequestObject struct {
+}
+
+type LogoutResponseObject interface {
+	VisitLogoutResponse(w http.ResponseWriter) error
+}
+
+type Logout204Response struct {
+}
+
+func (response Logout204Response) VisitLogoutResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
 }
 
 type GetCallerRequestObject struct {
@@ -11163,6 +11239,9 @@ type StrictServerInterface interface {
 	// ClaimAttempt Take a launch of an attempt
 	// (POST /attempts/{attempt_id}/rounds/{round}/claim)
 	ClaimAttempt(ctx context.Context, request ClaimAttemptRequestObject) (ClaimAttemptResponseObject, error)
+	// Logout End the session whose JWT the request carries
+	// (POST /auth/logout)
+	Logout(ctx context.Context, request LogoutRequestObject) (LogoutResponseObject, error)
 	// GetCaller Tell who the credentials belong to, and what they may do
 	// (GET /auth/me)
 	GetCaller(ctx context.Context, request GetCallerRequestObject) (GetCallerResponseObject, error)
@@ -11733,6 +11812,29 @@ func (sh *strictHandler) ClaimAttempt(ctx echo.Context, attemptID AttemptID, rou
 		return err
 	} else if validResponse, ok := response.(ClaimAttemptResponseObject); ok {
 		return validResponse.VisitClaimAttemptResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// Logout operation middleware
+func (sh *strictHandler) Logout(ctx echo.Context) error {
+	var request LogoutRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.Logout(ctx.Request().Context(), request.(LogoutRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "Logout")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(LogoutResponseObject); ok {
+		return validResponse.VisitLogoutResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -83,6 +83,18 @@ paths:
         '429': {$ref: '#/components/responses/TooManyRequests'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /auth/logout:
+    post:
+      operationId: logout
+      tags: [Token]
+      summary: End the session whose JWT the request carries
+      description: The user's other sessions go on. A password or an issued token is no session, and is answered with 400.
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /auth/me:
     get:
       operationId: get_caller
@@ -681,6 +693,7 @@ paths:
       operationId: cancel_dag_run
       tags: [DAGRun]
       summary: Stop the tasks of a run and fail it
+      description: A run with teardown tasks stays running until they have ended. A second cancel stops them too.
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -2295,7 +2308,7 @@ paths:
         required: true
         description: >-
           One of heartbeat, append_log, finish, put_xcom, set_variable, delete_variable, trigger_run, files, connection,
-          variable, xcoms, previous_run, dataset_events and observe.
+          variable, xcoms, find_run, previous_run, dataset_events and observe.
         schema: {type: string}
     post:
       operationId: call_for_attempt
@@ -3389,6 +3402,22 @@ components:
         task_id: {type: string}
         map_index: {type: integer}
         execution_date: {type: string, format: date-time}
+        try_number: {type: integer, description: Its latest try before the change.}
+        action: {$ref: '#/components/schemas/TaskInstanceAction'}
+        also_cleared:
+          type: array
+          items: {$ref: '#/components/schemas/ClearedTaskInstance'}
+          description: In the answer to a mark of one instance, the others of its run that this has run again.
+    TaskInstanceAction:
+      type: string
+      enum: [clear, mark, add, remove]
+      description: What is done to the instance. A clear adds and removes instances when it moves their run to another version.
+    ClearedTaskInstance:
+      type: object
+      required: [task_id, map_index]
+      properties:
+        task_id: {type: string}
+        map_index: {type: integer}
     TaskInstanceReferenceCollection:
       type: object
       required: [task_instances]
@@ -3444,9 +3473,20 @@ components:
         dag_run_id: {type: string, nullable: true, description: One run; excludes start_date and end_date.}
         start_date: {type: string, format: date-time, description: The earliest logical date.}
         end_date: {type: string, format: date-time, description: The latest logical date.}
-        only_failed: {type: boolean, default: true}
+        only_failed:
+          type: boolean
+          default: true
+          description: Takes the tasks that failed or whose upstream did, and those that were skipped because their run was stopped.
         only_running: {type: boolean}
-        reset_dag_runs: {type: boolean, description: 'Queues finished runs again, so that their cleared tasks run.'}
+        try_number:
+          type: integer
+          minimum: 0
+          description: >-
+            The try that is to be cleared, of the one task and run that task_ids and dag_run_id name. If the task has been
+            cleared since, or has gone on to another try, nothing is cleared and the list is empty.
+        reset_dag_runs:
+          type: boolean
+          description: Queues finished runs again, so that their cleared tasks run. True unless set.
         include_upstream: {type: boolean}
         include_downstream: {type: boolean}
         include_future: {type: boolean}
@@ -3648,8 +3688,8 @@ components:
         queued: {type: integer}
         running: {type: integer}
         success: {type: integer}
-        failed: {type: integer}
-        skipped: {type: integer, description: 'Left alone, because a run exists that reprocess_behavior keeps.'}
+        failed: {type: integer, description: Includes the dates whose failed run is left alone.}
+        skipped: {type: integer, description: 'Left alone, because a run that has not failed exists, which reprocess_behavior keeps.'}
     Backfill:
       type: object
       required:
@@ -3677,10 +3717,12 @@ components:
         total_entries: {type: integer}
     BackfillPlanItem:
       type: object
+      description: state is that of the run that the date already has.
       required: [logical_date, action]
       properties:
         logical_date: {type: string, format: date-time}
         action: {type: string, enum: [create, reprocess, skip]}
+        state: {$ref: '#/components/schemas/DagState'}
     BackfillPlan:
       type: object
       required: [runs, total_entries]
@@ -4195,7 +4237,7 @@ components:
         exponential_backoff: {type: boolean, description: Whether the pause between checks grows.}
         max_wait: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: The longest pause that exponential_backoff makes.}
         silent_fail: {type: boolean, description: 'Log an error in a check, and go on waiting.'}
-        never_fail: {type: boolean, description: Skip the task on any error.}
+        never_fail: {type: boolean, description: Skip the task on any error of a check. The sensor's timeout still fails it.}
     DocumentCallableFields:
       type: object
       description: The arguments of the operators that call a Python function.

@@ -33,8 +33,8 @@ type Backfill struct {
 	CompletedAt      *time.Time
 }
 
-// BackfillInterval is one interval of a backfill. Its State is None until its turn comes; then Skipped if the run that
-// it already had is left alone, or else Running and at last Success or Failed.
+// BackfillInterval is one interval of a backfill. Its State is None until its turn comes; then Running and at last
+// Success or Failed. If the run that it already had is left alone, it is Failed if that run is, and otherwise Skipped.
 type BackfillInterval struct {
 	BackfillID    int64 `gorm:"primaryKey;autoIncrement:false"`
 	Ordinal       int   `gorm:"primaryKey;autoIncrement:false"`

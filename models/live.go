@@ -127,27 +127,16 @@ func LatestOutcomes(db *gorm.DB, dagID string, limit int) ([]State, error) {
 	return states, err
 }
 
-// InstanceRef names a task instance, with enough of its run to show it.
-type InstanceRef struct {
-	RunPK       int64
-	RunID       string
-	LogicalDate time.Time
-	Version     int
-	TaskID      string
-	MapIndex    int
-	State       State
-}
-
-// FindInstanceRefs lists, in order, a DAG's instances in a range of logical dates that are in one of the states.
-// An empty list matches all, but removed instances are left out.
-func FindInstanceRefs(db *gorm.DB, dagID string, dates TimeRange, states []State) ([]InstanceRef, error) {
-	query := db.Table("dag_runs r").Joins("JOIN task_instances t ON t.run_pk = r.id").
-		Select("t.run_pk, r.run_id, r.logical_date, r.version, t.task_id, t.map_index, t.state").
-		Where("r.dag_id = ? AND t.state <> ?", dagID, Removed)
-	query = whereIn(whereBetween(query, "r.logical_date", dates.From, dates.To), "t.state", states)
-	var refs []InstanceRef
-	err := query.Order("r.logical_date, t.task_id, t.map_index").Scan(&refs).Error
-	return refs, err
+// FindRunIDs lists, by logical date, the ids of a DAG's runs in a range of logical dates. With states, it lists those that
+// have an instance in one of them or with FailsRun.
+func FindRunIDs(db *gorm.DB, dagID string, dates TimeRange, states []State) ([]string, error) {
+	query := whereBetween(db.Table("dag_runs r").Where("r.dag_id = ?", dagID), "r.logical_date", dates.From, dates.To)
+	if len(states) > 0 {
+		query = query.Where("EXISTS (SELECT 1 FROM task_instances t WHERE t.run_pk = r.id AND (t.state IN ? OR t.fails_run = ?))", states, true)
+	}
+	var ids []string
+	err := query.Order("r.logical_date").Pluck("r.run_id", &ids).Error
+	return ids, err
 }
 
 // PendingEvent is an event that waits for a DAG's next run.

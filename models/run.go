@@ -60,7 +60,7 @@ type Run struct {
 	// BackfillID and BackfillOrdinal name the BackfillInterval that the run last served.
 	BackfillID      *int64
 	BackfillOrdinal int
-	// Verdict is the state that a cancelled or marked run takes once its teardown tasks have ended.
+	// Verdict is the state that a cancelled, marked or timed-out run takes once its teardown tasks have ended.
 	Verdict State
 	// Error says why the run failed.
 	Error     string
@@ -92,6 +92,9 @@ type TaskInstance struct {
 	TryNumber int // of the latest try; 0 before the first
 	MaxTries  int // as in Airflow: a failed try is retried while TryNumber <= MaxTries
 	Clears    int
+	// FailsRun keeps the run from success, wherever the instance is in the graph, until it is cleared or marked. It is set
+	// on the instances that a stop of their run ended or skipped, and on one that was marked failed after the run's end.
+	FailsRun bool
 	// AttemptID is the latest try's attempt. The scheduler completes an empty task itself, with no attempt.
 	AttemptID      string
 	Operator       string // Airflow's class name
@@ -109,6 +112,14 @@ type TaskInstance struct {
 	Skips     []string `gorm:"serializer:json"`
 	Note      *string
 	UpdatedAt time.Time `gorm:"autoUpdateTime:false"`
+}
+
+// Cancelled reports whether the instance was skipped only because its run was stopped, so that its work is still to do.
+func (i *TaskInstance) Cancelled() bool { return i.State == Skipped && i.FailsRun }
+
+// Unsuccessful reports whether the instance has ended with its work undone. A clear of the failed tasks takes these.
+func (i *TaskInstance) Unsuccessful() bool {
+	return i.State == Failed || i.State == UpstreamFailed || i.Cancelled()
 }
 
 // Attempt is one try of a task instance.

@@ -102,9 +102,15 @@ func (l *loop) abort(r *run, i *flow.Instance, state models.State, reason string
 }
 
 // force puts an instance in a final state from outside. A try that this ends is announced as if it had ended so itself.
-func (l *loop) force(r *run, i *flow.Instance, state models.State, reason string) {
+// With failsRun, the run cannot succeed until the instance is cleared or marked.
+func (l *loop) force(r *run, i *flow.Instance, state models.State, failsRun bool, reason string) {
 	a := l.abort(r, i, state, reason)
-	l.set(r, i, state)
+	if failsRun {
+		r.flow.SetFailing(i, state, l.now)
+	} else {
+		r.flow.Set(i, state, l.now)
+	}
+	l.unsettle(r)
 	switch {
 	case a == nil:
 	case state == models.Success:
@@ -142,6 +148,13 @@ func (l *loop) stopped(a *attempt) {
 	delete(r.attempts, a.key())
 	if i := a.instance(); i != nil && i.State == models.Restarting && !r.deleted {
 		l.set(r, i, models.None)
+	}
+	if r.State.Final() {
+		l.leave(r)
+		l.enter(r)
+	} else {
+		r.flow.ProcessesExited()
+		l.settleLater(r)
 	}
 	l.ended = append(l.ended, r)
 }
@@ -271,6 +284,9 @@ func (l *loop) fail(a *attempt, reason string, noRetry bool) {
 	if noRetry || i.TryNumber > i.MaxTries {
 		l.set(r, i, models.Failed)
 		l.announceTask(r, i, models.TaskFailed, a.Error)
+		if r.version.document.FailFast {
+			l.failFast(r, i)
+		}
 		return
 	}
 	l.set(r, i, models.UpForRetry)

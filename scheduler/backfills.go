@@ -48,18 +48,21 @@ func (c CreateBackfill) apply(l *loop) (plan BackfillPlan, err error) {
 	if err != nil {
 		return plan, err
 	}
-	if plan = (BackfillPlan{Backfill: row, Total: len(intervals)}); c.DryRun {
+	if d.backfill != nil {
+		return plan, models.Refuse(models.ErrConflict, "backfill %d of DAG %q has not ended; wait for it, or cancel it", d.backfill.ID, d.DagID)
+	}
+	plan = BackfillPlan{Backfill: row, Total: len(intervals)}
+	if c.DryRun {
 		for _, interval := range intervals[:min(len(intervals), plannedRunsShown)] {
 			existing, err := l.runAt(d, interval.IntervalStart)
 			if err != nil {
 				return plan, err
 			}
-			plan.Runs = append(plan.Runs, PlannedRun{interval.IntervalStart, actionFor(existing, row.Reprocess)})
+			plan.Runs = append(plan.Runs, PlannedRun{
+				LogicalDate: interval.IntervalStart, Action: actionFor(existing, row.Reprocess), State: valueOf(existing).State,
+			})
 		}
 		return plan, nil
-	}
-	if d.backfill != nil {
-		return plan, models.Refuse(models.ErrConflict, "backfill %d of DAG %q has not ended; wait for it, or cancel it", d.backfill.ID, d.DagID)
 	}
 	if err := l.write(func(db *gorm.DB) *gorm.DB { return db.Create(&plan.Backfill) }); err != nil {
 		return plan, err
@@ -196,6 +199,10 @@ func (l *loop) serve(b *backfill, interval models.BackfillInterval) error {
 	var r *run
 	switch actionFor(existing, b.Reprocess) {
 	case skipAction:
+		// The date's work is still undone, so the backfill must not end green over it.
+		if existing.State == models.Failed {
+			return l.markInterval(b, interval.Ordinal, models.Failed)
+		}
 		return l.markInterval(b, interval.Ordinal, models.Skipped)
 	case createAction:
 		r = l.createRun(b.dag, runOver(timetable.Interval{Start: interval.IntervalStart, End: interval.IntervalEnd}, models.BackfillRun))
@@ -203,7 +210,7 @@ func (l *loop) serve(b *backfill, interval models.BackfillInterval) error {
 		if r, err = l.openRun(RunKey{b.DagID, existing.RunID}); err != nil {
 			return err
 		}
-		l.rebase(r)
+		l.rebase(r, b.dag.latest)
 		for i := range r.flow.All() {
 			if i.State != models.Removed {
 				l.reset(r, i)

@@ -133,14 +133,18 @@ type Selection struct {
 // Clear has task instances run again, and answers with a []Affected.
 type Clear struct {
 	Selection
+	// OnlyFailed takes cancelled instances too.
 	OnlyFailed, OnlyRunning bool
+	// TryNumber, if set, is the try that the caller has seen of the one task and run that the selection names. Nothing is
+	// cleared once that try has been, so a repeat is harmless.
+	TryNumber *int
 	// ResetRuns queues finished runs again. KeepVersion leaves runs on the version that they have.
 	ResetRuns, KeepVersion bool
 	DryRun                 bool
 }
 
 // MarkTasks sets task instances to success, failed or skipped, and answers with a []Affected: those that were in
-// another state.
+// another state, and those below them that it clears.
 type MarkTasks struct {
 	Selection
 	State  models.State
@@ -153,7 +157,21 @@ type Affected struct {
 	LogicalDate time.Time
 	TaskID      string
 	MapIndex    int
+	// TryNumber is that of its latest try before the change.
+	TryNumber int
+	Action    Action
 }
+
+// Action is what a clear or a mark does to one task instance.
+type Action string
+
+// Instances are added and removed when a clear moves their run to a version with other tasks.
+const (
+	Cleared Action = "clear"
+	Marked  Action = "mark"
+	Added   Action = "add"
+	Removed Action = "remove"
+)
 
 // Explain asks why a task instance is not running, and answers with a []Reason.
 type Explain struct {
@@ -205,6 +223,8 @@ type BackfillPlan struct {
 type PlannedRun struct {
 	LogicalDate time.Time
 	Action      string
+	// State is that of the run that the date already has, or empty.
+	State models.State
 }
 
 // SetBackfillState pauses, resumes or cancels a backfill, and answers with the models.Backfill.

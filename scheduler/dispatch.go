@@ -72,6 +72,13 @@ func (l *loop) needs(r *run, i *flow.Instance, executor string) capacity.Needs {
 	if i == nil {
 		return needs
 	}
+	limitPerTask(r, i, &needs)
+	needs[5] = capacity.Need{Limit: l.pool(i.Pool).limit, Slots: i.PoolSlots}
+	return needs
+}
+
+// limitPerTask fills in the limits that count the instances of one task.
+func limitPerTask(r *run, i *flow.Instance, needs *capacity.Needs) {
 	limit := func(limits *map[string]*capacity.Limit, name string, size int) capacity.Need {
 		if (*limits)[i.TaskID] == nil && size > 0 {
 			put(limits, i.TaskID, capacity.NewLimit(name, size))
@@ -79,10 +86,27 @@ func (l *loop) needs(r *run, i *flow.Instance, executor string) capacity.Needs {
 		return capacity.Need{Limit: (*limits)[i.TaskID], Slots: 1}
 	}
 	// A limit across runs is that of the latest version, as a limit cannot have two sizes.
-	needs[2] = limit(&d.taskLimits, "max_active_tis_per_dag", cmp.Or(d.latest.document.Task(i.TaskID), i.Task).MaxActiveTisPerDag)
+	latest := cmp.Or(r.dag.latest.document.Task(i.TaskID), i.Task)
+	needs[2] = limit(&r.dag.taskLimits, "max_active_tis_per_dag", latest.MaxActiveTisPerDag)
 	needs[3] = limit(&r.taskLimits, "max_active_tis_per_dagrun", i.Task.MaxActiveTisPerDagrun)
-	needs[5] = capacity.Need{Limit: l.pool(i.Pool).limit, Slots: i.PoolSlots}
-	return needs
+}
+
+// recount has the instances that hold slots or are in line count against the limits of their tasks as they are now. A
+// new version may have added or changed one.
+func (l *loop) recount(r *run) {
+	for _, a := range r.attempts {
+		if i := a.instance(); a.Live && i != nil {
+			needs := a.ticket.Needs()
+			limitPerTask(r, i, &needs)
+			l.queue.Drop(a.ticket)
+			a.ticket = l.queue.Hold(nil, needs)
+		}
+	}
+	for i := range r.flow.All() {
+		if w := r.waits[keyOf(i)]; w != nil && w.ticket != nil {
+			l.enqueue(r, i)
+		}
+	}
 }
 
 // dispatch launches whatever the limits let through.
@@ -165,7 +189,7 @@ func (a *attempt) assignment() protocol.Assignment {
 	assignment := protocol.Assignment{
 		Ref: a.ref(), DagID: r.DagID, Version: v.Version, Document: v.Document, Fileset: v.Fileset, Fileloc: v.Fileloc,
 		TaskID: a.TaskID, MapIndex: a.MapIndex, TryNumber: a.TryNumber, MaxTries: i.MaxTries, Run: r.Describe(),
-		StartDate: *a.StartDate, FirstStartDate: valueOf(i.FirstStartDate), Memo: valueOf(i.Wait).Memo,
+		StartDate: *a.StartDate, FirstStartDate: valueOf(i.FirstStartDate), Memo: valueOf(i.Wait).Memo, Deadline: valueOf(i.Wait).Deadline,
 	}
 	if a.MapIndex >= 0 {
 		if r.expansion == "" {

@@ -69,6 +69,9 @@ func (c Explain) apply(l *loop) ([]Reason, error) {
 	}
 	add("Trigger Rule", r.flow.Explain(i))
 	add("Previous Dagrun State", r.heldByPast[i.TaskID])
+	if i.AwaitsExits() && i.State == models.None && r.isStopping() {
+		add("Trigger Rule", "It waits for the processes of a stopped task to exit.")
+	}
 	switch w := r.waits[keyOf(i)]; {
 	case i.State == models.Restarting:
 		add("Task Instance Not Running", "The try before is still stopping.")

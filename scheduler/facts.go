@@ -16,6 +16,8 @@ type facts struct {
 
 func (f facts) MaxMapLength() int { return f.cfg.MaxMapLength }
 
+func (f facts) Stopping() bool { return f.run.isStopping() }
+
 func (f facts) Length(taskID, key string, mapped bool) (int, error) {
 	f.run.expansion = ""
 	db, err := f.db()

@@ -102,6 +102,7 @@ func (l *loop) loadAttempts(rows []models.Attempt) {
 	for _, a := range live {
 		_, started := l.started.Load(a.ref())
 		switch e := l.executor(a.Executor); {
+		case !a.Live: // The loss of another try has stopped this one, through fail_fast.
 		case e.remote != nil:
 			launches[e.name] = append(launches[e.name], a.launch())
 		case !e.local:

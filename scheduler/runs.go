@@ -2,8 +2,6 @@ package scheduler
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +23,10 @@ type run struct {
 	flow         *flow.Run
 	// backfill is set while the run serves an interval of a backfill that is under way.
 	backfill *backfill
-	// counted is true while it is among its DAG's running runs.
+	// counted is true while it is among its DAG's running runs, which a run that has ended is until its processes exit.
 	counted bool
+	// failedFast is the task whose failure has stopped the others, so that its further instances need not look for any.
+	failedFast string
 
 	// attempts holds those that are live or between rounds, and waits the instances that wait for slots or a time.
 	attempts   map[taskKey]*attempt
@@ -49,6 +49,16 @@ func keyOf(i *flow.Instance) taskKey { return taskKey{i.TaskID, i.MapIndex} }
 
 // Before orders a DAG's queued runs.
 func (r *run) Before(other *run) bool { return r.LogicalDate.Before(other.LogicalDate) }
+
+// isStopping reports whether the processes of a try that was stopped may still be running.
+func (r *run) isStopping() bool {
+	for _, a := range r.attempts {
+		if a.Live && a.State.Final() {
+			return true
+		}
+	}
+	return false
+}
 
 // createRun makes a queued run on the DAG's latest version, which the caller must then enter.
 func (l *loop) createRun(d *dagState, row models.Run) *run {
@@ -204,17 +214,21 @@ func (l *loop) collect(r *run) {
 	}
 }
 
-// enter gives an unfinished run its place: in its DAG's queue, or among the running.
+// enter gives a run its place: in its DAG's queue, or among the running.
 func (l *loop) enter(r *run) {
 	switch d := r.dag; {
 	case r.State.Final():
-	case r.State == models.Running:
-		if r.counted = r.backfill == nil; r.counted {
+		// max_active_runs is exact: the next run does not start beside a process that is still handling its SIGTERM.
+		r.counted = r.isStopping() && !r.deleted && r.BackfillID == nil
+		if r.counted {
 			d.running++
 		}
-		if timeout := time.Duration(r.version.document.DagrunTimeout); timeout > 0 {
-			l.setTimer(&r.timer, r.StartDate.Add(timeout), func() error { return l.timeOut(r, timeout) })
+	case r.State == models.Running:
+		r.counted = r.backfill == nil
+		if r.counted {
+			d.running++
 		}
+		l.setRunTimeout(r)
 		l.unsettle(r)
 	case r.backfill != nil:
 		l.start(r)
@@ -275,7 +289,7 @@ func (l *loop) stuckRun(d *dagState) (stuck *run) {
 		}
 		for _, w := range waiters {
 			r := w.run
-			if r.counted && r.Verdict == "" && !r.unsettled && len(r.attempts)+len(r.waits) == 0 && (stuck == nil || stuck.Before(r)) {
+			if r.State == models.Running && r.counted && r.Verdict == "" && !r.unsettled && len(r.attempts)+len(r.waits) == 0 && (stuck == nil || stuck.Before(r)) {
 				stuck = r
 			}
 		}
@@ -349,86 +363,4 @@ func finalOf(state models.State) models.State {
 		return state
 	}
 	return ""
-}
-
-// conclude ends a run if all its instances have ended.
-func (l *loop) conclude(r *run) error {
-	state, ended := r.flow.Outcome()
-	if !ended {
-		return nil
-	}
-	return l.finishRun(r, cmp.Or(r.Verdict, state))
-}
-
-func (l *loop) finishRun(r *run, state models.State) error {
-	wasFinal, now := r.State.Final(), l.now
-	l.leave(r)
-	if !wasFinal || r.State != state {
-		r.EndDate = &now
-	}
-	if r.State, r.Verdict = state, ""; r.StartDate == nil {
-		r.StartDate = &now
-	}
-	if state == models.Success {
-		r.Error = ""
-	} else if r.Error == "" {
-		r.Error = describeFailure(r)
-	}
-	l.change(r)
-	if l.ended = append(l.ended, r); wasFinal {
-		return nil
-	}
-	l.announceRun(r)
-	if err := l.closeInterval(r, state); err != nil || state == models.Success {
-		return err
-	}
-	return l.pauseIfFailing(r.dag)
-}
-
-func describeFailure(r *run) string {
-	const shown = 10
-	var failed []string
-	for i := range r.flow.All() {
-		if i.State == models.Failed {
-			failed = append(failed, i.TaskID)
-		}
-	}
-	if failed = slices.Compact(failed); len(failed) > shown {
-		failed = append(failed[:shown], fmt.Sprintf("and %d more", len(failed)-shown))
-	}
-	if len(failed) == 0 {
-		return "a last task could not run"
-	}
-	return "failed tasks: " + strings.Join(failed, ", ")
-}
-
-func (l *loop) pauseIfFailing(d *dagState) error {
-	limit := d.latest.document.MaxConsecutiveFailedDagRuns
-	if limit == 0 || d.IsPaused {
-		return nil
-	}
-	db, err := l.db()
-	if err != nil {
-		return err
-	}
-	states, err := models.LatestOutcomes(db, d.DagID, limit)
-	if err != nil || len(states) < limit || slices.Contains(states, models.Success) {
-		return err
-	}
-	l.pause(d, true)
-	extra := fmt.Sprintf(`{"max_consecutive_failed_dag_runs": %d}`, limit)
-	l.rows.Audits = append(l.rows.Audits, &models.EventLog{Event: "paused", Owner: "scheduler", DagID: &d.DagID, Extra: &extra, CreatedAt: l.now})
-	return nil
-}
-
-// timeOut skips whatever has not ended and fails the run, as Airflow does.
-func (l *loop) timeOut(r *run, timeout time.Duration) error {
-	l.focus = r
-	r.Error = fmt.Sprintf("the run took longer than its dagrun_timeout of %s", timeout)
-	for i := range r.flow.All() {
-		if !i.State.Final() {
-			l.force(r, i, models.Skipped, r.Error)
-		}
-	}
-	return l.finishRun(r, models.Failed)
 }

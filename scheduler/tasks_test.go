@@ -168,6 +168,8 @@ func TestCancelLetsTeardownsRunUnlessRepeated(t *testing.T) {
 			g.trigger("d", id)
 			g.succeed(id, "s")
 			do(g, CancelRun{RunKey{"d", id}})
+			g.want(id, "running: a=failed b=skipped s=success t=none")
+			g.failTask(id, "a")
 			g.want(id, "running: a=failed b=skipped s=success t=running")
 		}
 		do(g, CancelRun{RunKey{"d", "twice"}})

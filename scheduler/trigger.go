@@ -2,15 +2,10 @@ package scheduler
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
 
-	"gorm.io/gorm"
-
-	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/timetable"
 	"github.com/baram-dev/baram/models"
 )
@@ -163,38 +158,4 @@ func (c Trigger) name(l *loop, d *dagState, row *models.Run) (clash *models.Run,
 				d.DagID, clash.RunID, row.LogicalDate.Format(time.RFC3339Nano))
 		}
 	}
-}
-
-const taskKeyPrefix = "task:"
-
-func (c TriggerFromTask) apply(l *loop) (protocol.Run, error) {
-	a := l.launched(c.Ref)
-	if a == nil || a.State != models.Running {
-		return protocol.Run{}, errOver
-	}
-	// The key stays the same across retries and crashes, and changes with a clear.
-	key := taskKeyPrefix + models.Hash(fmt.Appendf(nil, "%q %q %d %q %d %d",
-		a.run.DagID, a.run.RunID, a.run.CreatedAt.UnixMicro(), a.TaskID, a.MapIndex, a.instance().Clears))
-	request := c.Request
-	triggered, clash, err := Trigger{
-		DagID: request.DagID, RunID: request.RunID, LogicalDate: request.LogicalDate, Conf: string(request.Conf), IdempotencyKey: key,
-	}.trigger(l)
-	if !errors.Is(err, models.ErrExists) || !request.Reset {
-		return triggered.Run.Describe(), err
-	}
-	if _, err := (Clear{Selection: Selection{DagID: clash.DagID, RunID: clash.RunID}, ResetRuns: true}).apply(l); err != nil {
-		return protocol.Run{}, err
-	}
-	r, err := l.openRun(RunKey{clash.DagID, clash.RunID})
-	if err != nil {
-		return protocol.Run{}, err
-	}
-	if r.IdempotencyKey != nil && !strings.HasPrefix(*r.IdempotencyKey, taskKeyPrefix) {
-		return r.Describe(), nil // The client that started the run may yet repeat its key.
-	}
-	r.RequestHash = ""
-	l.change(r)
-	return r.Describe(), l.write(func(db *gorm.DB) *gorm.DB {
-		return db.Model(&models.Run{}).Where("id = ?", r.ID).Update("idempotency_key", key)
-	})
 }

@@ -150,6 +150,12 @@ func (c Upload) record(l *loop, u UploadedDAG, outcome UploadOutcome) (err error
 	if l.touchDAG(d); outcome.Changed || !wasActive {
 		l.changeDAG(d, latest)
 	}
+	limitsAcrossRuns := func(task *dag.Task) bool { return task.MaxActiveTisPerDag > 0 }
+	if outcome.Changed && slices.ContainsFunc(latest.document.Tasks, limitsAcrossRuns) {
+		for _, r := range d.runs() {
+			l.recount(r)
+		}
+	}
 	db, err := l.db()
 	if err == nil && outcome.Changed {
 		err = l.recordVersion(db, latest, isNew)

@@ -72,6 +72,7 @@ var rules = map[string]rule{
 	"login":       {role: anyone, action: canRead}, // It writes its own audit entry.
 
 	"get_caller":      {loggedIn, canRead, onMyProfile},
+	"logout":          {loggedIn, canEdit, onMyProfile},
 	"change_password": {loggedIn, canEdit, onMyPassword},
 	"get_tokens":      {auth.Viewer, canRead, onTokens},
 	"post_token":      {auth.Viewer, canCreate, onTokens},

@@ -13,6 +13,11 @@ func (s *Server) Login(ctx context.Context, r api.LoginRequestObject) (api.Login
 	return api.Login200JSONResponse{AccessToken: session, TokenType: "Bearer", ExpiresAt: api.At(expires)}, err
 }
 
+// Logout ends the caller's session.
+func (s *Server) Logout(ctx context.Context, _ api.LogoutRequestObject) (api.LogoutResponseObject, error) {
+	return api.Logout204Response{}, s.cfg.Auth.Logout(ctx, visitorOf(ctx).Principal)
+}
+
 // GetCaller tells callers who they are and what they may do.
 func (s *Server) GetCaller(ctx context.Context, _ api.GetCallerRequestObject) (api.GetCallerResponseObject, error) {
 	caller := visitorOf(ctx).Principal

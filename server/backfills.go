@@ -57,7 +57,9 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 	}
 	if val(b.DryRun) {
 		return api.PostBackfill200JSONResponse{TotalEntries: plan.Total, Runs: each(plan.Runs, func(run scheduler.PlannedRun) api.BackfillPlanItem {
-			return api.BackfillPlanItem{LogicalDate: api.At(run.LogicalDate), Action: api.BackfillPlanItemAction(run.Action)}
+			return api.BackfillPlanItem{
+				LogicalDate: api.At(run.LogicalDate), Action: api.BackfillPlanItemAction(run.Action), State: api.DagState(run.State),
+			}
 		})}, nil
 	}
 	backfills, err := s.backfillsOf(ctx, plan.Backfill)

@@ -17,7 +17,8 @@ func (s *Server) PostClearTaskInstances(ctx context.Context, r api.PostClearTask
 			DagID: r.DagID, RunID: val(b.DagRunID), From: b.StartDate.Std(), To: b.EndDate.Std(), Past: val(b.IncludePast), Future: val(b.IncludeFuture),
 			TaskIDs: val(b.TaskIds), MapIndexes: val(b.MapIndexes), Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
 		},
-		OnlyFailed: valOr(b.OnlyFailed, true), OnlyRunning: val(b.OnlyRunning), ResetRuns: val(b.ResetDagRuns),
+		OnlyFailed: valOr(b.OnlyFailed, true), OnlyRunning: val(b.OnlyRunning), TryNumber: b.TryNumber,
+		ResetRuns:   valOr(b.ResetDagRuns, true),
 		KeepVersion: !valOr(b.RunOnLatestVersion, true), DryRun: valOr(b.DryRun, true),
 	}
 	switch {
@@ -98,13 +99,24 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 		return api.TaskInstanceReference{}, err
 	}
 	dry := valOr(b.DryRun, true)
-	_, err = scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, scheduler.MarkTasks{
+	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, scheduler.MarkTasks{
 		Selection: scheduler.Selection{DagID: key.dagID, RunID: key.runID, TaskIDs: []string{key.taskID}, MapIndexes: []int{key.mapIndex}},
 		State:     models.State(b.NewState), DryRun: dry,
 	})
-	return api.TaskInstanceReference{
+	reference := api.TaskInstanceReference{
 		DagID: row.DagID, DagRunID: row.RunID, TaskID: row.TaskID, MapIndex: row.MapIndex, ExecutionDate: api.At(row.LogicalDate),
-	}, err
+		TryNumber: &row.TryNumber,
+	}
+	cleared := []api.ClearedTaskInstance{}
+	for _, a := range affected {
+		if a.Action == scheduler.Marked {
+			reference.Action = new(api.TaskInstanceActionMark)
+		} else {
+			cleared = append(cleared, api.ClearedTaskInstance{TaskID: a.TaskID, MapIndex: a.MapIndex})
+		}
+	}
+	reference.AlsoCleared = &cleared
+	return reference, err
 }
 
 // unlessDry keeps a dry run out of the audit log. The middleware sees only those that are asked for in the query.
@@ -117,6 +129,9 @@ func unlessDry(ctx context.Context, dry bool) context.Context {
 
 func referencesOf(dagID string, affected []scheduler.Affected) api.TaskInstanceReferenceCollection {
 	return api.TaskInstanceReferenceCollection{TaskInstances: each(affected, func(a scheduler.Affected) api.TaskInstanceReference {
-		return api.TaskInstanceReference{DagID: dagID, DagRunID: a.RunID, TaskID: a.TaskID, MapIndex: a.MapIndex, ExecutionDate: api.At(a.LogicalDate)}
+		return api.TaskInstanceReference{
+			DagID: dagID, DagRunID: a.RunID, TaskID: a.TaskID, MapIndex: a.MapIndex, ExecutionDate: api.At(a.LogicalDate),
+			TryNumber: &a.TryNumber, Action: new(api.TaskInstanceAction(a.Action)),
+		}
 	})}
 }

@@ -10,6 +10,12 @@ import (
 	"github.com/baram-dev/baram/api"
 )
 
+// Logout calls POST /auth/logout: End the session whose JWT the request carries.
+func (c *Client) Logout(ctx context.Context) error {
+	r := request(http.MethodPost, "/auth/logout")
+	return discard(c.send(ctx, r))
+}
+
 // GetCaller calls GET /auth/me: Tell who the credentials belong to, and what they may do.
 func (c *Client) GetCaller(ctx context.Context) (*api.Caller, error) {
 	r := request(http.MethodGet, "/auth/me")

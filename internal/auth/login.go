@@ -2,7 +2,9 @@ package auth
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/netip"
 	"strconv"
 	"time"
@@ -23,7 +25,21 @@ type proof struct {
 	tokenID string
 	userID  int64
 	stamp   string
-	expires *time.Time
+	// sessionID and expires are set for a session, and not for a password.
+	sessionID string
+	expires   *time.Time
+}
+
+// claims is what Baram's JWTs say.
+type claims struct {
+	jwt.RegisteredClaims
+	// Nonce tells apart two sessions that one user has begun within the same second.
+	Nonce string `json:"nonce,omitempty"`
+}
+
+// sessionID comes from what the JWT says and not from its text, since one signature has several spellings in base64.
+func (c claims) sessionID() string {
+	return models.Hash(fmt.Appendf(nil, "%q %q %d %q", c.Subject, c.ID, c.ExpiresAt.Unix(), c.Nonce))
 }
 
 // Basic authenticates a request that carries a password.
@@ -35,7 +51,7 @@ func (s *Service) Basic(ctx context.Context, username, password string, from net
 	if news {
 		s.recordLogin(ctx, user, from)
 	}
-	return userPrincipal(user, nil), nil
+	return userPrincipal(user), nil
 }
 
 // Login exchanges a password for a session's JWT.
@@ -48,6 +64,16 @@ func (s *Service) Login(ctx context.Context, username, password string, from net
 	expires = wholeSecond(s.now().Add(s.lifetime))
 	session, err = s.sign(sessionAudience, strconv.FormatInt(user.ID, 10), user.SessionStamp, &expires)
 	return session, expires, err
+}
+
+// Logout ends the session that a caller has shown, on every replica.
+func (s *Service) Logout(ctx context.Context, caller Principal) error {
+	if caller.proof.sessionID == "" {
+		return models.Refuse(models.ErrInvalid,
+			"only a session from POST /auth/token can be logged out; revoke a token with DELETE /tokens/{token_id}, or change a password")
+	}
+	defer s.announceChange()
+	return s.store.EndSession(ctx, models.EndedSession{ID: caller.proof.sessionID, ExpiresAt: caller.proof.expires.UTC()})
 }
 
 // wholeSecond rounds up to what a JWT can say.
@@ -88,22 +114,27 @@ func withLoginAudit(ctx context.Context, event string, user models.User, from ne
 }
 
 func (s *Service) sign(audience, subject, id string, expires *time.Time) (string, error) {
-	claims := jwt.RegisteredClaims{Audience: jwt.ClaimStrings{audience}, Subject: subject, ID: id, IssuedAt: jwt.NewNumericDate(s.now())}
+	said := claims{RegisteredClaims: jwt.RegisteredClaims{
+		Audience: jwt.ClaimStrings{audience}, Subject: subject, ID: id, IssuedAt: jwt.NewNumericDate(s.now()),
+	}}
 	if expires != nil {
-		claims.ExpiresAt = jwt.NewNumericDate(*expires)
+		said.ExpiresAt = jwt.NewNumericDate(*expires)
 	}
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(s.keys[0])
+	if audience == sessionAudience {
+		said.Nonce = rand.Text()
+	}
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, said).SignedString(s.keys[0])
 }
 
 // verify checks a JWT's signature, and that it has one audience. It leaves the time to the caller.
-func (s *Service) verify(text string) (claims jwt.RegisteredClaims, ok bool) {
+func (s *Service) verify(text string) (said claims, ok bool) {
 	var keys jwt.VerificationKeySet
 	for _, key := range s.keys {
 		keys.Keys = append(keys.Keys, key)
 	}
-	_, err := jwt.ParseWithClaims(text, &claims, func(*jwt.Token) (any, error) { return keys, nil },
+	_, err := jwt.ParseWithClaims(text, &said, func(*jwt.Token) (any, error) { return keys, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithoutClaimsValidation())
-	return claims, err == nil && len(claims.Audience) == 1
+	return said, err == nil && len(said.Audience) == 1
 }
 
 // Bearer authenticates a request that carries the JWT of a session or of a token.
@@ -111,7 +142,7 @@ func (s *Service) Bearer(ctx context.Context, text string) (Principal, error) {
 	const foreign = Denied("the bearer token was not issued by this server, or is cut short; log in again, or issue a new token")
 	if s.isLocal(text) {
 		admin, err := s.store.OldestAdmin(ctx)
-		return userPrincipal(admin, nil), err
+		return userPrincipal(admin), err
 	}
 	claims, ok := s.verify(text)
 	if !ok {
@@ -122,7 +153,7 @@ func (s *Service) Bearer(ctx context.Context, text string) (Principal, error) {
 	case claims.Audience[0] == tokenAudience && claims.ID != "":
 		return s.resolve(ctx, proof{tokenID: claims.ID})
 	case claims.Audience[0] == sessionAudience && err == nil && claims.ExpiresAt != nil:
-		return s.resolve(ctx, proof{userID: userID, stamp: claims.ID, expires: &claims.ExpiresAt.Time})
+		return s.resolve(ctx, proof{userID: userID, stamp: claims.ID, sessionID: claims.sessionID(), expires: &claims.ExpiresAt.Time})
 	}
 	return Principal{}, foreign
 }
@@ -138,12 +169,25 @@ func (s *Service) resolve(ctx context.Context, p proof) (Principal, error) {
 	if errors.Is(err, models.ErrNotFound) || err == nil && user.SessionStamp != p.stamp {
 		return Principal{}, Denied("the session has ended, because the password was changed or the user deleted; log in again")
 	}
-	return userPrincipal(user, p.expires), err
+	if err != nil {
+		return Principal{}, err
+	}
+	if p.sessionID != "" {
+		ended, err := s.store.HasSessionEnded(ctx, p.sessionID)
+		if err != nil {
+			return Principal{}, err
+		}
+		if ended {
+			return Principal{}, Denied("the session has been logged out; log in again")
+		}
+	}
+	principal := userPrincipal(user)
+	principal.ExpiresAt, principal.proof = p.expires, p
+	return principal, nil
 }
 
-func userPrincipal(user models.User, expires *time.Time) Principal {
+func userPrincipal(user models.User) Principal {
 	return Principal{
-		Username: user.Username, Role: highestRole(user), ExpiresAt: expires,
-		userID: user.ID, proof: proof{userID: user.ID, stamp: user.SessionStamp, expires: expires},
+		Username: user.Username, Role: highestRole(user), userID: user.ID, proof: proof{userID: user.ID, stamp: user.SessionStamp},
 	}
 }

@@ -93,7 +93,7 @@ func (c *call) showPlan(request api.BackfillRequest) error {
 	if plan.TotalEntries > len(plan.Runs) {
 		c.say("These are the first %d of %d dates.", len(plan.Runs), plan.TotalEntries)
 	}
-	return c.show(plan.Runs, "logical_date action")
+	return c.show(plan.Runs, "logical_date action state")
 }
 
 func (c *call) awaitBackfill(backfill *api.Backfill, maxOutage time.Duration) error {
@@ -111,7 +111,7 @@ func (c *call) awaitBackfill(backfill *api.Backfill, maxOutage time.Duration) er
 	case backfill.State == api.BackfillStateCancelled:
 		return fmt.Errorf("the backfill %d was cancelled", id)
 	case backfill.Progress.Failed > 0:
-		return fmt.Errorf("%s failed; see baram dags list-runs %s --state failed, and try again with --rerun-failed-tasks",
+		return fmt.Errorf("%s failed, now or before; see baram dags list-runs %s --state failed, and try again with --rerun-failed-tasks",
 			count(backfill.Progress.Failed, "run"), backfill.DagID)
 	case backfill.Progress.Skipped > 0:
 		c.say("%s had a run already; --rerun-failed-tasks or --reset-dagruns runs such dates again.", count(backfill.Progress.Skipped, "date"))

@@ -118,7 +118,7 @@ func (c *call) signIn(username string, withToken bool) (_ *api.Caller, err error
 }
 
 func logoutCommand() *cobra.Command {
-	return command("logout [URL]", "Forget the login at a server, by default the last one", func(c *call) error {
+	return command("logout [URL]", "End the session at a server, by default the last one, and forget the login", func(c *call) error {
 		saved, err := readLogins()
 		if err != nil {
 			return err
@@ -127,10 +127,35 @@ func logoutCommand() *cobra.Command {
 		if saved.Tokens[server] == "" {
 			return errors.New("there is no such login to forget")
 		}
+		unended := c.endSession(server, saved.Tokens[server])
 		delete(saved.Tokens, server)
 		if saved.Current == server {
 			saved.Current = ""
 		}
-		return c.report(saved.save(), "Logged out of %s", server)
+		if err := saved.save(); err != nil {
+			return err
+		}
+		if unended != nil {
+			return fmt.Errorf("the login is forgotten here, but its session lasts until it expires or the password is changed: %w", unended)
+		}
+		c.print("Logged out of %s", server)
+		return nil
 	})
+}
+
+// endSession has the server end a saved session. A token that was saved in its place may be in use elsewhere, and stays.
+func (c *call) endSession(server, token string) error {
+	client, err := baram.New(server, token)
+	if err != nil {
+		return err
+	}
+	err = client.Logout(c.ctx)
+	switch baram.StatusOf(err) {
+	case http.StatusBadRequest:
+		c.say("The token itself stays valid; baram tokens revoke ends it.")
+		return nil
+	case http.StatusUnauthorized: // It has ended already.
+		return nil
+	}
+	return err
 }

@@ -119,10 +119,12 @@ func logsCommand() *cobra.Command {
 func clearCommand() *cobra.Command {
 	var dates dateRange
 	var pattern, runID string
-	var asRegex, dryRun bool
-	request := api.ClearTaskInstances{ResetDagRuns: new(true)}
+	var asRegex, dryRun, keepVersion bool
+	var try int
+	var request api.ClearTaskInstances
 	cmd := remote("clear DAG_ID", "Clear tasks so that they run again", func(c *call) error {
 		request.StartDate, request.EndDate, request.DagRunID = dates.start.at, dates.end.at, unlessZero(runID)
+		request.ResetDagRuns, request.RunOnLatestVersion, request.TryNumber = new(true), new(!keepVersion), unlessZero(try)
 		dagIDs, err := c.chosenDAGs(asRegex)
 		if err != nil {
 			return err
@@ -133,7 +135,7 @@ func clearCommand() *cobra.Command {
 		}
 		found, err := c.clear(requests, true)
 		if err == nil {
-			err = c.show(found, "dag_id run_id=dag_run_id task_id map_index")
+			err = c.show(found, "dag_id run_id=dag_run_id task_id map_index action")
 		}
 		if err != nil || dryRun || len(found) == 0 {
 			return err
@@ -153,8 +155,10 @@ func clearCommand() *cobra.Command {
 	flags.StringVar(&runID, "run-id", "", "only this run")
 	request.IncludeUpstream = flags.BoolP("upstream", "u", false, "also the tasks before them")
 	request.IncludeDownstream = flags.BoolP("downstream", "d", false, "also the tasks after them")
-	request.OnlyFailed = flags.BoolP("only-failed", "f", false, "only those that failed")
+	request.OnlyFailed = flags.BoolP("only-failed", "f", false, "only those that failed, or that a stop of their run left undone")
 	request.OnlyRunning = flags.BoolP("only-running", "r", false, "only those that are running")
+	flags.BoolVar(&keepVersion, "keep-version", false, "leave each run on its own version of the DAG, and not the latest")
+	flags.IntVar(&try, "try-number", 0, "only if this is still the latest try of the one task and run, so that a repeat is harmless")
 	flags.BoolVarP(&asRegex, "dag-regex", "R", false, "take every DAG whose id matches DAG_ID")
 	flags.BoolVarP(&dryRun, "dry-run", "n", false, "list them, and clear nothing")
 	return addOutputFlag(addYesFlag(cmd))

@@ -37,9 +37,17 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 		return fmt.Errorf("this runner has no operator %q: run the same version of Baram here as on the server", l.Task.Operator)
 	}
 	timeout := time.Duration(l.Task.ExecutionTimeout)
+	// As in Airflow, the timeout counts on through a deferral, and starts afresh for each poke of a rescheduled sensor.
+	deadline := l.Deadline
+	if deadline.IsZero() {
+		deadline = time.Now().Add(timeout)
+	}
 	if timeout > 0 {
+		if !time.Now().Before(deadline) {
+			return timedOut(timeout)
+		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, timeout, timedOut(timeout))
+		ctx, cancel = context.WithDeadlineCause(ctx, deadline, timedOut(timeout))
 		defer cancel()
 	}
 
@@ -51,11 +59,10 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 		err = context.Cause(ctx) // What a driver says of its broken connection would hide the reason.
 	}
 	if pause, ok := errors.AsType[*Pause](err); ok && timeout > 0 && !pause.Rescheduled {
-		deadline := l.StartDate.Add(timeout)
 		if !time.Now().Before(deadline) {
 			err = timedOut(timeout)
 		}
-		pause.Until = earlier(pause.Until, deadline)
+		pause.Until, pause.Deadline = earlier(pause.Until, deadline), deadline
 	}
 	if nameErr := l.nameInstance(); err == nil {
 		err = nameErr

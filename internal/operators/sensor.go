@@ -108,7 +108,11 @@ func (s Sensor) overdue(l *Launch, subject string) error {
 	if time.Now().Before(s.deadline(l)) {
 		return nil
 	}
-	return s.soften(Fatal(fmt.Errorf("the sensor timed out after %s of waiting for %s", dag.Duration(s.timeout()), subject)))
+	err := Fatal(fmt.Errorf("the sensor timed out after %s of waiting for %s", dag.Duration(s.timeout()), subject))
+	if s.SoftFail { // As in Airflow, never_fail excuses only the errors of a poke.
+		return s.soften(err)
+	}
+	return err
 }
 
 func (s Sensor) timeout() time.Duration {

@@ -57,6 +57,8 @@ type Assignment struct {
 	ExpandedCount int `json:"expanded_count,omitempty"`
 	// Memo is what the round before left in Wait.Memo.
 	Memo json.RawMessage `json:"memo,omitempty"`
+	// Deadline is what the round before left in Wait.Deadline.
+	Deadline time.Time `json:"deadline,omitzero"`
 }
 
 // Run describes a DAG run to a task.
@@ -120,7 +122,8 @@ type Backend interface {
 	PutXCom(ctx context.Context, ref Ref, key string, value json.RawMessage) error
 	SetVariable(ctx context.Context, ref Ref, key, value, description string) error
 	DeleteVariable(ctx context.Context, ref Ref, key string) error
-	// TriggerRun starts a run of another DAG. Until the calling task is cleared, a repeat returns the same run.
+	// TriggerRun starts a run of another DAG. A repeat returns the same run, and so does the same request from a later try,
+	// unless that run has failed or the calling task was cleared.
 	TriggerRun(ctx context.Context, ref Ref, request TriggerRequest) (Run, error)
 }
 
@@ -143,6 +146,8 @@ type Source interface {
 	Connection(ctx context.Context, id string) (Connection, error)
 	Variable(ctx context.Context, key string) (string, error)
 	XComs(ctx context.Context, query XComQuery) ([]XCom, error)
+	// FindRun returns a run by its id.
+	FindRun(ctx context.Context, dagID, runID string) (Run, error)
 	// PreviousRun returns the latest run before a logical date, in the given state unless that is empty.
 	PreviousRun(ctx context.Context, dagID string, before time.Time, state string) (Run, error)
 	// DatasetEvents returns the events that triggered a run.

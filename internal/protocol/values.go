@@ -65,4 +65,8 @@ type TriggerRequest struct {
 	Conf        json.RawMessage `json:"conf,omitempty"`
 	// Reset clears a run that already has this id or logical date. Without it, such a run gives ErrRunExists.
 	Reset bool `json:"reset,omitempty"`
+	// FailIfPaused refuses the trigger while the DAG is paused.
+	FailIfPaused bool `json:"fail_if_paused,omitempty"`
+	// Earlier counts the equal requests that this launch has made before. Each of them is meant to start its own run.
+	Earlier int `json:"earlier,omitempty"`
 }

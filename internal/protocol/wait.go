@@ -14,6 +14,8 @@ type Wait struct {
 	Reason string `json:"reason,omitempty"`
 	// Memo is handed to the next round.
 	Memo json.RawMessage `json:"memo,omitempty"`
+	// Deadline is when the try's execution_timeout ends, if that goes on counting through the wait. It is handed on too.
+	Deadline time.Time `json:"deadline,omitzero"`
 }
 
 // Watch names runs of a DAG, or tasks within them, and the states that end a wait on them.

@@ -80,6 +80,9 @@ type Ticket struct {
 // Before orders the tickets of a lane.
 func (t *Ticket) Before(other *Ticket) bool { return t.rank.before(other.rank) }
 
+// Needs returns what the ticket waits for, or holds.
+func (t *Ticket) Needs() Needs { return t.needs }
+
 // Obstacles lists the needs that keep a waiting ticket from starting.
 func (t *Ticket) Obstacles() []Need {
 	var obstacles []Need

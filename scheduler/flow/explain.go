@@ -20,6 +20,8 @@ func (r *Run) Explain(i *Instance) string {
 		return fmt.Sprintf("The trigger rule %s waits for upstream %s.", i.Task.TriggerRule, r.unfinishedAmong(i, i.Task.Upstream))
 	case !heard[setup].done():
 		return fmt.Sprintf("It waits for setup %s.", r.unfinishedAmong(i, r.graph.DAG.Setups(i.TaskID)))
+	case !heard[work].done():
+		return fmt.Sprintf("The teardown waits for %s.", r.unfinishedAmong(i, r.graph.workBefore(i.node)))
 	case !p.heard[source].done():
 		var ids []string
 		for _, sequence := range i.node.sources {
@@ -35,10 +37,8 @@ func (r *Run) Explain(i *Instance) string {
 func (r *Run) unfinishedAmong(waiting *Instance, taskIDs []string) string {
 	var names []string
 	for _, id := range taskIDs {
-		n := r.graph.byID[id]
-		aligned := n.group != nil && n.group == waiting.node.group && waiting.MapIndex >= 0
-		for i := range r.tasks[n.index].all() {
-			if !i.State.Final() && (!aligned || i.MapIndex < 0 || i.MapIndex == waiting.MapIndex) {
+		for _, i := range r.instancesFor(waiting, id) {
+			if !i.State.Final() {
 				names = append(names, fmt.Sprintf("%s (%s)", id, i.State))
 				break
 			}

@@ -13,9 +13,10 @@ import (
 
 // Graph is one version of a DAG, laid out for deciding. Runs share it, and it never changes.
 type Graph struct {
-	DAG   *dag.DAG
-	nodes []*node
-	byID  map[string]*node
+	DAG                *dag.DAG
+	nodes              []*node
+	byID               map[string]*node
+	setupsAndTeardowns []*node
 }
 
 // relation is why one task listens to another.
@@ -25,6 +26,7 @@ const (
 	upstream relation = iota // a direct upstream, which its trigger rule counts
 	setup                    // a setup task further up, which must succeed
 	source                   // a task whose XCom it expands over
+	work                     // a task before a teardown task, which must have ended
 	relations
 )
 
@@ -84,6 +86,14 @@ func (g *Graph) connect(n *node) {
 			if !slices.Contains(n.task.Upstream, id) {
 				listen(g.byID[id], setup)
 			}
+		}
+	}
+	if n.task.IsSetup || n.task.IsTeardown {
+		g.setupsAndTeardowns = append(g.setupsAndTeardowns, n)
+	}
+	if n.task.IsTeardown && n.task.TriggerRule != "always" {
+		for _, id := range g.workBefore(n) {
+			listen(g.byID[id], work)
 		}
 	}
 	for _, sequence := range n.sources {

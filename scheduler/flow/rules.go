@@ -5,6 +5,8 @@ import "github.com/baram-dev/baram/models"
 // tally counts upstream instances by how they ended. Removed instances are not counted at all.
 type tally struct {
 	total, success, failed, upstreamFailed, skipped int
+	// cancelled counts those among the skipped whose work is still to do, as a stop of their run skipped them.
+	cancelled int
 	// The same, of the setup tasks among them.
 	setups, setupsSucceeded, setupsSkipped int
 }
@@ -32,6 +34,14 @@ func (t *tally) add(state models.State, isSetup bool, n int) {
 	case models.UpstreamFailed:
 		t.upstreamFailed += n
 	}
+}
+
+// addInstance is add for an instance in its present state.
+func (t *tally) addInstance(i *Instance, n int) {
+	if i.Cancelled() {
+		t.cancelled += n
+	}
+	t.add(i.State, i.Task.IsSetup, n)
 }
 
 func (t tally) done() bool { return t.success+t.failed+t.upstreamFailed+t.skipped == t.total }
@@ -78,6 +88,10 @@ func judge(rule string, up tally) models.State {
 	case "all_done_setup_success":
 		skip = up.done() && up.setups > 0 && up.setupsSkipped == up.setups
 		fail = up.done() && up.setups > 0 && !skip && up.setupsSucceeded == 0
+	}
+	// A rule that lets skipped tasks pass must not build on work that is still to do. A teardown builds on nothing.
+	if up.cancelled > 0 && up.done() && !early && rule != "all_done_setup_success" {
+		skip = true
 	}
 	switch {
 	case fail:

@@ -27,6 +27,9 @@ type Instance struct {
 // pending reports whether the instance waits only for the rules of this package.
 func (i *Instance) pending() bool { return i.State == models.None || i.due }
 
+// HasStarted reports whether the instance has had a try since it was last cleared, or is about to.
+func (i *Instance) HasStarted() bool { return i.FirstStartDate != nil || i.State == models.Queued }
+
 // progress is what a run knows of one task.
 type progress struct {
 	// whole is the only instance of a plain task, or stands for a mapped one that has not expanded; items are by index.
@@ -90,6 +93,17 @@ func (r *Run) Rebase(graph *Graph, now time.Time) {
 	}
 }
 
+// Draft returns a copy of the run on which a change can be tried out.
+func (r *Run) Draft(now time.Time) *Run {
+	var copies []*Instance
+	for i := range r.All() {
+		copies = append(copies, &Instance{TaskInstance: i.TaskInstance})
+	}
+	draft := &Run{pk: r.pk, logicalDate: r.logicalDate}
+	draft.arrange(r.graph, copies, now)
+	return draft
+}
+
 // Fits reports whether the graph has a place for an instance.
 func (g *Graph) Fits(i *Instance) bool {
 	n := g.byID[i.TaskID]
@@ -104,7 +118,7 @@ func (r *Run) arrange(graph *Graph, instances []*Instance, now time.Time) {
 			i.node, i.Task, i.due = nil, nil, false
 			r.strays = append(r.strays, i)
 			if i.State != models.Removed {
-				i.State, i.Wait = models.Removed, nil
+				i.State, i.FailsRun, i.Wait = models.Removed, false, nil
 				r.Touch(i, now)
 			}
 			continue
@@ -179,7 +193,7 @@ func (r *Run) count(i *Instance, n int) {
 	}
 	for _, l := range i.node.listeners {
 		if !l.aligned {
-			r.tasks[l.node.index].heard[l.relation].add(i.State, i.Task.IsSetup, n)
+			r.tasks[l.node.index].heard[l.relation].addInstance(i, n)
 		}
 	}
 	if i.State != models.Success {
@@ -201,14 +215,19 @@ func (r *Run) count(i *Instance, n int) {
 }
 
 // Set moves an instance to a state, and notes who must hear of it.
-func (r *Run) Set(i *Instance, state models.State, now time.Time) {
+func (r *Run) Set(i *Instance, state models.State, now time.Time) { r.set(i, state, false, now) }
+
+// SetFailing is Set for an instance that is to keep its run from success. The state is Failed or Skipped.
+func (r *Run) SetFailing(i *Instance, state models.State, now time.Time) { r.set(i, state, true, now) }
+
+func (r *Run) set(i *Instance, state models.State, failsRun bool, now time.Time) {
 	wasFinal := i.State.Final()
 	if wasFinal || state.Final() {
 		r.count(i, -1)
 		if i.State == models.Success {
 			i.Skips = nil
 		}
-		i.State, i.due = state, false
+		i.State, i.FailsRun, i.due = state, failsRun, false
 		r.count(i, 1)
 		r.tellListeners(i)
 	} else { // No tally tells one unfinished state from another.
@@ -350,13 +369,14 @@ func (p *progress) all() iter.Seq[*Instance] {
 	}
 }
 
-// Outcome returns the run's state once every instance has ended: failed if a leaf failed, as in Airflow.
+// Outcome returns the run's state once every instance has ended: failed if a leaf failed, as in Airflow, or if an
+// instance has FailsRun.
 func (r *Run) Outcome() (state models.State, ended bool) {
 	if r.unfinished > 0 {
 		return models.Running, false
 	}
 	for i := range r.All() {
-		if i.node != nil && i.node.leaf && (i.State == models.Failed || i.State == models.UpstreamFailed) {
+		if i.FailsRun || i.node != nil && i.node.leaf && i.Unsuccessful() {
 			return models.Failed, true
 		}
 	}

@@ -16,6 +16,8 @@ type Facts interface {
 	Past(task *dag.Task) (string, error)
 	// MaxMapLength is the most instances that a task may expand into.
 	MaxMapLength() int
+	// Stopping reports whether the processes of a try that was stopped may still be running.
+	Stopping() bool
 }
 
 // Step is what Settle did beyond changing states.
@@ -94,6 +96,9 @@ func (s *settling) examine(i *Instance) error {
 	if !i.pending() {
 		return nil
 	}
+	if i.AwaitsExits() && s.facts.Stopping() {
+		return nil
+	}
 	verdict := s.verdict(i.node, i.MapIndex)
 	if p := &s.tasks[i.node.index]; verdict == start && i.Task.DependsOnPast && !p.pastMet {
 		reason, err := s.facts.Past(i.Task)
@@ -114,22 +119,42 @@ func (s *settling) examine(i *Instance) error {
 }
 
 func (s *settling) conclude(i *Instance, state models.State) {
-	s.Set(i, state, s.now)
+	if state == models.Skipped && s.followsCancelled(i) {
+		s.SetFailing(i, models.Skipped, s.now)
+	} else {
+		s.Set(i, state, s.now)
+	}
 	s.Concluded = append(s.Concluded, i)
+}
+
+// followsCancelled reports whether an instance that is skipped may be so because of cancelled tasks above it. It is then
+// cancelled too, so that the clear which resumes them resumes it.
+func (r *Run) followsCancelled(i *Instance) bool {
+	heard := r.heard(i.node, i.MapIndex)
+	cancelled := heard[upstream].cancelled + heard[setup].cancelled + heard[source].cancelled
+	return cancelled > 0 && !r.passedOver(i.node, i.MapIndex)
+}
+
+// passedOver reports whether a branch has chosen another way, or the run lies outside the task's own dates.
+func (r *Run) passedOver(n *node, mapIndex int) bool {
+	task := n.task
+	return r.shunned[instanceKey{task.ID, -1}]+r.shunned[instanceKey{task.ID, mapIndex}] > 0 ||
+		task.StartDate != nil && r.logicalDate.Before(*task.StartDate) ||
+		task.EndDate != nil && r.logicalDate.After(*task.EndDate)
 }
 
 // verdict judges one instance of a task, or with index -1 the task as a whole.
 func (r *Run) verdict(n *node, mapIndex int) models.State {
-	task := n.task
-	if r.shunned[instanceKey{task.ID, -1}]+r.shunned[instanceKey{task.ID, mapIndex}] > 0 ||
-		task.StartDate != nil && r.logicalDate.Before(*task.StartDate) ||
-		task.EndDate != nil && r.logicalDate.After(*task.EndDate) {
+	if r.passedOver(n, mapIndex) {
 		return models.Skipped
 	}
 	heard := r.heard(n, mapIndex)
-	setups, rule := judge("all_success", heard[setup]), judge(task.TriggerRule, heard[upstream])
-	if setups.Final() || setups == wait && rule == start {
+	setups, rule := judge("all_success", heard[setup]), judge(n.task.TriggerRule, heard[upstream])
+	switch {
+	case setups.Final():
 		return setups
+	case rule == start && (setups == wait || !heard[work].done()):
+		return wait
 	}
 	return rule
 }
@@ -138,11 +163,11 @@ func (r *Run) verdict(n *node, mapIndex int) models.State {
 func (r *Run) heard(n *node, mapIndex int) [relations]tally {
 	heard := r.tasks[n.index].heard
 	for _, l := range n.alignedTo {
-		state := models.None
 		if other := r.aligned(l.node, mapIndex); other != nil {
-			state = other.State
+			heard[l.relation].addInstance(other, 1)
+		} else {
+			heard[l.relation].add(models.None, l.node.task.IsSetup, 1)
 		}
-		heard[l.relation].add(state, l.node.task.IsSetup, 1)
 	}
 	return heard
 }

@@ -814,16 +814,9 @@ class TaskInstanceTryCollection(Model):
     total_entries: int
 
 
-class TaskInstanceReference(Model):
-    dag_id: str
-    dag_run_id: str
+class ClearedTaskInstance(Model):
     task_id: str
     map_index: int
-    execution_date: AwareDatetime
-
-
-class TaskInstanceReferenceCollection(Model):
-    task_instances: list[TaskInstanceReference]
 
 
 class TaskFailedDependency(Model):
@@ -899,10 +892,22 @@ class ClearTaskInstances(Model):
     dag_run_id: Annotated[str | None, Field(description="One run; excludes start_date and end_date.")] = None
     start_date: Annotated[AwareDatetime | None, Field(description="The earliest logical date.")] = None
     end_date: Annotated[AwareDatetime | None, Field(description="The latest logical date.")] = None
-    only_failed: bool = True
+    only_failed: Annotated[
+        bool,
+        Field(
+            description="Takes the tasks that failed or whose upstream did, and those that were skipped because their run was stopped."
+        ),
+    ] = True
     only_running: bool | None = None
+    try_number: Annotated[
+        int | None,
+        Field(
+            description="The try that is to be cleared, of the one task and run that task_ids and dag_run_id name. If the task has been cleared since, or has gone on to another try, nothing is cleared and the list is empty.",
+            ge=0,
+        ),
+    ] = None
     reset_dag_runs: Annotated[
-        bool | None, Field(description="Queues finished runs again, so that their cleared tasks run.")
+        bool | None, Field(description="Queues finished runs again, so that their cleared tasks run. True unless set.")
     ] = None
     include_upstream: bool | None = None
     include_downstream: bool | None = None
@@ -1034,8 +1039,10 @@ class BackfillProgress(Model):
     queued: int
     running: int
     success: int
-    failed: int
-    skipped: Annotated[int, Field(description="Left alone, because a run exists that reprocess_behavior keeps.")]
+    failed: Annotated[int, Field(description="Includes the dates whose failed run is left alone.")]
+    skipped: Annotated[
+        int, Field(description="Left alone, because a run that has not failed exists, which reprocess_behavior keeps.")
+    ]
 
 
 class Backfill(Model):
@@ -1062,8 +1069,11 @@ class BackfillCollection(Model):
 
 
 class BackfillPlanItem(Model):
+    """state is that of the run that the date already has."""
+
     logical_date: AwareDatetime
     action: Literal["create", "reprocess", "skip"]
+    state: Literal["queued", "running", "success", "failed"] | None = None
 
 
 class BackfillPlan(Model):
@@ -1373,11 +1383,27 @@ class DagStatsCollection(Model):
     total_entries: int
 
 
-class ClearDagRunResult(RootModel[TaskInstanceReferenceCollection | DAGRun]):
-    root: Annotated[
-        TaskInstanceReferenceCollection | DAGRun,
-        Field(description="The task instances for a dry run, otherwise the run."),
-    ]
+class TaskInstanceReference(Model):
+    dag_id: str
+    dag_run_id: str
+    task_id: str
+    map_index: int
+    execution_date: AwareDatetime
+    try_number: Annotated[int | None, Field(description="Its latest try before the change.")] = None
+    action: Annotated[
+        Literal["clear", "mark", "add", "remove"] | None,
+        Field(
+            description="What is done to the instance. A clear adds and removes instances when it moves their run to another version."
+        ),
+    ] = None
+    also_cleared: Annotated[
+        list[ClearedTaskInstance] | None,
+        Field(description="In the answer to a mark of one instance, the others of its run that this has run again."),
+    ] = None
+
+
+class TaskInstanceReferenceCollection(Model):
+    task_instances: list[TaskInstanceReference]
 
 
 class Worker(Model):
@@ -1417,3 +1443,10 @@ class Grid(Model):
     ]
     runs: list[GridRun]
     total_entries: Annotated[int, Field(description="How many runs match.")]
+
+
+class ClearDagRunResult(RootModel[TaskInstanceReferenceCollection | DAGRun]):
+    root: Annotated[
+        TaskInstanceReferenceCollection | DAGRun,
+        Field(description="The task instances for a dry run, otherwise the run."),
+    ]

@@ -24,6 +24,10 @@ class Operations(Transport):
         """Exchange a password for a JWT."""
         return models.AccessToken.model_validate_json(self._send("POST", "/auth/token", body=body))
 
+    def logout(self) -> None:
+        """End the session whose JWT the request carries."""
+        self._send("POST", "/auth/logout")
+
     def get_caller(self) -> models.Caller:
         """Tell who the credentials belong to, and what they may do."""
         return models.Caller.model_validate_json(self._send("GET", "/auth/me"))

@@ -18,6 +18,13 @@ export interface paths {
         /** Exchange a password for a JWT */
         post: operations["login"];
     };
+    "/auth/logout": {
+        /**
+         * End the session whose JWT the request carries
+         * @description The user's other sessions go on. A password or an issued token is no session, and is answered with 400.
+         */
+        post: operations["logout"];
+    };
     "/auth/me": {
         /** Tell who the credentials belong to, and what they may do */
         get: operations["get_caller"];
@@ -152,7 +159,10 @@ export interface paths {
         get: operations["wait_dag_run"];
     };
     "/dags/{dag_id}/dagRuns/{dag_run_id}/cancel": {
-        /** Stop the tasks of a run and fail it */
+        /**
+         * Stop the tasks of a run and fail it
+         * @description A run with teardown tasks stays running until they have ended. A second cancel stops them too.
+         */
         post: operations["cancel_dag_run"];
     };
     "/dags/{dag_id}/dagRuns/{dag_run_id}/clear": {
@@ -1340,6 +1350,20 @@ export interface components {
             map_index: number;
             /** Format: date-time */
             execution_date: string;
+            /** @description Its latest try before the change. */
+            try_number?: number;
+            action?: components["schemas"]["TaskInstanceAction"];
+            /** @description In the answer to a mark of one instance, the others of its run that this has run again. */
+            also_cleared?: components["schemas"]["ClearedTaskInstance"][];
+        };
+        /**
+         * @description What is done to the instance. A clear adds and removes instances when it moves their run to another version.
+         * @enum {string}
+         */
+        TaskInstanceAction: "clear" | "mark" | "add" | "remove";
+        ClearedTaskInstance: {
+            task_id: string;
+            map_index: number;
         };
         TaskInstanceReferenceCollection: {
             task_instances: components["schemas"]["TaskInstanceReference"][];
@@ -1407,10 +1431,15 @@ export interface components {
              * @description The latest logical date.
              */
             end_date?: string;
-            /** @default true */
+            /**
+             * @description Takes the tasks that failed or whose upstream did, and those that were skipped because their run was stopped.
+             * @default true
+             */
             only_failed?: boolean;
             only_running?: boolean;
-            /** @description Queues finished runs again, so that their cleared tasks run. */
+            /** @description The try that is to be cleared, of the one task and run that task_ids and dag_run_id name. If the task has been cleared since, or has gone on to another try, nothing is cleared and the list is empty. */
+            try_number?: number;
+            /** @description Queues finished runs again, so that their cleared tasks run. True unless set. */
             reset_dag_runs?: boolean;
             include_upstream?: boolean;
             include_downstream?: boolean;
@@ -1611,8 +1640,9 @@ export interface components {
             queued: number;
             running: number;
             success: number;
+            /** @description Includes the dates whose failed run is left alone. */
             failed: number;
-            /** @description Left alone, because a run exists that reprocess_behavior keeps. */
+            /** @description Left alone, because a run that has not failed exists, which reprocess_behavior keeps. */
             skipped: number;
         };
         Backfill: {
@@ -1639,11 +1669,13 @@ export interface components {
             backfills: components["schemas"]["Backfill"][];
             total_entries: number;
         };
+        /** @description state is that of the run that the date already has. */
         BackfillPlanItem: {
             /** Format: date-time */
             logical_date: string;
             /** @enum {string} */
             action: "create" | "reprocess" | "skip";
+            state?: components["schemas"]["DagState"];
         };
         BackfillPlan: {
             /** @description The first 1,000, in the order in which they would start. */
@@ -1897,6 +1929,10 @@ export interface components {
             /** @description Pause the DAG after this many failed runs in a row. */
             max_consecutive_failed_dag_runs?: number;
             dagrun_timeout?: components["schemas"]["DocumentDuration"];
+            /** @description Whether the first task that fails for good stops the rest of its run. Teardown tasks still run. */
+            fail_fast?: boolean;
+            /** @description Airflow 2's name for fail_fast. */
+            fail_stop?: boolean;
             /** @description Whether the DAG starts paused when it is first uploaded. */
             is_paused_upon_creation?: boolean;
             /** @description Defaults that a run's conf overrides. */
@@ -2056,6 +2092,8 @@ export interface components {
             retry_exponential_backoff?: boolean;
             max_retry_delay?: components["schemas"]["DocumentDuration"];
             execution_timeout?: components["schemas"]["DocumentDuration"];
+            /** @description The account that runs the task. That of the server or worker unless set. */
+            run_as_user?: string;
             /** @description The pool whose slots the task takes. default_pool unless set. */
             pool?: string;
             /** @description How many slots it takes. */
@@ -2137,7 +2175,7 @@ export interface components {
             max_wait?: components["schemas"]["DocumentDuration"];
             /** @description Log an error in a check, and go on waiting. */
             silent_fail?: boolean;
-            /** @description Skip the task on any error. */
+            /** @description Skip the task on any error of a check. The sensor's timeout still fails it. */
             never_fail?: boolean;
         };
         /** @description The arguments of the operators that call a Python function. */
@@ -2814,6 +2852,22 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["AccessToken"];
                 };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    logout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: Record<string, unknown>;
+                content?: never;
             };
             default: components["responses"]["Failure"];
         };

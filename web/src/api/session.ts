@@ -1,4 +1,4 @@
-import { Baram } from "baram-client";
+import { Baram, unwrap } from "baram-client";
 import { Stored } from "./stored";
 
 /** The path under which the server is offered: empty, or such as /tools/baram. */
@@ -17,5 +17,13 @@ export const baram = new Baram({
     return response;
   },
 });
+
+/** Ends the session on the server, and then forgets it. If the server cannot be reached it stays, so that the user can try again. */
+export async function logOut(): Promise<void> {
+  const result = baram.api.POST("/auth/logout");
+  // A session that has ended already is answered with 401, and a token that was given in its place with 400.
+  if (![400, 401].includes((await result).response.status)) await unwrap(result);
+  token.set("");
+}
 
 token.subscribe(() => (baram.token = token.get()));

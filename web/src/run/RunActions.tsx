@@ -48,7 +48,7 @@ function ClearRun({ path, failed }: { path: RunPath; failed: boolean }): ReactNo
     <Form submit="Clear" action={() => clearTasks(path.dag_id, body, false)} onChange={setValues} disabled={!touched.data?.length}>
       <Check name="only_failed" label="Only the failed tasks" defaultChecked={failed} />
       <Check name="latest" label="Use the latest version of the DAG" defaultChecked />
-      <Touched query={touched} outcome="will run again" />
+      <Touched query={touched} action="clear" outcome="will run again" />
     </Form>
   );
 }

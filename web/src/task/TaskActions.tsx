@@ -64,7 +64,7 @@ function ClearForm(props: Props): ReactNode {
         <Check name="only_failed" label="Only failed tasks" />
         <Check name="latest" label="Use the latest version of the DAG" defaultChecked />
       </fieldset>
-      <Touched query={touched} outcome="will run again" />
+      <Touched query={touched} action="clear" outcome="will run again" />
     </Form>
   );
 }
@@ -74,7 +74,12 @@ function MarkForm({ path, mapIndex }: Props): ReactNode {
   const new_state = values.state as Schemas["UpdateTaskState"];
   const body = { dag_run_id: path.dag_run_id, task_id: path.task_id, new_state, ...reachOf(values) };
   const mark = async (dag_id: string, asked: typeof body, dry_run: boolean): Promise<References> => {
-    if (mapIndex >= 0) return [await unwrap(baram.api.PATCH(`${instanceRoute}/{map_index}`, { params: { path: { ...path, map_index: mapIndex } }, body: { new_state, dry_run } }))];
+    if (mapIndex >= 0) {
+      const params = { path: { ...path, map_index: mapIndex } };
+      const marked = await unwrap(baram.api.PATCH(`${instanceRoute}/{map_index}`, { params, body: { new_state, dry_run } }));
+      const cleared = (marked.also_cleared ?? []).map((other) => ({ ...marked, ...other, action: "clear" as const }));
+      return marked.action ? [marked, ...cleared] : [];
+    }
     return (await unwrap(baram.api.POST("/dags/{dag_id}/updateTaskInstancesState", { params: { path: { dag_id } }, body: { ...asked, dry_run } }))).task_instances;
   };
   const touched = useDryRun(path, body, mark);
@@ -82,7 +87,7 @@ function MarkForm({ path, mapIndex }: Props): ReactNode {
     <Form submit="Mark" action={() => mark(path.dag_id, body, false)} onChange={setValues} disabled={!touched.data?.length}>
       <Choice label="New state" name="state" options={[["success", "Success"], ["failed", "Failed"], ["skipped", "Skipped"]]} />
       {mapIndex < 0 && <Reach />}
-      <Touched query={touched} outcome={`will be marked ${new_state}`} />
+      <Touched query={touched} action="mark" outcome={`will be marked ${new_state}`} />
     </Form>
   );
 }

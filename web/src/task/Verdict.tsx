@@ -32,7 +32,7 @@ function Cause({ task }: { task: Instance }): ReactNode {
 const inWords = new Intl.ListFormat("en-GB");
 
 function Rerun({ task }: { task: Instance }): ReactNode {
-  const body = { ...clearing({ path: task, mapIndex: task.map_index }), include_downstream: true };
+  const body = { ...clearing({ path: task, mapIndex: task.map_index }), include_downstream: true, try_number: task.try_number, run_on_latest_version: false };
   const touched = useDryRun(pathOf(task), body, clearTasks).data;
   const others = [...new Set(touched?.map(({ task_id }) => task_id))].filter((id) => id !== task.task_id);
   const listed = others.length > 5 ? [...others.slice(0, 4), `${others.length - 4} more`] : others;
@@ -40,7 +40,7 @@ function Rerun({ task }: { task: Instance }): ReactNode {
   return (
     <Notice kind="error" action={button}>
       <Cause task={task} />
-      <small>Rerun clears {touched ? inWords.format(["this task", ...listed]) : "…"}.</small>
+      <small>Rerun clears {touched ? inWords.format(["this task", ...listed]) : "…"}, on the version that the run has.</small>
     </Notice>
   );
 }

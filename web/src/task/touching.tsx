@@ -19,15 +19,27 @@ export function useDryRun<Body>(path: { dag_id: string }, body: Body, send: (dag
 
 const mostListed = 500;
 
-export function Touched({ query, outcome }: { query: UseQueryResult<References>; outcome: string }): ReactNode {
+const actions = { clear: "runs again", mark: "is marked", add: "is new, and runs", remove: "is removed" };
+
+/** Lists what a dry run foretells. `outcome` describes the instances that get `action`, and each other one says its own. */
+export function Touched({ query, action, outcome }: { query: UseQueryResult<References>; action: keyof typeof actions; outcome: string }): ReactNode {
+  const isOther = (task: References[number]): boolean => task.action !== action;
   return (
     <div className="preview">
       <Loaded query={query}>
         {(tasks) => (
           <>
-            <b>{count(tasks.length, "task instance")} {outcome}</b>
+            <b>
+              {count(tasks.filter((task) => !isOther(task)).length, "task instance")} {outcome}
+              {tasks.some(isOther) && `, and ${count(tasks.filter(isOther).length, "other")} will change`}
+            </b>
             <ul tabIndex={0}>
-              {tasks.slice(0, mostListed).map((task, i) => <li key={i}><span>{instanceName(task)}</span><span className="muted clip">{task.dag_run_id}</span></li>)}
+              {tasks.slice(0, mostListed).map((task, i) => (
+                <li key={i}>
+                  <span>{instanceName(task)}{task.action && isOther(task) && ` ${actions[task.action]}`}</span>
+                  <span className="muted clip">{task.dag_run_id}</span>
+                </li>
+              ))}
               {tasks.length > mostListed && <li className="muted">and {(tasks.length - mostListed).toLocaleString("en")} more</li>}
             </ul>
           </>

@@ -53,7 +53,7 @@ function BackfillForm({ dag }: { dag: Dag }): ReactNode {
           {({ runs, total_entries }) => (
             <div className="preview">
               <b>{count(total_entries, "logical date")}{total_entries > runs.length && `; the first ${runs.length}:`}</b>
-              <ul tabIndex={0}>{runs.map((run) => <li key={run.logical_date}><Time at={run.logical_date} /><span className="muted">{outcomes[run.action]}</span></li>)}</ul>
+              <ul tabIndex={0}>{runs.map((run) => <li key={run.logical_date}><Time at={run.logical_date} /><span className="muted">{run.state ? `${run.state}, ${outcomes[run.action]}` : outcomes[run.action]}</span></li>)}</ul>
             </div>
           )}
         </Loaded>

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import datetime as dt
 import json
 import time
@@ -21,6 +22,11 @@ from ..helpers import as_list, at_most_one, attributes, make_kwargs_callable
 from .basic import EmptyOperator
 from .sensors import StatelessSensor
 
+_ABSENT = "absent"  # The state that the server gives for a run that does not exist.
+
+# How often this process has made each request for a run. The server takes an equal request for a repeat unless told.
+_requests_made: collections.Counter[str] = collections.Counter()
+
 
 def _states(states: Iterable[Any] | None) -> list[str]:
     return [str(state or "none") for state in as_list(states)]
@@ -30,6 +36,8 @@ def _is_over(watch: dict[str, Any]) -> bool:
     """Tells whether what is watched is in an allowed state, and raises if it is in a failed or skipped one."""
     verdict = server.call("verdict", watch=watch)
     subject = " ".join(filter(None, [watch["dag_id"], verdict.get("run_id"), verdict.get("task_id")]))
+    if verdict["status"] == "failed" and verdict["state"] == _ABSENT:
+        raise AirflowException(f"{subject} was deleted: clear this task to start another run")
     if verdict["status"] == "failed":
         raise AirflowException(f"{subject} is in the state {verdict['state']}, which is among failed_states")
     if verdict["status"] == "skipped":
@@ -77,12 +85,13 @@ class TriggerDagRunOperator(BaseOperator):
         self.allowed_states = _states(allowed_states or ["success"])
         self.failed_states = _states(["failed"] if failed_states is None else failed_states)
         self.deferrable = deferrable
-        self._baram_ignored += ["fail_when_dag_is_paused"] if fail_when_dag_is_paused else []
+        self.fail_when_dag_is_paused = fail_when_dag_is_paused
 
     def execute(self, context: Context) -> None:
         waits_freely = self._baram_alone(context)
         run_id = (waits_freely and context["ti"].assignment.get("memo")) or self._trigger(context)
         watch = {"dag_id": self.trigger_dag_id, "run_id": run_id, **attributes(self, "allowed_states", "failed_states")}
+        watch["failed_states"] = [*self.failed_states, _ABSENT]
         while self.wait_for_completion and not _is_over(watch):
             if waits_freely:
                 raise AirflowRescheduleException(timezone.utcnow() + dt.timedelta(days=1), watch=watch, memo=run_id)
@@ -95,19 +104,25 @@ class TriggerDagRunOperator(BaseOperator):
             "logical_date": timezone.as_datetime(self.logical_date).isoformat() if self.logical_date else None,
             "conf": json.loads(self.conf) if isinstance(self.conf, str) else self.conf or {},
             "reset": self.reset_dag_run,
+            "fail_if_paused": self.fail_when_dag_is_paused,
         }
+        identity = repr([request[name] for name in ("dag_id", "run_id", "logical_date", "conf")])
+        earlier = _requests_made[identity]
+        _requests_made[identity] += 1
         try:
-            run = server.call("trigger_run", trigger=request)
+            run = server.call("trigger_run", trigger={**request, "earlier": earlier})
         except DagRunAlreadyExists as error:
             if self.skip_when_already_exists:
                 raise AirflowSkipException(str(error)) from None
             raise
         self.log.info("Triggered run %s of %s", run["run_id"], self.trigger_dag_id)
         context["ti"].xcom_push("trigger_run_id", run["run_id"])
+        context["ti"].xcom_push("trigger_logical_date_iso", timezone.parse(run["logical_date"]).isoformat())
         return str(run["run_id"])
 
     def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
-        if not (isinstance(self.conf or {}, dict) and isinstance(self.wait_for_completion, bool)):
+        has_plain_arguments = isinstance(self.conf or {}, dict) and isinstance(self.wait_for_completion, bool)
+        if not has_plain_arguments or self.fail_when_dag_is_paused:
             return None
         flags = ("reset_dag_run", "skip_when_already_exists", "allowed_states", "failed_states")
         return "trigger_dag_run", attributes(self, *TriggerDagRunOperator.template_fields, *flags)

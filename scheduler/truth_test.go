@@ -1,0 +1,265 @@
+package scheduler
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/models"
+)
+
+// history is a seeded sequence of triggers, cancels, clears, marks, uploads and results. Its DAGs have no branch, its
+// tasks never skip themselves, and nothing is marked skipped. So every task is meant to run, and whatever is skipped
+// was stopped.
+type history struct {
+	*rig
+	*rand.Rand
+	runIDs []string
+	// excused holds the instances that need no successful try to be a success, since a user has said so.
+	excused map[string]bool
+}
+
+func TestAGreenRunHasDoneItsWorkAndADryRunTellsTheTruth(t *testing.T) {
+	t.Parallel()
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			t.Parallel()
+			store := testdb.Database{DataDir: t.TempDir()}.Open(t)
+			h := &history{rig: newRig(t, store), Rand: rand.New(rand.NewPCG(seed, 1)), excused: map[string]bool{}}
+			h.onStart = h.checkTeardownStart
+			h.upload()
+			h.triggerOne()
+			for range 150 {
+				h.step()
+				h.checkGreenRuns()
+			}
+			h.finishByDefaultClears()
+		})
+	}
+}
+
+func (h *history) step() {
+	key := RunKey{"d", h.runIDs[len(h.runIDs)-1-h.IntN(min(len(h.runIDs), 3))]}
+	switch h.IntN(24) {
+	case 0:
+		h.triggerOne()
+	case 1, 2:
+		_, _ = try(h.rig, CancelRun{key}) // It is refused if the run has ended.
+	case 3, 4, 5:
+		h.clear(Clear{Selection: h.selection(key), OnlyFailed: h.IntN(2) == 0, KeepVersion: h.IntN(3) == 0, ResetRuns: true})
+	case 6, 7:
+		h.mark(MarkTasks{Selection: h.selection(key), State: []models.State{models.Success, models.Failed}[h.IntN(2)]})
+	case 8:
+		h.markRun(key, []models.State{models.Success, models.Failed, models.Queued}[h.IntN(3)])
+	case 9:
+		h.upload()
+	case 10:
+		h.pass(time.Duration(h.IntN(80)) * time.Minute)
+	case 11:
+		h.crash()
+	default:
+		if len(h.launches) > 0 {
+			h.finish(h.launches[h.IntN(len(h.launches))], h.IntN(5) > 0)
+		}
+	}
+}
+
+func (h *history) triggerOne() {
+	h.runIDs = append(h.runIDs, fmt.Sprint("run", len(h.runIDs)))
+	h.trigger("d", h.runIDs[len(h.runIDs)-1])
+}
+
+func (h *history) finish(l *launch, succeeds bool) {
+	result := protocol.Result{Status: protocol.Failed, Error: "it broke"}
+	if succeeds {
+		result = protocol.Result{Status: protocol.Succeeded, XComs: []protocol.XCom{{Key: protocol.ReturnValue, Value: json.RawMessage("[1, 2]")}}}
+	}
+	h.report(l, result)
+}
+
+// upload makes a DAG with some of the tasks t0 to t5, of which some may lie between a setup and a teardown.
+func (h *history) upload() {
+	fields := []string{"", "dagrun_timeout: 1h", "fail_fast: true"}[h.IntN(3)]
+	rules := []string{"all_success", "all_success", "all_done", "none_failed"}
+	if fields == "fail_fast: true" {
+		rules = rules[:1]
+	}
+	hasSetup := h.IntN(2) == 0
+	var tasks, ids []string
+	for n := range 6 {
+		if n > 0 && h.IntN(4) == 0 {
+			continue
+		}
+		upstream := slices.DeleteFunc(slices.Clone(ids), func(string) bool { return h.IntN(2) == 0 })
+		rule := rules[h.IntN(len(rules))]
+		if hasSetup && n == 0 {
+			upstream, rule = []string{"setup"}, "all_success"
+		}
+		mapping := []string{"", "", "", "expand: {cwd: [a, b]}"}[h.IntN(4)]
+		tasks = append(tasks, fmt.Sprintf("t%d upstream: [%s], trigger_rule: %s, retries: %d, retry_delay: 5m, %s",
+			n, strings.Join(upstream, ", "), rule, h.IntN(2), mapping))
+		ids = append(ids, fmt.Sprint("t", n))
+	}
+	if hasSetup {
+		tasks = append(tasks, "setup is_setup: true", "teardown is_teardown: true, upstream: [setup, "+ids[len(ids)-1]+"]")
+	}
+	upload := Upload{Bundle: "default", DAGs: []UploadedDAG{h.compile(document("d", fields, tasks...))}, DryRun: true}
+	foretold := do(h.rig, upload).DAGs[0]
+	upload.DryRun = false
+	done := do(h.rig, upload).DAGs[0]
+	h.equal([]any{done.Changed, done.Version}, []any{foretold.Changed, foretold.Version})
+	h.equal(rows[models.DAG](h.rig, "dag_id", "")[0].Version, foretold.Version)
+}
+
+func (h *history) selection(key RunKey) Selection {
+	s := Selection{DagID: "d", RunID: key.RunID, Downstream: h.IntN(2) == 0, Upstream: h.IntN(5) == 0, Past: h.IntN(5) == 0}
+	if h.IntN(4) > 0 {
+		s.TaskIDs = []string{fmt.Sprint("t", h.IntN(6))}
+	}
+	if len(s.TaskIDs) > 0 && h.IntN(4) == 0 {
+		s.MapIndexes = []int{h.IntN(2)}
+	}
+	return s
+}
+
+// instances reads all task instances from the database, by run and name.
+func (h *history) instances() map[string]models.TaskInstance {
+	runIDs := map[int64]string{}
+	for _, run := range rows[models.Run](h.rig, "id", "") {
+		runIDs[run.ID] = run.RunID
+	}
+	found := map[string]models.TaskInstance{}
+	for _, i := range rows[models.TaskInstance](h.rig, "run_pk", "") {
+		found[runIDs[i.RunPK]+"."+name(i.TaskID, i.MapIndex)] = i
+	}
+	return found
+}
+
+func (h *history) clear(command Clear) {
+	h.compareWithDryRun("", func(dry bool) ([]Affected, error) {
+		command.DryRun = dry
+		return try(h.rig, command)
+	})
+}
+
+func (h *history) mark(command MarkTasks) {
+	h.compareWithDryRun(command.State, func(dry bool) ([]Affected, error) {
+		command.DryRun = dry
+		return try(h.rig, command)
+	})
+}
+
+// compareWithDryRun holds a dry run to what the real call changes in the database. The DAG is paused meanwhile, so that
+// the tasks which the change lets start are not taken for part of it.
+func (h *history) compareWithDryRun(markAs models.State, send func(dry bool) ([]Affected, error)) {
+	do(h.rig, SetPaused{[]string{"d"}, true})
+	before := h.instances()
+	foretold, dryErr := send(true)
+	h.equal(h.states(h.instances()), h.states(before))
+	answered, err := send(false)
+	h.equal([]any{answered, err}, []any{foretold, dryErr})
+
+	listed := map[string]Action{}
+	for _, a := range foretold {
+		listed[a.RunID+"."+name(a.TaskID, a.MapIndex)] = a.Action
+	}
+	changed := map[string]Action{}
+	for id, after := range h.instances() {
+		earlier, existed := before[id]
+		wasThere, isThere := existed && earlier.State != models.Removed, after.State != models.Removed
+		switch {
+		case isThere && !wasThere:
+			changed[id] = Added
+		case wasThere && !isThere:
+			changed[id] = Removed
+		case after.Clears != earlier.Clears:
+			changed[id] = Cleared
+		case earlier.State == models.Scheduled && after.State == models.None: // It waits as before, for its rule to be judged again.
+		case after.State != earlier.State:
+			h.equal(after.State, markAs)
+			changed[id] = Marked
+		}
+		if action, ok := changed[id]; ok {
+			h.excused[id] = action == Marked
+		}
+	}
+	h.equal(changed, listed)
+	do(h.rig, SetPaused{[]string{"d"}, false})
+}
+
+func (h *history) states(instances map[string]models.TaskInstance) map[string]string {
+	states := map[string]string{}
+	for id, i := range instances {
+		states[id] = fmt.Sprint(i.State, i.Clears)
+	}
+	return states
+}
+
+func (h *history) markRun(key RunKey, state models.State) {
+	do(h.rig, MarkRun{key, state})
+	for id, i := range h.instances() {
+		if state == models.Success && strings.HasPrefix(id, key.RunID+".") && i.State.Final() {
+			h.excused[id] = true
+		}
+	}
+}
+
+// checkGreenRuns allows a green run only tasks that ran, that a user marked, or that a real failure kept from running.
+func (h *history) checkGreenRuns() {
+	attempts := map[string]models.Attempt{}
+	for _, a := range rows[models.Attempt](h.rig, "id", "") {
+		attempts[a.ID] = a
+	}
+	green := map[int64]bool{}
+	for _, run := range rows[models.Run](h.rig, "id", "state = ?", models.Success) {
+		green[run.ID] = true
+	}
+	for id, i := range h.instances() {
+		last := attempts[i.AttemptID]
+		failedByItself := last.Error == "it broke" || last.Error == "the server was restarted while the task ran"
+		switch {
+		case !green[i.RunPK], h.excused[id], i.State == models.Removed, i.State == models.UpstreamFailed:
+		case i.State == models.Success && last.State == models.Success, i.State == models.Failed && failedByItself:
+		default:
+			h.t.Fatalf("%s is %s (%s) in a green run", id, i.State, last.Error)
+		}
+	}
+}
+
+// checkTeardownStart is called as a launch starts.
+func (h *history) checkTeardownStart(started *launch) {
+	for _, l := range h.launches {
+		if started.TaskID == "teardown" && l.Run.RunID == started.Run.RunID && l.stopped != "" {
+			h.t.Errorf("the teardown of %s started while %s was still stopping", l.Run.RunID, l.TaskID)
+		}
+	}
+}
+
+// finishByDefaultClears shows that whatever has happened, one clear of the failed tasks leaves no work undone.
+func (h *history) finishByDefaultClears() {
+	finishAll := func() {
+		for range 50 {
+			h.succeedAll()
+			if len(h.loop.runs) == 0 {
+				return
+			}
+			h.pass(5 * time.Minute)
+		}
+		h.t.Fatal("the runs never end")
+	}
+	finishAll()
+	h.clear(Clear{Selection: Selection{DagID: "d"}, OnlyFailed: true, ResetRuns: true, KeepVersion: true})
+	finishAll()
+	h.checkGreenRuns()
+	for id, i := range h.instances() {
+		if i.State != models.Success && i.State != models.Removed {
+			h.t.Errorf("%s is left %s", id, i.State)
+		}
+	}
+}
