@@ -69,10 +69,7 @@ func (e exchange) perform(ctx context.Context, l *Launch, data json.RawMessage) 
 	if err != nil {
 		return nil, false, err
 	}
-	if conn.Password != "" {
-		l.Secrets.Add(basicCredentials(conn))
-	}
-	client, err := newHTTPClient(conn, e.Options)
+	client, err := newHTTPClient(conn, e.Options, l.Secrets)
 	if err != nil {
 		return nil, false, err
 	}
@@ -90,7 +87,7 @@ func (e exchange) perform(ctx context.Context, l *Launch, data json.RawMessage) 
 		return nil, false, err
 	}
 	l.Logf("The server answered %d with %d bytes", response.StatusCode, len(response.Body))
-	return response, response.StatusCode < http.StatusBadRequest || client.options.Is("check_response", false), nil
+	return response, response.StatusCode < http.StatusBadRequest || !client.options.checkResponse, nil
 }
 
 // request sends text as it is, and an object as a form, or as JSON if the Content-Type says so. A GET has it in its query.

@@ -4,77 +4,84 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"mime"
 	"net"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/text/encoding/charmap"
 
-	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/operators/extra"
 	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/secrets/mask"
 	"github.com/baram-dev/baram/internal/templates"
 )
 
-// httpOptions are the names that extra_options takes. Any other name in a connection's extra is a header, as in Airflow.
-var httpOptions = []string{
-	"allow_redirects", "cert", "check_response", "max_redirects", "proxies", "proxy", "stream", "timeout", "trust_env",
-	"verify", "verify_ssl",
-}
-
-// httpClient sends requests to the address of an http connection.
+// httpClient sends requests to the address of an http connection, as Airflow's HttpHook does through the requests package.
 type httpClient struct {
 	http.Client
-	base    string
-	header  http.Header // the connection's own, which may be credentials
-	options extra.Fields
+	base            string
+	login, password string
+	header          http.Header // the connection's own, which may be credentials
+	options         httpOptions
+	// secrets learns the credentials that the client makes.
+	secrets *mask.Masker
 }
 
-func newHTTPClient(conn protocol.Connection, options extra.Fields) (*httpClient, error) {
+func newHTTPClient(conn protocol.Connection, options extra.Fields, secrets *mask.Masker) (*httpClient, error) {
 	fields, err := extra.Of(conn)
 	if err != nil {
 		return nil, err
 	}
-	c := &httpClient{header: http.Header{}, options: fields}
-	if c.base, err = baseAddress(conn); err != nil {
+	c := &httpClient{login: conn.Login, password: conn.Password, header: http.Header{}, secrets: secrets}
+	c.base, err = baseAddress(conn)
+	if err != nil {
 		return nil, err
 	}
-	for name := range fields {
-		if !slices.Contains(httpOptions, name) {
+	c.options, err = readHTTPOptions(fields, options)
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range fields {
+		if !slices.Contains(httpOptionNames, name) && !isNull(value) {
 			c.header.Set(name, fields.Text(name))
 		}
 	}
-	if conn.Login != "" {
-		c.header.Set("Authorization", "Basic "+basicCredentials(conn))
-	}
-	for name, value := range options {
-		if !slices.Contains(httpOptions, name) {
-			return nil, fmt.Errorf("extra_options has no option %q: it takes %s", name, strings.Join(httpOptions, ", "))
-		}
-		c.options[name] = value
-	}
-	if c.Timeout, err = httpTimeout(c.options); err != nil {
+	c.Jar, err = cookiejar.New(nil)
+	if err != nil {
 		return nil, err
 	}
 	c.CheckRedirect = c.redirect
-	c.Transport, err = httpTransport(c.options)
+	c.Transport, err = c.options.transport()
 	return c, err
 }
 
-func basicCredentials(conn protocol.Connection) string {
-	return base64.StdEncoding.EncodeToString([]byte(conn.Login + ":" + conn.Password))
+// setBasicAuth writes the credentials in Latin-1, as requests does. Those that requests would refuse go in UTF-8.
+func (c *httpClient) setBasicAuth(request *http.Request, login, password string) {
+	pair, err := charmap.ISO8859_1.NewEncoder().String(login + ":" + password)
+	if err != nil {
+		pair = login + ":" + password
+	}
+	encoded := base64.StdEncoding.EncodeToString([]byte(pair))
+	c.secrets.Add(password, encoded)
+	request.Header.Set("Authorization", "Basic "+encoded)
+}
+
+// useNetrc gives a request that has no credentials those that the machine keeps for its host.
+func (c *httpClient) useNetrc(request *http.Request) {
+	if !c.options.trustEnv || request.Header.Get("Authorization") != "" || request.URL.User != nil {
+		return
+	}
+	login, password := netrcLogin(request.URL.Hostname())
+	if login+password != "" {
+		c.setBasicAuth(request, login, password)
+	}
 }
 
 func baseAddress(conn protocol.Connection) (string, error) {
@@ -101,71 +108,47 @@ func baseAddress(conn protocol.Connection) (string, error) {
 	return base.String(), nil
 }
 
-// httpTimeout adds up a pair of times to connect and to read, since here one limit holds for the whole request.
-func httpTimeout(options extra.Fields) (time.Duration, error) {
-	var pair [2]dag.Duration
-	var err error
-	if text := options.Text("timeout"); text != "" && !options.Decode("timeout", &pair) {
-		if pair[0], err = dag.ParseDuration(text); err != nil {
-			return 0, fmt.Errorf("the option timeout: %w", err)
-		}
-	}
-	return time.Duration(pair[0] + pair[1]), nil
-}
-
-func httpTransport(options extra.Fields) (*http.Transport, error) {
-	authorities := cmp.Or(options.Text("verify"), options.Text("verify_ssl"))
-	verify, err := strconv.ParseBool(authorities)
-	if err == nil {
-		authorities = ""
-	} else {
-		verify = true
-	}
-	var identity [2]string
-	if !options.Decode("cert", &identity) {
-		identity[0] = options.Text("cert")
-	}
-	config, err := extra.TLS(authorities, identity[0], identity[1])
-	if err != nil {
-		return nil, err
-	}
-	config.InsecureSkipVerify = !verify
-
-	var proxies map[string]string
-	_ = options.Decode("proxies", &proxies) || options.Decode("proxy", &proxies)
-	return &http.Transport{
-		TLSClientConfig: config, DisableKeepAlives: true,
-		Proxy: func(r *http.Request) (*url.URL, error) {
-			if proxy := proxies[r.URL.Scheme]; proxy != "" {
-				return url.Parse(proxy)
-			}
-			if options.Is("trust_env", false) {
-				return nil, nil
-			}
-			return http.ProxyFromEnvironment(r)
-		},
-	}, nil
-}
-
-// redirect keeps the connection's credentials from any other server, and from a fall to plain HTTP.
+// redirect corrects the request that Go has made from the first one.
 func (c *httpClient) redirect(next *http.Request, earlier []*http.Request) error {
-	if c.options.Is("allow_redirects", false) {
+	if !c.options.allowRedirects {
 		return http.ErrUseLastResponse
 	}
-	limit, err := strconv.Atoi(c.options.Text("max_redirects"))
-	if err != nil {
-		limit = 30
+	if len(earlier) > c.options.maxRedirects {
+		return fmt.Errorf("gave up after %d redirects", c.options.maxRedirects)
 	}
-	if len(earlier) > limit {
-		return fmt.Errorf("gave up after %d redirects", limit)
+	first, last := earlier[0], earlier[len(earlier)-1]
+	if next.Response.StatusCode == http.StatusMovedPermanently && last.Method != http.MethodPost {
+		next.Method = last.Method // Go turns a DELETE into a GET, which would succeed and delete nothing.
 	}
-	if first := earlier[0].URL; next.URL.Host != first.Host || first.Scheme == "https" && next.URL.Scheme != "https" {
-		next.Header.Del("Authorization")
-		for name := range c.header {
-			next.Header.Del(name)
+	next.URL.RawQuery = requote(next.URL.RawQuery)
+	if first.Header.Get("Referer") == "" {
+		next.Header.Del("Referer") // Go puts the last address there, whose query may hold a key.
+	}
+
+	// Once the way has led to another server, that server chooses the next requests, so none of them gets the credentials.
+	next.Header["Authorization"] = first.Header["Authorization"] // Go drops it if the host's name only changes its case.
+	chain := append(slices.Clone(earlier), next)
+	for i, request := range chain[1:] {
+		if !sameServer(chain[i].URL, request.URL) {
+			next.Header.Del("Authorization")
+			next.Header.Del("Cookie")
+			for name := range c.header {
+				next.Header.Del(name)
+			}
 		}
 	}
+	c.useNetrc(next)
 	return nil
+}
+
+// sameServer also holds for a step up from HTTP to HTTPS on their usual ports.
+func sameServer(from, to *url.URL) bool {
+	endpoint := func(address *url.URL) string {
+		usualPort := map[string]string{"http": "80", "https": "443"}[address.Scheme]
+		return address.Scheme + ":" + cmp.Or(address.Port(), usualPort)
+	}
+	stepsUp := endpoint(from) == "http:80" && endpoint(to) == "https:443"
+	return strings.EqualFold(from.Hostname(), to.Hostname()) && (endpoint(from) == endpoint(to) || stepsUp)
 }
 
 var unfitForURL = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[^\w\-.~:/?#\[\]@!$&'()*+,;=]`)
@@ -190,42 +173,33 @@ func (c *httpClient) request(ctx context.Context, method, endpoint string, heade
 	if err != nil {
 		return nil, err
 	}
+	request.URL = request.URL.ResolveReference(request.URL) // This resolves . and .. in the path.
 	request.Header.Set("User-Agent", "Baram")
+	request.Header.Set("Accept", "*/*")
+	request.Header.Set("Accept-Encoding", "gzip, deflate")
 	maps.Copy(request.Header, c.header)
 	for name, value := range headers {
 		request.Header.Set(name, strings.TrimSpace(value))
 	}
+	if c.login != "" {
+		c.setBasicAuth(request, c.login, c.password)
+	}
+	c.useNetrc(request)
 	request.Host = request.Header.Get("Host")
 	return request, nil
 }
 
-var errLongResponse = errors.New("the response is too long")
-
-// send returns the response with its body in UTF-8.
 func (c *httpClient) send(request *http.Request, limit int) (*templates.Response, error) {
 	response, err := c.Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
-	if err != nil {
-		return nil, fmt.Errorf("read the response: %w", err)
-	}
-	if len(body) > limit {
-		return nil, errLongResponse
-	}
-	_, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
-	encoding, err := htmlindex.Get(parameters["charset"])
-	if err != nil {
-		encoding = unicode.UTF8
-	}
-	body, _, err = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body)
-	return &templates.Response{StatusCode: response.StatusCode, Header: response.Header, Body: body}, err
+	return readResponse(response, limit)
 }
 
 func testHTTP(ctx context.Context, conn protocol.Connection) error {
-	client, err := newHTTPClient(conn, nil)
+	client, err := newHTTPClient(conn, nil, &mask.Masker{})
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func TestHTTPFailure(t *testing.T) {
 		`endpoint: json, response_check: "response.status_code == 1"`:  "between {{ and }}",
 		`response_filter: "{{ response.json() }}"`:                     "render response_filter",
 		`endpoint: endless, max_response_size: 10000`:                  "over the limit of 10000 bytes",
-		`endpoint: silent, extra_options: {timeout: [0.02, 0.02]}`:     "Timeout",
+		`endpoint: silent, extra_options: {timeout: [0.02, 0.02]}`:     "timeout",
 		`endpoint: silent, execution_timeout: 0.05`:                    "execution_timeout",
 		`endpoint: "redirect?to=x", extra_options: {max_redirects: 0}`: "after 0 redirects",
 		`extra_options: {timeot: 1}`:                                   `no option "timeot"`,
