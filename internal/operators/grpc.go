@@ -78,7 +78,11 @@ func dialGRPC(conn protocol.Connection) (*grpc.ClientConn, error) {
 	}
 	security := insecure.NewCredentials()
 	switch kind := strings.ToUpper(fields.Text("auth_type")); kind {
-	case "", "NO_AUTH":
+	case "NO_AUTH":
+	case "":
+		if fields.Text("credential_pem_file")+fields.Text("cert") != "" {
+			return nil, fmt.Errorf("connection %q names a certificate and no auth_type: set that to TLS", conn.ID)
+		}
 	case "SSL", "TLS":
 		config, err := extra.TLS(fields.Text("credential_pem_file"), fields.Text("cert"), fields.Text("key"))
 		if err != nil {
@@ -89,8 +93,11 @@ func dialGRPC(conn protocol.Connection) (*grpc.ClientConn, error) {
 		return nil, fmt.Errorf("connection %q has the auth_type %s: use NO_AUTH or TLS, and send a token in metadata", conn.ID, kind)
 	}
 	target := conn.Host
-	if conn.Port != 0 {
-		target = net.JoinHostPort(conn.Host, strconv.Itoa(conn.Port))
+	if strings.Contains(target, ":") && net.ParseIP(target) != nil {
+		target = "[" + target + "]"
+	}
+	if conn.Port != 0 { // The host may be one of gRPC's own targets, such as dns:///name.
+		target += ":" + strconv.Itoa(conn.Port)
 	}
 	return grpc.NewClient(target, grpc.WithTransportCredentials(security), grpc.WithDisableServiceConfig())
 }

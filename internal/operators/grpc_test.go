@@ -95,3 +95,18 @@ func TestGRPCServers(t *testing.T) {
 	}
 	b.Run(b.Task(healthCheck)).Succeeds(t, `{"status":"SERVING"}`)
 }
+
+func TestGRPCConnections(t *testing.T) {
+	t.Parallel()
+	b, server := newBench(t), newGRPCServer(t)
+	reflection.RegisterV1(server)
+	conn := serveGRPC(t, server)
+	conn.Host = "dns:///" + conn.Host
+	b.Connections["grpc_default"] = conn
+	b.Run(b.Task(healthCheck+"execution_timeout: 20")).Succeeds(t, `{"status":"SERVING"}`)
+
+	// The call, with any token in its metadata, would otherwise go in the clear.
+	conn.Extra = `{"credential_pem_file": "authority.pem"}`
+	b.Connections["grpc_default"] = conn
+	b.Run(b.Task(healthCheck)).Fails(t, "no auth_type")
+}
