@@ -19,24 +19,32 @@ type sqlBench struct {
 	kind string
 }
 
+var sqlAddresses = map[string]func(testing.TB) string{
+	"postgres": testdb.PostgresURL, "mysql": testdb.MySQLURL,
+	"sqlite": func(t testing.TB) string { return "sqlite:///" + filepath.Join(t.TempDir(), "a%20b%3F.db") },
+}
+
+func newSQLBench(t *testing.T, kind string) sqlBench {
+	b := sqlBench{runnertest.New(t, runner.Options{Limits: operators.Limits{XCom: 1 << 20}}), kind}
+	conn, err := connuri.Parse("db", sqlAddresses[kind](t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.Connections["db"] = conn
+	b.run("create table t (id int primary key, name varchar(200))", "").Succeeds(t, "")
+	return b
+}
+
 func eachDatabase(t *testing.T, test func(t *testing.T, b sqlBench)) {
 	t.Parallel()
-	for kind, address := range map[string]func(testing.TB) string{
-		"postgres": testdb.PostgresURL, "mysql": testdb.MySQLURL,
-		"sqlite": func(t testing.TB) string { return "sqlite:///" + filepath.Join(t.TempDir(), "a%20b%3F.db") },
-	} {
-		t.Run(kind, func(t *testing.T) {
-			t.Parallel()
-			b := sqlBench{runnertest.New(t, runner.Options{Limits: operators.Limits{XCom: 1 << 20}}), kind}
-			conn, err := connuri.Parse("db", address(t))
-			if err != nil {
-				t.Fatal(err)
-			}
-			b.Connections["db"] = conn
-			b.run("create table t (id int primary key, name varchar(200))", "").Succeeds(t, "")
-			test(t, b)
-		})
+	for kind := range sqlAddresses {
+		t.Run(kind, func(t *testing.T) { onDatabase(t, kind, test) })
 	}
+}
+
+func onDatabase(t *testing.T, kind string, test func(t *testing.T, b sqlBench)) {
+	t.Parallel()
+	test(t, newSQLBench(t, kind))
 }
 
 func (b sqlBench) task(sql, fields string) protocol.Assignment {

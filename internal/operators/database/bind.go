@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -18,6 +18,10 @@ type binder struct {
 	named      map[string]json.RawMessage
 	// used counts the positional values that have been taken. Once all are, the next statement starts over.
 	used int
+	// formats is set if %% means %. Python's drivers format the whole text, so that holds even inside quotes.
+	formats bool
+	// quotedMark is set once %s has been seen inside quotes.
+	quotedMark bool
 }
 
 // placeholder stands for the value of a name, or at a position from 1, or with neither for the next value.
@@ -34,24 +38,48 @@ func newBinder(dialect templates.Mode, parameters json.RawMessage) (*binder, err
 	return b, nil
 }
 
-func (b *binder) bind(tokens []string) (s Statement, err error) {
-	if len(b.positional)+len(b.named) == 0 {
-		return Statement{SQL: strings.TrimSpace(strings.Join(tokens, ""))}, nil
-	}
-	var sql strings.Builder
-	var seen []placeholder
-	percents, next := false, b.used%max(1, len(b.positional))
-	for len(tokens) > 0 {
-		p, n := b.placeholder(tokens)
-		if n == 0 {
-			if n = 1; len(tokens) > 1 && tokens[0] == "%" && tokens[1] == "%" {
-				n = 2
+func (b *binder) hasValues() bool { return len(b.positional)+len(b.named) > 0 }
+
+// survey finds out, from all the statements of a text, whether it is written for Python's formatting.
+func (b *binder) survey(pieces []*piece) {
+	var percents, others bool
+	for _, p := range pieces {
+		for i, token := range p.tokens {
+			_, length := b.placeholder(p.tokens[i:])
+			if length > 0 {
+				percents = percents || token == "%"
+				others = others || token != "%"
 			}
-			sql.WriteString(strings.Join(tokens[:n], ""))
-			tokens = tokens[n:]
+		}
+	}
+	b.formats = b.hasValues() && (percents || !others && b.dialect != templates.SQLite)
+}
+
+func (b *binder) bind(tokens []string) (Statement, error) {
+	var (
+		s           Statement
+		shown, sent strings.Builder
+		// before holds the last two tokens that are not blank, in capitals and nearest first.
+		before [2]string
+	)
+	next := b.used % max(1, len(b.positional))
+	for len(tokens) > 0 {
+		p, length := b.placeholder(tokens)
+		if length == 0 || !b.hasValues() {
+			text, length, err := b.plain(tokens)
+			if err != nil {
+				return s, err
+			}
+			shown.WriteString(text)
+			sent.WriteString(text)
+			if strings.TrimSpace(text) != "" {
+				before = [2]string{strings.ToUpper(text), before[0]}
+			}
+			tokens = tokens[length:]
 			continue
 		}
-		percents, tokens = percents || tokens[0] == "%", tokens[n:]
+		shown.WriteString(strings.Join(tokens[:length], ""))
+		tokens = tokens[length:]
 		if p == (placeholder{}) {
 			next++
 			p.position, b.used = next, next
@@ -62,21 +90,58 @@ func (b *binder) bind(tokens []string) (s Statement, err error) {
 		if err != nil {
 			return s, err
 		}
-		if b.dialect != templates.PostgreSQL {
-			s.args = append(s.args, spread(&sql, value)...)
-			continue
+		if b.dialect == templates.PostgreSQL {
+			literal, err := postgresLiteral(value, before, firstWord(tokens))
+			if err != nil {
+				return s, err
+			}
+			sent.WriteString(literal)
+		} else {
+			s.args = append(s.args, b.spread(&sent, value)...)
 		}
-		// PostgreSQL takes two expressions for the same, as GROUP BY needs, only if they use the same number.
-		if !slices.Contains(seen, p) {
-			seen, s.args = append(seen, p), append(s.args, value)
-		}
-		fmt.Fprintf(&sql, "$%d", slices.Index(seen, p)+1)
+		before = [2]string{}
 	}
-	// Python's drivers format the whole text, so beside their placeholders a % is doubled even inside quotes.
-	if s.SQL = strings.TrimSpace(sql.String()); percents {
-		s.SQL = strings.ReplaceAll(s.SQL, "%%", "%")
-	}
+	s.SQL, s.sent = strings.TrimSpace(shown.String()), strings.TrimSpace(sent.String())
 	return s, nil
+}
+
+func firstWord(tokens []string) string {
+	for _, token := range tokens {
+		if strings.TrimSpace(token) != "" {
+			return token
+		}
+	}
+	return ""
+}
+
+var (
+	// percentMark matches %%, %s and %(name)s.
+	percentMark = regexp.MustCompile(`%%|%(?:\((\w+)\))?s`)
+	opensQuotes = regexp.MustCompile("^['\"`$]")
+)
+
+// plain returns the text of the first token, which is no placeholder, and how many tokens that takes.
+func (b *binder) plain(tokens []string) (text string, length int, err error) {
+	text = tokens[0]
+	switch {
+	case !b.formats:
+		return text, 1, nil
+	case text == "%" && len(tokens) > 1 && tokens[1] == "%":
+		return "%", 2, nil
+	case opensQuotes.MatchString(text):
+		for _, match := range percentMark.FindAllStringSubmatch(text, -1) {
+			if _, isParameter := b.named[match[1]]; isParameter && match[1] != "" {
+				return "", 0, insideQuotes(match[0])
+			}
+			b.quotedMark = b.quotedMark || match[0] == "%s"
+		}
+	}
+	return strings.ReplaceAll(text, "%%", "%"), 1, nil
+}
+
+// insideQuotes refuses what Python's drivers would fill in. A value could end the quotes, and the mark may be a trigger's text.
+func insideQuotes(mark string) error {
+	return fmt.Errorf("%s stands inside quotes, where no parameter is bound: move it out of them, as in %[1]s * interval '1 day'", mark)
 }
 
 // placeholder reads the one that the tokens begin with, and returns how many it takes, or 0.
@@ -115,11 +180,16 @@ func (b *binder) value(p placeholder) (json.RawMessage, error) {
 	}
 }
 
-// spread writes the marks for a value on a database without arrays. A list becomes (?, ?), as IN takes it.
-func spread(sql *strings.Builder, value json.RawMessage) []json.RawMessage {
-	var items []json.RawMessage
+// spread writes the marks for a value on a database without arrays, and returns what they stand for. A list becomes (?, ?),
+// as IN takes it.
+func (b *binder) spread(sql *strings.Builder, value json.RawMessage) []json.RawMessage {
+	items, isList := asList(value)
+	_, isInteger := native(value).(int64)
 	switch {
-	case value[0] != '[' || json.Unmarshal(value, &items) != nil:
+	case isInteger && b.dialect == templates.MySQL:
+		// As mysqlclient sends it. Bound on the server, it could not be a length in DDL or a column's number in ORDER BY.
+		sql.WriteString(" " + string(value) + " ")
+	case !isList:
 		sql.WriteString("?")
 		return []json.RawMessage{value}
 	case len(items) == 0:
@@ -131,7 +201,10 @@ func spread(sql *strings.Builder, value json.RawMessage) []json.RawMessage {
 }
 
 func (b *binder) finish() error {
-	if b.used > 0 && b.used < len(b.positional) {
+	switch {
+	case b.used < len(b.positional) && b.quotedMark:
+		return insideQuotes("%s")
+	case b.used > 0 && b.used < len(b.positional):
 		return fmt.Errorf("parameters has %d values, and the SQL has placeholders for only %d", len(b.positional), b.used)
 	}
 	return nil

@@ -87,7 +87,7 @@ func (s *Session) Run(ctx context.Context, statement Statement, rows Rows) error
 	switch {
 	case statement.kind == begins && s.inTransaction && s.dialect == templates.SQLite:
 		return nil // The others only warn of a second BEGIN.
-	case !s.inTransaction && !s.autocommit && statement.kind != begins:
+	case !s.inTransaction && !s.autocommit && statement.kind != begins && statement.kind != configures:
 		if err := s.begin(ctx, statement); err != nil {
 			return err
 		}
@@ -105,9 +105,9 @@ func (s *Session) begin(ctx context.Context, first Statement) error {
 		return nil // It has autocommit off, which outlasts the commit that comes with each DDL statement.
 	case s.dialect == templates.SQLite && first.kind != reads:
 		// A transaction that reads before it writes does not wait for another writer, but fails.
-		return s.link.run(ctx, Statement{SQL: "BEGIN IMMEDIATE"}, nil)
+		return s.link.run(ctx, command("BEGIN IMMEDIATE", begins), nil)
 	}
-	return s.link.run(ctx, Statement{SQL: "BEGIN"}, nil)
+	return s.link.run(ctx, command("BEGIN", begins), nil)
 }
 
 // Commit commits what is open.
@@ -115,7 +115,7 @@ func (s *Session) Commit(ctx context.Context) error {
 	if !s.inTransaction {
 		return nil
 	}
-	if err := s.Run(ctx, Statement{SQL: "COMMIT", kind: ends}, nil); err != nil {
+	if err := s.Run(ctx, command("COMMIT", ends), nil); err != nil {
 		return fmt.Errorf("commit: %w", err)
 	}
 	return nil
@@ -135,5 +135,5 @@ func Test(ctx context.Context, conn protocol.Connection) error {
 		return err
 	}
 	defer s.Close()
-	return s.Run(ctx, Statement{SQL: query}, nil)
+	return s.Run(ctx, command(query, reads), nil)
 }

@@ -51,6 +51,12 @@ func openMySQL(ctx context.Context, conn protocol.Connection, fields extra.Field
 		l.close()
 		return nil, err
 	}
+	if first := fields.Text("init_command"); first != "" {
+		if err := l.run(ctx, command(first, other), nil); err != nil {
+			l.close()
+			return nil, fmt.Errorf("run its init_command: %w", err)
+		}
+	}
 	return l, nil
 }
 

@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,6 +29,9 @@ var postgresExtras = []string{
 	"sslrootcert", "sslsni", "target_session_attrs",
 }
 
+// unsupportedPostgresExtras choose the server or protect the way to it in libpq, so passing over one would not be safe.
+var unsupportedPostgresExtras = []string{"hostaddr", "requirepeer", "service", "sslcrl", "sslcrldir"}
+
 type postgres struct {
 	conn  *pgconn.PgConn
 	types *pgtype.Map
@@ -38,8 +41,13 @@ func openPostgres(ctx context.Context, conn protocol.Connection, fields extra.Fi
 	if conn.Host == "" {
 		return nil, errors.New("it has no host: set it to the server's name, or to the folder of its socket")
 	}
+	for _, name := range unsupportedPostgresExtras {
+		if fields.Text(name) != "" {
+			return nil, fmt.Errorf("the extra %s is not supported: remove it, or use the provider's operator in a Python file", name)
+		}
+	}
 	// Of two settings with one name the later wins. Templates are escaped for standard_conforming_strings.
-	settings := "application_name=baram connect_timeout=60 client_encoding=UTF8 standard_conforming_strings=on datestyle=ISO"
+	settings := "application_name=baram connect_timeout=60 client_encoding=UTF8 standard_conforming_strings=on"
 	set := func(name, value string) {
 		if value != "" {
 			settings += " " + name + "='" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(value) + "'"
@@ -64,6 +72,27 @@ func openPostgres(ctx context.Context, conn protocol.Connection, fields extra.Fi
 	return postgres{connected, pgtype.NewMap()}, err
 }
 
+// align has the server read a statement as Baram has read it, and answer in the forms that Baram reads. Any statement can
+// change the settings for that.
+func (p postgres) align(ctx context.Context, s Statement) error {
+	// Only at these two characters do the two settings disagree on where a string ends.
+	if p.conn.ParameterStatus("standard_conforming_strings") != "on" && strings.Contains(s.SQL, `\'`) {
+		return errors.New(`it has \' while standard_conforming_strings is off, so a value could leave its quotes: leave that setting on`)
+	}
+	var settings string
+	if p.conn.ParameterStatus("client_encoding") != "UTF8" {
+		settings += "SET client_encoding = UTF8;"
+	}
+	// This keeps the database's order of day and month, which a setting sent on connecting would replace.
+	if !strings.HasPrefix(p.conn.ParameterStatus("DateStyle"), "ISO") {
+		settings += "SET datestyle = ISO;"
+	}
+	if settings == "" {
+		return nil
+	}
+	return p.conn.Exec(ctx, settings).Close()
+}
+
 // close waits for the request to cancel, which pgconn sends in the background when a statement's context ends.
 func (p postgres) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), parting)
@@ -79,14 +108,10 @@ func (p postgres) run(ctx context.Context, s Statement, rows Rows) error {
 	// Closing a result reads it to its end, so one that is abandoned has to be cancelled first.
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	if len(s.args) > 0 {
-		values, types := make([][]byte, len(s.args)), make([]uint32, len(s.args))
-		for i, arg := range s.args {
-			values[i], types[i] = postgresParameter(arg)
-		}
-		return explain(p.read(p.conn.ExecParams(ctx, s.SQL, values, types, nil, nil), rows, abandon))
+	if err := p.align(ctx, s); err != nil {
+		return err
 	}
-	results := p.conn.Exec(ctx, s.SQL)
+	results := p.conn.Exec(ctx, s.sent)
 	var err error
 	for err == nil && results.NextResult() {
 		err = p.read(results.ResultReader(), rows, abandon)
@@ -118,40 +143,6 @@ func explain(err error) error {
 	return err
 }
 
-// postgresParameter gives a value the type that it would have as a literal. Text has none, and fits any column.
-func postgresParameter(value json.RawMessage) (text []byte, oid uint32) {
-	var items []json.RawMessage
-	if value[0] == '[' && json.Unmarshal(value, &items) == nil {
-		elements := make([]string, len(items))
-		for i, item := range items {
-			element, _ := postgresParameter(item)
-			switch {
-			case element == nil:
-				elements[i] = "NULL"
-			case item[0] == '[':
-				elements[i] = string(element)
-			default:
-				elements[i] = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(string(element)) + `"`
-			}
-		}
-		return []byte("{" + strings.Join(elements, ",") + "}"), 0
-	}
-	switch v := native(value).(type) {
-	case string:
-		return append([]byte{}, v...), 0
-	case bool:
-		return value, pgtype.BoolOID
-	case float64:
-		return value, pgtype.NumericOID
-	case int64:
-		if v < math.MinInt32 || v > math.MaxInt32 {
-			return value, pgtype.Int8OID
-		}
-		return value, pgtype.Int4OID
-	}
-	return nil, 0
-}
-
 var shortOffset = regexp.MustCompile(`(:\d\d(?:\.\d+)?[-+]\d\d)$`)
 
 func (p postgres) cell(oid uint32, text []byte) json.RawMessage {
@@ -171,18 +162,35 @@ func (p postgres) cell(oid uint32, text []byte) json.RawMessage {
 			return toJSON(raw)
 		}
 	}
-	if known, ok := p.types.TypeForOID(oid); ok {
-		var array pgtype.Array[pgtype.Text]
-		if codec, ok := known.Codec.(*pgtype.ArrayCodec); ok &&
-			p.types.Scan(pgtype.TextArrayOID, pgtype.TextFormatCode, text, &array) == nil && len(array.Dims) <= 1 {
-			items := make([]json.RawMessage, len(array.Elements))
-			for i, element := range array.Elements {
-				if element.Valid {
-					items[i] = p.cell(codec.ElementType.OID, append([]byte{}, element.String...))
-				}
-			}
-			return toJSON(items)
-		}
+	if array, isArray := p.array(oid, text); isArray {
+		return array
 	}
 	return toJSON(string(text))
+}
+
+// array gives a list, and for each further dimension a list of lists.
+func (p postgres) array(oid uint32, text []byte) (_ json.RawMessage, isArray bool) {
+	known, found := p.types.TypeForOID(oid)
+	if !found {
+		return nil, false
+	}
+	codec, isArray := known.Codec.(*pgtype.ArrayCodec)
+	var array pgtype.Array[pgtype.Text]
+	if !isArray || p.types.Scan(pgtype.TextArrayOID, pgtype.TextFormatCode, text, &array) != nil {
+		return nil, false
+	}
+	items := make([]json.RawMessage, len(array.Elements))
+	for i, element := range array.Elements {
+		if element.Valid {
+			items[i] = p.cell(codec.ElementType.OID, append([]byte{}, element.String...))
+		}
+	}
+	for depth := len(array.Dims) - 1; depth > 0; depth-- {
+		var lists []json.RawMessage
+		for list := range slices.Chunk(items, int(array.Dims[depth].Length)) {
+			lists = append(lists, toJSON(list))
+		}
+		items = lists
+	}
+	return toJSON(items), true
 }

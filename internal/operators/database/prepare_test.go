@@ -15,7 +15,7 @@ func prepared(text string, dialect templates.Mode, parameters string) string {
 	}
 	var shown []string
 	for _, s := range statements {
-		shown = append(shown, strings.TrimSuffix(fmt.Sprintf("%s %s", s.SQL, s.args), " []"))
+		shown = append(shown, strings.TrimSuffix(fmt.Sprintf("%s %s", s.sent, s.args), " []"))
 	}
 	return strings.Join(shown, " | ")
 }
@@ -54,12 +54,12 @@ func TestBind(t *testing.T) {
 		dialect                templates.Mode
 		text, parameters, want string
 	}{
-		{templates.PostgreSQL, `f(%s, '%s', a ? b, 5 %%s, '%%')`, `[1]`, `f($1, '%s', a ? b, 5 %s, '%') [1]`},
-		{templates.PostgreSQL, `f(%(b)s, %(a)s::int, %(b)s)`, `{"a":1,"b":2,"c":3}`, `f($1, $2::int, $1) [2 1]`},
-		{templates.PostgreSQL, `f($2, '%%'); g($1)`, `[1,2]`, `f($1, '%%') [2] | g($1) [1]`},
+		{templates.PostgreSQL, `f(%s, '%s', a ? b, 5 %%s, '%%')`, `[1]`, `f( 1 , '%s', a ? b, 5 %s, '%')`},
+		{templates.PostgreSQL, `f(%(b)s, %(a)s::int, %(b)s)`, `{"a":1,"b":2,"c":3}`, `f( 2 ,  1 ::int,  2 )`},
+		{templates.PostgreSQL, `f($2, '%%'); g($1)`, `[1,2]`, `f( 2 , '%%') | g( 1 )`},
 		{templates.PostgreSQL, `f(%s, '%%')`, `null`, `f(%s, '%%')`},
-		{templates.MySQL, `f(%s); g(?)`, `[1,2]`, `f(?) [1] | g(?) [2]`},
-		{templates.MySQL, `f(%s, %s); x; g(%s, %s)`, `[1,2]`, `f(?, ?) [1 2] | x | g(?, ?) [1 2]`},
+		{templates.MySQL, `f(%s); g(?)`, `["a",2]`, `f(?) ["a"] | g( 2 )`},
+		{templates.MySQL, `f(%s, %s); x; g(%s, %s)`, `[1.5,2.5]`, `f(?, ?) [1.5 2.5] | x | g(?, ?) [1.5 2.5]`},
 		{templates.MySQL, `a in %(a)s or @a`, `{"a":[1,"b"]}`, `a in (?, ?) or @a [1 "b"]`},
 		{templates.SQLite, `f(:a, @a, ':a')`, `{"a":null}`, `f(?, ?, ':a') [null null]`},
 		{templates.SQLite, `f(?, ?)`, `[1]`, `the SQL has more placeholders than the 1 in parameters`},

@@ -2,6 +2,7 @@ package database
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,10 +11,13 @@ import (
 
 // Statement is SQL that is ready to send.
 type Statement struct {
+	// SQL is the statement as it was written, without the values of its parameters.
 	SQL string
 	// Line is where it starts in its text, from 1.
 	Line int
 
+	// sent is what the server gets, and args are the values that the server binds to it.
+	sent string
 	args []json.RawMessage
 	kind kind
 }
@@ -26,7 +30,14 @@ const (
 	reads
 	begins
 	ends
+	// configures is one of SQLite's that do nothing, or fail, inside a transaction.
+	configures
 )
+
+// command returns a statement of Baram's own.
+func command(sql string, meaning kind) Statement {
+	return Statement{SQL: sql, sent: sql, kind: meaning}
+}
 
 // piece is the tokens of one statement, from its first word on.
 type piece struct {
@@ -49,13 +60,19 @@ func Prepare(text string, dialect templates.Mode, parameters json.RawMessage, sp
 		return nil, err
 	}
 	var statements []Statement
-	for _, p := range cut(text, dialect, split) {
+	pieces := cut(text, dialect, split)
+	b.survey(pieces)
+	for _, p := range pieces {
+		if dialect == templates.PostgreSQL && p.copiesThroughClient() {
+			return nil, fmt.Errorf("the COPY at line %d needs a client to send or take the data: run it with psql in a command", p.line)
+		}
 		s, err := b.bind(p.tokens)
 		if err != nil {
 			return nil, err
 		}
-		if s.Line = p.line; split {
-			s.kind = p.kind()
+		s.Line = p.line
+		if split {
+			s.kind = p.kind(dialect)
 		}
 		statements = append(statements, s)
 	}
@@ -121,8 +138,16 @@ func (p *piece) isRoutine() bool {
 	return false
 }
 
-func (p *piece) kind() kind {
+func (p *piece) copiesThroughClient() bool {
+	return p.words[0] == "COPY" && slices.ContainsFunc(p.tokens, func(token string) bool {
+		return strings.EqualFold(token, "STDIN") || strings.EqualFold(token, "STDOUT")
+	})
+}
+
+func (p *piece) kind(dialect templates.Mode) kind {
 	switch verb := p.words[0]; {
+	case dialect == templates.SQLite && slices.Contains([]string{"PRAGMA", "VACUUM", "ATTACH", "DETACH"}, verb):
+		return configures
 	case verb == "SELECT":
 		return reads
 	case verb == "BEGIN" && !p.isRoutine(), verb == "START" && slices.Contains(p.words, "TRANSACTION"):

@@ -34,7 +34,7 @@ func (l standard) run(ctx context.Context, s Statement, rows Rows) error {
 	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	results, err := l.conn.QueryContext(ctx, s.SQL, args...)
+	results, err := l.conn.QueryContext(ctx, s.sent, args...)
 	if err != nil {
 		return err
 	}
