@@ -3,12 +3,15 @@ package operators
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,6 +25,9 @@ type sparkArgs struct {
 	ApplicationArgs texts   `json:"application_args"`
 	Conf            textMap `json:"conf"`
 	Env             textMap `json:"env_vars"`
+	PropertiesFile  string  `json:"properties_file"`
+	Principal       string  `json:"principal"`
+	Keytab          string  `json:"keytab"`
 	Queue           string  `json:"yarn_queue"`
 	DeployMode      string  `json:"deploy_mode"`
 	Binary          string  `json:"spark_binary"`
@@ -35,7 +41,6 @@ var sparkOptions = []struct {
 }{
 	{"name", "--name", false},
 	{"java_class", "--class", false},
-	{"properties_file", "--properties-file", true},
 	{"files", "--files", true},
 	{"py_files", "--py-files", true},
 	{"archives", "--archives", true},
@@ -49,8 +54,6 @@ var sparkOptions = []struct {
 	{"executor_cores", "--executor-cores", false},
 	{"executor_memory", "--executor-memory", false},
 	{"driver_memory", "--driver-memory", false},
-	{"keytab", "--keytab", true},
-	{"principal", "--principal", false},
 	{"proxy_user", "--proxy-user", false},
 }
 
@@ -59,7 +62,33 @@ func sparkSubmit(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	if err := l.Render(ctx, &args); err != nil {
 		return nil, err
 	}
-	conn, err := l.connection(ctx, args.ConnID)
+	job, err := args.newJob(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	words, err := args.command(l, job)
+	if err != nil {
+		return nil, err
+	}
+	l.Logf("Running: %s %s", job.cluster.binary, strings.Join(withoutSecrets(words), " "))
+
+	exit, err := l.run(ctx, process.Command{Path: job.cluster.binary, Args: words, Env: job.env, Output: io.MultiWriter(l.Log, job)})
+	switch {
+	case err != nil:
+	case exit.Code != 0:
+		err = l.exitError("spark-submit", exit, job.complaint)
+	default:
+		err = job.outcome(ctx, l)
+	}
+	if err != nil && job.mayRun() {
+		job.kill(ctx, l)
+	}
+	return nil, err
+}
+
+// newJob lays the task's arguments over its connection.
+func (a sparkArgs) newJob(ctx context.Context, l *Launch) (*sparkJob, error) {
+	conn, err := l.connection(ctx, a.ConnID)
 	if err != nil {
 		return nil, err
 	}
@@ -67,58 +96,93 @@ func sparkSubmit(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	cluster.deployMode, cluster.queue = cmp.Or(args.DeployMode, cluster.deployMode), cmp.Or(args.Queue, cluster.queue)
-	if cluster.binary, err = exec.LookPath(cmp.Or(args.Binary, cluster.binary)); err != nil {
+	cluster.deployMode = cmp.Or(a.DeployMode, cluster.deployMode)
+	cluster.queue = cmp.Or(a.Queue, cluster.queue)
+	cluster.binary, err = exec.LookPath(cmp.Or(a.Binary, cluster.binary))
+	if err != nil {
 		return nil, fmt.Errorf("install Spark on %s, or set spark_binary: %w", l.Hostname, err)
 	}
-	words, err := args.command(l, cluster)
+
+	propertiesFile := l.uploaded(a.PropertiesFile)
+	job := &sparkJob{
+		cluster:   cluster,
+		env:       append(process.Environ(), a.Env.pairs()...),
+		inCluster: cluster.runsDriver(a.Conf, a.Env, propertiesFile),
+	}
+	conf, err := a.properties(job)
 	if err != nil {
 		return nil, err
 	}
-	shown := slices.Clone(words)
-	for i, word := range shown {
-		if name, _, ok := strings.Cut(word, "="); ok && mask.Sensitive(name) {
-			shown[i] = name + "=" + mask.Hidden
-		}
+	for _, pair := range conf.pairs() {
+		job.settings = append(job.settings, "--conf", pair)
 	}
-	l.Logf("Running: %s %s", cluster.binary, strings.Join(shown, " "))
-
-	job := &sparkJob{cluster: cluster, env: append(process.Environ(), args.Env.pairs()...)}
-	exit, err := l.run(ctx, process.Command{Path: cluster.binary, Args: words, Env: job.env, Output: io.MultiWriter(l.Log, job)})
-	switch {
-	case err != nil:
-		job.kill(ctx, l)
-		return nil, err
-	case exit.Code != 0:
-		return nil, l.exitError("spark-submit", exit, job.complaint)
+	if propertiesFile != "" {
+		job.settings = append(job.settings, "--properties-file", propertiesFile)
 	}
-	return nil, job.outcome()
+	return job, nil
 }
 
-func (a sparkArgs) command(l *Launch, cluster sparkCluster) ([]string, error) {
+// properties adds to conf what carries env_vars to the driver, and what has spark-submit wait for the driver's end.
+func (a sparkArgs) properties(job *sparkJob) (textMap, error) {
+	conf := textMap{}
+	maps.Copy(conf, a.Conf)
+	setDefault := func(name, value string) {
+		if _, isSet := conf[name]; !isSet {
+			conf[name] = value
+		}
+	}
+	switch job.cluster.manager() {
+	case sparkOnYARN:
+		for name, value := range a.Env {
+			setDefault("spark.yarn.appMasterEnv."+name, value)
+		}
+	case sparkOnKubernetes:
+		for name, value := range a.Env {
+			setDefault("spark.kubernetes.driverEnv."+name, value)
+		}
+		if job.cluster.namespace != "" {
+			setDefault("spark.kubernetes.namespace", job.cluster.namespace)
+		}
+		const wait = "spark.kubernetes.submission.waitAppCompletion"
+		setDefault(wait, "true")
+		if job.inCluster && !strings.EqualFold(conf[wait], "true") {
+			return nil, Fatal(errors.New("the task cannot learn how its driver ends: remove " + wait + " from conf"))
+		}
+	case sparkStandalone:
+		if job.inCluster && len(a.Env) > 0 {
+			return nil, errors.New("a standalone cluster gives env_vars to no driver: pass the values in conf or application_args")
+		}
+		// Airflow waits whatever conf says.
+		conf["spark.standalone.submit.waitAppCompletion"] = "true"
+	}
+	return conf, nil
+}
+
+// keytabFile gives the task's keytab, or else writes the connection's into the scratch folder.
+func (a sparkArgs) keytabFile(l *Launch, cluster sparkCluster) (string, error) {
+	if a.Keytab != "" || cluster.keytab == "" {
+		return l.uploaded(a.Keytab), nil
+	}
+	content, err := base64.StdEncoding.DecodeString(cluster.keytab)
+	if err != nil {
+		return "", fmt.Errorf("the extra keytab of connection %q must be the file's content in base64: %w", a.ConnID, err)
+	}
+	scratch, err := l.Scratch()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(scratch, "connection.keytab")
+	return path, os.WriteFile(path, content, 0o600)
+}
+
+func (a sparkArgs) command(l *Launch, job *sparkJob) ([]string, error) {
 	if a.Application == "" || strings.HasPrefix(a.Application, "-") {
 		return nil, fmt.Errorf("application is %q: it must name a jar or a Python file", a.Application)
 	}
-	conf, variable := textMap{}, ""
-	switch {
-	case cluster.manager() == "yarn":
-		variable = "spark.yarn.appMasterEnv."
-	case cluster.manager() == "k8s":
-		variable = "spark.kubernetes.driverEnv."
-		if cluster.namespace != "" {
-			conf["spark.kubernetes.namespace"] = cluster.namespace
-		}
-	case cluster.deployMode == "cluster" && len(a.Env) > 0:
-		return nil, errors.New("a standalone cluster gives env_vars to no driver: pass the values in conf or application_args")
-	case cluster.deployMode == "cluster":
-		conf["spark.standalone.submit.waitAppCompletion"] = "true"
+	keytab, err := a.keytabFile(l, job.cluster)
+	if err != nil {
+		return nil, err
 	}
-	for name, value := range a.Env {
-		if variable != "" {
-			conf[variable+name] = value
-		}
-	}
-	maps.Copy(conf, a.Conf)
 
 	var words []string
 	add := func(flag, value string) {
@@ -126,12 +190,12 @@ func (a sparkArgs) command(l *Launch, cluster sparkCluster) ([]string, error) {
 			words = append(words, flag, value)
 		}
 	}
-	add("--master", cluster.master)
-	add("--deploy-mode", cluster.deployMode)
-	add("--queue", cluster.queue)
-	for _, pair := range conf.pairs() {
-		add("--conf", pair)
-	}
+	add("--master", job.cluster.master)
+	add("--deploy-mode", job.cluster.deployMode)
+	add("--queue", job.cluster.queue)
+	words = append(words, job.settings...)
+	add("--keytab", keytab)
+	add("--principal", cmp.Or(a.Principal, job.cluster.principal))
 	for _, option := range sparkOptions {
 		values := strings.Split(asText(l.args[option.argument]), ",")
 		for i, value := range values {
@@ -146,4 +210,24 @@ func (a sparkArgs) command(l *Launch, cluster sparkCluster) ([]string, error) {
 		words = append(words, "--verbose")
 	}
 	return append(append(words, l.uploaded(a.Application)), a.ApplicationArgs...), nil
+}
+
+// withoutSecrets hides what follows a sensitive name in a command: `--password x`, `a.secret=x` or `url?user=a&password=x`.
+func withoutSecrets(words []string) []string {
+	shown := slices.Clone(words)
+	for i, word := range words {
+		parts := strings.FieldsFunc(word, func(r rune) bool { return r == '=' || r == ' ' })
+		name := slices.IndexFunc(parts, mask.Sensitive)
+		switch {
+		case name < 0:
+		case name < len(parts)-1:
+			end := strings.Index(word, parts[name]) + len(parts[name]) + 1
+			if shown[i] != mask.Hidden {
+				shown[i] = word[:end] + mask.Hidden
+			}
+		case strings.HasPrefix(parts[name], "-") && i+1 < len(words):
+			shown[i+1] = mask.Hidden
+		}
+	}
+	return shown
 }

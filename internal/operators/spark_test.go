@@ -68,6 +68,9 @@ var (
 	kubernetes = protocol.Connection{Host: "k8s://https://127.0.0.1", Port: 6443, Extra: `{"deploy-mode": "cluster", "namespace": "jobs"}`}
 )
 
+const killOnKubernetes = "spark-submit --master k8s://https://127.0.0.1:6443 --conf spark.kubernetes.namespace=jobs " +
+	"--conf spark.kubernetes.submission.waitAppCompletion=true --kill jobs:a-1-driver"
+
 func TestSparkCommand(t *testing.T) {
 	b := clusterBench(t, yarn, "")
 	report := b.Run(b.Task(`operator: spark_submit, application: "hdfs:///a.jar", java_class: A, application_args: [--day, "{{ ds }}"],
@@ -89,7 +92,7 @@ func TestSparkDriverInACluster(t *testing.T) {
 	}{
 		{yarn, "Submitted application application_17_0042", "yarn application -kill application_17_0042"},
 		{standalone, "Driver successfully submitted as driver-20240310-0001", "spark-class org.apache.spark.deploy.Client kill spark://127.0.0.1:7077 driver-20240310-0001"},
-		{kubernetes, "Waiting for application a with submission ID jobs:a-1-driver to finish...", "spark-submit --master k8s://https://127.0.0.1:6443 --kill jobs:a-1-driver"},
+		{kubernetes, "Waiting for application a with submission ID jobs:a-1-driver to finish...", killOnKubernetes},
 	} {
 		b := clusterBench(t, c.conn, "echo '"+c.started+"'; sleep 600")
 		a := b.Task(task)
