@@ -4215,6 +4215,10 @@ components:
             env: {type: object, additionalProperties: {type: string}, description: Variables for the task.}
             node_selector: {type: object, additionalProperties: {type: string}, description: Labels that the node must have.}
             pod_override: {type: object, additionalProperties: {}, description: Any part of a pod's manifest.}
+            unsupported:
+              type: array
+              items: {type: string}
+              description: Set by Baram. What a Python file asks of the pod that cannot be done. Any entry fails the task in a pod.
         max_active_tis_per_dag: {type: integer, minimum: 1, description: 'How many instances may run at once, across all runs.'}
         max_active_tis_per_dagrun: {type: integer, minimum: 1, description: How many mapped instances may run at once in one run.}
         do_xcom_push: {type: boolean, description: Whether the result is kept as the XCom return_value. True unless set.}

@@ -43,3 +43,22 @@ plain()
 	expectText(t, "the log", pods.Log("provider", 1), "[base] from provider")
 	n.awaitNone("pods")
 }
+
+func TestAnExecutorConfigThatCannotBeCarriedFailsOnlyInAPod(t *testing.T) {
+	t.Parallel()
+	s := newNamespace(t).serve()
+	reply := s.TryUpload("", map[string]string{"large.py": `
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("large", schedule=None, default_args={"executor_config": {"pod_template_file": "large.yaml"}}):
+    BashOperator(task_id="in_a_pod", bash_command="true")
+    BashOperator(task_id="local", bash_command="true", executor="LocalExecutor")
+`})
+	if reply.Status != http.StatusOK {
+		t.Fatal(reply.Body)
+	}
+	run := s.Trigger("large", nil)
+	expectFailure(t, run, "in_a_pod", "pod_template_file")
+	run.Await("local", "success")
+}

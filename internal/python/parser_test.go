@@ -147,12 +147,16 @@ func TestExecutorConfigTakesTheDocumentsForm(t *testing.T) {
 	b := newBench(t)
 	file := inDAG(`BashOperator(task_id="a", bash_command="true", executor_config={
     "pod_override": {"spec": {"priorityClassName": "low"}}, "pod_template_file": "big.yaml",
-    "KubernetesExecutor": {"image": "etl:2", "limit_cpu": 2, "labels": {"team": "data"}, "volumes": [], "envs": {"KEY": Variable.get("api_token")}}})`)
+    "KubernetesExecutor": {"image": "etl:2", "limit_cpu": 2, "labels": {"team": "data"}, "cmds": ["x"],
+        "envs": {"KEY": Variable.get("api_token")}, "volumes": [{"name": "v"}], "volume_mounts": [{"name": "v", "mountPath": "/v"}],
+        "configmaps": ["c"], "image_pull_secrets": "a,b"}})`)
 	b.Variables["api_token"] = "hunter2-hunter2"
-	holds(t, dag.Problems(b.compile(file).Warnings).Error(),
-		"ignores pod_template_file in executor_config", "ignores volumes in executor_config", "a secret in executor_config")
+	refusals := []string{"pod_template_file is not read", "cmds in KubernetesExecutor is not supported", "env.KEY holds a secret"}
+	holds(t, dag.Problems(b.compile(file).Warnings).Error(), refusals...)
+	holds(t, string(b.dag(file).Task("a").ExecutorConfig), refusals...)
 	holds(t, string(b.dag(file).Task("a").ExecutorConfig), `"image":"etl:2"`, `"resources":{"limits":{"cpu":"2"}}`, `"env":{"KEY":"***"}`,
-		`"metadata":{"labels":{"team":"data"}}`, `"spec":{"priorityClassName":"low"}`)
+		`"metadata":{"labels":{"team":"data"}}`, `"priorityClassName":"low"`, `"volumes":[{"name":"v"}]`, `"mountPath":"/v"`,
+		`"envFrom":[{"configMapRef":{"name":"c"}}]`, `"imagePullSecrets":[{"name":"a"},{"name":"b"}]`)
 }
 
 func TestWarnings(t *testing.T) {

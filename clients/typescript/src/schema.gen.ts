@@ -2137,6 +2137,8 @@ export interface components {
                 pod_override?: {
                     [key: string]: unknown;
                 };
+                /** @description Set by Baram. What a Python file asks of the pod that cannot be done. Any entry fails the task in a pod. */
+                unsupported?: string[];
             };
             /** @description How many instances may run at once, across all runs. */
             max_active_tis_per_dag?: number;

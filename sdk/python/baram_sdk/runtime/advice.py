@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import aliases, log, providers
+from .. import aliases, providers
 from ..dag import DAG
 from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
@@ -29,8 +29,7 @@ def about_dag(dag: DAG) -> list[str]:
         pod, left_out = pods.translate(task.executor_config)
         ignored += [f"{key} in executor_config" for key in left_out]
         notes = [f"Baram ignores {name}" for name in ignored]
-        if pod and log.redact(str(pod)) != str(pod):
-            notes.append("a secret in executor_config reaches the pod as ***, so name a Kubernetes Secret instead")
+        notes += [f"the Kubernetes executor refuses executor_config: {why}" for why in pod.get("unsupported", ())]
         for field in _COMMAND_FIELDS:
             text = (
                 vars(task).get(field)
