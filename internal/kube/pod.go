@@ -92,10 +92,11 @@ func (p Pod) Started() bool { return p.main().State.Running != nil || p.Exit() !
 // Deleted reports whether somebody has asked for the pod's removal.
 func (p Pod) Deleted() bool { return p.Gone || p.DeletionTimestamp != nil }
 
-// Ended reports whether the main container has ended or will never start. Sidecars may run on.
-func (p Pod) Ended() bool {
-	return p.Gone || p.Exit() != nil || p.Status.Phase == "Failed" || !p.Started() && p.stuck() != ""
-}
+// Stopped reports whether the main container neither runs nor can start any more.
+func (p Pod) Stopped() bool { return p.Gone || p.Exit() != nil || p.Status.Phase == "Failed" }
+
+// Ended reports whether the main container has ended or waits in vain. Sidecars may run on.
+func (p Pod) Ended() bool { return p.Stopped() || !p.Started() && p.stuck() != "" }
 
 func (p Pod) stuck() string {
 	for _, c := range slices.Concat(p.Status.InitContainers, p.Status.Containers) {

@@ -15,6 +15,8 @@ const (
 	// podPoll is how often the pod is read. The watch is quicker, but can fall silent, and misses a pod that is deleted
 	// before the watch has begun.
 	podPoll = 5 * time.Second
+	// podRemovalTimeout bounds the tries to delete a pod, and then the wait for it beyond its grace period.
+	podRemovalTimeout = 30 * time.Second
 )
 
 // podRun follows the pod of a kubernetes_pod task.
@@ -119,7 +121,7 @@ func (r *podRun) create(ctx context.Context, selector string, manifest kube.Mani
 func (r *podRun) stopEarlierTries(ctx context.Context, selector string) error {
 	pods, err := r.client.Pods(ctx, selector)
 	for _, pod := range pods {
-		if pod.Name != r.name && pod.Exit() == nil && pod.Status.Phase != "Failed" {
+		if pod.Name != r.name && !pod.Stopped() {
 			if err := r.client.DeletePod(ctx, pod.Name); err != nil {
 				return err
 			}
@@ -129,11 +131,57 @@ func (r *podRun) stopEarlierTries(ctx context.Context, selector string) error {
 	return err
 }
 
-// remove deletes the pod, also when the task has been stopped.
+// remove deletes the pod, also when the task has been stopped. It returns once the pod's work has ended, since a teardown
+// may start right after.
 func (r *podRun) remove(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-	defer cancel()
-	if err := r.client.DeletePod(ctx, r.name); err != nil && r.pod.Name != "" {
-		r.l.Log.Line("WARNING", fmt.Sprintf("Cannot delete the pod %s: %v", r.name, err))
+	ctx = context.WithoutCancel(ctx)
+	if r.pod.Name == "" { // A request that seemed to fail may have made the pod all the same.
+		ctx, cancel := context.WithTimeout(ctx, podPoll)
+		defer cancel()
+		_ = r.client.DeletePod(ctx, r.name)
+		return
 	}
+	if err := r.delete(ctx); err != nil {
+		r.l.Log.Line("WARNING", fmt.Sprintf("Cannot delete the pod %s: %v", r.name, err))
+		return
+	}
+	if !r.awaitStop(ctx) {
+		r.l.Log.Line("WARNING", fmt.Sprintf("The pod %s is deleted, but its node has not said that it has stopped.", r.name))
+	}
+}
+
+// delete tries until the cluster takes the request, or refuses it for good.
+func (r *podRun) delete(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, podRemovalTimeout)
+	defer cancel()
+	for {
+		err := r.client.DeletePod(ctx, r.name)
+		if err == nil || kube.Refused(err) {
+			return err
+		}
+		pause(ctx, podPause)
+		if ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
+// awaitStop waits out the grace period of a deleted pod, and reports whether it has stopped.
+func (r *podRun) awaitStop(ctx context.Context) bool {
+	start := time.Now()
+	timeout := podRemovalTimeout
+	for pod := r.pod; !pod.Stopped(); {
+		if pod.DeletionGracePeriodSeconds != nil {
+			timeout = podRemovalTimeout + time.Duration(*pod.DeletionGracePeriodSeconds)*time.Second
+		}
+		if time.Since(start) > timeout {
+			return false
+		}
+		pause(ctx, podPause)
+		latest, err := r.client.Pod(ctx, r.name)
+		if err == nil {
+			pod = latest
+		}
+	}
+	return true
 }

@@ -22,6 +22,8 @@ type podServer struct {
 	log func(w http.ResponseWriter, r *http.Request, count int)
 	// silentWatch keeps the pod's end from those who watch it.
 	silentWatch bool
+	// single, if set, answers in place of the server when the pod itself is read or deleted.
+	single http.HandlerFunc
 
 	name     atomic.Value
 	requests atomic.Int32
@@ -65,6 +67,12 @@ func (s *podServer) listOrWatch(w http.ResponseWriter, r *http.Request) {
 
 // run runs a task against the server.
 func (s *podServer) run(t *testing.T) runnertest.Report {
+	b := s.start(t)
+	return b.Run(b.Task("operator: kubernetes_pod, image: any, execution_timeout: 1m"))
+}
+
+// start returns a bench that has the server as its cluster. With no log to give, the pod does not end by itself.
+func (s *podServer) start(t *testing.T) *runnertest.Bench {
 	s.exited = make(chan struct{})
 	s.watched = make(chan struct{}, 100)
 	exit := sync.OnceFunc(func() {
@@ -80,8 +88,17 @@ func (s *podServer) run(t *testing.T) runnertest.Report {
 		s.name.Store(manifest.Metadata.Name)
 		fmt.Fprint(w, s.pod())
 	})
-	routes.HandleFunc(pods+"/{name}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, s.pod()) })
+	routes.HandleFunc(pods+"/{name}", func(w http.ResponseWriter, r *http.Request) {
+		if s.single != nil {
+			s.single(w, r)
+			return
+		}
+		fmt.Fprint(w, s.pod())
+	})
 	routes.HandleFunc(pods+"/{name}/log", func(w http.ResponseWriter, r *http.Request) {
+		if s.log == nil {
+			return
+		}
 		exit()
 		s.log(w, r, int(s.requests.Add(1)))
 	})
@@ -89,11 +106,11 @@ func (s *podServer) run(t *testing.T) runnertest.Report {
 		w.Header().Set("Content-Type", "application/json")
 		routes.ServeHTTP(w, r)
 	}))
-	defer server.Close()
+	t.Cleanup(server.Close)
 
 	b := newBench(t)
 	b.Connections["kubernetes_default"] = clusterConnection(server.URL, "")
-	return b.Run(b.Task("operator: kubernetes_pod, image: any, execution_timeout: 1m"))
+	return b
 }
 
 func clusterConnection(address, moreExtras string) protocol.Connection {
@@ -209,4 +226,31 @@ func TestPodConnectionThatSaysInClusterUsesNoKubeconfig(t *testing.T) {
 	b := newBench(t)
 	b.Connections["kubernetes_default"] = clusterConnection(server.URL, `, "in_cluster": true`)
 	b.Run(b.Task("operator: kubernetes_pod, image: any, startup_timeout_seconds: 1")).Fails(t, "only one of in_cluster")
+}
+
+func TestAStoppedTaskEndsOnlyWhenItsPodHas(t *testing.T) {
+	t.Parallel()
+	var deletes, readsAfter atomic.Int32
+	server := &podServer{}
+	// The first request to delete the pod fails. After the second, the pod is read once more while it runs.
+	server.single = func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Method == http.MethodDelete && deletes.Add(1) == 1:
+			w.WriteHeader(http.StatusBadGateway)
+		case r.Method == http.MethodGet && deletes.Load() > 1 && readsAfter.Add(1) > 1:
+			w.WriteHeader(http.StatusNotFound)
+		default:
+			fmt.Fprint(w, server.pod())
+		}
+	}
+	b := server.start(t)
+	a := b.Task("operator: kubernetes_pod, image: any")
+	launch, wait := b.Start(a)
+	b.Await(a.Ref, func(r runnertest.Report) bool { return strings.Contains(r.Log, "Created the pod") })
+	launch.Stop("cancelled")
+	report := wait()
+	report.Fails(t, "cancelled")
+	if deletes.Load() != 2 || readsAfter.Load() != 2 {
+		t.Errorf("the task ended after %d deletes and %d reads; the log is:\n%s", deletes.Load(), readsAfter.Load(), report.Log)
+	}
 }
