@@ -39,6 +39,10 @@ func newHTTPClient(conn protocol.Connection, options extra.Fields, secrets *mask
 	if err != nil {
 		return nil, err
 	}
+	if fields.Is("srv_lookup", true) {
+		return nil, fmt.Errorf("connection %q has srv_lookup, which is not supported: set its host to the server itself", conn.ID)
+	}
+	delete(fields, "srv_lookup")
 	c := &httpClient{login: conn.Login, password: conn.Password, header: http.Header{}, secrets: secrets}
 	c.base, err = baseAddress(conn)
 	if err != nil {

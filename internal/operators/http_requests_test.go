@@ -187,6 +187,9 @@ func TestHTTPOptionsAreNeverPassedOver(t *testing.T) {
 		b.Run(b.Task("operator: http, extra_options: {"+option+"}")).Fails(t, "the option "+name)
 	}
 
+	b.Connections["service"] = protocol.Connection{Type: "http", Host: home, Extra: `{"srv_lookup": true}`}
+	b.Run(b.Task(`operator: http, http_conn_id: service`)).Fails(t, "srv_lookup")
+
 	server, _ := startTLSSite(t, http.HandlerFunc(site))
 	b.Connections["trusting"] = protocol.Connection{Type: "http", Host: server.URL, Extra: `{"verify": false}`}
 	b.Run(b.Task(`operator: http, http_conn_id: trusting, extra_options: {verify_ssl: true}`)).Fails(t, "certificate")

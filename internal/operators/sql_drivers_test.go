@@ -116,3 +116,28 @@ func TestSQLitePragmaTakesEffect(t *testing.T) {
 		b.run(`vacuum`, "").Succeeds(t, "")
 	})
 }
+
+func TestSQLPassesOverNoExtraThatProtectsTheConnection(t *testing.T) {
+	for kind, refusals := range map[string]map[string]string{
+		"mysql": {
+			`{"ssl": true}`:                "the extra ssl is not an object",
+			`{"ssl": {"capath": "certs"}}`: "capath in the extra ssl",
+			`{"ssl_ca": "ca.pem"}`:         "the extra ssl_ca",
+		},
+		"postgres": {
+			`{"gssencmode": "require"}`: "the extra gssencmode",
+			`{"require_auth": "gss"}`:   "require_auth",
+		},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			onDatabase(t, kind, func(t *testing.T, b sqlBench) {
+				conn := b.Connections["db"]
+				for extra, want := range refusals {
+					conn.Extra = extra
+					b.Connections["db"] = conn
+					b.run("select 1", "").Fails(t, want)
+				}
+			})
+		})
+	}
+}

@@ -60,18 +60,44 @@ func openMySQL(ctx context.Context, conn protocol.Connection, fields extra.Field
 	return l, nil
 }
 
+// mysqlFiles reads the extra ssl. Passing over any part of it could leave the server unchecked, or the password in the clear.
+func mysqlFiles(fields extra.Fields) (files extra.Fields, err error) {
+	const remedy = `set ssl_mode, and give the files as "ssl": {"ca": …, "cert": …, "key": …}`
+	for _, name := range []string{"ssl_ca", "ssl_cert", "ssl_key", "ssl_verify_cert", "ssl_verify_identity"} {
+		if fields.Text(name) != "" && !fields.Is(name, false) {
+			return nil, fmt.Errorf("the extra %s is not supported: %s", name, remedy)
+		}
+	}
+	if fields.Text("ssl") == "" || fields.Is("ssl", false) {
+		return nil, nil
+	}
+	if !fields.Decode("ssl", &files) {
+		return nil, errors.New("the extra ssl is not an object: " + remedy)
+	}
+	for _, name := range []string{"capath", "crl", "crlpath"} {
+		if files.Text(name) != "" {
+			return nil, fmt.Errorf("%s in the extra ssl is not supported: %s", name, remedy)
+		}
+	}
+	return files, nil
+}
+
 // secureMySQL follows the ssl_mode of MySQL's own clients, except that VERIFY_CA checks the host's name too.
-func secureMySQL(config *mysql.Config, fields extra.Fields) (err error) {
-	var files struct{ CA, Cert, Key string }
+func secureMySQL(config *mysql.Config, fields extra.Fields) error {
+	files, err := mysqlFiles(fields)
+	if err != nil {
+		return err
+	}
 	mode := "PREFERRED"
-	if fields.Decode("ssl", &files) && files.CA != "" {
+	if files.Text("ca") != "" {
 		mode = "VERIFY_CA"
 	}
 	switch mode = strings.ToUpper(cmp.Or(fields.Text("ssl_mode"), mode)); mode {
 	case "DISABLED":
 		return nil
 	case "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY":
-		if config.TLS, err = extra.TLS(files.CA, files.Cert, files.Key); err != nil {
+		config.TLS, err = extra.TLS(files.Text("ca"), files.Text("cert"), files.Text("key"))
+		if err != nil {
 			return err
 		}
 		config.TLS.InsecureSkipVerify, config.AllowFallbackToPlaintext = !strings.HasPrefix(mode, "VERIFY"), mode == "PREFERRED"

@@ -25,8 +25,8 @@ const parting = 5 * time.Second
 
 // postgresExtras are the extras that describe the connection. Airflow keeps others there, which the server would refuse.
 var postgresExtras = []string{
-	"application_name", "channel_binding", "connect_timeout", "options", "sslcert", "sslkey", "sslmode", "sslpassword",
-	"sslrootcert", "sslsni", "target_session_attrs",
+	"application_name", "channel_binding", "connect_timeout", "options", "require_auth", "sslcert", "sslkey", "sslmode",
+	"sslnegotiation", "sslpassword", "sslrootcert", "sslsni", "target_session_attrs",
 }
 
 // unsupportedPostgresExtras choose the server or protect the way to it in libpq, so passing over one would not be safe.
@@ -45,6 +45,9 @@ func openPostgres(ctx context.Context, conn protocol.Connection, fields extra.Fi
 		if fields.Text(name) != "" {
 			return nil, fmt.Errorf("the extra %s is not supported: remove it, or use the provider's operator in a Python file", name)
 		}
+	}
+	if fields.Text("gssencmode") == "require" {
+		return nil, errors.New("the extra gssencmode requires GSSAPI's encryption, which is not supported: use sslmode")
 	}
 	// Of two settings with one name the later wins. Templates are escaped for standard_conforming_strings.
 	settings := "application_name=baram connect_timeout=60 client_encoding=UTF8 standard_conforming_strings=on"
