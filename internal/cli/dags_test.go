@@ -97,7 +97,7 @@ func TestTriggerInspectAndClear(t *testing.T) {
 
 	sh.fails(2, "tasks clear etl").says("pass --yes")
 	sh.fails(1, "tasks clear etl -t nothing -y").says("no task matches")
-	sh.ok("tasks clear etl -t ^extr --downstream -e 2026-01-31 -y -o plain").is("etl a+b extract -1 etl a+b load -1")
+	sh.ok("tasks clear etl -t ^extr --downstream -e 2026-01-31 -y -o plain").is("etl a+b extract -1 clear etl a+b load -1 clear")
 	sh.ok("dags wait etl a+b").says("extract (try 2)")
 	sh.ok("tasks logs etl extract a+b --try-number 1").prints("try 1")
 
@@ -147,9 +147,12 @@ func TestBackfill(t *testing.T) {
 	sh, _ := beside(t)
 	sh.write("daily.yaml", daily)
 	sh.ok("dags push daily.yaml")
-	sh.ok("dags backfill daily -s 2020-01-01 -e 2020-01-03 -n -o plain").is("2020-01-01T06:00:00+00:00 create 2020-01-02T06:00:00+00:00 create").
+	sh.ok("dags backfill daily -s 2020-01-01 -e 2020-01-03 -n -o plain").
+		is("2020-01-01T06:00:00+00:00 create - 2020-01-02T06:00:00+00:00 create -").
 		says("leaves out 1 run later that day", "--end-date 2020-01-03T23:59:59")
 	sh.fails(1, "dags backfill daily -s 2020-01-01 -e 2020-01-04").says("####] 3/3 completed: 2 succeeded, 1 failed", "1 run failed")
+	sh.ok("dags backfill daily -s 2020-01-01 -e 2020-01-03 -n -o plain").
+		is("2020-01-01T06:00:00+00:00 skip success 2020-01-02T06:00:00+00:00 skip failed")
 	sh.ok("dags backfill daily -s 2020-01-03 -e 2020-01-05").says("1 succeeded, 0 failed, 1 skipped")
 	sh.ok("dags backfill daily -s 2020-01-03T06:00:00 --reset-dagruns -y").says("1/1 completed: 1 succeeded")
 	sh.ok("dags list-runs --no-backfill -o plain").is("")
