@@ -41,6 +41,9 @@ func (l *loop) checkPool(row models.Pool, isNew bool) error {
 	if row.Name == "" || models.Text(row.Name) != row.Name {
 		return models.Refuse(models.ErrInvalid, "a pool's name must be text, and not empty")
 	}
+	if err := models.CheckNewName("a pool's name", row.Name); isNew && err != nil {
+		return err
+	}
 	if row.Slots < capacity.Unlimited || row.Slots != int(int32(row.Slots)) {
 		return models.Refuse(models.ErrInvalid, "a pool has from 0 to 2147483647 slots, or -1 for no limit")
 	}

@@ -65,6 +65,10 @@ func stringify(value json.RawMessage) (json.RawMessage, error) {
 
 // PostXcomEntry creates an XCom.
 func (s *Server) PostXcomEntry(ctx context.Context, r api.PostXcomEntryRequestObject) (api.PostXcomEntryResponseObject, error) {
+	// A task may push such a key, as in Airflow: other tasks pull it without a URL, and it is deleted with its run.
+	if err := models.CheckNewName("an XCom's key", r.Body.Key); err != nil {
+		return nil, err
+	}
 	out, err := s.writeXCom(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Body.MapIndex, -1)), r.Body.Key, r.Body.Value, models.CreateXComEntry)
 	return api.PostXcomEntry201JSONResponse(out), err
 }

@@ -31,6 +31,9 @@ func (s *Service) CreateUser(ctx context.Context, change UserChange) (user model
 	if change.Username == nil || change.Password == nil {
 		return user, models.Refuse(models.ErrInvalid, "a new user needs a username and a password")
 	}
+	if err := models.CheckNewName("username", *change.Username); err != nil {
+		return user, err
+	}
 	apply, err := s.prepare(change)
 	if err != nil {
 		return user, err
@@ -42,6 +45,11 @@ func (s *Service) CreateUser(ctx context.Context, change UserChange) (user model
 
 // UpdateUser changes a user. A new password ends their sessions.
 func (s *Service) UpdateUser(ctx context.Context, username string, change UserChange) (models.User, error) {
+	if change.Username != nil && *change.Username != username {
+		if err := models.CheckNewName("username", *change.Username); err != nil {
+			return models.User{}, err
+		}
+	}
 	apply, err := s.prepare(change)
 	if err != nil {
 		return models.User{}, err

@@ -62,7 +62,7 @@ func (v *Vault) StoredConnections(ctx context.Context) ([]protocol.Connection, e
 
 // CreateConnection stores a connection, or returns models.ErrExists.
 func (v *Vault) CreateConnection(ctx context.Context, conn protocol.Connection) error {
-	if err := checkNewName("connection_id", conn.ID); err != nil {
+	if err := models.CheckNewName("connection_id", conn.ID); err != nil {
 		return err
 	}
 	sealed, err := v.sealConnection(conn)

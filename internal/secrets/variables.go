@@ -48,7 +48,7 @@ func (v *Vault) OpenVariable(row models.Variable) (Variable, error) {
 
 // SetVariable creates or replaces a variable.
 func (v *Vault) SetVariable(ctx context.Context, variable Variable) error {
-	if err := checkNewName("a variable's key", variable.Key); err != nil {
+	if err := models.CheckNewName("a variable's key", variable.Key); err != nil {
 		return err
 	}
 	return v.store.Write(ctx, func(tx *gorm.DB) error { return v.putVariable(tx, variable) })
@@ -84,7 +84,7 @@ func (v *Vault) DeleteVariable(ctx context.Context, key string) error {
 
 // SetVariableFor sets a variable on behalf of a task, or returns protocol.ErrOver if its attempt has ended.
 func (v *Vault) SetVariableFor(ctx context.Context, ref protocol.Ref, variable Variable) error {
-	if err := checkNewName("a variable's key", variable.Key); err != nil {
+	if err := models.CheckNewName("a variable's key", variable.Key); err != nil {
 		return err
 	}
 	return v.store.WhileRunning(ctx, ref, func(tx *gorm.DB, _ models.Attempt) error { return v.putVariable(tx, variable) })

@@ -77,12 +77,3 @@ func (v *Vault) SetServerSecret(ctx context.Context, name string, value []byte) 
 func replacing(columns ...string) clause.OnConflict {
 	return clause.OnConflict{Columns: []clause.Column{{Name: "name"}}, DoUpdates: clause.AssignmentColumns(columns)}
 }
-
-// checkNewName refuses the names that browsers and HTTP libraries take for steps of a path. What is already stored
-// under one can still be changed and deleted, by a client that sends the path as it is.
-func checkNewName(what, name string) error {
-	if name == "." || name == ".." {
-		return models.Refuse(models.ErrInvalid, "%s cannot be %q, which a URL cannot hold; choose another", what, name)
-	}
-	return nil
-}
