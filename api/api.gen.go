@@ -1978,6 +1978,9 @@ type VariableCollection struct {
 type VariableCollectionItem struct {
 	Description *string `json:"description"`
 	Key         string  `json:"key"`
+
+	// MaskedValue The value with its secrets hidden, for a screen. Absent if it has none.
+	MaskedValue *string `json:"masked_value,omitempty"`
 	Value       *string `json:"value,omitempty"`
 }
 

@@ -2845,6 +2845,7 @@ components:
         key: {type: string}
         description: {type: string, nullable: true}
         value: {type: string}
+        masked_value: {type: string, description: 'The value with its secrets hidden, for a screen. Absent if it has none.'}
     Variable:
       type: object
       required: [key, value, description]

@@ -214,3 +214,14 @@ func TestNamesThatAPathCannotHold(t *testing.T) {
 		h.post("/variables", `{"key": "...", "value": "1"}`).want(200)
 	})
 }
+
+func TestTheListOfVariablesHasMaskedValuesForTheUI(t *testing.T) {
+	eachServer(t, func(_ *testing.T, h *harness) {
+		h.post("/variables", `{"key": "api_token", "value": "hunter2"}`).want(200)
+		h.post("/variables", `{"key": "region", "value": "seoul"}`).want(200)
+		h.post("/variables", `{"key": "settings", "value": "{\"user\": \"ana\", \"password\": \"hunter2\"}"}`).want(200)
+		h.get("/variables?order_by=key").has(
+			"variables.0.value", "hunter2", "variables.0.masked_value", "***", "variables.1.masked_value", "absent",
+			"variables.2.masked_value", `{"user": "ana", "password": "***"}`)
+	})
+}

@@ -23,6 +23,10 @@ func (s *Server) GetVariables(ctx context.Context, request api.GetVariablesReque
 			return nil, err
 		}
 		items[i] = api.VariableCollectionItem{Key: variable.Key, Value: &variable.Value, Description: orNull(variable.Description)}
+		masked := mask.Variable(variable.Key, variable.Value)
+		if masked != variable.Value {
+			items[i].MaskedValue = &masked
+		}
 	}
 	return api.GetVariables200JSONResponse{Variables: items, TotalEntries: total}, nil
 }

@@ -20,7 +20,7 @@ func variablesCommand() *cobra.Command {
 		listing("list", "List the variables, without their values", "key description", func(c *call) ([]api.VariableCollectionItem, error) {
 			variables, err := c.variables()
 			for i := range variables {
-				variables[i].Value = nil
+				variables[i].Value, variables[i].MaskedValue = nil, nil
 			}
 			return variables, err
 		}),

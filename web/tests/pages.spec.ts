@@ -68,6 +68,9 @@ test("connections, variables, pools, users and tokens are managed, and audited",
   await button(page, "Delete team/limit").click();
   await confirm(page, "Delete");
   await expect(page.getByText("No variables")).toBeVisible();
+  await add("/variables", "variable", { Key: "api_token", Value: "hunter2" });
+  await confirm(page, "Save");
+  await expect(page.getByRole("row", { name: "api_token ***" })).toBeVisible();
 
   await add("/pools", "pool", { Name: "default_pool", Slots: "3" });
   await button(page, "Save").click();

@@ -329,6 +329,9 @@ class VariableCollectionItem(Model):
     key: str
     description: Annotated[str | None, Field(...)]
     value: str | None = None
+    masked_value: Annotated[
+        str | None, Field(description="The value with its secrets hidden, for a screen. Absent if it has none.")
+    ] = None
 
 
 class Variable(Model):

@@ -810,6 +810,8 @@ export interface components {
             key: string;
             description: string | null;
             value?: string;
+            /** @description The value with its secrets hidden, for a screen. Absent if it has none. */
+            masked_value?: string;
         };
         Variable: {
             key: string;

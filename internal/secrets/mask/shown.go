@@ -20,6 +20,14 @@ func Extra(text string) string {
 	return text
 }
 
+// Variable returns a variable's value as a list on a screen shows it.
+func Variable(key, value string) string {
+	if Sensitive(key) && value != "" {
+		return Hidden
+	}
+	return Extra(value)
+}
+
 // showText masks a string of an extra, whose own name is not sensitive.
 func showText(text string) string {
 	if isStructured(text) && len(secretFields(text, false)) > 0 {

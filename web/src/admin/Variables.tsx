@@ -21,7 +21,11 @@ export function Variables(): ReactNode {
             total={page.total_entries}
             id={(row) => row.key}
             empty={<Empty title="No variables">A template reads one as <code>{"{{ var.value.key }}"}</code>.</Empty>}
-            columns={{ Key: (row) => <b>{row.key}</b>, Value: (row) => <code className="clip">{row.value?.slice(0, 200)}</code>, Description: (row) => row.description }}
+            columns={{
+              Key: (row) => <b>{row.key}</b>,
+              Value: (row) => <code className="clip">{(row.masked_value ?? row.value)?.slice(0, 200)}</code>,
+              Description: (row) => row.description,
+            }}
             actions={({ key }) => (
               <>
                 <EditButton what={key} needs="patch_variable"><EditVariable name={key} /></EditButton>
