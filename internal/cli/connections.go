@@ -74,10 +74,16 @@ func addConnectionCommand() *cobra.Command {
 		case uri != "" && jsonText != "", whole != "" && parts != protocol.Connection{Description: parts.Description, Extra: parts.Extra}:
 			return misuse("--conn-uri and --conn-json are each a whole connection; add only --conn-description or --conn-extra to one")
 		case whole != "":
+			if err := transfer.CheckURI(whole); err != nil {
+				return err
+			}
 			if conn, err = connuri.Parse(c.args[0], whole); err != nil {
 				return err
 			}
 			conn.Description, conn.Extra = cmp.Or(parts.Description, conn.Description), cmp.Or(parts.Extra, conn.Extra)
+		}
+		if err := transfer.CheckConnection(conn); err != nil {
+			return err
 		}
 		conn.ID = c.args[0]
 		_, err = c.api.PostConnection(c.ctx, inputOf(conn))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -85,17 +86,20 @@ func setVariableCommand() *cobra.Command {
 }
 
 func importVariablesCommand() *cobra.Command {
-	var onExisting *choiceFlag
+	var onExisting, airflow *choiceFlag
 	cmd := remote("import FILE", "Set the variables of a JSON file", func(c *call) error {
 		variables, err := readEntries(c, transfer.ParseVariables)
 		if err != nil {
+			return err
+		}
+		if err := chooseReading(variables, airflow.value); err != nil {
 			return err
 		}
 		stored, err := c.variables()
 		if err != nil {
 			return err
 		}
-		descriptions := map[string]*string{} // The file has none, so those of the server are kept.
+		descriptions := map[string]*string{} // They are kept where the file has none.
 		for _, variable := range stored {
 			descriptions[variable.Key] = variable.Description
 		}
@@ -108,10 +112,26 @@ func importVariablesCommand() *cobra.Command {
 			if onExisting.value == "skip" && exists(variable.Key) {
 				return variable.Key, errKept
 			}
-			_, err := c.api.PostVariables(c.ctx, api.VariableInput{Key: &variable.Key, Value: &variable.Value, Description: descriptions[variable.Key]})
+			description := cmp.Or(variable.Description, val(descriptions[variable.Key]))
+			_, err := c.api.PostVariables(c.ctx, api.VariableInput{Key: &variable.Key, Value: &variable.Value, Description: &description})
 			return variable.Key, err
 		})
 	})
 	onExisting = addChoice(cmd, "action-on-existing-key", "a", "what to do about a variable that exists", "overwrite", "fail", "skip")
+	airflow = addChoice(cmd, "airflow", "", "the Airflow that wrote the file, when the file does not tell it", "", "2", "3")
 	return cmd
+}
+
+// chooseReading settles the entries that mean one thing from Airflow 2 and another from Airflow 3.
+func chooseReading(variables []transfer.Variable, airflow string) error {
+	for i, variable := range variables {
+		if variable.Whole != "" && airflow == "" {
+			return fmt.Errorf("nothing was imported, because %.80q has the keys value and description: pass --airflow 3 if "+
+				"they are the variable's own, as Airflow 3 exports them, or --airflow 2 to store the whole object", variable.Key)
+		}
+		if variable.Whole != "" && airflow == "2" {
+			variables[i] = transfer.Variable{Key: variable.Key, Value: variable.Whole}
+		}
+	}
+	return nil
 }

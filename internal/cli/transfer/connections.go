@@ -41,14 +41,36 @@ func ParseConnections(text []byte, format Format) ([]protocol.Connection, error)
 	}
 	return convert(all, func(id string, value json.RawMessage) (protocol.Connection, error) {
 		conn, err := parseConnection(id, value)
-		if err == nil && conn.Type == "" {
-			err = errors.New("a connection needs conn_type, or a URI that starts with one, such as postgres://")
+		if err != nil {
+			return conn, err
 		}
-		if err == nil && strings.HasPrefix(conn.Extra, "{") && !json.Valid([]byte(conn.Extra)) {
-			err = errors.New("its extra starts with { but is not valid JSON; look for curly quotes and no-break spaces")
-		}
-		return conn, err
+		return conn, CheckConnection(conn)
 	})
+}
+
+// CheckConnection refuses a connection that the server would store, and that no task could then use.
+func CheckConnection(conn protocol.Connection) error {
+	switch {
+	case conn.Type == "":
+		return errors.New("a connection needs conn_type, or a URI that starts with one, such as postgres://")
+	case conn.Type != strings.TrimSpace(conn.Type):
+		return errors.New("its conn_type must be a name such as postgres, with no space at either end")
+	case strings.HasPrefix(strings.TrimSpace(conn.Extra), "{") && !json.Valid([]byte(conn.Extra)):
+		return errors.New("its extra starts with { but is not valid JSON; look for single or curly quotes and no-break spaces")
+	}
+	return nil
+}
+
+// cutShort matches a URI that still parses although an unescaped character has ended a secret early: a # anywhere, or
+// a / or ? in a password that starts with digits, which then pass for a port.
+var cutShort = regexp.MustCompile(`#|^[\w+.-]+://[^:/?@]*:\d*(/[^/?]*|\?[^=]*)@`)
+
+// CheckURI refuses a URI of which a part would be dropped, or be taken for another. The JSON form passes.
+func CheckURI(text string) error {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") && cutShort.MatchString(text) {
+		return errors.New("a part of its URI would be lost: write /, ? and # in a password or a value as %2F, %3F and %23")
+	}
+	return nil
 }
 
 func parseConnection(id string, value json.RawMessage) (none protocol.Connection, _ error) {
@@ -57,6 +79,9 @@ func parseConnection(id string, value json.RawMessage) (none protocol.Connection
 	var fields map[string]json.RawMessage
 	switch {
 	case json.Unmarshal(value, &text) == nil:
+		if err := CheckURI(text); err != nil {
+			return none, err
+		}
 		return connuri.Parse(id, text)
 	case json.Unmarshal(value, &list) == nil && len(list) == 1: // From the days when an id could have several.
 		return parseConnection(id, list[0])
@@ -69,6 +94,11 @@ func parseConnection(id string, value json.RawMessage) (none protocol.Connection
 	case fields["extra_dejson"] != nil:
 		fields["extra"] = fields["extra_dejson"]
 		delete(fields, "extra_dejson")
+	}
+	if fields["uri"] != nil {
+		if err := CheckURI(textOf(fields["uri"])); err != nil {
+			return none, err
+		}
 	}
 	for name, field := range fields {
 		if json.Unmarshal(field, new(float64)) == nil && string(field) != "null" { // A login or a password may be all digits.
@@ -134,10 +164,14 @@ func WriteConnections(conns []protocol.Connection, format Format, envAsJSON bool
 	all := map[string]exported{}
 	for _, c := range conns {
 		all[c.ID] = exported{c.Type, orNull(c.Description), orNull(c.Login), orNull(c.Password), orNull(c.Host), orNull(c.Port), orNull(c.Schema), orNull(c.Extra)}
-		if envAsJSON {
+		switch {
+		case format != Env:
+		case envAsJSON:
 			fmt.Fprintf(&lines, "%s=%s", c.ID, marshal(all[c.ID], ""))
-		} else {
+		case fitsURI(c):
 			fmt.Fprintf(&lines, "%s=%s\n", c.ID, connuri.URI(c))
+		default:
+			return nil, fmt.Errorf("the connection %.80q would not come back whole from a URI; pass --serialization-format json", c.ID)
 		}
 	}
 	switch format {
@@ -147,4 +181,17 @@ func WriteConnections(conns []protocol.Connection, format Format, envAsJSON bool
 		return yaml.Marshal(all)
 	}
 	return marshal(all, "  "), nil
+}
+
+var hostName = regexp.MustCompile(`^(\w+://)?[\w.-]+$`)
+
+// fitsURI reports whether a connection's URI means the same as the connection. Reading a URI lowers the case of the
+// host, which for SQLite is the name of a file, and takes the start of some hosts for a scheme.
+func fitsURI(conn protocol.Connection) bool {
+	back, err := connuri.Parse(conn.ID, connuri.URI(conn))
+	if err != nil {
+		return false
+	}
+	ignoresCase := conn.Type != "sqlite" && hostName.MatchString(conn.Host)
+	return back.Host == conn.Host || ignoresCase && strings.EqualFold(back.Host, conn.Host)
 }

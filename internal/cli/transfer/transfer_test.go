@@ -33,8 +33,12 @@ var (
 		{ID: "api", Type: "http", Host: "api.example.com", Password: "0123"},
 		{ID: "warehouse", Type: "postgres", Host: "db", Port: 5432, Schema: "sales", Login: "ana", Password: "p@ss/w:rd #é", Extra: `{"sslmode": "require"}`},
 	}
-	variables = []Variable{{"city", "서울"}, {"limit", "12"}, {"settings", "{\n  \"bucket\": \"a\",\n  \"ids\": [\n    9007199254740993\n  ]\n}"}}
-	pools     = []Pool{{"default_pool", new("Default pool"), false, 128}, {"warehouse", new("Loads"), true, 4}}
+	variables = []Variable{
+		{Key: "city", Value: "서울"},
+		{Key: "limit", Value: "12"},
+		{Key: "settings", Value: "{\n  \"bucket\": \"a\",\n  \"ids\": [\n    9007199254740993\n  ]\n}"},
+	}
+	pools = []Pool{{"default_pool", new("Default pool"), false, 128}, {"warehouse", new("Loads"), true, 4}}
 )
 
 func TestReadsWhatAirflowExports(t *testing.T) {
@@ -57,8 +61,8 @@ func TestExportsComeBackWhole(t *testing.T) {
 		same(t, got, err, odd)
 	}
 	for _, value := range []string{"", `"quoted"`, "1.10", " 1", "null", `{"a":1}`, "<&>", "[]", variables[2].Value} {
-		got, err := ParseVariables(WriteVariables([]Variable{{"key", value}}))
-		same(t, got, err, []Variable{{"key", value}})
+		got, err := ParseVariables(WriteVariables([]Variable{{Key: "key", Value: value}}))
+		same(t, got, err, []Variable{{Key: "key", Value: value}})
 	}
 	same(t, strings.TrimSpace(string(WritePools(pools))), nil, string(read(t, "pools.json")))
 }
@@ -101,6 +105,13 @@ func TestErrorsNameTheCauseButNoSecret(t *testing.T) {
 		{"yaml", "a: [x://, y://]", "one URI or one object"},
 		{"yaml", "a: {conn_type: x, extra: '{“key”: “hunter2”}'}", "not valid JSON"},
 		{"yaml", "hunter2", "one mapping"},
+		{"yaml", "a: {conn_type: x, extra: ' {key: hunter2}'}", "not valid JSON"},
+		{"json", `{"a": {"conn_type": " http "}}`, "conn_type must be"},
+		{"yaml", "a: {uri: 'x://u@h', password: hunter2}", "both a uri and"},
+		{"env", "a=x://u:123#hunter2@h", "%23"},
+		{"env", "a=x://h?token=ab#hunter2", "%23"},
+		{"env", "a=x://u:123/hunter2@h/db", "%2F"},
+		{"yaml", "a: {uri: 'x://u:123?hunter2@h/db'}", "%3F"},
 		{"pools", `{"a": {"slots": 1.5}}`, "whole number"},
 		{"pools", `{"a": {"description": ""}}`, "needs slots"},
 		{"pools", `{"a": 4}`, "write a pool like"},

@@ -46,6 +46,9 @@ func parseJSON(id, text string) (protocol.Connection, error) {
 			"a connection has the strings conn_type, description, host, login, password and schema, a port and an extra: %w", err)
 	}
 	if form.URI != "" {
+		if form.Type+form.Host+form.Login+form.Password+form.Schema+plain(form.Port)+plain(form.Extra) != "" {
+			return protocol.Connection{}, errors.New("the connection has both a uri and other parts; put them all in the one or the other")
+		}
 		conn, err := parseURI(id, form.URI)
 		conn.Description = form.Description
 		return conn, err

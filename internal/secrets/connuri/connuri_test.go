@@ -61,3 +61,10 @@ func TestErrorsNameTheCauseButNotThePassword(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordInAHostKeepsItsCase(t *testing.T) {
+	conn, err := connuri.Parse("db", "mongo://Ana%3APass%40Host:27017")
+	if err != nil || conn.Host != "ana:Pass@Host" { // As Python's urlsplit reads it.
+		t.Errorf("got %q, %v", conn.Host, err)
+	}
+}

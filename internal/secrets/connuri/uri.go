@@ -34,10 +34,7 @@ func parseURI(id, text string) (protocol.Connection, error) {
 	if err != nil {
 		return protocol.Connection{}, fmt.Errorf("%w: if the password has /, ? or # in it, write them as %%2F, %%3F and %%23", err)
 	}
-	host := unescape(part("ipv6") + part("host"))
-	if !strings.Contains(host, "/") { // A path or a URL keeps its case.
-		host = strings.ToLower(host)
-	}
+	host := hostOf(part("ipv6") + part("host"))
 	if host != "" {
 		host = part("scheme") + host
 	}
@@ -46,6 +43,17 @@ func parseURI(id, text string) (protocol.Connection, error) {
 		ID: id, Type: normalType(strings.ToLower(part("type"))), Host: host, Port: port, Schema: unescape(part("schema")),
 		Login: unescape(login), Password: unescape(password), Extra: extraOf(part("query")),
 	}, nil
+}
+
+// hostOf lowers the case of a host as Python's urlsplit does: only up to the first escape, which spares a password
+// that is written into it. A path or a URL keeps all of its case.
+func hostOf(escaped string) string {
+	host := unescape(escaped)
+	if strings.Contains(host, "/") {
+		return host
+	}
+	name, _, _ := strings.Cut(escaped, "%")
+	return strings.ToLower(name) + host[len(name):]
 }
 
 // extraOf turns a query into a JSON object with the same order of keys. The last value of a repeated key wins.
