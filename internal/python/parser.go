@@ -107,6 +107,7 @@ func (p Parser) parseFile(ctx context.Context, e *Environment, dir, path string,
 	if len(file.Documents) > 0 {
 		file.Warnings = append(file.Warnings, lookups.warnings()...)
 	}
+	lookups.masker.AddEnvironment(process.Environ())
 	for _, problems := range [][]dag.Problem{file.Errors, file.Warnings} {
 		for i := range problems {
 			problems[i].Message = lookups.masker.String(problems[i].Message)
@@ -128,6 +129,9 @@ func (l *parseLookups) calls() Calls {
 	return secretCalls(l, &l.masker).And(Calls{
 		"set_variable":    func(_ context.Context, c *Call) (any, error) { l.written[c.Key] = c.Value; return nil, nil },
 		"delete_variable": func(context.Context, *Call) (any, error) { return nil, nil },
+		"inherited_secrets": func(context.Context, *Call) (any, error) {
+			return mask.InEnvironment(process.Environ()), nil
+		},
 		"can_render": func(_ context.Context, c *Call) (any, error) {
 			mode := templates.Text
 			if c.Shell {

@@ -39,6 +39,7 @@ type Caller struct {
 // Call runs the functions that the DAG has for an event. What they print goes to the server's log.
 func (c Caller) Call(ctx context.Context, callback webhooks.Callback) error {
 	var masker mask.Masker
+	masker.AddEnvironment(process.Environ())
 	var printed head
 	output := masker.Writer(&printed)
 	err := c.call(ctx, callback, &masker, output)

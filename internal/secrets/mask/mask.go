@@ -64,24 +64,6 @@ func (m *Masker) AddVariable(name, value string) {
 	m.Add(secretsOfValue(value, Sensitive(name))...)
 }
 
-// AddEnvironment hides those of Airflow's variables, each given as NAME=value, that hold a secret. A task inherits them
-// and may print them all. Only whole values are hidden, because a password such as "airflow" would otherwise be
-// masked in the log of every task.
-func (m *Masker) AddEnvironment(environment []string) {
-	for _, entry := range environment {
-		name, value, _ := strings.Cut(entry, "=")
-		if !strings.HasPrefix(name, "AIRFLOW_") || value == "" {
-			continue
-		}
-		holdsSecret := len(secretsIn(value, false)) > 0
-		if holdsSecret {
-			m.addForms(value)
-		} else if endsSensitive(name) || strings.HasSuffix(name, "_KEY") || strings.HasPrefix(name, "AIRFLOW_VAR_") && Sensitive(name) {
-			m.addForms(entry)
-		}
-	}
-}
-
 // Forms returns every text that is hidden, in the order in which they were added. The caller must not change it.
 func (m *Masker) Forms() []string {
 	m.mu.RLock()

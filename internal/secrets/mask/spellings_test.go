@@ -120,3 +120,21 @@ func TestAirflowsSettingAddsSensitiveNames(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretsOfOtherProgramsInTheEnvironmentAreHidden(t *testing.T) {
+	var m Masker
+	m.AddEnvironment([]string{
+		"AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI/K7MDENG", "PGPASSWORD=postgres", "DATABASE_URL=postgres://ana:p-1@db/sales",
+		"PWD=/var/lib/baram/data", "TOKENIZERS_PARALLELISM=false", "PARTITION_KEY=customer_account_id",
+	})
+	const harmless = "postgres PWD=/var/lib/baram/data false customer_account_id"
+	for text, want := range map[string]string{
+		"+ login wJalrXUtnFEMI/K7MDENG postgres://ana:p-1@db/sales":                 "+ login *** ***",
+		`PGPASSWORD=postgres {'PGPASSWORD': 'postgres'} {"PGPASSWORD": "postgres"}`: "*** {***} {***}",
+		harmless: harmless,
+	} {
+		if got := m.String(text); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}

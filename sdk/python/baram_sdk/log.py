@@ -46,6 +46,16 @@ def should_hide_value_for_key(name: object) -> bool:
     return isinstance(name, str) and _is_sensitive(name)
 
 
+@functools.cache
+def _inherited_secrets() -> list[str]:
+    return server.find("inherited_secrets") or []
+
+
+def holds_secret(text: str) -> bool:
+    """Tells whether a text has a secret in it: one that was looked up, or one from the server's environment."""
+    return any(secret in text for secret in (*secrets, *_inherited_secrets()))
+
+
 def _mask(call: str, **arguments: Any) -> None:
     secrets.update(server.find(call, **arguments) or ())
 

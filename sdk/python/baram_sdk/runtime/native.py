@@ -31,7 +31,7 @@ def is_json(value: Any) -> bool:
 
 def _is_public(value: Any) -> bool:
     """Tells whether value can stand in the document as it is, for every viewer to read and any worker to use."""
-    return is_json(value) and not any(loading.root in text or log.redact(text) != text for text in _texts(value))
+    return is_json(value) and not any(loading.root in text or log.holds_secret(text) for text in _texts(value))
 
 
 def _texts(value: Any) -> list[str]:
