@@ -8,6 +8,7 @@ import (
 	"html"
 	"mime"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -52,8 +53,14 @@ func (o *Outbox) compose(ctx context.Context, d models.Delivery, target dag.Targ
 		}
 	}
 	// Credentials belong in headers. A body is shown to people, so it is masked as a log is.
+	unmasked := join(parts, nil)
 	for i := range parts {
 		parts[i].Text = r.masker.String(parts[i].Text)
+	}
+	field := maskedCredential(target.Body, unmasked, join(parts, nil))
+	if field != "" && !to.slack {
+		return nil, finalError{fmt.Errorf("the body's field %.64s would be sent as %s, because secrets are masked in a body; "+
+			"put the credential in a header or in the connection's URL, or send it from a task", field, mask.Hidden)}
 	}
 
 	contentType := to.header.Get("Content-Type")
@@ -74,6 +81,23 @@ func (o *Outbox) compose(ctx context.Context, d models.Delivery, target dag.Targ
 	default:
 		return encode(parts, contentType)
 	}
+}
+
+// maskedField matches a field of JSON or of a form whose whole value is the mask.
+var maskedField = regexp.MustCompile(`"([\w-]+)"\s*:\s*"\*\*\*"|(?:^|&)([\w-]+)=\*\*\*(?:&|$)`)
+
+// maskedCredential returns a field that the author of a template wrote for a credential and that masking has replaced,
+// or else an empty string. A receiver may answer 2xx to such a request and still drop it.
+func maskedCredential(source, unmasked, masked string) string {
+	for _, match := range maskedField.FindAllStringSubmatch(masked, -1) {
+		name := match[1] + match[2]
+		isCredential := mask.Sensitive(name) || strings.HasSuffix(strings.ToLower(name), "key")
+		isWritten := strings.Contains(source, `"`+name+`"`) || strings.Contains(source, name+"=")
+		if isCredential && isWritten && !strings.Contains(unmasked, match[0]) {
+			return name
+		}
+	}
+	return ""
 }
 
 // isJSON reports whether a body was written as a JSON object or array. One that opens an object counts even if it is

@@ -222,3 +222,24 @@ func TestDeliveriesFollowTheirSubscription(t *testing.T) {
 		h.ends(d.ID, models.DeliveryFailed, 2, "does not exist")
 	})
 }
+
+func TestAMaskIsNotSentAsACredential(t *testing.T) {
+	h := newHarness(t, testdb.SQLite(t))
+	h.check(h.cfg.Vault.SetVariable(t.Context(), secrets.Variable{Key: "api_token", Value: "hunter2"}))
+	h.check(h.cfg.Vault.SetVariable(t.Context(), secrets.Variable{Key: "settings", Value: `{"password": "hunter3"}`}))
+	r := newReceiver(t, nil)
+	h.start()
+	for body, field := range map[string]string{
+		`{"routing_key": "{{ var.value.api_token }}", "summary": "failed"}`: "routing_key",
+		`{"token": {{ var.value.api_token | tojson }}}`:                     "token",
+		`user=ana&token={{ var.value.api_token }}`:                          "token",
+	} {
+		h.ends(h.send(failure(&dag.Target{URL: r.URL, Body: body})), models.DeliveryFailed, 1, "field "+field+" would be sent as ***")
+	}
+
+	const shown = `{"text": "{{ var.value.api_token }}", "settings": {{ var.json.settings | tojson }}}`
+	h.ends(h.send(failure(&dag.Target{URL: r.URL, Body: shown})), models.DeliveryDelivered, 1, "")
+	if got := r.next().body; got != `{"text": "***", "settings": {"password": "***"}}` {
+		t.Errorf("got %s", got)
+	}
+}
