@@ -122,10 +122,15 @@ func (l *loader) failSyntax(text []byte, err error) {
 		message += " (" + cause.ContextMsg + " at " + cause.ContextMark.String() + ")"
 	}
 	if lines := bytes.SplitN(text, []byte("\n"), at.Line+1); len(lines) >= at.Line {
+		// The slip may be where the parser began what it could not finish, or have made plain text of the file's first key.
+		earlier := 0
+		if strings.Contains(cause.ContextMsg, "simple key") {
+			earlier = cause.ContextMark.Line
+		} else if strings.Contains(cause.Message, "mapping values are not allowed") && at.Line == 2 {
+			earlier = 1
+		}
 		for _, slip := range syntaxHints {
-			// The slip may be where the parser began what it could not finish.
-			if began := cause.ContextMark.Line; slip.line.Match(lines[at.Line-1]) ||
-				strings.Contains(cause.ContextMsg, "simple key") && 0 < began && began < at.Line && slip.line.Match(lines[began-1]) {
+			if slip.line.Match(lines[at.Line-1]) || 0 < earlier && earlier < at.Line && slip.line.Match(lines[earlier-1]) {
 				message += "; " + slip.hint
 				break
 			}
