@@ -13,7 +13,7 @@ func (s *Session) exec(body []*stmt, sc *scope, out *builder) {
 		case stmtOutput:
 			v := s.eval(st.value, sc).defined()
 			s.offset = st.offset
-			out.emit(v)
+			out.print(v)
 		case stmtDo:
 			s.eval(st.value, sc)
 		case stmtSet:

@@ -1,6 +1,9 @@
 package jinja
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // How marks spread. The rule errs on the side of marking:
 //
@@ -28,6 +31,7 @@ type span struct {
 	offset     int // Of the output tag that wrote it.
 	marked     bool
 	quoted     any
+	safe       bool // It went through the safe filter.
 }
 
 var wholly = &mark{marked: true}
@@ -38,7 +42,11 @@ type Part struct {
 	Marked bool
 	// Quoted is the note that was given to Quote, if this part is Quote's result.
 	Quoted any
-	// Offset is where the output tag stands in the source, for a marked or quoted part.
+	// Safe tells that the part went through the safe filter.
+	Safe bool
+	// Printed tells that an output tag wrote the part, as opposed to its being the template's own text.
+	Printed bool
+	// Offset is where the output tag stands in the source, for a printed part.
 	Offset int
 }
 
@@ -50,6 +58,13 @@ func Mark(v Value) Value { return Value{v: v.v, mark: wholly} }
 func (s *Session) Quote(text string, original Value, note any) Value {
 	marked := s.isMarked(original)
 	return Value{v: text, mark: &mark{marked: marked, spans: []span{{end: len(text), marked: marked, quoted: note}}}}
+}
+
+// Parts returns str(v), cut as it would be if a tag printed it.
+func (s *Session) Parts(v Value) []Part {
+	b := builder{s: s}
+	b.print(v)
+	return b.parts()
 }
 
 func (v Value) marked() bool { return v.mark != nil && v.mark.marked }
@@ -119,17 +134,21 @@ func (s *Session) inserting(holdsMarks *bool, values ...Value) {
 
 // unmark serves the safe filter. Spans that were quoted stay quoted.
 func (s *Session) unmark(v Value) Value {
-	text := Of(s.Str(v))
-	if v.mark != nil && v.mark.spans != nil {
-		text.mark = &mark{spans: []span{}}
-		s.reserve(len(v.mark.spans), entrySize)
+	text := s.Str(v)
+	spans, at := []span{}, 0
+	if v.mark != nil {
+		s.reserve(2*len(v.mark.spans), entrySize)
 		for _, sp := range v.mark.spans {
-			if sp.marked = false; sp.quoted != nil {
-				text.mark.spans = append(text.mark.spans, sp)
+			if sp.quoted != nil {
+				spans = append(spans, span{start: at, end: sp.start, safe: true})
+				spans = append(spans, span{start: sp.start, end: sp.end, safe: true, quoted: sp.quoted})
+				at = sp.end
 			}
 		}
 	}
-	return text
+	spans = append(spans, span{start: at, end: len(text), safe: true})
+	spans = slices.DeleteFunc(spans, func(sp span) bool { return sp.start == sp.end && sp.quoted == nil })
+	return Value{v: text, mark: &mark{spans: spans}}
 }
 
 // builder joins text, within the limits, and keeps track of its marked spans.
@@ -138,6 +157,8 @@ type builder struct {
 	limit int // 0 means maxString.
 	text  strings.Builder
 	spans []span
+	// printed holds what each output tag wrote. The spans lie within these.
+	printed []span
 
 	native bool  // Whether this is the output of Native, which needs the two below.
 	pieces int   // How many texts and outputs have been written.
@@ -180,6 +201,14 @@ func (b *builder) emit(v Value) {
 	b.add(v)
 }
 
+// print writes the value of an output tag.
+func (b *builder) print(v Value) {
+	start := b.text.Len()
+	b.emit(v)
+	b.s.reserve(1, valueSize)
+	b.printed = append(b.printed, span{start: start, end: b.text.Len(), offset: b.s.offset})
+}
+
 // add writes str(v).
 func (b *builder) add(v Value) {
 	if v.mark == nil || v.mark.spans == nil {
@@ -216,18 +245,24 @@ func (b *builder) value() Value {
 }
 
 func (b *builder) parts() []Part {
-	text, at := b.text.String(), 0
-	parts := make([]Part, 0, 2*len(b.spans)+1)
-	for _, sp := range b.spans {
-		if sp.start > at {
-			parts = append(parts, Part{Text: text[at:sp.start]})
+	var parts []Part
+	text, at, spans := b.text.String(), 0, b.spans
+	advance := func(end int, part Part) {
+		if end > at || part.Marked || part.Quoted != nil {
+			part.Text, at = text[at:end], end
+			parts = append(parts, part)
 		}
-		parts = append(parts, Part{Text: text[sp.start:sp.end], Marked: sp.marked, Quoted: sp.quoted, Offset: sp.offset})
-		at = sp.end
 	}
-	if at < len(text) {
-		parts = append(parts, Part{Text: text[at:]})
+	for _, tag := range b.printed {
+		advance(tag.start, Part{})
+		for ; len(spans) > 0 && spans[0].end <= tag.end; spans = spans[1:] {
+			sp := spans[0]
+			advance(sp.start, Part{Printed: true, Offset: tag.offset})
+			advance(sp.end, Part{Printed: true, Offset: sp.offset, Marked: sp.marked, Quoted: sp.quoted, Safe: sp.safe})
+		}
+		advance(tag.end, Part{Printed: true, Offset: tag.offset})
 	}
+	advance(len(text), Part{})
 	return parts
 }
 
