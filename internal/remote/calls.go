@@ -60,6 +60,8 @@ func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call stri
 		return b.Variable(ctx, in.Key)
 	case "xcoms":
 		return b.XComs(ctx, in.Query)
+	case "find_run":
+		return b.FindRun(ctx, in.DagID, in.RunID)
 	case "previous_run":
 		return b.PreviousRun(ctx, in.DagID, in.Before, in.State)
 	case "dataset_events":

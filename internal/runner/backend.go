@@ -97,6 +97,10 @@ func (b patientBackend) XComs(ctx context.Context, query protocol.XComQuery) ([]
 	return ask(ctx, b, func() ([]protocol.XCom, error) { return b.lookups.XComs(ctx, query) })
 }
 
+func (b patientBackend) FindRun(ctx context.Context, dagID, runID string) (protocol.Run, error) {
+	return ask(ctx, b, func() (protocol.Run, error) { return b.lookups.FindRun(ctx, dagID, runID) })
+}
+
 func (b patientBackend) PreviousRun(ctx context.Context, dagID string, before time.Time, state string) (protocol.Run, error) {
 	return ask(ctx, b, func() (protocol.Run, error) { return b.lookups.PreviousRun(ctx, dagID, before, state) })
 }

@@ -40,11 +40,12 @@ func (r *Runner) Prepare(assignment protocol.Assignment) *Launch {
 	l := &Launch{runner: r}
 	l.work, l.stop = context.WithCancelCause(context.Background())
 	secrets := &mask.Masker{}
+	backend := patientBackend{
+		Backend: r.backend, secrets: secrets, lookups: taskcontext.Masking(r.backend, secrets), limits: r.Limits, stop: l.stop,
+	}
 	l.task = operators.Launch{
 		Assignment: assignment, Secrets: secrets, Processes: r.processes, Limits: r.Limits, Hostname: r.hostname,
-		Backend: patientBackend{
-			Backend: r.backend, secrets: secrets, lookups: taskcontext.Masking(r.backend, secrets), limits: r.Limits, stop: l.stop,
-		},
+		Backend: taskcontext.NotingRelays(backend, assignment),
 	}
 	return l
 }

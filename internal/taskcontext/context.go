@@ -110,9 +110,21 @@ func (l lookups) XComs(q templates.XComQuery) ([]templates.XCom, error) {
 	found, err := l.source.XComs(l.ctx, query)
 	xcoms := make([]templates.XCom, len(found))
 	for i, x := range found {
-		xcoms[i] = templates.XCom{TaskID: x.TaskID, MapIndex: x.MapIndex, Value: x.Value}
+		xcoms[i] = templates.XCom{TaskID: x.TaskID, MapIndex: x.MapIndex, Value: x.Value, RunID: x.RunID}
 	}
 	return xcoms, unlessMissing(err)
+}
+
+func (l lookups) Trigger(ref templates.RunRef) (templates.Trigger, error) {
+	run, err := l.source.FindRun(l.ctx, ref.DagID, ref.RunID)
+	if err != nil {
+		return templates.Trigger{}, unlessMissing(err)
+	}
+	trigger := templates.Trigger{Conf: run.Conf}
+	if run.RunType == "dataset_triggered" {
+		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID)
+	}
+	return trigger, err
 }
 
 func (l lookups) PreviousSuccess() (*templates.Run, error) {

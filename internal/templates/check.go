@@ -1,11 +1,11 @@
 package templates
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/agnivade/levenshtein"
 
@@ -14,7 +14,7 @@ import (
 
 // Check finds what is wrong with a template before any run: bad syntax, what is not supported,
 // and unknown names. Extra lists the further names that the caller will supply. The warnings
-// are about text that reaches a shell in a way that rendering cannot make safe.
+// are about places in a command where no value of a trigger can stand.
 func Check(src string, mode Mode, extra ...string) (warnings []string, err error) {
 	if src = clean(src); !IsTemplate(src) {
 		return nil, nil
@@ -83,44 +83,33 @@ func suggest(name string, options []string) string {
 }
 
 // shellWarnings reads the template with every branch taken. That need not be a valid script,
-// and then only what does not depend on the place is reported.
+// and then nothing is reported.
 func shellWarnings(t *jinja.Template) []string {
-	var parts []jinja.Part
+	var pieces []Piece
 	var outputs []jinja.Piece
-	for _, piece := range t.Outline() {
-		parts = append(parts, jinja.Part{Text: piece.Text, Marked: piece.Uses != nil})
-		if piece.Uses != nil {
-			outputs = append(outputs, piece)
+	for _, part := range t.Outline() {
+		piece := Piece{Text: part.Text}
+		if part.Uses != nil {
+			piece.rewrite = always
+			outputs = append(outputs, part)
 		}
+		pieces = append(pieces, piece)
 	}
 	if len(outputs) == 0 {
 		return nil
 	}
-	places, _ := newScript(parts).shellPlaces()
+	places, _, _ := newScript(pieces).shellPlaces()
 	var warnings []string
-	for i, output := range outputs {
-		p, uses := &place{}, output.Uses
-		if places != nil {
-			p = places[i]
-		}
-		numeric := uses["|int"] || uses["|float"] || uses["|length"]
-		fromTrigger := !numeric && (uses["params"] || uses["conf"] || uses["run_id"])
-		var text string
-		switch {
-		case fromTrigger && p.reparsedBy != "":
-			text = p.reparsedBy + " parses this value a second time, so whoever may trigger the DAG could run commands through it; pass it through env, or quote it for both shells with | quote | quote"
-		case fromTrigger && p.namesCode+p.never != "":
-			text = "the task will fail if a trigger sets this value, which cannot stand " + strings.TrimSpace(p.namesCode+" "+p.never)
-		case uses["xcom_pull"] && !uses["|quote"] && !numeric && p.quoting != comment:
-			text = "an XCom's text becomes part of the command as it is, and can run commands; add | quote, or pass it through env"
-		default:
+	for i, p := range places {
+		uses := outputs[i].Uses
+		fromTrigger := uses["params"] || uses["conf"] || uses["run_id"]
+		if !fromTrigger || p.never == "" && (p.namesCode == "" || p.partOfName) {
 			continue
 		}
-		if warnings = append(warnings, t.ErrorAt(output.Offset, errors.New(text)).Error()); len(warnings) == maxWarnings {
-			break
-		}
+		text := "the task will fail if a trigger sets this value, which cannot stand " + cmp.Or(p.never, p.namesCode)
+		warnings = append(warnings, t.ErrorAt(outputs[i].Offset, errors.New(text)).Error())
 	}
-	return warnings
+	return warnings[:min(len(warnings), maxWarnings)]
 }
 
 const maxWarnings = 20

@@ -35,6 +35,10 @@ func (m *memory) Connection(id string) (*Connection, error) {
 	return m.connections[id], m.err
 }
 
+func (m *memory) Trigger(RunRef) (Trigger, error) { return Trigger{}, m.err }
+
+func (m *memory) Relayed(RunRef) ([]RunRef, error) { return nil, nil }
+
 func (m *memory) PreviousSuccess() (*Run, error) {
 	m.reads++
 	return m.previous, m.err
@@ -105,7 +109,7 @@ func (c *conformance) context(name string) *Context {
 		source.connections[id] = &conn.Connection
 	}
 	for _, x := range e.XComs {
-		source.xcoms = append(source.xcoms, storedXCom{XCom{x.TaskID, -1, x.Value}, x.Key})
+		source.xcoms = append(source.xcoms, storedXCom{XCom{TaskID: x.TaskID, MapIndex: -1, Value: x.Value}, x.Key})
 	}
 	return &Context{
 		DagID: e.DagID, TaskID: e.TaskID, TryNumber: e.TryNumber, MapIndex: -1, Params: e.Params, Source: source,

@@ -12,14 +12,21 @@ import (
 // Mode says what the rendered text is for, and so how a trigger's text is escaped in it.
 type Mode int
 
-// The modes. Text escapes nothing; the last three are SQL in that database's dialect.
+// The modes.
 const (
-	Text Mode = iota
+	Text Mode = iota // Nothing is escaped.
 	Shell
 	PostgreSQL
 	MySQL
 	SQLite
+	BackslashSQL // BigQuery, Hive and Spark, where only a backslash escapes a quote.
+	OtherSQL     // Any other dialect. A value must be safe in PostgreSQL, MySQL and SQLite alike.
+	Words        // A command line that is split at blanks and quotes, and in which nothing is expanded.
+	Python
+	otherCode // Perl, awk and their like.
 )
+
+func (m Mode) isSQL() bool { return PostgreSQL <= m && m <= OtherSQL }
 
 // Context is what a template can know. It is plain data: nothing is parsed or looked up until
 // a template names it, and rendering never changes it. A zero time is None in a template.
@@ -62,6 +69,9 @@ type Context struct {
 	// MaxBytes bounds each rendered string; 0 means 4 MiB.
 	MaxBytes int
 
+	// OtherRuns lists the runs whose XComs the task has read by other means than a template of this package.
+	OtherRuns []RunRef
+
 	// Source may be nil, and then a template that needs it fails.
 	Source Source
 }
@@ -76,6 +86,22 @@ type Source interface {
 	XComs(query XComQuery) ([]XCom, error)
 	// PreviousSuccess returns the DAG's latest successful run before this one, or nil.
 	PreviousSuccess() (*Run, error)
+	// Trigger returns what was chosen by whoever started another run. It is empty if that run is gone.
+	Trigger(run RunRef) (Trigger, error)
+	// Relayed lists the other runs whose triggers' text may be in a run's XComs, because its tasks have read theirs.
+	Relayed(run RunRef) ([]RunRef, error)
+}
+
+// RunRef names a run.
+type RunRef struct {
+	DagID string `json:"dag_id"`
+	RunID string `json:"run_id"`
+}
+
+// Trigger is what whoever starts a run can choose, apart from its id.
+type Trigger struct {
+	Conf          json.RawMessage
+	DatasetEvents []DatasetEvent
 }
 
 // Connection is a connection with its secrets in the clear. Port 0 and empty fields are None.
@@ -98,6 +124,7 @@ type XCom struct {
 	TaskID   string
 	MapIndex int
 	Value    json.RawMessage
+	RunID    string
 }
 
 // Run is an earlier run of the DAG.

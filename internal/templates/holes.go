@@ -2,21 +2,34 @@ package templates
 
 import (
 	"fmt"
+	"iter"
+	"strconv"
 	"strings"
-
-	"github.com/baram-dev/baram/internal/jinja"
 )
 
-// A hole is a part of the output that must be escaped: a trigger's text, or what went through
-// the quote filter. To learn what surrounds each, the script is read once with a stand-in word
-// in every hole.
+// A hole is a piece that must be escaped: a trigger's text, or what went through the quote
+// filter. To learn what surrounds each, the script is read once with a stand-in word in every hole.
 type hole struct {
-	jinja.Part
+	Piece
 	value  string // The text to deliver.
+	stays  bool   // Text delivers value as it is, and so needs no escaping.
 	before string // The script's text since the previous hole.
 	at     int    // Where the stand-in begins in script.sketch.
-	// start and end are where the escaped value lies in the finished script.
+
+	written string // The escaped value.
+	// start and end are where that lies in the finished script.
 	start, end int
+}
+
+func (p Piece) isHole() bool { return p.rewrite != notFromTrigger || p.quoted != nil }
+
+// words is the text of the items, with a space between each two.
+func (q quotation) words() string {
+	texts := make([]string, len(q))
+	for i, item := range q {
+		texts[i] = item.text
+	}
+	return strings.Join(texts, " ")
 }
 
 type script struct {
@@ -28,73 +41,74 @@ type script struct {
 
 // refusal says that a value cannot be made safe where it stands.
 type refusal struct {
-	offset int
-	text   string
+	piece         Piece
+	where, remedy string
 }
 
-func (r *refusal) Error() string { return r.text }
-
-// refuse never shows the value: it may be large, or a secret.
-func (h *hole) refuse(where, remedy string) error {
-	if !h.Marked {
-		return &refusal{h.Offset, fmt.Sprintf("| quote cannot quote this value %s; %s", where, remedy)}
-	}
-	return &refusal{h.Offset, fmt.Sprintf(
-		"this value comes from the run's trigger and cannot stand safely %s; %s, or add | safe if whoever may trigger this DAG may also run code",
-		where, remedy)}
-}
-
-func assemble(parts []jinja.Part, mode Mode) (string, error) {
-	if mode == Text {
-		var text strings.Builder
-		for _, part := range parts {
-			text.WriteString(part.Text)
-		}
-		return text.String(), nil
-	}
-	sc := newScript(parts)
+// Error names the value and never shows it: it may be large, or a secret.
+func (r *refusal) Error() string {
+	const risk = "if whoever may trigger this DAG may also run code"
 	switch {
-	case len(sc.holes) == 0:
-		return sc.tail, nil
-	case len(sc.holes) > maxHoles:
-		return "", sc.holes[maxHoles].refuse(fmt.Sprintf("among more than %d others", maxHoles), "pass them as one value or in a file")
+	case r.piece.rewrite == notFromTrigger:
+		return fmt.Sprintf("| quote cannot quote this value %s; %s", r.where, r.remedy)
+	case r.piece.Origin == Built:
+		return fmt.Sprintf("code that a task built holds %s, which comes from the run's trigger and cannot stand safely %s; "+
+			"%s, or print it from a template with | safe %s", r.piece.label, r.where, r.remedy, risk)
 	}
-	for _, h := range sc.holes {
-		if items, ok := h.Quoted.(quotation); ok {
-			texts := make([]string, len(items))
-			for i, item := range items {
-				texts[i] = item.text
-			}
-			h.value = strings.Join(texts, " ")
-		}
-		if strings.Contains(h.value, "\x00") {
-			return "", h.refuse("anywhere, as it holds a NUL character", "remove the character")
-		}
+	text := fmt.Sprintf("this value comes from the run's trigger and cannot stand safely %s; %s, or add | safe %s", r.where, r.remedy, risk)
+	if r.piece.label != "" {
+		text += " (the value is from " + r.piece.label + ")"
 	}
-	if mode == Shell {
-		return sc.shell()
-	}
-	return sc.sql(mode)
+	return text
 }
 
-const maxHoles = 100_000
+func (h *hole) refuse(where, remedy string) error {
+	return &refusal{piece: h.Piece, where: where, remedy: remedy}
+}
 
-func newScript(parts []jinja.Part) *script {
+// keep lets the hole stay as it is written, if it may. Its place has read that text as value.
+func (h *hole) keep(value string) {
+	if h.rewrite > always {
+		h.value, h.stays = value, true
+	}
+}
+
+// kept returns the text of a hole that stays as it is written.
+func (h *hole) kept() string {
+	if h.stays {
+		return h.Text
+	}
+	return ""
+}
+
+// checkRewrite refuses a hole that needs escaping and must not be changed.
+func (h *hole) checkRewrite(inQuotes bool, remedy string) error {
+	switch {
+	case inQuotes && h.rewrite == never:
+		return h.refuse("inside quotes that it would end or be expanded in", remedy)
+	case !inQuotes && h.rewrite >= ifQuoted:
+		return h.refuse("outside quotes, where it would be read as code", remedy)
+	}
+	return nil
+}
+
+func newScript(pieces []Piece) *script {
 	sc := &script{}
 	var text, all strings.Builder
-	for _, part := range parts {
-		if !part.Marked && part.Quoted == nil {
-			text.WriteString(part.Text)
-			all.WriteString(part.Text)
+	for _, piece := range pieces {
+		if !piece.isHole() {
+			text.WriteString(piece.Text)
+			all.WriteString(piece.Text)
 			continue
 		}
-		sc.holes = append(sc.holes, &hole{Part: part, value: part.Text, before: text.String()})
+		h := &hole{Piece: piece, value: piece.Text, before: text.String()}
+		if piece.quoted != nil {
+			h.value = piece.quoted.words()
+		}
+		sc.holes = append(sc.holes, h)
 		text.Reset()
 	}
 	sc.tail = text.String()
-	if len(sc.holes) == 0 {
-		return sc
-	}
 	// The Z's set the prefix apart from anything in the script, however it was written.
 	for sc.prefix = "holeZ"; strings.Contains(all.String(), sc.prefix); {
 		sc.prefix += strings.Repeat("Z", len(sc.prefix))
@@ -107,6 +121,38 @@ func newScript(parts []jinja.Part) *script {
 	}
 	sc.sketch = text.String() + sc.tail
 	return sc
+}
+
+// split yields the index of each stand-in in text with the text before it, and at last -1 with the text that is left.
+func (sc *script) split(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		chunks := strings.Split(text, sc.prefix)
+		before := chunks[0]
+		for _, chunk := range chunks[1:] {
+			digits, after, _ := strings.Cut(chunk, "x")
+			i, err := strconv.Atoi(digits)
+			if err != nil || i < 0 || i >= len(sc.holes) { // The script's own text spells the prefix once its quotes are gone.
+				before += chunk
+				continue
+			}
+			if !yield(i, before) {
+				return
+			}
+			before = after
+		}
+		yield(-1, before)
+	}
+}
+
+// holesIn returns the indexes of the stand-ins in text.
+func (sc *script) holesIn(text string) []int {
+	var found []int
+	for i := range sc.split(text) {
+		if i >= 0 {
+			found = append(found, i)
+		}
+	}
+	return found
 }
 
 // fill writes the script with what escape makes of each hole. It gives escape the text so far
@@ -123,6 +169,7 @@ func (sc *script) fill(escape func(i int, before, after string) (string, error))
 		if err != nil {
 			return "", err
 		}
+		h.written = text
 		h.start, h.end = out.Len(), out.Len()+len(text)
 		out.WriteString(text)
 	}

@@ -93,6 +93,7 @@ func (n *names) variable(key string) *string {
 	if known {
 		return text
 	}
+	n.relays = true
 	value, found, err := n.source().Variable(key)
 	if err != nil {
 		jinja.Fail("read the variable %.80q: %w", key, err)
@@ -217,7 +218,7 @@ func (n *names) xcomPull(c *jinja.Call) jinja.Value {
 			return a[5].Or(nil)
 		}
 		if found[0].MapIndex < 0 || !indexes.IsNone() {
-			return n.parse(found[0].Value, "null")
+			return n.xcom(query.DagID, found[0])
 		}
 	}
 	slices.SortStableFunc(found, func(x, y XCom) int {
@@ -227,9 +228,16 @@ func (n *names) xcomPull(c *jinja.Call) jinja.Value {
 	})
 	values := make([]jinja.Value, len(found))
 	for i, x := range found {
-		values[i] = n.parse(x.Value, "null")
+		values[i] = n.xcom(query.DagID, x)
 	}
 	return jinja.Of(values)
+}
+
+// xcom gives a template the value of an XCom, and notes whose trigger may have had a hand in it.
+func (n *names) xcom(dagID string, x XCom) jinja.Value {
+	n.relays = true
+	n.otherRuns = append(n.otherRuns, RunRef{DagID: dagID, RunID: x.RunID})
+	return n.parse(x.Value, "null")
 }
 
 func (n *names) oneOrMany(v jinja.Value) []jinja.Value {

@@ -21,6 +21,10 @@ type names struct {
 	variables   map[string]*string
 	connections map[string]*Connection
 	lookups     int
+
+	// relays tells that a template has read something through which a task may have passed on a trigger's text.
+	relays    bool
+	otherRuns []RunRef // Those whose XComs a template has read.
 }
 
 // attrs is a table of attributes. A function returns anything that jinja.Of takes.
@@ -103,6 +107,7 @@ func init() {
 func (n *names) lookup(s *jinja.Session, name string) (jinja.Value, bool) {
 	n.s = s
 	if raw, ok := n.ctx.Extra[name]; ok {
+		n.relays = true
 		v := n.parse(raw, "null")
 		if slices.Contains(n.ctx.Marked, name) {
 			v = jinja.Mark(v)
@@ -167,9 +172,16 @@ func (n *names) runConf() jinja.Value {
 }
 
 func (n *names) params() any {
+	n.relays = n.relays || n.ctx.Extra != nil // A mapping can set params.
+	defaults := &jinja.Dict{}
+	defaults.Overlay(n.s, n.parse(n.ctx.Params, "{}"))
 	params := &jinja.Dict{}
-	params.Overlay(n.s, n.parse(n.ctx.Params, "{}"))
+	params.Overlay(n.s, jinja.Of(defaults))
 	params.Overlay(n.s, n.runConf())
+	for _, name := range repeatedDefaults(n.ctx.Params, n.ctx.Conf) {
+		own, _ := defaults.Get(name)
+		params.Set(name, own)
+	}
 	return params
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -31,7 +30,11 @@ var env = &jinja.Env{
 // quotation is what the quote filter was given: one value, or the items of a list.
 type quotation []quotedItem
 
-type quotedItem struct{ text, typeName string }
+type quotedItem struct {
+	text, typeName string
+	// pieces is the text by origin, which matters where a second interpreter reads it.
+	pieces []Piece
+}
 
 // filterQuote quotes for a shell. That text is what Text mode prints and what other filters
 // see; the other modes quote the items anew for the place where they land.
@@ -44,8 +47,9 @@ func filterQuote(c *jinja.Call) jinja.Value {
 	items, words := make(quotation, len(values)), make([]string, len(values))
 	for i, item := range values {
 		text := c.S.Str(item)
-		c.S.ReserveText(2, len(text)+3*strings.Count(text, "'")+16)
-		items[i], words[i] = quotedItem{text, item.TypeName()}, shellWord(text)
+		c.S.ReserveText(2, len(text)+3*strings.Count(text, "'")+64)
+		items[i] = quotedItem{text: text, typeName: item.TypeName(), pieces: piecesOf(c.S.Parts(item))}
+		words[i] = shellWord(text)
 	}
 	return c.S.Quote(strings.Join(words, " "), v, items)
 }
@@ -59,18 +63,22 @@ func clean(src string) string {
 	return text
 }
 
-func (ctx *Context) session() *jinja.Session {
-	n := &names{ctx: ctx}
-	return &jinja.Session{Lookup: n.lookup, MaxOutput: cmp.Or(ctx.MaxBytes, defaultMaxBytes)}
+func (ctx *Context) maxBytes() int { return cmp.Or(ctx.MaxBytes, defaultMaxBytes) }
+
+func (ctx *Context) session() *jinja.Session { return (&names{ctx: ctx}).session() }
+
+func (n *names) session() *jinja.Session {
+	return &jinja.Session{Lookup: n.lookup, MaxOutput: n.ctx.maxBytes()}
 }
 
 // Render renders src. In every mode but Text, what came from the run's trigger is escaped for
 // the place where it stands, and the error says so if that cannot be done.
 func Render(src string, mode Mode, ctx *Context) (string, error) {
-	if src = clean(src); !IsTemplate(src) {
-		return jinja.Normalize(src), nil
+	draft, err := NewDraft(src, ctx)
+	if err != nil {
+		return "", err
 	}
-	return render(src, mode, ctx.session())
+	return Escape(draft, mode, ctx)
 }
 
 // RenderParts renders src for a caller that escapes the marked parts itself.
@@ -82,23 +90,13 @@ func RenderParts(src string, ctx *Context) ([]jinja.Part, error) {
 	return t.Render(ctx.session())
 }
 
-func render(src string, mode Mode, s *jinja.Session) (string, error) {
+func renderText(src string, s *jinja.Session) (string, error) {
 	t, err := env.Parse(src)
 	if err != nil {
 		return "", err
 	}
 	parts, err := t.Render(s)
-	if err != nil {
-		return "", err
-	}
-	text, err := assemble(parts, mode)
-	if refused, ok := errors.AsType[*refusal](err); ok {
-		return "", t.ErrorAt(refused.offset, refused)
-	}
-	if len(text) > s.MaxOutput {
-		return "", fmt.Errorf("once escaped, the rendered text is longer than the limit of %d bytes; pass large data in a file", s.MaxOutput)
-	}
-	return text, err
+	return joined(piecesOf(parts)), err
 }
 
 // RenderJSON renders every string value inside raw as Text. Keys, their order and numbers stay
@@ -145,7 +143,7 @@ func renderLiteral(literal []byte, native bool, s *jinja.Session) ([]byte, error
 	if native {
 		return evaluate(src, false, s)
 	}
-	text, err := render(src, Text, s)
+	text, err := renderText(src, s)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,9 @@ func TestChecksOfAResponse(t *testing.T) {
 
 func TestLookups(t *testing.T) {
 	source := &memory{variables: map[string]string{"v": "1"}, xcoms: []storedXCom{
-		{XCom{"each", 1, []byte(`"b"`)}, "return_value"}, {XCom{"each", 0, []byte(`"a"`)}, "return_value"}, {XCom{"one", -1, []byte(`7`)}, "return_value"},
+		{XCom{TaskID: "each", MapIndex: 1, Value: []byte(`"b"`)}, "return_value"},
+		{XCom{TaskID: "each", MapIndex: 0, Value: []byte(`"a"`)}, "return_value"},
+		{XCom{TaskID: "one", MapIndex: -1, Value: []byte(`7`)}, "return_value"},
 	}}
 	ctx := &Context{Source: source}
 	const src = "{{ var.value.v }}{{ var.json.v + 1 }} {{ ti.xcom_pull('each') }} {{ ti.xcom_pull('each', map_indexes=1) }} " +

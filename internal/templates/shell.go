@@ -2,6 +2,7 @@ package templates
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -9,6 +10,8 @@ const viaEnv = `pass it through env and write "$NAME"`
 
 var (
 	integerRE = regexp.MustCompile(`^[-+]?\d+$`)
+	// nameRE matches a name or a version that cannot lead to another folder.
+	nameRE = regexp.MustCompile(`^([\w-]+(\.[\w-]+)*)?$`)
 
 	inSingle  = strings.NewReplacer(`'`, `'\''`)
 	inDollar  = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
@@ -32,17 +35,36 @@ func shellWord(text string) string {
 	return singleQuoted(text)
 }
 
-func (sc *script) shell() (string, error) {
-	places, err := sc.shellPlaces()
+// shell serves the modes Shell and Words.
+func (e *escaper) shell(sc *script, mode Mode) error {
+	places, nested, err := sc.shellPlaces()
 	if err != nil {
-		return "", sc.holes[0].refuse("in a command that does not parse ("+err.Error()+")", "correct the command")
+		// What a second shell reads may be for another kind of shell, or be whole only once the first has expanded it.
+		if e.depth > 0 && !slices.ContainsFunc(sc.holes, func(h *hole) bool { return !isPlain(h.value) }) {
+			_, err = sc.fill(func(i int, _, _ string) (string, error) { return sc.holes[i].value, nil })
+			return err
+		}
+		return sc.holes[0].refuse("in a command that does not parse ("+err.Error()+")", "correct the command")
+	}
+	for i, h := range sc.holes {
+		if value, ok := places[i].reads(h.Text); ok {
+			h.keep(value)
+		}
+	}
+	for _, inner := range nested {
+		if err := e.nest(sc, inner.text, inner.mode, inner.byVariable); err != nil {
+			return err
+		}
 	}
 	text, err := sc.fill(func(i int, before, after string) (string, error) {
 		h, p := sc.holes[i], places[i]
-		if err := p.admit(h); err != nil {
+		if err := p.admit(h, mode); err != nil {
 			return "", err
 		}
-		text := p.escape(h, after)
+		text := h.Text
+		if !h.stays {
+			text = p.escape(h, after)
+		}
 		if p.quoting == single || p.quoting == literalHeredoc || p.quoting == comment || startsAlnum(text) {
 			return text, nil
 		}
@@ -57,28 +79,35 @@ func (sc *script) shell() (string, error) {
 		return text, nil
 	})
 	if err != nil {
-		return "", err
+		return err
 	}
-	return text, sc.checkHeredocs(text, places)
+	return sc.checkHeredocs(text, places)
 }
 
 // admit refuses the values that no quoting makes safe in this place.
-func (p *place) admit(h *hole) error {
+func (p *place) admit(h *hole, mode Mode) error {
+	fromTrigger := h.rewrite != notFromTrigger
 	switch {
 	case p.never != "":
 		return h.refuse(p.never, viaEnv)
-	case h.Marked && p.namesCode != "":
+	case fromTrigger && p.namesCode != "" && (!p.partOfName || !nameRE.MatchString(h.value)):
 		return h.refuse(p.namesCode, "choose among fixed commands with {% if %}")
 	case p.integer != "" && !integerRE.MatchString(h.value):
 		return h.refuse(p.integer+", unless it is an integer", "convert it with | int")
 	case p.plain != "" && (!isPlain(h.value) || h.value == "" && p.quoting == bare && !p.inExpansion):
 		return h.refuse(p.plain+", unless it is a plain word", viaEnv)
-	case p.reread != "" && strings.ContainsAny(h.value, "\\`$\"'\n"):
+	case p.reread != "" && strings.ContainsAny(h.value+h.kept(), "\\`$\"'\n"):
 		return h.refuse(p.reread+", as it holds quotes, a backslash, $ or a line break", "set a variable to it first, and use $(…) for backquotes")
 	case p.noOption != "" && (strings.HasPrefix(h.value, "-") || h.value == ""):
 		return h.refuse(p.noOption+", as it is empty or begins with -", "write printf '%s' before it")
+	case p.isHost && fromTrigger && (strings.HasPrefix(h.value, "-") || h.value == "" || !isPlain(h.value)):
+		return h.refuse("as the destination of ssh, unless it is a host's name", "choose among fixed hosts with {% if %}")
+	case mode == Words && p.quoting == double && strings.ContainsAny(h.value, "$`"):
+		return h.refuse("in double quotes that no shell reads, as it holds $ or a backquote", "give the command as a list of words")
+	case h.stays:
+		return nil
 	}
-	return nil
+	return h.checkRewrite(p.quoting != bare, viaEnv)
 }
 
 func (p *place) escape(h *hole, after string) string {
@@ -109,11 +138,10 @@ func (p *place) escape(h *hole, after string) string {
 		return word(h.value)
 	}
 	var words []string
-	items, quoted := h.Quoted.(quotation)
-	for _, item := range items {
+	for _, item := range h.quoted {
 		words = append(words, word(item.text))
 	}
-	if !quoted {
+	if h.quoted == nil {
 		words = splitWords(h.value, word)
 	}
 	text := strings.Join(words, " ")

@@ -21,7 +21,7 @@ var (
 
 	// These builtins take the names of variables, where a[$(cmd)] runs cmd, or take code.
 	plainOnly = []string{
-		"read", "unset", "mapfile", "readarray", "getopts", "wait", "alias", "trap", "compgen", "complete", "enable", "hash",
+		"read", "unset", "mapfile", "readarray", "getopts", "wait", "alias", "compgen", "complete", "enable", "hash",
 		"let", "declare", "typeset", "local", "export", "readonly",
 	}
 )
@@ -33,9 +33,9 @@ type command struct {
 	index      map[*syntax.Word]int
 	at         int // Of the word that names the program; len(words) if there is none.
 	name       string
-	// script is the index of the word that names the file that a shell runs, or else of its -c text.
+	// script is the index of the word that names the file that a shell runs, or 0.
 	script int
-	inline bool // Whether a shell has -c.
+	reading
 }
 
 func (f *finder) command(call *syntax.CallExpr) command {
@@ -43,28 +43,34 @@ func (f *finder) command(call *syntax.CallExpr) command {
 	if ok {
 		return c
 	}
-	c.holePrefix = f.prefix
-	c.index = make(map[*syntax.Word]int, len(call.Args))
+	words := make([]string, len(call.Args))
+	index := make(map[*syntax.Word]int, len(call.Args))
 	for i, word := range call.Args {
-		c.words, c.index[word] = append(c.words, literal(word)), i
+		words[i], index[word] = literal(word), i
 	}
-	for c.at < len(c.words) {
-		c.name = path.Base(c.words[c.at])
+	c = newCommand(words, f.prefix)
+	c.index = index
+	f.commands[call] = c
+	return c
+}
+
+func newCommand(words []string, holePrefix string) command {
+	c := command{words: words, holePrefix: holePrefix}
+	for c.at < len(words) {
+		c.name = path.Base(words[c.at])
 		valued, wraps := wrappers[c.name]
-		if !wraps || strings.Contains(c.words[c.at], f.prefix) {
+		if !wraps || strings.Contains(words[c.at], holePrefix) {
 			break
 		}
-		if c.at = c.skipOptions(c.at+1, valued); c.name == "timeout" {
+		c.at = c.skipOptions(c.at+1, valued)
+		if c.name == "timeout" {
 			c.at++
 		}
 	}
 	if slices.Contains(shells, c.name) || c.name == "source" || c.name == "." {
-		c.script = c.skipOptions(c.at+1, "oO")
-		c.inline = slices.ContainsFunc(c.words[c.at:c.script], func(word string) bool {
-			return strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, "c")
-		})
+		c.script, _, _ = c.shellArguments(c.at)
 	}
-	f.commands[call] = c
+	c.reading = c.findReading()
 	return c
 }
 
@@ -84,8 +90,15 @@ func (c command) skipOptions(i int, valued string) int {
 	return len(c.words)
 }
 
-func (c command) readsScript() bool {
-	return c.name == "ssh" || slices.Contains(shells, c.name) && c.script >= len(c.words)
+// isPartOfName tells whether the author's text is before and after every hole in a word, as in jobs/§.sh. A plain name
+// there chooses among files that the author has put in one place.
+func (c command) isPartOfName(word string) bool {
+	last := strings.LastIndex(word, c.holePrefix)
+	if last < 0 {
+		return false
+	}
+	_, after, _ := strings.Cut(word[last:], "x")
+	return !strings.HasPrefix(word, c.holePrefix) && after != ""
 }
 
 // restrict adds what follows from a hole's being in one of the command's words.
@@ -93,22 +106,21 @@ func (c command) restrict(p *place, word *syntax.Word, own bool) {
 	i := c.index[word]
 	switch {
 	case i == c.at:
-		p.namesCode = "as the name of a command"
+		p.namesCode, p.partOfName = "as the name of a command", own && c.isPartOfName(c.words[i])
 	case i < c.at:
 		// Several words among a wrapper's arguments would push in a command of their own.
-	case i == c.script && !c.inline:
-		p.namesCode = "as the script that " + c.name + " runs"
-	case i < c.script:
-	case c.name == "eval" || c.name == "ssh" || i == c.script:
-		if p.reparsedBy = c.name; c.inline {
-			p.reparsedBy += " -c"
-		}
-		p.splits = p.splits || own && !c.inline
+	case c.isCode(i) && !own:
+		p.plain = "in a command whose output is read as code"
+	case c.isCode(i):
+		p.splits = c.name == "eval" || c.name == "ssh"
+	case i == c.script && c.input == Text:
+		p.namesCode, p.partOfName = "as the script that "+c.name+" runs", own && c.isPartOfName(c.words[i])
+	case i == c.host:
+		p.isHost = own && strings.HasPrefix(c.words[i], c.holePrefix)
+	case i < c.script, i < c.host:
 	case !own:
 	case slices.Contains(plainOnly, c.name):
-		if p.plain = "as an argument of " + c.name; c.name == "trap" || c.name == "alias" {
-			p.reparsedBy = c.name
-		}
+		p.plain = "as an argument of " + c.name
 	case c.name == "[" || c.name == "test" || c.name == "printf" && i <= c.at+2 && c.words[i-1] == "-v":
 		// With -v, these take a variable's name too. One value must not bring both words.
 		if c.words[i-1] == "-v" || c.name != "printf" && strings.Contains(c.words[i-1], c.holePrefix) {

@@ -2,7 +2,6 @@ package templates
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -36,20 +35,25 @@ type place struct {
 	reread    string // The shell takes escapes out before it parses this text.
 	noOption  string
 
-	// reparsedBy names the command, such as eval, that hands this text to a second shell.
-	reparsedBy string
+	partOfName bool // The author's text is on both sides of it in the word that namesCode is about, as in jobs/§.sh.
+	isHost     bool
 }
 
 // maxShellNesting keeps the recursive parser, and the walk up from each hole, small.
 const maxShellNesting = 1000
 
-// shellPlaces parses the sketch and returns each hole's place.
-func (sc *script) shellPlaces() ([]*place, error) {
+// shellPlaces parses the sketch. It returns each hole's place, and the texts with holes that a second interpreter reads.
+func (sc *script) shellPlaces() ([]*place, []nestedText, error) {
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(sc.sketch), "")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	f := finder{prefix: sc.prefix, integers: integerVariables(file), arrays: arrayVariables(file), commands: map[*syntax.CallExpr]command{}}
+	f := finder{
+		script: sc, integers: integerVariables(file), arrays: arrayVariables(file),
+		commands: map[*syntax.CallExpr]command{}, variables: map[string]string{}, pipedTo: map[*syntax.CallExpr]Mode{},
+	}
+	f.noteAssignments(file)
+	f.notePipes(file)
 	places := make([]*place, len(sc.holes))
 	var path []syntax.Node
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -61,10 +65,8 @@ func (sc *script) shellPlaces() ([]*place, error) {
 			return false
 		}
 		path = append(path, node)
-		for _, i := range f.holesIn(node) {
-			if i < len(places) {
-				places[i] = f.place(path)
-			}
+		for _, i := range f.holesIn(ownText(node)) {
+			places[i] = f.place(path)
 		}
 		return true
 	})
@@ -73,34 +75,31 @@ func (sc *script) shellPlaces() ([]*place, error) {
 			places[i] = &place{never: "in this part of the command"}
 		}
 	}
-	return places, nil
+	return places, f.nestedTexts(file), nil
 }
 
 type finder struct {
-	prefix   string
+	*script
 	integers map[string]bool
 	arrays   map[string]bool
 	commands map[*syntax.CallExpr]command
+
+	variables  map[string]string // The values that have holes.
+	expansions int
+	pipedTo    map[*syntax.CallExpr]Mode // The language in which the next command in the pipe reads this one's output.
 }
 
-func (f *finder) holesIn(node syntax.Node) []int {
-	var text string
+// ownText returns the text that a node holds itself.
+func ownText(node syntax.Node) string {
 	switch node := node.(type) {
 	case *syntax.Lit:
-		text = node.Value
+		return node.Value
 	case *syntax.SglQuoted:
-		text = node.Value
+		return node.Value
 	case *syntax.Comment:
-		text = node.Text
+		return node.Text
 	}
-	var found []int
-	for _, after := range strings.Split(text, f.prefix)[1:] {
-		digits, _, _ := strings.Cut(after, "x")
-		if i, err := strconv.Atoi(digits); err == nil {
-			found = append(found, i)
-		}
-	}
-	return found
+	return ""
 }
 
 // integerVariables returns the variables whose assignments bash evaluates as arithmetic.
@@ -297,6 +296,9 @@ func (f *finder) restrict(p *place, outer, node, child syntax.Node, own bool) {
 	case *syntax.CallExpr:
 		if word, ok := child.(*syntax.Word); ok {
 			f.command(node).restrict(p, word, own)
+			if _, traced := f.echoed(node); f.pipedTo[node] != Text && (!traced || !own) {
+				p.plain = "in a command whose output is read as code"
+			}
 		}
 	}
 }
@@ -337,9 +339,7 @@ func (f *finder) redirect(p *place, outer syntax.Node, r *syntax.Redirect, child
 	case r.Op == syntax.DplIn || r.Op == syntax.DplOut:
 		p.integer = "after >& or <&, which expand it twice"
 	}
-	if stmt, ok := outer.(*syntax.Stmt); ok && (isHeredoc || r.Op == syntax.WordHdoc) {
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && f.command(call).readsScript() {
-			p.reparsedBy = f.command(call).name
-		}
+	if stmt, ok := outer.(*syntax.Stmt); ok && !own && f.inputMode(stmt) != Text {
+		p.plain = "in a command whose output is read as code"
 	}
 }

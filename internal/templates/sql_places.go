@@ -20,7 +20,15 @@ type sqlPlace struct {
 	kind        sqlKind
 	closer      rune
 	backslashes bool
+	noDoubling  bool          // Only a backslash escapes the quote.
+	prefixed    bool          // Letters before the quote change its rules, as in r'…'.
 	dollars     []dollarQuote // The dollar quotes that are open here, outermost first.
+
+	clause
+	// statement is the value of the string around the hole, with stand-ins, if that is run as SQL in its turn.
+	statement string
+	// joinsStatement tells that the string is a later part of one that is run, where its own quotes say nothing.
+	joinsStatement bool
 }
 
 type dollarQuote struct {
@@ -68,27 +76,22 @@ const maxDollarNesting = 16
 
 func (s *sqlScanner) scan(at, end int, dollars []dollarQuote) {
 	var words [3]string // The latest tokens, newest first, with comments and white space left out.
-	escapes := false    // Whether the latest token is a PostgreSQL string that takes backslashes.
+	var c clause
+	escapes := false // Whether the latest token is a PostgreSQL string that takes backslashes.
 	for at < end {
-		rest, p := s.sketch[at:end], sqlPlace{dollars: dollars}
+		rest, p := s.sketch[at:end], sqlPlace{dollars: dollars, clause: c}
 		n := s.commentLength(rest)
-		switch c := rest[0]; {
+		switch first := rest[0]; {
 		case n > 0:
 			p.kind = sqlComment
-		case c == '\'' || c == '"' || c == '`' && s.mode != PostgreSQL || c == '[' && s.mode == SQLite:
-			if p.kind, p.closer = sqlQuoted, rune(c); c == '[' {
-				p.closer = ']'
-			}
+		case s.opensQuote(first):
 			// A string that follows an E'…' string continues it, and its rules.
-			escapes = s.mode == PostgreSQL && c == '\'' && (escapes || words[0] == "E" && s.sketch[at-1]|0x20 == 'e')
-			p.backslashes = escapes || s.mode == MySQL && c != '`'
-			n = quotedLength(rest, byte(p.closer), p.backslashes)
-			// U&'…' doubles backslashes too, though there they do not escape the quote.
-			p.backslashes = p.backslashes || s.mode == PostgreSQL && words[0] == "&" && words[1] == "U"
-		case c == '$' && s.mode == PostgreSQL && dollarTagRE.MatchString(rest):
-			isCode := words[0] == "DO" || words[0] == "AS" || words[1] == "LANGUAGE" && words[2] == "DO"
+			escapes = s.mode == PostgreSQL && first == '\'' && (escapes || words[0] == "E" && s.sketch[at-1]|0x20 == 'e')
+			n = s.quoted(&p, at, end, escapes, words)
+		case first == '$' && s.mode == PostgreSQL && dollarTagRE.MatchString(rest):
+			isCode := words[0] == "DO" || words[0] == "AS" || words[1] == "LANGUAGE" && words[2] == "DO" || c.dynamic == beforeStatement
 			n = s.dollarQuoted(at, end, dollars, isCode)
-		case c == '$':
+		case first == '$':
 			n = 1
 		default:
 			n = max(1, len(rest)-len(strings.TrimLeftFunc(rest, isSQLWord)))
@@ -96,6 +99,7 @@ func (s *sqlScanner) scan(at, end int, dollars []dollarQuote) {
 		if p.kind != sqlComment && !strings.ContainsRune(" \t\n\r\f\v", rune(rest[0])) {
 			words = [3]string{strings.ToUpper(rest[:min(n, 16)]), words[0], words[1]}
 			escapes = escapes && rest[0] == '\''
+			c = c.after(words)
 		}
 		if s.visit != nil && dollars == nil {
 			s.visit(rest[:n], p.kind == sqlComment)
@@ -103,6 +107,41 @@ func (s *sqlScanner) scan(at, end int, dollars []dollarQuote) {
 		at += n
 		s.cover(at, p)
 	}
+}
+
+func (s *sqlScanner) opensQuote(c byte) bool {
+	return c == '\'' || c == '"' || c == '`' && s.mode != PostgreSQL && s.mode != Python || c == '[' && s.mode == SQLite
+}
+
+// quoted scans a string or a quoted name, describes it in p, and returns its length.
+func (s *sqlScanner) quoted(p *sqlPlace, at, end int, escapes bool, words [3]string) int {
+	rest := s.sketch[at:end]
+	closer := rest[:1]
+	if closer == "[" {
+		closer = "]"
+	}
+	p.kind, p.closer = sqlQuoted, rune(closer[0])
+	p.noDoubling = s.mode == BackslashSQL || s.mode == Python || s.mode == otherCode
+	p.backslashes = escapes || p.noDoubling || s.mode == MySQL && closer != "`"
+	if triple := strings.Repeat(closer, 3); p.noDoubling && strings.HasPrefix(rest, triple) {
+		closer = triple
+	}
+	n := quotedLength(rest, closer, p.backslashes, !p.noDoubling && closer != "]")
+
+	// U&'…' doubles backslashes too, though there they do not escape the quote.
+	if s.mode == PostgreSQL && words[0] == "&" && words[1] == "U" {
+		p.backslashes, p.prefixed = true, true
+	}
+	if s.mode == Python && endsInWord(s.sketch[:at]) {
+		p.prefixed = len(words[0]) <= 2 && strings.ContainsAny(words[0], "FRT")
+	}
+	if isString := closer == "'" || s.mode != PostgreSQL && p.closer != '`'; isString && s.mode.isSQL() && len(s.holes) > 0 {
+		p.joinsStatement = p.dynamic == joiningStatement
+		if p.dynamic == beforeStatement {
+			p.statement = p.unescape(strings.TrimSuffix(rest[len(closer):n], closer))
+		}
+	}
+	return n
 }
 
 // dollarQuoted scans $tag$…$tag$ and returns its length. The body of a function or a DO block
@@ -123,15 +162,14 @@ func (s *sqlScanner) dollarQuoted(at, end int, dollars []dollarQuote, isCode boo
 	return min(stop+len(tag), end) - at
 }
 
-// quotedLength treats a doubled quote as the end of one text and the start of the next, which
-// comes to the same.
-func quotedLength(text string, closer byte, backslashes bool) int {
-	for i := 1; i < len(text); i++ {
-		if text[i] == closer {
-			return i + 1
-		}
-		if backslashes && text[i] == '\\' {
+// quotedLength returns the length of the quoted text that text begins with. It opens with as many bytes as closer has.
+func quotedLength(text, closer string, backslashes, doubles bool) int {
+	for i := len(closer); i < len(text); i++ {
+		switch {
+		case doubles && strings.HasPrefix(text[i:], closer+closer), backslashes && text[i] == '\\':
 			i++
+		case strings.HasPrefix(text[i:], closer):
+			return i + len(closer)
 		}
 	}
 	return len(text)
@@ -140,8 +178,9 @@ func quotedLength(text string, closer byte, backslashes bool) int {
 // commentLength returns the length of the comment that text begins with, or 0.
 func (s *sqlScanner) commentLength(text string) int {
 	mysql := s.mode == MySQL
+	dashes := s.mode.isSQL() && strings.HasPrefix(text, "--") && (!mysql || len(text) == 2 || text[2] <= ' ')
 	switch {
-	case strings.HasPrefix(text, "--") && (!mysql || len(text) == 2 || text[2] <= ' '), mysql && text[0] == '#':
+	case dashes, text[0] == '#' && s.mode != PostgreSQL && s.mode != SQLite:
 		ends := "\n"
 		if s.mode == PostgreSQL {
 			ends = "\n\r"
@@ -150,7 +189,7 @@ func (s *sqlScanner) commentLength(text string) int {
 			return n
 		}
 		return len(text)
-	case !strings.HasPrefix(text, "/*"), mysql && runnableCommentRE.MatchString(text):
+	case !strings.HasPrefix(text, "/*"), !s.mode.isSQL(), mysql && runnableCommentRE.MatchString(text):
 		return 0
 	}
 	for i, depth := 2, 1; i+1 < len(text); i++ {
