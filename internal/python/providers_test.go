@@ -59,6 +59,19 @@ func TestProviders(t *testing.T) {
 			run(t, kind+"_sensor", "")
 			holds(t, b.Run(b.Assign(document, kind+"_query")).XCom(protocol.ReturnValue), `[["2024-03-10",3],["2024-03-11",5]]`)
 		})
+		t.Run(kind+" with a trigger's text", func(t *testing.T) {
+			b.Run(b.Assign(document, kind+"_people")).Is(t, protocol.Succeeded)
+			deleting := func(name, left string) {
+				t.Helper()
+				b.triggered(b.Assign(document, kind+"_delete"), name).Is(t, protocol.Succeeded)
+				holds(t, b.triggered(b.Assign(document, kind+"_count"), []int{1, 2}).XCom(protocol.ReturnValue), left)
+			}
+			deleting("x' or '1'='1", "[[3]]")
+			deleting(`x\' or 1=1 -- `, "[[3]]")
+			deleting("O'Brien", "[[2]]")
+			b.triggered(b.Assign(document, kind+"_bound"), "Lee").Is(t, protocol.Succeeded)
+			b.triggered(b.Assign(document, kind+"_bound"), "%(kept)s").Fails(t, "in SQL that has parameters")
+		})
 	}
 
 	requests := make(chan string, 10)

@@ -224,10 +224,9 @@ Mine(task_id="macro", bash_command="echo {{ same(params.text) }}")`)
 		a.Run.Conf = json.RawMessage(`{"text":` + quoted(text) + `}`)
 		return a
 	}
-	for _, id := range []string{"quoted", "param", "env"} {
+	for _, id := range []string{"quoted", "param", "env", "macro"} {
 		b.Run(run(id)).Succeeds(t, quoted(text))
 	}
-	b.Run(run("macro")).Fails(t, "Pass the value through env")
 	if _, err := os.Stat(marker); err == nil {
 		t.Error("the text was run")
 	}

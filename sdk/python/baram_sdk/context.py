@@ -13,7 +13,7 @@ from urllib.parse import quote, urlencode
 
 import pendulum
 
-from . import macros, serde, server
+from . import macros, serde, server, shellguard
 from .baseoperator import BaseOperator
 from .baseoperator import Context as Context
 from .configuration import conf
@@ -81,6 +81,12 @@ class DagRun(metaclass=DatabaseModel):
         return self.dag
 
     def get_previous_dagrun(self, state: str | None = None) -> DagRun | None:
+        previous = self._previous(state)
+        if previous:
+            shellguard.other_runs.add((previous.dag_id, previous.run_id))
+        return previous
+
+    def _previous(self, state: str | None) -> DagRun | None:
         before = self.logical_date.isoformat()
         fields = server.find("previous_run", dag_id=self.dag_id, before=before, state=state or "")
         return DagRun(fields, self.dag) if fields else None
@@ -132,8 +138,6 @@ class TaskInstance(metaclass=DatabaseModel):
         self.priority_weight = task.priority_weight
         self.task_display_name = task.task_display_name
         self.is_mapped = self.map_index >= 0
-        # The run that lookups are about. A copy for rendering a command may have its run_id withheld.
-        self._run_id = run.run_id
 
     def __repr__(self) -> str:
         return f"<TaskInstance: {self.dag_id}.{self.task_id} {self.run_id} [{self.state}]>"
@@ -189,7 +193,7 @@ class TaskInstance(metaclass=DatabaseModel):
         rows = server.call(
             "xcoms",
             dag_id=dag_id or self.dag_id,
-            run_id=run_id or self._run_id,
+            run_id=run_id or self.run_id,
             task_ids=tasks,
             map_indexes=indexes,
             key=key or "",
@@ -197,7 +201,10 @@ class TaskInstance(metaclass=DatabaseModel):
         )
         if not rows:
             return [] if several else default
-        if not several and (indexes or rows[0]["map_index"] < 0):
+        alone = not several and (indexes or rows[0]["map_index"] < 0)
+        used = rows[:1] if alone else rows
+        shellguard.other_runs.update((dag_id or self.dag_id, row.get("run_id", "")) for row in used)
+        if alone:
             return serde.deserialize(rows[0]["value"])
         task_order = {task_id: place for place, task_id in enumerate(tasks)}
         index_order = {index: place for place, index in enumerate(indexes)}
@@ -243,7 +250,7 @@ def _dates(run: DagRun, request: Mapping[str, Any]) -> dict[str, Any]:
     for name, moment in neighbours.items():
         values[f"{name}_ds"] = DATE_FILTERS["ds"](moment)
         values[f"{name}_ds_nodash"] = DATE_FILTERS["ds_nodash"](moment)
-    success = run.get_previous_dagrun("success")
+    success = run._previous("success")
     for name in ("data_interval_start", "data_interval_end", "start_date", "end_date", "execution_date"):
         values[f"prev_{name}_success"] = getattr(success, name, None)
     return {

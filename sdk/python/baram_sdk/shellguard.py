@@ -1,95 +1,174 @@
-"""Keeps a trigger's text from being run as part of a shell command.
-
-Jinja2 cannot tell which output came from a run's conf. So a command is first rendered with every such text that a
-shell would interpret replaced by an object that cannot be used. If that works, the command does not depend on the
-text. If not, the Go side renders it, which knows the origin of each value and escapes it for its place.
-"""
+"""Renders a command or SQL so that each piece's origin is known, and has the Go side escape a trigger's text in it."""
 
 from __future__ import annotations
 
-import copy
 import re
-from collections.abc import Mapping
-from typing import Any, NoReturn
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import jinja2
+import jinja2.filters
 
 from . import server
 from .exceptions import AirflowException, AirflowFailException
 
-_INERT = re.compile(r"[\w.:+/@%,-]*")
+_PLAIN_WORD = re.compile(r"[\w./:+@%=-]+", re.ASCII)
+_UNSET = object()
+
+# The runs whose XComs or conf this process has read, as (dag_id, run_id). Their triggers' text may be in those values.
+other_runs: set[tuple[str, str]] = set()
+# How each text that was rendered for a field of code came about.
+_drafts: dict[str, dict[str, Any]] = {}
+# What has gone through the filter `safe`, such as an argument of a function that builds a command.
+_trusted: set[str] = set()
 
 
-class _TextWasUsed(BaseException):
-    """Not an Exception, so that neither Jinja2 nor a macro can take it for a missing value."""
+class _Own(str):
+    """Stays what it is when Jinja2 calls str() on it."""
+
+    def __str__(self) -> str:
+        return self
 
 
-class _Withheld:
-    def __init__(self, text: str) -> None:
-        self.withheld_text = text
-
-    def __getattribute__(self, name: str) -> NoReturn:
-        raise _TextWasUsed
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise _TextWasUsed
-
-    __str__ = __repr__ = __format__ = __eq__ = __ne__ = __hash__ = __bool__ = __len__ = __iter__ = _refuse
+class _Safe(_Own):
+    """The result of the filter `safe`, by which a DAG's author takes the risk."""
 
 
-def _withhold(value: Any) -> Any:
-    if isinstance(value, str):
-        return value if _INERT.fullmatch(value) else _Withheld(value)
-    if isinstance(value, list):
-        return [_withhold(item) for item in value]
-    if isinstance(value, dict):
-        if not all(_INERT.fullmatch(key) for key in value):
-            return _Withheld(str(value))
-        return {key: _withhold(item) for key, item in value.items()}
-    return value
+class _Quoted(_Own):
+    """The result of the filter `quote`. It is quoted for a shell, and keeps its items to quote them anew for SQL."""
+
+    items: list[dict[str, str]]
 
 
-def _guarded(context: Mapping[str, Any]) -> dict[str, Any]:
-    run, ti = copy.copy(context["dag_run"]), copy.copy(context["ti"])
-    set_by_conf = {key: _withhold(value) for key, value in run.conf.items()}
-    params = {**context["params"], **set_by_conf}
-    if not all(_INERT.fullmatch(key) for key in run.conf):
-        # A key is a trigger's text too. What is left can be read by name, and cannot be listed.
-        params, set_by_conf = _Unlisted(params), _Unlisted(set_by_conf)
-    run.conf = set_by_conf
-    run.run_id = ti.run_id = _withhold(run.run_id)
-    ti.dag_run = run
-    return {**context, "dag_run": run, "ti": ti, "task_instance": ti, "run_id": run.run_id, "params": params}
+def safe(value: Any) -> str:
+    """The filter `safe` outside a field of code. It gives Jinja2's result."""
+    _trusted.add(str(value))
+    return jinja2.filters.do_mark_safe(value)
 
 
-class _Unlisted(dict[str, Any]):
-    def _refuse(self, *_: object) -> NoReturn:
-        raise _TextWasUsed
-
-    __iter__ = __repr__ = __reversed__ = keys = items = copy = popitem = _refuse
+def _safe_in_code(value: Any) -> str:
+    return _Safe(safe(value))
 
 
-def _released(value: Any) -> Any:
-    """The filter `safe`, by which a DAG's author takes the risk."""
-    return object.__getattribute__(value, "withheld_text") if type(value) is _Withheld else value
+def quote(value: Any) -> str:
+    values = value if isinstance(value, list | tuple) else [value]
+    texts = [str(item) for item in values]
+    words = [text if _PLAIN_WORD.fullmatch(text) else "'" + text.replace("'", "'\\''") + "'" for text in texts]
+    quoted = _Quoted(" ".join(words))
+    quoted.items = [{"text": text, "type": _type_name(item)} for text, item in zip(texts, values, strict=True)]
+    return quoted
 
 
-def render(source: str, context: Mapping[str, Any], environment: jinja2.Environment) -> str:
-    if "dag_run" not in context or not hasattr(context.get("ti"), "assignment"):  # A unit test's own context.
-        return str(environment.from_string(source).render(context))
-    environment = environment.overlay()
-    environment.filters = {**environment.filters, "safe": _released}
+def _type_name(value: Any) -> str:
+    if value is None:
+        return "None"
+    return "str" if isinstance(value, str) else type(value).__name__
+
+
+class _Recorder:
+    """Sees the value of each tag just before Jinja2 yields its text, and so tells tags from the text between them."""
+
+    def __init__(self, *, built: bool) -> None:
+        self.built = built
+        self.last: Any = _UNSET
+
+    def finalizer(self) -> Callable[..., Any]:
+        @jinja2.pass_context  # This keeps Jinja2 from calling it ahead of time for constants.
+        def finalize(_: Any, value: Any) -> Any:
+            self.last = value
+            return value
+
+        return finalize
+
+    def pieces(self, chunk: Any) -> list[dict[str, Any]]:
+        value, self.last = self.last, _UNSET
+        text = str(chunk)
+        if value is _UNSET and self.built:
+            return list(_built(text)["pieces"])
+        if value is _UNSET or (isinstance(value, _Safe) and value == text):
+            return [{"text": text, "origin": "author"}]
+        if isinstance(value, _Quoted) and value == text:
+            return [{"text": text, "origin": "printed", "quoted": value.items}]
+        return [{"text": text, "origin": "printed"}]
+
+
+def for_code(environment: jinja2.Environment, *, built: bool) -> jinja2.Environment:
+    """Returns an environment for `render`. With built, its templates are taken to be made by the task as it runs."""
+    recorder = _Recorder(built=built)
+    # A DAG's own finalize stays, and then every piece counts as built.
+    recorder.built |= environment.finalize is not None
+    environment = environment.overlay(finalize=environment.finalize or recorder.finalizer())
+    environment.filters = {**environment.filters, "safe": _safe_in_code}
+    vars(environment)["baram_recorder"] = recorder
+    return environment
+
+
+def is_for_code(environment: jinja2.Environment) -> bool:
+    return hasattr(environment, "baram_recorder")
+
+
+def render(source: str, context: Mapping[str, Any], environment: jinja2.Environment, *, plain: bool) -> Any:
+    """Returns what Jinja2 would, unescaped, and notes its pieces for `escape`. A plain source has no tags."""
+    recorder: _Recorder = vars(environment)["baram_recorder"]
+    if plain:
+        _drafts[source] = _built(source) if recorder.built else {"pieces": [{"text": source, "origin": "author"}]}
+        return source
+    if recorder.built:
+        _call("template", [_built(source)], context)
+    chunks, pieces = [], []
+    for chunk in environment.from_string(source).generate(context):
+        chunks.append(chunk)
+        pieces += recorder.pieces(chunk)
+    result = environment.concat(chunks)
+    if not isinstance(result, str):  # Native rendering has given a list or a number.
+        return result
+    result = "".join([result, ""])  # A plain str, whatever class a filter gave it.
+    if result == "".join(piece["text"] for piece in pieces):
+        # Go's engine would not know which text between the tags is trusted.
+        traceable = not recorder.built or len(_built(source)["pieces"]) == 1
+        _drafts[result] = {"pieces": pieces, "source": source if traceable else "", "built": recorder.built}
+    return result
+
+
+def applies(context: Any) -> bool:
+    """Tells a running task's context from one that a unit test has made."""
+    return (
+        server.channel is not None
+        and isinstance(context, Mapping)
+        and "run" in getattr(context.get("ti"), "assignment", ())
+    )
+
+
+def _built(text: str) -> dict[str, Any]:
+    """Returns the draft of code that the task made. What the author has called safe is taken for the author's own."""
+    # Punctuation alone would be found anywhere, and would cut a trigger's text into pieces too small to recognise.
+    trusted = sorted((own for own in _trusted if re.search(r"\w\W|\W\w", own) and own in text), key=len, reverse=True)
+    chunks = re.split(f"({'|'.join(map(re.escape, trusted))})", text) if trusted else [text]
+    return {"pieces": [{"text": chunk, "origin": "author" if i % 2 else "built"} for i, chunk in enumerate(chunks)]}
+
+
+def escape(language: str, texts: Sequence[str], context: Mapping[str, Any], connection_type: str = "") -> list[str]:
+    """Returns the texts to run. One that `render` did not give was built by the task, and never changes."""
+    drafts = [_drafts.get(text) or _built(text) for text in texts]
+    return _call(language, drafts, context, connection_type=connection_type)
+
+
+def check_environment(env: Mapping[Any, Any], context: Mapping[str, Any]) -> None:
+    """Fails the task if a trigger has set a variable that makes a shell run code, such as BASH_ENV."""
+    _call("environment", [], context, env={str(name): str(value) for name, value in env.items()})
+
+
+def _call(language: str, drafts: list[dict[str, Any]], context: Mapping[str, Any], **details: Any) -> list[str]:
+    request = {
+        "assignment": context["ti"].assignment,
+        "other_runs": [{"dag_id": dag_id, "run_id": run_id} for dag_id, run_id in sorted(other_runs)],
+        "language": language,
+        "drafts": drafts,
+        **details,
+    }
     try:
-        return str(environment.from_string(source).render(_guarded(context)))
-    except _TextWasUsed:
-        pass
-    except (TypeError, jinja2.UndefinedError):
-        # Python refuses some uses of a withheld text before asking it. A true mistake shows again here.
-        environment.from_string(source).render(context)
-    try:
-        return str(server.call("render_shell", value=source))
+        return server.call("escape", data=request) or []
+    except server.Closed:
+        raise
     except AirflowException as error:
-        raise AirflowFailException(
-            f"the command holds text from the run's conf or id that cannot be made safe for a shell here ({error}). "
-            "Pass the value through env, or mark it with `| safe` if whoever can trigger this DAG may run code"
-        ) from None
+        raise AirflowFailException(str(error)) from None

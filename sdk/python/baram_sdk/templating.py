@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import shlex
+import types
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,7 +11,7 @@ import jinja2
 import jinja2.nativetypes
 import jinja2.sandbox
 
-from . import shellguard
+from . import codefields, shellguard
 from .log import LoggingMixin
 from .params import Resolvable
 
@@ -41,7 +41,7 @@ DATE_FILTERS: dict[str, Callable[[Any], Any]] = {
 def make_environment(*, native: bool = False, **options: Any) -> jinja2.Environment:
     options = {"undefined": jinja2.StrictUndefined, "extensions": ["jinja2.ext.do"], **options}
     environment = (_Native if native else _Sandboxed)(**options)
-    environment.filters.update(DATE_FILTERS, quote=lambda value: shlex.quote(str(value)))
+    environment.filters.update(DATE_FILTERS, quote=shellguard.quote, safe=shellguard.safe)
     return environment
 
 
@@ -52,6 +52,12 @@ class Templater(LoggingMixin):
     template_ext: Sequence[str] = ()
     # The template fields that a shell runs.
     _baram_shell_fields: Collection[str] = ()
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        for name in vars(cls).keys() & {"execute", "poke"}:
+            if isinstance(vars(cls)[name], types.FunctionType):
+                setattr(cls, name, codefields.guarded(vars(cls)[name]))
 
     def get_template_env(self, dag: Any = None) -> jinja2.Environment:
         return dag.get_template_env() if dag else make_environment()
@@ -89,26 +95,29 @@ class Templater(LoggingMixin):
         jinja_env: jinja2.Environment,
         seen_oids: set[int],
     ) -> None:
+        code = codefields.attributes(self) if parent is self else ()
         # A field that is listed twice is rendered once: its output may hold a trigger's text.
         for field in dict.fromkeys(template_fields):
             value = getattr(parent, field)
-            if (
-                parent is self
-                and field in self._baram_shell_fields
-                and isinstance(value, str)
-                and id(value) not in seen_oids
-            ):
-                rendered = self._baram_render_command(value, context, jinja_env)
-            elif callable(value) and not isinstance(value, type) and _takes_context(value):
+            if field in code and shellguard.applies(context):
+                # An operator that a task has made as it runs may have a trigger's text in its very templates.
+                environment = shellguard.for_code(jinja_env, built=context.get("task") is not self)
+            else:
+                environment = jinja_env
+            if callable(value) and not isinstance(value, type) and _takes_context(value):
                 rendered = value(context=context, jinja_env=jinja_env)
             else:
-                rendered = self.render_template(value, context, jinja_env, seen_oids)
+                rendered = self.render_template(value, context, environment, seen_oids)
             if rendered is not value:
                 setattr(parent, field, rendered)
+        if parent is self:
+            codefields.escape(self, context)
 
     def _baram_render_command(self, text: str, context: Mapping[str, Any], jinja_env: jinja2.Environment) -> str:
-        source = _read(jinja_env, text) if self._baram_names_file(text) else text
-        return shellguard.render(source, context, jinja_env)
+        """Renders a command that the task has built. It is escaped when it is about to run."""
+        if shellguard.applies(context):
+            jinja_env = shellguard.for_code(jinja_env, built=not self._baram_names_file(text))
+        return str(self.render_template(text, context, jinja_env))
 
     def render_template(
         self,
@@ -130,9 +139,12 @@ class Templater(LoggingMixin):
 
         if isinstance(content, str):
             source = _read(environment, content) if self._baram_names_file(content) else content
-            if _is_plain(source, environment):
+            if shellguard.is_for_code(environment):
+                result = shellguard.render(source, context, environment, plain=_is_plain(source, environment))
+            elif _is_plain(source, environment):
                 return source
-            result = environment.from_string(source).render(context)
+            else:
+                result = environment.from_string(source).render(context)
             if isinstance(result, jinja2.StrictUndefined):  # Native rendering returns it instead of printing it.
                 result._fail_with_undefined_error()
             return result

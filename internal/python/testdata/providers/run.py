@@ -35,6 +35,15 @@ with DAG("run", schedule=None, default_args={"postgres_conn_id": "postgres"}):
         SQLValueCheckOperator(task_id=f"{kind}_check", conn_id=kind, sql="select sum(amount) from sales", pass_value=8)
         SqlSensor(task_id=f"{kind}_sensor", conn_id=kind, sql="select count(*) from sales", timeout=0)
 
+        people = "create table people (name varchar(40)); insert into people values ('Kim'), ('O''Brien'), ('Lee')"
+        SQLExecuteQueryOperator(task_id=f"{kind}_people", conn_id=kind, sql=people, split_statements=True)
+        for name, statement, parameters in [
+            ("delete", "delete from people where name = '{{ dag_run.conf['v'] }}'", None),
+            ("count", "select count(*) from people where 1 in ({{ dag_run.conf['v'] | join(', ') }})", None),
+            ("bound", "delete from people where name = '{{ params.v }}' and name <> %(kept)s", {"kept": "Kim"}),
+        ]:
+            SQLExecuteQueryOperator(task_id=f"{kind}_{name}", conn_id=kind, sql=statement, parameters=parameters)
+
     SimpleHttpOperator(task_id="http", endpoint="echo", data="{{ ds }}", response_filter=lambda reply: reply.json())
     HttpOperator(task_id="http_deferred", endpoint="echo", data="later", deferrable=True, response_filter=lambda r: r.json())
     HttpSensor(task_id="http_sensor", endpoint="echo", timeout=0)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import importlib
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,6 @@ from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
 from . import loading, pods
 
-_TRIGGER_TEXT = re.compile(r"\{\{[^}]*\b(dag_run\.conf|params)\b")
-_COMMAND_FIELDS = ("sql", "command", "bash_command")
 _QUERIES = {("DagRun", "find"), ("settings", "Session")}
 
 
@@ -30,14 +27,6 @@ def about_dag(dag: DAG) -> list[str]:
         ignored += [f"{key} in executor_config" for key in left_out]
         notes = [f"Baram ignores {name}" for name in ignored]
         notes += [f"the Kubernetes executor refuses executor_config: {why}" for why in pod.get("unsupported", ())]
-        for field in _COMMAND_FIELDS:
-            text = (
-                vars(task).get(field)
-                if field in task.template_fields and field not in task._baram_shell_fields
-                else None
-            )
-            if isinstance(text, str) and _TRIGGER_TEXT.search(text):
-                notes.append(f"a trigger's conf can reach {field} unescaped, so whoever triggers the DAG can change it")
         for note in notes:
             found.setdefault(note, []).append(task.task_id)
     return [
