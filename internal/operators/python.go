@@ -79,7 +79,7 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	job = python.Job{
 		Files: l.Files, Env: l.Variables(), Output: l.Log, Started: l.SetPID, MessageLimit: 4 * l.Limits.XCom,
 		Details: python.ContextOf(l.DAG, l.Assignment, l.BaseURL),
-		Calls:   python.Lookups(l.Backend, l.Secrets, l.DAG).And(taskCalls(l)).And(escapeCalls(l)),
+		Calls:   python.Lookups(l.Backend, l.Secrets, l.DAG).And(taskCalls(l)),
 	}
 	if l.Task.Python != nil {
 		job.Kind, job.File, job.Details["mapped_keys"] = "task", l.Task.Python.File, mappedKeys(l.DAG, l.TaskID)

@@ -50,15 +50,23 @@ func (l *Launch) render(ctx context.Context, args any, dialect func() (templates
 	rendered := map[string]json.RawMessage{}
 	renderField := func(field dag.TemplateField, mode templates.Mode) (err error) {
 		value := values[field.Name]
-		if !isNull(value) && !data[field.Name] {
-			if value, err = l.renderValue(ctx, field, mode, value, fields[field.Name]); err != nil {
-				return fmt.Errorf("render %s: %w", field.Name, err)
-			}
+		switch {
+		case isNull(value):
+		case data[field.Name]:
+			value, err = l.checkBuilt(ctx, mode, value)
+		default:
+			value, err = l.renderValue(ctx, field, mode, value, fields[field.Name])
+		}
+		if err != nil {
+			return fmt.Errorf("render %s: %w", field.Name, err)
+		}
+		if value != nil {
 			values[field.Name] = value
 		}
 		rendered[field.Name] = value
 		return nil
 	}
+	sources := maps.Clone(values)
 	var statements []dag.TemplateField
 	for _, field := range dag.TemplateFields(l.Task.Operator) {
 		switch field.Mode {
@@ -73,8 +81,19 @@ func (l *Launch) render(ctx context.Context, args any, dialect func() (templates
 			return err
 		}
 	}
+	if l.Task.Operator == "kubernetes_pod" {
+		escaped, err := l.podCommands(ctx, sources, values, data)
+		if err != nil {
+			return err
+		}
+		maps.Copy(values, escaped)
+		maps.Copy(rendered, escaped)
+	}
 	if err := decode(values, fields); err != nil {
 		return err
+	}
+	if err := l.checkEnvironment(ctx, sources["env"], values["env"], data["env"]); err != nil {
+		return fmt.Errorf("render env: %w", err)
 	}
 	for _, field := range statements {
 		mode, err := dialect()
@@ -156,7 +175,7 @@ func (l *Launch) renderValue(
 		return encode(sources[0]), nil
 	}
 	if !templates.IsTemplate(string(value)) {
-		return value, nil
+		return templates.RenderJSON(value, false, &templates.Context{}) // With no tags, only line ends change.
 	}
 	c, err := l.Context(ctx)
 	if err != nil {
@@ -190,7 +209,7 @@ func (l *Launch) renderText(ctx context.Context, field dag.TemplateField, mode t
 
 func (l *Launch) renderSource(ctx context.Context, mode templates.Mode, source string) (string, error) {
 	if !templates.IsTemplate(source) {
-		return source, nil
+		return templates.Render(source, templates.Text, &templates.Context{}) // With no tags, only line ends change.
 	}
 	c, err := l.Context(ctx)
 	if err != nil {
@@ -243,6 +262,7 @@ func (l *Launch) Context(ctx context.Context) (*templates.Context, error) {
 		if len(values) > 0 {
 			c.Extra = map[string]json.RawMessage{"mapped": encode(values)}
 			c.Params = taskcontext.Merge(c.Params, values["params"])
+			c.OtherRuns = []templates.RunRef{{DagID: l.DagID, RunID: l.Run.RunID}} // The items may come from its XComs.
 		}
 	}
 	l.context = c

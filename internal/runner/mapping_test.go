@@ -66,8 +66,10 @@ func TestAnExpansionReadsItsXComOnce(t *testing.T) {
 	b := mappingBench(t)
 	a := instance(b, "", `expand: {bash_command: {xcom: list}}, map_index_template: "{{ task.bash_command | upper }}"`, 0)
 	b.Run(a)
+	// The first item has syntax, so its instance has also asked which other runs' text it could hold.
+	before := count(b.Calls(), "XComs")
 	a.MapIndex = 1
-	if name := b.Run(a).Details.RenderedMapIndex; name != "ECHO B" || count(b.Calls(), "XComs") != 1 {
+	if name := b.Run(a).Details.RenderedMapIndex; name != "ECHO B" || before != 2 || count(b.Calls(), "XComs") != before {
 		t.Errorf("the instance is named %q, and the calls were %v", name, b.Calls())
 	}
 	b.Stored[0].Value, a.Expansion = []byte(`["", "echo new"]`), "after a clear"
