@@ -69,6 +69,9 @@ func (s *Store) openSQLiteFile(path, synchronous string) (reader, writer *gorm.D
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, nil, err
 	}
+	if err := createPrivate(path); err != nil {
+		return nil, nil, err
+	}
 	// Without the last two options, times are stored as text that does not sort.
 	dsn := (&url.URL{Scheme: "file", Path: path}).String() + "?_pragma=busy_timeout(5000)&_time_format=sqlite&_timezone=UTC"
 	writer, err = s.connect(newSQLiteDialector(dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous("+synchronous+
@@ -78,6 +81,19 @@ func (s *Store) openSQLiteFile(path, synchronous string) (reader, writer *gorm.D
 	}
 	reader, err = s.connect(newSQLiteDialector(dsn+"&_pragma=query_only(1)"), sqliteReaders)
 	return reader, writer, err
+}
+
+// createPrivate makes an empty file that only its owner can read, unless the file exists. SQLite would let every account
+// read a new database, in a data folder that was made for it beforehand. Its journal files take the database's mode.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 // sqliteDialector adds the translation of modernc's errors, which GORM's own driver does not know.
