@@ -33,7 +33,8 @@ type Client struct {
 func New(server, token string) (*Client, error) {
 	address, err := url.Parse(server)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, fmt.Errorf("%q is not the address of a server; write it like https://baram.example.com", server)
+		afterPassword := server[strings.LastIndex(server, "@")+1:]
+		return nil, fmt.Errorf("%q is not the address of a server; write it like https://baram.example.com", afterPassword)
 	}
 	return &Client{Token: token, HTTP: http.DefaultClient, MaxOutage: 5 * time.Minute, server: strings.TrimRight(server, "/")}, nil
 }

@@ -105,7 +105,7 @@ func (c *Client) send(ctx context.Context, r *call) (*http.Response, error) {
 		return nil, err
 	case response.Request.Method != r.method: // Go follows a redirect with GET, which would answer as if all were well.
 		response.Body.Close()
-		return nil, fmt.Errorf("%s redirects to %s; use the address that it leads to", c.server, response.Request.URL.Redacted())
+		return nil, fmt.Errorf("%s redirects to %s; use the address that it leads to", out.URL.Host, response.Request.URL.Redacted())
 	case response.StatusCode >= http.StatusMultipleChoices:
 		return nil, errorOf(response)
 	}

@@ -14,6 +14,7 @@ import (
 
 	baram "github.com/baram-dev/baram/clients/go"
 	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/secrets/mask"
 )
 
 // target is the server that a command talks to. The origins say where each part was found, for errors.
@@ -88,6 +89,7 @@ func (c *call) localTarget() (target, error) {
 
 // explain adds the remedy to the errors that concern the target rather than the command.
 func (to target) explain(err error) error {
+	to.server = mask.Address(to.server) // It may hold the password of a proxy, and errors end up in the logs of CI.
 	unanswered, ok := errors.AsType[*url.Error](err)
 	switch {
 	case ok && !errors.Is(err, context.Canceled):

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/baram-dev/baram/internal/secrets/mask"
 )
 
 const envPrefix = "BARAM_"
@@ -120,7 +122,7 @@ func (set *Set) Load(environ []string) error {
 		}
 		if err := s.assign(s.text); err != nil {
 			if !s.secret {
-				source += fmt.Sprintf(" is %.200q", s.text)
+				source += fmt.Sprintf(" is %.200q", mask.Address(s.text))
 			}
 			errs = append(errs, fmt.Errorf("%s: %w", source, err))
 		}
