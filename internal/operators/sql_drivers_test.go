@@ -63,14 +63,20 @@ func TestSQLParameterStaysInItsPlace(t *testing.T) {
 			values = append(values, quote(value.String()))
 		}
 		list := "[" + strings.Join(values, ",") + "]"
+		// parameters is a template field, so each text loses its last newline, as it does in Airflow 2.10.5.
+		rendered := make([]string, len(values))
+		for i, value := range values {
+			rendered[i] = strings.TrimSuffix(value[:len(value)-1], `\n`) + `"`
+		}
+		want := "[" + strings.Join(rendered, ",") + "]"
 		for _, setting := range []string{
 			"standard_conforming_strings = on", "standard_conforming_strings = off", "backslash_quote = on",
 			"client_encoding = SJIS", "client_encoding = GBK", "client_encoding = LATIN1",
 		} {
 			set := "set " + setting + "; "
-			b.run(set+"select "+strings.Repeat("%s, ", len(values)-1)+"%s", "parameters: "+list).Succeeds(t, "["+list+"]")
+			b.run(set+"select "+strings.Repeat("%s, ", len(values)-1)+"%s", "parameters: "+list).Succeeds(t, "["+want+"]")
 			b.run(set+"select %(v)s, bool_and(v = any(%(v)s)) from unnest(%(v)s) as v", "parameters: {v: "+list+"}").
-				Succeeds(t, "[["+list+",true]]")
+				Succeeds(t, "[["+want+",true]]")
 		}
 
 		// A string on the next line continues a literal, and would take over its rule for backslashes.
