@@ -183,6 +183,20 @@ with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=pri
 	}
 }
 
+func TestArgumentsThatWouldChangeAResultAreRefused(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	for want, source := range map[string]string{
+		"allowed_run_types is not supported":          preamble + `dag = DAG("test", schedule=None, allowed_run_types=["scheduled"])`,
+		"retry_policy, in task 'a', is not supported": inDAG(`BashOperator(task_id="a", bash_command="true", retry_policy=object())`),
+		"wait_for_past_depends_before_skipping, in task 'a'": inDAG(
+			`BashOperator.partial(task_id="a", depends_on_past=True, wait_for_past_depends_before_skipping=True).expand(bash_command=["true"])`),
+	} {
+		holds(t, fmt.Sprint(b.compile(source).Err()), want)
+	}
+	b.dag(inDAG(`BashOperator(task_id="a", bash_command="true", wait_for_past_depends_before_skipping=True)`))
+}
+
 func TestAProjectsLayout(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

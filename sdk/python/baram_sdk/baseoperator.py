@@ -31,12 +31,12 @@ else:
 DEFAULT_QUEUE = "default"
 ID_LEN = 250
 
-# Arguments that Airflow acts on and Baram does not. Setting one is a warning on upload.
-IGNORED = ("sla", "resources", "retry_policy")
+# Arguments that Airflow acts on and Baram does not. An upload warns of one, or refuses it if it can change a result.
+IGNORED = ("sla", "resources", "retry_policy", "wait_for_past_depends_before_skipping")
 # Arguments that change nothing about how a task runs here.
 _INERT = (
     *("doc_json", "doc_yaml", "doc_rst", "logger_name", "allow_nested_operators", "provide_context"),
-    *("ignore_first_depends_on_past", "wait_for_past_depends_before_skipping"),
+    "ignore_first_depends_on_past",
 )
 
 
@@ -146,7 +146,9 @@ class BaseOperator(Templater, graph.DependencyMixin):
             raise AirflowException(f"{type(self).__name__} {task_id!r} takes no argument named {', '.join(unknown)}")
         super().__init__()
         given = {**self._default_args, **others}
-        self._baram_ignored = [name for name in IGNORED if given.get(name)] if given else []
+        if not (depends_on_past or wait_for_downstream):
+            given.pop("wait_for_past_depends_before_skipping", None)  # The task has no past to wait for.
+        self._baram_ignored = [name for name in IGNORED if given.get(name)]
         for name in self._baram_ignored:
             setattr(self, name, given[name])
         dag, self.task_group = graph.placement(dag, task_group)

@@ -21,7 +21,7 @@ from ..mail import get_email_address_list
 from ..params import ParamsDict
 from ..states import NOTSET, WeightRule
 from ..timetables import describe_schedule
-from . import advice, failures, loading, native, pods
+from . import advice, failures, loading, native, pods, refusals
 
 _EPOCH = dt.datetime.fromtimestamp(0, dt.timezone.utc)  # Stands for datetime.min, which no database takes.
 _DAG_FIELDS = (
@@ -150,6 +150,7 @@ class _Compiler:
 
     def document(self) -> dict[str, Any]:
         dag = self.dag
+        refusals.check(dag)
         for task in dag.tasks:
             task.set_xcomargs_dependencies()  # A field may have been assigned since the task was made.
         fields = _fields(
