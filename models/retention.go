@@ -25,6 +25,8 @@ type Purge struct {
 	Store  *Store
 	Before time.Time
 	DryRun bool
+	// GoneRuns has the keys of the runs that a dry run has counted as deleted. What only they use would go too.
+	GoneRuns map[int64]bool
 }
 
 // inBatches hands the keys that a query selects to remove, a batch at a time, and adds up what that reports.
@@ -76,6 +78,33 @@ func removeOld[K any](ctx context.Context, p Purge, model any, condition string)
 	})
 }
 
+// countFreed counts the rows that only GoneRuns use. uses selects the id of a row, and then the key of a run that uses it.
+func (p Purge) countFreed(uses *gorm.DB) (int64, error) {
+	if len(p.GoneRuns) == 0 {
+		return 0, nil
+	}
+	rows, err := uses.Rows()
+	if err != nil {
+		return 0, err
+	}
+	defer rows.Close()
+	isKept := map[int64]bool{}
+	for rows.Next() {
+		var id, run int64
+		if err := rows.Scan(&id, &run); err != nil {
+			return 0, err
+		}
+		isKept[id] = isKept[id] || !p.GoneRuns[run]
+	}
+	var freed int64
+	for _, kept := range isKept {
+		if !kept {
+			freed++
+		}
+	}
+	return freed, rows.Err()
+}
+
 // AuditLog deletes old entries of the audit log.
 func (p Purge) AuditLog(ctx context.Context) (int64, error) {
 	return removeOld[int64](ctx, p, &EventLog{}, "created_at < ?")
@@ -100,9 +129,15 @@ func (p Purge) Tokens(ctx context.Context) (int64, error) {
 // DatasetEvents deletes the events that no DAG waits to consume and no run has consumed. An event is queued as it is
 // made, and leaves the queue in the commit that consumes it, so one that is in neither table never will be.
 func (p Purge) DatasetEvents(ctx context.Context) (int64, error) {
-	return removeOld[int64](ctx, p, &DatasetEvent{}, "created_at < ? "+
-		"AND NOT EXISTS (SELECT 1 FROM queued_events WHERE event_id = dataset_events.id) "+
-		"AND NOT EXISTS (SELECT 1 FROM consumed_events WHERE event_id = dataset_events.id)")
+	const oldAndNotQueued = "dataset_events.created_at < ? AND NOT EXISTS (SELECT 1 FROM queued_events WHERE event_id = dataset_events.id)"
+	const notConsumed = "NOT EXISTS (SELECT 1 FROM consumed_events WHERE event_id = dataset_events.id)"
+	removed, err := removeOld[int64](ctx, p, &DatasetEvent{}, oldAndNotQueued+" AND "+notConsumed)
+	if err != nil {
+		return removed, err
+	}
+	freed, err := p.countFreed(p.Store.Read(ctx).Model(&DatasetEvent{}).Select("c.event_id, c.run_pk").
+		Joins("JOIN consumed_events c ON c.event_id = dataset_events.id").Where(oldAndNotQueued, p.Before))
+	return removed + freed, err
 }
 
 // XComs deletes the XComs of runs that have ended, and keeps the runs.
@@ -133,19 +168,27 @@ func (p Purge) TaskLogs(ctx context.Context) (int64, error) {
 // Versions deletes the versions that were replaced before Before, and that no run, try or pending delivery uses.
 // Nothing starts to use a version once it is replaced, so this needs no word with the scheduler.
 func (p Purge) Versions(ctx context.Context) (int64, error) {
+	const (
+		replaced = "version < (SELECT max(version) FROM dag_versions WHERE dag_id = @dag AND uploaded_at < @before)"
+		// One statement reads all three kinds of use at one moment, so that a use cannot slip from one to another unseen.
+		// A delivery counts as a run with the key 0, which is never gone.
+		uses = `(SELECT version, id AS run_pk FROM dag_runs WHERE dag_id = @dag
+			UNION SELECT attempts.version, run_pk FROM dag_runs JOIN attempts ON run_pk = dag_runs.id WHERE dag_id = @dag
+			UNION SELECT version, 0 FROM deliveries WHERE state = @pending AND dag_id = @dag) uses`
+	)
 	db := p.Store.Read(ctx)
 	return p.EachDAG(ctx, func(dagID string) (int64, error) {
-		// One statement reads all three at one moment, so that a use cannot slip from one to another unseen.
-		unused := db.Model(&DAGVersion{}).Where(`dag_id = @dag
-			AND version < (SELECT max(version) FROM dag_versions WHERE dag_id = @dag AND uploaded_at < @before)
-			AND version NOT IN (SELECT version FROM dag_runs WHERE dag_id = @dag
-				UNION SELECT attempts.version FROM dag_runs JOIN attempts ON run_pk = dag_runs.id WHERE dag_id = @dag
-				UNION SELECT version FROM deliveries WHERE state = @pending AND dag_id = @dag)`,
-			map[string]any{"dag": dagID, "before": p.Before, "pending": DeliveryPending})
-		return inBatches(unused, "version", batchRows, func(versions []int) (int64, error) {
+		values := map[string]any{"dag": dagID, "before": p.Before, "pending": DeliveryPending}
+		unused := db.Model(&DAGVersion{}).Where("dag_id = @dag AND "+replaced+" AND version NOT IN (SELECT version FROM "+uses+")", values)
+		removed, err := inBatches(unused, "version", batchRows, func(versions []int) (int64, error) {
 			// The date spares a DAG that was deleted and uploaded anew meanwhile, and so counts from 1 again.
 			return p.remove(ctx, &DAGVersion{}, "dag_id = ? AND version IN ? AND uploaded_at < ?", dagID, versions, p.Before)
 		})
+		if err != nil {
+			return removed, err
+		}
+		freed, err := p.countFreed(db.Raw("SELECT version, run_pk FROM "+uses+" WHERE "+replaced, values))
+		return removed + freed, err
 	})
 }
 

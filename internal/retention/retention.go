@@ -62,7 +62,7 @@ func (c *Cleaner) steps() []step {
 
 // Clean deletes from the tables, or from all if none is named, what is older than before.
 func (c *Cleaner) Clean(ctx context.Context, before time.Time, dryRun bool, tables ...Table) (counts []Count, err error) {
-	purge := models.Purge{Store: c.Store, Before: models.Instant(before), DryRun: dryRun}
+	purge := models.Purge{Store: c.Store, Before: models.Instant(before), DryRun: dryRun, GoneRuns: map[int64]bool{}}
 	for _, step := range c.steps() {
 		if len(tables) > 0 && !slices.Contains(tables, step.table) {
 			continue
@@ -91,10 +91,15 @@ func (c *Cleaner) runs(purge models.Purge, ctx context.Context) (int64, error) {
 				command.IDs = append(command.IDs, run.ID)
 			}
 			deleted := len(batch)
-			if !purge.DryRun {
-				if deleted, err = scheduler.Do(ctx, c.Scheduler, command); err != nil {
-					return total, err
+			if purge.DryRun {
+				for _, id := range command.IDs {
+					purge.GoneRuns[id] = true
 				}
+			} else {
+				deleted, err = scheduler.Do(ctx, c.Scheduler, command)
+			}
+			if err != nil {
+				return total, err
 			}
 			total, after = total+int64(deleted), &batch[len(batch)-1]
 		}

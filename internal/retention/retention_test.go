@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -127,6 +128,31 @@ func TestACatchUpIsNotRepeated(t *testing.T) {
 		h.cleans(false, "dag_version", 0)
 		h.cleans(false, "dag_run", 1)
 		h.cleans(false, "dag_version", 1)
+	})
+}
+
+func TestADryRunCountsWhatDeletedRunsWouldFree(t *testing.T) {
+	eachCleaner(t, func(t *testing.T, h *harness) {
+		for version := 1; version <= 3; version++ {
+			h.upload(fmt.Sprintf("schedule: {datasets: ['test://x']}, description: v%d", version), false)
+			do(h, scheduler.AddDatasetEvent{URI: "test://x"})
+			h.until(int64(version), "dag_runs", "state = 'success'")
+		}
+		h.upload("description: v4", false)
+		before := time.Now()
+		foretold, err := h.Clean(t.Context(), before, true)
+		h.check(err)
+		deleted, err := h.Clean(t.Context(), before, false)
+		h.check(err)
+		if !slices.Equal(foretold, deleted) {
+			t.Errorf("the dry run counted %v, and the clean %v", foretold, deleted)
+		}
+		// The newest run stays, with its version and its event.
+		for _, want := range []Count{{"dag_run", 2}, {"dag_version", 2}, {"dataset_event", 2}} {
+			if !slices.Contains(foretold, want) {
+				t.Errorf("the dry run counted %v, want %v", foretold, want)
+			}
+		}
 	})
 }
 
