@@ -57,8 +57,13 @@ tasks:
   await page.getByLabel("Try", { exact: true }).selectOption("1");
   await expect(page.getByRole("log")).toContainText("No such file or directory");
 
+  const loggingOut = page.waitForRequest("**/auth/logout");
   await button(page, "Log out").click();
   await expect(button(page, "Log in")).toBeVisible();
+  const authorization = (await loggingOut).headers().authorization ?? "";
+  expect(authorization).toMatch(/^Bearer ./);
+  const afterwards = await page.request.get(`${server.url}/api/v1/dags`, { headers: { authorization } });
+  expect(afterwards.status()).toBe(401);
 });
 
 test("a webhook's log_url opens that log after the login, and a template's is the same", async ({ page, server }) => {

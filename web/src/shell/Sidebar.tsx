@@ -3,8 +3,9 @@ import { BookOpen, CircleUser, Clock, LogOut, Monitor, Moon, Sun } from "lucide-
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useMay } from "../api/queries";
-import { baram, prefix, token } from "../api/session";
+import { baram, logOut, prefix, token } from "../api/session";
 import { useStored } from "../api/stored";
+import { ActionButton } from "../ui/actions";
 import { DialogButton } from "../ui/Dialog";
 import { Field, Form } from "../ui/Form";
 import { zone } from "../ui/time";
@@ -39,7 +40,7 @@ export function Sidebar({ me }: { me: Schemas["Caller"] }): ReactNode {
         <button title={utc ? "Switch to local time" : "Switch to UTC"} onClick={() => zone.set(utc ? "local" : "utc")}><Clock /><span>{utc ? "UTC" : "Local time"}</span></button>
         <button title="Switch the theme" onClick={() => theme.set(look.next)}><look.Icon /><span>{look.label}</span></button>
         <DialogButton icon={<CircleUser />} label={me.username} title="Change your password"><PasswordForm me={me} /></DialogButton>
-        <button title="Log out" onClick={() => token.set("")}><LogOut /><span>Log out</span></button>
+        <ActionButton title="Log out" action={logOut}><LogOut /><span>Log out</span></ActionButton>
       </div>
     </nav>
   );

@@ -31,16 +31,24 @@ function Cause({ task }: { task: Instance }): ReactNode {
 
 const inWords = new Intl.ListFormat("en-GB");
 
+const firstFew = (ids: string[]): string[] => (ids.length > 5 ? [...ids.slice(0, 4), `${ids.length - 4} more`] : ids);
+
 function Rerun({ task }: { task: Instance }): ReactNode {
-  const body = { ...clearing({ path: task, mapIndex: task.map_index }), include_downstream: true, try_number: task.try_number, run_on_latest_version: false };
+  const body = { ...clearing({ path: task, mapIndex: task.map_index }), include_downstream: true, try_number: task.try_number };
   const touched = useDryRun(pathOf(task), body, clearTasks).data;
-  const others = [...new Set(touched?.map(({ task_id }) => task_id))].filter((id) => id !== task.task_id);
-  const listed = others.length > 5 ? [...others.slice(0, 4), `${others.length - 4} more`] : others;
+  const idsOf = (action: string): string[] => [...new Set(touched?.filter((one) => one.action === action).map((one) => one.task_id))];
+  const others = idsOf("clear").filter((id) => id !== task.task_id);
+  const added = idsOf("add");
+  const removed = idsOf("remove");
   const button = <ActionButton className="primary" needs="post_clear_task_instances" disabled={!touched} action={() => clearAndFollow(task.dag_id, body)}><RotateCcw />Rerun</ActionButton>;
   return (
     <Notice kind="error" action={button}>
       <Cause task={task} />
-      <small>Rerun clears {touched ? inWords.format(["this task", ...listed]) : "…"}, on the version that the run has.</small>
+      <small>
+        Rerun clears {touched ? inWords.format(["this task", ...firstFew(others)]) : "…"}.
+        {added.length > 0 && ` The latest version also runs ${inWords.format(firstFew(added))}.`}
+        {removed.length > 0 && ` The latest version removes ${inWords.format(firstFew(removed))}.`}
+      </small>
     </Notice>
   );
 }

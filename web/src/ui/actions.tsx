@@ -6,7 +6,7 @@ import { Problem } from "./feedback";
 import { Form } from "./Form";
 
 interface ActionProps extends Omit<ComponentProps<"button">, "onClick"> {
-  needs: Operation;
+  needs?: Operation;
   action: () => Promise<unknown>;
 }
 
