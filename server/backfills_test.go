@@ -36,7 +36,7 @@ func TestBackfills(t *testing.T) {
 		open()
 		h.until(first, "progress.success", "1").has("state", "paused", "progress.running", "0")
 		h.post(first+"/resume", "").want(200)
-		h.until(first, "state", "completed").has("progress.success", "3", "progress.skipped", "1", "progress.pending", "0")
+		h.until(first, "state", "completed").has("progress.success", "3", "progress.failed", "1", "progress.pending", "0")
 		h.get("/dags/d/dagRuns?run_type=backfill").has("dag_runs.*.conf", `{"a":1} {"a":1} {"a":1}`)
 		h.post(first+"/pause", "").want(409)
 

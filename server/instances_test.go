@@ -147,7 +147,7 @@ func (h *harness) threeDays() {
 }
 
 // affects checks the instances that an answer names, written as run and task: 2b.
-func (r reply) affects(want string) {
+func (r reply) affects(want string) reply {
 	r.t.Helper()
 	got, tasks := strings.Fields(r.want(200).at("task_instances.*.dag_run_id")), strings.Fields(r.at("task_instances.*.task_id"))
 	for i := range got {
@@ -156,6 +156,7 @@ func (r reply) affects(want string) {
 	if joined := strings.Join(sorted(got), " "); joined != want {
 		r.t.Errorf("%s affects %q, want %q", r.call, joined, want)
 	}
+	return r
 }
 
 func TestClearingSelects(t *testing.T) {
@@ -187,7 +188,7 @@ func TestClearingSelects(t *testing.T) {
 		h.lastEntry().has("event_log_id", entry)
 		h.get("/dags/d/dagRuns/2/taskInstances").has("task_instances.*.state", "success failed upstream_failed")
 
-		h.post(clear, `{"dry_run": false}`).affects("2b 2c")
+		h.post(clear, `{"dry_run": false, "reset_dag_runs": false}`).affects("2b 2c")
 		h.get("/dags/d/dagRuns/2").has("state", "failed")
 		h.get("/dags/d/dagRuns/2/taskInstances").has("task_instances.*.state", "success null null", "task_instances.*.error", "null null null")
 	})
@@ -208,9 +209,10 @@ func TestMarkingTasks(t *testing.T) {
 	eachServer(t, func(t *testing.T, h *harness) {
 		h.threeDays()
 		const mark, b = "/dags/d/updateTaskInstancesState", `{"task_id": "b", "new_state": "skipped", `
-		h.post(mark, b+`"execution_date": "2026-01-02T00:00:00Z", "include_upstream": true}`).affects("2a 2b")
+		h.post(mark, b+`"execution_date": "2026-01-02T00:00:00Z", "include_upstream": true}`).affects("2a 2b 2c").
+			has("task_instances.*.action", "mark mark clear")
 		h.post(mark, b+`"dag_run_id": "2", "include_downstream": true, "include_past": true}`).affects("1b 1c 2b 2c")
-		h.post(mark, b+`"dag_run_id": "2", "include_future": true}`).affects("2b 3b")
+		h.post(mark, b+`"dag_run_id": "2", "include_future": true}`).affects("2b 2c 3b")
 		h.post(mark, b+`"include_past": true}`).want(400, "exactly one")
 		h.post(mark, b+`"execution_date": "2026-02-02T00:00:00Z"}`).want(404, "2026-02-02")
 		h.post(mark, `{"task_id": "z", "new_state": "failed", "dag_run_id": "2"}`).want(404, `no task "z"`)
