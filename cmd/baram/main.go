@@ -19,7 +19,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	build := app.NewBuild(version, commit)
 	root := cli.New(build.String())
-	root.AddCommand(runAttemptCommand(), workerCommand(build.Version), serveCommand(build))
+	root.AddCommand(runAttemptCommand(), runAsCommand(), workerCommand(build.Version), serveCommand(build))
 	code := cli.Execute(ctx, root, os.Args[1:])
 	stop()
 	os.Exit(code)

@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/internal/host"
+	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/worker"
 )
 
@@ -27,6 +29,13 @@ func runAttemptCommand() *cobra.Command {
 	}
 	cfg.AddFlags(cmd.Flags())
 	return cmd
+}
+
+func runAsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: runas.Command, Short: "Run one launch of a task under its run_as_user", Args: cobra.NoArgs, Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error { return host.RunAs(cmd.Context(), os.Stdin, os.Stdout) },
+	}
 }
 
 func workerCommand(version string) *cobra.Command {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -16,6 +17,9 @@ import (
 
 // Process is a server or a worker, which is gone when the test ends. A test that fails shows its output.
 type Process struct {
+	// Command, if set before the start, stands for the program: a copy of it, or a wrapper that ends by executing it.
+	Command []string
+
 	t      testing.TB
 	role   string
 	cmd    *exec.Cmd
@@ -53,7 +57,11 @@ func (p *Process) exitedBefore(deadline <-chan time.Time) bool {
 
 // start waits for the line that begins with greeting, and returns the rest of it.
 func (p *Process) start(dir string, args, env []string, greeting string) (string, error) {
-	cmd := exec.Command(Binary(p.t), args...)
+	command := p.Command
+	if command == nil {
+		command = []string{Binary(p.t)}
+	}
+	cmd := exec.Command(command[0], slices.Concat(command[1:], args)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), p
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {

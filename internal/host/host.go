@@ -23,12 +23,21 @@ type Host struct {
 
 // Open also kills what an earlier start left running. The caller must Close the Host once its launches have ended.
 func Open(cfg config.Host) (*Host, error) {
-	processes, err := process.Open(filepath.Join(cfg.DataDir, "tasks"), cfg.KillGrace)
+	h, err := open(cfg, filepath.Join(cfg.DataDir, "tasks"), filepath.Join(cfg.DataDir, "python"))
+	if err != nil {
+		return nil, err
+	}
+	h.runner.Machine = &cfg
+	return h, nil
+}
+
+func open(cfg config.Host, tasksDir, pythonDir string) (*Host, error) {
+	processes, err := process.Open(tasksDir, cfg.KillGrace)
 	if err != nil {
 		return nil, err
 	}
 	runtime := python.New(processes, python.Options{
-		Interpreter: cfg.Python, Dir: filepath.Join(cfg.DataDir, "python"), InstallPackages: cfg.InstallPackages,
+		Interpreter: cfg.Python, Dir: pythonDir, InstallPackages: cfg.InstallPackages,
 	})
 	registry := operators.Builtin()
 	maps.Copy(registry, operators.Python(runtime))

@@ -93,6 +93,11 @@ func (l Limits) CheckXCom(key string, size int) error {
 // SetPID reports the task's process.
 func (l *Launch) SetPID(pid int) { l.update(func(p *protocol.Progress) { p.PID = pid }) }
 
+// SetProgress reports what another process has learnt by running the task.
+func (l *Launch) SetProgress(progress protocol.Progress) {
+	l.update(func(p *protocol.Progress) { *p = progress })
+}
+
 // SetMapIndex reports the name of a mapped instance. Only an operator that does not call Render needs it.
 func (l *Launch) SetMapIndex(name string) {
 	l.update(func(p *protocol.Progress) { p.RenderedMapIndex = name })

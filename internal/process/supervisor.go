@@ -98,6 +98,12 @@ func (s *Supervisor) Home() string { return s.home }
 // Grace is the time between TERM and KILL.
 func (s *Supervisor) Grace() time.Duration { return s.grace }
 
+// KillAll kills every running group at once, as the next Open would after a crash.
+func (s *Supervisor) KillAll() {
+	content, _ := os.ReadFile(s.ledger.file.Name())
+	killRecorded(content)
+}
+
 // Close removes Home. Every process must have been waited for.
 func (s *Supervisor) Close() error {
 	return errors.Join(RemoveAll(s.home), s.ledger.file.Close(), s.null.Close())

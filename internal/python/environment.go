@@ -202,6 +202,9 @@ func (r *Runtime) inspect(ctx context.Context, name string) (found interpreter, 
 	if err == nil {
 		program, err = filepath.Abs(program)
 	}
+	if errors.Is(err, os.ErrPermission) {
+		return found, fmt.Errorf("this task's user may not run the interpreter %s: name one that it can with --python", name)
+	}
 	if err != nil {
 		return found, fmt.Errorf("there is no interpreter %q: install Python 3.10 or later, or name it with --python", name)
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/operators"
 	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/secrets/mask"
 	"github.com/baram-dev/baram/internal/taskcontext"
 )
@@ -121,6 +123,16 @@ func (l *Launch) execute() (result protocol.Result) {
 	if task.Task = task.DAG.Task(task.TaskID); task.Task == nil {
 		return failure(fmt.Errorf("version %d of the DAG has no task %q", task.Version, task.TaskID))
 	}
+	account, err := runas.Choose(ctx, task.Task.RunAsUser)
+	if err != nil {
+		return failure(err)
+	}
+	if account != nil {
+		if result, err = l.delegate(ctx, *account); err != nil {
+			return failure(err)
+		}
+		return result
+	}
 	task.Mapped = r.mapper(task)
 	task.BaseURL = r.BaseURL
 	return r.Operators.Execute(ctx, task)
@@ -153,7 +165,7 @@ func (l *Launch) news() (news *protocol.Progress, mark int64) {
 	if mark = int64(revision) + 1; mark == l.delivered.Load() {
 		return nil, mark
 	}
-	progress.Hostname, progress.Unixname = l.runner.hostname, l.runner.unixname
+	progress.Hostname, progress.Unixname = l.runner.hostname, cmp.Or(progress.Unixname, l.runner.unixname)
 	progress.RenderedMapIndex = l.shorten(progress.RenderedMapIndex, longestName)
 	if progress.RenderedFields != nil {
 		progress.RenderedFields = l.task.Secrets.JSON(progress.RenderedFields)

@@ -11,6 +11,7 @@ import (
 	"os/user"
 	"time"
 
+	"github.com/baram-dev/baram/internal/config"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/operators"
 	"github.com/baram-dev/baram/internal/process"
@@ -38,6 +39,9 @@ type Options struct {
 // Runner runs any number of launches at once.
 type Runner struct {
 	Options
+	// Machine holds the settings for a process of another account. Without it, a task that needs one fails.
+	Machine *config.Host
+
 	backend            protocol.Backend
 	processes          *process.Supervisor
 	hostname, unixname string
