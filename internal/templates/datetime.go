@@ -16,6 +16,12 @@ type dateTime struct {
 	// naive means that it has no zone. pendulum gives it more methods, and makes it add a
 	// timedelta to the instant rather than to the wall clock.
 	naive, pendulum bool
+	// fold is Python's: it chooses the offset of a wall time at a change of clocks. A time keeps it
+	// where it has no effect, and passes it on through replace and set.
+	fold bool
+	// skippedIn is the zone of a wall time that the zone skips, which only Python's own datetime
+	// can show. t then has a fixed offset.
+	skippedIn *time.Location
 }
 
 type dateKind string
@@ -50,40 +56,6 @@ func asDateTime(v jinja.Value) dateTime {
 	return d
 }
 
-// at returns d moved to t.
-func (d dateTime) at(t time.Time) dateTime {
-	if year := t.Year(); year < 1 || year > 9999 {
-		jinja.Fail("the date is outside the years 1 to 9999")
-	}
-	d.t = t
-	return d
-}
-
-// wall is the wall clock labelled UTC, on which days can be counted without daylight saving.
-func (d dateTime) wall() time.Time {
-	_, offset := d.t.Zone()
-	return d.t.UTC().Add(time.Duration(offset) * time.Second)
-}
-
-// onWall returns d moved to a wall time in its zone. One that a change of clocks skips moves
-// forward by the gap. One that comes twice is its first pass, or with late its second.
-func (d dateTime) onWall(wall time.Time, late bool) dateTime {
-	loc := d.t.Location()
-	try := func(near time.Duration) (time.Time, bool) {
-		_, offset := wall.Add(near).In(loc).Zone()
-		t := wall.Add(-time.Duration(offset) * time.Second).In(loc)
-		return t, dateTime{t: t}.wall().Equal(wall)
-	}
-	before, beforeFits := try(-24 * time.Hour)
-	if after, afterFits := try(24 * time.Hour); afterFits && (late || !beforeFits) {
-		return d.at(after)
-	}
-	return d.at(before)
-}
-
-// folded tells whether d is the second pass of a wall time that comes twice.
-func (d dateTime) folded() bool { return !d.onWall(d.wall(), false).t.Equal(d.t) }
-
 func daysIn(year int, month time.Month) int {
 	return time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day()
 }
@@ -106,15 +78,15 @@ func (d dateTime) plus(micros int64) dateTime {
 	switch {
 	case d.kind == kindDate:
 		return d.at(d.t.AddDate(0, 0, int(floorDiv(micros, microsPerDay))))
-	case d.pendulum:
+	case d.pendulum && !d.naive:
 		return d.at(addMicros(d.t, micros))
 	}
-	return d.onWall(addMicros(d.wall(), micros), false)
+	return d.onWall(addMicros(d.wall(), micros), d.pendulum)
 }
 
 // replace takes year, month, day, hour, minute, second, microsecond and zone, each optional.
 func (d dateTime) replace(a []jinja.Value) dateTime {
-	t, late := d.t, d.folded()
+	t := d.t
 	fields := []int{t.Year(), int(t.Month()), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond() / 1000}
 	for i := range fields {
 		if !a[i].IsNone() {
@@ -122,9 +94,9 @@ func (d dateTime) replace(a []jinja.Value) dateTime {
 		}
 	}
 	if a[7].Given() {
-		d.t, d.naive = t.In(asZone(a[7])), a[7].IsNone()
+		d.t, d.skippedIn, d.naive = t.In(asZone(a[7])), nil, a[7].IsNone()
 	}
-	return d.onWall(wallClock(fields), late)
+	return d.onWall(wallClock(fields), d.fold)
 }
 
 // wallClock takes the fields from year to microsecond, and refuses any that is out of range.
@@ -189,7 +161,18 @@ func (d dateTime) zoned(layout string) string {
 
 func (d dateTime) Compare(other jinja.Value) (int, bool) {
 	o, ok := other.Any().(dateTime)
-	return d.t.Compare(o.t), ok && o.kind == d.kind && o.naive == d.naive
+	if !ok || o.kind != d.kind || o.naive != d.naive {
+		return 0, false
+	}
+	return d.compare(o), true
+}
+
+// compare goes by the wall clock within one zone, as Python does.
+func (d dateTime) compare(o dateTime) int {
+	if d.location() == o.location() {
+		return d.wall().Compare(o.wall())
+	}
+	return d.t.Compare(o.t)
 }
 
 func (d dateTime) Operate(operator string, other jinja.Value, reflected bool) (jinja.Value, bool) {
@@ -199,6 +182,9 @@ func (d dateTime) Operate(operator string, other jinja.Value, reflected bool) (j
 	}
 	switch o := other.Any().(type) {
 	case timeDelta:
+		if o.parts != nil && d.pendulum && d.kind == kindDateTime {
+			return jinja.Of(d.plusInterval(o, subtracts)), true
+		}
 		if subtracts && d.kind == kindDate {
 			return jinja.Of(d.plus(-floorDiv(o.micros, microsPerDay) * microsPerDay)), true
 		} else if subtracts {
@@ -250,11 +236,16 @@ func (d dateTime) field(name string) (any, bool) {
 		return d.t.Second(), hasTime
 	case "microsecond":
 		return d.t.Nanosecond() / 1000, hasTime
+	case "fold":
+		if d.fold {
+			return 1, hasTime
+		}
+		return 0, hasTime
 	case "tzinfo":
 		if d.naive {
 			return nil, hasTime
 		}
-		return zone{d.t.Location()}, hasTime
+		return zone{d.location()}, hasTime
 	}
 	return nil, false
 }
@@ -281,18 +272,9 @@ func layoutArgument(c *jinja.Call, name string) string {
 	return layout
 }
 
-// in converts d to a zone. A naive time is in UTC, or with label is taken to be in that zone.
-func (d dateTime) in(loc *time.Location, label bool) dateTime {
-	wall, naive := d.wall(), d.naive
-	if d.t, d.naive = d.t.In(loc), false; naive && label {
-		return d.onWall(wall, true)
-	}
-	return d.at(d.t)
-}
-
 var dateMethods = map[string]dateMethod{
 	"strftime":   func(d dateTime, c *jinja.Call) any { return d.strftime(layoutArgument(c, "format")) },
-	"astimezone": func(d dateTime, c *jinja.Call) any { return d.in(asZone(c.Bind("tz?")[0]), false) },
+	"astimezone": func(d dateTime, c *jinja.Call) any { return d.in(asZone(c.Bind("tz?")[0])) },
 	"isoformat": func(d dateTime, c *jinja.Call) any {
 		a := c.Bind("sep?", "timespec?")
 		if len([]rune(a[0].Or("T").AsString())) != 1 {
@@ -301,7 +283,11 @@ var dateMethods = map[string]dateMethod{
 		return d.isoformat(a[0].Or("T").AsString(), a[1].Or("auto").AsString())
 	},
 	"replace": func(d dateTime, c *jinja.Call) any {
-		return d.replace(c.Bind("year?", "month?", "day?", "hour?", "minute?", "second?", "microsecond?", "tzinfo?"))
+		a := c.Bind("year?", "month?", "day?", "hour?", "minute?", "second?", "microsecond?", "tzinfo?", "fold?")
+		if !a[8].IsNone() {
+			d.fold = a[8].Truth()
+		}
+		return d.replace(a)
 	},
 	"date": simple(func(d dateTime) dateTime {
 		return dateTime{t: d.wall().Truncate(24 * time.Hour), kind: kindDate, naive: true, pendulum: d.pendulum}
@@ -339,7 +325,7 @@ func (z zone) String() string { return z.loc.String() }
 func (z zone) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
 	if name == "convert" {
 		return jinja.Of(returning(func(c *jinja.Call) any {
-			return asDateTime(c.Bind("dt")[0]).in(z.loc, true)
+			return asDateTime(c.Bind("dt")[0]).convert(z.loc)
 		})), true
 	}
 	return jinja.Of(z.String()), name == "name" || name == "key"

@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ func (d dateTime) pendulumField(name string) (any, bool) {
 	case "tz", "timezone":
 		return d.field("tzinfo")
 	case "timezone_name":
-		return t.Location().String(), !d.naive
+		return d.location().String(), !d.naive
 	}
 	return nil, false
 }
@@ -58,7 +59,11 @@ var pendulumMethods = map[string]dateMethod{
 	"in_timezone": inTimezone,
 	"in_tz":       inTimezone,
 	"set": func(d dateTime, c *jinja.Call) any {
-		return d.replace(c.Bind("year?", "month?", "day?", "hour?", "minute?", "second?", "microsecond?", "tz?"))
+		a := c.Bind("year?", "month?", "day?", "hour?", "minute?", "second?", "microsecond?", "tz?")
+		if a[7].IsNone() { // Unlike replace, it then keeps the zone.
+			return d.setFields(0, a[:7])
+		}
+		return d.replace(a)
 	},
 	"on": func(d dateTime, c *jinja.Call) any { return d.setFields(0, c.Bind("year", "month", "day")) },
 	"at": func(d dateTime, c *jinja.Call) any {
@@ -68,12 +73,12 @@ var pendulumMethods = map[string]dateMethod{
 	"diff": func(d dateTime, c *jinja.Call) any {
 		a := c.Bind("dt", "abs?")
 		other := asDateTime(a[0])
-		if a[1].Or(true).Truth() && other.t.Before(d.t) {
+		if a[1].Or(true).Truth() && other.compare(d) < 0 {
 			return between(other, d)
 		}
 		return between(d, other)
 	},
-	"naive":        simple(func(d dateTime) dateTime { d.t, d.naive = d.wall(), true; return d }),
+	"naive":        simple(func(d dateTime) dateTime { return dateTime{t: d.wall(), kind: d.kind, naive: true, pendulum: true} }),
 	"is_leap_year": simple(func(d dateTime) bool { return daysIn(d.t.Year(), time.February) == 29 }),
 	"is_dst":       simple(func(d dateTime) bool { return d.t.IsDST() }),
 
@@ -99,14 +104,17 @@ func formatted(layout string) dateMethod {
 	return simple(func(d dateTime) string { return d.format(layout) })
 }
 
-func inTimezone(d dateTime, c *jinja.Call) any { return d.in(asZone(c.Bind("tz")[0]), true) }
+func inTimezone(d dateTime, c *jinja.Call) any {
+	d.fold = d.fold || d.naive
+	return d.convert(asZone(c.Bind("tz")[0]))
+}
 
 // setFields replaces the fields from the one at first (0 is the year) on.
 func (d dateTime) setFields(first int, values []jinja.Value) dateTime {
 	a := make([]jinja.Value, 8)
 	copy(a[first:], values)
 	if !d.naive {
-		a[7] = jinja.Of(zone{d.t.Location()})
+		a[7] = jinja.Of(zone{d.location()})
 	}
 	return d.replace(a)
 }
@@ -120,7 +128,11 @@ func (d dateTime) add(c *jinja.Call, sign int) dateTime {
 	a := c.Bind(units...)
 	months := sign * (12*a[0].Or(0).AsInt() + a[1].Or(0).AsInt())
 	micros := int64(sign) * total(a[2:], 7*microsPerDay, microsPerDay, microsPerHour, microsPerMinute, 1e6, 1)
-	if months == 0 && !a[2].Truth() && !a[3].Truth() {
+	return d.shift(months, micros, slices.ContainsFunc(a[:4], jinja.Value.Truth))
+}
+
+func (d dateTime) shift(months int, micros int64, byWallClock bool) dateTime {
+	if !byWallClock {
 		return d.plus(micros)
 	}
 	return d.onWall(addMicros(addMonths(d.wall(), months), micros), true)
@@ -135,9 +147,6 @@ func (d dateTime) span(unit string) (start, next time.Time) {
 	switch {
 	case length > 0:
 		return wall.Truncate(length), wall.Truncate(length).Add(length)
-	case unit == "week":
-		start = day.AddDate(0, 0, -d.weekday())
-		return start, start.AddDate(0, 0, 7)
 	case months == 0:
 		jinja.Fail("the unit must be second, minute, hour, day, week, month, quarter or year")
 	}
@@ -145,14 +154,29 @@ func (d dateTime) span(unit string) (start, next time.Time) {
 	return start, start.AddDate(0, months, 0)
 }
 
+// What follows takes the steps that pendulum takes, and no shorter way. A step that meets a change of clocks shifts the
+// time or changes its fold, and the later steps keep that.
+
+// edge serves start_of and end_of.
 func (d dateTime) edge(unit string, end bool) dateTime {
-	wall, next := d.span(unit)
-	if end {
-		if wall = next.Add(-time.Microsecond); d.kind == kindDate {
-			wall = next.AddDate(0, 0, -1)
+	if unit == "week" {
+		day, sign := 0, -1
+		if end {
+			day, sign = 6, 1
 		}
+		if d.weekday() != day {
+			d = d.edge("day", false).stepTo(day, sign)
+		}
+		unit = "day"
 	}
-	return d.onWall(wall, d.folded())
+	wall, next := d.span(unit)
+	switch {
+	case end && d.kind == kindDate:
+		wall = next.AddDate(0, 0, -1)
+	case end:
+		wall = next.Add(-time.Microsecond)
+	}
+	return d.onWall(wall, d.fold)
 }
 
 func weekdayArgument(v jinja.Value) int {
@@ -169,29 +193,60 @@ func daysTo(from, to, sign int) int { return sign * ((sign*(to-from) + 7) % 7) }
 // dayOf serves first_of and last_of.
 func (d dateTime) dayOf(c *jinja.Call, last bool) dateTime {
 	a := c.Bind("unit", "day_of_week?")
-	wall, next := d.span(a[0].AsString())
-	sign := 1
+	month := d.endMonth(a[0].AsString(), last).edge("day", false)
+	wall := month.wall()
+	day, sign := 1, 1
 	if last {
-		wall, sign = next.AddDate(0, 0, -1), -1
+		day, sign = daysIn(wall.Year(), wall.Month()), -1
 	}
+	wall = wall.AddDate(0, 0, day-wall.Day())
 	if !a[1].IsNone() {
 		wall = wall.AddDate(0, 0, daysTo(dateTime{t: wall}.weekday(), weekdayArgument(a[1]), sign))
 	}
-	return d.onWall(wall, false)
+	return month.onWall(wall, month.fold)
+}
+
+// endMonth moves d into the first or the last month of a unit.
+func (d dateTime) endMonth(unit string, last bool) dateTime {
+	wall := d.wall()
+	first, length := 1, 12
+	switch unit {
+	case "month":
+		return d
+	case "quarter":
+		wall, first, length = wall.AddDate(0, 0, 1-wall.Day()), 3*d.quarter()-2, 3
+	case "year":
+	default:
+		jinja.Fail("the unit must be month, quarter or year")
+	}
+	month := first
+	if last {
+		month += length - 1
+	}
+	return d.onWall(wall.AddDate(0, month-int(wall.Month()), 0), d.fold)
 }
 
 // toWeekday serves next and previous.
 func (d dateTime) toWeekday(c *jinja.Call, sign int) dateTime {
 	a := c.Bind("day_of_week?", "keep_time?")
-	days := 7 * sign
+	day := d.weekday()
 	if !a[0].IsNone() {
-		if n := daysTo(d.weekday(), weekdayArgument(a[0]), sign); n != 0 {
-			days = n
+		day = weekdayArgument(a[0])
+	}
+	if !a[1].Truth() {
+		d = d.edge("day", false)
+	}
+	return d.stepTo(day, sign)
+}
+
+// stepTo moves by a day at a time, and at least once, until it reaches a day of the week.
+func (d dateTime) stepTo(day, sign int) dateTime {
+	for range 14 {
+		d = d.onWall(d.wall().AddDate(0, 0, sign), true)
+		if d.weekday() == day {
+			return d
 		}
 	}
-	wall := d.wall().AddDate(0, 0, days)
-	if !a[1].Truth() {
-		wall = wall.Truncate(24 * time.Hour)
-	}
-	return d.onWall(wall, true)
+	jinja.Fail("the zone %s skips a whole day here, which no step back can cross", d.location())
+	return d
 }

@@ -23,11 +23,23 @@ type timeDelta struct {
 	micros   int64
 	interval bool
 	dates    int64 // How many days an interval's dates are apart, which is what pendulum's in_days() counts.
+	// parts is set for an interval, but not for what is computed from one.
+	parts *intervalParts
 }
 
 func between(from, to dateTime) timeDelta {
+	switch {
+	case from.pendulum || to.pendulum:
+		from, to = from.asPendulum(), to.asPendulum()
+	case from.location() == to.location(): // Python's own datetimes then go by the wall clock.
+		from.t, to.t = from.wall(), to.wall()
+	}
 	dates := floorDiv(to.wall().Unix(), 86400) - floorDiv(from.wall().Unix(), 86400)
-	return timeDelta{to.t.UnixMicro() - from.t.UnixMicro(), from.pendulum || to.pendulum, dates}
+	delta := timeDelta{micros: to.t.UnixMicro() - from.t.UnixMicro(), interval: from.pendulum || to.pendulum, dates: dates}
+	if delta.interval {
+		delta.parts = partsBetween(from, to)
+	}
+	return delta
 }
 
 func microseconds(f float64) int64 {
@@ -137,9 +149,14 @@ func (d timeDelta) Operate(operator string, other jinja.Value, reflected bool) (
 	if isDelta {
 		operator += " timedelta"
 	}
+	parts := d.parts
+	d.parts = nil
 	switch operator {
 	case "neg":
 		d.micros = -d.micros
+		if parts != nil {
+			d.parts = parts.negated()
+		}
 	case "+ timedelta":
 		d.micros += o.micros
 	case "- timedelta":
@@ -254,7 +271,7 @@ func (r relativeDelta) addTo(d dateTime) dateTime {
 	day := f[2]
 	f[2] = 1
 	first := addMonths(wallClock(f), r.months)
-	d = d.onWall(first.AddDate(0, 0, min(day, daysIn(first.Year(), first.Month()))-1), d.folded()).plus(r.micros)
+	d = d.onWall(first.AddDate(0, 0, min(day, daysIn(first.Year(), first.Month()))-1), d.fold).plus(r.micros)
 	if w := r.weekday; w.n != 0 {
 		sign := max(-1, min(1, w.n))
 		d = d.plus(int64(daysTo(d.weekday(), w.day, sign)+7*(w.n-sign)) * microsPerDay)
