@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -15,17 +16,30 @@ import (
 func Get(section, key string) (string, error) {
 	value, isSet := os.LookupEnv(strings.ToUpper("AIRFLOW__" + section + "__" + key))
 	if isSet {
-		return value, nil
+		return expand(value), nil
 	}
 	path := File()
 	if path == "" {
 		return "", nil
 	}
-	content, err := os.ReadFile(path)
+	value, err := read(path, strings.ToLower(section), strings.ToLower(key))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("read Airflow's setting [%s] %s: %w", section, key, err)
+		return "", fmt.Errorf("read Airflow's setting [%s] %s from %s: %w", section, key, path, err)
 	}
-	return find(string(content), section, key), nil
+	return expand(value), nil
+}
+
+func read(path, section, key string) (string, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	file, err := parse(string(content))
+	if err != nil {
+		return "", err
+	}
+	value, _ := file.raw(section, key)
+	return file.interpolate(section, value, 0), nil
 }
 
 // File returns the path that AIRFLOW_CONFIG or AIRFLOW_HOME gives, or an empty string if neither is set.
@@ -37,19 +51,21 @@ func File() string {
 	return path
 }
 
-// find reads a value of one line from a file in the format of Python's configparser. The last of several counts.
-func find(content, section, key string) (value string) {
-	var current string
-	for line := range strings.Lines(strings.TrimPrefix(content, "\uFEFF")) {
-		line = strings.TrimSpace(line)
-		if header, isHeader := strings.CutPrefix(line, "["); isHeader {
-			current, _, _ = strings.Cut(header, "]")
-			continue
+// variable matches $NAME and ${NAME}.
+var variable = regexp.MustCompile(`\$(\w+|\{[^}]*\})`)
+
+// expand replaces variables and a leading ~, as Airflow does in every value. A variable that is not set stays as written.
+func expand(value string) string {
+	value = variable.ReplaceAllStringFunc(value, func(written string) string {
+		content, isSet := os.LookupEnv(strings.Trim(written, "${}"))
+		if !isSet {
+			return written
 		}
-		delimiter := strings.IndexAny(line, "=:")
-		if delimiter > 0 && strings.EqualFold(current, section) && strings.EqualFold(strings.TrimSpace(line[:delimiter]), key) {
-			value = strings.TrimSpace(line[delimiter+1:])
-		}
+		return content
+	})
+	home, hasHome := os.LookupEnv("HOME")
+	if hasHome && (value == "~" || strings.HasPrefix(value, "~/")) {
+		return strings.TrimRight(home, "/") + value[1:]
 	}
-	return strings.ReplaceAll(value, "%%", "%")
+	return value
 }

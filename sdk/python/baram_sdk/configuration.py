@@ -48,23 +48,29 @@ def to_boolean(text: str | None) -> bool:
     return str(text).strip().lower() in ("true", "t", "yes", "y", "1")
 
 
+def _read(section: configparser.SectionProxy, key: str) -> str:
+    try:
+        return section[key]
+    except configparser.InterpolationError:  # A stray % is taken as it stands.
+        return section.get(key, "", raw=True).replace("%%", "%")
+
+
 class AirflowConfigParser:
     def __init__(self) -> None:
         self._set: dict[str, str] = {}
         self._values = dict(_DEFAULTS)
         if path := os.environ.get("AIRFLOW_CONFIG") or ("AIRFLOW_HOME" in os.environ and f"{AIRFLOW_HOME}/airflow.cfg"):
-            file = configparser.ConfigParser(interpolation=None, strict=False)
+            file = configparser.ConfigParser(strict=False)
             file.read(path, encoding="utf-8-sig")
-            self._values |= {
-                f"{section}.{key}".lower(): text.replace("%%", "%")
-                for section in file
-                for key, text in file[section].items()
-            }
+            self._values |= {f"{name}.{key}".lower(): _read(file[name], key) for name in file for key in file[name]}
 
     def get(self, section: str, key: str, fallback: Any = NOTSET, **_: Any) -> Any:
         variable = f"AIRFLOW__{section.replace('.', '_')}__{key}".upper()
         name = f"{section}.{key}".lower()
-        value = self._set.get(name, os.environ.get(variable, self._values.get(name, NOTSET)))
+        value: Any = os.environ.get(variable, self._values.get(name, NOTSET))
+        if isinstance(value, str):
+            value = os.path.expanduser(os.path.expandvars(value))
+        value = self._set.get(name, value)
         if value is NOTSET and section == "kubernetes":  # The section's name before Airflow 2.5.
             return self.get("kubernetes_executor", key, fallback)
         value = fallback if value is NOTSET else value
