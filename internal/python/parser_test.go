@@ -189,6 +189,8 @@ func TestArgumentsThatWouldChangeAResultAreRefused(t *testing.T) {
 	for want, source := range map[string]string{
 		"allowed_run_types is not supported":          preamble + `dag = DAG("test", schedule=None, allowed_run_types=["scheduled"])`,
 		"retry_policy, in task 'a', is not supported": inDAG(`BashOperator(task_id="a", bash_command="true", retry_policy=object())`),
+		"ignore_first_depends_on_past=False, in task 'a'": inDAG(
+			`BashOperator(task_id="a", bash_command="true", depends_on_past=True, ignore_first_depends_on_past=False)`),
 		"wait_for_past_depends_before_skipping, in task 'a'": inDAG(
 			`BashOperator.partial(task_id="a", depends_on_past=True, wait_for_past_depends_before_skipping=True).expand(bash_command=["true"])`),
 	} {

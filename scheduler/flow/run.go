@@ -376,7 +376,8 @@ func (r *Run) Outcome() (state models.State, ended bool) {
 		return models.Running, false
 	}
 	for i := range r.All() {
-		if i.FailsRun || i.node != nil && i.node.leaf && i.Unsuccessful() {
+		isLeaf := i.node != nil && i.node.leaf
+		if i.Unsuccessful() && (isLeaf || i.FailsRun) {
 			return models.Failed, true
 		}
 	}

@@ -146,11 +146,14 @@ class BaseOperator(Templater, graph.DependencyMixin):
             raise AirflowException(f"{type(self).__name__} {task_id!r} takes no argument named {', '.join(unknown)}")
         super().__init__()
         given = {**self._default_args, **others}
-        if not (depends_on_past or wait_for_downstream):
-            given.pop("wait_for_past_depends_before_skipping", None)  # The task has no past to wait for.
+        has_past = depends_on_past or wait_for_downstream
+        if not has_past:
+            given.pop("wait_for_past_depends_before_skipping", None)
         self._baram_ignored = [name for name in IGNORED if given.get(name)]
         for name in self._baram_ignored:
             setattr(self, name, given[name])
+        if has_past and given.get("ignore_first_depends_on_past") is False:
+            self._baram_ignored.append("ignore_first_depends_on_past=False")
         dag, self.task_group = graph.placement(dag, task_group)
         validate_key(task_id)
         self.task_id = self.task_group.child_id(task_id) if self.task_group else task_id

@@ -10,6 +10,7 @@ from ..exceptions import UnsupportedError
 
 _REMEDIES = {
     "allowed_run_types": "limit who may trigger the DAG with a role or a token",
+    "ignore_first_depends_on_past=False": "remove it, and give a new task a start_date if it must wait",
     "retry_policy": "use retries, and raise AirflowFailException for an error that must not be retried",
     "wait_for_past_depends_before_skipping": "remove it, and keep the runs in order with max_active_runs=1",
 }
