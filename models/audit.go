@@ -3,22 +3,7 @@ package models
 import (
 	"context"
 	"sync/atomic"
-	"time"
 )
-
-// EventLog is one entry of the audit log.
-type EventLog struct {
-	ID        int64
-	Event     string
-	Owner     string
-	DagID     *string
-	RunID     *string
-	TaskID    *string
-	MapIndex  *int
-	TryNumber *int
-	Extra     *string
-	CreatedAt time.Time
-}
 
 // Audit carries a request's audit entry to the transaction that makes its change, so that the two commit together.
 // Store.Write and the scheduler record it with the first change that succeeds. A nil Audit records nothing.

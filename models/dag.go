@@ -6,50 +6,6 @@ import (
 	"gorm.io/gorm"
 )
 
-// DAG is what the server knows of a DAG beyond its documents.
-type DAG struct {
-	DagID        string `gorm:"primaryKey"`
-	Bundle       string
-	Version      int // the latest
-	IsPaused     bool
-	IsActive     bool
-	Fileloc      string
-	LastParsedAt time.Time
-	// The last interval that the schedule has dealt with. It is kept here, not derived from the runs, so that deleting
-	// old runs never repeats a catch-up.
-	LastIntervalStart, LastIntervalEnd *time.Time
-	// The interval of the next scheduled run, which falls due at its end.
-	NextIntervalStart, NextIntervalEnd *time.Time
-}
-
-// DAGTag is one tag of a DAG's latest version.
-type DAGTag struct {
-	DagID string `gorm:"primaryKey"`
-	Name  string `gorm:"primaryKey"`
-}
-
-// DAGVersion is an immutable version of a DAG. Document and Source are hashes of blobs: the compiled document, and the
-// file as it was uploaded.
-type DAGVersion struct {
-	DagID      string `gorm:"primaryKey"`
-	Version    int    `gorm:"primaryKey;autoIncrement:false"`
-	Document   string
-	Source     string
-	Fileset    string
-	Fileloc    string
-	UploadedBy string
-	UploadedAt time.Time
-}
-
-// DAGWarning is something that the latest upload of a DAG warned of.
-type DAGWarning struct {
-	ID          int64
-	DagID       string
-	WarningType string
-	Message     string
-	CreatedAt   time.Time
-}
-
 // ImportError says why a file of a synced folder did not load.
 type ImportError struct {
 	ID        int64

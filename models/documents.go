@@ -31,7 +31,7 @@ func (s *Store) Document(ctx context.Context, hash string) (*dag.DAG, error) {
 	}
 	document, err := dag.Decode(content)
 	if err != nil {
-		return nil, fmt.Errorf("stored document %s: %w", hash, err)
+		return nil, fmt.Errorf("%w: the document %s: %w", ErrDamaged, hash, err)
 	}
 	pointer := weak.Make(document)
 	s.documents.byHash.Store(hash, pointer)

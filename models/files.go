@@ -2,8 +2,6 @@ package models
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,12 +24,6 @@ type File struct {
 	Fileset string `gorm:"primaryKey"`
 	Path    string `gorm:"primaryKey"`
 	Hash    string
-}
-
-// Hash is the name under which content is stored.
-func Hash(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
 }
 
 // FilesetHash is the name under which files, by relative path, are stored together.

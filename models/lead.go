@@ -71,6 +71,12 @@ func (s *Store) Begin(ctx context.Context, epoch int64) (*Tx, error) {
 	return tx, nil
 }
 
+// Renew keeps the database from ending the transaction as idle.
+func (t *Tx) Renew(epoch int64) error {
+	_, err := t.store.tables.renew.exec(t, epoch)
+	return err
+}
+
 // Commit ends the transaction. After an error, nobody knows whether it took effect.
 func (t *Tx) Commit() error { return t.sql.Commit() }
 

@@ -13,3 +13,35 @@ func ListPools(db *gorm.DB, page Page) ([]Pool, int, error) {
 func FindPool(db *gorm.DB, name string) (Pool, error) {
 	return first[Pool](db.Where("name = ?", name), Refuse(ErrNotFound, "pool %q does not exist", name))
 }
+
+// PoolUsage counts a pool's slots by the state of the tasks that hold or want them. A try that was stopped counts as
+// running until its processes have exited.
+type PoolUsage struct{ Running, Queued, Scheduled int }
+
+// ReadPoolUsage returns the usage of the pools that are in use, by name.
+func ReadPoolUsage(db *gorm.DB) (map[string]PoolUsage, error) {
+	var rows []struct {
+		Pool  string
+		State State
+		Slots int
+	}
+	// One statement reads both, so that a task which starts meanwhile is counted once.
+	err := db.Raw(`SELECT t.pool, a.state, sum(t.pool_slots) AS slots FROM attempts a
+		JOIN task_instances t ON t.run_pk = a.run_pk AND t.task_id = a.task_id AND t.map_index = a.map_index
+		WHERE a.live = ? GROUP BY t.pool, a.state
+		UNION ALL SELECT pool, state, sum(pool_slots) FROM task_instances WHERE state = ? GROUP BY pool, state`, true, Scheduled).Scan(&rows).Error
+	usage := map[string]PoolUsage{}
+	for _, row := range rows {
+		used := usage[row.Pool]
+		switch row.State {
+		case Scheduled:
+			used.Scheduled += row.Slots
+		case Queued:
+			used.Queued += row.Slots
+		default:
+			used.Running += row.Slots
+		}
+		usage[row.Pool] = used
+	}
+	return usage, err
+}

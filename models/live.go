@@ -1,74 +1,142 @@
 package models
 
 import (
+	"cmp"
 	"slices"
-	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/models/record"
 )
 
-// The queries by which the scheduler fills its memory, and asks what it does not keep there.
+// The queries by which the scheduler fills its memory.
 
 var unfinished = []State{Queued, Running}
 
-// Live is all that a new leader needs to go on.
-type Live struct {
-	DAGs          []DAG
-	Versions      []DAGVersion // the latest of each DAG
-	Pools         []Pool
-	Subscriptions []Subscription
-	Backfills     []Backfill // those that are running or paused
-	// Runs are those that are unfinished or have a live attempt, and Attempts those that are live or between rounds.
-	Runs      []Run
-	Instances map[int64][]TaskInstance // by run
-	Attempts  []Attempt
-	LastRunPK int64
+// LoadLive reads all that a new leader needs to go on.
+func LoadLive(db *gorm.DB) (*record.Live, error) {
+	live, err := LoadDAGs(db, "")
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Find(&live.Pools).Error; err != nil {
+		return nil, err
+	}
+	live.Subscriptions, err = FindSubscriptions(db)
+	if err != nil {
+		return nil, err
+	}
+	if err := loadBackfills(db, live); err != nil {
+		return nil, err
+	}
+	if err := loadRuns(db, live); err != nil {
+		return nil, err
+	}
+	return live, db.Raw("SELECT COALESCE(MAX(id), 0) FROM dag_runs").Scan(&live.LastRunPK).Error
 }
 
-// LoadLive reads the Live state.
-func LoadLive(db *gorm.DB) (*Live, error) {
-	live := &Live{Instances: map[int64][]TaskInstance{}}
-	var ended []Run
-	var parked []Attempt
-	for _, query := range []func() *gorm.DB{
-		func() *gorm.DB { return db.Order("dag_id").Find(&live.DAGs) },
-		func() *gorm.DB {
-			return db.Joins("JOIN dags ON dags.dag_id = dag_versions.dag_id AND dags.version = dag_versions.version").Find(&live.Versions)
-		},
-		func() *gorm.DB { return db.Find(&live.Pools) },
-		func() *gorm.DB { return db.Omit("sealed").Order("id").Find(&live.Subscriptions) },
-		func() *gorm.DB {
-			return db.Where("state IN ?", []string{BackfillRunning, BackfillPaused}).Order("id").Find(&live.Backfills)
-		},
-		func() *gorm.DB { return db.Where("state IN ?", unfinished).Find(&live.Runs) },
-		func() *gorm.DB {
-			return db.Where("id IN (SELECT run_pk FROM attempts WHERE live = ?) AND state NOT IN ?", true, unfinished).Find(&ended)
-		},
-		func() *gorm.DB { return db.Where("live = ?", true).Find(&live.Attempts) },
-		func() *gorm.DB {
-			return db.Where("run_pk IN (SELECT id FROM dag_runs WHERE state IN ?) AND state = ?", unfinished, UpForReschedule).Find(&parked)
-		},
-		func() *gorm.DB { return db.Raw("SELECT COALESCE(MAX(id), 0) FROM dag_runs").Scan(&live.LastRunPK) },
-	} {
-		if err := query().Error; err != nil {
-			return nil, err
+// LoadDAGs reads only the row and the latest version of one DAG, or with "" of all.
+func LoadDAGs(db *gorm.DB, dagID string) (*record.Live, error) {
+	if dagID != "" {
+		db = db.Where("dags.dag_id = ?", Text(dagID)).Session(&gorm.Session{})
+	}
+	// One statement reads both, so that an upload cannot come between them.
+	var rows []struct {
+		DAG
+		Document, Source, Fileset, VersionFileloc string
+	}
+	err := db.Table("dags").Select("dags.*, v.document, v.source, v.fileset, v.fileloc AS version_fileloc").
+		Joins("JOIN dag_versions v ON v.dag_id = dags.dag_id AND v.version = dags.version").Order("dags.dag_id").Scan(&rows).Error
+	live := &record.Live{Versions: make(map[string]DAGVersion, len(rows))}
+	for _, row := range rows {
+		live.DAGs = append(live.DAGs, row.DAG)
+		live.Versions[row.DagID] = DAGVersion{
+			DagID: row.DagID, Version: row.Version, Document: row.Document, Source: row.Source, Fileset: row.Fileset, Fileloc: row.VersionFileloc,
 		}
 	}
-	live.Runs, live.Attempts = append(live.Runs, ended...), append(live.Attempts, parked...)
+	return live, err
+}
+
+// FindSubscriptions returns the server-wide subscriptions, without their targets.
+func FindSubscriptions(db *gorm.DB) ([]Subscription, error) {
+	var subscriptions []Subscription
+	err := db.Omit("sealed").Order("id").Find(&subscriptions).Error
+	return subscriptions, err
+}
+
+func openBackfills(db *gorm.DB) *gorm.DB {
+	return db.Where("state IN ?", []string{BackfillRunning, BackfillPaused})
+}
+
+func loadBackfills(db *gorm.DB, live *record.Live) error {
+	if err := openBackfills(db).Order("id").Find(&live.Backfills).Error; err != nil {
+		return err
+	}
+	live.StartedIntervals = map[int64][]BackfillInterval{}
+	for _, backfill := range live.Backfills {
+		var started []BackfillInterval
+		if err := db.Where("backfill_id = ? AND state = ?", backfill.ID, Running).Order("ordinal").Find(&started).Error; err != nil {
+			return err
+		}
+		live.StartedIntervals[backfill.ID] = started
+	}
+	return nil
+}
+
+func loadRuns(db *gorm.DB, live *record.Live) error {
+	var open, stopping []Run
+	if err := db.Where("state IN ?", unfinished).Find(&open).Error; err != nil {
+		return err
+	}
+	err := db.Where("id IN (SELECT run_pk FROM attempts WHERE live = ?) AND state NOT IN ?", true, unfinished).Find(&stopping).Error
+	if err != nil {
+		return err
+	}
+	for _, run := range slices.Concat(open, stopping) {
+		live.Runs = append(live.Runs, record.LiveRun{Run: run})
+	}
+	slices.SortFunc(live.Runs, func(a, b record.LiveRun) int { return cmp.Compare(a.ID, b.ID) })
 	for runs := range slices.Chunk(live.Runs, 200) {
-		pks := make([]int64, len(runs))
-		for i, run := range runs {
-			pks[i] = run.ID
-		}
-		instances, err := FindInstances(db, pks...)
-		if err != nil {
-			return nil, err
-		}
-		for _, instance := range instances {
-			live.Instances[instance.RunPK] = append(live.Instances[instance.RunPK], instance)
+		if err := fillRuns(db, runs); err != nil {
+			return err
 		}
 	}
-	return live, nil
+	return nil
+}
+
+// fillRuns reads the instances, open attempts and waits of some runs.
+func fillRuns(db *gorm.DB, runs []record.LiveRun) error {
+	var pks []int64
+	byPK := map[int64]*record.LiveRun{}
+	for n := range runs {
+		pks = append(pks, runs[n].ID)
+		byPK[runs[n].ID] = &runs[n]
+	}
+	instances, err := FindInstances(db, pks...)
+	if err != nil {
+		return err
+	}
+	for _, instance := range instances {
+		run := byPK[instance.RunPK]
+		run.Instances = append(run.Instances, instance)
+	}
+	var attempts []Attempt
+	if err := db.Where("run_pk IN ? AND (live = ? OR state = ?)", pks, true, UpForReschedule).Order("id").Find(&attempts).Error; err != nil {
+		return err
+	}
+	for _, attempt := range attempts {
+		run := byPK[attempt.RunPK]
+		run.Attempts = append(run.Attempts, attempt)
+	}
+	var waits []record.Wait
+	if err := db.Where("run_pk IN ?", pks).Order("run_pk, task_id, map_index").Find(&waits).Error; err != nil {
+		return err
+	}
+	for _, wait := range waits {
+		run := byPK[wait.RunPK]
+		run.Waits = append(run.Waits, wait)
+	}
+	return nil
 }
 
 // FindInstances returns all the task instances of some runs.
@@ -76,92 +144,4 @@ func FindInstances(db *gorm.DB, runPKs ...int64) ([]TaskInstance, error) {
 	var instances []TaskInstance
 	err := db.Where("run_pk IN ?", runPKs).Order("run_pk, task_id, map_index").Find(&instances).Error
 	return instances, err
-}
-
-// FindRunBy returns the run of a DAG that has a value in one of its unique columns, or nil.
-func FindRunBy(db *gorm.DB, dagID, column string, value any) (*Run, error) {
-	var runs []*Run
-	if err := db.Where("dag_id = ? AND "+column+" = ?", dagID, value).Find(&runs).Error; err != nil || len(runs) == 0 {
-		return nil, err
-	}
-	return runs[0], nil
-}
-
-// XComLength returns the Length of an unmapped task's XCom, or -1 if there is none.
-func XComLength(db *gorm.DB, runPK int64, taskID, key string) (int, error) {
-	var lengths []int
-	err := db.Model(&XCom{}).Where("run_pk = ? AND task_id = ? AND map_index = -1 AND xcom_key = ?", runPK, taskID, key).
-		Pluck("length", &lengths).Error
-	return append(lengths, -1)[0], err
-}
-
-// CountMappedXComs counts the instances of a mapped task that have left an XCom.
-func CountMappedXComs(db *gorm.DB, runPK int64, taskID, key string) (int, error) {
-	var count int64
-	err := db.Model(&XCom{}).Where("run_pk = ? AND task_id = ? AND map_index >= 0 AND xcom_key = ?", runPK, taskID, key).
-		Count(&count).Error
-	return int(count), err
-}
-
-// FindUnsuccessful returns an instance of one of the tasks that has neither succeeded nor been passed over, or nil.
-func FindUnsuccessful(db *gorm.DB, runPK int64, taskIDs []string) (*TaskInstance, error) {
-	for ids := range slices.Chunk(taskIDs, 500) {
-		var found []*TaskInstance
-		err := db.Where("run_pk = ? AND task_id IN ? AND state NOT IN ?", runPK, ids, []State{Success, Skipped, Removed}).
-			Limit(1).Find(&found).Error
-		if err != nil {
-			return nil, err
-		}
-		if len(found) > 0 {
-			return found[0], nil
-		}
-	}
-	return nil, nil
-}
-
-// LatestOutcomes returns the states of a DAG's latest finished runs.
-func LatestOutcomes(db *gorm.DB, dagID string, limit int) ([]State, error) {
-	var states []State
-	err := db.Model(&Run{}).Where("dag_id = ? AND state NOT IN ?", dagID, unfinished).
-		Order("logical_date DESC").Limit(limit).Pluck("state", &states).Error
-	return states, err
-}
-
-// FindRunIDs lists, by logical date, the ids of a DAG's runs in a range of logical dates. With states, it lists those that
-// have an instance in one of them or with FailsRun.
-func FindRunIDs(db *gorm.DB, dagID string, dates TimeRange, states []State) ([]string, error) {
-	query := whereBetween(db.Table("dag_runs r").Where("r.dag_id = ?", dagID), "r.logical_date", dates.From, dates.To)
-	if len(states) > 0 {
-		query = query.Where("EXISTS (SELECT 1 FROM task_instances t WHERE t.run_pk = r.id AND (t.state IN ? OR t.fails_run = ?))", states, true)
-	}
-	var ids []string
-	err := query.Order("r.logical_date").Pluck("r.run_id", &ids).Error
-	return ids, err
-}
-
-// PendingEvent is an event that waits for a DAG's next run.
-type PendingEvent struct {
-	ID        int64
-	URI       string
-	CreatedAt time.Time
-	// The data interval is that of the run that made the event, if there is such a run.
-	DataIntervalStart, DataIntervalEnd *time.Time
-}
-
-// Interval returns the span of data that the event stands for.
-func (e PendingEvent) Interval() (start, end time.Time) {
-	if e.DataIntervalStart == nil {
-		return e.CreatedAt, e.CreatedAt
-	}
-	return *e.DataIntervalStart, *e.DataIntervalEnd
-}
-
-// FindPendingEvents returns the events that are queued for a DAG, oldest first.
-func FindPendingEvents(db *gorm.DB, dagID string) ([]PendingEvent, error) {
-	var events []PendingEvent
-	err := db.Table("queued_events q").Select("e.id, d.uri, e.created_at, r.data_interval_start, r.data_interval_end").
-		Joins("JOIN dataset_events e ON e.id = q.event_id").Joins("JOIN datasets d ON d.id = e.dataset_id").
-		Joins("LEFT JOIN dag_runs r ON r.dag_id = e.source_dag_id AND r.run_id = e.source_run_id").
-		Where("q.dag_id = ?", dagID).Order("e.id").Scan(&events).Error
-	return events, err
 }

@@ -32,7 +32,7 @@ type logAppender struct {
 }
 
 type logGroup struct {
-	chunks  []*LogChunk
+	chunks  []LogChunk
 	bytes   int
 	written chan struct{}
 	err     error
@@ -70,13 +70,13 @@ func (a *logAppender) join(chunk *LogChunk) (group *logGroup, first bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	// One statement cannot write a row twice, as it would if a runner repeated itself.
-	same := func(other *LogChunk) bool { return other.AttemptID == chunk.AttemptID }
+	same := func(other LogChunk) bool { return other.AttemptID == chunk.AttemptID }
 	if g := a.open; g == nil || len(g.chunks) == mostChunks || g.bytes > mostChunkBytes || slices.ContainsFunc(g.chunks, same) {
 		a.open, first = &logGroup{written: make(chan struct{})}, true
 	}
 	// The copy is for a caller who stops waiting.
 	chunk.Content = slices.Clone(chunk.Content)
-	a.open.chunks, a.open.bytes = append(a.open.chunks, chunk), a.open.bytes+len(chunk.Content)
+	a.open.chunks, a.open.bytes = append(a.open.chunks, *chunk), a.open.bytes+len(chunk.Content)
 	return a.open, first
 }
 

@@ -18,6 +18,9 @@ import (
 //go:embed migrations
 var migrationFiles embed.FS
 
+// conversions holds, by file, the steps in Go that follow a migration's SQL in the same transaction.
+var conversions = map[string]func(context.Context, *sql.Tx, dialect) error{"migrations/0004_waits.sql": moveWaits}
+
 func (s *Store) migrate(ctx context.Context) error {
 	pool, err := s.reader.DB() // It holds the lock, and may sit idle for longer than a writer may.
 	if err != nil {
@@ -78,6 +81,9 @@ func (s *Store) readMigrations(folder string) ([]*goose.Migration, error) {
 				if err != nil && (s.dialect.alreadyApplied == nil || !s.dialect.alreadyApplied(err)) {
 					return fmt.Errorf("%s: %w", name, err)
 				}
+			}
+			if convert := conversions[name]; convert != nil {
+				return convert(ctx, tx, s.dialect)
 			}
 			return nil
 		}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"gorm.io/gorm"
 )
@@ -65,9 +64,6 @@ func (p Page) total(query *gorm.DB, found int) (int, error) {
 	err := query.Count(&count).Error
 	return int(count), err
 }
-
-// TimeRange bounds a time at both ends, inclusively. A nil end is open.
-type TimeRange struct{ From, To *time.Time }
 
 func whereBetween[T any](db *gorm.DB, column string, from, to *T) *gorm.DB {
 	if from != nil {

@@ -19,24 +19,24 @@ const (
 	LeaseTopic Topic = "lease"
 )
 
-// Letter is a command in the inbox. Letters commit in any order, so the leader reads them all and deletes each.
-type Letter struct {
+// InboxRow is a command in the inbox. Rows commit in any order, so the leader reads them all and deletes each.
+type InboxRow struct {
 	ID      string
 	Content []byte
 }
 
 // TableName tells GORM the table.
-func (Letter) TableName() string { return "inbox" }
+func (InboxRow) TableName() string { return "inbox" }
 
-// FeedEntry is the news of one commit. Only the leader writes the feed, under the lease's lock, so ids commit in order.
-type FeedEntry struct {
+// FeedRow tells of one commit. Only the leader writes the feed, under the lease's lock, so ids commit in order.
+type FeedRow struct {
 	ID        int64
 	Content   []byte
 	CreatedAt time.Time
 }
 
 // TableName tells GORM the table.
-func (FeedEntry) TableName() string { return "feed" }
+func (FeedRow) TableName() string { return "feed" }
 
 // Notifies reports whether Listen hears of anything.
 func (s *Store) Notifies() bool { return s.listen != nil }
@@ -59,40 +59,40 @@ func (s *Store) notify(tx *gorm.DB, topic Topic) error {
 	return tx.Exec(s.dialect.notify, string(topic)).Error
 }
 
-// Post puts letters in the inbox. It does not wait for the disk: only the leader's commit acknowledges a command.
-func (s *Store) Post(ctx context.Context, letters []Letter) error {
+// Post puts rows in the inbox. It does not wait for the disk: only the leader's commit acknowledges a command.
+func (s *Store) Post(ctx context.Context, rows []InboxRow) error {
 	return s.Write(ctx, func(tx *gorm.DB) error {
 		if s.dialect.relax != "" {
 			if err := tx.Exec(s.dialect.relax).Error; err != nil {
 				return err
 			}
 		}
-		if err := tx.Create(letters).Error; err != nil {
+		if err := tx.Create(rows).Error; err != nil {
 			return err
 		}
 		return s.notify(tx, InboxTopic)
 	})
 }
 
-// Inbox returns up to limit letters, roughly the oldest.
-func (s *Store) Inbox(ctx context.Context, limit int) ([]Letter, error) {
-	var letters []Letter
-	err := s.Read(ctx).Order("id").Limit(limit).Find(&letters).Error
-	return letters, err
+// Inbox returns up to limit rows, roughly the oldest.
+func (s *Store) Inbox(ctx context.Context, limit int) ([]InboxRow, error) {
+	var rows []InboxRow
+	err := s.Read(ctx).Order("id").Limit(limit).Find(&rows).Error
+	return rows, err
 }
 
-// TakeLetters deletes letters from the inbox, and returns those that were still there.
-func (t *Tx) TakeLetters(ids []string) (taken []string, err error) {
-	// Only the leader deletes letters, so none can go between the two statements.
-	if err := t.DB.Model(&Letter{}).Where("id IN ?", ids).Pluck("id", &taken).Error; err != nil {
+// TakeFromInbox deletes rows from the inbox, and returns those that were still there.
+func (t *Tx) TakeFromInbox(ids []string) (taken []string, err error) {
+	// Only the leader deletes rows, so none can go between the two statements.
+	if err := t.DB.Model(&InboxRow{}).Where("id IN ?", ids).Pluck("id", &taken).Error; err != nil {
 		return nil, err
 	}
-	return taken, t.DB.Where("id IN ?", ids).Delete(&Letter{}).Error
+	return taken, t.DB.Where("id IN ?", ids).Delete(&InboxRow{}).Error
 }
 
 // Publish adds an entry to the feed.
 func (t *Tx) Publish(content []byte, now time.Time) error {
-	if err := t.DB.Create(&FeedEntry{Content: content, CreatedAt: now}).Error; err != nil {
+	if err := t.DB.Create(&FeedRow{Content: content, CreatedAt: now}).Error; err != nil {
 		return err
 	}
 	return t.store.notify(t.DB, FeedTopic)
@@ -100,7 +100,7 @@ func (t *Tx) Publish(content []byte, now time.Time) error {
 
 // TrimFeed deletes the entries older than a time.
 func (t *Tx) TrimFeed(before time.Time) error {
-	return t.DB.Where("created_at < ?", before).Delete(&FeedEntry{}).Error
+	return t.DB.Where("created_at < ?", before).Delete(&FeedRow{}).Error
 }
 
 // FeedEnd returns the id of the latest entry, or 0.
@@ -110,8 +110,8 @@ func (s *Store) FeedEnd(ctx context.Context) (id int64, err error) {
 }
 
 // Feed returns up to limit entries that follow an id.
-func (s *Store) Feed(ctx context.Context, after int64, limit int) ([]FeedEntry, error) {
-	var entries []FeedEntry
+func (s *Store) Feed(ctx context.Context, after int64, limit int) ([]FeedRow, error) {
+	var entries []FeedRow
 	err := s.Read(ctx).Where("id > ?", after).Order("id").Limit(limit).Find(&entries).Error
 	return entries, err
 }

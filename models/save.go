@@ -11,31 +11,20 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
-)
 
-// Rows is what the scheduler has decided and not yet written. A row appears at most once.
-type Rows struct {
-	DAGs      []*DAG
-	Runs      []*Run
-	Dropped   []*TaskInstance
-	Instances []*TaskInstance
-	Attempts  []*Attempt
-	XComs     []*XCom
-	// Wiped instances lose their XComs, those above included.
-	Wiped      []*TaskInstance
-	Deliveries []*Delivery
-	Audits     []*EventLog
-}
+	"github.com/baram-dev/baram/models/record"
+)
 
 // tables holds the statements that lie between one task and the next. They are built once from GORM's schema, since
 // building and parsing them for each row costs more than the rest of a commit.
 type tables struct {
-	renew, drop, wipe statement
-	dags              table[DAG]
-	runs              table[Run]
-	instances         table[TaskInstance]
-	attempts          table[Attempt]
-	xcoms             table[XCom]
+	renew, drop, wipe, endWait statement
+	waits                      table[record.Wait]
+	dags                       table[DAG]
+	runs                       table[Run]
+	instances                  table[TaskInstance]
+	attempts                   table[Attempt]
+	xcoms                      table[XCom]
 }
 
 func (s *Store) prepareTables(ctx context.Context) error {
@@ -46,6 +35,8 @@ func (s *Store) prepareTables(ctx context.Context) error {
 		t.renew.prepare(w, "UPDATE leader SET beat = beat + 1 WHERE epoch = "+p(1)),
 		t.drop.prepare(w, "DELETE FROM task_instances"+instance),
 		t.wipe.prepare(w, "DELETE FROM xcoms"+instance),
+		t.endWait.prepare(w, "DELETE FROM waits"+instance),
+		t.waits.prepare(w, rows),
 		t.dags.prepare(w, rows),
 		// Notes belong to the API. The other columns never change, and naming them would rewrite their indexes.
 		t.runs.prepare(w, rows, "note", "dag_id", "run_id", "logical_date", "idempotency_key"),
@@ -56,25 +47,84 @@ func (s *Store) prepareTables(ctx context.Context) error {
 	)
 }
 
-// Save writes rows, each after those that it refers to.
-func (t *Tx) Save(rows Rows) error {
+// Save writes changes, each row after those that it refers to.
+func (t *Tx) Save(changes *record.Changes) error {
 	tables := &t.store.tables
 	for _, save := range []func() error{
-		func() error { return tables.dags.save(t, rows.DAGs) },
-		func() error { return tables.runs.save(t, rows.Runs) },
-		func() error { return tables.drop.forEach(t, rows.Dropped) },
-		func() error { return tables.instances.save(t, rows.Instances) },
-		func() error { return tables.attempts.save(t, rows.Attempts) },
-		func() error { return tables.xcoms.save(t, rows.XComs) },
-		func() error { return tables.wipe.forEach(t, rows.Wiped) },
-		func() error { return Insert(t, rows.Deliveries) },
-		func() error { return Insert(t, rows.Audits) },
+		func() error { return t.saveRunKeys(changes.RunKeys) },
+		func() error { return tables.dags.save(t, changes.DAGs) },
+		func() error { return tables.runs.save(t, changes.Runs) },
+		func() error { return tables.drop.forEach(t, changes.Dropped) },
+		func() error { return tables.instances.save(t, changes.Instances) },
+		func() error { return t.saveWaits(changes.Waits) },
+		func() error { return tables.attempts.save(t, changes.Attempts) },
+		func() error { return t.saveXComs(changes.XComs) },
+		func() error { return tables.wipe.forEach(t, changes.Wiped) },
+		func() error { return t.saveIntervalStates(changes.IntervalStates) },
+		func() error { return t.saveDeliveries(changes.Deliveries) },
+		func() error { return Insert(t, slices.Clone(changes.Audits)) }, // The copies take the ids that the database gives.
 	} {
 		if err := save(); err != nil {
 			return err
 		}
 	}
+	for _, edit := range changes.Edits {
+		if err := t.edit(edit); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func (t *Tx) saveRunKeys(changes []record.RunKeyChange) error {
+	for _, change := range changes {
+		columns := map[string]any{"idempotency_key": change.IdempotencyKey, "request_hash": change.RequestHash}
+		if err := t.DB.Model(&Run{}).Where("id = ?", change.RunPK).Updates(columns).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Tx) saveWaits(changes []record.WaitChange) error {
+	var begun []record.Wait
+	var ended []record.InstanceKey
+	for _, change := range changes {
+		if change.Ended {
+			ended = append(ended, change.Key())
+		} else {
+			begun = append(begun, change.Wait)
+		}
+	}
+	if err := t.store.tables.endWait.forEach(t, ended); err != nil {
+		return err
+	}
+	return t.store.tables.waits.save(t, begun)
+}
+
+func (t *Tx) saveXComs(xcoms []XCom) error {
+	for n := range xcoms {
+		xcoms[n].WrittenAt = Now()
+	}
+	return t.store.tables.xcoms.save(t, xcoms)
+}
+
+func (t *Tx) saveIntervalStates(intervals []BackfillInterval) error {
+	for _, interval := range intervals {
+		query := t.DB.Model(&BackfillInterval{}).Where("backfill_id = ? AND ordinal = ?", interval.BackfillID, interval.Ordinal)
+		if err := query.Update("state", interval.State).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// saveDeliveries makes them due at once, by the clock that the outbox reads.
+func (t *Tx) saveDeliveries(deliveries []Delivery) error {
+	for n := range deliveries {
+		deliveries[n].NextTryAt = Now()
+	}
+	return Insert(t, deliveries)
 }
 
 // Insert adds any number of rows.
@@ -122,7 +172,7 @@ func (st statement) exec(t *Tx, values ...any) (sql.Result, error) {
 	return t.sql.Stmt(st.prepared).Exec(values...)
 }
 
-func (st statement) forEach(t *Tx, instances []*TaskInstance) error {
+func (st statement) forEach(t *Tx, instances []record.InstanceKey) error {
 	for _, i := range instances {
 		if _, err := st.exec(t, i.RunPK, i.TaskID, i.MapIndex); err != nil {
 			return err
@@ -169,14 +219,14 @@ func (tb *table[T]) prepare(p preparer, mostRows int, insertOnly ...string) erro
 	return nil
 }
 
-func (tb *table[T]) save(t *Tx, rows []*T) error {
+func (tb *table[T]) save(t *Tx, rows []T) error {
 	var values []any
 	for batch := range slices.Chunk(rows, len(tb.bySize)) {
 		values = values[:0]
-		for _, row := range batch {
-			record := reflect.ValueOf(row).Elem()
+		for n := range batch {
+			row := reflect.ValueOf(&batch[n]).Elem()
 			for _, field := range tb.fields {
-				value, _ := field.ValueOf(context.Background(), record)
+				value, _ := field.ValueOf(context.Background(), row)
 				values = append(values, value)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/pressly/goose/v3"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
@@ -164,13 +165,8 @@ func (s *Store) Write(ctx context.Context, change func(tx *gorm.DB) error) error
 // Now is the present time as the database keeps it.
 func Now() time.Time { return Instant(time.Now()) }
 
-// Instant cuts a time to what every database keeps: microseconds, in UTC.
-func Instant(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
-
-// Text makes a string safe to store: PostgreSQL refuses NUL and invalid UTF-8.
-func Text(s string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
-}
+// NewID returns an id that sorts by time, which keeps the end of an index hot.
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 
 // first returns the one row of a query, or missing if there is none.
 func first[T any](query *gorm.DB, missing error) (T, error) {

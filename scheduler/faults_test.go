@@ -2,18 +2,14 @@ package scheduler
 
 import (
 	"errors"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"path/filepath"
-	"strings"
 	"testing"
-
-	"gorm.io/gorm"
+	"time"
 
 	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/cluster"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 var errInjected = errors.New("injected fault")
@@ -34,9 +30,9 @@ func TestACommitOfUnknownOutcomeStartsATaskOnce(t *testing.T) {
 		g.upload("d", "", "a")
 		for runID, takesEffect := range map[string]bool{"kept": true, "lost": false} {
 			g.failNextCommit(takesEffect)
-			r := newRequest(Trigger{DagID: "d", RunID: runID})
-			g.equal(errors.Is(g.handle(g.t.Context(), []*request{r}), errInjected), true)
-			g.equal(errors.Is(r.err, models.ErrUnavailable), true)
+			r := cluster.NewRequest(core.Trigger{DagID: "d", RunID: runID})
+			g.equal(errors.Is(g.handle(g.t.Context(), []*cluster.Request{r}), errInjected), true)
+			g.equal(errors.Is(r.Err, models.ErrUnavailable), true)
 			g.rest()
 		}
 		g.equal(g.runs("d", "Jan"), "Mar=running")
@@ -49,65 +45,49 @@ func TestADeposedLeaderWritesNothing(t *testing.T) {
 		g.upload("d", "", "a")
 		old := g.leader
 		g.crash()
-		r := newRequest(Trigger{DagID: "d"})
-		g.equal(errors.Is(old.handle(g.t.Context(), []*request{r}), models.ErrDeposed), true)
+		r := cluster.NewRequest(core.Trigger{DagID: "d"})
+		g.equal(errors.Is(old.handle(g.t.Context(), []*cluster.Request{r}), models.ErrDeposed), true)
 		g.equal(len(rows[models.Run](g, "id", ""))+len(g.launches), 0)
 	})
 }
 
-// misbehave is a command that fails its batch.
-type misbehave func(l *loop) error
-
-func (c misbehave) apply(l *loop) (Done, error) { return Done{}, c(l) }
+// misbehave makes a request of a command, and then has it go wrong.
+func misbehave[R any](command core.Command[R], spoil func(plan *core.Plan) error) *cluster.Request {
+	request := cluster.NewRequest(command)
+	request.Apply = func(c *core.Core, now time.Time) (any, *core.Plan, error) {
+		answer, plan, _ := core.Apply(c, now, command)
+		if err := spoil(plan); err != nil {
+			return nil, nil, err
+		}
+		return answer, plan, nil
+	}
+	return request
+}
 
 func TestOneBadCommandDoesNotFailItsNeighbours(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "", "a")
 		g.trigger("d", "victim")
-		requests := []*request{
-			newRequest(Trigger{DagID: "d", RunID: "before"}),
-			newRequest(misbehave(func(l *loop) error {
-				return l.write(func(db *gorm.DB) *gorm.DB { return db.Exec("DELETE FROM nowhere") })
-			})),
-			newRequest(misbehave(func(l *loop) error {
-				_, _ = l.openRun(RunKey{"d", "victim"})
-				panic("a bug")
-			})),
-			newRequest(Trigger{DagID: "d", RunID: "after"}),
+		requests := []*cluster.Request{
+			cluster.NewRequest(core.Trigger{DagID: "d", RunID: "before"}),
+			misbehave(core.Trigger{DagID: "d", RunID: "refused"}, func(plan *core.Plan) error {
+				plan.Changes.XComs = []models.XCom{{RunPK: 404, Key: "of no run"}}
+				return nil
+			}),
+			misbehave(core.Explain{RunKey: core.RunKey{DagID: "d", RunID: "victim"}}, func(plan *core.Plan) error {
+				return &core.Fault{Subject: plan.Subject, Cause: errors.New("panic: a bug"), Stack: "a stack"}
+			}),
+			cluster.NewRequest(core.Trigger{DagID: "d", RunID: "after"}),
 		}
 		g.equal(g.handle(g.t.Context(), requests) != nil, true)
 		for i, r := range requests {
-			g.equal(r.err != nil, i == 1 || i == 2)
+			g.equal(r.Err != nil, i == 1 || i == 2)
 		}
 		g.want("before", "running: a=running")
 		g.want("after", "running: a=running")
 		g.want("victim", "failed: a=failed")
 		g.equal(len(g.launches), 3)
 	})
-}
-
-func TestEveryCommandCanBeRelayed(t *testing.T) {
-	names, err := filepath.Glob("*.go")
-	check(t, err)
-	found := 0
-	for _, name := range names {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
-		check(t, err)
-		for _, declaration := range file.Decls {
-			method, ok := declaration.(*ast.FuncDecl)
-			if !ok || method.Name.Name != "apply" || strings.HasSuffix(name, "_test.go") {
-				continue
-			}
-			if command, ok := method.Recv.List[0].Type.(*ast.Ident); ok {
-				if found++; decoders[command.Name] == nil {
-					t.Errorf("%s is not registered", command.Name)
-				}
-			}
-		}
-	}
-	if found != len(decoders) {
-		t.Errorf("%d commands, and %d decoders", found, len(decoders))
-	}
 }
 
 // mailbox is a remote executor that only remembers what it is told.
@@ -139,15 +119,15 @@ func TestARemoteLaunchIsClaimedOnceAndOutlivesTheLeader(t *testing.T) {
 		ref := protocol.Ref{AttemptID: rows[models.Attempt](g, "id", "")[0].ID, Round: 1}
 		g.equal(remote, mailbox{ref: executors.Offered})
 
-		claim := Claim{Ref: protocol.Ref{AttemptID: ref.AttemptID}, ID: "mine", Runner: "worker"}
+		claim := core.Claim{Ref: protocol.Ref{AttemptID: ref.AttemptID}, ID: "mine", Runner: "worker"}
 		g.equal(do(g, claim).TryNumber, 1)
 		g.crash()
 		g.equal(do(g, claim).Ref, ref)
-		refused(g, Claim{Ref: ref, ID: "another", Runner: "worker"}, protocol.ErrOver, "over")
-		do(g, CancelRun{RunKey{"d", "r"}})
+		refused(g, core.Claim{Ref: ref, ID: "another", Runner: "worker"}, protocol.ErrOver, "over")
+		do(g, core.CancelRun{core.RunKey{"d", "r"}})
 		g.equal(remote[ref], executors.Stopping)
-		refused(g, Heartbeat{Ref: ref}, protocol.ErrOver, "over")
-		do(g, Finish{Ref: ref, Result: protocol.Result{Status: protocol.Failed}})
+		refused(g, core.Heartbeat{Ref: ref}, protocol.ErrOver, "over")
+		do(g, core.Finish{Ref: ref, Result: protocol.Result{Status: protocol.Failed}})
 		g.equal(remote[ref], executors.Over)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // The simulation's invariants. They read the database and the executor, never the loop's own counts.
@@ -88,7 +89,7 @@ func (s *simulation) checkHistory() {
 	runs, hours := map[int64]models.Run{}, 0
 	for _, run := range rows[models.Run](s.rig, "id", "") {
 		runs[run.ID] = run
-		delete(s.acknowledged, RunKey{run.DagID, run.RunID})
+		delete(s.acknowledged, core.RunKey{run.DagID, run.RunID})
 		count := announced[run.DagID+run.RunID+"#0"]
 		if !run.State.Final() || count == 0 || count > 1 && !s.disturbed[run.DagID] {
 			s.t.Errorf("run %s of %s is %s, and was announced %d times", run.RunID, run.DagID, run.State, count)
@@ -115,5 +116,5 @@ func (s *simulation) checkHistory() {
 		}
 	}
 	s.equal(len(rows[models.Backfill](s.rig, "id", "completed_at IS NULL")), 0)
-	s.equal([]int{len(s.loop.runs), len(s.loop.attempts), s.loop.pool("small").limit.Used(), s.loop.hosts[s.id].used}, []int{0, 0, 0, 0})
+	s.equal(s.loop.core.Size(), core.Size{DAGs: len(s.dagIDs)})
 }

@@ -1,23 +1,21 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"time"
 
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/cluster"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // longestSleep bounds how late a timer is after the machine was suspended or its clock was set.
 const longestSleep = 10 * time.Second
 
-var (
-	errNoDatabase = unavailable("the database is not answering")
-	errFailed     = unavailable("the change could not be stored, and the server's log has the cause")
-)
-
-func isUnavailable(err error) bool { return errors.Is(err, models.ErrUnavailable) }
+var errNotStored = cluster.Unavailable("the change could not be stored, and the server's log has the cause")
 
 // leader is the state of one spell of leading.
 type leader struct {
@@ -25,112 +23,95 @@ type leader struct {
 	epoch int64
 	// loop is nil from a fault until the next load.
 	loop *loop
-	// broken holds, by primary key, the runs whose deciding has panicked. The next load fails them.
-	broken map[int64]bool
+	// leftOut holds, with the cause, what could not even be set aside. See core.Stored.
+	leftOut map[core.Subject]string
+}
+
+func newLeader(s *Scheduler, epoch int64) *leader {
+	return &leader{Scheduler: s, epoch: epoch, leftOut: map[core.Subject]string{}}
 }
 
 // lead runs the loop until another replica takes over or ctx ends.
 func (s *Scheduler) lead(ctx context.Context, epoch int64) {
 	s.cfg.Logger.Debug("leading", "epoch", epoch)
-	term, cancel := context.WithCancel(ctx)
+	term, endTerm := context.WithCancel(ctx)
 	var work sync.WaitGroup
 	s.leading.Store(true)
 	work.Go(func() { s.cfg.WhileLeading(term) })
 	if s.cfg.Store.Shared() {
-		work.Go(func() { s.readInbox(term) })
+		work.Go(func() { s.replica.ReadInbox(term) })
 	}
-	err := (&leader{Scheduler: s, epoch: epoch, broken: map[int64]bool{}}).serve(ctx)
+	deposed := newLeader(s, epoch).serve(ctx)
 	s.leading.Store(false)
-	cancel()
-	if errors.Is(err, models.ErrDeposed) {
+	endTerm()
+	if deposed {
 		s.cfg.Logger.Warn("another replica has taken the lead")
 	} else {
-		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-		defer cancel()
-		if err := s.cfg.Store.Resign(parting, epoch); err != nil {
-			s.cfg.Logger.Warn("cannot give up the lead, so the next leader must wait for the lease to end", "error", err)
-		}
+		s.replica.Resign(ctx, epoch)
 	}
 	work.Wait()
-	// What it heard as leader it must not hear again.
-	s.relay.cursor = -1
 }
 
-func (ld *leader) serve(ctx context.Context) error {
+// serve handles one batch after another.
+func (ld *leader) serve(ctx context.Context) (deposed bool) {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for pause := time.Duration(0); ; {
-		var requests []*request
+	var backoff time.Duration
+	for {
+		var requests []*cluster.Request
 		select {
-		case first := <-ld.requests:
-			requests = ld.gather(first)
+		case first := <-ld.replica.Requests:
+			requests = ld.replica.Gather(first)
 		case <-timer.C:
 		case <-ctx.Done():
-			return nil
+			return false
 		}
 		err := ld.handle(ctx, requests)
-		ld.relay.expire()
-		switch {
-		case errors.Is(err, models.ErrDeposed):
-			return err
-		case err != nil:
-			// The pause keeps a fault that lasts from turning the loop into a spin.
-			pause = min(max(2*pause, 20*time.Millisecond), time.Second)
-			ld.cfg.Logger.Error("the scheduler could not commit, and will load its state again", "error", err)
-			if !sleep(ctx, pause) {
-				return nil
-			}
-			timer.Reset(0)
-		default:
-			pause = 0
+		ld.replica.FailOverdue()
+		if ld.loop != nil {
+			backoff = 0
 			ld.markAlive()
 			timer.Reset(ld.loop.sleepTime())
+			continue
 		}
+		if errors.Is(err, models.ErrDeposed) {
+			return true
+		}
+		ld.cfg.Logger.Error("the scheduler could not commit, and will load its state again", "error", err)
+		// The pause keeps a fault that lasts from turning the loop into a spin.
+		backoff = min(max(2*backoff, 20*time.Millisecond), time.Second)
+		if !sleep(ctx, backoff) {
+			return false
+		}
+		timer.Reset(0)
 	}
 }
 
-// gather returns a request and those that are waiting behind it.
-func (s *Scheduler) gather(first *request) []*request {
-	requests := []*request{first}
-	for len(requests) < maxBatch && len(s.requests) > 0 {
-		requests = append(requests, <-s.requests)
-	}
-	return requests
-}
-
-// handle answers requests, having loaded the state if need be. If a batch fails before its commit, its requests are
-// tried one by one, so that one which the database refuses does not take the others with it.
-func (ld *leader) handle(ctx context.Context, requests []*request) error {
-	failAll := func(requests []*request, answer error) {
-		for _, r := range requests {
-			r.fail(answer)
+// handle answers requests, having loaded the state if need be. If one plan is to blame for a fault, its request is
+// refused or its run or DAG set aside, and the rest is tried again. The error is that last fault, or else the first culprit.
+func (ld *leader) handle(ctx context.Context, requests []*cluster.Request) error {
+	var firstCulprit error
+	setAside := map[core.Subject]bool{}
+	for {
+		err := ld.load(ctx)
+		answer := cluster.ErrNoDatabase
+		if err == nil {
+			err = ld.loop.step(requests)
+			answer = errNotStored
 		}
-	}
-	if ld.loop == nil {
-		if err := ld.load(ctx); err != nil {
-			failAll(requests, errNoDatabase)
+		if err == nil {
+			return firstCulprit
+		}
+		ld.loop = nil
+		if found, ok := errors.AsType[*culprit](err); ok {
+			firstCulprit = cmp.Or(firstCulprit, err)
+			err = ld.isolate(ctx, found, setAside)
+		}
+		if err != nil {
+			cluster.FailAll(requests, answer)
 			return err
 		}
 	}
-	inDoubt, err := ld.loop.step(requests)
-	if err == nil {
-		return nil
-	}
-	if crash, ok := errors.AsType[*crash](err); ok && crash.runPK != 0 {
-		ld.broken[crash.runPK] = true
-	}
-	if ld.loop = nil; inDoubt || len(requests) <= 1 || errors.Is(err, models.ErrDeposed) {
-		failAll(requests, errFailed)
-		return err
-	}
-	for i := range requests {
-		if err := ld.load(ctx); err != nil {
-			failAll(requests[i:], errNoDatabase)
-			return err
-		}
-		_ = ld.handle(ctx, requests[i:i+1]) // The first error tells the story.
-	}
-	return err
 }
 
 // load fills the memory, unless it is full.
@@ -139,77 +120,38 @@ func (ld *leader) load(ctx context.Context) error {
 		return nil
 	}
 	l := newLoop(ctx, ld.Scheduler, ld.epoch)
-	if _, err := l.transact(func() error { return l.load(ld.broken) }); err != nil {
-		if crash, ok := errors.AsType[*crash](err); ok && crash.runPK != 0 {
-			ld.broken[crash.runPK] = true
-		}
+	if err := l.load(ld.leftOut); err != nil {
 		return err
 	}
-	clear(ld.broken)
 	ld.loop = l
 	// A commit of unknown outcome may have taken effect with nobody told.
 	ld.cfg.OnCommit(Changes{Deliveries: true, LogsDiscarded: true, Missed: true})
 	return nil
 }
 
-// readInbox hands other replicas' commands to the loop, until ctx ends.
-func (s *Scheduler) readInbox(ctx context.Context) {
-	var lastUse time.Time
-	for ctx.Err() == nil {
-		letters, err := s.cfg.Store.Inbox(ctx, maxBatch)
-		if err == nil && len(letters) > 0 {
-			if lastUse = time.Now(); s.deliver(ctx, letters) {
-				continue
-			}
-			lastUse = time.Time{}
-		}
-		select {
-		case <-s.relay.woken[models.InboxTopic]:
-		case <-time.After(s.pollAfter(time.Since(lastUse))):
-		case <-ctx.Done():
-		}
+// isolate takes a culprit out of the way. A run or DAG that is to blame although it has just been set aside, or that
+// cannot be, is left out of the memory. An error means that trying the batch again would not help.
+func (ld *leader) isolate(ctx context.Context, found *culprit, setAside map[core.Subject]bool) error {
+	subject := found.subject
+	ld.cfg.Logger.Error("a change cannot be decided or stored, and the others go on without it",
+		"dag_id", subject.DagID, "error", found.cause, "stack", found.stack)
+	if found.request != nil {
+		found.request.Refusal = found.refusal()
 	}
-}
-
-// deliver waits until the loop has dealt with the letters, and reports whether they have all left the inbox.
-func (s *Scheduler) deliver(ctx context.Context, letters []models.Letter) bool {
-	requests := make([]*request, len(letters))
-	for i, letter := range letters {
-		requests[i] = decodeLetter(letter)
-		requests[i].abandoned = ctx.Done()
-		select {
-		case s.requests <- requests[i]:
-		case <-ctx.Done():
-			return false
+	switch {
+	case subject == core.Subject{}:
+		return nil
+	case ld.leftOut[subject] != "":
+		return found.cause
+	case !setAside[subject]:
+		setAside[subject] = true
+		err := newLoop(ctx, ld.Scheduler, ld.epoch).setAside(subject, found.reason())
+		if _, isItsOwnFault := errors.AsType[*culprit](err); !isItsOwnFault {
+			return err
 		}
 	}
-	all := true
-	for _, r := range requests {
-		select {
-		case <-r.done:
-		case <-ctx.Done():
-			return false
-		}
-		if errors.Is(r.err, errFailed) {
-			// It would fail again and again. Its sender gets the same answer as a caller on this replica would.
-			_, _ = Do(ctx, s, discard{r.letter})
-		}
-		all = all && !isUnavailable(r.err)
-	}
-	return all
-}
-
-// discard takes a letter out of the inbox, if it is still there, and answers that it failed.
-type discard struct{ Letter string }
-
-func (c discard) apply(l *loop) (Done, error) {
-	tx, err := l.begin()
-	if err != nil {
-		return Done{}, err
-	}
-	taken, err := tx.TakeLetters([]string{c.Letter})
-	if err != nil || len(taken) == 0 {
-		return Done{}, err
-	}
-	return Done{}, l.answerLetter(&request{letter: c.Letter, err: errFailed})
+	ld.cfg.Logger.Error("a run or DAG is left out of scheduling, until it is replaced or the server restarts",
+		"dag_id", subject.DagID, "error", found.cause)
+	ld.leftOut[subject] = found.cause.Error()
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 func many(count int, fields string) []string {
@@ -35,14 +36,14 @@ func TestEachLimitHoldsAndSaysSo(t *testing.T) {
 				if c.slots > 0 {
 					g.slots = c.slots
 				}
-				do(g, CreatePool{models.Pool{Name: "five", Slots: 5}})
+				do(g, core.CreatePool{models.Pool{Name: "five", Slots: 5}})
 				g.upload("d", c.dag, "a expand: {cwd: [x, y, z]}, "+c.task)
 				g.trigger("d", "first")
 				g.trigger("d", "second")
 				g.loop = nil // What is running must count again after a load.
 				g.rest()
 				g.equal(len(g.launches), c.running)
-				reasons := do(g, Explain{RunKey: RunKey{"d", "second"}, TaskID: "a", MapIndex: 2})
+				reasons := do(g, core.Explain{RunKey: core.RunKey{"d", "second"}, TaskID: "a", MapIndex: 2})
 				g.equal(len(reasons) == 1 && strings.Contains(reasons[0].Text, limit), true)
 				g.succeedAll()
 				g.equal(g.runs("d", "Jan"), "Mar=success Mar=success")
@@ -53,15 +54,15 @@ func TestEachLimitHoldsAndSaysSo(t *testing.T) {
 
 func TestAFullPoolDoesNotDelayAnother(t *testing.T) {
 	story(t, func(g *rig) {
-		do(g, CreatePool{models.Pool{Name: "small", Slots: 2}})
-		do(g, CreatePool{models.Pool{Name: "idle", Slots: 8}})
+		do(g, core.CreatePool{models.Pool{Name: "small", Slots: 2}})
+		do(g, core.CreatePool{models.Pool{Name: "idle", Slots: 8}})
 		g.upload("busy", "", many(1000, "pool: small, priority_weight: 1000")...)
 		g.upload("modest", "", many(3, "pool: idle")...)
 		g.trigger("busy", "b")
 		g.trigger("modest", "m")
 		g.want("m", "running: t0=running t1=running t2=running")
-		g.equal(do(g, PoolUsage{})["small"], Usage{Running: 2, Scheduled: 998})
-		do(g, UpdatePool{Name: "small", Slots: new(5)})
+		g.equal(g.usage("small"), models.PoolUsage{Running: 2, Scheduled: 998})
+		do(g, core.UpdatePool{Name: "small", Slots: new(5)})
 		g.equal(len(g.launches), 8)
 	})
 }
@@ -83,13 +84,13 @@ func TestAPausedDAGStartsNothing(t *testing.T) {
 		g.slots = 1
 		g.upload("d", "", "a", "b")
 		g.trigger("d", "running")
-		do(g, SetPaused{[]string{"d"}, true})
+		do(g, core.SetPaused{[]string{"d"}, true})
 		g.trigger("d", "queued")
 		g.succeed("running", "a")
 		g.want("running", "running: a=success b=scheduled")
 		g.want("queued", "queued: a=none b=none")
 		g.explains("running", "b", "is paused")
-		do(g, SetPaused{[]string{"d"}, false})
+		do(g, core.SetPaused{[]string{"d"}, false})
 		g.succeedAll()
 		g.equal(g.runs("d", "Jan"), "Mar=success Mar=success")
 	})
@@ -98,7 +99,7 @@ func TestAPausedDAGStartsNothing(t *testing.T) {
 func TestARunInTheFutureWaitsWithoutHoldingOthers(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "max_active_runs: 1", "a operator: empty")
-		do(g, Trigger{DagID: "d", RunID: "later", LogicalDate: new(at("2026-03-02"))})
+		do(g, core.Trigger{DagID: "d", RunID: "later", LogicalDate: new(at("2026-03-02"))})
 		g.trigger("d", "now")
 		g.equal(g.runs("d", "02"), "01=success 02=queued")
 		g.explains("later", "a", "in the future")
@@ -119,10 +120,10 @@ func TestDependsOnPast(t *testing.T) {
 		g.explains("2", "a", "wait_for_downstream waits for task b of the previous run, 1")
 		g.succeed("1", "b")
 		g.want("2", "running: a=running b=none p=none")
-		do(g, MarkTasks{Selection: Selection{DagID: "d", RunID: "1", TaskIDs: []string{"p"}}, State: models.Success})
+		do(g, core.MarkTasks{Selection: core.Selection{DagID: "d", RunID: "1", TaskIDs: []string{"p"}}, State: models.Success})
 		g.want("2", "running: a=running b=none p=running")
 		g.want("3", "running: a=none b=none p=none")
-		do(g, DeleteRun{RunKey{"d", "2"}})
+		do(g, core.DeleteRun{core.RunKey{"d", "2"}})
 		g.want("3", "running: a=running b=none p=running")
 	})
 }
@@ -136,7 +137,7 @@ func TestARunGivesWayToTheEarlierOneThatItWaitsFor(t *testing.T) {
 		g.trigger("d", "2")
 		g.trigger("d", "3")
 		g.trigger("d", "4")
-		do(g, Clear{Selection: Selection{DagID: "d", RunID: "1"}, OnlyFailed: true, ResetRuns: true})
+		do(g, core.Clear{Selection: core.Selection{DagID: "d", RunID: "1"}, OnlyFailed: true, ResetRuns: true})
 		g.want("1", "queued: free=success load=none")
 		g.succeed("2", "free")
 		g.want("1", "running: free=success load=running")
@@ -167,18 +168,18 @@ func TestConsecutiveFailuresPauseTheDAG(t *testing.T) {
 func TestTriggersThatAreRefused(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "params: {n: 1}, params_schema: {n: {type: integer}}", "a operator: empty")
-		first := Trigger{DagID: "d", RunID: "r", LogicalDate: new(at("2026-01-01")), IdempotencyKey: "k", RequestHash: "h"}
+		first := core.Trigger{DagID: "d", RunID: "r", LogicalDate: new(at("2026-01-01")), IdempotencyKey: "k", RequestHash: "h"}
 		do(g, first)
 		g.equal(do(g, first).Repeated, true)
-		refused(g, Trigger{DagID: "d", IdempotencyKey: "k", RequestHash: "other"}, models.ErrUnprocessable, "another body")
-		refused(g, Trigger{DagID: "d", RunID: "r"}, models.ErrExists, "dag_run_id")
-		refused(g, Trigger{DagID: "d", LogicalDate: first.LogicalDate}, models.ErrExists, "logical_date")
-		refused(g, Trigger{DagID: "d", RunID: "a/b"}, models.ErrInvalid, "not allowed")
-		refused(g, Trigger{DagID: "d", RunID: "scheduled__x"}, models.ErrInvalid, "kept for scheduled")
-		refused(g, Trigger{DagID: "d", Conf: `{"n": "one"}`}, models.ErrInvalid, `param "n"`)
-		refused(g, Trigger{DagID: "d", LogicalDate: new(at("0001-01-01"))}, models.ErrInvalid, "out of range")
-		refused(g, Trigger{DagID: "d", IntervalStart: &g.now}, models.ErrInvalid, "go together")
-		refused(g, Trigger{DagID: "nobody"}, models.ErrNotFound, "does not exist")
+		refused(g, core.Trigger{DagID: "d", IdempotencyKey: "k", RequestHash: "other"}, models.ErrUnprocessable, "another body")
+		refused(g, core.Trigger{DagID: "d", RunID: "r"}, models.ErrExists, "dag_run_id")
+		refused(g, core.Trigger{DagID: "d", LogicalDate: first.LogicalDate}, models.ErrExists, "logical_date")
+		refused(g, core.Trigger{DagID: "d", RunID: "a/b"}, models.ErrInvalid, "not allowed")
+		refused(g, core.Trigger{DagID: "d", RunID: "scheduled__x"}, models.ErrInvalid, "kept for scheduled")
+		refused(g, core.Trigger{DagID: "d", Conf: `{"n": "one"}`}, models.ErrInvalid, `param "n"`)
+		refused(g, core.Trigger{DagID: "d", LogicalDate: new(at("0001-01-01"))}, models.ErrInvalid, "out of range")
+		refused(g, core.Trigger{DagID: "d", IntervalStart: &g.now}, models.ErrInvalid, "go together")
+		refused(g, core.Trigger{DagID: "nobody"}, models.ErrNotFound, "does not exist")
 		g.equal(len(rows[models.Run](g, "id", "")), 1)
 	})
 }

@@ -2,315 +2,251 @@ package scheduler
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
-	"gorm.io/gorm"
-
-	"github.com/baram-dev/baram/internal/minheap"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler/capacity"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/cluster"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
-// loop is the leader's memory: every DAG, and the runs that are under way. One goroutine owns it.
+// loop drives one Core from its load to the first fault: it gathers plans, commits them, and acts on them.
 type loop struct {
 	*Scheduler
-	// running ends when the scheduler is to stop. Transactions use ctx, which does not, so that a batch is never cut off.
-	running, ctx context.Context
-	epoch        int64
-
-	dags          map[string]*dagState
-	runs          map[int64]*run
-	attempts      map[string]*attempt // the live ones
-	pools         map[string]*pool
-	backfills     map[int64]*backfill
-	consumers     map[string][]*dagState // by the URI of a dataset that schedules them
-	watchers      map[watchKey]map[*wait]bool
-	subscriptions []models.Subscription
-	lastRunPK     int64
-
-	queue     capacity.Queue
-	executors map[string]*executor
-	hosts     map[string]*host
-	timers    minheap.Heap[*timer]
-	timersSet uint64
-	renewed   time.Time
-	trimmed   time.Time
+	// running ends when the scheduler is to stop.
+	running context.Context
+	core    *core.Core
+	agenda  core.Agenda
+	tx      *transaction
+	// feedTrimmedAt is when old entries of the feed were last deleted.
+	feedTrimmedAt time.Time
 
 	batch
 }
 
 // batch is what one commit gathers.
 type batch struct {
-	now  time.Time
-	tx   *models.Tx
-	rows models.Rows
-	news news
-	// unsettled runs have changes to follow, touched ones rows to write, and ended ones may leave the memory.
-	unsettled, touched, ended []*run
-	touchedAttempts           []*attempt
-	admitting                 []*dagState
-	// after is what to do once the commit has succeeded.
-	after []func()
-	// focus is the run being decided, which takes the blame for a panic.
-	focus *run
+	plans []plannedStep
+	// applying is the request whose command is being decided, or nil.
+	applying *cluster.Request
+	// fromInbox holds the requests that get their answer through the feed.
+	fromInbox []*cluster.Request
+	// lastStoredRunPK tells the runs that this batch creates from those that are in the database.
+	lastStoredRunPK int64
+}
+
+// plannedStep is a plan, and the request that it answers or nil.
+type plannedStep struct {
+	*core.Plan
+	request *cluster.Request
 }
 
 func newLoop(ctx context.Context, s *Scheduler, epoch int64) *loop {
-	return &loop{
-		Scheduler: s, running: ctx, ctx: context.WithoutCancel(ctx), epoch: epoch,
-		dags: map[string]*dagState{}, runs: map[int64]*run{}, attempts: map[string]*attempt{}, pools: map[string]*pool{},
-		backfills: map[int64]*backfill{}, consumers: map[string][]*dagState{}, watchers: map[watchKey]map[*wait]bool{},
-		executors: map[string]*executor{}, hosts: map[string]*host{s.id: {}},
-	}
+	tx := &transaction{store: s.cfg.Store, ctx: context.WithoutCancel(ctx), epoch: epoch}
+	return &loop{Scheduler: s, running: ctx, tx: tx, core: core.New(s.coreConfig(tx.history()))}
 }
 
 // step applies requests and the timers that are due in one commit, and answers the requests if that succeeds.
-func (l *loop) step(requests []*request) (inDoubt bool, err error) {
-	inDoubt, err = l.transact(func() error {
-		fresh, err := l.takeLetters(requests)
+func (l *loop) step(requests []*cluster.Request) error {
+	err := l.transact(l.core.LastRunPK(), func(now time.Time) error {
+		fresh, err := l.takeFromInbox(requests)
 		if err != nil {
 			return err
 		}
-		for _, r := range fresh {
-			if err := l.apply(r); err != nil {
-				return fmt.Errorf("%T: %w", r.command, err)
-			}
-		}
-		if err := l.renew(); err != nil {
-			return err
-		}
-		return l.fireTimers()
-	})
-	if err == nil {
-		for _, r := range requests {
-			close(r.done)
-		}
-	}
-	return inDoubt, err
-}
-
-// takeLetters returns the requests that are still to be applied. A letter leaves the inbox in the transaction that
-// applies it, so it is applied once.
-func (l *loop) takeLetters(requests []*request) ([]*request, error) {
-	var ids, taken []string
-	for _, r := range requests {
-		if r.letter != "" {
-			ids = append(ids, r.letter)
-		}
-	}
-	if len(ids) == 0 {
-		return requests, nil
-	}
-	tx, err := l.begin()
-	if err == nil {
-		taken, err = tx.TakeLetters(ids)
-	}
-	return slices.DeleteFunc(slices.Clone(requests), func(r *request) bool {
-		at := slices.Index(taken, r.letter)
-		if at >= 0 {
-			taken = slices.Delete(taken, at, at+1)
-		}
-		return r.letter != "" && at < 0
-	}), err
-}
-
-func (l *loop) apply(r *request) error {
-	if r.letter == "" && r.isAbandoned() {
-		r.err = unavailable("the caller left")
-		return nil
-	}
-	l.focus = nil
-	if r.answer, r.err = r.apply(l); r.err != nil && !isRefusal(r.err) {
-		return r.err
-	}
-	if r.err == nil && r.audit != nil {
-		entry := *r.audit
-		l.rows.Audits = append(l.rows.Audits, &entry)
-	}
-	if r.letter == "" {
-		return nil
-	}
-	return l.answerLetter(r)
-}
-
-func (l *loop) answerLetter(r *request) (err error) {
-	if l.news.Replies == nil {
-		l.news.Replies = map[string]reply{}
-	}
-	l.news.Replies[r.letter], err = r.reply()
-	return err
-}
-
-// crash is a panic of the loop.
-type crash struct {
-	runPK int64
-	text  string
-}
-
-func (c *crash) Error() string { return c.text }
-
-// transact decides, follows the changes to their end, commits, and then acts. After an error the loop must be dropped.
-func (l *loop) transact(decide func() error) (inDoubt bool, err error) {
-	l.batch = batch{now: models.Instant(l.cfg.Now())}
-	defer func() {
-		if cause := recover(); cause != nil {
-			failure := &crash{text: fmt.Sprintf("panic: %v\n%s", cause, debug.Stack())}
-			if err = failure; l.focus != nil {
-				failure.runPK = l.focus.ID
-			}
-		}
-		if err != nil && l.tx != nil {
-			l.tx.Rollback()
-		}
-		l.batch = batch{}
-	}()
-	if err := decide(); err != nil {
-		return false, err
-	}
-	if err := l.settle(); err != nil {
-		return false, err
-	}
-	if err := l.publish(); err != nil {
-		return false, err
-	}
-	if l.focus, inDoubt = nil, true; l.tx != nil {
-		if err := l.commit(l.tx); err != nil {
-			return true, fmt.Errorf("commit: %w", err)
-		}
-		l.renewed = time.Now()
-	}
-	for _, act := range l.after {
-		act()
-	}
-	l.hear(l.running, l.news)
-	for _, r := range l.ended {
-		l.evict(r)
-	}
-	return false, nil
-}
-
-// settle follows every change to its end, starts what can start, and writes it all.
-func (l *loop) settle() error {
-	for {
-		for len(l.unsettled)+len(l.admitting) > 0 {
-			if len(l.unsettled) == 0 {
-				l.admit(shift(&l.admitting))
-			} else if err := l.settleRun(shift(&l.unsettled)); err != nil {
+		for _, request := range fresh {
+			if err := l.apply(now, request); err != nil {
 				return err
 			}
 		}
-		l.dispatch()
-		// Writing a change may wake a task that depends on it.
-		if err := l.flush(); err != nil || len(l.unsettled) == 0 {
+		if err := l.agenda.FireTimers(l.core, now, cluster.MaxBatch, l.store); err != nil {
 			return err
 		}
-	}
-}
-
-func shift[T any](queue *[]T) T {
-	first := (*queue)[0]
-	*queue = (*queue)[1:]
-	return first
-}
-
-// begin returns the batch's transaction. A batch that changes nothing never starts one.
-func (l *loop) begin() (tx *models.Tx, err error) {
-	if l.tx == nil {
-		l.tx, err = l.cfg.Store.Begin(l.ctx, l.epoch)
-	}
-	return l.tx, err
-}
-
-// db returns the transaction, with all that has been decided written to it.
-func (l *loop) db() (*gorm.DB, error) {
-	tx, err := l.begin()
-	if err != nil {
-		return nil, err
-	}
-	return tx.DB, l.flush()
-}
-
-// write runs statements of its own within the transaction, up to the first that fails.
-func (l *loop) write(statements ...func(db *gorm.DB) *gorm.DB) error {
-	db, err := l.db()
-	for _, statement := range statements {
-		if err == nil {
-			err = statement(db).Error
+		if err := l.agenda.Finish(l.core, now, l.store); err != nil {
+			return err
 		}
+		return l.renewLease()
+	}, nil)
+	if err != nil {
+		return err
 	}
+	for _, request := range requests {
+		close(request.Done)
+	}
+	return nil
+}
+
+// transact has decide gather plans, commits them, and then acts. beforeActing, if set, comes between the two. After an
+// error the loop must be dropped.
+func (l *loop) transact(lastStoredRunPK int64, decide func(now time.Time) error, beforeActing func()) error {
+	stopKeepingAlive := l.tx.keepAlive()
+	defer stopKeepingAlive()
+	defer l.tx.rollBack()
+	l.batch = batch{lastStoredRunPK: lastStoredRunPK}
+	defer func() { l.batch = batch{} }()
+
+	err := decide(record.Instant(l.cfg.Now()))
+	if err == nil {
+		err = l.tx.flush()
+	}
+	if err != nil {
+		return l.findCulprit(err)
+	}
+	entry, err := l.feedEntry()
+	if err != nil {
+		return err
+	}
+	if err := l.publish(entry); err != nil {
+		return err
+	}
+	// From here on an error may hide a commit that succeeded. The next load finds out.
+	if err := l.tx.commit(l.commit); err != nil {
+		return err
+	}
+	l.core.Committed()
+	if beforeActing != nil {
+		beforeActing()
+	}
+	l.act()
+	l.hear(l.running, entry)
+	return nil
+}
+
+func (l *loop) takeFromInbox(requests []*cluster.Request) (fresh []*cluster.Request, err error) {
+	if !slices.ContainsFunc(requests, func(r *cluster.Request) bool { return r.InboxID != "" }) {
+		return requests, nil
+	}
+	err = l.tx.with(func(tx *models.Tx) error {
+		fresh, err = cluster.TakeFromInbox(tx, requests)
+		return err
+	})
+	return fresh, err
+}
+
+// apply decides one request. A refusal is its answer, and any other error fails the batch.
+func (l *loop) apply(now time.Time, request *cluster.Request) error {
+	if request.InboxID != "" {
+		l.fromInbox = append(l.fromInbox, request)
+	}
+	if request.Refusal != nil {
+		request.Err = request.Refusal
+		return nil
+	}
+	if request.IsAbandoned() {
+		request.Err = cluster.Unavailable("the caller left")
+		return nil
+	}
+	l.applying = request
+	answer, plan, err := request.Apply(l.core, now)
+	if plan == nil {
+		return err
+	}
+	request.Answer, request.Err = answer, err
+	if err == nil && request.Audit != nil {
+		plan.Changes.Audits = append(plan.Changes.Audits, *request.Audit)
+	}
+	l.agenda.Note(plan)
+	err = l.store(plan)
+	l.applying = nil
 	return err
 }
 
-// flush writes the rows that have changed.
-func (l *loop) flush() error {
-	for _, r := range l.touched {
-		l.collect(r)
-	}
-	for _, a := range l.touchedAttempts {
-		if a.touched = false; !a.run.deleted {
-			l.rows.Attempts = append(l.rows.Attempts, &a.Attempt)
-		}
-	}
-	rows := l.rows
-	l.rows, l.touched, l.touchedAttempts = models.Rows{}, nil, nil
-	for _, row := range rows.DAGs {
-		l.dags[row.DagID].touched = false
-	}
-	if len(rows.DAGs)+len(rows.Runs)+len(rows.Dropped)+len(rows.Instances)+len(rows.Attempts)+len(rows.XComs)+
-		len(rows.Deliveries)+len(rows.Audits) == 0 {
-		return nil
-	}
-	tx, err := l.begin()
-	if err != nil {
-		return err
-	}
-	return tx.Save(rows)
+// store adds a plan to the batch.
+func (l *loop) store(plan *core.Plan) error {
+	l.plans = append(l.plans, plannedStep{plan, l.applying})
+	return l.tx.add(&plan.Changes)
 }
 
-// renew keeps the lease, which each transaction does anyway, and tidies up after the other replicas.
-func (l *loop) renew() error {
+// renewLease begins a transaction, which renews the lease, if none has been committed of late. It also trims the feed.
+func (l *loop) renewLease() error {
 	if !l.cfg.Store.Shared() {
 		return nil
 	}
-	l.dropSilentHosts()
-	if time.Since(l.renewed) < renewal*9/10 && time.Since(l.trimmed) < replyTerm {
+	if time.Since(l.feedTrimmedAt) >= cluster.ReplyTimeout {
+		l.feedTrimmedAt = time.Now()
+		return l.tx.with(cluster.TrimFeed)
+	}
+	if l.tx.sinceRenewal() < cluster.RenewalInterval*9/10 {
 		return nil
 	}
-	tx, err := l.begin()
-	if err != nil || time.Since(l.trimmed) < replyTerm {
-		return err
-	}
-	l.trimmed = time.Now()
-	return tx.TrimFeed(models.Now().Add(-2 * replyTerm))
+	return l.tx.with(func(*models.Tx) error { return nil })
 }
 
-// publish writes the news to the feed, if another replica is there to read it.
-func (l *loop) publish() error {
-	if l.news.isEmpty() || len(l.hosts) == 1 && len(l.news.Replies) == 0 {
+// feedEntry gathers what the batch has for all replicas. Its plans must be written, since an answer may need an id that
+// the database gives.
+func (l *loop) feedEntry() (*cluster.FeedEntry, error) {
+	entry := &cluster.FeedEntry{Replies: map[string]cluster.Reply{}}
+	var events []core.Event
+	for _, plan := range l.plans {
+		events = append(events, plan.Events...)
+		entry.Offers = append(entry.Offers, plan.Offers...)
+		entry.Stops = append(entry.Stops, plan.Stops...)
+		entry.Changes.Deliveries = entry.Changes.Deliveries || plan.WakeOutbox
+		entry.Changes.LogsDiscarded = entry.Changes.LogsDiscarded || plan.LogsDiscarded
+	}
+	entry.Changes.Events = lastEvents(events)
+	for _, request := range l.fromInbox {
+		reply, err := cluster.ReplyTo(request)
+		if err != nil {
+			return nil, err
+		}
+		entry.Replies[request.InboxID] = reply
+	}
+	return entry, nil
+}
+
+// lastEvents leaves out the states that something has only passed through within a commit, which nobody could have read.
+// A deletion is always told.
+func lastEvents(events []core.Event) []core.Event {
+	type subject struct {
+		dagID, runID, taskID string
+		mapIndex             int
+	}
+	told := make(map[subject]bool, len(events))
+	var kept []core.Event
+	for _, event := range slices.Backward(events) {
+		key := subject{event.DagID, event.RunID, event.TaskID, event.MapIndex}
+		if !told[key] || event.State == core.Deleted {
+			told[key] = true
+			kept = append(kept, event)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// publish writes an entry to the feed, if another replica is there to read it.
+func (l *loop) publish(entry *cluster.FeedEntry) error {
+	if entry.IsEmpty() || !l.core.HasFollowers() && len(entry.Replies) == 0 {
 		return nil
 	}
-	content, err := encode(l.news)
-	if err != nil {
-		return err
+	return l.tx.with(func(tx *models.Tx) error { return cluster.Publish(tx, entry) })
+}
+
+// act tells the executors what the batch has committed. A process cannot be rolled back, so it starts only now.
+func (l *loop) act() {
+	for _, plan := range l.plans {
+		for _, assignment := range plan.Starts {
+			l.started.Store(assignment.Ref, true)
+			l.cfg.Local.Start(assignment)
+		}
+		for _, ref := range plan.Released {
+			l.started.Delete(ref)
+		}
+		for _, launch := range plan.Launches {
+			executorSet{&l.cfg}.remote(launch.Executor).Tell(launch.Launch)
+		}
 	}
-	tx, err := l.begin()
-	if err != nil {
-		return err
-	}
-	return tx.Publish(content, models.Now())
 }
 
 // sleepTime is how long the loop may sleep if no command comes.
 func (l *loop) sleepTime() time.Duration {
 	pause := longestSleep
 	if l.cfg.Store.Shared() {
-		pause = renewal - time.Since(l.renewed)
+		pause = cluster.RenewalInterval - l.tx.sinceRenewal()
 	}
-	if l.timers.Len() > 0 {
-		pause = min(pause, l.timers.Peek().at.Sub(l.cfg.Now()))
+	if due, ok := l.agenda.NextDue(); ok {
+		pause = min(pause, due.Sub(l.cfg.Now()))
 	}
 	return pause
 }

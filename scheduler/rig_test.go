@@ -16,6 +16,8 @@ import (
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/cluster"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // rig drives the real loop on a real database, one batch at a time. The test is its clock and its runners.
@@ -93,18 +95,30 @@ func (g *rig) crash() {
 	})
 	lease, err := g.store.Lease(g.t.Context())
 	check(g.t, err)
-	epoch, _, err := g.store.TakeLead(g.t.Context(), lease, s.id)
+	epoch, _, err := g.store.TakeLead(g.t.Context(), lease, s.replica.ID)
 	check(g.t, err)
-	g.leader = &leader{Scheduler: s, epoch: epoch, broken: map[int64]bool{}}
+	g.leader = newLeader(s, epoch)
 	g.rest()
 }
 
 // rest runs batches until no timer is due.
 func (g *rig) rest() {
 	g.t.Helper()
-	for g.loop == nil || g.loop.timers.Len() > 0 && !g.loop.timers.Peek().at.After(g.now) {
+	for g.loop == nil || g.hasDueTimer() {
 		check(g.t, g.handle(g.t.Context(), nil))
 	}
+}
+
+func (g *rig) hasDueTimer() bool {
+	due, ok := g.loop.agenda.NextDue()
+	return ok && !due.After(g.now)
+}
+
+func (g *rig) usage(pool string) models.PoolUsage {
+	g.t.Helper()
+	usage, err := models.ReadPoolUsage(g.store.Read(g.t.Context()))
+	check(g.t, err)
+	return usage[pool]
 }
 
 // pass moves the clock on in one jump, with the runners keeping their attempts alive.
@@ -112,48 +126,52 @@ func (g *rig) pass(duration time.Duration) {
 	g.t.Helper()
 	g.now = g.now.Add(duration)
 	for _, l := range slices.Clone(g.launches) {
-		_, _ = try(g, Heartbeat{Ref: l.Ref})
+		_, _ = try(g, core.Heartbeat{Ref: l.Ref})
 	}
 	g.rest()
 }
 
-func try[R any](g *rig, command Command[R]) (answer R, err error) {
+func try[R any](g *rig, command core.Command[R]) (answer R, err error) {
 	g.t.Helper()
-	r := newRequest(command)
-	check(g.t, g.handle(g.t.Context(), []*request{r}))
-	if g.rest(); r.err != nil {
-		return answer, r.err
+	if isDryRun(command) {
+		return Do(g.t.Context(), g.Scheduler, command)
 	}
-	return r.answer.(R), nil
+	r := cluster.NewRequest(command)
+	check(g.t, g.handle(g.t.Context(), []*cluster.Request{r}))
+	g.rest()
+	if r.Err != nil {
+		return answer, r.Err
+	}
+	return r.Answer.(R), nil
 }
 
-func do[R any](g *rig, command Command[R]) R {
+func do[R any](g *rig, command core.Command[R]) R {
 	g.t.Helper()
 	answer, err := try(g, command)
 	check(g.t, err)
 	return answer
 }
 
-func refused[R any](g *rig, command Command[R], kind error, words string) {
+func refused[R any](g *rig, command core.Command[R], kind error, words string) {
 	g.t.Helper()
 	if _, err := try(g, command); !errors.Is(err, kind) || !strings.Contains(err.Error(), words) {
 		g.t.Fatalf("%+v: got %v, want %v with %q", command, err, kind, words)
 	}
 }
 
-func (g *rig) compile(source string) UploadedDAG {
+func (g *rig) compile(source string) core.UploadedDAG {
 	g.t.Helper()
 	document, _, err := dag.Load("dag.yaml", []byte(strings.ReplaceAll(source, "\t", "")), dag.Options{})
 	check(g.t, err)
 	content := dag.Encode(document)
 	check(g.t, g.store.PutBlobs(g.t.Context(), content))
-	return UploadedDAG{DagID: document.ID, Document: models.Hash(content), Content: content}
+	return core.UploadedDAG{DagID: document.ID, Document: models.Hash(content), Content: content}
 }
 
 // upload takes the tasks of a DAG in a short form: each is an id and then its other fields, and is a bash task.
 func (g *rig) upload(dagID, fields string, tasks ...string) {
 	g.t.Helper()
-	do(g, Upload{Bundle: "default", DAGs: []UploadedDAG{g.compile(document(dagID, fields, tasks...))}})
+	do(g, core.Upload{Bundle: "default", DAGs: []core.UploadedDAG{g.compile(document(dagID, fields, tasks...))}})
 }
 
 func document(dagID, fields string, tasks ...string) string {
@@ -171,7 +189,7 @@ func document(dagID, fields string, tasks ...string) string {
 // trigger starts a run whose id no other DAG's run has, so that the other helpers need only that.
 func (g *rig) trigger(dagID, runID string) {
 	g.t.Helper()
-	do(g, Trigger{DagID: dagID, RunID: runID})
+	do(g, core.Trigger{DagID: dagID, RunID: runID})
 }
 
 func name(taskID string, mapIndex int) string {
@@ -195,7 +213,7 @@ func (g *rig) launch(runID, task string) *launch {
 func (g *rig) report(l *launch, result protocol.Result) {
 	g.t.Helper()
 	g.launches = slices.DeleteFunc(g.launches, func(other *launch) bool { return other == l })
-	do(g, Finish{Ref: l.Ref, Result: result})
+	do(g, core.Finish{Ref: l.Ref, Result: result})
 }
 
 // succeed ends a task, with a return value if one is given.
@@ -277,7 +295,7 @@ func (g *rig) announced() string {
 
 func (g *rig) explains(runID, taskID, words string) {
 	g.t.Helper()
-	reasons := do(g, Explain{RunKey: RunKey{g.run(runID).DagID, runID}, TaskID: taskID, MapIndex: -1})
+	reasons := do(g, core.Explain{RunKey: core.RunKey{g.run(runID).DagID, runID}, TaskID: taskID, MapIndex: -1})
 	if len(reasons) != 1 || !strings.Contains(reasons[0].Text, words) {
 		g.t.Fatalf("%s waits for %v, want one reason with %q", taskID, reasons, words)
 	}

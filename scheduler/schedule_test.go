@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 const day = 24 * time.Hour
@@ -13,9 +14,9 @@ func TestAPauseOrANewScheduleReplaysNothing(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "schedule: '*/5 * * * *', start_date: 2020-01-01", "a operator: empty")
 		g.equal(g.runs("d", "15:04"), "11:55=success")
-		do(g, SetPaused{[]string{"d"}, true})
+		do(g, core.SetPaused{[]string{"d"}, true})
 		g.pass(23 * time.Minute)
-		do(g, SetPaused{[]string{"d"}, false})
+		do(g, core.SetPaused{[]string{"d"}, false})
 		g.equal(g.runs("d", "15:04"), "11:55=success 12:15=success")
 		g.upload("d", "schedule: '* * * * *', start_date: 2020-01-01", "a operator: empty")
 		g.equal(g.runs("d", "15:04"), "11:55=success 12:15=success 12:22=success")
@@ -47,13 +48,13 @@ func TestCatchUpAcrossBothClockChanges(t *testing.T) {
 func TestCatchUpCreatesOnlyWhatMaxActiveRunsAdmits(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "schedule: '* * * * *', start_date: 2016-01-01, catchup: true, max_active_runs: 2", "a")
-		do(g, Trigger{DagID: "d", RunID: "by_hand", LogicalDate: new(at("2016-01-01T00:03:00Z"))})
+		do(g, core.Trigger{DagID: "d", RunID: "by_hand", LogicalDate: new(at("2016-01-01T00:03:00Z"))})
 		g.equal(g.runs("d", "04"), "00=running 01=running 03=queued")
 		for _, id := range []string{"scheduled__2016-01-01T00:00:00+00:00", "scheduled__2016-01-01T00:01:00+00:00", "by_hand"} {
 			g.succeed(id, "a")
 		}
 		g.equal(g.runs("d", "04"), "00=success 01=success 02=running 03=success 04=running")
-		do(g, DeleteRun{RunKey{"d", "scheduled__2016-01-01T00:04:00+00:00"}})
+		do(g, core.DeleteRun{core.RunKey{"d", "scheduled__2016-01-01T00:04:00+00:00"}})
 		g.equal(g.runs("d", "04"), "00=success 01=success 02=running 03=success 05=running")
 	})
 }
@@ -61,14 +62,14 @@ func TestCatchUpCreatesOnlyWhatMaxActiveRunsAdmits(t *testing.T) {
 func TestADryRunCountsTheCatchUp(t *testing.T) {
 	story(t, func(g *rig) {
 		u := g.compile(document("d", "schedule: '@daily', start_date: 2026-02-01, catchup: true", "a"))
-		outcome := do(g, Upload{Bundle: "default", DAGs: []UploadedDAG{u}, DryRun: true}).DAGs[0]
+		outcome := do(g, core.Upload{Bundle: "default", DAGs: []core.UploadedDAG{u}, DryRun: true}).DAGs[0]
 		g.equal([]any{outcome.Version, outcome.CatchupRuns, len(outcome.NextRuns), outcome.NextRuns[4].Start}, []any{1, 28, 5, at("2026-02-05")})
 		g.equal(len(rows[models.DAG](g, "dag_id", "")), 0)
 	})
 }
 
-func backfillOf(reprocess string) CreateBackfill {
-	return CreateBackfill{Backfill: models.Backfill{
+func backfillOf(reprocess string) core.CreateBackfill {
+	return core.CreateBackfill{Backfill: models.Backfill{
 		DagID: "d", FromDate: at("2026-02-01"), ToDate: at("2026-02-04"), MaxActiveRuns: 2, Reprocess: reprocess,
 	}}
 }
@@ -84,11 +85,11 @@ func TestABackfillSurvivesAPauseAndARestart(t *testing.T) {
 		g.equal(g.runs("d", "02"), "03=running 04=running")
 		g.equal(string(g.launches[0].Run.Conf), `{"n":1}`)
 		refused(g, command, models.ErrConflict, "has not ended")
-		do(g, SetBackfillState{id, models.BackfillPaused})
+		do(g, core.SetBackfillState{id, models.BackfillPaused})
 		g.crash()
 		g.succeedAll()
 		g.equal(g.runs("d", "02"), "03=success 04=success")
-		do(g, SetBackfillState{id, models.BackfillRunning})
+		do(g, core.SetBackfillState{id, models.BackfillRunning})
 		g.failTask("backfill__2026-02-01T00:00:00+00:00", "a")
 		g.failTask("backfill__2026-02-01T00:00:00+00:00", "a")
 		g.equal(g.backfillState(), models.BackfillRunning)
@@ -104,10 +105,10 @@ func TestABackfillSurvivesAPauseAndARestart(t *testing.T) {
 		g.succeedAll()
 
 		id = do(g, backfillOf(models.ReprocessAll)).Backfill.ID
-		do(g, SetBackfillState{id, models.BackfillCancelled})
+		do(g, core.SetBackfillState{id, models.BackfillCancelled})
 		g.succeedAll()
 		g.equal(g.runs("d", "02")+" "+g.backfillState(), "01=failed 02=failed 03=success 04=success cancelled")
-		refused(g, SetBackfillState{id, models.BackfillRunning}, models.ErrConflict, "already cancelled")
+		refused(g, core.SetBackfillState{id, models.BackfillRunning}, models.ErrConflict, "already cancelled")
 	})
 }
 
@@ -142,7 +143,7 @@ func TestValuesAtTheEdgeOfTheirColumnsStopNothing(t *testing.T) {
 		g.upload("never", "schedule: '@daily', start_date: 9999-12-31", "a")
 		g.upload("d", "schedule: '@daily', start_date: 2026-02-28", "a retries: 2147483647")
 		g.succeedAll()
-		do(g, CreateBackfill{Backfill: models.Backfill{
+		do(g, core.CreateBackfill{Backfill: models.Backfill{
 			DagID: "d", FromDate: at("2026-02-28"), ToDate: at("2026-02-28"), Reprocess: models.ReprocessAll, MaxActiveRuns: 1,
 		}})
 		g.equal(len(g.launches), 1)

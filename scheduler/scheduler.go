@@ -1,15 +1,16 @@
 // Package scheduler is the one writer of runs and task instances. Its loop takes whatever is waiting (commands, tasks'
-// results, timers), decides with the packages flow and capacity, commits once, and only then starts tasks and answers.
+// results, timers), has the package core turn each into a plan, commits the plans together, and only then starts tasks
+// and answers.
 //
-// The database is the only truth. What the loop keeps in memory is dropped after any fault, and loaded again.
-// With several replicas one leads, and the others follow: they pass commands to it, and hear what it commits.
+// The database is the only truth. What the core keeps in memory is dropped after any fault, and loaded again. With
+// several replicas one leads, and the others follow through the package cluster.
 package scheduler
 
 import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
+	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -17,15 +18,14 @@ import (
 
 	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/cluster"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
-const (
-	// maxBatch is how many commands, and again how many timers, share one commit.
-	maxBatch = 512
-	// patience is how long a command waits for its answer.
-	patience = time.Minute
-)
+// Changes is what one commit changed.
+type Changes = cluster.Changes
 
 // Config holds what a Scheduler is made from. Whatever is zero has a default, but for Store and Local.
 type Config struct {
@@ -48,23 +48,23 @@ type Config struct {
 	// WhileLeading runs the work that only the leader does, and returns when ctx ends.
 	WhileLeading func(ctx context.Context)
 	Logger       *slog.Logger
-	// Now is the clock of schedules, retries and timeouts.
-	Now func() time.Time
+	// Now is the clock of schedules, retries and timeouts, and NewID names attempts and deliveries.
+	Now   func() time.Time
+	NewID func() string
 }
 
 // Scheduler is one replica's way to the loop.
 type Scheduler struct {
-	cfg Config
-	// id is the node and, after a dot, this start.
-	id       string
-	requests chan *request
+	cfg      Config
+	replica  *cluster.Replica
 	ready    chan struct{}
 	setReady func()
 	stopped  chan struct{}
 	leading  atomic.Bool
-	// alive is when this replica last knew of a working leader, in Unix microseconds.
-	alive atomic.Int64
-	relay relay
+	// aliveAt is when this replica last knew of a working leader, in Unix microseconds.
+	aliveAt atomic.Int64
+	// background counts the goroutines that Run waits for.
+	background sync.WaitGroup
 	// started holds the launches that this replica, as leader, has given to its own executor. It outlasts a reload, to
 	// tell them from those whose commit had an unknown outcome.
 	started sync.Map // of protocol.Ref
@@ -77,7 +77,8 @@ func New(cfg Config) *Scheduler {
 	cfg.DefaultExecutor = cmp.Or(cfg.DefaultExecutor, cfg.Local.Name())
 	cfg.Node = cmp.Or(cfg.Node, rand.Text())
 	cfg.HeartbeatTimeout = cmp.Or(cfg.HeartbeatTimeout, 30*time.Second)
-	cfg.MaxActiveRuns, cfg.MaxActiveTasks = cmp.Or(cfg.MaxActiveRuns, 16), cmp.Or(cfg.MaxActiveTasks, 16)
+	cfg.MaxActiveRuns = cmp.Or(cfg.MaxActiveRuns, 16)
+	cfg.MaxActiveTasks = cmp.Or(cfg.MaxActiveTasks, 16)
 	cfg.MaxMapLength = cmp.Or(cfg.MaxMapLength, 10_000)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.Default())
 	if cfg.OnCommit == nil {
@@ -89,24 +90,108 @@ func New(cfg Config) *Scheduler {
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
+	if cfg.NewID == nil {
+		cfg.NewID = models.NewID
+	}
 	s := &Scheduler{
-		cfg: cfg, id: cfg.Node + "." + rand.Text()[:8], requests: make(chan *request, maxBatch),
-		ready: make(chan struct{}), stopped: make(chan struct{}), relay: newRelay(),
-		commit: (*models.Tx).Commit,
+		cfg:     cfg,
+		replica: cluster.New(cfg.Store, cfg.Node, cfg.Logger),
+		ready:   make(chan struct{}),
+		stopped: make(chan struct{}),
+		commit:  (*models.Tx).Commit,
 	}
 	s.setReady = sync.OnceFunc(func() { close(s.ready) })
 	return s
 }
 
+// coreConfig is that of a Core that reads from a History.
+func (s *Scheduler) coreConfig(history core.History) core.Config {
+	return core.Config{
+		History:          history,
+		Executors:        executorSet{&s.cfg},
+		Replica:          s.replica.ID,
+		Shared:           s.cfg.Store.Shared(),
+		HeartbeatTimeout: s.cfg.HeartbeatTimeout,
+		MaxActiveRuns:    s.cfg.MaxActiveRuns,
+		MaxActiveTasks:   s.cfg.MaxActiveTasks,
+		MaxMapLength:     s.cfg.MaxMapLength,
+		ManualOnly:       s.cfg.ManualOnly,
+		NewID:            s.cfg.NewID,
+		CheckSize:        s.cfg.Store.CheckSize,
+	}
+}
+
 // Run leads or follows until ctx ends. It outlasts any fault of the database.
 func (s *Scheduler) Run(ctx context.Context) {
-	defer s.relay.work.Wait()
+	defer s.background.Wait()
 	defer close(s.stopped)
-	s.relay.work.Go(func() { s.cfg.Store.Listen(ctx, s.relay.wake) })
+	s.background.Go(func() { s.replica.Listen(ctx) })
 	for ctx.Err() == nil {
-		if epoch, won := s.follow(ctx); won {
+		follower := cluster.Follower{
+			Replica: s.replica,
+			Hear:    func(entry *cluster.FeedEntry) { s.hear(ctx, entry) },
+			Join:    func() { s.background.Go(func() { s.join(ctx) }) },
+		}
+		epoch, won := follower.Follow(ctx)
+		if won {
 			s.lead(ctx, epoch)
 		}
+	}
+}
+
+// join tells the leader that this replica is there. Until it has, the leader may have written no feed.
+func (s *Scheduler) join(ctx context.Context) {
+	known, err := Do(ctx, s, core.Join{Replica: s.replica.ID, Slots: s.cfg.Local.Slots()})
+	if err != nil {
+		return
+	}
+	s.markAlive()
+	if !known {
+		s.cfg.OnCommit(Changes{Missed: true})
+	}
+}
+
+// hear acts on a commit, whether this replica made it or read of it.
+func (s *Scheduler) hear(ctx context.Context, entry *cluster.FeedEntry) {
+	for _, stop := range entry.Stops {
+		s.cfg.Local.Stop(stop.Ref, stop.Reason)
+	}
+	for _, offer := range entry.Offers {
+		if offer.Replica == s.replica.ID {
+			s.background.Go(func() { s.claim(ctx, offer.Ref) })
+		}
+	}
+	if !entry.IsEmpty() {
+		s.cfg.OnCommit(entry.Changes)
+	}
+	s.replica.TakeReplies(entry)
+}
+
+// claim starts a launch that the leader has offered. Each offer is claimed under an id of its own, so that of two
+// offers of one launch only one is started.
+func (s *Scheduler) claim(ctx context.Context, ref protocol.Ref) {
+	if s.cfg.Local.Slots() == 0 { // It has begun to drain since it last joined.
+		return
+	}
+	command := core.Claim{Ref: ref, ID: rand.Text(), Runner: s.replica.ID}
+	for {
+		assignment, err := Do(ctx, s, command)
+		if err == nil {
+			s.cfg.Local.Start(assignment)
+		}
+		if !errors.Is(err, refusal.ErrUnavailable) || !sleep(ctx, cluster.SlowPoll) {
+			return
+		}
+	}
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
 
@@ -125,7 +210,7 @@ func (s *Scheduler) Launched(ref protocol.Ref) bool {
 
 // Health returns when a leader was last known to work, and whether that is recent.
 func (s *Scheduler) Health() (last time.Time, healthy bool) {
-	micros := s.alive.Load()
+	micros := s.aliveAt.Load()
 	if micros == 0 {
 		return time.Time{}, false
 	}
@@ -134,7 +219,7 @@ func (s *Scheduler) Health() (last time.Time, healthy bool) {
 }
 
 func (s *Scheduler) markAlive() {
-	s.alive.Store(time.Now().UnixMicro())
+	s.aliveAt.Store(time.Now().UnixMicro())
 	s.setReady()
 }
 
@@ -143,40 +228,3 @@ func (s *Scheduler) MaxActiveRuns() int { return s.cfg.MaxActiveRuns }
 
 // MaxActiveTasks is the limit of a DAG that sets none.
 func (s *Scheduler) MaxActiveTasks() int { return s.cfg.MaxActiveTasks }
-
-// Command is a request to the loop, whose answer is an R.
-type Command[R any] interface {
-	// apply checks the command, and refuses it before changing anything. Any other error fails the whole batch.
-	apply(l *loop) (R, error)
-}
-
-// Do has the loop apply a command, and returns once that is committed, along with the audit entry that ctx carries.
-// After models.ErrUnavailable, or the end of ctx, the command may or may not have been applied.
-func Do[R any](ctx context.Context, s *Scheduler, command Command[R]) (answer R, err error) {
-	r := newRequest(command)
-	r.abandoned, r.audit = ctx.Done(), models.AuditOf(ctx).Pending()
-	timeout := time.NewTimer(patience)
-	defer timeout.Stop()
-	for requests := s.requests; ; {
-		select {
-		case requests <- r:
-			requests = nil
-		case <-r.done:
-			if r.err != nil {
-				return answer, r.err
-			}
-			models.AuditOf(ctx).MarkRecorded()
-			return decodeAnswer[R](r.answer)
-		case <-ctx.Done():
-			return answer, fmt.Errorf("wait for the scheduler: %w", context.Cause(ctx))
-		case <-s.stopped:
-			return answer, unavailable("the server is stopping")
-		case <-timeout.C:
-			return answer, unavailable("the scheduler did not answer in time")
-		}
-	}
-}
-
-func unavailable(cause string) error {
-	return models.Refuse(models.ErrUnavailable, "%s, so the request may not have been carried out; try again", cause)
-}

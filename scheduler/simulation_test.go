@@ -14,6 +14,8 @@ import (
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/cluster"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 var (
@@ -33,7 +35,7 @@ type simulation struct {
 	dagIDs  []string
 	started map[protocol.Ref]bool
 	// acknowledged holds the runs whose trigger was answered, and disturbed the DAGs whose runs may end more than once.
-	acknowledged map[RunKey]bool
+	acknowledged map[core.RunKey]bool
 	disturbed    map[string]bool
 	triggers     int
 }
@@ -49,10 +51,10 @@ func TestSimulation(t *testing.T) {
 			}
 			s := &simulation{
 				rig: newRig(t, database.Open(t)), Rand: rand.New(rand.NewPCG(seed, 0)), dagIDs: []string{"calm", "timed", "wild"},
-				started: map[protocol.Ref]bool{}, acknowledged: map[RunKey]bool{}, disturbed: map[string]bool{"timed": true, "wild": true},
+				started: map[protocol.Ref]bool{}, acknowledged: map[core.RunKey]bool{}, disturbed: map[string]bool{"timed": true, "wild": true},
 			}
 			s.slots, s.onStart = 2+s.IntN(6), s.checkStart
-			do(s.rig, CreatePool{models.Pool{Name: "small", Slots: simulatedPool}})
+			do(s.rig, core.CreatePool{models.Pool{Name: "small", Slots: simulatedPool}})
 			for _, id := range s.dagIDs {
 				do(s.rig, s.randomUpload(id))
 			}
@@ -68,7 +70,7 @@ func TestSimulation(t *testing.T) {
 
 func pick[T any](s *simulation, choices ...T) T { return choices[s.IntN(len(choices))] }
 
-func (s *simulation) randomUpload(dagID string) Upload {
+func (s *simulation) randomUpload(dagID string) core.Upload {
 	fields, tasks := "max_active_runs: 2, max_active_tasks: 4, "+allHooks, []string{}
 	if dagID == "timed" {
 		fields += ", schedule: '@hourly', catchup: true, start_date: 2026-03-01T08:00:00Z, end_date: 2026-03-02T00:00:00Z, dagrun_timeout: 3h"
@@ -94,7 +96,7 @@ func (s *simulation) randomUpload(dagID string) Upload {
 		}
 		tasks = append(tasks, task+pick(s, kinds...))
 	}
-	return Upload{Bundle: "default", DAGs: []UploadedDAG{s.compile(document(dagID, fields, tasks...))}}
+	return core.Upload{Bundle: "default", DAGs: []core.UploadedDAG{s.compile(document(dagID, fields, tasks...))}}
 }
 
 // step runs one batch of several commands, perhaps with a fault.
@@ -115,12 +117,12 @@ func (s *simulation) step() {
 		}
 	}
 	s.now = s.now.Add(time.Duration(s.IntN(12_000)) * time.Millisecond)
-	var requests []*request
+	var requests []*cluster.Request
 	for _, l := range s.launches {
 		if s.IntN(3) == 0 {
-			requests = append(requests, newRequest(Finish{Ref: l.Ref, Result: s.randomResult()}))
+			requests = append(requests, cluster.NewRequest(core.Finish{Ref: l.Ref, Result: s.randomResult()}))
 		} else {
-			requests = append(requests, newRequest(Heartbeat{Ref: l.Ref}))
+			requests = append(requests, cluster.NewRequest(core.Heartbeat{Ref: l.Ref}))
 		}
 	}
 	for range s.IntN(3) {
@@ -131,15 +133,15 @@ func (s *simulation) step() {
 		s.t.Fatal(err)
 	}
 	for _, r := range requests {
-		switch command := r.command.(type) {
-		case Finish: // Without an answer, the runner will report again.
-			s.launches = slices.DeleteFunc(s.launches, func(l *launch) bool { return r.err == nil && l.Ref == command.Ref })
-		case Trigger:
-			s.acknowledged[RunKey{command.DagID, command.RunID}] = r.err == nil
+		switch command := r.Command.(type) {
+		case core.Finish: // Without an answer, the runner will report again.
+			s.launches = slices.DeleteFunc(s.launches, func(l *launch) bool { return r.Err == nil && l.Ref == command.Ref })
+		case core.Trigger:
+			s.acknowledged[core.RunKey{command.DagID, command.RunID}] = r.Err == nil
 		}
 	}
 	for _, r := range requests {
-		if command, ok := r.command.(DeleteRun); ok {
+		if command, ok := r.Command.(core.DeleteRun); ok {
 			delete(s.acknowledged, command.RunKey)
 		}
 	}
@@ -154,57 +156,58 @@ func (s *simulation) randomResult() protocol.Result {
 	}
 }
 
-func (s *simulation) randomCommand() *request {
+func (s *simulation) randomCommand() *cluster.Request {
 	dagID := pick(s, "timed", "wild", "wild")
 	runs := rows[models.Run](s.rig, "id", "dag_id = ?", dagID)
 	if len(runs) == 0 || s.IntN(5) == 0 {
 		s.triggers++
-		return newRequest(Trigger{DagID: pick(s, "calm", "wild"), RunID: fmt.Sprint("run", s.triggers)})
+		return cluster.NewRequest(core.Trigger{DagID: pick(s, "calm", "wild"), RunID: fmt.Sprint("run", s.triggers)})
 	}
 	// Recent runs are more often under way.
-	key := RunKey{dagID, pick(s, runs[max(len(runs)-2-s.IntN(8), 0):]...).RunID}
-	selection := Selection{DagID: dagID, RunID: key.RunID, TaskIDs: []string{fmt.Sprint("t", s.IntN(4))}, Downstream: s.IntN(2) == 0}
+	key := core.RunKey{dagID, pick(s, runs[max(len(runs)-2-s.IntN(8), 0):]...).RunID}
+	selection := core.Selection{DagID: dagID, RunID: key.RunID, TaskIDs: []string{fmt.Sprint("t", s.IntN(4))}, Downstream: s.IntN(2) == 0}
 	switch s.IntN(14) {
 	case 0, 1, 2:
-		return newRequest(Clear{Selection: selection, ResetRuns: s.IntN(5) > 0, KeepVersion: s.IntN(3) == 0})
+		return cluster.NewRequest(core.Clear{Selection: selection, ResetRuns: s.IntN(5) > 0, KeepVersion: s.IntN(3) == 0})
 	case 3, 4:
-		return newRequest(MarkTasks{Selection: selection, State: pick(s, models.Success, models.Failed, models.Skipped)})
+		return cluster.NewRequest(core.MarkTasks{Selection: selection, State: pick(s, models.Success, models.Failed, models.Skipped)})
 	case 5:
-		return newRequest(CancelRun{key})
+		return cluster.NewRequest(core.CancelRun{key})
 	case 6:
-		return newRequest(MarkRun{key, pick(s, models.Success, models.Failed, models.Queued)})
+		return cluster.NewRequest(core.MarkRun{key, pick(s, models.Success, models.Failed, models.Queued)})
 	case 7:
-		return newRequest(DeleteRun{RunKey{"wild", key.RunID}})
+		return cluster.NewRequest(core.DeleteRun{core.RunKey{"wild", key.RunID}})
 	case 8:
-		return newRequest(s.randomUpload(dagID))
+		return cluster.NewRequest(s.randomUpload(dagID))
 	case 9, 10:
-		return newRequest(SetPaused{[]string{pick(s, s.dagIDs...)}, s.IntN(4) == 0})
+		return cluster.NewRequest(core.SetPaused{[]string{pick(s, s.dagIDs...)}, s.IntN(4) == 0})
 	case 11:
-		return newRequest(CreateBackfill{Backfill: models.Backfill{
+		return cluster.NewRequest(core.CreateBackfill{Backfill: models.Backfill{
 			DagID: "timed", FromDate: at("2026-03-01T05:00:00Z"), ToDate: at("2026-03-01T09:00:00Z"), MaxActiveRuns: 2,
 			Reprocess: pick(s, models.ReprocessNone, models.ReprocessFailed, models.ReprocessAll),
 		}})
 	case 12:
-		return newRequest(SetBackfillState{int64(1 + s.IntN(4)), pick(s, models.BackfillPaused, models.BackfillRunning, models.BackfillCancelled)})
+		return cluster.NewRequest(core.SetBackfillState{int64(1 + s.IntN(4)), pick(s, models.BackfillPaused, models.BackfillRunning, models.BackfillCancelled)})
 	}
-	return newRequest(Explain{RunKey: key, TaskID: selection.TaskIDs[0], MapIndex: -1})
+	return cluster.NewRequest(core.Explain{RunKey: key, TaskID: selection.TaskIDs[0], MapIndex: -1})
 }
 
 // windDown stops the faults, and lets every task succeed until nothing is left to do.
 func (s *simulation) windDown() {
 	s.commit = (*models.Tx).Commit
-	do(s.rig, SetPaused{s.dagIDs, false})
+	do(s.rig, core.SetPaused{s.dagIDs, false})
 	for _, b := range rows[models.Backfill](s.rig, "id", "state = ?", models.BackfillPaused) {
-		do(s.rig, SetBackfillState{b.ID, models.BackfillRunning})
+		do(s.rig, core.SetBackfillState{b.ID, models.BackfillRunning})
 	}
 	for range 400 {
 		for len(s.launches) > 0 {
 			s.report(s.launches[0], protocol.Result{Status: protocol.Succeeded})
 		}
-		if s.loop.timers.Len() == 0 {
+		due, ok := s.loop.agenda.NextDue()
+		if !ok {
 			return
 		}
-		s.pass(max(s.loop.timers.Peek().at.Sub(s.now), 0))
+		s.pass(max(due.Sub(s.now), 0))
 		s.checkLimits()
 	}
 	s.t.Fatal("the timers never come to rest")

@@ -6,35 +6,36 @@ import (
 
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
-func named(runID string, taskIDs ...string) Selection {
-	return Selection{DagID: "d", RunID: runID, TaskIDs: taskIDs}
+func named(runID string, taskIDs ...string) core.Selection {
+	return core.Selection{DagID: "d", RunID: runID, TaskIDs: taskIDs}
 }
 
 func (g *rig) clearFailed(runID string) {
 	g.t.Helper()
-	do(g, Clear{Selection: named(runID), OnlyFailed: true, ResetRuns: true})
+	do(g, core.Clear{Selection: named(runID), OnlyFailed: true, ResetRuns: true})
 }
 
 func TestARunIsNeverGreenOverACancelledTask(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "", "a", "b upstream: [a]", "c upstream: [b], trigger_rule: none_failed")
 		g.trigger("d", "r")
-		do(g, CancelRun{RunKey{"d", "r"}})
+		do(g, core.CancelRun{core.RunKey{"d", "r"}})
 		g.failTask("r", "a")
-		do(g, Clear{Selection: named("r", "a"), ResetRuns: true})
+		do(g, core.Clear{Selection: named("r", "a"), ResetRuns: true})
 		g.succeed("r", "a")
 		g.want("r", "failed: a=success b=skipped c=skipped")
 		g.equal(g.run("r").Error, "the run was stopped before these tasks could do their work: b, c")
 
 		// Its rule would let a skipped b pass.
-		do(g, Clear{Selection: named("r", "c"), ResetRuns: true})
-		do(g, MarkRun{RunKey{"d", "r"}, models.Queued})
+		do(g, core.Clear{Selection: named("r", "c"), ResetRuns: true})
+		do(g, core.MarkRun{core.RunKey{"d", "r"}, models.Queued})
 		g.crash()
 		g.want("r", "failed: a=success b=skipped c=skipped")
 
-		do(g, MarkTasks{Selection: named("r", "b"), State: models.Skipped})
+		do(g, core.MarkTasks{Selection: named("r", "b"), State: models.Skipped})
 		g.succeed("r", "c")
 		g.want("r", "success: a=success b=skipped c=success")
 	})
@@ -45,7 +46,7 @@ func TestClearingFailedTasksLeavesRealSkipsAlone(t *testing.T) {
 		g.upload("d", "", "quiet", "after upstream: [quiet]", "a")
 		g.trigger("d", "r")
 		g.report(g.launch("r", "quiet"), protocol.Result{Status: protocol.Skipped})
-		do(g, CancelRun{RunKey{"d", "r"}})
+		do(g, core.CancelRun{core.RunKey{"d", "r"}})
 		g.failTask("r", "a")
 		g.clearFailed("r")
 		g.want("r", "running: a=running after=skipped quiet=skipped")
@@ -61,7 +62,7 @@ func TestATeardownWaitsForAllTheWorkInItsScope(t *testing.T) {
 		g.failTask("r", "quick")
 		g.want("r", "running: join=upstream_failed quick=failed s=success slow=running t=none")
 		g.explains("r", "t", "waits for slow (running)")
-		do(g, MarkTasks{Selection: named("r", "slow"), State: models.Failed})
+		do(g, core.MarkTasks{Selection: named("r", "slow"), State: models.Failed})
 		g.explains("r", "t", "processes of a stopped task")
 		g.failTask("r", "slow")
 		g.succeed("r", "t")
@@ -112,7 +113,7 @@ func TestAStoppedRunKeepsItsPlaceUntilItsProcessesExit(t *testing.T) {
 		g.upload("d", "max_active_runs: 1", "a")
 		g.trigger("d", "first")
 		g.trigger("d", "second")
-		do(g, CancelRun{RunKey{"d", "first"}})
+		do(g, core.CancelRun{core.RunKey{"d", "first"}})
 		g.want("first", "failed: a=failed")
 		g.want("second", "queued: a=none")
 		g.failTask("first", "a")
@@ -149,7 +150,7 @@ func TestANewVersionsLimitsHoldForWorkUnderWay(t *testing.T) {
 				g.upload("d", "", each+limits[1])
 				selection := named("r", "each")
 				selection.MapIndexes = []int{0, 1}
-				do(g, Clear{Selection: selection})
+				do(g, core.Clear{Selection: selection})
 				g.failTask("r", "each[0]")
 				g.failTask("r", "each[1]")
 				g.want("r", "running: each[0]=scheduled each[1]=scheduled each[2]=running")

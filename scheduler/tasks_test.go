@@ -7,6 +7,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 const (
@@ -28,7 +29,7 @@ func TestATasksEndAndItsChildsStartShareOneCommit(t *testing.T) {
 		g.equal(commits, 1)
 		g.succeed("r", "c")
 		g.want("r", "success: a=success b=success c=success")
-		g.equal(len(g.loop.runs), 0)
+		g.equal(g.loop.core.Size().Runs, 0)
 	})
 }
 
@@ -61,14 +62,14 @@ func TestASilentRunnerIsLostButAClockJumpLosesNobody(t *testing.T) {
 		ref := g.launch("r", "a").Ref
 		g.now = g.now.Add(time.Hour)
 		g.rest()
-		do(g, Heartbeat{Ref: ref})
+		do(g, core.Heartbeat{Ref: ref})
 		for range 3 {
 			g.want("r", "running: a=running")
 			g.now = g.now.Add(10 * time.Second)
 			g.rest()
 		}
 		g.want("r", "failed: a=failed")
-		refused(g, Heartbeat{Ref: ref}, protocol.ErrOver, "over")
+		refused(g, core.Heartbeat{Ref: ref}, protocol.ErrOver, "over")
 		g.succeed("r", "a", "1")
 		g.want("r", "failed: a=failed")
 		g.equal(len(rows[models.XCom](g, "xcom_key", "")), 0)
@@ -79,7 +80,7 @@ func TestClearingARunningTaskRestartsItOnceItHasStopped(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", taskHooks, "a")
 		g.trigger("d", "r")
-		do(g, Clear{Selection: Selection{DagID: "d", RunID: "r"}})
+		do(g, core.Clear{Selection: core.Selection{DagID: "d", RunID: "r"}})
 		g.want("r", "running: a=restarting")
 		g.equal(g.launch("r", "a").stopped, "the task was cleared")
 		g.succeed("r", "a")
@@ -94,8 +95,8 @@ func TestClearingAnUpstreamTakesAScheduledTaskOutOfLine(t *testing.T) {
 		g.trigger("d", "r")
 		g.succeed("r", "a")
 		g.explains("r", "b", `pool "later" does not exist`)
-		do(g, Clear{Selection: Selection{DagID: "d", TaskIDs: []string{"a"}}})
-		do(g, CreatePool{models.Pool{Name: "later", Slots: 1}})
+		do(g, core.Clear{Selection: core.Selection{DagID: "d", TaskIDs: []string{"a"}}})
+		do(g, core.CreatePool{models.Pool{Name: "later", Slots: 1}})
 		g.want("r", "running: a=running b=none")
 	})
 }
@@ -107,11 +108,13 @@ func TestClearingMovesARunToTheLatestVersion(t *testing.T) {
 		g.trigger("d", "kept")
 		g.upload("d", "", "a", "new upstream: [a]")
 		g.succeedAll()
-		only := func(runID string) Selection { return Selection{DagID: "d", RunID: runID, TaskIDs: []string{"a"}} }
-		do(g, Clear{Selection: only("kept"), KeepVersion: true})
+		only := func(runID string) core.Selection {
+			return core.Selection{DagID: "d", RunID: runID, TaskIDs: []string{"a"}}
+		}
+		do(g, core.Clear{Selection: only("kept"), KeepVersion: true})
 		g.want("kept", "success: a=none old=success")
 		g.explains("kept", "a", "The run has ended")
-		do(g, Clear{Selection: only("r"), ResetRuns: true})
+		do(g, core.Clear{Selection: only("r"), ResetRuns: true})
 		g.want("r", "running: a=running new=none old=removed")
 		g.equal(g.launch("r", "a").Version, 2)
 	})
@@ -121,16 +124,16 @@ func TestWhatAClearSelects(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "", "s is_setup: true", "a upstream: [s]", "b upstream: [a]", "t is_teardown: true, upstream: [s, b]", "x")
 		for _, day := range []string{"2026-01-01", "2026-01-02", "2026-01-03"} {
-			do(g, Trigger{DagID: "d", RunID: day[8:], LogicalDate: new(at(day))})
+			do(g, core.Trigger{DagID: "d", RunID: day[8:], LogicalDate: new(at(day))})
 		}
 		g.failTask("02", "x")
 		g.succeedAll()
-		for want, clear := range map[string]Clear{
+		for want, clear := range map[string]core.Clear{
 			"02.x ":                {OnlyFailed: true},
-			"02.a 02.s 02.t ":      {Selection: Selection{RunID: "02", TaskIDs: []string{"a"}}},
-			"02.a 02.b 02.s 02.t ": {Selection: Selection{RunID: "02", TaskIDs: []string{"a"}, Downstream: true}},
-			"01.x 02.x ":           {Selection: Selection{RunID: "02", TaskIDs: []string{"x"}, Past: true}},
-			"02.x 03.x ":           {Selection: Selection{From: new(at("2026-01-02")), TaskIDs: []string{"x"}}},
+			"02.a 02.s 02.t ":      {Selection: core.Selection{RunID: "02", TaskIDs: []string{"a"}}},
+			"02.a 02.b 02.s 02.t ": {Selection: core.Selection{RunID: "02", TaskIDs: []string{"a"}, Downstream: true}},
+			"01.x 02.x ":           {Selection: core.Selection{RunID: "02", TaskIDs: []string{"x"}, Past: true}},
+			"02.x 03.x ":           {Selection: core.Selection{From: new(at("2026-01-02")), TaskIDs: []string{"x"}}},
 			"":                     {OnlyRunning: true},
 		} {
 			got := ""
@@ -148,16 +151,16 @@ func TestMarkingATaskStopsItAndResumesWhatFailedBelow(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", allHooks, "a retries: 3", "b upstream: [a]")
 		g.trigger("d", "r")
-		a := Selection{DagID: "d", RunID: "r", TaskIDs: []string{"a"}}
-		do(g, MarkTasks{Selection: a, State: models.Failed})
+		a := core.Selection{DagID: "d", RunID: "r", TaskIDs: []string{"a"}}
+		do(g, core.MarkTasks{Selection: a, State: models.Failed})
 		g.want("r", "failed: a=failed b=upstream_failed")
 		g.equal(g.launch("r", "a").stopped, "the task was marked failed")
-		g.equal(do(g, PoolUsage{})["default_pool"].Running, 1)
-		do(g, MarkTasks{Selection: a, State: models.Success})
+		g.equal(g.usage("default_pool").Running, 1)
+		do(g, core.MarkTasks{Selection: a, State: models.Success})
 		g.want("r", "running: a=success b=running")
 		g.succeedAll()
 		g.equal(g.announced(), "task.failed(a#1) dag_run.failed task.succeeded(b#1) dag_run.succeeded")
-		g.equal(do(g, PoolUsage{})["default_pool"].Running, 0)
+		g.equal(g.usage("default_pool").Running, 0)
 	})
 }
 
@@ -167,16 +170,16 @@ func TestCancelLetsTeardownsRunUnlessRepeated(t *testing.T) {
 		for _, id := range []string{"once", "twice"} {
 			g.trigger("d", id)
 			g.succeed(id, "s")
-			do(g, CancelRun{RunKey{"d", id}})
+			do(g, core.CancelRun{core.RunKey{"d", id}})
 			g.want(id, "running: a=failed b=skipped s=success t=none")
 			g.failTask(id, "a")
 			g.want(id, "running: a=failed b=skipped s=success t=running")
 		}
-		do(g, CancelRun{RunKey{"d", "twice"}})
+		do(g, core.CancelRun{core.RunKey{"d", "twice"}})
 		g.want("twice", "failed: a=failed b=skipped s=success t=failed")
 		g.succeed("once", "t")
 		g.want("once", "failed: a=failed b=skipped s=success t=success")
-		refused(g, CancelRun{RunKey{"d", "once"}}, models.ErrConflict, "already ended")
+		refused(g, core.CancelRun{core.RunKey{"d", "once"}}, models.ErrConflict, "already ended")
 	})
 }
 
@@ -196,13 +199,13 @@ func TestDeletingARunOrADAG(t *testing.T) {
 		g.upload("d", "", "a")
 		g.trigger("d", "first")
 		g.trigger("d", "second")
-		refused(g, DeleteDAG{"d"}, models.ErrConflict, `cancel run "first"`)
-		do(g, DeleteRun{RunKey{"d", "first"}})
+		refused(g, core.DeleteDAG{"d"}, models.ErrConflict, `cancel run "first"`)
+		do(g, core.DeleteRun{core.RunKey{"d", "first"}})
 		g.want("second", "running: a=scheduled")
 		g.failTask("first", "a")
 		g.succeed("second", "a")
-		do(g, DeleteDAG{"d"})
-		g.equal(len(rows[models.Attempt](g, "id", ""))+len(g.loop.dags)+len(g.loop.attempts), 0)
+		do(g, core.DeleteDAG{"d"})
+		g.equal(len(rows[models.Attempt](g, "id", ""))+g.loop.core.Size().DAGs+g.loop.core.Size().Attempts, 0)
 	})
 }
 
@@ -221,10 +224,10 @@ func TestMappingOverAnXCom(t *testing.T) {
 		first := g.launch("r", "each[2]")
 		g.equal(first.ExpandedCount, 3)
 		g.succeedAll()
-		do(g, Clear{Selection: Selection{DagID: "d", RunID: "r", TaskIDs: []string{"each"}, MapIndexes: []int{1}}, ResetRuns: true})
+		do(g, core.Clear{Selection: core.Selection{DagID: "d", RunID: "r", TaskIDs: []string{"each"}, MapIndexes: []int{1}}, ResetRuns: true})
 		g.want("r", "running: each[0]=success each[1]=running each[2]=success list=success sum=success")
 		g.succeedAll()
-		do(g, Clear{Selection: Selection{DagID: "d", RunID: "r"}, ResetRuns: true})
+		do(g, core.Clear{Selection: core.Selection{DagID: "d", RunID: "r"}, ResetRuns: true})
 		g.succeed("r", "list", "[1]")
 		g.want("r", "running: each[0]=running each[1]=removed each[2]=removed list=success sum=none")
 		again := g.launch("r", "each[0]")
@@ -249,7 +252,7 @@ func TestAWaitHoldsNoSlotAndIsWokenByWhatItWatches(t *testing.T) {
 		g.succeed("o", "a")
 		second := g.launch("w", "sensor")
 		g.equal([]any{second.AttemptID, second.Round, second.TryNumber, string(second.Memo)}, []any{first.AttemptID, 2, 1, "7"})
-		g.equal(len(g.loop.watchers), 0)
+		g.equal(g.loop.core.Size().Watches, 0)
 	})
 }
 
@@ -258,12 +261,12 @@ func TestATaskTriggersOnceUntilItIsCleared(t *testing.T) {
 		g.upload("parent", "", "a retries: 1, retry_delay: 0")
 		g.upload("child", "", "x operator: empty")
 		g.trigger("parent", "r")
-		ask := func(request protocol.TriggerRequest) TriggerFromTask {
+		ask := func(request protocol.TriggerRequest) core.TriggerFromTask {
 			request.DagID = "child"
-			return TriggerFromTask{Ref: g.launch("r", "a").Ref, Request: request}
+			return core.TriggerFromTask{Ref: g.launch("r", "a").Ref, Request: request}
 		}
 		restart := func() {
-			do(g, Clear{Selection: Selection{DagID: "parent"}})
+			do(g, core.Clear{Selection: core.Selection{DagID: "parent"}})
 			g.failTask("r", "a")
 		}
 		first := do(g, ask(protocol.TriggerRequest{}))
@@ -279,7 +282,7 @@ func TestATaskTriggersOnceUntilItIsCleared(t *testing.T) {
 		do(g, ask(protocol.TriggerRequest{}))
 		g.equal(len(rows[models.Run](g, "id", "dag_id = 'child'")), 2)
 
-		keyed := Trigger{DagID: "child", IdempotencyKey: "a client's", RequestHash: "its body"}
+		keyed := core.Trigger{DagID: "child", IdempotencyKey: "a client's", RequestHash: "its body"}
 		theirs := do(g, keyed).Run
 		restart()
 		do(g, ask(protocol.TriggerRequest{RunID: theirs.RunID, Reset: true}))
@@ -302,15 +305,15 @@ func TestDatasetEventsStartOneRunEach(t *testing.T) {
 		g.crash()
 		g.equal(consumed(), []int{})
 		for _, uri := range []string{"s3://c", "s3://a", "s3://a", "s3://b"} {
-			do(g, AddDatasetEvent{URI: uri})
+			do(g, core.AddDatasetEvent{URI: uri})
 		}
 		g.equal(consumed(), []int{2})
 		g.succeedAll()
 		g.equal(consumed(), []int{2, 3})
-		do(g, AddDatasetEvent{URI: "s3://a"})
-		g.equal(do(g, DeleteQueuedEvents{URI: "s3://b"}), 0)
-		g.equal(do(g, DeleteQueuedEvents{DagIDs: []string{"consumer"}}), 1)
-		refused(g, AddDatasetEvent{URI: "s3://nobody"}, models.ErrNotFound, "no DAG names")
+		do(g, core.AddDatasetEvent{URI: "s3://a"})
+		g.equal(do(g, core.DeleteQueuedEvents{URI: "s3://b"}), 0)
+		g.equal(do(g, core.DeleteQueuedEvents{DagIDs: []string{"consumer"}}), 1)
+		refused(g, core.AddDatasetEvent{URI: "s3://nobody"}, models.ErrNotFound, "no DAG names")
 	})
 }
 
@@ -320,7 +323,7 @@ func TestADatasetRunCoversTheIntervalsOfItsProducers(t *testing.T) {
 		g.upload("consumer", "schedule: {datasets: [s3://a]}", "x")
 		g.succeedAll()
 		g.pass(time.Minute)
-		event := do(g, AddDatasetEvent{URI: "s3://a"})
+		event := do(g, core.AddDatasetEvent{URI: "s3://a"})
 		produced, runs := rows[models.Run](g, "id", "dag_id = 'daily'")[0], rows[models.Run](g, "id", "dag_id = 'consumer'")
 		g.equal(len(runs), 2)
 		g.equal(runs[0].DataIntervalStart, produced.DataIntervalStart)
@@ -334,7 +337,7 @@ func TestATaskKeepsItsTriesWhenVersionsMapAndUnmapIt(t *testing.T) {
 	story(t, func(g *rig) {
 		rerun := func(tasks ...string) {
 			g.upload("d", "", append(tasks, "list")...)
-			do(g, Clear{Selection: Selection{DagID: "d"}, ResetRuns: true})
+			do(g, core.Clear{Selection: core.Selection{DagID: "d"}, ResetRuns: true})
 			g.succeed("r", "list", "[1]")
 			g.succeedAll()
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // history is a seeded sequence of triggers, cancels, clears, marks, uploads and results. Its DAGs have no branch, its
@@ -45,16 +46,16 @@ func TestAGreenRunHasDoneItsWorkAndADryRunTellsTheTruth(t *testing.T) {
 }
 
 func (h *history) step() {
-	key := RunKey{"d", h.runIDs[len(h.runIDs)-1-h.IntN(min(len(h.runIDs), 3))]}
+	key := core.RunKey{"d", h.runIDs[len(h.runIDs)-1-h.IntN(min(len(h.runIDs), 3))]}
 	switch h.IntN(24) {
 	case 0:
 		h.triggerOne()
 	case 1, 2:
-		_, _ = try(h.rig, CancelRun{key}) // It is refused if the run has ended.
+		_, _ = try(h.rig, core.CancelRun{key}) // It is refused if the run has ended.
 	case 3, 4, 5:
-		h.clear(Clear{Selection: h.selection(key), OnlyFailed: h.IntN(2) == 0, KeepVersion: h.IntN(3) == 0, ResetRuns: true})
+		h.clear(core.Clear{Selection: h.selection(key), OnlyFailed: h.IntN(2) == 0, KeepVersion: h.IntN(3) == 0, ResetRuns: true})
 	case 6, 7:
-		h.mark(MarkTasks{Selection: h.selection(key), State: []models.State{models.Success, models.Failed}[h.IntN(2)]})
+		h.mark(core.MarkTasks{Selection: h.selection(key), State: []models.State{models.Success, models.Failed}[h.IntN(2)]})
 	case 8:
 		h.markRun(key, []models.State{models.Success, models.Failed, models.Queued}[h.IntN(3)])
 	case 9:
@@ -109,7 +110,7 @@ func (h *history) upload() {
 	if hasSetup {
 		tasks = append(tasks, "setup is_setup: true", "teardown is_teardown: true, upstream: [setup, "+ids[len(ids)-1]+"]")
 	}
-	upload := Upload{Bundle: "default", DAGs: []UploadedDAG{h.compile(document("d", fields, tasks...))}, DryRun: true}
+	upload := core.Upload{Bundle: "default", DAGs: []core.UploadedDAG{h.compile(document("d", fields, tasks...))}, DryRun: true}
 	foretold := do(h.rig, upload).DAGs[0]
 	upload.DryRun = false
 	done := do(h.rig, upload).DAGs[0]
@@ -117,8 +118,8 @@ func (h *history) upload() {
 	h.equal(rows[models.DAG](h.rig, "dag_id", "")[0].Version, foretold.Version)
 }
 
-func (h *history) selection(key RunKey) Selection {
-	s := Selection{DagID: "d", RunID: key.RunID, Downstream: h.IntN(2) == 0, Upstream: h.IntN(5) == 0, Past: h.IntN(5) == 0}
+func (h *history) selection(key core.RunKey) core.Selection {
+	s := core.Selection{DagID: "d", RunID: key.RunID, Downstream: h.IntN(2) == 0, Upstream: h.IntN(5) == 0, Past: h.IntN(5) == 0}
 	if h.IntN(4) > 0 {
 		s.TaskIDs = []string{fmt.Sprint("t", h.IntN(6))}
 	}
@@ -141,15 +142,15 @@ func (h *history) instances() map[string]models.TaskInstance {
 	return found
 }
 
-func (h *history) clear(command Clear) {
-	h.compareWithDryRun("", func(dry bool) ([]Affected, error) {
+func (h *history) clear(command core.Clear) {
+	h.compareWithDryRun("", func(dry bool) ([]core.Affected, error) {
 		command.DryRun = dry
 		return try(h.rig, command)
 	})
 }
 
-func (h *history) mark(command MarkTasks) {
-	h.compareWithDryRun(command.State, func(dry bool) ([]Affected, error) {
+func (h *history) mark(command core.MarkTasks) {
+	h.compareWithDryRun(command.State, func(dry bool) ([]core.Affected, error) {
 		command.DryRun = dry
 		return try(h.rig, command)
 	})
@@ -157,40 +158,40 @@ func (h *history) mark(command MarkTasks) {
 
 // compareWithDryRun holds a dry run to what the real call changes in the database. The DAG is paused meanwhile, so that
 // the tasks which the change lets start are not taken for part of it.
-func (h *history) compareWithDryRun(markAs models.State, send func(dry bool) ([]Affected, error)) {
-	do(h.rig, SetPaused{[]string{"d"}, true})
+func (h *history) compareWithDryRun(markAs models.State, send func(dry bool) ([]core.Affected, error)) {
+	do(h.rig, core.SetPaused{[]string{"d"}, true})
 	before := h.instances()
 	foretold, dryErr := send(true)
 	h.equal(h.states(h.instances()), h.states(before))
 	answered, err := send(false)
 	h.equal([]any{answered, err}, []any{foretold, dryErr})
 
-	listed := map[string]Action{}
+	listed := map[string]core.Action{}
 	for _, a := range foretold {
 		listed[a.RunID+"."+name(a.TaskID, a.MapIndex)] = a.Action
 	}
-	changed := map[string]Action{}
+	changed := map[string]core.Action{}
 	for id, after := range h.instances() {
 		earlier, existed := before[id]
 		wasThere, isThere := existed && earlier.State != models.Removed, after.State != models.Removed
 		switch {
 		case isThere && !wasThere:
-			changed[id] = Added
+			changed[id] = core.Added
 		case wasThere && !isThere:
-			changed[id] = Removed
+			changed[id] = core.Removed
 		case after.Clears != earlier.Clears:
-			changed[id] = Cleared
+			changed[id] = core.Cleared
 		case earlier.State == models.Scheduled && after.State == models.None: // It waits as before, for its rule to be judged again.
 		case after.State != earlier.State:
 			h.equal(after.State, markAs)
-			changed[id] = Marked
+			changed[id] = core.Marked
 		}
 		if action, ok := changed[id]; ok {
-			h.excused[id] = action == Marked
+			h.excused[id] = action == core.Marked
 		}
 	}
 	h.equal(changed, listed)
-	do(h.rig, SetPaused{[]string{"d"}, false})
+	do(h.rig, core.SetPaused{[]string{"d"}, false})
 }
 
 func (h *history) states(instances map[string]models.TaskInstance) map[string]string {
@@ -201,8 +202,8 @@ func (h *history) states(instances map[string]models.TaskInstance) map[string]st
 	return states
 }
 
-func (h *history) markRun(key RunKey, state models.State) {
-	do(h.rig, MarkRun{key, state})
+func (h *history) markRun(key core.RunKey, state models.State) {
+	do(h.rig, core.MarkRun{key, state})
 	for id, i := range h.instances() {
 		if state == models.Success && strings.HasPrefix(id, key.RunID+".") && i.State.Final() {
 			h.excused[id] = true
@@ -246,7 +247,7 @@ func (h *history) finishByDefaultClears() {
 	finishAll := func() {
 		for range 50 {
 			h.succeedAll()
-			if len(h.loop.runs) == 0 {
+			if h.loop.core.Size().Runs == 0 {
 				return
 			}
 			h.pass(5 * time.Minute)
@@ -254,7 +255,7 @@ func (h *history) finishByDefaultClears() {
 		h.t.Fatal("the runs never end")
 	}
 	finishAll()
-	h.clear(Clear{Selection: Selection{DagID: "d"}, OnlyFailed: true, ResetRuns: true, KeepVersion: true})
+	h.clear(core.Clear{Selection: core.Selection{DagID: "d"}, OnlyFailed: true, ResetRuns: true, KeepVersion: true})
 	finishAll()
 	h.checkGreenRuns()
 	for id, i := range h.instances() {

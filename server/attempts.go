@@ -16,6 +16,7 @@ import (
 	"github.com/baram-dev/baram/internal/remote"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // hasAttemptToken reports whether a request carries the token of the very launch that its path names.
@@ -27,7 +28,7 @@ func (s *Server) hasAttemptToken(c echo.Context) bool {
 // ClaimAttempt gives an offered launch to the first runner that asks.
 func (s *Server) ClaimAttempt(ctx context.Context, r api.ClaimAttemptRequestObject) (api.ClaimAttemptResponseObject, error) {
 	ref := protocol.Ref{AttemptID: r.AttemptID, Round: r.Round}
-	assignment, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.Claim{Ref: ref, ID: r.Body.ClaimID, Runner: r.Body.Runner})
+	assignment, err := scheduler.Do(ctx, s.cfg.Scheduler, core.Claim{Ref: ref, ID: r.Body.ClaimID, Runner: r.Body.Runner})
 	if err != nil {
 		return nil, refuseRunner(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 const defaultBackfillRuns = 10
@@ -48,7 +49,7 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 	if err != nil {
 		return nil, err
 	}
-	plan, err := scheduler.Do(unlessDry(ctx, val(b.DryRun)), s.cfg.Scheduler, scheduler.CreateBackfill{DryRun: val(b.DryRun), Backfill: models.Backfill{
+	plan, err := scheduler.Do(unlessDry(ctx, val(b.DryRun)), s.cfg.Scheduler, core.CreateBackfill{DryRun: val(b.DryRun), Backfill: models.Backfill{
 		DagID: b.DagID, FromDate: b.FromDate.Time, ToDate: b.ToDate.Time, Reprocess: string(valOr(b.ReprocessBehavior, models.ReprocessNone)),
 		MaxActiveRuns: valOr(b.MaxActiveRuns, defaultBackfillRuns), Backwards: val(b.RunBackwards), Conf: string(objectOf(conf)), CreatedBy: callerName(ctx),
 	}})
@@ -56,13 +57,13 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 		return nil, err
 	}
 	if val(b.DryRun) {
-		return api.PostBackfill200JSONResponse{TotalEntries: plan.Total, Runs: each(plan.Runs, func(run scheduler.PlannedRun) api.BackfillPlanItem {
+		return api.PostBackfill200JSONResponse{TotalEntries: plan.Total, Runs: each(plan.Runs, func(run core.PlannedRun) api.BackfillPlanItem {
 			return api.BackfillPlanItem{
 				LogicalDate: api.At(run.LogicalDate), Action: api.BackfillPlanItemAction(run.Action), State: api.DagState(run.State),
 			}
 		})}, nil
 	}
-	backfills, err := s.backfillsOf(ctx, plan.Backfill)
+	backfills, err := s.backfillsOf(ctx, *plan.Backfill)
 	return api.PostBackfill201JSONResponse(backfills[0]), err
 }
 
@@ -90,7 +91,7 @@ func (s *Server) setBackfillState(ctx context.Context, id int64, state string) (
 		return api.Backfill{}, err
 	}
 	models.AuditOf(ctx).Entry.DagID = &row.DagID // The request does not name it.
-	if row, err = scheduler.Do(ctx, s.cfg.Scheduler, scheduler.SetBackfillState{ID: id, State: state}); err != nil {
+	if row, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetBackfillState{ID: id, State: state}); err != nil {
 		return api.Backfill{}, err
 	}
 	backfills, err := s.backfillsOf(ctx, row)

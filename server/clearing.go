@@ -7,13 +7,14 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // PostClearTaskInstances clears task instances so that they run again.
 func (s *Server) PostClearTaskInstances(ctx context.Context, r api.PostClearTaskInstancesRequestObject) (api.PostClearTaskInstancesResponseObject, error) {
 	b := r.Body
-	command := scheduler.Clear{
-		Selection: scheduler.Selection{
+	command := core.Clear{
+		Selection: core.Selection{
 			DagID: r.DagID, RunID: val(b.DagRunID), From: b.StartDate.Std(), To: b.EndDate.Std(), Past: val(b.IncludePast), Future: val(b.IncludeFuture),
 			TaskIDs: val(b.TaskIds), MapIndexes: val(b.MapIndexes), Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
 		},
@@ -39,8 +40,8 @@ func (s *Server) PostClearTaskInstances(ctx context.Context, r api.PostClearTask
 
 // ClearDagRun clears a whole run.
 func (s *Server) ClearDagRun(ctx context.Context, r api.ClearDagRunRequestObject) (api.ClearDagRunResponseObject, error) {
-	command := scheduler.Clear{
-		Selection: scheduler.Selection{DagID: r.DagID, RunID: r.DagRunID},
+	command := core.Clear{
+		Selection: core.Selection{DagID: r.DagID, RunID: r.DagRunID},
 		ResetRuns: true, KeepVersion: !valOr(r.Body.RunOnLatestVersion, true), DryRun: valOr(r.Body.DryRun, true),
 	}
 	affected, err := scheduler.Do(unlessDry(ctx, command.DryRun), s.cfg.Scheduler, command)
@@ -71,8 +72,8 @@ func (s *Server) PostSetTaskInstancesState(ctx context.Context, r api.PostSetTas
 		return nil, err
 	}
 	dry := valOr(b.DryRun, true)
-	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, scheduler.MarkTasks{
-		Selection: scheduler.Selection{
+	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, core.MarkTasks{
+		Selection: core.Selection{
 			DagID: r.DagID, RunID: run.RunID, Past: val(b.IncludePast), Future: val(b.IncludeFuture),
 			TaskIDs: []string{b.TaskID}, Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
 		},
@@ -99,8 +100,8 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 		return api.TaskInstanceReference{}, err
 	}
 	dry := valOr(b.DryRun, true)
-	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, scheduler.MarkTasks{
-		Selection: scheduler.Selection{DagID: key.dagID, RunID: key.runID, TaskIDs: []string{key.taskID}, MapIndexes: []int{key.mapIndex}},
+	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, core.MarkTasks{
+		Selection: core.Selection{DagID: key.dagID, RunID: key.runID, TaskIDs: []string{key.taskID}, MapIndexes: []int{key.mapIndex}},
 		State:     models.State(b.NewState), DryRun: dry,
 	})
 	reference := api.TaskInstanceReference{
@@ -109,7 +110,7 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 	}
 	cleared := []api.ClearedTaskInstance{}
 	for _, a := range affected {
-		if a.Action == scheduler.Marked {
+		if a.Action == core.Marked {
 			reference.Action = new(api.TaskInstanceActionMark)
 		} else {
 			cleared = append(cleared, api.ClearedTaskInstance{TaskID: a.TaskID, MapIndex: a.MapIndex})
@@ -127,8 +128,8 @@ func unlessDry(ctx context.Context, dry bool) context.Context {
 	return ctx
 }
 
-func referencesOf(dagID string, affected []scheduler.Affected) api.TaskInstanceReferenceCollection {
-	return api.TaskInstanceReferenceCollection{TaskInstances: each(affected, func(a scheduler.Affected) api.TaskInstanceReference {
+func referencesOf(dagID string, affected []core.Affected) api.TaskInstanceReferenceCollection {
+	return api.TaskInstanceReferenceCollection{TaskInstances: each(affected, func(a core.Affected) api.TaskInstanceReference {
 		return api.TaskInstanceReference{
 			DagID: dagID, DagRunID: a.RunID, TaskID: a.TaskID, MapIndex: a.MapIndex, ExecutionDate: api.At(a.LogicalDate),
 			TryNumber: &a.TryNumber, Action: new(api.TaskInstanceAction(a.Action)),

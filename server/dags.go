@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // GetDags lists DAGs.
@@ -84,14 +85,14 @@ func (s *Server) PatchDags(ctx context.Context, r api.PatchDagsRequestObject) (a
 func (s *Server) setPaused(ctx context.Context, mask *[]string, paused bool, dagIDs ...string) error {
 	_, err := patchedFields(ctx, mask) // The body has only is_paused, so this refuses any other name.
 	if err == nil && len(dagIDs) > 0 {
-		_, err = scheduler.Do(ctx, s.cfg.Scheduler, scheduler.SetPaused{DagIDs: dagIDs, Paused: paused})
+		_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetPaused{DagIDs: dagIDs, Paused: paused})
 	}
 	return err
 }
 
 // DeleteDag deletes a DAG and all its history.
 func (s *Server) DeleteDag(ctx context.Context, r api.DeleteDagRequestObject) (api.DeleteDagResponseObject, error) {
-	_, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.DeleteDAG{DagID: r.DagID})
+	_, err := scheduler.Do(ctx, s.cfg.Scheduler, core.DeleteDAG{DagID: r.DagID})
 	return api.DeleteDag204Response{}, err
 }
 

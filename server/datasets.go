@@ -8,6 +8,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // GetDatasets lists datasets.
@@ -85,11 +86,11 @@ func (s *Server) CreateDatasetEvent(ctx context.Context, r api.CreateDatasetEven
 	_ = json.Unmarshal(objectOf(sent), &extra)
 	extra["from_rest_api"] = json.RawMessage("true") // as Airflow does
 	encoded, _ := json.Marshal(extra)
-	event, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.AddDatasetEvent{URI: r.Body.DatasetURI, Extra: string(encoded)})
+	event, err := scheduler.Do(ctx, s.cfg.Scheduler, core.AddDatasetEvent{URI: r.Body.DatasetURI, Extra: string(encoded)})
 	if err != nil {
 		return nil, err
 	}
-	events, err := s.datasetEventsOf(ctx, models.DatasetEventView{DatasetEvent: event, URI: r.Body.DatasetURI})
+	events, err := s.datasetEventsOf(ctx, models.DatasetEventView{DatasetEvent: *event, URI: r.Body.DatasetURI})
 	return api.CreateDatasetEvent200JSONResponse(events[0]), err
 }
 

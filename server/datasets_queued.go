@@ -7,6 +7,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // GetDatasetQueuedEvents lists the queued events of a dataset.
@@ -60,7 +61,7 @@ func (s *Server) queuedEvents(ctx context.Context, dagID, uri *string, before *a
 func (s *Server) dropQueuedEvents(ctx context.Context, dagID, uri *string, before *api.Time) error {
 	events, err := s.queuedEvents(ctx, dagID, uri, before)
 	if err == nil {
-		_, err = scheduler.Do(ctx, s.cfg.Scheduler, scheduler.DeleteQueuedEvents{
+		_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.DeleteQueuedEvents{
 			DagIDs: distinct(each(events, func(e api.QueuedEvent) string { return e.DagID })), URI: val(uri), Before: before.Std(),
 		})
 	}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // GetEvents streams changes of state.
 func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (api.GetEventsResponseObject, error) {
 	hub, p := s.cfg.Hub, r.Params
-	wanted := func(e scheduler.Event) bool {
+	wanted := func(e core.Event) bool {
 		return valOr(p.DagID, e.DagID) == e.DagID && valOr(p.DagRunID, e.RunID) == e.RunID &&
 			(p.Type == nil || slices.Contains(*p.Type, kindOf(e))) && mayAccessDAG(ctx, e.DagID)
 	}
@@ -48,7 +48,7 @@ func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (a
 	}), nil
 }
 
-func eventOf(e scheduler.Event) api.Event {
+func eventOf(e core.Event) api.Event {
 	out := api.Event{Type: kindOf(e), Timestamp: api.At(e.At), DagID: e.DagID, DagRunID: orNull(e.RunID), TaskID: orNull(e.TaskID)}
 	if e.State != string(models.None) {
 		out.State = &e.State
@@ -59,7 +59,7 @@ func eventOf(e scheduler.Event) api.Event {
 	return out
 }
 
-func kindOf(e scheduler.Event) api.EventType {
+func kindOf(e core.Event) api.EventType {
 	switch {
 	case e.TaskID != "":
 		return api.EventTypeTaskInstance

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // hubEvents is how far behind a reader may fall, or how much a reconnecting one may have missed, before it is reset.
@@ -23,7 +24,7 @@ type Hub struct {
 	close  func()
 
 	mu       sync.Mutex
-	ring     []scheduler.Event // event n is at n % hubEvents
+	ring     []core.Event // event n is at n % hubEvents
 	next     uint64
 	grown    chan struct{} // closed and replaced when next grows
 	watchers map[subject]map[chan struct{}]struct{}
@@ -107,7 +108,7 @@ func (h *Hub) resume(id string) (place uint64, known bool) {
 
 // read returns some events from a place on, and the place of the first. That is the present, later than the place asked
 // for, if the ring has moved past it. When there are no events, more is closed as soon as there are.
-func (h *Hub) read(place uint64) (events []scheduler.Event, first uint64, more <-chan struct{}) {
+func (h *Hub) read(place uint64) (events []core.Event, first uint64, more <-chan struct{}) {
 	const batch = 256 // bounds how long the lock keeps the scheduler waiting
 	h.mu.Lock()
 	defer h.mu.Unlock()

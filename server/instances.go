@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // instanceKey names a task instance.
@@ -149,11 +150,11 @@ func (s *Server) GetMappedTaskInstanceDependencies(ctx context.Context, r api.Ge
 
 func (s *Server) explain(ctx context.Context, key instanceKey) ([]api.TaskFailedDependency, error) {
 	row, err := s.findInstance(ctx, key)
-	var reasons []scheduler.Reason
+	var reasons []core.Reason
 	if err == nil && !row.State.Final() {
-		reasons, err = scheduler.Do(ctx, s.cfg.Scheduler, scheduler.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex})
+		reasons, err = scheduler.Do(ctx, s.cfg.Scheduler, core.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex})
 	}
-	return each(reasons, func(r scheduler.Reason) api.TaskFailedDependency {
+	return each(reasons, func(r core.Reason) api.TaskFailedDependency {
 		return api.TaskFailedDependency{Name: r.Name, Reason: r.Text}
 	}), err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // GetPools lists pools.
@@ -37,7 +38,7 @@ func (s *Server) PostPool(ctx context.Context, r api.PostPoolRequestObject) (api
 	if b.Name == nil || b.Slots == nil {
 		return nil, errPoolIncomplete
 	}
-	row, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.CreatePool{
+	row, err := scheduler.Do(ctx, s.cfg.Scheduler, core.CreatePool{
 		Pool: models.Pool{Name: *b.Name, Slots: *b.Slots, Description: b.Description, IncludeDeferred: val(b.IncludeDeferred)},
 	})
 	if err != nil {
@@ -57,7 +58,7 @@ func (s *Server) PatchPool(ctx context.Context, r api.PatchPoolRequestObject) (a
 	if len(commaList(val(r.Params.UpdateMask)...)) == 0 && (b.Name == nil || b.Slots == nil) {
 		return nil, errPoolIncomplete
 	}
-	command := scheduler.UpdatePool{Name: r.PoolName, SetDescription: fields["description"], Description: b.Description}
+	command := core.UpdatePool{Name: r.PoolName, SetDescription: fields["description"], Description: b.Description}
 	if fields["name"] {
 		command.NewName = b.Name
 	}
@@ -77,13 +78,13 @@ func (s *Server) PatchPool(ctx context.Context, r api.PatchPoolRequestObject) (a
 
 // DeletePool deletes a pool.
 func (s *Server) DeletePool(ctx context.Context, r api.DeletePoolRequestObject) (api.DeletePoolResponseObject, error) {
-	_, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.DeletePool{Name: r.PoolName})
+	_, err := scheduler.Do(ctx, s.cfg.Scheduler, core.DeletePool{Name: r.PoolName})
 	return api.DeletePool204Response{}, err
 }
 
 // poolsOf returns one pool for each row, even with an error.
 func (s *Server) poolsOf(ctx context.Context, rows ...models.Pool) ([]api.Pool, error) {
-	usage, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.PoolUsage{})
+	usage, err := models.ReadPoolUsage(s.cfg.Store.Read(ctx))
 	return each(rows, func(row models.Pool) api.Pool {
 		used := usage[row.Name]
 		out := api.Pool{

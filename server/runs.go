@@ -10,6 +10,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // GetDagRuns lists runs.
@@ -82,7 +83,7 @@ func (s *Server) GetDagRun(ctx context.Context, r api.GetDagRunRequestObject) (a
 
 // UpdateDagRunState marks a run.
 func (s *Server) UpdateDagRunState(ctx context.Context, r api.UpdateDagRunStateRequestObject) (api.UpdateDagRunStateResponseObject, error) {
-	run, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.MarkRun{RunKey: runKey(r.DagID, r.DagRunID), State: models.State(r.Body.State)})
+	run, err := scheduler.Do(ctx, s.cfg.Scheduler, core.MarkRun{RunKey: runKey(r.DagID, r.DagRunID), State: models.State(r.Body.State)})
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +93,7 @@ func (s *Server) UpdateDagRunState(ctx context.Context, r api.UpdateDagRunStateR
 
 // CancelDagRun stops a run's tasks and fails it.
 func (s *Server) CancelDagRun(ctx context.Context, r api.CancelDagRunRequestObject) (api.CancelDagRunResponseObject, error) {
-	run, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.CancelRun{RunKey: runKey(r.DagID, r.DagRunID)})
+	run, err := scheduler.Do(ctx, s.cfg.Scheduler, core.CancelRun{RunKey: runKey(r.DagID, r.DagRunID)})
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func (s *Server) CancelDagRun(ctx context.Context, r api.CancelDagRunRequestObje
 
 // DeleteDagRun stops a run's tasks and deletes it.
 func (s *Server) DeleteDagRun(ctx context.Context, r api.DeleteDagRunRequestObject) (api.DeleteDagRunResponseObject, error) {
-	_, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.DeleteRun{RunKey: runKey(r.DagID, r.DagRunID)})
+	_, err := scheduler.Do(ctx, s.cfg.Scheduler, core.DeleteRun{RunKey: runKey(r.DagID, r.DagRunID)})
 	return api.DeleteDagRun204Response{}, err
 }
 
@@ -119,8 +120,8 @@ func (s *Server) SetDagRunNote(ctx context.Context, r api.SetDagRunNoteRequestOb
 	return api.SetDagRunNote200JSONResponse(out), err
 }
 
-func runKey(dagID, runID string) scheduler.RunKey {
-	return scheduler.RunKey{DagID: dagID, RunID: runID}
+func runKey(dagID, runID string) core.RunKey {
+	return core.RunKey{DagID: dagID, RunID: runID}
 }
 
 func (s *Server) run(ctx context.Context, dagID, runID string) (api.DAGRun, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 func TestReadingALongLog(t *testing.T) {
@@ -95,7 +96,7 @@ func TestAReaderThatMissedEventsIsReset(t *testing.T) {
 	t.Parallel()
 	h := startServer(t, testdb.SQLite(t))
 	announce := func(count int) {
-		h.cfg.Hub.Publish(scheduler.Changes{Events: each(make([]int, count), func(int) scheduler.Event { return scheduler.Event{DagID: "d", State: "active"} })})
+		h.cfg.Hub.Publish(scheduler.Changes{Events: each(make([]int, count), func(int) core.Event { return core.Event{DagID: "d", State: "active"} })})
 	}
 	unread := h.listen("/events")
 	announce(1)

@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 const (
@@ -41,12 +42,12 @@ func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) 
 	return api.PostDagRun200JSONResponse(out), err
 }
 
-func (s *Server) triggerOf(dagID string, b api.TriggerDAGRun) (scheduler.Trigger, error) {
+func (s *Server) triggerOf(dagID string, b api.TriggerDAGRun) (core.Trigger, error) {
 	if b.LogicalDate != nil && b.ExecutionDate != nil && !b.LogicalDate.Equal(b.ExecutionDate.Time) {
-		return scheduler.Trigger{}, refuse(http.StatusBadRequest, "logical_date and execution_date are two names for one date, and they differ; send one")
+		return core.Trigger{}, refuse(http.StatusBadRequest, "logical_date and execution_date are two names for one date, and they differ; send one")
 	}
 	conf, err := s.confOf("conf", b.Conf)
-	return scheduler.Trigger{
+	return core.Trigger{
 		DagID: dagID, RunID: val(b.DagRunID), LogicalDate: cmp.Or(b.LogicalDate, b.ExecutionDate).Std(),
 		IntervalStart: b.DataIntervalStart.Std(), IntervalEnd: b.DataIntervalEnd.Std(), Conf: conf, Note: orNull(val(b.Note)),
 	}, err

@@ -15,7 +15,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/timetable"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // UploadDags makes versions of all the DAGs among the files of a form, or of none.
@@ -117,7 +117,7 @@ func findingOf(p dag.Problem) api.Finding {
 func uploadResultOf(result *uploads.Result, dryRun bool) api.UploadResult {
 	return api.UploadResult{
 		Warnings: each(result.Warnings, findingOf), Deactivated: append([]string{}, result.Deactivated...), DryRun: dryRun,
-		Dags: each(result.DAGs, func(outcome scheduler.UploadOutcome) api.UploadedDAG {
+		Dags: each(result.DAGs, func(outcome core.UploadOutcome) api.UploadedDAG {
 			shown := uploadedDAGOf(outcome)
 			if dryRun {
 				shown.Diff, shown.CatchupRuns = new(result.Diffs[outcome.DagID]), &outcome.CatchupRuns
@@ -128,7 +128,7 @@ func uploadResultOf(result *uploads.Result, dryRun bool) api.UploadResult {
 	}
 }
 
-func uploadedDAGOf(outcome scheduler.UploadOutcome) api.UploadedDAG {
+func uploadedDAGOf(outcome core.UploadOutcome) api.UploadedDAG {
 	return api.UploadedDAG{DagID: outcome.DagID, Version: outcome.Version, Changed: outcome.Changed, IsPaused: outcome.Paused}
 }
 

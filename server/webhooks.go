@@ -10,6 +10,7 @@ import (
 	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 const announceTimeout = 30 * time.Second
@@ -133,7 +134,7 @@ func (s *Server) findDelivery(ctx context.Context, id string) (models.Delivery, 
 func (s *Server) announceOutbox(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(models.WithAudit(context.WithoutCancel(ctx), nil), announceTimeout)
 	defer cancel()
-	if _, err := scheduler.Do(ctx, s.cfg.Scheduler, scheduler.ReloadSubscriptions{}); err != nil {
+	if _, err := scheduler.Do(ctx, s.cfg.Scheduler, core.ReloadSubscriptions{}); err != nil {
 		s.cfg.Logger.Warn("the scheduler has not heard of a change to the webhooks", "error", err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/baram-dev/baram/internal/secrets"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // Backend answers runners from the store, and passes on to the scheduler what that must decide.
@@ -47,19 +48,19 @@ func translated[T any](value T, err error) (T, error) { return value, translate(
 
 // Heartbeat keeps an attempt alive.
 func (b *Backend) Heartbeat(ctx context.Context, ref protocol.Ref, progress *protocol.Progress) error {
-	_, err := scheduler.Do(ctx, b.Scheduler, scheduler.Heartbeat{Ref: ref, Progress: progress})
+	_, err := scheduler.Do(ctx, b.Scheduler, core.Heartbeat{Ref: ref, Progress: progress})
 	return translate(err)
 }
 
 // Finish records how a launch ended.
 func (b *Backend) Finish(ctx context.Context, ref protocol.Ref, result protocol.Result) error {
-	_, err := scheduler.Do(ctx, b.Scheduler, scheduler.Finish{Ref: ref, Result: result})
+	_, err := scheduler.Do(ctx, b.Scheduler, core.Finish{Ref: ref, Result: result})
 	return translate(err)
 }
 
 // TriggerRun starts a run of another DAG.
 func (b *Backend) TriggerRun(ctx context.Context, ref protocol.Ref, request protocol.TriggerRequest) (protocol.Run, error) {
-	return translated(scheduler.Do(ctx, b.Scheduler, scheduler.TriggerFromTask{Ref: ref, Request: request}))
+	return translated(scheduler.Do(ctx, b.Scheduler, core.TriggerFromTask{Ref: ref, Request: request}))
 }
 
 // AppendLog stores output, also of an attempt that has been told to stop and has yet to report.

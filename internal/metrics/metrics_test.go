@@ -17,6 +17,7 @@ import (
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // scrape returns the value of each series.
@@ -65,7 +66,7 @@ func TestGaugesShowTheWork(t *testing.T) {
 			t.Fatal(err)
 		}
 		m := New()
-		m.Observe(scheduler.Changes{Events: []scheduler.Event{
+		m.Observe(scheduler.Changes{Events: []core.Event{
 			{DagID: "a", State: "paused"}, {RunID: "1", State: "running"}, {RunID: "1", TaskID: "a", State: "failed"},
 			{RunID: "1", TaskID: "b", State: "failed"}, {RunID: "1", State: "failed"},
 		}})

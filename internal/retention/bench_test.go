@@ -12,7 +12,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // BenchmarkClean deletes the older half of a history of 10-task runs, and times the triggers that come meanwhile.
@@ -40,7 +40,7 @@ func BenchmarkClean(b *testing.B) {
 			var waits []float64
 			for cleaning := true; cleaning; {
 				sent := time.Now()
-				do(h, scheduler.Trigger{DagID: "a"})
+				do(h, core.Trigger{DagID: "a"})
 				waits = append(waits, time.Since(sent).Seconds()*1000)
 				select {
 				case err := <-done:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // Table is a kind of history, by its name in the API.
@@ -86,7 +87,7 @@ func (c *Cleaner) runs(purge models.Purge, ctx context.Context) (int64, error) {
 			if err != nil || len(batch) == 0 {
 				return total, err
 			}
-			command := scheduler.DeleteOldRuns{DagID: dagID, Before: purge.Before}
+			command := core.DeleteOldRuns{DagID: dagID, Before: purge.Before}
 			for _, run := range batch {
 				command.IDs = append(command.IDs, run.ID)
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // harness is a cleaner beside a real scheduler. The tasks are empty ones, which need no runner.
@@ -58,7 +59,7 @@ func (h *harness) check(err error) {
 	}
 }
 
-func do[R any](h *harness, command scheduler.Command[R]) R {
+func do[R any](h *harness, command core.Command[R]) R {
 	h.t.Helper()
 	answer, err := scheduler.Do(h.t.Context(), h.Scheduler, command)
 	h.check(err)
@@ -72,7 +73,7 @@ func (h *harness) upload(keys string, paused bool) {
 	h.check(err)
 	document := dag.Encode(loaded)
 	h.check(h.Store.PutBlobs(h.t.Context(), document))
-	do(h, scheduler.Upload{Bundle: "default", Paused: &paused, DAGs: []scheduler.UploadedDAG{{DagID: "a", Document: models.Hash(document)}}})
+	do(h, core.Upload{Bundle: "default", Paused: &paused, DAGs: []core.UploadedDAG{{DagID: "a", Document: models.Hash(document)}}})
 }
 
 func (h *harness) count(table, condition string, args ...any) (rows int64) {
@@ -102,7 +103,7 @@ func (h *harness) cleans(dryRun bool, table Table, want int64) {
 func (h *harness) finished(runs int) {
 	h.t.Helper()
 	for i := range runs {
-		do(h, scheduler.Trigger{DagID: "a", RunID: fmt.Sprint(i)})
+		do(h, core.Trigger{DagID: "a", RunID: fmt.Sprint(i)})
 	}
 	h.until(int64(runs), "dag_runs", "state = 'success'")
 }
@@ -135,7 +136,7 @@ func TestADryRunCountsWhatDeletedRunsWouldFree(t *testing.T) {
 	eachCleaner(t, func(t *testing.T, h *harness) {
 		for version := 1; version <= 3; version++ {
 			h.upload(fmt.Sprintf("schedule: {datasets: ['test://x']}, description: v%d", version), false)
-			do(h, scheduler.AddDatasetEvent{URI: "test://x"})
+			do(h, core.AddDatasetEvent{URI: "test://x"})
 			h.until(int64(version), "dag_runs", "state = 'success'")
 		}
 		h.upload("description: v4", false)
@@ -160,37 +161,37 @@ func TestDatesThatRanAheadOfTheScheduleAreNotRunAgain(t *testing.T) {
 	eachCleaner(t, func(t *testing.T, h *harness) {
 		h.upload(daily2020+"2020-01-05", true)
 		for day := 2; day <= 4; day++ {
-			key := scheduler.RunKey{DagID: "a", RunID: fmt.Sprint(day)}
-			do(h, scheduler.Trigger{DagID: "a", RunID: key.RunID, LogicalDate: new(time.Date(2020, 1, day, 0, 0, 0, 0, time.UTC))})
-			do(h, scheduler.MarkRun{RunKey: key, State: models.Success})
+			key := core.RunKey{DagID: "a", RunID: fmt.Sprint(day)}
+			do(h, core.Trigger{DagID: "a", RunID: key.RunID, LogicalDate: new(time.Date(2020, 1, day, 0, 0, 0, 0, time.UTC))})
+			do(h, core.MarkRun{RunKey: key, State: models.Success})
 		}
 		h.cleans(false, "dag_run", 0)
-		do(h, scheduler.SetPaused{DagIDs: []string{"a"}})
+		do(h, core.SetPaused{DagIDs: []string{"a"}})
 		h.until(5, "dag_runs", "state = 'success'")
 		h.until(2, "dag_runs", "run_type = 'scheduled'")
 		h.cleans(false, "dag_run", 4)
 	})
 }
 
-func clearOf(runID int) scheduler.Clear {
-	return scheduler.Clear{Selection: scheduler.Selection{DagID: "a", RunID: fmt.Sprint(runID)}, ResetRuns: true}
+func clearOf(runID int) core.Clear {
+	return core.Clear{Selection: core.Selection{DagID: "a", RunID: fmt.Sprint(runID)}, ResetRuns: true}
 }
 
 func TestARunThatIsClearedAfterItWasFoundStays(t *testing.T) {
 	eachCleaner(t, func(t *testing.T, h *harness) {
 		h.upload("catchup: false", false)
 		h.finished(6)
-		stale := scheduler.DeleteOldRuns{DagID: "a", Before: models.Now(), IDs: []int64{1, 2, 3, 4, 5}}
+		stale := core.DeleteOldRuns{DagID: "a", Before: models.Now(), IDs: []int64{1, 2, 3, 4, 5}}
 		do(h, clearOf(0))
 		h.until(6, "dag_runs", "state = 'success'")
-		do(h, scheduler.SetPaused{DagIDs: []string{"a"}, Paused: true})
+		do(h, core.SetPaused{DagIDs: []string{"a"}, Paused: true})
 		do(h, clearOf(4))
 
 		// Run 0 has ended anew, 4 is queued, and 3 is its past.
 		if deleted := do(h, stale); deleted != 2 || h.count("dag_runs", "run_id IN ('0', '3', '4', '5')") != 4 {
 			t.Fatalf("deleted %d", deleted)
 		}
-		do(h, scheduler.SetPaused{DagIDs: []string{"a"}})
+		do(h, core.SetPaused{DagIDs: []string{"a"}})
 		h.until(4, "dag_runs", "state = 'success'")
 	})
 }
@@ -204,7 +205,7 @@ func TestCleaningRacesWithClearing(t *testing.T) {
 		for i := range runs {
 			var cleaning sync.WaitGroup
 			cleaning.Go(func() {
-				if _, err := scheduler.Do(t.Context(), h.Scheduler, scheduler.DeleteOldRuns{DagID: "a", Before: before, IDs: []int64{int64(i + 1)}}); err != nil {
+				if _, err := scheduler.Do(t.Context(), h.Scheduler, core.DeleteOldRuns{DagID: "a", Before: before, IDs: []int64{int64(i + 1)}}); err != nil {
 					t.Error(err)
 				}
 			})

@@ -127,6 +127,7 @@ func failure(target *dag.Target) *models.Delivery {
 // send writes a delivery as the scheduler does, and returns its id.
 func (h *harness) send(d *models.Delivery) string {
 	h.t.Helper()
+	d.Address()
 	h.create(d)
 	h.Wake()
 	return d.ID

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // expand sizes a mapped task once its sequences are known, or concludes it if they never will be.
@@ -31,10 +31,10 @@ func (s *settling) expand(n *node) error {
 	case err != nil:
 		return err
 	case missing != nil:
-		state := models.UpstreamFailed
-		if from := s.Find(missing.XCom, -1); from != nil && from.State == models.Skipped {
-			state = models.Skipped
-		} else if from != nil && from.State == models.Success {
+		state := record.UpstreamFailed
+		if from := s.Find(missing.XCom, -1); from != nil && from.State == record.Skipped {
+			state = record.Skipped
+		} else if from != nil && from.State == record.Success {
 			s.Problems = append(s.Problems, fmt.Sprintf("task %q expands over XCom %q of task %q, which holds no list or object",
 				n.task.ID, missing.Key, missing.XCom))
 		}
@@ -42,14 +42,14 @@ func (s *settling) expand(n *node) error {
 	case count > s.facts.MaxMapLength():
 		s.Problems = append(s.Problems, fmt.Sprintf("task %q would expand into %d instances, and the limit is %d",
 			n.task.ID, count, s.facts.MaxMapLength()))
-		s.concludePending(n, models.Failed)
+		s.concludePending(n, record.Failed)
 	default:
 		s.Concluded = append(s.Concluded, s.resize(n, count, s.now)...)
 	}
 	return nil
 }
 
-func (s *settling) concludePending(n *node, state models.State) {
+func (s *settling) concludePending(n *node, state record.State) {
 	for i := range s.tasks[n.index].all() {
 		if i.pending() {
 			s.conclude(i, state)
@@ -64,10 +64,10 @@ func (r *Run) resize(n *node, count int, now time.Time) (removed []*Instance) {
 		switch {
 		case index >= len(p.items):
 			r.create(n, index, now)
-		case index < count && p.items[index].State == models.Removed:
-			r.Reset(p.items[index], models.None, now)
-		case index >= count && p.items[index].State != models.Removed:
-			r.Set(p.items[index], models.Removed, now)
+		case index < count && p.items[index].State == record.Removed:
+			r.Reset(p.items[index], record.None, now)
+		case index >= count && p.items[index].State != record.Removed:
+			r.Set(p.items[index], record.Removed, now)
 			p.items[index].WipeXComs = true
 			removed = append(removed, p.items[index])
 		}
@@ -77,9 +77,9 @@ func (r *Run) resize(n *node, count int, now time.Time) (removed []*Instance) {
 		if p.whole == nil {
 			r.create(n, -1, now)
 		}
-		r.Set(p.whole, models.Skipped, now)
+		r.Set(p.whole, record.Skipped, now)
 	case p.whole != nil:
-		r.Set(p.whole, models.Removed, now)
+		r.Set(p.whole, record.Removed, now)
 		removed = append(removed, p.whole)
 		if p.whole.TryNumber > 0 {
 			p.retired, p.whole.WipeXComs = p.whole, true
@@ -101,7 +101,7 @@ func (s *settling) length(n *node) (count int, missing *dag.Source, err error) {
 		from := s.graph.byID[xcom.XCom]
 		length := -1
 		// A mapped task that never expanded has no values, rather than zero of them.
-		if whole := s.tasks[from.index].whole; err == nil && (whole == nil || whole.State == models.Success) {
+		if whole := s.tasks[from.index].whole; err == nil && (whole == nil || whole.State == record.Success) {
 			length, err = s.facts.Length(xcom.XCom, xcom.Key, len(from.sources) > 0)
 		}
 		if length < 0 && (missing == nil || s.failed(from)) {
@@ -114,7 +114,7 @@ func (s *settling) length(n *node) (count int, missing *dag.Source, err error) {
 
 func (r *Run) failed(n *node) bool {
 	whole := r.tasks[n.index].whole
-	return whole != nil && (whole.State == models.Failed || whole.State == models.UpstreamFailed)
+	return whole != nil && (whole.State == record.Failed || whole.State == record.UpstreamFailed)
 }
 
 // literalLength returns the size of a mapping that needs no XCom.

@@ -1,6 +1,6 @@
 package flow
 
-import "github.com/baram-dev/baram/models"
+import "github.com/baram-dev/baram/models/record"
 
 // tally counts upstream instances by how they ended. Removed instances are not counted at all.
 type tally struct {
@@ -12,8 +12,8 @@ type tally struct {
 }
 
 // add counts n instances in a state; a negative n takes them out again.
-func (t *tally) add(state models.State, isSetup bool, n int) {
-	if state == models.Removed {
+func (t *tally) add(state record.State, isSetup bool, n int) {
+	if state == record.Removed {
 		return
 	}
 	setups := 0
@@ -23,15 +23,15 @@ func (t *tally) add(state models.State, isSetup bool, n int) {
 	t.total += n
 	t.setups += setups
 	switch state {
-	case models.Success:
+	case record.Success:
 		t.success += n
 		t.setupsSucceeded += setups
-	case models.Skipped:
+	case record.Skipped:
 		t.skipped += n
 		t.setupsSkipped += setups
-	case models.Failed:
+	case record.Failed:
 		t.failed += n
-	case models.UpstreamFailed:
+	case record.UpstreamFailed:
 		t.upstreamFailed += n
 	}
 }
@@ -48,12 +48,12 @@ func (t tally) done() bool { return t.success+t.failed+t.upstreamFailed+t.skippe
 
 // A verdict is the state that a waiting instance moves to.
 const (
-	wait  = models.None
-	start = models.Scheduled
+	wait  = record.None
+	start = record.Scheduled
 )
 
 // judge applies a trigger rule. Like Airflow, it skips or fails a task as soon as the rule can no longer be met.
-func judge(rule string, up tally) models.State {
+func judge(rule string, up tally) record.State {
 	if up.total == 0 || rule == "always" {
 		return start
 	}
@@ -95,9 +95,9 @@ func judge(rule string, up tally) models.State {
 	}
 	switch {
 	case fail:
-		return models.UpstreamFailed
+		return record.UpstreamFailed
 	case skip:
-		return models.Skipped
+		return record.Skipped
 	case early || up.done():
 		return start
 	}

@@ -5,14 +5,14 @@ import (
 	"os"
 	"testing"
 
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 func TestTriggerRulesMatchAirflow(t *testing.T) {
 	var file struct {
 		Cases []struct {
 			Name, Rule, Expected string
-			Upstream             []models.State
+			Upstream             []record.State
 		}
 	}
 	content, err := os.ReadFile("testdata/trigger_rules.json")
@@ -22,7 +22,7 @@ func TestTriggerRulesMatchAirflow(t *testing.T) {
 	if err := json.Unmarshal(content, &file); err != nil || len(file.Cases) != 660 {
 		t.Fatal(len(file.Cases), err)
 	}
-	names := map[models.State]string{start: "run", wait: "wait", models.Skipped: "skipped", models.UpstreamFailed: "upstream_failed"}
+	names := map[record.State]string{start: "run", wait: "wait", record.Skipped: "skipped", record.UpstreamFailed: "upstream_failed"}
 	for _, c := range file.Cases {
 		var up tally
 		for _, state := range c.Upstream {

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Instance is a task instance in memory. Its State changes only through Run.Set.
 type Instance struct {
-	models.TaskInstance
+	record.TaskInstance
 	// Task is nil if the run's version no longer has the task.
 	Task *dag.Task
 	// WipeXComs asks whoever saves the instance to delete its XComs.
@@ -25,10 +25,10 @@ type Instance struct {
 }
 
 // pending reports whether the instance waits only for the rules of this package.
-func (i *Instance) pending() bool { return i.State == models.None || i.due }
+func (i *Instance) pending() bool { return i.State == record.None || i.due }
 
 // HasStarted reports whether the instance has had a try since it was last cleared, or is about to.
-func (i *Instance) HasStarted() bool { return i.FirstStartDate != nil || i.State == models.Queued }
+func (i *Instance) HasStarted() bool { return i.FirstStartDate != nil || i.State == record.Queued }
 
 // progress is what a run knows of one task.
 type progress struct {
@@ -60,8 +60,8 @@ type Run struct {
 	// strays are the instances of tasks that the version no longer has.
 	strays     []*Instance
 	unfinished int
-	// shunned counts the successful branches that skip a task: all its instances (index -1), or one.
-	shunned map[instanceKey]int
+	// skippedByBranch counts the successful branches that skip a task: all its instances (index -1), or one.
+	skippedByBranch map[instanceKey]int
 
 	// What Settle has yet to look at.
 	tasksToExamine     []*node
@@ -71,7 +71,7 @@ type Run struct {
 }
 
 // NewRun takes a run's stored instances, none for a new run, and adds those that the graph calls for.
-func NewRun(graph *Graph, run *models.Run, stored []models.TaskInstance, now time.Time) *Run {
+func NewRun(graph *Graph, run *record.Run, stored []record.TaskInstance, now time.Time) *Run {
 	r := &Run{pk: run.ID, logicalDate: run.LogicalDate}
 	instances := make([]*Instance, len(stored))
 	for i, row := range stored {
@@ -86,7 +86,7 @@ func NewRun(graph *Graph, run *models.Run, stored []models.TaskInstance, now tim
 func (r *Run) Rebase(graph *Graph, now time.Time) {
 	r.arrange(graph, slices.Collect(r.All()), now)
 	for i := range r.All() {
-		if i.Task != nil && !i.State.Final() && i.State != models.Running && i.State != models.Queued {
+		if i.Task != nil && !i.State.Final() && i.State != record.Running && i.State != record.Queued {
 			i.describe()
 			r.Touch(i, now)
 		}
@@ -111,19 +111,19 @@ func (g *Graph) Fits(i *Instance) bool {
 }
 
 func (r *Run) arrange(graph *Graph, instances []*Instance, now time.Time) {
-	r.graph, r.tasks, r.strays, r.unfinished, r.shunned = graph, make([]progress, len(graph.nodes)), nil, 0, nil
+	r.graph, r.tasks, r.strays, r.unfinished, r.skippedByBranch = graph, make([]progress, len(graph.nodes)), nil, 0, nil
 	r.tasksToExamine, r.instancesToExamine = nil, nil
 	for _, i := range instances {
 		if !graph.Fits(i) {
 			i.node, i.Task, i.due = nil, nil, false
 			r.strays = append(r.strays, i)
-			if i.State != models.Removed {
-				i.State, i.FailsRun, i.Wait = models.Removed, false, nil
+			if i.State != record.Removed {
+				i.State, i.FailsRun, i.Handover = record.Removed, false, nil
 				r.Touch(i, now)
 			}
 			continue
 		}
-		if n := graph.byID[i.TaskID]; i.MapIndex < 0 && i.State == models.Removed {
+		if n := graph.byID[i.TaskID]; i.MapIndex < 0 && i.State == record.Removed {
 			i.node, i.Task, r.tasks[n.index].retired = n, n.task, i
 		} else {
 			r.place(n, i)
@@ -132,7 +132,7 @@ func (r *Run) arrange(graph *Graph, instances []*Instance, now time.Time) {
 	for _, n := range graph.nodes {
 		p := &r.tasks[n.index]
 		// Removed instances are always the last ones. If all are, the task has come back.
-		if p.whole == nil && (len(p.items) == 0 || p.items[0].State == models.Removed) {
+		if p.whole == nil && (len(p.items) == 0 || p.items[0].State == record.Removed) {
 			r.createFirst(n, now)
 		}
 		r.examineTaskLater(n)
@@ -151,12 +151,12 @@ func (r *Run) createFirst(n *node, now time.Time) {
 func (r *Run) create(n *node, mapIndex int, now time.Time) {
 	if p := &r.tasks[n.index]; mapIndex < 0 && p.retired != nil {
 		r.place(n, p.retired)
-		r.Reset(p.retired, models.None, now)
+		r.Reset(p.retired, record.None, now)
 		p.retired = nil
 		return
 	}
-	i := &Instance{TaskInstance: models.TaskInstance{
-		RunPK: r.pk, TaskID: n.task.ID, MapIndex: mapIndex, State: models.None, MaxTries: n.task.Retries,
+	i := &Instance{TaskInstance: record.TaskInstance{
+		RunPK: r.pk, TaskID: n.task.ID, MapIndex: mapIndex, State: record.None, MaxTries: n.task.Retries,
 	}}
 	r.place(n, i)
 	i.describe()
@@ -196,35 +196,35 @@ func (r *Run) count(i *Instance, n int) {
 			r.tasks[l.node.index].heard[l.relation].addInstance(i, n)
 		}
 	}
-	if i.State != models.Success {
+	if i.State != record.Success {
 		return
 	}
 	for _, id := range i.Skips {
 		if skipped := r.graph.byID[id]; skipped != nil {
-			if r.shunned == nil {
-				r.shunned = map[instanceKey]int{}
+			if r.skippedByBranch == nil {
+				r.skippedByBranch = map[instanceKey]int{}
 			}
 			key := instanceKey{id, -1}
 			if skipped.group != nil && skipped.group == i.node.group {
 				key.mapIndex = i.MapIndex
 			}
-			r.shunned[key] += n
+			r.skippedByBranch[key] += n
 			r.examineTaskLater(skipped)
 		}
 	}
 }
 
 // Set moves an instance to a state, and notes who must hear of it.
-func (r *Run) Set(i *Instance, state models.State, now time.Time) { r.set(i, state, false, now) }
+func (r *Run) Set(i *Instance, state record.State, now time.Time) { r.set(i, state, false, now) }
 
 // SetFailing is Set for an instance that is to keep its run from success. The state is Failed or Skipped.
-func (r *Run) SetFailing(i *Instance, state models.State, now time.Time) { r.set(i, state, true, now) }
+func (r *Run) SetFailing(i *Instance, state record.State, now time.Time) { r.set(i, state, true, now) }
 
-func (r *Run) set(i *Instance, state models.State, failsRun bool, now time.Time) {
+func (r *Run) set(i *Instance, state record.State, failsRun bool, now time.Time) {
 	wasFinal := i.State.Final()
 	if wasFinal || state.Final() {
 		r.count(i, -1)
-		if i.State == models.Success {
+		if i.State == record.Success {
 			i.Skips = nil
 		}
 		i.State, i.FailsRun, i.due = state, failsRun, false
@@ -240,7 +240,7 @@ func (r *Run) set(i *Instance, state models.State, failsRun bool, now time.Time)
 		}
 	}
 	if state.Final() {
-		i.Wait = nil
+		i.Handover = nil
 		if i.StartDate == nil {
 			i.StartDate = &now
 		}
@@ -248,7 +248,7 @@ func (r *Run) set(i *Instance, state models.State, failsRun bool, now time.Time)
 			i.End(now)
 		}
 	}
-	if state == models.None {
+	if state == record.None {
 		r.examineTaskLater(i.node)
 	}
 	r.Touch(i, now)
@@ -276,11 +276,11 @@ func (r *Run) tellListeners(i *Instance) {
 
 // Reset clears an instance, which gets all its retries afresh. The state is None, or Restarting while the try before is
 // still stopping.
-func (r *Run) Reset(i *Instance, state models.State, now time.Time) {
+func (r *Run) Reset(i *Instance, state record.State, now time.Time) {
 	r.Set(i, state, now)
 	i.describe()
 	i.MaxTries, i.Clears, i.WipeXComs = min(i.TryNumber+i.Task.Retries, math.MaxInt32), i.Clears+1, true
-	i.FirstStartDate, i.StartDate, i.EndDate, i.Duration, i.Wait = nil, nil, nil, nil, nil
+	i.FirstStartDate, i.StartDate, i.EndDate, i.Duration, i.Handover = nil, nil, nil, nil, nil
 	p := &r.tasks[i.node.index]
 	p.sized, p.pastMet = false, false
 }
@@ -371,21 +371,21 @@ func (p *progress) all() iter.Seq[*Instance] {
 
 // Outcome returns the run's state once every instance has ended: failed if a leaf failed, as in Airflow, or if an
 // instance has FailsRun.
-func (r *Run) Outcome() (state models.State, ended bool) {
+func (r *Run) Outcome() (state record.State, ended bool) {
 	if r.unfinished > 0 {
-		return models.Running, false
+		return record.Running, false
 	}
 	for i := range r.All() {
 		isLeaf := i.node != nil && i.node.leaf
 		if i.Unsuccessful() && (isLeaf || i.FailsRun) {
-			return models.Failed, true
+			return record.Failed, true
 		}
 	}
-	return models.Success, true
+	return record.Success, true
 }
 
 // Count returns how many instances a mapped task has, not counting removed ones.
 func (r *Run) Count(i *Instance) int {
 	items := r.tasks[i.node.index].items
-	return sort.Search(len(items), func(index int) bool { return items[index].State == models.Removed })
+	return sort.Search(len(items), func(index int) bool { return items[index].State == record.Removed })
 }

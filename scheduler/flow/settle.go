@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Facts answers what a run cannot know by itself.
@@ -118,9 +118,9 @@ func (s *settling) examine(i *Instance) error {
 	return nil
 }
 
-func (s *settling) conclude(i *Instance, state models.State) {
-	if state == models.Skipped && s.followsCancelled(i) {
-		s.SetFailing(i, models.Skipped, s.now)
+func (s *settling) conclude(i *Instance, state record.State) {
+	if state == record.Skipped && s.followsCancelled(i) {
+		s.SetFailing(i, record.Skipped, s.now)
 	} else {
 		s.Set(i, state, s.now)
 	}
@@ -138,15 +138,15 @@ func (r *Run) followsCancelled(i *Instance) bool {
 // passedOver reports whether a branch has chosen another way, or the run lies outside the task's own dates.
 func (r *Run) passedOver(n *node, mapIndex int) bool {
 	task := n.task
-	return r.shunned[instanceKey{task.ID, -1}]+r.shunned[instanceKey{task.ID, mapIndex}] > 0 ||
+	return r.skippedByBranch[instanceKey{task.ID, -1}]+r.skippedByBranch[instanceKey{task.ID, mapIndex}] > 0 ||
 		task.StartDate != nil && r.logicalDate.Before(*task.StartDate) ||
 		task.EndDate != nil && r.logicalDate.After(*task.EndDate)
 }
 
 // verdict judges one instance of a task, or with index -1 the task as a whole.
-func (r *Run) verdict(n *node, mapIndex int) models.State {
+func (r *Run) verdict(n *node, mapIndex int) record.State {
 	if r.passedOver(n, mapIndex) {
-		return models.Skipped
+		return record.Skipped
 	}
 	heard := r.heard(n, mapIndex)
 	setups, rule := judge("all_success", heard[setup]), judge(n.task.TriggerRule, heard[upstream])
@@ -166,7 +166,7 @@ func (r *Run) heard(n *node, mapIndex int) [relations]tally {
 		if other := r.aligned(l.node, mapIndex); other != nil {
 			heard[l.relation].addInstance(other, 1)
 		} else {
-			heard[l.relation].add(models.None, l.node.task.IsSetup, 1)
+			heard[l.relation].add(record.None, l.node.task.IsSetup, 1)
 		}
 	}
 	return heard

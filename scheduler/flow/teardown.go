@@ -3,7 +3,7 @@ package flow
 import (
 	"slices"
 
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // workBefore lists the tasks that must have ended before a teardown task starts: all that lie between its setup tasks
@@ -93,7 +93,7 @@ func (r *Run) tornDown(i *Instance) []*Instance {
 }
 
 // tookEffect reports whether the instance may have done its work, or part of it, since it was last cleared.
-func (i *Instance) tookEffect() bool { return i.HasStarted() || i.State == models.Success }
+func (i *Instance) tookEffect() bool { return i.HasStarted() || i.State == record.Success }
 
 // instancesFor returns the instances of a task that bear on another instance: within its mapped group the one of the
 // same index, and otherwise all.
@@ -103,5 +103,5 @@ func (r *Run) instancesFor(i *Instance, taskID string) []*Instance {
 	if n.group == nil || n.group != i.node.group || i.MapIndex < 0 {
 		candidates = slices.Collect(r.tasks[n.index].all())
 	}
-	return slices.DeleteFunc(candidates, func(other *Instance) bool { return other == nil || other.State == models.Removed })
+	return slices.DeleteFunc(candidates, func(other *Instance) bool { return other == nil || other.State == record.Removed })
 }

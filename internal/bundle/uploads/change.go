@@ -9,7 +9,7 @@ import (
 	"github.com/baram-dev/baram/internal/bundle"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 // Document is one DAG's document, sent without files.
@@ -69,8 +69,8 @@ func (s *Service) putOver(ctx context.Context, last models.LatestVersion, docume
 }
 
 // Rollback makes the document and files of an earlier version the DAG's latest.
-func (s *Service) Rollback(ctx context.Context, dagID string, version int, caller Caller) (scheduler.UploadOutcome, error) {
-	var none scheduler.UploadOutcome
+func (s *Service) Rollback(ctx context.Context, dagID string, version int, caller Caller) (core.UploadOutcome, error) {
+	var none core.UploadOutcome
 	last, err := s.current(ctx, dagID)
 	if err != nil {
 		return none, err
@@ -82,7 +82,7 @@ func (s *Service) Rollback(ctx context.Context, dagID string, version int, calle
 	if s.synced(last) {
 		return none, refuseSynced(last)
 	}
-	result, err := s.record(ctx, scheduler.Upload{Bundle: last.Bundle, KeepBundle: true, By: caller.Name, DAGs: []scheduler.UploadedDAG{
+	result, err := s.record(ctx, core.Upload{Bundle: last.Bundle, KeepBundle: true, By: caller.Name, DAGs: []core.UploadedDAG{
 		{DagID: dagID, Document: old.Document, Source: old.Source, Fileset: old.Fileset, Fileloc: old.Fileloc},
 	}})
 	if err != nil {
@@ -124,9 +124,9 @@ func (s *Service) reparseOver(ctx context.Context, last models.LatestVersion, ca
 	if err != nil {
 		return err
 	}
-	command := scheduler.Upload{Bundle: last.Bundle, By: caller.Name, IfUnchanged: map[string]scheduler.Standing{}}
+	command := core.Upload{Bundle: last.Bundle, By: caller.Name, IfUnchanged: map[string]core.Standing{}}
 	expect := func(id string, v models.LatestVersion) {
-		command.IfUnchanged[id] = scheduler.Standing{Bundle: v.Bundle, Version: v.Version, IsActive: v.IsActive}
+		command.IfUnchanged[id] = core.Standing{Bundle: v.Bundle, Version: v.Version, IsActive: v.IsActive}
 	}
 	fromFile := func(v models.LatestVersion) bool {
 		return v.Bundle == last.Bundle && v.Fileloc == last.Fileloc && v.Source == last.Source && v.Fileset == last.Fileset

@@ -14,7 +14,7 @@ import (
 	"github.com/baram-dev/baram/internal/bundle"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 const (
@@ -142,7 +142,7 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 		return len(failed[member.Fileloc]) > 0 ||
 			slices.ContainsFunc(unreadable, func(p dag.Problem) bool { return strings.HasPrefix(member.Fileloc, p.File+"/") })
 	})
-	command := scheduler.Upload{Bundle: FolderBundle, By: FolderBundle, Prune: true, Keep: keep}
+	command := core.Upload{Bundle: FolderBundle, By: FolderBundle, Prune: true, Keep: keep}
 	_, err = s.commit(ctx, command, dags, compiled.Files)
 	return failed, err
 }

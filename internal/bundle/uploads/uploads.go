@@ -14,6 +14,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 )
 
 const (
@@ -75,15 +76,15 @@ func (o Options) Check() error {
 	return nil
 }
 
-func (o Options) command() scheduler.Upload {
-	return scheduler.Upload{
+func (o Options) command() core.Upload {
+	return core.Upload{
 		Bundle: cmp.Or(o.Bundle, DefaultBundle), By: o.Name, Force: o.Force, Prune: o.Prune, Paused: o.Paused, DryRun: o.DryRun,
 	}
 }
 
 // Result says what an upload did, or in a dry run would do.
 type Result struct {
-	scheduler.UploadResult
+	core.UploadResult
 	Warnings []dag.Problem
 	// Diffs holds, for a dry run, a unified diff from each DAG's current document.
 	Diffs map[string]string
@@ -149,7 +150,7 @@ func (s *Service) latestOf(ctx context.Context, dags []bundle.DAG) (map[string]m
 }
 
 // commit completes command with dags, stores what they need, and hands it to the scheduler.
-func (s *Service) commit(ctx context.Context, command scheduler.Upload, dags []bundle.DAG, files bundle.Files, warnings ...dag.Problem) (*Result, error) {
+func (s *Service) commit(ctx context.Context, command core.Upload, dags []bundle.DAG, files bundle.Files, warnings ...dag.Problem) (*Result, error) {
 	latest, err := s.latestOf(ctx, dags)
 	if err != nil {
 		return nil, err
@@ -159,7 +160,7 @@ func (s *Service) commit(ctx context.Context, command scheduler.Upload, dags []b
 	var blobs [][]byte
 	for _, d := range dags {
 		last, content := latest[d.ID], dag.Encode(d.DAG)
-		entry := scheduler.UploadedDAG{
+		entry := core.UploadedDAG{
 			DagID: d.ID, Document: models.Hash(content), Source: models.Hash(d.Source), Fileset: fileset, Fileloc: d.File,
 			StartsPaused: d.StartsPaused(),
 		}
@@ -198,7 +199,7 @@ func (s *Service) commit(ctx context.Context, command scheduler.Upload, dags []b
 }
 
 // record hands command to the scheduler, and names its DAGs in the audit entry, which a multipart body hides from it.
-func (s *Service) record(ctx context.Context, command scheduler.Upload) (scheduler.UploadResult, error) {
+func (s *Service) record(ctx context.Context, command core.Upload) (core.UploadResult, error) {
 	const most = 100
 	var ids []string
 	for _, d := range command.DAGs[:min(len(command.DAGs), most)] {

@@ -1,0 +1,223 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/models/record"
+)
+
+// History answers what the scheduler's core asks about the past. The core's interface of the same name says what each
+// method returns.
+type History struct {
+	Store   *Store
+	Context context.Context
+	// Query runs a read that sees every change that was decided before it. QueryCommitted may see only what is committed.
+	Query, QueryCommitted func(read func(db *gorm.DB) error) error
+}
+
+// ReadOnlyHistory returns a History of what is committed, for a reader that is not the leader.
+func (s *Store) ReadOnlyHistory(ctx context.Context) History {
+	query := func(read func(db *gorm.DB) error) error { return read(s.Read(ctx)) }
+	return History{Store: s, Context: ctx, Query: query, QueryCommitted: query}
+}
+
+// ask runs a read that has a result.
+func ask[T any](query func(func(*gorm.DB) error) error, read func(db *gorm.DB) (T, error)) (result T, err error) {
+	err = query(func(db *gorm.DB) error {
+		result, err = read(db)
+		return err
+	})
+	return result, err
+}
+
+// firstOrNil returns the first row of a query, or nil if it has none.
+func firstOrNil[T any](query *gorm.DB) (*T, error) {
+	var rows []*T
+	err := query.Limit(1).Find(&rows).Error
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	return rows[0], nil
+}
+
+// FindRunBy returns the run of a DAG that has a value in one of its unique columns, or nil.
+func FindRunBy(db *gorm.DB, dagID, column string, value any) (*Run, error) {
+	return firstOrNil[Run](db.Where("dag_id = ? AND "+column+" = ?", dagID, value))
+}
+
+// Document is part of the core's History.
+func (h History) Document(hash string) (*dag.DAG, error) {
+	document, err := h.Store.Document(h.Context, hash)
+	if errors.Is(err, ErrNotFound) {
+		return nil, fmt.Errorf("%w: the document %s is missing", ErrDamaged, hash)
+	}
+	return document, err
+}
+
+// Version is part of the core's History.
+func (h History) Version(dagID string, number int) (DAGVersion, error) {
+	version, err := ask(h.Query, func(db *gorm.DB) (DAGVersion, error) { return FindVersion(db, dagID, number) })
+	if errors.Is(err, ErrNotFound) {
+		return version, fmt.Errorf("%w: version %d of DAG %q is missing", ErrDamaged, number, dagID)
+	}
+	return version, err
+}
+
+// Subscriptions is part of the core's History.
+func (h History) Subscriptions() ([]Subscription, error) { return ask(h.Query, FindSubscriptions) }
+
+// RunNamed is part of the core's History.
+func (h History) RunNamed(dagID, runID string) (*Run, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) (*Run, error) { return FindRunBy(db, dagID, "run_id", Text(runID)) })
+}
+
+// RunAt is part of the core's History.
+func (h History) RunAt(dagID string, logicalDate time.Time) (*Run, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) (*Run, error) { return FindRunBy(db, dagID, "logical_date", logicalDate) })
+}
+
+// NewestLogicalDate is part of the core's History.
+func (h History) NewestLogicalDate(dagID string) (time.Time, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) (newest time.Time, err error) {
+		err = firstTime(db.Model(&Run{}).Where("dag_id = ?", dagID).Order("logical_date DESC"), "logical_date", &newest)
+		return newest, err
+	})
+}
+
+// Instances is part of the core's History.
+func (h History) Instances(runPK int64) ([]TaskInstance, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) ([]TaskInstance, error) { return FindInstances(db, runPK) })
+}
+
+// RunWithKey is part of the core's History.
+func (h History) RunWithKey(dagID, idempotencyKey string) (*Run, error) {
+	return ask(h.Query, func(db *gorm.DB) (*Run, error) { return FindRunBy(db, dagID, "idempotency_key", Text(idempotencyKey)) })
+}
+
+// PreviousRun is part of the core's History.
+func (h History) PreviousRun(dagID string, before time.Time, skipManual bool) (*Run, error) {
+	return ask(h.Query, func(db *gorm.DB) (*Run, error) {
+		query := db.Select("id", "run_id").Where("dag_id = ? AND logical_date < ?", dagID, before)
+		if skipManual {
+			query = query.Where("run_type <> ?", ManualRun)
+		}
+		return firstOrNil[Run](query.Order("logical_date DESC"))
+	})
+}
+
+// RunIDs is part of the core's History.
+func (h History) RunIDs(dagID string, dates TimeRange, states []State) ([]string, error) {
+	return ask(h.Query, func(db *gorm.DB) (ids []string, err error) {
+		query := whereBetween(db.Table("dag_runs r").Where("r.dag_id = ?", dagID), "r.logical_date", dates.From, dates.To)
+		if len(states) > 0 {
+			query = query.Where("EXISTS (SELECT 1 FROM task_instances t WHERE t.run_pk = r.id AND (t.state IN ? OR t.fails_run = ?))", states, true)
+		}
+		err = query.Order("r.logical_date").Pluck("r.run_id", &ids).Error
+		return ids, err
+	})
+}
+
+// LatestFinishedRuns is part of the core's History.
+func (h History) LatestFinishedRuns(dagID string, limit int) ([]Run, error) {
+	return ask(h.Query, func(db *gorm.DB) (runs []Run, err error) {
+		err = db.Select("id", "logical_date", "state").Where("dag_id = ? AND state NOT IN ?", dagID, unfinished).
+			Order("logical_date DESC").Limit(limit).Find(&runs).Error
+		return runs, err
+	})
+}
+
+// StillOldRuns is part of the core's History.
+func (h History) StillOldRuns(dagID string, before time.Time, runPKs []int64) ([]Run, error) {
+	return ask(h.Query, func(db *gorm.DB) ([]Run, error) { return StillOldRuns(db, dagID, before, runPKs) })
+}
+
+// Unsuccessful is part of the core's History.
+func (h History) Unsuccessful(runPK int64, taskIDs []string) (*TaskInstance, error) {
+	return ask(h.Query, func(db *gorm.DB) (*TaskInstance, error) {
+		for ids := range slices.Chunk(taskIDs, 500) {
+			query := db.Where("run_pk = ? AND task_id IN ? AND state NOT IN ?", runPK, ids, []State{Success, Skipped, Removed})
+			found, err := firstOrNil[TaskInstance](query)
+			if err != nil || found != nil {
+				return found, err
+			}
+		}
+		return nil, nil
+	})
+}
+
+// XComLengths is part of the core's History.
+func (h History) XComLengths(runPK int64, taskID, key string) (map[int]int, error) {
+	return ask(h.Query, func(db *gorm.DB) (map[int]int, error) {
+		var xcoms []XCom
+		err := db.Select("map_index", "length").Where("run_pk = ? AND task_id = ? AND xcom_key = ?", runPK, taskID, key).Find(&xcoms).Error
+		lengths := make(map[int]int, len(xcoms))
+		for _, xcom := range xcoms {
+			lengths[xcom.MapIndex] = xcom.Length
+		}
+		return lengths, err
+	})
+}
+
+// Observe is part of the core's History.
+func (h History) Observe(watch protocol.Watch) ([]protocol.Observed, error) {
+	observed, err := ask(h.Query, func(db *gorm.DB) ([]protocol.Observed, error) { return h.Store.Observe(h.Context, db, watch) })
+	if errors.Is(err, ErrNotFound) {
+		return []protocol.Observed{{State: protocol.Absent}}, nil
+	}
+	return observed, err
+}
+
+// Backfill is part of the core's History.
+func (h History) Backfill(id int64) (*Backfill, error) {
+	return ask(h.Query, func(db *gorm.DB) (*Backfill, error) { return firstOrNil[Backfill](db.Where("id = ?", id)) })
+}
+
+// OpenBackfill is part of the core's History.
+func (h History) OpenBackfill(dagID string) (*Backfill, error) {
+	return ask(h.Query, func(db *gorm.DB) (*Backfill, error) {
+		return firstOrNil[Backfill](openBackfills(db).Where("dag_id = ?", dagID))
+	})
+}
+
+// WaitingIntervals is part of the core's History.
+func (h History) WaitingIntervals(backfillID int64, fromOrdinal, limit int) ([]BackfillInterval, error) {
+	return ask(h.Query, func(db *gorm.DB) (intervals []BackfillInterval, err error) {
+		err = db.Where("backfill_id = ? AND ordinal >= ? AND state = ?", backfillID, fromOrdinal, None).
+			Order("ordinal").Limit(limit).Find(&intervals).Error
+		return intervals, err
+	})
+}
+
+// HasDataset is part of the core's History.
+func (h History) HasDataset(uri string) (bool, error) {
+	dataset, err := ask(h.Query, func(db *gorm.DB) (*Dataset, error) { return firstOrNil[Dataset](db.Where("uri = ?", Text(uri))) })
+	return dataset != nil, err
+}
+
+// QueuedEvents is part of the core's History.
+func (h History) QueuedEvents(dagID string) ([]PendingEvent, error) {
+	return ask(h.Query, func(db *gorm.DB) (events []PendingEvent, err error) {
+		err = db.Table("queued_events q").Select("e.id, d.uri, e.created_at, r.data_interval_start, r.data_interval_end").
+			Joins("JOIN dataset_events e ON e.id = q.event_id").Joins("JOIN datasets d ON d.id = e.dataset_id").
+			Joins("LEFT JOIN dag_runs r ON r.dag_id = e.source_dag_id AND r.run_id = e.source_run_id").
+			Where("q.dag_id = ?", dagID).Order("e.id").Scan(&events).Error
+		return events, err
+	})
+}
+
+// CountQueuedEvents is part of the core's History.
+func (h History) CountQueuedEvents(filter record.DeleteQueuedEvents) (int, error) {
+	return ask(h.Query, func(db *gorm.DB) (int, error) {
+		var count int64
+		err := queuedEvents(db, filter).Count(&count).Error
+		return int(count), err
+	})
+}

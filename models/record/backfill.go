@@ -1,0 +1,44 @@
+package record
+
+import "time"
+
+// The states of a backfill.
+const (
+	BackfillRunning   = "running"
+	BackfillPaused    = "paused"
+	BackfillCancelled = "cancelled"
+	BackfillCompleted = "completed"
+)
+
+// What a backfill does with an interval that already has a finished run.
+const (
+	ReprocessNone   = "none"
+	ReprocessFailed = "failed"
+	ReprocessAll    = "all"
+)
+
+// Backfill runs a DAG over a range of logical dates.
+type Backfill struct {
+	ID               int64
+	DagID            string
+	FromDate, ToDate time.Time
+	Reprocess        string
+	MaxActiveRuns    int
+	Backwards        bool
+	Conf             string // a JSON object
+	State            string
+	CreatedBy        string
+	CreatedAt        time.Time
+	UpdatedAt        time.Time `gorm:"autoUpdateTime:false"`
+	CompletedAt      *time.Time
+}
+
+// BackfillInterval is one interval of a backfill. Its State is None until its turn comes; then Running and at last
+// Success or Failed. If the run that it already had is left alone, it is Failed if that run is, and otherwise Skipped.
+type BackfillInterval struct {
+	BackfillID    int64 `gorm:"primaryKey;autoIncrement:false"`
+	Ordinal       int   `gorm:"primaryKey;autoIncrement:false"`
+	IntervalStart time.Time
+	IntervalEnd   time.Time
+	State         State
+}

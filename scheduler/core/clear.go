@@ -1,0 +1,147 @@
+package core
+
+import (
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/flow"
+)
+
+func (cmd Clear) apply(c *Core) ([]Affected, error) {
+	namesOneTask := cmd.RunID != "" && !cmd.Past && !cmd.Future && len(cmd.TaskIDs) == 1
+	if cmd.TryNumber != nil && !namesOneTask {
+		return nil, refusal.New(refusal.ErrInvalid,
+			"try_number is that of one task in one run; give dag_run_id and one of task_ids, without include_past or include_future")
+	}
+	runs, err := c.selectRuns(cmd.Selection, cmd.states())
+	if err != nil {
+		return nil, err
+	}
+	matcherFor := cmd.matchers(true)
+	affected := []Affected{}
+	for _, r := range runs {
+		c.focus = r
+		target := r.dag.latest
+		if cmd.KeepVersion {
+			target = r.version
+		}
+		if err := target.check(); err != nil {
+			return nil, err
+		}
+		changes := cmd.plan(c, r, target, matcherFor(target))
+		affected = append(affected, changes...)
+		if len(changes) > 0 && !cmd.DryRun {
+			c.rebase(r, target)
+			c.carryOut(r, changes, "")
+			c.reopen(r, cmd.ResetRuns)
+		}
+	}
+	return affected, nil
+}
+
+// states lists those that a selected instance may be in, or nothing if it may be in any.
+func (cmd Clear) states() (states []record.State) {
+	if cmd.OnlyFailed {
+		states = append(states, record.Failed, record.UpstreamFailed)
+	}
+	if cmd.OnlyRunning {
+		states = append(states, record.Running)
+	}
+	return states
+}
+
+// plan lists what the clear does to one run, and changes nothing.
+func (cmd Clear) plan(c *Core, r *run, target *version, matches matcher) []Affected {
+	selected := cmd.selectIn(r, matches)
+	if len(selected) == 0 {
+		return nil
+	}
+	// Which instances the run has on the target version is found by moving a copy of it there.
+	moved := r.flow
+	if target.Version != r.Version {
+		moved = r.flow.Draft(c.now)
+		moved.Rebase(target.graph(), c.now)
+	}
+	var cleared []*flow.Instance
+	for _, i := range selected {
+		if kept := moved.Find(i.TaskID, i.MapIndex); kept != nil {
+			cleared = append(cleared, kept)
+		}
+	}
+	actions := map[taskKey]Action{}
+	for _, i := range moved.WithSetupsToRepeat(cleared) {
+		actions[keyOf(i)] = Cleared
+	}
+	for i := range moved.All() {
+		before := r.flow.Find(i.TaskID, i.MapIndex)
+		wasThere := before != nil && before.State != record.Removed
+		isThere := i.State != record.Removed
+		if isThere && !wasThere {
+			actions[keyOf(i)] = Added
+		} else if wasThere && !isThere {
+			actions[keyOf(i)] = Removed
+		}
+	}
+	return listChanges(r, moved, actions)
+}
+
+// selectIn returns the instances of a run that the command itself names.
+func (cmd Clear) selectIn(r *run, matches matcher) (selected []*flow.Instance) {
+	anyState := !cmd.OnlyFailed && !cmd.OnlyRunning
+	foundTry := false
+	for i := range r.flow.All() {
+		if !matches(i) {
+			continue
+		}
+		if cmd.TryNumber != nil && i.TaskID == cmd.TaskIDs[0] {
+			if i.TryNumber != *cmd.TryNumber || awaitsFirstTry(i) {
+				continue
+			}
+			foundTry = true
+		}
+		if anyState || cmd.OnlyFailed && i.Unsuccessful() || cmd.OnlyRunning && i.State == record.Running {
+			selected = append(selected, i)
+		}
+	}
+	if cmd.TryNumber != nil && !foundTry {
+		return nil
+	}
+	return selected
+}
+
+// awaitsFirstTry reports whether an instance is as a clear leaves it. Its TryNumber is then that of a try before the clear.
+func awaitsFirstTry(i *flow.Instance) bool { return !i.State.Final() && !i.HasStarted() }
+
+// reset clears an instance. One whose try is still running restarts when that has stopped.
+func (c *Core) reset(r *run, i *flow.Instance) {
+	c.abort(r, i, record.Failed, "the task was cleared")
+	state := record.None
+	if r.attempts[keyOf(i)] != nil {
+		state = record.Restarting
+	}
+	r.flow.Reset(i, state, c.now)
+	r.expansion, r.failedFast = "", ""
+	c.unsettle(r)
+}
+
+// rebase moves a run to another version.
+func (c *Core) rebase(r *run, target *version) {
+	if r.Version == target.Version {
+		return
+	}
+	c.unschedule(r)
+	for i := range r.flow.All() {
+		if !target.graph().Fits(i) {
+			c.abort(r, i, record.Failed, "the task was removed from the DAG")
+		}
+	}
+	r.flow.Rebase(target.graph(), c.now)
+	r.version, r.Version = target, target.Version
+	r.heldByPast = nil
+	r.expansion, r.failedFast = "", ""
+	c.wakeResumed(r)
+	// The limits within the run are made afresh, in the sizes that the new version gives them.
+	r.taskLimits = nil
+	c.recount(r)
+	c.change(r)
+	c.unsettle(r)
+}

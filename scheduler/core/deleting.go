@@ -1,0 +1,106 @@
+package core
+
+import (
+	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
+)
+
+func (cmd DeleteRun) apply(c *Core) (Done, error) {
+	d, err := c.findDAG(cmd.DagID)
+	if err != nil {
+		return Done{}, err
+	}
+	row, err := c.runNamed(d, cmd.RunID)
+	if err != nil {
+		return Done{}, err
+	}
+	if row == nil {
+		return Done{}, refusal.NoSuchRun(cmd.DagID, cmd.RunID)
+	}
+	if r := d.byID[cmd.RunID]; r != nil {
+		c.discard(r)
+	}
+	c.deleteStoredRuns([]record.Run{*row})
+	c.wakeWaitersOnRun(d, row.ID)
+	c.wakeWatchers(row, "", protocol.Absent)
+	return Done{}, nil
+}
+
+func (cmd DeleteOldRuns) apply(c *Core) (int, error) {
+	stillOld, err := c.history.StillOldRuns(cmd.DagID, cmd.Before, cmd.IDs)
+	if err != nil {
+		return 0, err
+	}
+	var doomed []record.Run
+	for _, row := range stillOld {
+		// A run in memory may have messages still to come, whatever its row says.
+		if c.runs[row.ID] == nil {
+			doomed = append(doomed, row)
+		}
+	}
+	if len(doomed) > 0 {
+		c.deleteStoredRuns(doomed)
+	}
+	return len(doomed), nil
+}
+
+func (c *Core) deleteStoredRuns(rows []record.Run) {
+	var edit record.DeleteRuns
+	for _, row := range rows {
+		edit.RunPKs = append(edit.RunPKs, row.ID)
+		delete(c.leftOut, Subject{row.DagID, row.ID})
+		c.emit(Event{DagID: row.DagID, RunID: row.RunID, State: Deleted})
+	}
+	c.edit(edit)
+	c.plan.LogsDiscarded = true
+}
+
+// discard stops a run that is being deleted, and drops it from memory. Its stopped attempts keep their slots until they
+// report.
+func (c *Core) discard(r *run) {
+	for i := range r.flow.All() {
+		c.abort(r, i, record.Failed, "the run was deleted")
+	}
+	for i := range r.flow.All() {
+		// Their logs are refused from now on, since nothing would ever delete what they add.
+		if a := r.attempts[keyOf(i)]; a != nil {
+			c.forgetStart(a)
+		}
+	}
+	c.leave(r)
+	c.closeInterval(r, record.Skipped)
+	r.deleted = true
+	c.evict(r)
+}
+
+func (cmd DeleteDAG) apply(c *Core) (Done, error) {
+	d, err := c.findDAG(cmd.DagID)
+	if err != nil {
+		return Done{}, err
+	}
+	runs := d.runs()
+	for _, r := range runs {
+		for _, a := range r.attempts {
+			if a.Live && !a.State.Final() {
+				return Done{}, refusal.New(refusal.ErrConflict,
+					"DAG %q cannot be deleted while its tasks run; cancel run %q first, or wait for it", d.DagID, r.RunID)
+			}
+		}
+	}
+	if d.backfill != nil {
+		c.forgetBackfill(d.backfill)
+	}
+	for _, r := range runs {
+		c.discard(r)
+	}
+	c.wakeWatchersOfDAG(d.DagID)
+	c.stopConsuming(d)
+	c.stopTimer(&d.timer)
+	delete(c.dags, d.DagID)
+	delete(c.leftOut, d.subject())
+	c.edit(record.DeleteDAG{DagID: d.DagID})
+	c.emit(Event{DagID: d.DagID, State: Deleted})
+	c.plan.LogsDiscarded = true
+	return Done{}, nil
+}

@@ -1,0 +1,126 @@
+package core
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/baram-dev/baram/internal/dag"
+)
+
+// facts answers a run's questions about what lies outside it. It is the run's flow.Facts.
+type facts struct {
+	*Core
+	run *run
+}
+
+func (f facts) MaxMapLength() int { return f.cfg.MaxMapLength }
+
+func (f facts) Stopping() bool { return f.run.isStopping() }
+
+func (f facts) Length(taskID, key string, mapped bool) (int, error) {
+	f.run.expansion = ""
+	lengths, err := f.history.XComLengths(f.run.ID, taskID, key)
+	if err != nil {
+		return 0, err
+	}
+	// The History does not see the XComs that this very plan deletes.
+	maps.DeleteFunc(lengths, func(mapIndex, _ int) bool {
+		i := f.run.flow.Find(taskID, mapIndex)
+		return i == nil || i.WipeXComs
+	})
+	length, hasUnmapped := lengths[-1]
+	switch {
+	case mapped:
+		delete(lengths, -1)
+		return len(lengths), nil
+	case hasUnmapped:
+		return length, nil
+	}
+	return -1, nil
+}
+
+// pastWaiter is a task that depends_on_past or wait_for_downstream holds back.
+type pastWaiter struct {
+	run    *run
+	taskID string
+}
+
+// Past applies depends_on_past and wait_for_downstream. As in Airflow, a DAG that catches up looks past manual runs.
+func (f facts) Past(task *dag.Task) (string, error) {
+	r := f.run
+	if reason, held := r.heldByPast[task.ID]; held {
+		return reason, nil
+	}
+	previous, err := f.history.PreviousRun(r.DagID, r.LogicalDate, r.version.document.Catchup)
+	if err != nil || previous == nil {
+		return "", err
+	}
+	taskIDs := []string{task.ID}
+	if task.WaitForDownstream {
+		taskIDs = append(taskIDs, r.version.document.Downstream(task.ID)...)
+	}
+	obstacle, err := f.history.Unsuccessful(previous.ID, taskIDs)
+	if err != nil || obstacle == nil {
+		return "", err
+	}
+	rule := "depends_on_past"
+	if obstacle.TaskID != task.ID {
+		rule = "wait_for_downstream"
+	}
+	reason := fmt.Sprintf("%s waits for task %s of the previous run, %s, to succeed or be skipped.", rule, obstacle.TaskID, previous.RunID)
+	put(&r.heldByPast, task.ID, reason)
+	byTask := r.dag.pastWaiters[previous.ID]
+	put(&byTask, obstacle.TaskID, append(byTask[obstacle.TaskID], pastWaiter{r, task.ID}))
+	put(&r.dag.pastWaiters, previous.ID, byTask)
+	return reason, nil
+}
+
+// wakeWaitersOnTask is called when an instance has ended.
+func (c *Core) wakeWaitersOnTask(earlier *run, taskID string) {
+	byTask := earlier.dag.pastWaiters[earlier.ID]
+	c.wakePastWaiters(byTask[taskID])
+	delete(byTask, taskID)
+	if len(byTask) == 0 {
+		delete(earlier.dag.pastWaiters, earlier.ID)
+	}
+}
+
+// wakeWaitersOnRun is called when a run may no longer be the previous one of those that wait for it.
+func (c *Core) wakeWaitersOnRun(d *dagState, earlierPK int64) {
+	byTask := d.pastWaiters[earlierPK]
+	for _, taskID := range slices.Sorted(maps.Keys(byTask)) {
+		c.wakePastWaiters(byTask[taskID])
+	}
+	delete(d.pastWaiters, earlierPK)
+}
+
+// wakeWaitersAround is called before a run is created. It comes between only those runs that wait for the one before its
+// date, so the others are left alone, however many they are.
+func (c *Core) wakeWaitersAround(d *dagState, logicalDate time.Time) error {
+	if len(d.pastWaiters) == 0 {
+		return nil
+	}
+	for _, skipManual := range []bool{false, true} {
+		previous, err := c.history.PreviousRun(d.DagID, logicalDate, skipManual)
+		if err != nil {
+			return err
+		}
+		if previous != nil {
+			c.wakeWaitersOnRun(d, previous.ID)
+		}
+	}
+	return nil
+}
+
+func (c *Core) wakePastWaiters(waiters []pastWaiter) {
+	for _, waiter := range waiters {
+		r := waiter.run
+		delete(r.heldByPast, waiter.taskID)
+		if c.runs[r.ID] == r {
+			r.flow.Reconsider(waiter.taskID)
+			c.settleLater(r)
+		}
+	}
+}

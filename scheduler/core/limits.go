@@ -1,0 +1,119 @@
+package core
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/baram-dev/baram/scheduler/capacity"
+	"github.com/baram-dev/baram/scheduler/flow"
+)
+
+// Which limits hold a task instance back, and its place in line for their slots.
+
+// The names of the limits. Those that a DAG sets have the name of their field.
+const (
+	pauseLimit       = "pause"
+	activeTasksLimit = "max_active_tasks"
+	perDAGLimit      = "max_active_tis_per_dag"
+	perRunLimit      = "max_active_tis_per_dagrun"
+	executorLimit    = "executor"
+	poolLimit        = "pool"
+)
+
+// The place of each limit within a capacity.Needs.
+const (
+	pauseNeed = iota
+	activeTasksNeed
+	perDAGNeed
+	perRunNeed
+	executorNeed
+	poolNeed
+)
+
+// contender is the owner of a ticket that is in line.
+type contender struct {
+	run      *run
+	instance *flow.Instance
+}
+
+// enqueue puts an instance in line for its slots, in place of any ticket that it has.
+func (c *Core) enqueue(r *run, i *flow.Instance) {
+	c.stopWaiting(r, keyOf(i))
+	rank := capacity.Rank{Background: r.backfill != nil, Priority: i.PriorityWeight, Date: r.LogicalDate}
+	ticket := c.queue.Add(contender{r, i}, c.needs(r, i, i.Task.Executor), rank)
+	put(&r.inLine, keyOf(i), ticket)
+}
+
+// stopWaiting takes an instance out of line, and ends its wait.
+func (c *Core) stopWaiting(r *run, key taskKey) {
+	if ticket := r.inLine[key]; ticket != nil {
+		c.queue.Drop(ticket)
+		delete(r.inLine, key)
+	}
+	if w := r.waits[key]; w != nil {
+		c.endWait(w)
+	}
+}
+
+// needs lists the limits on an instance, which is nil for a stopping attempt whose task is gone.
+func (c *Core) needs(r *run, i *flow.Instance, executor string) capacity.Needs {
+	needs := capacity.Needs{
+		pauseNeed:       {Limit: r.dag.pauseLimit, Slots: 1},
+		activeTasksNeed: {Limit: r.dag.activeTasks, Slots: 1},
+		executorNeed:    {Limit: c.executor(executor).limit, Slots: 1},
+	}
+	if i != nil {
+		addTaskLimits(r, i, &needs)
+		needs[poolNeed] = capacity.Need{Limit: c.pool(i.Pool).limit, Slots: i.PoolSlots}
+	}
+	return needs
+}
+
+// addTaskLimits fills in the limits that count the instances of one task.
+func addTaskLimits(r *run, i *flow.Instance, needs *capacity.Needs) {
+	need := func(limits *map[string]*capacity.Limit, name string, size int) capacity.Need {
+		if (*limits)[i.TaskID] == nil && size > 0 {
+			put(limits, i.TaskID, capacity.NewLimit(name, size))
+		}
+		return capacity.Need{Limit: (*limits)[i.TaskID], Slots: 1}
+	}
+	// A limit across runs is that of the latest version, as a limit cannot have two sizes.
+	latest := cmp.Or(r.dag.latest.document.Task(i.TaskID), i.Task)
+	needs[perDAGNeed] = need(&r.dag.taskLimits, perDAGLimit, latest.MaxActiveTisPerDag)
+	needs[perRunNeed] = need(&r.taskLimits, perRunLimit, i.Task.MaxActiveTisPerDagrun)
+}
+
+// resizeLimits gives a DAG's limits the sizes that its row and its latest version call for.
+func (c *Core) resizeLimits(d *dagState) {
+	document := d.latest.document
+	if d.IsPaused {
+		c.queue.Resize(d.pauseLimit, 0)
+	} else {
+		c.queue.Resize(d.pauseLimit, capacity.Unlimited)
+	}
+	c.queue.Resize(d.activeTasks, orDefault(document.MaxActiveTasks, c.cfg.MaxActiveTasks))
+	for _, taskID := range slices.Sorted(maps.Keys(d.taskLimits)) {
+		size := capacity.Unlimited
+		if task := document.Task(taskID); task != nil && task.MaxActiveTisPerDag > 0 {
+			size = task.MaxActiveTisPerDag
+		}
+		c.queue.Resize(d.taskLimits[taskID], size)
+	}
+}
+
+// recount has the instances that hold slots or are in line count against the limits of their tasks as they are now. A
+// new version may have added or changed one.
+func (c *Core) recount(r *run) {
+	for i := range r.flow.All() {
+		if a := r.attempts[keyOf(i)]; a != nil && a.Live && a.instance() == i {
+			needs := a.ticket.Needs()
+			addTaskLimits(r, i, &needs)
+			c.queue.Drop(a.ticket)
+			a.ticket = c.queue.Hold(nil, needs)
+		}
+		if r.inLine[keyOf(i)] != nil {
+			c.enqueue(r, i)
+		}
+	}
+}

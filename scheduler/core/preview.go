@@ -1,0 +1,47 @@
+package core
+
+import (
+	"time"
+
+	"github.com/baram-dev/baram/models/record"
+)
+
+// A dry run may read thousands of runs, so it is not made to wait in the loop, nor the loop for it. It is the same command,
+// applied to a Core of its own that reads what is committed.
+
+// Previewable is a command that can be a dry run.
+type Previewable interface {
+	// Previews reports whether it is one, and the DAG that it needs. With "" it needs the rows of all, and no document.
+	Previews() (isDryRun bool, dagID string)
+}
+
+// Previews is part of Previewable.
+func (cmd Upload) Previews() (bool, string) { return cmd.DryRun, "" }
+
+// Previews is part of Previewable.
+func (cmd Clear) Previews() (bool, string) { return cmd.DryRun, cmd.DagID }
+
+// Previews is part of Previewable.
+func (cmd MarkTasks) Previews() (bool, string) { return cmd.DryRun, cmd.DagID }
+
+// Previews is part of Previewable.
+func (cmd CreateBackfill) Previews() (bool, string) { return cmd.DryRun, cmd.Backfill.DagID }
+
+// Preview answers a dry run. live has the DAGs that the command asks for, and their latest versions.
+func Preview[R any](cfg Config, now time.Time, live *record.Live, command Command[R]) (answer R, err error) {
+	c := New(cfg)
+	_, dagID := command.(Previewable).Previews()
+	for _, row := range live.DAGs {
+		d := c.addDAG(row)
+		d.latest = &version{DAGVersion: live.Versions[row.DagID]}
+		if row.DagID != dagID {
+			continue
+		}
+		d.latest, err = c.openVersion(d.latest.DAGVersion)
+		if err != nil {
+			return answer, err
+		}
+	}
+	answer, _, err = Apply(c, now, command)
+	return answer, err
+}

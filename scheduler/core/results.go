@@ -1,0 +1,153 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/flow"
+)
+
+// What follows from a runner's report: XComs, success, a retry or a wait.
+
+func (cmd Finish) apply(c *Core) (Done, error) {
+	a := c.launched(cmd.Ref)
+	if a == nil {
+		return Done{}, nil
+	}
+	result := cmd.Result
+	if err := checkResult(a, result); err != nil {
+		return Done{}, err
+	}
+	xcoms, err := c.xcomRows(a, result.XComs)
+	if err != nil {
+		return Done{}, err
+	}
+	c.recordProgress(a, result.Progress)
+	c.release(a)
+	if a.State.Final() { // It had been told to stop, so its result no longer counts.
+		c.processesExited(a)
+		return Done{}, nil
+	}
+	r, i := a.run, a.instance()
+	c.plan.Changes.XComs = xcoms
+	switch result.Status {
+	case protocol.Succeeded:
+		problem, err := c.checkMappable(r, i, xcoms)
+		if err != nil {
+			return Done{}, err
+		}
+		if problem != "" {
+			c.fail(a, problem, false)
+			break
+		}
+		c.closeAttempt(a, record.Success, "")
+		c.succeed(r, i, result)
+	case protocol.Failed:
+		c.fail(a, result.Error, result.NoRetry)
+	case protocol.Skipped:
+		c.closeAttempt(a, record.Skipped, "")
+		c.set(r, i, record.Skipped)
+	case protocol.Waiting:
+		a.State = record.UpForReschedule
+		c.set(r, i, record.UpForReschedule)
+		i.Handover = &record.Handover{Memo: result.Wait.Memo, Deadline: result.Wait.Deadline}
+		c.beginWait(r, i, *result.Wait)
+	}
+	return Done{}, nil
+}
+
+// checkResult refuses a result that makes no sense.
+func checkResult(a *attempt, result protocol.Result) error {
+	switch result.Status {
+	case protocol.Succeeded, protocol.Failed, protocol.Skipped:
+	case protocol.Waiting:
+		if result.Wait == nil {
+			return refusal.New(refusal.ErrInvalid, "a task that is waiting must say until when")
+		}
+	default:
+		return refusal.New(refusal.ErrInvalid, "%.50q is not how a task ends", result.Status)
+	}
+	if a.State == record.Queued && result.Status != protocol.Failed {
+		return refusal.New(refusal.ErrInvalid, "a launch that nobody has claimed can only fail")
+	}
+	return nil
+}
+
+// xcomRows refuses XComs that cannot be stored. Of two with one key, the later counts.
+func (c *Core) xcomRows(a *attempt, given []protocol.XCom) ([]record.XCom, error) {
+	var rows []record.XCom
+	seen := map[string]bool{}
+	for _, xcom := range slices.Backward(given) {
+		row, err := record.NewXCom(xcom.Key, xcom.Value)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.cfg.CheckSize(fmt.Sprintf("XCom %q", xcom.Key), len(row.Value)); err != nil {
+			return nil, err
+		}
+		if !seen[row.Key] {
+			seen[row.Key] = true
+			row.RunPK, row.TaskID, row.MapIndex = a.RunPK, a.TaskID, a.MapIndex
+			rows = append(rows, row)
+		}
+	}
+	slices.Reverse(rows)
+	return rows, nil
+}
+
+// checkMappable says what is wrong with a result that other tasks expand over. As in Airflow, that fails its producer.
+func (c *Core) checkMappable(r *run, i *flow.Instance, reported []record.XCom) (problem string, err error) {
+	for _, key := range r.version.graph().MappedKeys(i.TaskID) {
+		r.expansion = ""
+		var length int
+		at := slices.IndexFunc(reported, func(xcom record.XCom) bool { return xcom.Key == key })
+		if at >= 0 {
+			length = reported[at].Length
+		} else { // The task may have pushed it while it ran.
+			length, err = facts{c, r}.Length(i.TaskID, key, false)
+		}
+		switch {
+		case err != nil:
+			return "", err
+		case length < 0:
+			return fmt.Sprintf("other tasks expand over this task's XCom %q, so it must be a list or an object", key), nil
+		case length > c.cfg.MaxMapLength:
+			return fmt.Sprintf("other tasks expand over this task's XCom %q, which has %d items; the limit, max_map_length, is %d",
+				key, length, c.cfg.MaxMapLength), nil
+		}
+	}
+	return "", nil
+}
+
+func (c *Core) succeed(r *run, i *flow.Instance, result protocol.Result) {
+	i.Skips = result.Skip
+	c.set(r, i, record.Success)
+	c.announceTask(r, i, record.TaskSucceeded, "")
+	c.updateOutlets(r, i, result.OutletExtras)
+}
+
+// fail ends a released try, which is retried if the task has retries left.
+func (c *Core) fail(a *attempt, reason string, noRetry bool) {
+	r, i := a.run, a.instance()
+	c.closeAttempt(a, record.Failed, reason)
+	if noRetry || i.TryNumber > i.MaxTries {
+		c.set(r, i, record.Failed)
+		c.announceTask(r, i, record.TaskFailed, a.Error)
+		if r.version.document.FailFast {
+			c.failFast(r, i)
+		}
+		return
+	}
+	c.set(r, i, record.UpForRetry)
+	// A launch that failed before anyone claimed it has no start.
+	i.StartDate = cmp.Or(i.StartDate, new(c.now))
+	i.FirstStartDate = cmp.Or(i.FirstStartDate, new(c.now))
+	i.End(c.now)
+	i.Handover = nil
+	c.beginWait(r, i, protocol.Wait{Until: c.now.Add(i.RetryDelay())})
+	c.announceTask(r, i, record.TaskRetrying, a.Error)
+}

@@ -1,0 +1,225 @@
+package core
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/models/record"
+)
+
+// The steps of a story. A story that names no DAG or run means these.
+const (
+	usualDAG = "d"
+	usualRun = "r"
+)
+
+func (s *stage) do(verb, text string) {
+	words := append(strings.Fields(text), "", "", "")
+	has := func(word string) bool { return slices.Contains(words, word) }
+	switch verb {
+	case "dag":
+		s.upload(text)
+	case "slots":
+		s.slots = s.number(words[0])
+	case "pool":
+		command(s, CreatePool{record.Pool{Name: words[0], Slots: s.number(words[1])}})
+	case "pause", "unpause":
+		command(s, SetPaused{[]string{usualDAG}, verb == "pause"})
+	case "trigger":
+		s.trigger(cmp.Or(words[0], usualRun), cmp.Or(words[1], usualDAG), words[2])
+	case "finish":
+		s.finish(words[0], words[1], words[2:])
+	case "cancel":
+		command(s, CancelRun{s.runKey(words[0])})
+	case "delete":
+		command(s, DeleteRun{s.runKey(words[0])})
+	case "clear":
+		command(s, Clear{Selection: s.selection(words[0], has("downstream")), OnlyFailed: has("failed"), KeepVersion: has("keep"), ResetRuns: true})
+	case "mark":
+		command(s, MarkTasks{Selection: s.selection(words[0], has("downstream")), State: record.State(words[1])})
+	case "event":
+		command(s, AddDatasetEvent{URI: words[0]})
+	case "forget":
+		command(s, DeleteQueuedEvents{})
+	case "backfill":
+		command(s, CreateBackfill{Backfill: record.Backfill{
+			DagID: usualDAG, FromDate: s.date(words[0]), ToDate: s.date(words[1]), MaxActiveRuns: s.number(words[2]), Reprocess: words[3],
+		}})
+	case "wait", "silence":
+		s.pass(s.duration(words[0]), verb == "wait")
+	case "crash":
+		s.restart()
+	case "aside":
+		s.setAside(words[0])
+	default:
+		s.t.Fatalf("%q is not a step", verb)
+	}
+}
+
+func (s *stage) number(word string) int {
+	number, err := strconv.Atoi(word)
+	s.check(err)
+	return number
+}
+
+func (s *stage) duration(word string) time.Duration {
+	duration, err := time.ParseDuration(word)
+	s.check(err)
+	return duration
+}
+
+// date reads a day of 2026, as in 02-27.
+func (s *stage) date(word string) time.Time {
+	date, err := time.Parse(time.DateOnly, "2026-"+word)
+	s.check(err)
+	return date
+}
+
+// upload reads a DAG as in `a >> b(retries: 1); a >> c | max_active_runs: 1`.
+func (s *stage) upload(text string) {
+	graph, fields, _ := strings.Cut(text, "|")
+	if !strings.Contains(fields, "dag_id") {
+		fields = "dag_id: " + usualDAG + ", " + fields
+	}
+	var order []string
+	settings, upstream := map[string]string{}, map[string][]string{}
+	for chain := range strings.SplitSeq(graph, ";") {
+		previous := ""
+		for task := range strings.SplitSeq(chain, ">>") {
+			id, own, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(task), ")"), "(")
+			if !slices.Contains(order, id) {
+				order = append(order, id)
+			}
+			settings[id] += own
+			if previous != "" {
+				upstream[id] = append(upstream[id], previous)
+			}
+			previous = id
+		}
+	}
+	var tasks []string
+	for _, id := range order {
+		if !strings.Contains(settings[id], "operator") {
+			settings[id] = "operator: bash, bash_command: work, " + settings[id]
+		}
+		tasks = append(tasks, fmt.Sprintf("{task_id: %s, upstream: [%s], %s}", id, strings.Join(upstream[id], ", "), settings[id]))
+	}
+	source := fmt.Sprintf("{tasks: [%s], %s}", strings.Join(tasks, ", "), fields)
+	source = strings.ReplaceAll(source, "HOOK", "{url: 'http://127.0.0.1/hook'}")
+	document, _, err := dag.Load("story.yaml", []byte(source), dag.Options{})
+	s.check(err)
+	hash := record.Hash(dag.Encode(document))
+	s.memory.documents[hash] = document
+	command(s, Upload{Bundle: "default", DAGs: []UploadedDAG{{DagID: document.ID, Document: hash}}})
+}
+
+func (s *stage) trigger(runID, dagID, date string) {
+	trigger := Trigger{DagID: dagID, RunID: runID}
+	if date != "" {
+		trigger.LogicalDate = new(s.date(date))
+	}
+	command(s, trigger)
+}
+
+func (s *stage) findRun(name string) record.Run {
+	for _, run := range s.memory.runs {
+		if runName(run.RunID) == cmp.Or(name, usualRun) {
+			return run
+		}
+	}
+	s.t.Fatalf("no run is called %q", name)
+	return record.Run{}
+}
+
+func (s *stage) runKey(name string) RunKey {
+	run := s.findRun(name)
+	return RunKey{run.DagID, run.RunID}
+}
+
+// selection reads a task, or * for all, perhaps after its run and a slash.
+func (s *stage) selection(name string, downstream bool) Selection {
+	runName, taskID, hasRun := strings.Cut(name, "/")
+	if !hasRun {
+		runName, taskID = usualRun, name
+	}
+	key := s.runKey(runName)
+	selection := Selection{DagID: key.DagID, RunID: key.RunID, Downstream: downstream}
+	if taskID != "*" {
+		selection.TaskIDs = []string{taskID}
+	}
+	return selection
+}
+
+func (s *stage) finish(name, outcome string, details []string) {
+	ref, isRunning := s.launches[name]
+	if !isRunning {
+		s.t.Fatalf("%s has no process; these have: %v", name, slices.Sorted(maps.Keys(s.launches)))
+	}
+	delete(s.launches, name)
+	var result protocol.Result
+	switch outcome {
+	case "success":
+		result.Status = protocol.Succeeded
+		if details[0] != "" {
+			result.XComs = []protocol.XCom{{Key: protocol.ReturnValue, Value: json.RawMessage(details[0])}}
+		}
+	case "skipping":
+		result = protocol.Result{Status: protocol.Succeeded, Skip: details[:1]}
+	case "failed":
+		result.Status = protocol.Failed
+	case "skipped":
+		result.Status = protocol.Skipped
+	case "waiting":
+		result = protocol.Result{Status: protocol.Waiting, Wait: &protocol.Wait{Until: s.now.Add(s.duration(details[0]))}}
+		if dagID, runID, watches := strings.Cut(details[1], "/"); watches {
+			result.Wait.Watch = &protocol.Watch{DagID: dagID, RunID: runID, AllowedStates: []string{string(record.Success)}}
+		}
+	default:
+		s.t.Fatalf("%q is not how a task ends", outcome)
+	}
+	command(s, Finish{Ref: ref, Result: result})
+}
+
+// pass moves the clock on, from one timer to the next.
+func (s *stage) pass(duration time.Duration, withHeartbeats bool) {
+	end := s.now.Add(duration)
+	for s.now.Before(end) {
+		due, ok := s.agenda.NextDue()
+		if ok && due.Before(end) {
+			s.now = due
+		} else {
+			s.now = end
+		}
+		for _, name := range slices.Sorted(maps.Keys(s.launches)) {
+			if withHeartbeats {
+				_, plan, _ := Apply(s.core, s.now, Heartbeat{Ref: s.launches[name]})
+				s.agenda.Note(plan)
+			}
+		}
+		s.rest()
+	}
+}
+
+// setAside does what the loop does after a fault in a run, or with "dag" in the usual DAG.
+func (s *stage) setAside(name string) {
+	subject := Subject{DagID: usualDAG}
+	if name != "dag" {
+		run := s.findRun(name)
+		subject = Subject{run.DagID, run.ID}
+	}
+	_, plan, err := Apply(New(s.config()), s.now, SetAside{Subject: subject, Cause: "the story says so", Live: s.memory.live()})
+	s.check(err)
+	s.check(s.store(plan))
+	s.core, s.agenda = New(s.config()), &Agenda{}
+	_, err = s.agenda.Load(s.core, s.now, Stored{Live: s.memory.live(), Started: func(protocol.Ref) bool { return true }}, s.store)
+	s.check(err)
+	s.rest()
+}

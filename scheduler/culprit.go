@@ -1,0 +1,122 @@
+package scheduler
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/cluster"
+	"github.com/baram-dev/baram/scheduler/core"
+)
+
+// culprit is the error of a batch that one of its plans is to blame for. The others can be tried again without it.
+type culprit struct {
+	cause error
+	// stack is set if the cause is a panic.
+	stack string
+	// request, if set, must be refused, and subject, if it is not zero, set aside.
+	request *cluster.Request
+	subject core.Subject
+}
+
+func (c *culprit) Error() string { return c.cause.Error() }
+
+func (c *culprit) Unwrap() error { return c.cause }
+
+// isLasting reports whether the same plan would fail the same way again.
+func (c *culprit) isLasting() bool {
+	return c.stack != "" || models.IsRefusedForGood(c.cause) || refusal.Is(c.cause)
+}
+
+// findCulprit returns a *culprit in place of a batch's error, if it can tell whose fault that is.
+func (l *loop) findCulprit(err error) error {
+	if models.IsOutage(err) || errors.Is(err, models.ErrDeposed) {
+		return err
+	}
+	var found *culprit
+	if l.tx.writeFailed {
+		found = l.findRefusedPlan()
+	} else if fault, ok := errors.AsType[*core.Fault](err); ok {
+		found = &culprit{cause: fault.Cause, stack: fault.Stack, request: l.applying, subject: fault.Subject}
+	}
+	if found == nil {
+		return err
+	}
+	l.narrow(found)
+	if found.request == nil && found.subject == (core.Subject{}) {
+		return err
+	}
+	return found
+}
+
+// findRefusedPlan writes the batch's plans again, one at a time, in a transaction that is never committed. They were
+// written together, so the database's error does not say which it has refused.
+func (l *loop) findRefusedPlan() *culprit {
+	l.tx.rollBack()
+	for _, plan := range l.plans {
+		err := l.tx.write(&plan.Changes)
+		if err == nil {
+			continue
+		}
+		if !l.tx.writeFailed || models.IsOutage(err) {
+			return nil
+		}
+		return &culprit{cause: err, request: plan.request, subject: plan.Subject}
+	}
+	return nil
+}
+
+// narrow leaves in a culprit only what must go for the batch to succeed.
+func (l *loop) narrow(found *culprit) {
+	if found.subject.RunPK > l.lastStoredRunPK {
+		// The run is not in the database. What would create it again is a request, or else its DAG's schedule or backfill.
+		if found.request == nil {
+			found.request = l.requestThatCreated(found.subject.RunPK)
+		}
+		found.subject.RunPK = 0
+		if found.request != nil {
+			found.subject = core.Subject{}
+		}
+	}
+	if !found.isLasting() {
+		found.subject = core.Subject{}
+	}
+	if found.request == nil || found.stack != "" {
+		return
+	}
+	// A caller that hears the refusal can do something else: a runner whose result is refused reports a failure. But a
+	// launch whose claim is refused would be offered for ever.
+	if _, isClaim := found.request.Command.(core.Claim); !isClaim {
+		found.subject = core.Subject{}
+	}
+}
+
+func (l *loop) requestThatCreated(runPK int64) *cluster.Request {
+	for _, plan := range l.plans {
+		if slices.ContainsFunc(plan.Changes.Runs, func(run record.Run) bool { return run.ID == runPK }) {
+			return plan.request
+		}
+	}
+	return nil
+}
+
+// refusal is the answer for the culprit's request.
+func (c *culprit) refusal() error {
+	if c.stack == "" && c.isLasting() {
+		return refusal.New(refusal.ErrInvalid, "the database does not take the change: %v", c.cause)
+	}
+	return errNotStored
+}
+
+// reason completes the sentence "Baram has set it aside, because …".
+func (c *culprit) reason() string {
+	switch {
+	case c.stack != "":
+		return "of a bug in Baram; please report it, with the panic from the server's log"
+	case errors.Is(c.cause, models.ErrDamaged), refusal.Is(c.cause):
+		return "it cannot be loaded: " + c.cause.Error()
+	}
+	return "the database does not take one of its changes: " + c.cause.Error()
+}
