@@ -8,7 +8,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/dag/*.go", "**/internal/timetable/*.go", "**/internal/jinja/*.go", "!$test"]
+          files: ["**/internal/dag/*.go", "**/internal/dag/timetable/*.go", "**/internal/templates/jinja/*.go", "!$test"]
           deny:
             - {pkg: gorm.io, desc: this package does no I/O}
             - {pkg: github.com/labstack, desc: this package does no I/O}
@@ -20,19 +20,19 @@ linters:
             - {pkg: github.com/baram-dev/baram/scheduler, desc: the scheduler imports models}
             - {pkg: github.com/baram-dev/baram/server, desc: the server imports models}
         scheduler:
-          files: ["**/scheduler/*.go", "**/scheduler/flow/*.go", "**/scheduler/capacity/*.go", "!$test"]
+          files: ["**/scheduler/*.go", "**/scheduler/*/*.go", "!$test"]
           deny:
             - {pkg: github.com/baram-dev/baram/server, desc: the server imports the scheduler}
-            - {pkg: github.com/baram-dev/baram/internal/runner, desc: the scheduler knows only the Executor interface}
+            - {pkg: github.com/baram-dev/baram/internal/task/runner, desc: the scheduler knows only the Executor interface}
             - {pkg: github.com/labstack, desc: HTTP belongs to the server}
         runner:
-          files: ["**/internal/runner/*.go", "**/internal/operators/*.go", "**/internal/operators/*/*.go", "!$test"]
+          files: ["**/internal/task/runner/*.go", "**/internal/task/operators/*.go", "**/internal/task/operators/*/*.go", "!$test"]
           deny:
             - {pkg: github.com/baram-dev/baram/models, desc: a runner has no database}
             - {pkg: github.com/baram-dev/baram/scheduler, desc: a runner talks only to a protocol.Backend}
             - {pkg: github.com/baram-dev/baram/executors, desc: executors import the runner}
         executors:
-          files: ["**/executors/*.go", "**/executors/**/*.go", "**/internal/worker/*.go", "**/internal/remote/*.go", "!$test"]
+          files: ["**/executors/*.go", "**/executors/**/*.go", "**/executors/worker/*.go", "**/internal/task/remote/*.go", "!$test"]
           deny:
             - {pkg: github.com/baram-dev/baram/models, desc: executors and workers have no database}
             - {pkg: github.com/baram-dev/baram/scheduler, desc: the scheduler imports the Executor interface}

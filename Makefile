@@ -30,7 +30,7 @@ test-deployment:
 # `make test` runs only the seeds of these.
 FUZZTIME ?= 30s
 fuzz:
-	for target in templates:Render templates:Shell timetable:Schedule dag:Load bundle:Archive; do \
+	for target in templates:Render templates:Shell dag/timetable:Schedule dag:Load dag/bundle:Archive; do \
 		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
 	done
 
@@ -56,9 +56,9 @@ generate: tools
 	go generate ./...
 	cd clients/typescript && npm run -s generate
 	$(CLIENT_TOOLS)/python clients/python/generate.py
-	go test ./internal/cli -run Reference -update
-	go test ./internal/operators -run Page -update
-	go test ./internal/config -run Page -update
+	go test ./cmd/baram/cli -run Reference -update
+	go test ./internal/task/operators -run Page -update
+	go test ./cmd/baram/config -run Page -update
 
 # The pinned programs that generate, check and test the Python and TypeScript clients.
 CLIENT_TOOLS := $(CURDIR)/.tools/clients/bin
@@ -90,10 +90,10 @@ test-sdk: $(SDK_TOOLS)/pytest
 	cd sdk/python && $(SDK_TOOLS)/pytest -q
 
 test-providers: .tools/providers/installed
-	BARAM_TEST_PYTHON=$(CURDIR)/.tools/providers/bin/python scripts/go-test -tags providers -run Providers ./internal/python
+	BARAM_TEST_PYTHON=$(CURDIR)/.tools/providers/bin/python scripts/go-test -tags providers -run Providers ./internal/task/python
 
 # Airflow and its providers, with every version pinned. The list's first lines say how to renew it.
-.tools/providers/installed: internal/python/testdata/providers/requirements.txt | $(SDK_TOOLS)/pytest
+.tools/providers/installed: internal/task/python/testdata/providers/requirements.txt | $(SDK_TOOLS)/pytest
 	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/providers
 	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/providers/bin/python $<
 	touch $@

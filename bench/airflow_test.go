@@ -14,7 +14,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // airflow is the newest Apache Airflow on PyPI, with LocalExecutor on PostgreSQL, tuned for short tasks.

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testbroker"
+	"github.com/baram-dev/baram/testkit/testbroker"
 )
 
 // BenchmarkQueue runs the 500-task fan-out on one worker, with as many slots as the local executor has.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func BenchmarkIdle(b *testing.B) {

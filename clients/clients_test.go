@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/config"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // project is a folder outside the checkout, with the DAGs of testdata and a server of its own.

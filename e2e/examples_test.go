@@ -17,10 +17,10 @@ import (
 	"google.golang.org/grpc/reflection"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/mail/mailtest"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/secrets/connuri"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/internal/connect/connuri"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/testkit/mailtest"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // example is one test's view of a server that has all the YAML examples.

@@ -3,7 +3,7 @@ package executors
 
 import (
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // The names of the executors, in Airflow's words.

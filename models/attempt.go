@@ -7,12 +7,13 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // WhileRunning makes a write on behalf of a task, or returns protocol.ErrOver if its attempt has ended. The attempt's row
 // is locked meanwhile, so the write commits before whatever ends the attempt, or not at all.
-func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(tx *gorm.DB, attempt Attempt) error) error {
+func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(tx *gorm.DB, attempt record.Attempt) error) error {
 	return s.Write(ctx, func(tx *gorm.DB) error {
 		if s.dialect.betweenCommits != "" {
 			if err := tx.Exec(s.dialect.betweenCommits).Error; err != nil {
@@ -23,7 +24,7 @@ func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(t
 		if err != nil {
 			return err
 		}
-		if attempt.State != Running {
+		if attempt.State != record.Running {
 			return protocol.ErrOver
 		}
 		return write(tx, attempt)
@@ -31,12 +32,12 @@ func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(t
 }
 
 // LiveAttempt returns the attempt of a launch whose runner has yet to report, or protocol.ErrOver.
-func (s *Store) LiveAttempt(ctx context.Context, ref protocol.Ref) (Attempt, error) {
+func (s *Store) LiveAttempt(ctx context.Context, ref protocol.Ref) (record.Attempt, error) {
 	return findLaunch(s.Read(ctx), ref)
 }
 
-func findLaunch(db *gorm.DB, ref protocol.Ref) (Attempt, error) {
-	var attempt Attempt
+func findLaunch(db *gorm.DB, ref protocol.Ref) (record.Attempt, error) {
+	var attempt record.Attempt
 	err := db.Select("id", "run_pk", "task_id", "map_index", "round", "state", "live").
 		Where("id = ?", ref.AttemptID).Take(&attempt).Error
 	if errors.Is(err, gorm.ErrRecordNotFound) || err == nil && (!attempt.Live || attempt.Round != ref.Round) {

@@ -3,12 +3,14 @@ package models
 import (
 	"context"
 	"sync/atomic"
+
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Audit carries a request's audit entry to the transaction that makes its change, so that the two commit together.
 // Store.Write and the scheduler record it with the first change that succeeds. A nil Audit records nothing.
 type Audit struct {
-	Entry    EventLog
+	Entry    record.EventLog
 	recorded atomic.Bool
 }
 
@@ -26,7 +28,7 @@ func AuditOf(ctx context.Context) *Audit {
 }
 
 // Pending returns a copy of the entry, or nil if there is none left to record.
-func (a *Audit) Pending() *EventLog {
+func (a *Audit) Pending() *record.EventLog {
 	if a == nil || a.recorded.Load() {
 		return nil
 	}

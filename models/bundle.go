@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/models/record"
 )
 
 // LatestVersion is a DAG's latest version together with the DAG's own state.
 type LatestVersion struct {
-	DAGVersion
+	record.DAGVersion
 	Bundle             string
 	IsActive, IsPaused bool
 }
@@ -69,14 +71,14 @@ func setImportErrors(tx *gorm.DB, bundle string, messages map[string]string) err
 	}
 	missing := maps.Clone(messages)
 	for _, row := range rows {
-		if message, ok := missing[row.Filename]; ok && Text(message) == row.Message {
+		if message, ok := missing[row.Filename]; ok && record.Text(message) == row.Message {
 			delete(missing, row.Filename)
 		} else if err := tx.Delete(&row).Error; err != nil {
 			return err
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(missing)) {
-		if err := tx.Create(&ImportError{Bundle: bundle, Filename: Text(file), Message: Text(missing[file])}).Error; err != nil {
+		if err := tx.Create(&ImportError{Bundle: bundle, Filename: record.Text(file), Message: record.Text(missing[file])}).Error; err != nil {
 			return err
 		}
 	}

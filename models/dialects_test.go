@@ -10,8 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestEveryDatabaseKeepsNamesAndTimesExactly(t *testing.T) {
@@ -21,9 +23,9 @@ func TestEveryDatabaseKeepsNamesAndTimesExactly(t *testing.T) {
 		names := []string{"E", "e", "e ", "é", "🙂", strings.Repeat("🙃", 250)}
 		err := store.Write(t.Context(), func(tx *gorm.DB) (err error) {
 			for _, name := range names {
-				err = errors.Join(err, tx.Create(&models.Pool{Name: name}).Error)
+				err = errors.Join(err, tx.Create(&record.Pool{Name: name}).Error)
 			}
-			return errors.Join(err, tx.Create([]models.Dataset{{URI: long + "b", CreatedAt: at}, {URI: long + "B", CreatedAt: at}}).Error)
+			return errors.Join(err, tx.Create([]record.Dataset{{URI: long + "b", CreatedAt: at}, {URI: long + "B", CreatedAt: at}}).Error)
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -31,11 +33,11 @@ func TestEveryDatabaseKeepsNamesAndTimesExactly(t *testing.T) {
 		db := store.Read(t.Context())
 		for _, name := range names {
 			var found []string
-			if err := db.Model(&models.Pool{}).Where("name = ?", name).Pluck("name", &found).Error; err != nil || len(found) != 1 || found[0] != name {
+			if err := db.Model(&record.Pool{}).Where("name = ?", name).Pluck("name", &found).Error; err != nil || len(found) != 1 || found[0] != name {
 				t.Errorf("%q finds %q, %v", name, found, err)
 			}
 		}
-		var found []models.Dataset
+		var found []record.Dataset
 		if err := db.Where("uri = ? AND created_at = ?", long+"B", at).Find(&found).Error; err != nil || len(found) != 1 || found[0].CreatedAt != at {
 			t.Errorf("found %d datasets, %v", len(found), err)
 		}
@@ -101,7 +103,7 @@ func TestMySQLFinishesAnInterruptedMigration(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var entries []models.EventLog
+	var entries []record.EventLog
 	if err := database.Open(t).Read(t.Context()).Find(&entries).Error; err != nil {
 		t.Fatal(err)
 	}
@@ -130,12 +132,12 @@ func TestAFileThatMySQLCannotHoldIsRefused(t *testing.T) {
 	if err := store.Read(t.Context()).Raw("SELECT @@max_allowed_packet").Scan(&packet).Error; err != nil {
 		t.Fatal(err)
 	}
-	if err := store.PutBlobs(t.Context(), make([]byte, packet+1)); !errors.Is(err, models.ErrTooLarge) {
+	if err := store.PutBlobs(t.Context(), make([]byte, packet+1)); !errors.Is(err, refusal.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 	fits := make([]byte, packet-64<<10)
 	err := store.PutBlobs(t.Context(), fits)
-	if back, errBack := models.FindBlob(store.Read(t.Context()), models.Hash(fits)); err != nil || len(back) != len(fits) {
+	if back, errBack := models.FindBlob(store.Read(t.Context()), record.Hash(fits)); err != nil || len(back) != len(fits) {
 		t.Errorf("%d of %d bytes came back: %v, %v", len(back), len(fits), err, errBack)
 	}
 }

@@ -19,21 +19,21 @@ func (t *Tx) edit(edit record.Edit) error {
 	case record.AddWarnings:
 		return Insert(t, slices.Clone(edit.Warnings))
 	case record.DeleteWarnings:
-		return db.Where(&DAGWarning{DagID: edit.DagID, WarningType: edit.Type, Message: edit.Message}).Delete(&DAGWarning{}).Error
+		return db.Where(&record.DAGWarning{DagID: edit.DagID, WarningType: edit.Type, Message: edit.Message}).Delete(&record.DAGWarning{}).Error
 	case record.DeleteDAG:
 		if err := DeleteRuns(db, "dag_id = ?", edit.DagID); err != nil {
 			return err
 		}
-		return db.Delete(&DAG{DagID: edit.DagID}).Error
+		return db.Delete(&record.DAG{DagID: edit.DagID}).Error
 	case record.DeleteRuns:
 		return DeleteRuns(db, "id IN ?", edit.RunPKs)
 	case record.PutPool:
-		if err := db.Delete(&Pool{Name: edit.Pool.Name}).Error; err != nil {
+		if err := db.Delete(&record.Pool{Name: edit.Pool.Name}).Error; err != nil {
 			return err
 		}
 		return db.Create(&edit.Pool).Error
 	case record.DeletePool:
-		return db.Delete(&Pool{Name: edit.Name}).Error
+		return db.Delete(&record.Pool{Name: edit.Name}).Error
 	case record.AddBackfill:
 		return t.addBackfill(edit)
 	case record.UpdateBackfill:
@@ -43,7 +43,7 @@ func (t *Tx) edit(edit record.Edit) error {
 	case record.ConsumeEvents:
 		return t.consumeEvents(edit)
 	case record.DeleteQueuedEvents:
-		return queuedEvents(db, edit).Delete(&QueuedEvent{}).Error
+		return queuedEvents(db, edit).Delete(&record.QueuedEvent{}).Error
 	}
 	return fmt.Errorf("the edit %T is unknown", edit)
 }
@@ -55,15 +55,15 @@ func (t *Tx) addVersion(edit record.AddVersion) error {
 		return err
 	}
 	if !isFirst {
-		for _, model := range []any{&DAGTag{}, &DatasetReference{}} {
+		for _, model := range []any{&record.DAGTag{}, &record.DatasetReference{}} {
 			if err := t.DB.Where("dag_id = ?", dagID).Delete(model).Error; err != nil {
 				return err
 			}
 		}
 	}
-	var tags []DAGTag
+	var tags []record.DAGTag
 	for _, name := range edit.Tags {
-		tags = append(tags, DAGTag{DagID: dagID, Name: name})
+		tags = append(tags, record.DAGTag{DagID: dagID, Name: name})
 	}
 	if err := Insert(t, tags); err != nil {
 		return err
@@ -77,14 +77,14 @@ func (t *Tx) addVersion(edit record.AddVersion) error {
 }
 
 func (t *Tx) addDatasetReferences(dagID string, urisByTask map[string][]string) error {
-	var references []DatasetReference
+	var references []record.DatasetReference
 	for _, taskID := range slices.Sorted(maps.Keys(urisByTask)) {
 		for _, uri := range urisByTask[taskID] {
 			datasetID, err := t.datasetID(uri)
 			if err != nil {
 				return err
 			}
-			references = append(references, DatasetReference{DagID: dagID, TaskID: taskID, DatasetID: datasetID})
+			references = append(references, record.DatasetReference{DagID: dagID, TaskID: taskID, DatasetID: datasetID})
 		}
 	}
 	return Insert(t, references)
@@ -92,7 +92,7 @@ func (t *Tx) addDatasetReferences(dagID string, urisByTask map[string][]string) 
 
 // datasetID creates the dataset if it is new.
 func (t *Tx) datasetID(uri string) (int64, error) {
-	dataset := Dataset{URI: uri}
+	dataset := record.Dataset{URI: uri}
 	err := t.DB.Where("uri = ?", uri).FirstOrCreate(&dataset).Error
 	return dataset.ID, err
 }
@@ -118,9 +118,9 @@ func (t *Tx) addDatasetEvent(edit record.AddDatasetEvent) error {
 	if err := t.DB.Create(edit.Event).Error; err != nil {
 		return err
 	}
-	var queued []QueuedEvent
+	var queued []record.QueuedEvent
 	for _, dagID := range edit.Consumers {
-		queued = append(queued, QueuedEvent{DagID: dagID, EventID: edit.Event.ID})
+		queued = append(queued, record.QueuedEvent{DagID: dagID, EventID: edit.Event.ID})
 	}
 	return Insert(t, queued)
 }
@@ -131,19 +131,19 @@ func (t *Tx) consumeEvents(edit record.ConsumeEvents) error {
 	if err != nil {
 		return err
 	}
-	return t.DB.Where("dag_id = ?", edit.DagID).Delete(&QueuedEvent{}).Error
+	return t.DB.Where("dag_id = ?", edit.DagID).Delete(&record.QueuedEvent{}).Error
 }
 
 // queuedEvents selects the rows that a deletion names.
 func queuedEvents(db *gorm.DB, filter record.DeleteQueuedEvents) *gorm.DB {
 	events := db.Table("dataset_events e").Select("e.id")
 	if filter.URI != "" {
-		events = events.Joins("JOIN datasets d ON d.id = e.dataset_id").Where("d.uri = ?", Text(filter.URI))
+		events = events.Joins("JOIN datasets d ON d.id = e.dataset_id").Where("d.uri = ?", record.Text(filter.URI))
 	}
 	if filter.Before != nil {
-		events = events.Where("e.created_at < ?", Instant(*filter.Before))
+		events = events.Where("e.created_at < ?", record.Instant(*filter.Before))
 	}
-	query := db.Model(&QueuedEvent{}).Where("event_id IN (?)", events)
+	query := db.Model(&record.QueuedEvent{}).Where("event_id IN (?)", events)
 	if len(filter.DagIDs) > 0 {
 		query = query.Where("dag_id IN ?", filter.DagIDs)
 	}

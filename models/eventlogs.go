@@ -4,6 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Note adds a detail, which must hold no secret, to the extra of an entry that is not yet recorded.
@@ -37,8 +40,8 @@ var eventLogSorting = sorting{fallback: "event_log_id", unique: "id", columns: m
 }}
 
 // EventLogs returns a page of the audit log, and the number of entries that pass the filter.
-func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]EventLog, int, error) {
-	db := whereGlobs(s.Read(ctx).Model(&EventLog{}), "dag_id", f.Globs)
+func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]record.EventLog, int, error) {
+	db := whereGlobs(s.Read(ctx).Model(&record.EventLog{}), "dag_id", f.Globs)
 	db = whereSet(whereSet(whereSet(db, "dag_id", f.DagID), "run_id", f.RunID), "task_id", f.TaskID)
 	db = whereSet(whereSet(db, "map_index", f.MapIndex), "try_number", f.TryNumber)
 	db = whereIn(whereSet(whereSet(db, "owner", f.Owner), "event", f.Event), "event", f.Included)
@@ -51,10 +54,10 @@ func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]E
 	if f.After != nil {
 		db = db.Where("created_at > ?", *f.After)
 	}
-	return list[EventLog](db, page, eventLogSorting)
+	return list[record.EventLog](db, page, eventLogSorting)
 }
 
 // EventLog returns one entry of the audit log, if it is within the globs.
-func (s *Store) EventLog(ctx context.Context, id int64, globs []string) (EventLog, error) {
-	return first[EventLog](whereGlobs(s.Read(ctx), "dag_id", globs).Where("id = ?", id), Refuse(ErrNotFound, "the audit log has no entry %d", id))
+func (s *Store) EventLog(ctx context.Context, id int64, globs []string) (record.EventLog, error) {
+	return first[record.EventLog](whereGlobs(s.Read(ctx), "dag_id", globs).Where("id = ?", id), refusal.New(refusal.ErrNotFound, "the audit log has no entry %d", id))
 }

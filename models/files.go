@@ -9,6 +9,9 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Blob is content stored under its hash.
@@ -30,9 +33,9 @@ type File struct {
 func FilesetHash(files map[string][]byte) string {
 	var listing []byte
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		listing = fmt.Appendf(listing, "%s %q\n", Hash(files[path]), path)
+		listing = fmt.Appendf(listing, "%s %q\n", record.Hash(files[path]), path)
 	}
-	return Hash(listing)
+	return record.Hash(listing)
 }
 
 // PutBlobs stores each content under its Hash. Nothing refers to them until the scheduler records a version.
@@ -45,7 +48,7 @@ func (s *Store) PutFiles(ctx context.Context, files map[string][]byte) (string, 
 	fileset := FilesetHash(files)
 	var rows []File
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		rows = append(rows, File{Fileset: fileset, Path: path, Hash: Hash(files[path])})
+		rows = append(rows, File{Fileset: fileset, Path: path, Hash: record.Hash(files[path])})
 	}
 	return fileset, s.Write(WithAudit(ctx, nil), func(tx *gorm.DB) error {
 		if err := s.putBlobs(tx, slices.Collect(maps.Values(files))); err != nil || len(rows) == 0 {
@@ -61,7 +64,7 @@ func (s *Store) putBlobs(tx *gorm.DB, contents [][]byte) error {
 		if err := s.CheckSize("a file or a compiled DAG", len(content)); err != nil {
 			return err
 		}
-		byHash[Hash(content)] = content
+		byHash[record.Hash(content)] = content
 	}
 	refresh := clause.OnConflict{Columns: []clause.Column{{Name: "hash"}}, DoUpdates: clause.AssignmentColumns([]string{"stored_at"})}
 	// In order, so that two uploads that share files cannot deadlock.
@@ -77,7 +80,7 @@ func (s *Store) putBlobs(tx *gorm.DB, contents [][]byte) error {
 
 // FindBlob returns content by its hash, or ErrNotFound.
 func FindBlob(db *gorm.DB, hash string) ([]byte, error) {
-	blob, err := first[Blob](db.Where("hash = ?", hash), Refuse(ErrNotFound, "no stored file has the hash %q", hash))
+	blob, err := first[Blob](db.Where("hash = ?", hash), refusal.New(refusal.ErrNotFound, "no stored file has the hash %q", hash))
 	return blob.Content, err
 }
 

@@ -10,7 +10,8 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 
@@ -49,72 +50,76 @@ func firstOrNil[T any](query *gorm.DB) (*T, error) {
 }
 
 // FindRunBy returns the run of a DAG that has a value in one of its unique columns, or nil.
-func FindRunBy(db *gorm.DB, dagID, column string, value any) (*Run, error) {
-	return firstOrNil[Run](db.Where("dag_id = ? AND "+column+" = ?", dagID, value))
+func FindRunBy(db *gorm.DB, dagID, column string, value any) (*record.Run, error) {
+	return firstOrNil[record.Run](db.Where("dag_id = ? AND "+column+" = ?", dagID, value))
 }
 
 // Document is part of the core's History.
 func (h History) Document(hash string) (*dag.DAG, error) {
 	document, err := h.Store.Document(h.Context, hash)
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, refusal.ErrNotFound) {
 		return nil, fmt.Errorf("%w: the document %s is missing", ErrDamaged, hash)
 	}
 	return document, err
 }
 
 // Version is part of the core's History.
-func (h History) Version(dagID string, number int) (DAGVersion, error) {
-	version, err := ask(h.Query, func(db *gorm.DB) (DAGVersion, error) { return FindVersion(db, dagID, number) })
-	if errors.Is(err, ErrNotFound) {
+func (h History) Version(dagID string, number int) (record.DAGVersion, error) {
+	version, err := ask(h.Query, func(db *gorm.DB) (record.DAGVersion, error) { return FindVersion(db, dagID, number) })
+	if errors.Is(err, refusal.ErrNotFound) {
 		return version, fmt.Errorf("%w: version %d of DAG %q is missing", ErrDamaged, number, dagID)
 	}
 	return version, err
 }
 
 // Subscriptions is part of the core's History.
-func (h History) Subscriptions() ([]Subscription, error) { return ask(h.Query, FindSubscriptions) }
+func (h History) Subscriptions() ([]record.Subscription, error) {
+	return ask(h.Query, FindSubscriptions)
+}
 
 // RunNamed is part of the core's History.
-func (h History) RunNamed(dagID, runID string) (*Run, error) {
-	return ask(h.QueryCommitted, func(db *gorm.DB) (*Run, error) { return FindRunBy(db, dagID, "run_id", Text(runID)) })
+func (h History) RunNamed(dagID, runID string) (*record.Run, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) (*record.Run, error) { return FindRunBy(db, dagID, "run_id", record.Text(runID)) })
 }
 
 // RunAt is part of the core's History.
-func (h History) RunAt(dagID string, logicalDate time.Time) (*Run, error) {
-	return ask(h.QueryCommitted, func(db *gorm.DB) (*Run, error) { return FindRunBy(db, dagID, "logical_date", logicalDate) })
+func (h History) RunAt(dagID string, logicalDate time.Time) (*record.Run, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) (*record.Run, error) { return FindRunBy(db, dagID, "logical_date", logicalDate) })
 }
 
 // NewestLogicalDate is part of the core's History.
 func (h History) NewestLogicalDate(dagID string) (time.Time, error) {
 	return ask(h.QueryCommitted, func(db *gorm.DB) (newest time.Time, err error) {
-		err = firstTime(db.Model(&Run{}).Where("dag_id = ?", dagID).Order("logical_date DESC"), "logical_date", &newest)
+		err = firstTime(db.Model(&record.Run{}).Where("dag_id = ?", dagID).Order("logical_date DESC"), "logical_date", &newest)
 		return newest, err
 	})
 }
 
 // Instances is part of the core's History.
-func (h History) Instances(runPK int64) ([]TaskInstance, error) {
-	return ask(h.QueryCommitted, func(db *gorm.DB) ([]TaskInstance, error) { return FindInstances(db, runPK) })
+func (h History) Instances(runPK int64) ([]record.TaskInstance, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) ([]record.TaskInstance, error) { return FindInstances(db, runPK) })
 }
 
 // RunWithKey is part of the core's History.
-func (h History) RunWithKey(dagID, idempotencyKey string) (*Run, error) {
-	return ask(h.Query, func(db *gorm.DB) (*Run, error) { return FindRunBy(db, dagID, "idempotency_key", Text(idempotencyKey)) })
+func (h History) RunWithKey(dagID, idempotencyKey string) (*record.Run, error) {
+	return ask(h.Query, func(db *gorm.DB) (*record.Run, error) {
+		return FindRunBy(db, dagID, "idempotency_key", record.Text(idempotencyKey))
+	})
 }
 
 // PreviousRun is part of the core's History.
-func (h History) PreviousRun(dagID string, before time.Time, skipManual bool) (*Run, error) {
-	return ask(h.Query, func(db *gorm.DB) (*Run, error) {
+func (h History) PreviousRun(dagID string, before time.Time, skipManual bool) (*record.Run, error) {
+	return ask(h.Query, func(db *gorm.DB) (*record.Run, error) {
 		query := db.Select("id", "run_id").Where("dag_id = ? AND logical_date < ?", dagID, before)
 		if skipManual {
-			query = query.Where("run_type <> ?", ManualRun)
+			query = query.Where("run_type <> ?", record.ManualRun)
 		}
-		return firstOrNil[Run](query.Order("logical_date DESC"))
+		return firstOrNil[record.Run](query.Order("logical_date DESC"))
 	})
 }
 
 // RunIDs is part of the core's History.
-func (h History) RunIDs(dagID string, dates TimeRange, states []State) ([]string, error) {
+func (h History) RunIDs(dagID string, dates record.TimeRange, states []record.State) ([]string, error) {
 	return ask(h.Query, func(db *gorm.DB) (ids []string, err error) {
 		query := whereBetween(db.Table("dag_runs r").Where("r.dag_id = ?", dagID), "r.logical_date", dates.From, dates.To)
 		if len(states) > 0 {
@@ -126,8 +131,8 @@ func (h History) RunIDs(dagID string, dates TimeRange, states []State) ([]string
 }
 
 // LatestFinishedRuns is part of the core's History.
-func (h History) LatestFinishedRuns(dagID string, limit int) ([]Run, error) {
-	return ask(h.Query, func(db *gorm.DB) (runs []Run, err error) {
+func (h History) LatestFinishedRuns(dagID string, limit int) ([]record.Run, error) {
+	return ask(h.Query, func(db *gorm.DB) (runs []record.Run, err error) {
 		err = db.Select("id", "logical_date", "state").Where("dag_id = ? AND state NOT IN ?", dagID, unfinished).
 			Order("logical_date DESC").Limit(limit).Find(&runs).Error
 		return runs, err
@@ -135,16 +140,16 @@ func (h History) LatestFinishedRuns(dagID string, limit int) ([]Run, error) {
 }
 
 // StillOldRuns is part of the core's History.
-func (h History) StillOldRuns(dagID string, before time.Time, runPKs []int64) ([]Run, error) {
-	return ask(h.Query, func(db *gorm.DB) ([]Run, error) { return StillOldRuns(db, dagID, before, runPKs) })
+func (h History) StillOldRuns(dagID string, before time.Time, runPKs []int64) ([]record.Run, error) {
+	return ask(h.Query, func(db *gorm.DB) ([]record.Run, error) { return StillOldRuns(db, dagID, before, runPKs) })
 }
 
 // Unsuccessful is part of the core's History.
-func (h History) Unsuccessful(runPK int64, taskIDs []string) (*TaskInstance, error) {
-	return ask(h.Query, func(db *gorm.DB) (*TaskInstance, error) {
+func (h History) Unsuccessful(runPK int64, taskIDs []string) (*record.TaskInstance, error) {
+	return ask(h.Query, func(db *gorm.DB) (*record.TaskInstance, error) {
 		for ids := range slices.Chunk(taskIDs, 500) {
-			query := db.Where("run_pk = ? AND task_id IN ? AND state NOT IN ?", runPK, ids, []State{Success, Skipped, Removed})
-			found, err := firstOrNil[TaskInstance](query)
+			query := db.Where("run_pk = ? AND task_id IN ? AND state NOT IN ?", runPK, ids, []record.State{record.Success, record.Skipped, record.Removed})
+			found, err := firstOrNil[record.TaskInstance](query)
 			if err != nil || found != nil {
 				return found, err
 			}
@@ -156,7 +161,7 @@ func (h History) Unsuccessful(runPK int64, taskIDs []string) (*TaskInstance, err
 // XComLengths is part of the core's History.
 func (h History) XComLengths(runPK int64, taskID, key string) (map[int]int, error) {
 	return ask(h.Query, func(db *gorm.DB) (map[int]int, error) {
-		var xcoms []XCom
+		var xcoms []record.XCom
 		err := db.Select("map_index", "length").Where("run_pk = ? AND task_id = ? AND xcom_key = ?", runPK, taskID, key).Find(&xcoms).Error
 		lengths := make(map[int]int, len(xcoms))
 		for _, xcom := range xcoms {
@@ -169,28 +174,30 @@ func (h History) XComLengths(runPK int64, taskID, key string) (map[int]int, erro
 // Observe is part of the core's History.
 func (h History) Observe(watch protocol.Watch) ([]protocol.Observed, error) {
 	observed, err := ask(h.Query, func(db *gorm.DB) ([]protocol.Observed, error) { return h.Store.Observe(h.Context, db, watch) })
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, refusal.ErrNotFound) {
 		return []protocol.Observed{{State: protocol.Absent}}, nil
 	}
 	return observed, err
 }
 
 // Backfill is part of the core's History.
-func (h History) Backfill(id int64) (*Backfill, error) {
-	return ask(h.Query, func(db *gorm.DB) (*Backfill, error) { return firstOrNil[Backfill](db.Where("id = ?", id)) })
+func (h History) Backfill(id int64) (*record.Backfill, error) {
+	return ask(h.Query, func(db *gorm.DB) (*record.Backfill, error) {
+		return firstOrNil[record.Backfill](db.Where("id = ?", id))
+	})
 }
 
 // OpenBackfill is part of the core's History.
-func (h History) OpenBackfill(dagID string) (*Backfill, error) {
-	return ask(h.Query, func(db *gorm.DB) (*Backfill, error) {
-		return firstOrNil[Backfill](openBackfills(db).Where("dag_id = ?", dagID))
+func (h History) OpenBackfill(dagID string) (*record.Backfill, error) {
+	return ask(h.Query, func(db *gorm.DB) (*record.Backfill, error) {
+		return firstOrNil[record.Backfill](openBackfills(db).Where("dag_id = ?", dagID))
 	})
 }
 
 // WaitingIntervals is part of the core's History.
-func (h History) WaitingIntervals(backfillID int64, fromOrdinal, limit int) ([]BackfillInterval, error) {
-	return ask(h.Query, func(db *gorm.DB) (intervals []BackfillInterval, err error) {
-		err = db.Where("backfill_id = ? AND ordinal >= ? AND state = ?", backfillID, fromOrdinal, None).
+func (h History) WaitingIntervals(backfillID int64, fromOrdinal, limit int) ([]record.BackfillInterval, error) {
+	return ask(h.Query, func(db *gorm.DB) (intervals []record.BackfillInterval, err error) {
+		err = db.Where("backfill_id = ? AND ordinal >= ? AND state = ?", backfillID, fromOrdinal, record.None).
 			Order("ordinal").Limit(limit).Find(&intervals).Error
 		return intervals, err
 	})
@@ -198,13 +205,15 @@ func (h History) WaitingIntervals(backfillID int64, fromOrdinal, limit int) ([]B
 
 // HasDataset is part of the core's History.
 func (h History) HasDataset(uri string) (bool, error) {
-	dataset, err := ask(h.Query, func(db *gorm.DB) (*Dataset, error) { return firstOrNil[Dataset](db.Where("uri = ?", Text(uri))) })
+	dataset, err := ask(h.Query, func(db *gorm.DB) (*record.Dataset, error) {
+		return firstOrNil[record.Dataset](db.Where("uri = ?", record.Text(uri)))
+	})
 	return dataset != nil, err
 }
 
 // QueuedEvents is part of the core's History.
-func (h History) QueuedEvents(dagID string) ([]PendingEvent, error) {
-	return ask(h.Query, func(db *gorm.DB) (events []PendingEvent, err error) {
+func (h History) QueuedEvents(dagID string) ([]record.PendingEvent, error) {
+	return ask(h.Query, func(db *gorm.DB) (events []record.PendingEvent, err error) {
 		err = db.Table("queued_events q").Select("e.id, d.uri, e.created_at, r.data_interval_start, r.data_interval_end").
 			Joins("JOIN dataset_events e ON e.id = q.event_id").Joins("JOIN datasets d ON d.id = e.dataset_id").
 			Joins("LEFT JOIN dag_runs r ON r.dag_id = e.source_dag_id AND r.run_id = e.source_run_id").

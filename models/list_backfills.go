@@ -1,11 +1,16 @@
 package models
 
-import "gorm.io/gorm"
+import (
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
+)
 
 // ListBackfills returns a page of backfills, and how many match.
-func ListBackfills(db *gorm.DB, globs []string, dagID, state *string, page Page) ([]Backfill, int, error) {
-	query := whereGlobs(db.Model(&Backfill{}), "dag_id", globs)
-	return list[Backfill](whereSet(whereSet(query, "dag_id", dagID), "state", state), page, sorting{
+func ListBackfills(db *gorm.DB, globs []string, dagID, state *string, page Page) ([]record.Backfill, int, error) {
+	query := whereGlobs(db.Model(&record.Backfill{}), "dag_id", globs)
+	return list[record.Backfill](whereSet(whereSet(query, "dag_id", dagID), "state", state), page, sorting{
 		columns: map[string]string{
 			"id": "id", "dag_id": "dag_id", "state": "state", "from_date": "from_date", "to_date": "to_date", "created_at": "created_at",
 		},
@@ -14,29 +19,29 @@ func ListBackfills(db *gorm.DB, globs []string, dagID, state *string, page Page)
 }
 
 // FindBackfill returns a backfill, or ErrNotFound.
-func FindBackfill(db *gorm.DB, id int64) (Backfill, error) {
-	return first[Backfill](db.Where("id = ?", id), Refuse(ErrNotFound, "backfill %d does not exist", id))
+func FindBackfill(db *gorm.DB, id int64) (record.Backfill, error) {
+	return first[record.Backfill](db.Where("id = ?", id), refusal.New(refusal.ErrNotFound, "backfill %d does not exist", id))
 }
 
 // CountIntervals counts the intervals of backfills by state. One whose run has yet to start counts as Queued.
-func CountIntervals(db *gorm.DB, backfillIDs []int64) (map[int64]map[State]int, error) {
+func CountIntervals(db *gorm.DB, backfillIDs []int64) (map[int64]map[record.State]int, error) {
 	var rows []struct {
 		BackfillID      int64
-		State, RunState State
+		State, RunState record.State
 		Intervals       int
 	}
 	err := db.Table("backfill_intervals i").Where("i.backfill_id IN ?", backfillIDs).
 		Joins("JOIN backfills b ON b.id = i.backfill_id").
-		Joins("LEFT JOIN dag_runs r ON i.state = ? AND r.dag_id = b.dag_id AND r.logical_date = i.interval_start", Running).
+		Joins("LEFT JOIN dag_runs r ON i.state = ? AND r.dag_id = b.dag_id AND r.logical_date = i.interval_start", record.Running).
 		Group("i.backfill_id, i.state, r.state").
 		Select("i.backfill_id, i.state, COALESCE(r.state, '') AS run_state, COUNT(*) AS intervals").Scan(&rows).Error
-	counts := map[int64]map[State]int{}
+	counts := map[int64]map[record.State]int{}
 	for _, row := range rows {
 		if counts[row.BackfillID] == nil {
-			counts[row.BackfillID] = map[State]int{}
+			counts[row.BackfillID] = map[record.State]int{}
 		}
-		if row.RunState == Queued {
-			row.State = Queued
+		if row.RunState == record.Queued {
+			row.State = record.Queued
 		}
 		counts[row.BackfillID][row.State] += row.Intervals
 	}

@@ -1,10 +1,15 @@
 package models
 
-import "gorm.io/gorm"
+import (
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
+)
 
 // DAGView is a DAG with the hashes of its latest version.
 type DAGView struct {
-	DAG
+	record.DAG
 	Document, Source string
 	HasImportErrors  bool
 }
@@ -18,7 +23,7 @@ type DAGFilter struct {
 	Bundle       *string
 	Paused       *bool
 	OnlyActive   bool
-	LastRunState *State
+	LastRunState *record.State
 }
 
 var dagSorting = sorting{
@@ -37,7 +42,7 @@ func asDAGView(db *gorm.DB) *gorm.DB {
 
 // FindDAGView returns a DAG, or ErrNotFound.
 func FindDAGView(db *gorm.DB, dagID string) (DAGView, error) {
-	return first[DAGView](asDAGView(db.Table("dags d")).Where("d.dag_id = ?", dagID), NoSuchDAG(dagID))
+	return first[DAGView](asDAGView(db.Table("dags d")).Where("d.dag_id = ?", dagID), refusal.NoSuchDAG(dagID))
 }
 
 // ListDAGs returns a page of DAGs, and how many match.
@@ -57,22 +62,22 @@ func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
 
 // DAGsOfFile lists the DAGs that a file of a bundle last gave.
 func DAGsOfFile(db *gorm.DB, bundle, fileloc string) (ids []string, err error) {
-	err = db.Model(&DAG{}).Where("bundle = ? AND fileloc = ?", bundle, fileloc).Pluck("dag_id", &ids).Error
+	err = db.Model(&record.DAG{}).Where("bundle = ? AND fileloc = ?", bundle, fileloc).Pluck("dag_id", &ids).Error
 	return ids, err
 }
 
 // ListVersions returns a page of a DAG's versions, and how many it has.
-func ListVersions(db *gorm.DB, dagID string, page Page) ([]DAGVersion, int, error) {
-	return list[DAGVersion](db.Model(&DAGVersion{}).Where("dag_id = ?", dagID), page, sorting{
+func ListVersions(db *gorm.DB, dagID string, page Page) ([]record.DAGVersion, int, error) {
+	return list[record.DAGVersion](db.Model(&record.DAGVersion{}).Where("dag_id = ?", dagID), page, sorting{
 		columns:  map[string]string{"version": "version", "uploaded_at": "uploaded_at", "uploaded_by": "uploaded_by"},
 		fallback: "-version", unique: "version",
 	})
 }
 
 // ListWarnings returns a page of warnings, and how many match.
-func ListWarnings(db *gorm.DB, globs []string, dagID, warningType *string, page Page) ([]DAGWarning, int, error) {
-	query := whereGlobs(db.Model(&DAGWarning{}), "dag_id", globs)
-	return list[DAGWarning](whereSet(whereSet(query, "dag_id", dagID), "warning_type", warningType), page, sorting{
+func ListWarnings(db *gorm.DB, globs []string, dagID, warningType *string, page Page) ([]record.DAGWarning, int, error) {
+	query := whereGlobs(db.Model(&record.DAGWarning{}), "dag_id", globs)
+	return list[record.DAGWarning](whereSet(whereSet(query, "dag_id", dagID), "warning_type", warningType), page, sorting{
 		columns:  map[string]string{"dag_id": "dag_id", "warning_type": "warning_type", "message": "message", "timestamp": "created_at"},
 		fallback: "timestamp", unique: "id",
 	})
@@ -99,5 +104,5 @@ func ListImportErrors(db *gorm.DB, globs []string, page Page) ([]ImportError, in
 // FindImportError returns an import error, or ErrNotFound.
 func FindImportError(db *gorm.DB, globs []string, id int64) (ImportError, error) {
 	return first[ImportError](visibleImportErrors(db, globs).Where("id = ?", id),
-		Refuse(ErrNotFound, "there is no import error %d; its file may have been mended", id))
+		refusal.New(refusal.ErrNotFound, "there is no import error %d; its file may have been mended", id))
 }

@@ -5,15 +5,18 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // referencedBy selects the ids of the datasets that certain DAGs produce or consume.
 func referencedBy(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
-	return whereIn(whereGlobs(db.Model(&DatasetReference{}), "dag_id", globs), "dag_id", dagIDs).Select("dataset_id")
+	return whereIn(whereGlobs(db.Model(&record.DatasetReference{}), "dag_id", globs), "dag_id", dagIDs).Select("dataset_id")
 }
 
 func visibleDatasets(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
-	query := db.Model(&Dataset{})
+	query := db.Model(&record.Dataset{})
 	if len(globs)+len(dagIDs) == 0 {
 		return query
 	}
@@ -21,28 +24,28 @@ func visibleDatasets(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
 }
 
 // ListDatasets returns a page of datasets, and how many match.
-func ListDatasets(db *gorm.DB, globs, dagIDs []string, pattern string, page Page) ([]Dataset, int, error) {
-	return list[Dataset](whereContains(visibleDatasets(db, globs, dagIDs), "uri", pattern), page, sorting{
+func ListDatasets(db *gorm.DB, globs, dagIDs []string, pattern string, page Page) ([]record.Dataset, int, error) {
+	return list[record.Dataset](whereContains(visibleDatasets(db, globs, dagIDs), "uri", pattern), page, sorting{
 		columns:  map[string]string{"id": "id", "uri": "uri", "created_at": "created_at", "updated_at": "created_at"},
 		fallback: "id", unique: "id",
 	})
 }
 
 // FindDataset returns a dataset, or ErrNotFound.
-func FindDataset(db *gorm.DB, globs []string, uri string) (Dataset, error) {
-	return first[Dataset](visibleDatasets(db, globs, nil).Where("uri = ?", uri),
-		Refuse(ErrNotFound, "no DAG produces or consumes the dataset %q", uri))
+func FindDataset(db *gorm.DB, globs []string, uri string) (record.Dataset, error) {
+	return first[record.Dataset](visibleDatasets(db, globs, nil).Where("uri = ?", uri),
+		refusal.New(refusal.ErrNotFound, "no DAG produces or consumes the dataset %q", uri))
 }
 
 // ListDatasetReferences returns what produces and consumes the datasets.
-func ListDatasetReferences(db *gorm.DB, globs []string, datasetIDs []int64) (references []DatasetReference, err error) {
+func ListDatasetReferences(db *gorm.DB, globs []string, datasetIDs []int64) (references []record.DatasetReference, err error) {
 	err = whereGlobs(db, "dag_id", globs).Where("dataset_id IN ?", datasetIDs).Order("dag_id, task_id").Find(&references).Error
 	return references, err
 }
 
 // DatasetEventView is an event with the URI of its dataset.
 type DatasetEventView struct {
-	DatasetEvent
+	record.DatasetEvent
 	URI string
 }
 
@@ -81,7 +84,7 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 
 // TriggeredRun is a run, without its conf, and one of the events that triggered it.
 type TriggeredRun struct {
-	Run
+	record.Run
 	EventID int64
 }
 

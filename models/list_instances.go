@@ -7,31 +7,34 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // InstanceView is a task instance with what its run and its latest attempt say of it.
 type InstanceView struct {
-	TaskInstance
+	record.TaskInstance
 	DagID, RunID string
 	LogicalDate  time.Time
 	RunVersion   int
 	// Latest is zero before the first try, and for a task that needs no runner.
-	Latest Attempt `gorm:"embedded;embeddedPrefix:a_"`
+	Latest record.Attempt `gorm:"embedded;embeddedPrefix:a_"`
 }
 
 // InstanceFilter selects task instances.
 type InstanceFilter struct {
 	Globs, DagIDs, RunIDs, TaskIDs []string
 	Pools, Queues, Executors       []string
-	States                         []State
+	States                         []record.State
 	Dates                          Dates
 	MinDuration, MaxDuration       *float64
 	OnlyMapped                     bool
 }
 
 // InstanceStates are all the states of a task instance, in the order in which they need attention.
-var InstanceStates = []State{
-	Failed, UpstreamFailed, Running, UpForRetry, UpForReschedule, Queued, Scheduled, Restarting, None, Success, Skipped, Removed,
+var InstanceStates = []record.State{
+	record.Failed, record.UpstreamFailed, record.Running, record.UpForRetry, record.UpForReschedule, record.Queued, record.Scheduled, record.Restarting, record.None, record.Success, record.Skipped, record.Removed,
 }
 
 const (
@@ -96,15 +99,15 @@ func (f InstanceFilter) apply(db *gorm.DB) *gorm.DB {
 		}
 		// A row is written after the times in it, give or take the difference between two machines' clocks.
 		return query.Where("t.state IN ? AND t.updated_at >= ?", f.States, since.Add(-time.Hour))
-	case !slices.Contains(f.States, Success):
+	case !slices.Contains(f.States, record.Success):
 		return whereIn(query, "t.state", f.States)
 	}
 	return whereIn(query, "COALESCE(t.state, '')", f.States)
 }
 
 // ofRuns keeps the rows whose column names one of certain runs, without touching the runs when all will do.
-func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, logical TimeRange) *gorm.DB {
-	if len(globs)+len(dagIDs)+len(runIDs) == 0 && logical == (TimeRange{}) {
+func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, logical record.TimeRange) *gorm.DB {
+	if len(globs)+len(dagIDs)+len(runIDs) == 0 && logical == (record.TimeRange{}) {
 		return query
 	}
 	runs := whereIn(whereIn(whereGlobs(db.Table("dag_runs"), "dag_id", globs), "dag_id", dagIDs), "run_id", runIDs)
@@ -130,18 +133,18 @@ func FindInstanceView(db *gorm.DB, dagID, runID, taskID string, mapIndex int) (I
 	case others == 0:
 		return InstanceView{}, noSuchTask(dagID, runID, taskID)
 	case mapIndex == -1:
-		return InstanceView{}, Refuse(ErrNotFound, "task %q is mapped; add the map_index of one of its %d instances", taskID, others)
+		return InstanceView{}, refusal.New(refusal.ErrNotFound, "task %q is mapped; add the map_index of one of its %d instances", taskID, others)
 	}
-	return InstanceView{}, Refuse(ErrNotFound, "task %q has no instance with map_index %d in run %q", taskID, mapIndex, runID)
+	return InstanceView{}, refusal.New(refusal.ErrNotFound, "task %q has no instance with map_index %d in run %q", taskID, mapIndex, runID)
 }
 
 func noSuchTask(dagID, runID, taskID string) error {
-	return Refuse(ErrNotFound, "run %q of DAG %q has no task %q", runID, dagID, taskID)
+	return refusal.New(refusal.ErrNotFound, "run %q of DAG %q has no task %q", runID, dagID, taskID)
 }
 
 // CheckTask returns ErrNotFound unless the run has an instance of the task.
-func CheckTask(db *gorm.DB, run Run, taskID string) error {
-	_, err := first[TaskInstance](db.Select("task_id").Where("run_pk = ? AND task_id = ?", run.ID, taskID), noSuchTask(run.DagID, run.RunID, taskID))
+func CheckTask(db *gorm.DB, run record.Run, taskID string) error {
+	_, err := first[record.TaskInstance](db.Select("task_id").Where("run_pk = ? AND task_id = ?", run.ID, taskID), noSuchTask(run.DagID, run.RunID, taskID))
 	return err
 }
 
@@ -150,7 +153,7 @@ type Cell struct {
 	RunPK               int64
 	TaskID              string
 	MapIndex, TryNumber int
-	State               State
+	State               record.State
 }
 
 // EachCell visits the task instances of runs, without holding them all in memory.
@@ -168,17 +171,17 @@ func EachCell(db *gorm.DB, runPKs []int64, visit func(Cell)) error {
 	return rows.Err()
 }
 
-func ofInstance(db *gorm.DB, ti TaskInstance) *gorm.DB {
+func ofInstance(db *gorm.DB, ti record.TaskInstance) *gorm.DB {
 	return db.Where("run_pk = ? AND task_id = ? AND map_index = ?", ti.RunPK, ti.TaskID, ti.MapIndex)
 }
 
 // ListTries returns the attempts of a task instance, oldest first, without their rendered fields.
-func ListTries(db *gorm.DB, ti TaskInstance) (attempts []Attempt, err error) {
+func ListTries(db *gorm.DB, ti record.TaskInstance) (attempts []record.Attempt, err error) {
 	err = ofInstance(db, ti).Omit("rendered_fields").Order("try_number, queued_at").Find(&attempts).Error
 	return attempts, err
 }
 
 // SetInstanceNote changes the note of a task instance. Nil takes it away.
-func SetInstanceNote(tx *gorm.DB, ti TaskInstance, note *string) error {
-	return ofInstance(tx.Model(&TaskInstance{}), ti).UpdateColumn("note", note).Error
+func SetInstanceNote(tx *gorm.DB, ti record.TaskInstance, note *string) error {
+	return ofInstance(tx.Model(&record.TaskInstance{}), ti).UpdateColumn("note", note).Error
 }

@@ -9,8 +9,9 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // statements is a logger that keeps the SQL.
@@ -27,15 +28,15 @@ func (s *statements) Trace(_ context.Context, _ time.Time, describe func() (stri
 // SQLite plans without statistics, so an empty table gets the plan that a huge one would.
 func TestInstanceListsSearchAnIndex(t *testing.T) {
 	const byKey, byState = "SEARCH t USING PRIMARY KEY (run_pk=?", "INDEX task_instances_state (state=?"
-	db, lately := testdb.SQLite(t).Read(t.Context()), models.TimeRange{From: new(models.Now())}
+	db, lately := testdb.SQLite(t).Read(t.Context()), record.TimeRange{From: new(models.Now())}
 	for name, c := range map[string]struct {
 		filter models.InstanceFilter
 		want   string
 	}{
-		"a run":             {models.InstanceFilter{DagIDs: []string{"d"}, RunIDs: []string{"r"}, States: []models.State{models.Failed}}, byKey},
-		"a DAG's successes": {models.InstanceFilter{DagIDs: []string{"d"}, States: []models.State{models.Success}}, byKey},
+		"a run":             {models.InstanceFilter{DagIDs: []string{"d"}, RunIDs: []string{"r"}, States: []record.State{record.Failed}}, byKey},
+		"a DAG's successes": {models.InstanceFilter{DagIDs: []string{"d"}, States: []record.State{record.Success}}, byKey},
 		"recent runs":       {models.InstanceFilter{Dates: models.Dates{Logical: lately}}, byKey},
-		"all that run":      {models.InstanceFilter{States: []models.State{models.Running}}, byState},
+		"all that run":      {models.InstanceFilter{States: []record.State{record.Running}}, byState},
 		"all ended lately":  {models.InstanceFilter{Dates: models.Dates{End: lately}}, byState + " AND updated_at>?"},
 	} {
 		seen := &statements{Interface: logger.Discard}

@@ -1,17 +1,22 @@
 package models
 
-import "gorm.io/gorm"
+import (
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
+)
 
 // ListPools returns a page of pools, and how many there are.
-func ListPools(db *gorm.DB, page Page) ([]Pool, int, error) {
-	return list[Pool](db.Model(&Pool{}), page, sorting{
+func ListPools(db *gorm.DB, page Page) ([]record.Pool, int, error) {
+	return list[record.Pool](db.Model(&record.Pool{}), page, sorting{
 		columns: map[string]string{"id": "id", "name": "name", "slots": "slots"}, fallback: "id", unique: "name",
 	})
 }
 
 // FindPool returns a pool, or ErrNotFound.
-func FindPool(db *gorm.DB, name string) (Pool, error) {
-	return first[Pool](db.Where("name = ?", name), Refuse(ErrNotFound, "pool %q does not exist", name))
+func FindPool(db *gorm.DB, name string) (record.Pool, error) {
+	return first[record.Pool](db.Where("name = ?", name), refusal.New(refusal.ErrNotFound, "pool %q does not exist", name))
 }
 
 // PoolUsage counts a pool's slots by the state of the tasks that hold or want them. A try that was stopped counts as
@@ -22,21 +27,21 @@ type PoolUsage struct{ Running, Queued, Scheduled int }
 func ReadPoolUsage(db *gorm.DB) (map[string]PoolUsage, error) {
 	var rows []struct {
 		Pool  string
-		State State
+		State record.State
 		Slots int
 	}
 	// One statement reads both, so that a task which starts meanwhile is counted once.
 	err := db.Raw(`SELECT t.pool, a.state, sum(t.pool_slots) AS slots FROM attempts a
 		JOIN task_instances t ON t.run_pk = a.run_pk AND t.task_id = a.task_id AND t.map_index = a.map_index
 		WHERE a.live = ? GROUP BY t.pool, a.state
-		UNION ALL SELECT pool, state, sum(pool_slots) FROM task_instances WHERE state = ? GROUP BY pool, state`, true, Scheduled).Scan(&rows).Error
+		UNION ALL SELECT pool, state, sum(pool_slots) FROM task_instances WHERE state = ? GROUP BY pool, state`, true, record.Scheduled).Scan(&rows).Error
 	usage := map[string]PoolUsage{}
 	for _, row := range rows {
 		used := usage[row.Pool]
 		switch row.State {
-		case Scheduled:
+		case record.Scheduled:
 			used.Scheduled += row.Slots
-		case Queued:
+		case record.Queued:
 			used.Queued += row.Slots
 		default:
 			used.Running += row.Slots

@@ -4,10 +4,13 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Dates bound the times of runs or of task instances.
-type Dates struct{ Logical, Start, End, Updated TimeRange }
+type Dates struct{ Logical, Start, End, Updated record.TimeRange }
 
 // apply bounds the start, end and update of the table with this alias.
 func (d Dates) apply(query *gorm.DB, table string) *gorm.DB {
@@ -19,7 +22,7 @@ func (d Dates) apply(query *gorm.DB, table string) *gorm.DB {
 // RunFilter selects runs.
 type RunFilter struct {
 	Globs, DagIDs []string
-	States        []State
+	States        []record.State
 	Types         []string
 	Dates         Dates
 	// WithoutConf leaves out the one column that may be large.
@@ -37,11 +40,11 @@ var runSorting = sorting{
 }
 
 // ListRuns returns a page of runs, and how many match.
-func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]Run, int, error) {
+func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]record.Run, int, error) {
 	query := whereIn(whereGlobs(db.Table("dag_runs r"), "r.dag_id", f.Globs), "r.dag_id", f.DagIDs)
 	query = whereIn(whereIn(query, "r.state", f.States), "r.run_type", f.Types)
 	query = whereBetween(query, "r.logical_date", f.Dates.Logical.From, f.Dates.Logical.To)
-	return list[Run](f.Dates.apply(query, "r"), page, runSorting, func(db *gorm.DB) *gorm.DB {
+	return list[record.Run](f.Dates.apply(query, "r"), page, runSorting, func(db *gorm.DB) *gorm.DB {
 		if f.WithoutConf {
 			return db.Omit("conf")
 		}
@@ -50,27 +53,27 @@ func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]Run, int, error) {
 }
 
 // FindRunAt returns the run with a logical date, or ErrNotFound.
-func FindRunAt(db *gorm.DB, dagID string, logical time.Time) (Run, error) {
-	return first[Run](db.Where("dag_id = ? AND logical_date = ?", dagID, logical),
-		Refuse(ErrNotFound, "DAG %q has no run with the logical date %s", dagID, logical.Format(time.RFC3339Nano)))
+func FindRunAt(db *gorm.DB, dagID string, logical time.Time) (record.Run, error) {
+	return first[record.Run](db.Where("dag_id = ? AND logical_date = ?", dagID, logical),
+		refusal.New(refusal.ErrNotFound, "DAG %q has no run with the logical date %s", dagID, logical.Format(time.RFC3339Nano)))
 }
 
 // RunStates are all the states of a run.
-var RunStates = []State{Queued, Running, Success, Failed}
+var RunStates = []record.State{record.Queued, record.Running, record.Success, record.Failed}
 
 // CountRuns counts runs by DAG and state. DAGs that do not exist are left out.
-func CountRuns(db *gorm.DB, globs, dagIDs []string) (map[string]map[State]int, error) {
+func CountRuns(db *gorm.DB, globs, dagIDs []string) (map[string]map[record.State]int, error) {
 	var known []string
 	if err := whereGlobs(db.Table("dags"), "dag_id", globs).Where("dag_id IN ?", dagIDs).Pluck("dag_id", &known).Error; err != nil {
 		return nil, err
 	}
-	counts := map[string]map[State]int{}
+	counts := map[string]map[record.State]int{}
 	for _, id := range known {
-		counts[id] = map[State]int{}
+		counts[id] = map[record.State]int{}
 	}
 	var rows []struct {
 		DagID string
-		State State
+		State record.State
 		Runs  int
 	}
 	// Naming every state lets the index on state and DAG answer alone.
@@ -86,12 +89,12 @@ func CountRuns(db *gorm.DB, globs, dagIDs []string) (map[string]map[State]int, e
 const basicRunColumns = "r.dag_id, r.run_id, r.state, r.logical_date, r.start_date, r.end_date, r.data_interval_start, r.data_interval_end"
 
 // RecentRuns returns the names, states and times of a DAG's latest runs, the latest first.
-func RecentRuns(db *gorm.DB, dagID string, limit int) (runs []Run, err error) {
+func RecentRuns(db *gorm.DB, dagID string, limit int) (runs []record.Run, err error) {
 	err = db.Table("dag_runs r").Select(basicRunColumns).Where("r.dag_id = ?", dagID).Order("r.logical_date DESC").Limit(limit).Find(&runs).Error
 	return runs, err
 }
 
 // SetRunNote changes the note of a run. Nil takes it away.
 func SetRunNote(tx *gorm.DB, runPK int64, note *string) error {
-	return tx.Model(&Run{}).Where("id = ?", runPK).UpdateColumn("note", note).Error
+	return tx.Model(&record.Run{}).Where("id = ?", runPK).UpdateColumn("note", note).Error
 }

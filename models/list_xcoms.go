@@ -5,11 +5,14 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // XComView is an XCom with the name of its run.
 type XComView struct {
-	XCom
+	record.XCom
 	DagID, RunID string
 	LogicalDate  time.Time
 }
@@ -32,31 +35,31 @@ func ListXComEntries(db *gorm.DB, f XComFilter, page Page) ([]XComView, int, err
 	})
 }
 
-func noSuchXCom(ti TaskInstance, key string) error {
-	return Refuse(ErrNotFound, "task %q has no XCom %q in this run", ti.TaskID, key)
+func noSuchXCom(ti record.TaskInstance, key string) error {
+	return refusal.New(refusal.ErrNotFound, "task %q has no XCom %q in this run", ti.TaskID, key)
 }
 
 // FindXComEntry returns an XCom of a task instance, or ErrNotFound.
-func FindXComEntry(db *gorm.DB, ti TaskInstance, key string) (XCom, error) {
-	return first[XCom](ofInstance(db, ti).Where("xcom_key = ?", key), noSuchXCom(ti, key))
+func FindXComEntry(db *gorm.DB, ti record.TaskInstance, key string) (record.XCom, error) {
+	return first[record.XCom](ofInstance(db, ti).Where("xcom_key = ?", key), noSuchXCom(ti, key))
 }
 
 // CreateXComEntry stores an XCom of a task instance, or returns ErrExists.
-func CreateXComEntry(tx *gorm.DB, ti TaskInstance, xcom XCom) error {
+func CreateXComEntry(tx *gorm.DB, ti record.TaskInstance, xcom record.XCom) error {
 	xcom.RunPK, xcom.TaskID, xcom.MapIndex = ti.RunPK, ti.TaskID, ti.MapIndex
 	err := tx.Create(&xcom).Error
 	switch {
 	case errors.Is(err, gorm.ErrDuplicatedKey):
-		return Refuse(ErrExists, "task %q already has an XCom %q in this run; PATCH changes its value", ti.TaskID, xcom.Key)
+		return refusal.New(refusal.ErrExists, "task %q already has an XCom %q in this run; PATCH changes its value", ti.TaskID, xcom.Key)
 	case errors.Is(err, gorm.ErrForeignKeyViolated):
-		return Refuse(ErrNotFound, "the run has been deleted")
+		return refusal.New(refusal.ErrNotFound, "the run has been deleted")
 	}
 	return err
 }
 
 // UpdateXComEntry changes the value of an XCom of a task instance, or returns ErrNotFound.
-func UpdateXComEntry(tx *gorm.DB, ti TaskInstance, xcom XCom) error {
-	result := ofInstance(tx.Model(&XCom{}), ti).Where("xcom_key = ?", xcom.Key).
+func UpdateXComEntry(tx *gorm.DB, ti record.TaskInstance, xcom record.XCom) error {
+	result := ofInstance(tx.Model(&record.XCom{}), ti).Where("xcom_key = ?", xcom.Key).
 		Updates(map[string]any{"value": xcom.Value, "length": xcom.Length, "written_at": xcom.WrittenAt})
 	if result.Error == nil && result.RowsAffected == 0 {
 		return noSuchXCom(ti, xcom.Key)
@@ -65,8 +68,8 @@ func UpdateXComEntry(tx *gorm.DB, ti TaskInstance, xcom XCom) error {
 }
 
 // DeleteXComEntry deletes an XCom of a task instance, or returns ErrNotFound.
-func DeleteXComEntry(tx *gorm.DB, ti TaskInstance, key string) error {
-	result := ofInstance(tx, ti).Where("xcom_key = ?", key).Delete(&XCom{})
+func DeleteXComEntry(tx *gorm.DB, ti record.TaskInstance, key string) error {
+	result := ofInstance(tx, ti).Where("xcom_key = ?", key).Delete(&record.XCom{})
 	if result.Error == nil && result.RowsAffected == 0 {
 		return noSuchXCom(ti, key)
 	}

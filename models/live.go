@@ -11,7 +11,7 @@ import (
 
 // The queries by which the scheduler fills its memory.
 
-var unfinished = []State{Queued, Running}
+var unfinished = []record.State{record.Queued, record.Running}
 
 // LoadLive reads all that a new leader needs to go on.
 func LoadLive(db *gorm.DB) (*record.Live, error) {
@@ -38,19 +38,19 @@ func LoadLive(db *gorm.DB) (*record.Live, error) {
 // LoadDAGs reads only the row and the latest version of one DAG, or with "" of all.
 func LoadDAGs(db *gorm.DB, dagID string) (*record.Live, error) {
 	if dagID != "" {
-		db = db.Where("dags.dag_id = ?", Text(dagID)).Session(&gorm.Session{})
+		db = db.Where("dags.dag_id = ?", record.Text(dagID)).Session(&gorm.Session{})
 	}
 	// One statement reads both, so that an upload cannot come between them.
 	var rows []struct {
-		DAG
+		record.DAG
 		Document, Source, Fileset, VersionFileloc string
 	}
 	err := db.Table("dags").Select("dags.*, v.document, v.source, v.fileset, v.fileloc AS version_fileloc").
 		Joins("JOIN dag_versions v ON v.dag_id = dags.dag_id AND v.version = dags.version").Order("dags.dag_id").Scan(&rows).Error
-	live := &record.Live{Versions: make(map[string]DAGVersion, len(rows))}
+	live := &record.Live{Versions: make(map[string]record.DAGVersion, len(rows))}
 	for _, row := range rows {
 		live.DAGs = append(live.DAGs, row.DAG)
-		live.Versions[row.DagID] = DAGVersion{
+		live.Versions[row.DagID] = record.DAGVersion{
 			DagID: row.DagID, Version: row.Version, Document: row.Document, Source: row.Source, Fileset: row.Fileset, Fileloc: row.VersionFileloc,
 		}
 	}
@@ -58,24 +58,24 @@ func LoadDAGs(db *gorm.DB, dagID string) (*record.Live, error) {
 }
 
 // FindSubscriptions returns the server-wide subscriptions, without their targets.
-func FindSubscriptions(db *gorm.DB) ([]Subscription, error) {
-	var subscriptions []Subscription
+func FindSubscriptions(db *gorm.DB) ([]record.Subscription, error) {
+	var subscriptions []record.Subscription
 	err := db.Omit("sealed").Order("id").Find(&subscriptions).Error
 	return subscriptions, err
 }
 
 func openBackfills(db *gorm.DB) *gorm.DB {
-	return db.Where("state IN ?", []string{BackfillRunning, BackfillPaused})
+	return db.Where("state IN ?", []string{record.BackfillRunning, record.BackfillPaused})
 }
 
 func loadBackfills(db *gorm.DB, live *record.Live) error {
 	if err := openBackfills(db).Order("id").Find(&live.Backfills).Error; err != nil {
 		return err
 	}
-	live.StartedIntervals = map[int64][]BackfillInterval{}
+	live.StartedIntervals = map[int64][]record.BackfillInterval{}
 	for _, backfill := range live.Backfills {
-		var started []BackfillInterval
-		if err := db.Where("backfill_id = ? AND state = ?", backfill.ID, Running).Order("ordinal").Find(&started).Error; err != nil {
+		var started []record.BackfillInterval
+		if err := db.Where("backfill_id = ? AND state = ?", backfill.ID, record.Running).Order("ordinal").Find(&started).Error; err != nil {
 			return err
 		}
 		live.StartedIntervals[backfill.ID] = started
@@ -84,7 +84,7 @@ func loadBackfills(db *gorm.DB, live *record.Live) error {
 }
 
 func loadRuns(db *gorm.DB, live *record.Live) error {
-	var open, stopping []Run
+	var open, stopping []record.Run
 	if err := db.Where("state IN ?", unfinished).Find(&open).Error; err != nil {
 		return err
 	}
@@ -120,8 +120,8 @@ func fillRuns(db *gorm.DB, runs []record.LiveRun) error {
 		run := byPK[instance.RunPK]
 		run.Instances = append(run.Instances, instance)
 	}
-	var attempts []Attempt
-	if err := db.Where("run_pk IN ? AND (live = ? OR state = ?)", pks, true, UpForReschedule).Order("id").Find(&attempts).Error; err != nil {
+	var attempts []record.Attempt
+	if err := db.Where("run_pk IN ? AND (live = ? OR state = ?)", pks, true, record.UpForReschedule).Order("id").Find(&attempts).Error; err != nil {
 		return err
 	}
 	for _, attempt := range attempts {
@@ -140,8 +140,8 @@ func fillRuns(db *gorm.DB, runs []record.LiveRun) error {
 }
 
 // FindInstances returns all the task instances of some runs.
-func FindInstances(db *gorm.DB, runPKs ...int64) ([]TaskInstance, error) {
-	var instances []TaskInstance
+func FindInstances(db *gorm.DB, runPKs ...int64) ([]record.TaskInstance, error) {
+	var instances []record.TaskInstance
 	err := db.Where("run_pk IN ?", runPKs).Order("run_pk, task_id, map_index").Find(&instances).Error
 	return instances, err
 }

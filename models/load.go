@@ -5,12 +5,14 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Load is the work that the database holds at one moment. Reading it costs in proportion to what is unfinished.
 type Load struct {
 	Tasks []TaskLoad
-	Pools []Pool
+	Pools []record.Pool
 	// Runs counts the unfinished runs, and Deliveries the undelivered messages, by state.
 	Runs, Deliveries map[string]int
 	ImportErrors     int64
@@ -20,34 +22,36 @@ type Load struct {
 
 // TaskLoad counts the unfinished task instances that have the same state, pool and queue.
 type TaskLoad struct {
-	State            State
+	State            record.State
 	Pool, Queue      string
 	Instances, Slots int
 }
 
 // ActiveStates are those of the task instances that a Load counts.
-func ActiveStates() []State { return []State{Scheduled, Queued, Running, UpForRetry, UpForReschedule} }
+func ActiveStates() []record.State {
+	return []record.State{record.Scheduled, record.Queued, record.Running, record.UpForRetry, record.UpForReschedule}
+}
 
 // ReadLoad reads the Load.
 func ReadLoad(db *gorm.DB) (load Load, err error) {
-	tasks := func(states ...State) *gorm.DB {
-		return db.Model(&TaskInstance{}).Where("run_pk IN (SELECT id FROM dag_runs WHERE state = ?) AND state IN ?", Running, states)
+	tasks := func(states ...record.State) *gorm.DB {
+		return db.Model(&record.TaskInstance{}).Where("run_pk IN (SELECT id FROM dag_runs WHERE state = ?) AND state IN ?", record.Running, states)
 	}
-	deliveries := func(states ...string) *gorm.DB { return db.Model(&Delivery{}).Where("state IN ?", states) }
-	load.Runs = map[string]int{string(Queued): 0, string(Running): 0}
-	load.Deliveries = map[string]int{DeliveryPending: 0, DeliveryFailed: 0}
+	deliveries := func(states ...string) *gorm.DB { return db.Model(&record.Delivery{}).Where("state IN ?", states) }
+	load.Runs = map[string]int{string(record.Queued): 0, string(record.Running): 0}
+	load.Deliveries = map[string]int{record.DeliveryPending: 0, record.DeliveryFailed: 0}
 	err = errors.Join(
 		tasks(ActiveStates()...).Group("state, pool, queue").
 			Select("state, pool, queue, count(*) AS instances, sum(pool_slots) AS slots").Scan(&load.Tasks).Error,
 		db.Find(&load.Pools).Error,
-		countByState(db.Model(&Run{}).Where("state IN ?", []State{Queued, Running}), load.Runs),
-		countByState(deliveries(DeliveryPending, DeliveryFailed), load.Deliveries),
+		countByState(db.Model(&record.Run{}).Where("state IN ?", []record.State{record.Queued, record.Running}), load.Runs),
+		countByState(deliveries(record.DeliveryPending, record.DeliveryFailed), load.Deliveries),
 		db.Model(&ImportError{}).Count(&load.ImportErrors).Error,
-		earliest(tasks(Scheduled), "updated_at", &load.ScheduledSince),
-		earliest(tasks(Queued), "updated_at", &load.QueuedSince),
+		earliest(tasks(record.Scheduled), "updated_at", &load.ScheduledSince),
+		earliest(tasks(record.Queued), "updated_at", &load.QueuedSince),
 		// Ordered by the bare column, the query would walk the index of every delivery's age.
-		earliest(deliveries(DeliveryPending).Order("lower(state)"), "created_at", &load.DeliveryPendingSince),
-		earliest(db.Model(&DAG{}).Where("is_active AND NOT is_paused AND next_interval_end < ?", Now()), "next_interval_end", &load.RunDueSince),
+		earliest(deliveries(record.DeliveryPending).Order("lower(state)"), "created_at", &load.DeliveryPendingSince),
+		earliest(db.Model(&record.DAG{}).Where("is_active AND NOT is_paused AND next_interval_end < ?", Now()), "next_interval_end", &load.RunDueSince),
 	)
 	return load, err
 }

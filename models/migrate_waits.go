@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/baram-dev/baram/models/record"
 )
 
 // moveWaits is the part of migration 4 that SQL cannot say alike on every database: it makes a row of each wait that
@@ -59,7 +61,7 @@ func readWaitsFromJSON(ctx context.Context, tx *sql.Tx) ([][]any, error) {
 		if wait.Watch != nil {
 			kind, watch = "dag", sql.NullString{String: string(wait.Watch), Valid: true}
 		}
-		waits = append(waits, []any{runPK, taskID, mapIndex, kind, DueTime(wait.Until), watch, Text(wait.Reason)})
+		waits = append(waits, []any{runPK, taskID, mapIndex, kind, record.DueTime(wait.Until), watch, record.Text(wait.Reason)})
 	}
 	return waits, rows.Err()
 }

@@ -6,7 +6,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Observe returns the present states of what a watch names, as db sees them, or ErrNotFound for an unknown DAG.
@@ -14,11 +16,11 @@ func (s *Store) Observe(ctx context.Context, db *gorm.DB, watch protocol.Watch) 
 	if err := s.checkWatched(ctx, db, watch); err != nil {
 		return nil, err
 	}
-	column, values := "run_id", []any{Text(watch.RunID)}
+	column, values := "run_id", []any{record.Text(watch.RunID)}
 	if watch.RunID == "" {
 		column, values = "logical_date", nil
 		for _, date := range watch.LogicalDates {
-			values = append(values, Instant(date))
+			values = append(values, record.Instant(date))
 		}
 	}
 	var observed []protocol.Observed
@@ -43,7 +45,7 @@ func (s *Store) Observe(ctx context.Context, db *gorm.DB, watch protocol.Watch) 
 }
 
 func (s *Store) checkWatched(ctx context.Context, db *gorm.DB, watch protocol.Watch) error {
-	row, err := FindDAG(db, Text(watch.DagID))
+	row, err := FindDAG(db, record.Text(watch.DagID))
 	if err != nil || !watch.MustExist {
 		return err
 	}
@@ -52,17 +54,17 @@ func (s *Store) checkWatched(ctx context.Context, db *gorm.DB, watch protocol.Wa
 		return err
 	}
 	if watch.GroupID != "" && document.Group(watch.GroupID) == nil {
-		return Refuse(ErrNotFound, "DAG %q has no task group %q", row.DagID, watch.GroupID)
+		return refusal.New(refusal.ErrNotFound, "DAG %q has no task group %q", row.DagID, watch.GroupID)
 	}
 	for _, id := range watch.TaskIDs {
 		if document.Task(id) == nil {
-			return Refuse(ErrNotFound, "DAG %q has no task %q", row.DagID, id)
+			return refusal.New(refusal.ErrNotFound, "DAG %q has no task %q", row.DagID, id)
 		}
 	}
 	return nil
 }
 
-func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *Run, watch protocol.Watch) ([]protocol.Observed, error) {
+func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *record.Run, watch protocol.Watch) ([]protocol.Observed, error) {
 	taskIDs := watch.TaskIDs
 	if watch.GroupID != "" {
 		document, err := s.documentOf(ctx, db, run.DagID, run.Version)
@@ -76,8 +78,8 @@ func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *Run, watch p
 	var observed []protocol.Observed
 	for ids := range slices.Chunk(taskIDs, 500) {
 		var found []protocol.Observed
-		err := db.Model(&TaskInstance{}).Distinct("task_id", "state").
-			Where("run_pk = ? AND task_id IN ? AND state <> ?", run.ID, ids, Removed).Order("task_id, state").Scan(&found).Error
+		err := db.Model(&record.TaskInstance{}).Distinct("task_id", "state").
+			Where("run_pk = ? AND task_id IN ? AND state <> ?", run.ID, ids, record.Removed).Order("task_id, state").Scan(&found).Error
 		if err != nil {
 			return nil, err
 		}

@@ -4,26 +4,29 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // FindSubscription returns a subscription, or ErrNotFound.
-func FindSubscription(db *gorm.DB, id int64) (Subscription, error) {
-	return first[Subscription](db.Where("id = ?", id), Refuse(ErrNotFound, "webhook %d does not exist", id))
+func FindSubscription(db *gorm.DB, id int64) (record.Subscription, error) {
+	return first[record.Subscription](db.Where("id = ?", id), refusal.New(refusal.ErrNotFound, "webhook %d does not exist", id))
 }
 
 // NoSuchDelivery is the refusal for an unknown delivery.
 func NoSuchDelivery(id string) error {
-	return Refuse(ErrNotFound, "delivery %q does not exist", id)
+	return refusal.New(refusal.ErrNotFound, "delivery %q does not exist", id)
 }
 
 // FindDelivery returns a delivery, or ErrNotFound.
-func FindDelivery(db *gorm.DB, id string) (Delivery, error) {
-	return first[Delivery](db.Where("id = ?", Text(id)), NoSuchDelivery(id))
+func FindDelivery(db *gorm.DB, id string) (record.Delivery, error) {
+	return first[record.Delivery](db.Where("id = ?", record.Text(id)), NoSuchDelivery(id))
 }
 
 // ListSubscriptions returns a page of subscriptions, and how many there are.
-func ListSubscriptions(db *gorm.DB, page Page) ([]Subscription, int, error) {
-	return list[Subscription](db.Model(&Subscription{}), page,
+func ListSubscriptions(db *gorm.DB, page Page) ([]record.Subscription, int, error) {
+	return list[record.Subscription](db.Model(&record.Subscription{}), page,
 		sorting{columns: map[string]string{"webhook_id": "id", "created_at": "created_at"}, fallback: "webhook_id", unique: "id"})
 }
 
@@ -35,15 +38,15 @@ type DeliveryFilter struct {
 }
 
 // ListDeliveries returns a page of deliveries, by default the newest first, and how many there are.
-func ListDeliveries(db *gorm.DB, filter DeliveryFilter, page Page) ([]Delivery, int, error) {
-	query := whereGlobs(db.Model(&Delivery{}), "dag_id", filter.DagGlobs)
+func ListDeliveries(db *gorm.DB, filter DeliveryFilter, page Page) ([]record.Delivery, int, error) {
+	query := whereGlobs(db.Model(&record.Delivery{}), "dag_id", filter.DagGlobs)
 	query = whereSet(query, "dag_id", filter.DagID)
 	query = whereSet(query, "run_id", filter.RunID)
 	query = whereSet(query, "task_id", filter.TaskID)
 	query = whereSet(query, "type", filter.Type)
 	query = whereSet(query, "state", filter.State)
 	query = whereSet(query, "subscription_id", filter.SubscriptionID)
-	return list[Delivery](query, page, sorting{
+	return list[record.Delivery](query, page, sorting{
 		columns:  map[string]string{"created_at": "created_at", "dag_id": "dag_id", "type": "type", "state": "state", "tries": "tries"},
 		fallback: "-created_at", unique: "id",
 	})
@@ -51,30 +54,30 @@ func ListDeliveries(db *gorm.DB, filter DeliveryFilter, page Page) ([]Delivery, 
 
 // PendingDeliveries returns the id, receiver and next try of the first pending deliveries in the order of those last
 // two, from the given receiver on.
-func PendingDeliveries(db *gorm.DB, fromReceiver string, limit int) ([]Delivery, error) {
-	var rows []Delivery
-	err := db.Select("id", "receiver", "next_try_at").Where("state = ? AND receiver >= ?", DeliveryPending, fromReceiver).
+func PendingDeliveries(db *gorm.DB, fromReceiver string, limit int) ([]record.Delivery, error) {
+	var rows []record.Delivery
+	err := db.Select("id", "receiver", "next_try_at").Where("state = ? AND receiver >= ?", record.DeliveryPending, fromReceiver).
 		Order("receiver, next_try_at").Limit(limit).Find(&rows).Error
 	return rows, err
 }
 
 // HastenDeliveries makes every pending delivery due by now.
 func HastenDeliveries(tx *gorm.DB, now time.Time) error {
-	return tx.Model(&Delivery{}).Where("state = ? AND next_try_at > ?", DeliveryPending, now).Update("next_try_at", now).Error
+	return tx.Model(&record.Delivery{}).Where("state = ? AND next_try_at > ?", record.DeliveryPending, now).Update("next_try_at", now).Error
 }
 
 // RecordTry stores how a delivery stands after a try. A delivery that has been deleted meanwhile stays so.
-func RecordTry(tx *gorm.DB, delivery Delivery) error {
+func RecordTry(tx *gorm.DB, delivery record.Delivery) error {
 	return tx.Model(&delivery).Select("state", "tries", "next_try_at", "last_status", "last_error", "finished_at").Updates(&delivery).Error
 }
 
 // Redeliver makes a delivery pending and due, with a full set of tries before it.
-func Redeliver(tx *gorm.DB, id string) (Delivery, error) {
+func Redeliver(tx *gorm.DB, id string) (record.Delivery, error) {
 	delivery, err := FindDelivery(ForUpdate(tx), id)
 	if err != nil {
 		return delivery, err
 	}
-	delivery.State, delivery.EarlierTries, delivery.NextTryAt, delivery.FinishedAt = DeliveryPending, delivery.Tries, Now(), nil
+	delivery.State, delivery.EarlierTries, delivery.NextTryAt, delivery.FinishedAt = record.DeliveryPending, delivery.Tries, Now(), nil
 	err = tx.Model(&delivery).Select("state", "earlier_tries", "next_try_at", "finished_at").Updates(&delivery).Error
 	return delivery, err
 }

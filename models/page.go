@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
 )
 
 // Page selects part of a list. OrderBy is a name that the list's sorting knows, with a leading - to reverse it.
@@ -32,7 +34,7 @@ func (s sorting) clause(orderBy string) (string, error) {
 	name, reverse := strings.CutPrefix(cmp.Or(orderBy, s.fallback), "-")
 	columns, ok := s.columns[name]
 	if !ok {
-		return "", Refuse(ErrInvalid, "cannot order by %.64q; choose one of %s", name, strings.Join(slices.Sorted(maps.Keys(s.columns)), ", "))
+		return "", refusal.New(refusal.ErrInvalid, "cannot order by %.64q; choose one of %s", name, strings.Join(slices.Sorted(maps.Keys(s.columns)), ", "))
 	}
 	if reverse {
 		columns = strings.ReplaceAll(columns, ",", " DESC,") + " DESC"

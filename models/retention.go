@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 const (
@@ -107,18 +110,18 @@ func (p Purge) countFreed(uses *gorm.DB) (int64, error) {
 
 // AuditLog deletes old entries of the audit log.
 func (p Purge) AuditLog(ctx context.Context) (int64, error) {
-	return removeOld[int64](ctx, p, &EventLog{}, "created_at < ?")
+	return removeOld[int64](ctx, p, &record.EventLog{}, "created_at < ?")
 }
 
 // Deliveries deletes the history of the outbox. A pending delivery has not finished, so it stays.
 func (p Purge) Deliveries(ctx context.Context) (int64, error) {
-	return removeOld[string](ctx, p, &Delivery{}, "finished_at < ?")
+	return removeOld[string](ctx, p, &record.Delivery{}, "finished_at < ?")
 }
 
 // Backfills deletes those that have ended, and keeps their runs. Each takes all its intervals along, so they go singly.
 func (p Purge) Backfills(ctx context.Context) (int64, error) {
-	ended := p.Store.Read(ctx).Model(&Backfill{}).Where("completed_at < ?", p.Before)
-	return inBatches(ended, "id", batchRows, inTurn(func(id int64) (int64, error) { return p.remove(ctx, &Backfill{}, "id = ?", id) }))
+	ended := p.Store.Read(ctx).Model(&record.Backfill{}).Where("completed_at < ?", p.Before)
+	return inBatches(ended, "id", batchRows, inTurn(func(id int64) (int64, error) { return p.remove(ctx, &record.Backfill{}, "id = ?", id) }))
 }
 
 // Tokens deletes those that have expired. The tokens that one has issued go with it, and never outlast it.
@@ -131,11 +134,11 @@ func (p Purge) Tokens(ctx context.Context) (int64, error) {
 func (p Purge) DatasetEvents(ctx context.Context) (int64, error) {
 	const oldAndNotQueued = "dataset_events.created_at < ? AND NOT EXISTS (SELECT 1 FROM queued_events WHERE event_id = dataset_events.id)"
 	const notConsumed = "NOT EXISTS (SELECT 1 FROM consumed_events WHERE event_id = dataset_events.id)"
-	removed, err := removeOld[int64](ctx, p, &DatasetEvent{}, oldAndNotQueued+" AND "+notConsumed)
+	removed, err := removeOld[int64](ctx, p, &record.DatasetEvent{}, oldAndNotQueued+" AND "+notConsumed)
 	if err != nil {
 		return removed, err
 	}
-	freed, err := p.countFreed(p.Store.Read(ctx).Model(&DatasetEvent{}).Select("c.event_id, c.run_pk").
+	freed, err := p.countFreed(p.Store.Read(ctx).Model(&record.DatasetEvent{}).Select("c.event_id, c.run_pk").
 		Joins("JOIN consumed_events c ON c.event_id = dataset_events.id").Where(oldAndNotQueued, p.Before))
 	return removed + freed, err
 }
@@ -143,16 +146,16 @@ func (p Purge) DatasetEvents(ctx context.Context) (int64, error) {
 // XComs deletes the XComs of runs that have ended, and keeps the runs.
 func (p Purge) XComs(ctx context.Context) (int64, error) {
 	db := p.Store.Read(ctx)
-	runs := endedBefore(db.Model(&Run{}), p.Before).Where("EXISTS (SELECT 1 FROM xcoms WHERE run_pk = dag_runs.id)")
+	runs := endedBefore(db.Model(&record.Run{}), p.Before).Where("EXISTS (SELECT 1 FROM xcoms WHERE run_pk = dag_runs.id)")
 	return inBatches(runs, "id", batchLarge, func(ids []int64) (int64, error) {
 		// A run may have been cleared since it was found.
-		return p.remove(ctx, &XCom{}, "run_pk IN (?)", endedBefore(db.Model(&Run{}), p.Before).Where("id IN ?", ids).Select("id"))
+		return p.remove(ctx, &record.XCom{}, "run_pk IN (?)", endedBefore(db.Model(&record.Run{}), p.Before).Where("id IN ?", ids).Select("id"))
 	})
 }
 
 // TaskLogs deletes the logs of the tries that have ended, and keeps their runs. It counts tries.
 func (p Purge) TaskLogs(ctx context.Context) (int64, error) {
-	ended := p.Store.Read(ctx).Model(&Attempt{}).Where("end_date < ? AND NOT live", p.Before)
+	ended := p.Store.Read(ctx).Model(&record.Attempt{}).Where("end_date < ? AND NOT live", p.Before)
 	return inBatches(ended, "id", batchRows, func(ids []string) (int64, error) {
 		var logged []string
 		err := p.Store.logReader.WithContext(ctx).Model(&LogChunk{}).Where("attempt_id IN ?", ids).Distinct().Pluck("attempt_id", &logged).Error
@@ -178,11 +181,11 @@ func (p Purge) Versions(ctx context.Context) (int64, error) {
 	)
 	db := p.Store.Read(ctx)
 	return p.EachDAG(ctx, func(dagID string) (int64, error) {
-		values := map[string]any{"dag": dagID, "before": p.Before, "pending": DeliveryPending}
-		unused := db.Model(&DAGVersion{}).Where("dag_id = @dag AND "+replaced+" AND version NOT IN (SELECT version FROM "+uses+")", values)
+		values := map[string]any{"dag": dagID, "before": p.Before, "pending": record.DeliveryPending}
+		unused := db.Model(&record.DAGVersion{}).Where("dag_id = @dag AND "+replaced+" AND version NOT IN (SELECT version FROM "+uses+")", values)
 		removed, err := inBatches(unused, "version", batchRows, func(versions []int) (int64, error) {
 			// The date spares a DAG that was deleted and uploaded anew meanwhile, and so counts from 1 again.
-			return p.remove(ctx, &DAGVersion{}, "dag_id = ? AND version IN ? AND uploaded_at < ?", dagID, versions, p.Before)
+			return p.remove(ctx, &record.DAGVersion{}, "dag_id = ? AND version IN ? AND uploaded_at < ?", dagID, versions, p.Before)
 		})
 		if err != nil {
 			return removed, err
@@ -194,13 +197,13 @@ func (p Purge) Versions(ctx context.Context) (int64, error) {
 
 // EachDAG adds up what remove reports for every DAG.
 func (p Purge) EachDAG(ctx context.Context, remove func(dagID string) (int64, error)) (int64, error) {
-	return inBatches(p.Store.Read(ctx).Model(&DAG{}), "dag_id", batchRows, inTurn(remove))
+	return inBatches(p.Store.Read(ctx).Model(&record.DAG{}), "dag_id", batchRows, inTurn(remove))
 }
 
 // Files deletes the uploaded content that no version uses, and counts it by blob.
 func (p Purge) Files(ctx context.Context) (int64, error) {
 	db, stale := p.Store.Read(ctx), slices.MinFunc([]time.Time{p.Before, Now().Add(-uploadGrace)}, time.Time.Compare)
-	used := db.Model(&DAGVersion{}).Distinct("fileset")
+	used := db.Model(&record.DAGVersion{}).Distinct("fileset")
 	if !p.DryRun {
 		_, err := inBatches(db.Model(&File{}).Where("fileset NOT IN (?)", used).Distinct(), "fileset", batchRows, inTurn(func(fileset string) (int64, error) {
 			return 0, p.Store.Write(ctx, func(tx *gorm.DB) error { return dropFileset(tx, fileset, stale) })
@@ -223,8 +226,8 @@ func (p Purge) Files(ctx context.Context) (int64, error) {
 // dropFileset deletes a fileset that no version uses, unless an upload has just stored it again. That would have made
 // all its blobs fresh, so one stale blob rules it out, and the lock on that blob makes a later upload wait.
 func dropFileset(tx *gorm.DB, fileset string, stale time.Time) error {
-	_, err := first[Blob](ForUpdate(tx).Select("hash").Where("stored_at < ? AND hash IN (SELECT hash FROM files WHERE fileset = ?)", stale, fileset), ErrNotFound)
-	if errors.Is(err, ErrNotFound) {
+	_, err := first[Blob](ForUpdate(tx).Select("hash").Where("stored_at < ? AND hash IN (SELECT hash FROM files WHERE fileset = ?)", stale, fileset), refusal.ErrNotFound)
+	if errors.Is(err, refusal.ErrNotFound) {
 		return nil
 	}
 	if err != nil {

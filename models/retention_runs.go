@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/models/record"
 )
 
 // A batch of runs ends with the one that brings it to this many task instances, since the scheduler waits for it.
@@ -34,7 +36,7 @@ func OldRuns(db *gorm.DB, dagID string, before time.Time, after *OldRun) ([]OldR
 	// The last success stays for prev_data_interval_end_success and its kin, from which incremental loads go on.
 	var runs []OldRun
 	err = query.Where("state <> ? OR EXISTS (SELECT 1 FROM dag_runs later WHERE later.dag_id = dag_runs.dag_id AND "+
-		"later.logical_date > dag_runs.logical_date AND "+stateOffIndex("later")+" = ?)", Success, Success).
+		"later.logical_date > dag_runs.logical_date AND "+stateOffIndex("later")+" = ?)", record.Success, record.Success).
 		Select("id, logical_date, (SELECT count(*) FROM task_instances WHERE run_pk = dag_runs.id) AS instances").
 		Order("logical_date").Limit(batchRuns).Scan(&runs).Error
 	instances := 0
@@ -50,27 +52,27 @@ func OldRuns(db *gorm.DB, dagID string, before time.Time, after *OldRun) ([]OldR
 func stateOffIndex(table string) string { return "lower(" + table + ".state)" }
 
 // StillOldRuns returns those of a batch that may still be deleted. Only the scheduler can rely on the answer.
-func StillOldRuns(db *gorm.DB, dagID string, before time.Time, ids []int64) ([]Run, error) {
+func StillOldRuns(db *gorm.DB, dagID string, before time.Time, ids []int64) ([]record.Run, error) {
 	needed, err := firstNeededDate(db, dagID)
 	if err != nil {
 		return nil, err
 	}
 	// Given the DAG and the date too, SQLite would walk all the DAG's runs in place of looking up the ids.
-	var runs []Run
+	var runs []record.Run
 	err = idleRuns(db, dagID, before).Where("id IN ?", ids).Select("id", "dag_id", "run_id", "logical_date").Find(&runs).Error
-	return slices.DeleteFunc(runs, func(run Run) bool { return run.DagID != dagID || !run.LogicalDate.Before(needed) }), err
+	return slices.DeleteFunc(runs, func(run record.Run) bool { return run.DagID != dagID || !run.LogicalDate.Before(needed) }), err
 }
 
 // idleRuns selects the runs that ended before a time, and of which nothing is under way.
 func idleRuns(db *gorm.DB, dagID string, before time.Time) *gorm.DB {
-	return endedBefore(db.Model(&Run{}), before).
+	return endedBefore(db.Model(&record.Run{}), before).
 		Where("NOT EXISTS (SELECT 1 FROM attempts WHERE run_pk = dag_runs.id AND live)").
 		// A webhook's templates read the run.
-		Where("run_id NOT IN (SELECT run_id FROM deliveries WHERE state = ? AND dag_id = ?)", DeliveryPending, dagID)
+		Where("run_id NOT IN (SELECT run_id FROM deliveries WHERE state = ? AND dag_id = ?)", record.DeliveryPending, dagID)
 }
 
 func endedBefore(runs *gorm.DB, before time.Time) *gorm.DB {
-	return runs.Where(stateOffIndex("dag_runs")+" IN ? AND end_date < ?", []State{Success, Failed}, before)
+	return runs.Where(stateOffIndex("dag_runs")+" IN ? AND end_date < ?", []record.State{record.Success, record.Failed}, before)
 }
 
 // firstNeededDate returns the date of the run before the earliest that a DAG has yet to deal with, which depends_on_past
@@ -79,10 +81,10 @@ func endedBefore(runs *gorm.DB, before time.Time) *gorm.DB {
 func firstNeededDate(db *gorm.DB, dagID string) (time.Time, error) {
 	due := []time.Time{Now()}
 	for column, query := range map[string]*gorm.DB{
-		"logical_date":        db.Model(&Run{}).Where("state IN ?", []State{Queued, Running}),
-		"from_date":           db.Model(&Backfill{}).Where("state IN ?", []string{BackfillRunning, BackfillPaused}),
-		"last_interval_end":   db.Model(&DAG{}).Where("last_interval_end IS NOT NULL AND NOT is_active"), // It may come back.
-		"next_interval_start": db.Model(&DAG{}).Where("next_interval_start IS NOT NULL"),
+		"logical_date":        db.Model(&record.Run{}).Where("state IN ?", []record.State{record.Queued, record.Running}),
+		"from_date":           db.Model(&record.Backfill{}).Where("state IN ?", []string{record.BackfillRunning, record.BackfillPaused}),
+		"last_interval_end":   db.Model(&record.DAG{}).Where("last_interval_end IS NOT NULL AND NOT is_active"), // It may come back.
+		"next_interval_start": db.Model(&record.DAG{}).Where("next_interval_start IS NOT NULL"),
 	} {
 		var dates []time.Time
 		if err := query.Where("dag_id = ?", dagID).Pluck(column, &dates).Error; err != nil {
@@ -91,7 +93,7 @@ func firstNeededDate(db *gorm.DB, dagID string) (time.Time, error) {
 		due = append(due, dates...)
 	}
 	var needed time.Time
-	earlier := db.Model(&Run{}).Where("dag_id = ? AND logical_date < ?", dagID, slices.MinFunc(due, time.Time.Compare))
+	earlier := db.Model(&record.Run{}).Where("dag_id = ? AND logical_date < ?", dagID, slices.MinFunc(due, time.Time.Compare))
 	err := firstTime(earlier.Order("logical_date DESC"), "logical_date", &needed)
 	return needed, err
 }

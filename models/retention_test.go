@@ -10,8 +10,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // history fills a store with the past. Days count from a year ago, and the purge is of all before day 100.
@@ -50,10 +51,10 @@ func (h *history) create(rows ...any) {
 }
 
 // run adds a run whose id is its day, and which ended on that day unless it is unfinished.
-func (h *history) run(dagID string, n int, state models.State) *models.Run {
+func (h *history) run(dagID string, n int, state record.State) *record.Run {
 	h.t.Helper()
 	h.runs++
-	run := &models.Run{ID: h.runs, DagID: dagID, RunID: fmt.Sprint(n), Version: 1, State: state, LogicalDate: day(n)}
+	run := &record.Run{ID: h.runs, DagID: dagID, RunID: fmt.Sprint(n), Version: 1, State: state, LogicalDate: day(n)}
 	if state.Final() {
 		run.EndDate = new(day(n))
 	}
@@ -103,11 +104,11 @@ func (h *history) oldRuns(dagID string) (days string, batches []int) {
 
 func TestWhichRunsAreOld(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
-		states := map[rune]models.State{'s': models.Success, 'f': models.Failed, 'q': models.Queued, 'r': models.Running}
+		states := map[rune]record.State{'s': record.Success, 'f': record.Failed, 'q': record.Queued, 'r': record.Running}
 		for name, c := range map[string]struct {
 			runs, want string // One letter for each day from 1.
 			next       *time.Time
-			more       func(third *models.Run) any
+			more       func(third *record.Run) any
 		}{
 			"the newest stays":          {runs: "sfsfs", want: "1 2 3 4"},
 			"the last success stays":    {runs: "ssfff", want: "1 3 4"},
@@ -115,26 +116,26 @@ func TestWhichRunsAreOld(t *testing.T) {
 			"depends_on_past reads one": {runs: "ssfqss", want: "1 2"},
 			"cleared and running":       {runs: "rsss"},
 			"ahead of the schedule":     {runs: "sssss", want: "1 2", next: new(day(4))},
-			"within a paused backfill": {runs: "sssss", want: "1", more: func(run *models.Run) any {
-				return &models.Backfill{DagID: run.DagID, FromDate: day(3), ToDate: day(9), State: models.BackfillPaused}
+			"within a paused backfill": {runs: "sssss", want: "1", more: func(run *record.Run) any {
+				return &record.Backfill{DagID: run.DagID, FromDate: day(3), ToDate: day(9), State: record.BackfillPaused}
 			}},
-			"within a finished backfill": {runs: "sssss", want: "1 2 3 4", more: func(run *models.Run) any {
-				return &models.Backfill{DagID: run.DagID, FromDate: day(3), ToDate: day(9), State: models.BackfillCompleted}
+			"within a finished backfill": {runs: "sssss", want: "1 2 3 4", more: func(run *record.Run) any {
+				return &record.Backfill{DagID: run.DagID, FromDate: day(3), ToDate: day(9), State: record.BackfillCompleted}
 			}},
-			"a task is still stopping": {runs: "sssss", want: "1 2 4", more: func(run *models.Run) any {
-				return &models.Attempt{ID: "a", RunPK: run.ID, Live: true}
+			"a task is still stopping": {runs: "sssss", want: "1 2 4", more: func(run *record.Run) any {
+				return &record.Attempt{ID: "a", RunPK: run.ID, Live: true}
 			}},
-			"a webhook is pending": {runs: "sssss", want: "1 2 4", more: func(run *models.Run) any {
-				return &models.Delivery{ID: "d", DagID: run.DagID, RunID: run.RunID, State: models.DeliveryPending}
+			"a webhook is pending": {runs: "sssss", want: "1 2 4", more: func(run *record.Run) any {
+				return &record.Delivery{ID: "d", DagID: run.DagID, RunID: run.RunID, State: record.DeliveryPending}
 			}},
-			"old dates that ran lately": {runs: "sss", want: "1 2 3", more: func(run *models.Run) any {
-				return []models.Run{
-					{ID: 1000, DagID: run.DagID, RunID: "4", State: models.Success, LogicalDate: day(4), EndDate: new(day(100))},
-					{ID: 1001, DagID: run.DagID, RunID: "5", State: models.Success, LogicalDate: day(5), EndDate: new(day(5))},
+			"old dates that ran lately": {runs: "sss", want: "1 2 3", more: func(run *record.Run) any {
+				return []record.Run{
+					{ID: 1000, DagID: run.DagID, RunID: "4", State: record.Success, LogicalDate: day(4), EndDate: new(day(100))},
+					{ID: 1001, DagID: run.DagID, RunID: "5", State: record.Success, LogicalDate: day(5), EndDate: new(day(5))},
 				}
 			}},
 		} {
-			h.create(&models.DAG{DagID: name, NextIntervalStart: c.next})
+			h.create(&record.DAG{DagID: name, NextIntervalStart: c.next})
 			for i, letter := range c.runs {
 				if run := h.run(name, i+1, states[letter]); i == 2 && c.more != nil {
 					h.create(c.more(run))
@@ -150,13 +151,13 @@ func TestWhichRunsAreOld(t *testing.T) {
 func TestBatchesOfRunsAreSmall(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
 		h.Before = day(300)
-		h.create(&models.DAG{DagID: "a"})
+		h.create(&record.DAG{DagID: "a"})
 		for n := 1; n <= 111; n++ {
-			h.run("a", n, models.Success)
+			h.run("a", n, record.Success)
 		}
-		wide := make([]models.TaskInstance, 1000)
+		wide := make([]record.TaskInstance, 1000)
 		for i := range wide {
-			wide[i] = models.TaskInstance{RunPK: 3, TaskID: "t", MapIndex: i + 1}
+			wide[i] = record.TaskInstance{RunPK: 3, TaskID: "t", MapIndex: i + 1}
 		}
 		h.create(wide)
 		if _, batches := h.oldRuns("a"); fmt.Sprint(batches) != "[3 100 7]" {
@@ -167,30 +168,30 @@ func TestBatchesOfRunsAreSmall(t *testing.T) {
 
 func TestPurgeOfRecords(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
-		entries := make([]models.EventLog, 1100)
+		entries := make([]record.EventLog, 1100)
 		for i := range entries {
-			entries[i] = models.EventLog{Event: "old", CreatedAt: day(99)}
+			entries[i] = record.EventLog{Event: "old", CreatedAt: day(99)}
 		}
-		entries[700] = models.EventLog{Event: "new", CreatedAt: day(100)}
-		h.create(entries, []models.Delivery{
-			{ID: "delivered", State: models.DeliveryDelivered, CreatedAt: day(1), FinishedAt: new(day(1))},
-			{ID: "failed", State: models.DeliveryFailed, CreatedAt: day(1), FinishedAt: new(day(2))},
-			{ID: "pending", State: models.DeliveryPending, CreatedAt: day(1)},
-			{ID: "redelivered", State: models.DeliveryDelivered, CreatedAt: day(1), FinishedAt: new(day(200))},
+		entries[700] = record.EventLog{Event: "new", CreatedAt: day(100)}
+		h.create(entries, []record.Delivery{
+			{ID: "delivered", State: record.DeliveryDelivered, CreatedAt: day(1), FinishedAt: new(day(1))},
+			{ID: "failed", State: record.DeliveryFailed, CreatedAt: day(1), FinishedAt: new(day(2))},
+			{ID: "pending", State: record.DeliveryPending, CreatedAt: day(1)},
+			{ID: "redelivered", State: record.DeliveryDelivered, CreatedAt: day(1), FinishedAt: new(day(200))},
 		})
 		h.removes(1099, models.Purge.AuditLog)
 		h.left("event_logs", "event", "new")
 		h.removes(2, models.Purge.Deliveries)
 		h.left("deliveries", "id", "pending redelivered")
 
-		h.create(&models.DAG{DagID: "a"}, &models.Dataset{ID: 1, URI: "s3://x"})
+		h.create(&record.DAG{DagID: "a"}, &record.Dataset{ID: 1, URI: "s3://x"})
 		for id, event := range map[int64]struct {
 			name string
 			day  int
 		}{1: {"unused", 1}, 2: {"queued", 1}, 3: {"consumed", 1}, 4: {"new", 200}} {
-			h.create(&models.DatasetEvent{ID: id, DatasetID: 1, Extra: event.name, CreatedAt: day(event.day)})
+			h.create(&record.DatasetEvent{ID: id, DatasetID: 1, Extra: event.name, CreatedAt: day(event.day)})
 		}
-		h.create(&models.QueuedEvent{DagID: "a", EventID: 2}, &models.ConsumedEvent{RunPK: h.run("a", 1, models.Success).ID, EventID: 3})
+		h.create(&record.QueuedEvent{DagID: "a", EventID: 2}, &record.ConsumedEvent{RunPK: h.run("a", 1, record.Success).ID, EventID: 3})
 		h.removes(1, models.Purge.DatasetEvents)
 		h.left("dataset_events", "extra", "consumed new queued")
 	})
@@ -198,10 +199,10 @@ func TestPurgeOfRecords(t *testing.T) {
 
 func TestPurgeOfBackfillsAndTokens(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
-		h.create(&models.DAG{DagID: "a"})
+		h.create(&record.DAG{DagID: "a"})
 		for id, end := range map[int64]*time.Time{1: new(day(1)), 2: new(day(200)), 3: nil} {
-			h.create(&models.Backfill{ID: id, DagID: "a", FromDate: day(0), ToDate: day(0), UpdatedAt: day(0), CompletedAt: end},
-				&models.BackfillInterval{BackfillID: id, IntervalStart: day(0), IntervalEnd: day(1)})
+			h.create(&record.Backfill{ID: id, DagID: "a", FromDate: day(0), ToDate: day(0), UpdatedAt: day(0), CompletedAt: end},
+				&record.BackfillInterval{BackfillID: id, IntervalStart: day(0), IntervalEnd: day(1)})
 		}
 		h.removes(1, models.Purge.Backfills)
 		h.left("backfill_intervals", "backfill_id", "2 3")
@@ -217,11 +218,11 @@ func TestPurgeOfBackfillsAndTokens(t *testing.T) {
 
 func TestPurgeOfLogsAndXComsKeepsTheRuns(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
-		h.create(&models.DAG{DagID: "a"})
-		runs := []*models.Run{h.run("a", 1, models.Failed), h.run("a", 2, models.Running), h.run("a", 200, models.Success)}
+		h.create(&record.DAG{DagID: "a"})
+		runs := []*record.Run{h.run("a", 1, record.Failed), h.run("a", 2, record.Running), h.run("a", 200, record.Success)}
 		for _, run := range runs {
-			h.create(&models.XCom{RunPK: run.ID, TaskID: "t", Key: "k", Value: run.RunID, WrittenAt: run.LogicalDate},
-				&models.Attempt{ID: run.RunID, RunPK: run.ID, EndDate: run.EndDate, Live: run.EndDate == nil})
+			h.create(&record.XCom{RunPK: run.ID, TaskID: "t", Key: "k", Value: run.RunID, WrittenAt: run.LogicalDate},
+				&record.Attempt{ID: run.RunID, RunPK: run.ID, EndDate: run.EndDate, Live: run.EndDate == nil})
 			for seq := range 2 {
 				h.check(h.Store.AppendLog(t.Context(), models.LogChunk{AttemptID: run.RunID, Round: 1, Seq: seq, Content: []byte("x")}))
 			}
@@ -240,14 +241,14 @@ func TestPurgeOfLogsAndXComsKeepsTheRuns(t *testing.T) {
 
 func TestPurgeOfVersions(t *testing.T) {
 	eachHistory(t, func(t *testing.T, h *history) {
-		h.create(&models.DAG{DagID: "a", Version: 7}, &models.DAG{DagID: "b", Version: 1}, &models.DAGVersion{DagID: "b", Version: 1, UploadedAt: day(1)})
+		h.create(&record.DAG{DagID: "a", Version: 7}, &record.DAG{DagID: "b", Version: 1}, &record.DAGVersion{DagID: "b", Version: 1, UploadedAt: day(1)})
 		// Version 6 is old, but was the latest until lately.
 		for i, uploaded := range []int{1, 2, 3, 4, 5, 6, 200} {
-			h.create(&models.DAGVersion{DagID: "a", Version: i + 1, UploadedAt: day(uploaded)})
+			h.create(&record.DAGVersion{DagID: "a", Version: i + 1, UploadedAt: day(uploaded)})
 		}
-		h.create(&models.Attempt{ID: "x", RunPK: h.run("a", 1, models.Success).ID, Version: 2},
-			&models.Delivery{ID: "d", DagID: "a", Version: 3, State: models.DeliveryPending},
-			&models.Attempt{ID: "y", RunPK: h.run("b", 1, models.Success).ID, Version: 4})
+		h.create(&record.Attempt{ID: "x", RunPK: h.run("a", 1, record.Success).ID, Version: 2},
+			&record.Delivery{ID: "d", DagID: "a", Version: 3, State: record.DeliveryPending},
+			&record.Attempt{ID: "y", RunPK: h.run("b", 1, record.Success).ID, Version: 4})
 		h.removes(2, models.Purge.Versions)
 		h.left("dag_versions", "version", "1 1 2 3 6 7")
 	})
@@ -269,8 +270,8 @@ func TestPurgeOfFilesSparesUploadsUnderWay(t *testing.T) {
 		put("gone", "shared", "touched")
 		put("again")
 		h.check(h.Store.PutBlobs(ctx, []byte("document"), []byte("source"), []byte("orphan")))
-		h.create(&models.DAG{DagID: "a"},
-			&models.DAGVersion{DagID: "a", Version: 1, Fileset: used, Document: models.Hash([]byte("document")), Source: models.Hash([]byte("source"))})
+		h.create(&record.DAG{DagID: "a"},
+			&record.DAGVersion{DagID: "a", Version: 1, Fileset: used, Document: record.Hash([]byte("document")), Source: record.Hash([]byte("source"))})
 		h.check(h.Store.Write(ctx, func(tx *gorm.DB) error { return tx.Exec("UPDATE blobs SET stored_at = ?", day(1)).Error }))
 
 		put("again")

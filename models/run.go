@@ -4,17 +4,20 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // FindRun returns a run, or ErrNotFound.
-func FindRun(db *gorm.DB, dagID, runID string) (Run, error) {
-	return first[Run](db.Where("dag_id = ? AND run_id = ?", dagID, runID), NoSuchRun(dagID, runID))
+func FindRun(db *gorm.DB, dagID, runID string) (record.Run, error) {
+	return first[record.Run](db.Where("dag_id = ? AND run_id = ?", dagID, runID), refusal.NoSuchRun(dagID, runID))
 }
 
 // FindPreviousRun returns the latest run before a logical date among those that db selects, or ErrNotFound.
-func FindPreviousRun(db *gorm.DB, dagID string, before time.Time) (Run, error) {
-	return first[Run](db.Where("dag_id = ? AND logical_date < ?", dagID, before).Order("logical_date DESC"),
-		Refuse(ErrNotFound, "DAG %q has no earlier run", dagID))
+func FindPreviousRun(db *gorm.DB, dagID string, before time.Time) (record.Run, error) {
+	return first[record.Run](db.Where("dag_id = ? AND logical_date < ?", dagID, before).Order("logical_date DESC"),
+		refusal.New(refusal.ErrNotFound, "DAG %q has no earlier run", dagID))
 }
 
 // DeleteRuns deletes the runs that a condition on dag_runs selects, with all that belongs to them. Their logs may be in
@@ -25,5 +28,5 @@ func DeleteRuns(tx *gorm.DB, condition string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	return tx.Where(condition, args...).Delete(&Run{}).Error
+	return tx.Where(condition, args...).Delete(&record.Run{}).Error
 }

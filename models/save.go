@@ -20,11 +20,11 @@ import (
 type tables struct {
 	renew, drop, wipe, endWait statement
 	waits                      table[record.Wait]
-	dags                       table[DAG]
-	runs                       table[Run]
-	instances                  table[TaskInstance]
-	attempts                   table[Attempt]
-	xcoms                      table[XCom]
+	dags                       table[record.DAG]
+	runs                       table[record.Run]
+	instances                  table[record.TaskInstance]
+	attempts                   table[record.Attempt]
+	xcoms                      table[record.XCom]
 }
 
 func (s *Store) prepareTables(ctx context.Context) error {
@@ -79,7 +79,7 @@ func (t *Tx) Save(changes *record.Changes) error {
 func (t *Tx) saveRunKeys(changes []record.RunKeyChange) error {
 	for _, change := range changes {
 		columns := map[string]any{"idempotency_key": change.IdempotencyKey, "request_hash": change.RequestHash}
-		if err := t.DB.Model(&Run{}).Where("id = ?", change.RunPK).Updates(columns).Error; err != nil {
+		if err := t.DB.Model(&record.Run{}).Where("id = ?", change.RunPK).Updates(columns).Error; err != nil {
 			return err
 		}
 	}
@@ -102,16 +102,16 @@ func (t *Tx) saveWaits(changes []record.WaitChange) error {
 	return t.store.tables.waits.save(t, begun)
 }
 
-func (t *Tx) saveXComs(xcoms []XCom) error {
+func (t *Tx) saveXComs(xcoms []record.XCom) error {
 	for n := range xcoms {
 		xcoms[n].WrittenAt = Now()
 	}
 	return t.store.tables.xcoms.save(t, xcoms)
 }
 
-func (t *Tx) saveIntervalStates(intervals []BackfillInterval) error {
+func (t *Tx) saveIntervalStates(intervals []record.BackfillInterval) error {
 	for _, interval := range intervals {
-		query := t.DB.Model(&BackfillInterval{}).Where("backfill_id = ? AND ordinal = ?", interval.BackfillID, interval.Ordinal)
+		query := t.DB.Model(&record.BackfillInterval{}).Where("backfill_id = ? AND ordinal = ?", interval.BackfillID, interval.Ordinal)
 		if err := query.Update("state", interval.State).Error; err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (t *Tx) saveIntervalStates(intervals []BackfillInterval) error {
 }
 
 // saveDeliveries makes them due at once, by the clock that the outbox reads.
-func (t *Tx) saveDeliveries(deliveries []Delivery) error {
+func (t *Tx) saveDeliveries(deliveries []record.Delivery) error {
 	for n := range deliveries {
 		deliveries[n].NextTryAt = Now()
 	}

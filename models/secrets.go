@@ -5,6 +5,9 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // Connection is sealed whole, since its host may be a URL that is a secret in itself.
@@ -31,27 +34,27 @@ type ServerSecret struct {
 
 // NoSuchConnection is the refusal for an unknown connection.
 func NoSuchConnection(id string) error {
-	return Refuse(ErrNotFound, "connection %q does not exist; create it first", id)
+	return refusal.New(refusal.ErrNotFound, "connection %q does not exist; create it first", id)
 }
 
 // NoSuchVariable is the refusal for an unknown variable.
 func NoSuchVariable(name string) error {
-	return Refuse(ErrNotFound, "variable %q does not exist; set it first", name)
+	return refusal.New(refusal.ErrNotFound, "variable %q does not exist; set it first", name)
 }
 
 // FindConnection returns a connection, or ErrNotFound.
 func FindConnection(db *gorm.DB, id string) (Connection, error) {
-	return first[Connection](db.Where("conn_id = ?", Text(id)), NoSuchConnection(id))
+	return first[Connection](db.Where("conn_id = ?", record.Text(id)), NoSuchConnection(id))
 }
 
 // FindVariable returns a variable, or ErrNotFound.
 func FindVariable(db *gorm.DB, name string) (Variable, error) {
-	return first[Variable](db.Where("name = ?", Text(name)), NoSuchVariable(name))
+	return first[Variable](db.Where("name = ?", record.Text(name)), NoSuchVariable(name))
 }
 
 // FindServerSecret returns one of the server's own secrets, or ErrNotFound.
 func FindServerSecret(db *gorm.DB, name string) (ServerSecret, error) {
-	return first[ServerSecret](db.Where("name = ?", name), Refuse(ErrNotFound, "the server has no secret %q", name))
+	return first[ServerSecret](db.Where("name = ?", name), refusal.New(refusal.ErrNotFound, "the server has no secret %q", name))
 }
 
 // ForUpdate locks the rows that a query reads until its transaction ends.

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/baram-dev/baram/internal/refusal"
 )
 
 // SQLiteFiles names the files of a data folder that make up the database. The logs come last, so that a copy taken in
@@ -21,7 +23,7 @@ const snapshotPattern = ".snapshot-*"
 // the original, and has no name left, so closing it frees its space.
 func (s *Store) Snapshot(ctx context.Context, name string) (*os.File, error) {
 	if s.dialect.name != sqliteDialect.name {
-		return nil, Refuse(ErrConflict, "this server's database is %s, and Baram backs up only SQLite; use the database's own tools", s.dialect.name)
+		return nil, refusal.New(refusal.ErrConflict, "this server's database is %s, and Baram backs up only SQLite; use the database's own tools", s.dialect.name)
 	}
 	var mainFile string
 	if err := s.Read(ctx).Raw("SELECT file FROM pragma_database_list WHERE name = 'main'").Scan(&mainFile).Error; err != nil {

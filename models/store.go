@@ -17,6 +17,9 @@ import (
 	"github.com/pressly/goose/v3"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // dialect is what differs between databases.
@@ -129,7 +132,7 @@ func (s *Store) Shared() bool { return s.dialect.shared }
 // CheckSize refuses a value that the database would not take, however often it was sent.
 func (s *Store) CheckSize(what string, size int) error {
 	if limit := s.dialect.largestValue; limit > 0 && size > limit {
-		return Refuse(ErrTooLarge, "%s has %d bytes, and the database takes %d; raise its max_allowed_packet, and restart Baram", what, size, limit)
+		return refusal.New(refusal.ErrTooLarge, "%s has %d bytes, and the database takes %d; raise its max_allowed_packet, and restart Baram", what, size, limit)
 	}
 	return nil
 }
@@ -163,7 +166,7 @@ func (s *Store) Write(ctx context.Context, change func(tx *gorm.DB) error) error
 }
 
 // Now is the present time as the database keeps it.
-func Now() time.Time { return Instant(time.Now()) }
+func Now() time.Time { return record.Instant(time.Now()) }
 
 // NewID returns an id that sorts by time, which keeps the end of an index hot.
 func NewID() string { return uuid.Must(uuid.NewV7()).String() }

@@ -7,8 +7,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestNewerDatabaseIsRefused(t *testing.T) {
@@ -76,14 +77,14 @@ func TestLogChunksComeBackInOrderAndOnce(t *testing.T) {
 
 func TestAuditEntryCommitsWithTheFirstChangeThatSucceeds(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, store *models.Store) {
-		ctx := models.WithAudit(t.Context(), &models.Audit{Entry: models.EventLog{Event: "post_pool", Owner: "admin"}})
+		ctx := models.WithAudit(t.Context(), &models.Audit{Entry: record.EventLog{Event: "post_pool", Owner: "admin"}})
 		create := func(name string) error {
-			return store.Write(ctx, func(tx *gorm.DB) error { return tx.Create(&models.Pool{Name: name}).Error })
+			return store.Write(ctx, func(tx *gorm.DB) error { return tx.Create(&record.Pool{Name: name}).Error })
 		}
-		if err := create(models.DefaultPool); !errors.Is(err, gorm.ErrDuplicatedKey) {
+		if err := create(record.DefaultPool); !errors.Is(err, gorm.ErrDuplicatedKey) {
 			t.Fatalf("got %v", err)
 		}
-		var entries []models.EventLog
+		var entries []record.EventLog
 		if err := errors.Join(create("a"), create("b"), store.Read(ctx).Find(&entries).Error); err != nil || len(entries) != 1 {
 			t.Fatal(entries, err)
 		}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
 )
 
 // Token is the record behind a pipeline's JWT, which works for as long as the row exists. It goes with its user, and
@@ -45,7 +47,7 @@ func withTokenUser(db *gorm.DB) *gorm.DB {
 
 // Token returns the token with that id, expired or not.
 func (s *Store) Token(ctx context.Context, id string) (Token, error) {
-	return first[Token](withTokenUser(s.Read(ctx)).Where("tokens.id = ?", id), ErrNotFound)
+	return first[Token](withTokenUser(s.Read(ctx)).Where("tokens.id = ?", id), refusal.ErrNotFound)
 }
 
 var tokenSorting = sorting{fallback: "created_at", unique: "tokens.id", columns: map[string]string{
@@ -62,7 +64,7 @@ func (s *Store) Tokens(ctx context.Context, filter TokenFilter, page Page) ([]To
 func (s *Store) CreateToken(ctx context.Context, token Token) error {
 	err := s.Write(ctx, func(tx *gorm.DB) error { return tx.Create(&token).Error })
 	if errors.Is(err, gorm.ErrForeignKeyViolated) {
-		return Refuse(ErrConflict, "the user or token behind this request has just been removed")
+		return refusal.New(refusal.ErrConflict, "the user or token behind this request has just been removed")
 	}
 	return err
 }
@@ -72,7 +74,7 @@ func (s *Store) DeleteToken(ctx context.Context, filter TokenFilter, id string) 
 	return s.Write(ctx, func(tx *gorm.DB) error {
 		result := filter.apply(tx).Where("tokens.id = ?", id).Delete(&Token{})
 		if result.Error == nil && result.RowsAffected == 0 {
-			return Refuse(ErrNotFound, "token %.64q does not exist, or is not yours; list the tokens to see their ids", id)
+			return refusal.New(refusal.ErrNotFound, "token %.64q does not exist, or is not yours; list the tokens to see their ids", id)
 		}
 		return result.Error
 	})

@@ -9,6 +9,9 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // AdminRole is the role that some user must always have.
@@ -41,10 +44,10 @@ func (u User) RoleNames() []string {
 }
 
 // FoldName returns the form in which two spellings of a username are equal.
-func FoldName(username string) string { return strings.ToLower(Text(username)) }
+func FoldName(username string) string { return strings.ToLower(record.Text(username)) }
 
 func userNamed(db *gorm.DB, username string) (User, error) {
-	return first[User](db.Where("folded_name = ?", FoldName(username)), Refuse(ErrNotFound, "user %.64q does not exist", username))
+	return first[User](db.Where("folded_name = ?", FoldName(username)), refusal.New(refusal.ErrNotFound, "user %.64q does not exist", username))
 }
 
 // User returns the user of that name.
@@ -54,12 +57,12 @@ func (s *Store) User(ctx context.Context, username string) (User, error) {
 
 // UserByID returns the user with that id. Ids are never used twice.
 func (s *Store) UserByID(ctx context.Context, id int64) (User, error) {
-	return first[User](s.Read(ctx).Where("id = ?", id), ErrNotFound)
+	return first[User](s.Read(ctx).Where("id = ?", id), refusal.ErrNotFound)
 }
 
 // OldestAdmin returns the Admin who was created first.
 func (s *Store) OldestAdmin(ctx context.Context) (User, error) {
-	return first[User](s.Read(ctx).Where("roles LIKE ?", "%"+AdminRole+"%").Order("id"), ErrNotFound)
+	return first[User](s.Read(ctx).Where("roles LIKE ?", "%"+AdminRole+"%").Order("id"), refusal.ErrNotFound)
 }
 
 var userSorting = sorting{fallback: "id", unique: "id", columns: map[string]string{
@@ -86,13 +89,13 @@ func saveUser(tx *gorm.DB, user *User) error {
 		return err
 	}
 	if namesakes > 0 {
-		return Refuse(ErrExists, "user %q exists already; change that user, or choose another name", user.Username)
+		return refusal.New(refusal.ErrExists, "user %q exists already; change that user, or choose another name", user.Username)
 	}
 	err := tx.Save(user).Error
 	if errors.Is(err, gorm.ErrDuplicatedKey) && user.Email != nil {
-		return Refuse(ErrExists, "another user has the email address %q; choose another, or leave it out", *user.Email)
+		return refusal.New(refusal.ErrExists, "another user has the email address %q; choose another, or leave it out", *user.Email)
 	} else if errors.Is(err, gorm.ErrDuplicatedKey) {
-		return Refuse(ErrExists, "user %q has just been created by another request", user.Username)
+		return refusal.New(refusal.ErrExists, "user %q has just been created by another request", user.Username)
 	}
 	return err
 }
@@ -139,7 +142,7 @@ func lockUser(tx *gorm.DB, username string) (user User, lastAdmin bool, err erro
 }
 
 func lastAdminError(username string) error {
-	return Refuse(ErrConflict, "user %q is the last Admin; give another user that role first", username)
+	return refusal.New(refusal.ErrConflict, "user %q is the last Admin; give another user that role first", username)
 }
 
 // RecordLogin notes that a user has logged in from an address.

@@ -7,6 +7,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/baram-dev/baram/models/record"
 )
 
 // The states of a worker that the server acts on. A worker reports its own, but for WorkerLost.
@@ -90,7 +92,7 @@ type RemoteLaunch struct {
 	DagID, RunID, TaskID string
 	MapIndex, TryNumber  int
 	Queue, Runner        string
-	State                State
+	State                record.State
 	QueuedAt             time.Time
 	StartDate            *time.Time
 }
@@ -107,10 +109,10 @@ func (s *Store) RemoteLaunches(ctx context.Context, executor string, globs []str
 }
 
 // AttemptStates returns, by id, the round, state and error of those of the attempts that exist.
-func (s *Store) AttemptStates(ctx context.Context, ids []string) (map[string]Attempt, error) {
-	found := map[string]Attempt{}
+func (s *Store) AttemptStates(ctx context.Context, ids []string) (map[string]record.Attempt, error) {
+	found := map[string]record.Attempt{}
 	for batch := range slices.Chunk(ids, 1000) {
-		var attempts []Attempt
+		var attempts []record.Attempt
 		if err := s.Read(ctx).Select("id", "round", "state", "error").Where("id IN ?", batch).Find(&attempts).Error; err != nil {
 			return nil, err
 		}

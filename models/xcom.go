@@ -6,11 +6,12 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // PutXCom stores an XCom, in place of any with the same key.
-func PutXCom(tx *gorm.DB, xcom XCom) error {
+func PutXCom(tx *gorm.DB, xcom record.XCom) error {
 	xcom.WrittenAt = Now()
 	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&xcom).Error
 }
@@ -19,14 +20,14 @@ func PutXCom(tx *gorm.DB, xcom XCom) error {
 func PullXComs(db *gorm.DB, q protocol.XComQuery) ([]protocol.XCom, error) {
 	const mostInQuery = 500 // SQLite takes only so many values, so longer lists are applied here.
 	query := db.Table("dag_runs r").Joins("JOIN xcoms x ON x.run_pk = r.id").
-		Select("r.run_id, x.task_id, x.map_index, x.xcom_key, x.value").Where("r.dag_id = ?", Text(q.DagID))
+		Select("r.run_id, x.task_id, x.map_index, x.xcom_key, x.value").Where("r.dag_id = ?", record.Text(q.DagID))
 	if q.Before != nil {
-		query = query.Where("r.logical_date <= ?", Instant(*q.Before)).Order("r.logical_date DESC")
+		query = query.Where("r.logical_date <= ?", record.Instant(*q.Before)).Order("r.logical_date DESC")
 	} else {
-		query = query.Where("r.run_id = ?", Text(q.RunID))
+		query = query.Where("r.run_id = ?", record.Text(q.RunID))
 	}
 	if q.Key != "" {
-		query = query.Where("x.xcom_key = ?", Text(q.Key))
+		query = query.Where("x.xcom_key = ?", record.Text(q.Key))
 	}
 	if len(q.TaskIDs) == 0 {
 		query = query.Order("x.written_at DESC")

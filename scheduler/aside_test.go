@@ -10,11 +10,12 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/testdb"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/cluster"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // One run or DAG whose plan panics, or is refused for good, is set aside, and the others go on.
@@ -85,15 +86,15 @@ func TestADAGWhoseScheduledRunIsRefusedIsPausedAlone(t *testing.T) {
 		g.now = g.now.Add(time.Hour)
 		g.survive()
 		g.equal(g.runs("good", "15"), "12=running")
-		g.equal(rows[models.DAG](g, "dag_id", "is_paused = ?", true)[0].DagID, "bad")
-		g.holds(rows[models.DAGWarning](g, "id", "dag_id = 'bad'")[0].Message, "not this row")
+		g.equal(rows[record.DAG](g, "dag_id", "is_paused = ?", true)[0].DagID, "bad")
+		g.holds(rows[record.DAGWarning](g, "id", "dag_id = 'bad'")[0].Message, "not this row")
 		g.equal(g.announced(), "dag_run.failed")
 
 		do(g, core.SetPaused{DagIDs: []string{"good"}, Paused: true})
 		g.exec("UPDATE dags SET last_interval_start = ?, last_interval_end = ? WHERE dag_id = 'bad'", at("2026-03-01T12:00:00Z"), at("2026-03-01T13:00:00Z"))
 		g.loop = nil
 		do(g, core.SetPaused{DagIDs: []string{"bad"}})
-		g.equal(len(rows[models.DAGWarning](g, "id", "")), 0)
+		g.equal(len(rows[record.DAGWarning](g, "id", "")), 0)
 	})
 }
 
@@ -105,7 +106,7 @@ func TestADAGThatCannotEvenBePausedIsLeftOut(t *testing.T) {
 		g.now = g.now.Add(time.Hour)
 		g.survive()
 		g.equal(g.runs("good", "15")+g.runs("bad", "15"), "12=running")
-		refused(g, core.Trigger{DagID: "bad"}, models.ErrConflict, "not this row")
+		refused(g, core.Trigger{DagID: "bad"}, refusal.ErrConflict, "not this row")
 
 		g.upload("bad", hourly, "mended")
 		g.loop = nil
@@ -125,7 +126,7 @@ func TestAScheduledRunThatPanicsPausesItsDAGAlone(t *testing.T) {
 		g.now = g.now.Add(time.Hour)
 		g.survive()
 		g.equal(g.runs("good", "15")+g.runs("bad", "15"), "12=running")
-		g.holds(rows[models.DAGWarning](g, "id", "dag_id = 'bad'")[0].Message, "a bug in Baram")
+		g.holds(rows[record.DAGWarning](g, "id", "dag_id = 'bad'")[0].Message, "a bug in Baram")
 	})
 }
 
@@ -140,7 +141,7 @@ func TestADocumentThatIsMissingStopsOnlyItsDAG(t *testing.T) {
 		g.survive()
 		g.want("b", "failed: a=failed")
 		g.want("g", "running: z=running")
-		refused(g, core.Trigger{DagID: "bad"}, models.ErrConflict, "is missing")
+		refused(g, core.Trigger{DagID: "bad"}, refusal.ErrConflict, "is missing")
 		g.upload("bad", "", "a retries: 1, retry_delay: 60")
 		do(g, core.SetPaused{DagIDs: []string{"bad"}})
 		g.trigger("bad", "again")
@@ -159,7 +160,7 @@ func TestARefusedResultIsRefusedOnce(t *testing.T) {
 		good := cluster.NewRequest(core.Finish{Ref: g.launch("other", "a").Ref, Result: protocol.Result{Status: protocol.Succeeded}})
 		g.survive(bad, good)
 		// A runner sends a result again while it is unavailable, and reports a failure in place of one that is invalid.
-		g.equal([]any{errors.Is(bad.Err, models.ErrInvalid), good.Err}, []any{true, nil})
+		g.equal([]any{errors.Is(bad.Err, refusal.ErrInvalid), good.Err}, []any{true, nil})
 		g.want("other", "success: a=success")
 		g.failTask("r", "a")
 		g.want("r", "failed: a=failed")
@@ -183,7 +184,7 @@ func TestAKeyTooLongForPostgreSQLsIndexIsRefused(t *testing.T) {
 	result := protocol.Result{Status: protocol.Succeeded, XComs: []protocol.XCom{{Key: noise('𠀀', 512), Value: []byte("1")}}}
 	request := cluster.NewRequest(core.Finish{Ref: g.launch("r", taskID).Ref, Result: result})
 	g.survive(request)
-	g.equal(errors.Is(request.Err, models.ErrInvalid), true)
+	g.equal(errors.Is(request.Err, refusal.ErrInvalid), true)
 }
 
 func TestATriggerWhoseTaskCannotBeStoredIsRefused(t *testing.T) {
@@ -195,7 +196,7 @@ func TestATriggerWhoseTaskCannotBeStoredIsRefused(t *testing.T) {
 		g.survive(bad, good)
 		g.holds(fmt.Sprint(bad.Err), "not this row")
 		g.want("g", "running: z=running")
-		g.equal(len(rows[models.DAG](g, "dag_id", "is_paused = ?", true)), 0)
+		g.equal(len(rows[record.DAG](g, "dag_id", "is_paused = ?", true)), 0)
 	})
 }
 

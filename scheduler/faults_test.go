@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/cluster"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -32,7 +34,7 @@ func TestACommitOfUnknownOutcomeStartsATaskOnce(t *testing.T) {
 			g.failNextCommit(takesEffect)
 			r := cluster.NewRequest(core.Trigger{DagID: "d", RunID: runID})
 			g.equal(errors.Is(g.handle(g.t.Context(), []*cluster.Request{r}), errInjected), true)
-			g.equal(errors.Is(r.Err, models.ErrUnavailable), true)
+			g.equal(errors.Is(r.Err, refusal.ErrUnavailable), true)
 			g.rest()
 		}
 		g.equal(g.runs("d", "Jan"), "Mar=running")
@@ -47,7 +49,7 @@ func TestADeposedLeaderWritesNothing(t *testing.T) {
 		g.crash()
 		r := cluster.NewRequest(core.Trigger{DagID: "d"})
 		g.equal(errors.Is(old.handle(g.t.Context(), []*cluster.Request{r}), models.ErrDeposed), true)
-		g.equal(len(rows[models.Run](g, "id", ""))+len(g.launches), 0)
+		g.equal(len(rows[record.Run](g, "id", ""))+len(g.launches), 0)
 	})
 }
 
@@ -71,7 +73,7 @@ func TestOneBadCommandDoesNotFailItsNeighbours(t *testing.T) {
 		requests := []*cluster.Request{
 			cluster.NewRequest(core.Trigger{DagID: "d", RunID: "before"}),
 			misbehave(core.Trigger{DagID: "d", RunID: "refused"}, func(plan *core.Plan) error {
-				plan.Changes.XComs = []models.XCom{{RunPK: 404, Key: "of no run"}}
+				plan.Changes.XComs = []record.XCom{{RunPK: 404, Key: "of no run"}}
 				return nil
 			}),
 			misbehave(core.Explain{RunKey: core.RunKey{DagID: "d", RunID: "victim"}}, func(plan *core.Plan) error {
@@ -116,7 +118,7 @@ func TestARemoteLaunchIsClaimedOnceAndOutlivesTheLeader(t *testing.T) {
 		g.want("r", "running: a=queued k=scheduled")
 		g.explains("r", "a", "No worker")
 		g.explains("r", "k", "has not been set up")
-		ref := protocol.Ref{AttemptID: rows[models.Attempt](g, "id", "")[0].ID, Round: 1}
+		ref := protocol.Ref{AttemptID: rows[record.Attempt](g, "id", "")[0].ID, Round: 1}
 		g.equal(remote, mailbox{ref: executors.Offered})
 
 		claim := core.Claim{Ref: protocol.Ref{AttemptID: ref.AttemptID}, ID: "mine", Runner: "worker"}
@@ -124,7 +126,7 @@ func TestARemoteLaunchIsClaimedOnceAndOutlivesTheLeader(t *testing.T) {
 		g.crash()
 		g.equal(do(g, claim).Ref, ref)
 		refused(g, core.Claim{Ref: ref, ID: "another", Runner: "worker"}, protocol.ErrOver, "over")
-		do(g, core.CancelRun{core.RunKey{"d", "r"}})
+		do(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: "r"}})
 		g.equal(remote[ref], executors.Stopping)
 		refused(g, core.Heartbeat{Ref: ref}, protocol.ErrOver, "over")
 		do(g, core.Finish{Ref: ref, Result: protocol.Result{Status: protocol.Failed}})

@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
@@ -36,14 +38,14 @@ func TestEachLimitHoldsAndSaysSo(t *testing.T) {
 				if c.slots > 0 {
 					g.slots = c.slots
 				}
-				do(g, core.CreatePool{models.Pool{Name: "five", Slots: 5}})
+				do(g, core.CreatePool{Pool: record.Pool{Name: "five", Slots: 5}})
 				g.upload("d", c.dag, "a expand: {cwd: [x, y, z]}, "+c.task)
 				g.trigger("d", "first")
 				g.trigger("d", "second")
 				g.loop = nil // What is running must count again after a load.
 				g.rest()
 				g.equal(len(g.launches), c.running)
-				reasons := do(g, core.Explain{RunKey: core.RunKey{"d", "second"}, TaskID: "a", MapIndex: 2})
+				reasons := do(g, core.Explain{RunKey: core.RunKey{DagID: "d", RunID: "second"}, TaskID: "a", MapIndex: 2})
 				g.equal(len(reasons) == 1 && strings.Contains(reasons[0].Text, limit), true)
 				g.succeedAll()
 				g.equal(g.runs("d", "Jan"), "Mar=success Mar=success")
@@ -54,8 +56,8 @@ func TestEachLimitHoldsAndSaysSo(t *testing.T) {
 
 func TestAFullPoolDoesNotDelayAnother(t *testing.T) {
 	story(t, func(g *rig) {
-		do(g, core.CreatePool{models.Pool{Name: "small", Slots: 2}})
-		do(g, core.CreatePool{models.Pool{Name: "idle", Slots: 8}})
+		do(g, core.CreatePool{Pool: record.Pool{Name: "small", Slots: 2}})
+		do(g, core.CreatePool{Pool: record.Pool{Name: "idle", Slots: 8}})
 		g.upload("busy", "", many(1000, "pool: small, priority_weight: 1000")...)
 		g.upload("modest", "", many(3, "pool: idle")...)
 		g.trigger("busy", "b")
@@ -84,13 +86,13 @@ func TestAPausedDAGStartsNothing(t *testing.T) {
 		g.slots = 1
 		g.upload("d", "", "a", "b")
 		g.trigger("d", "running")
-		do(g, core.SetPaused{[]string{"d"}, true})
+		do(g, core.SetPaused{DagIDs: []string{"d"}, Paused: true})
 		g.trigger("d", "queued")
 		g.succeed("running", "a")
 		g.want("running", "running: a=success b=scheduled")
 		g.want("queued", "queued: a=none b=none")
 		g.explains("running", "b", "is paused")
-		do(g, core.SetPaused{[]string{"d"}, false})
+		do(g, core.SetPaused{DagIDs: []string{"d"}, Paused: false})
 		g.succeedAll()
 		g.equal(g.runs("d", "Jan"), "Mar=success Mar=success")
 	})
@@ -120,10 +122,10 @@ func TestDependsOnPast(t *testing.T) {
 		g.explains("2", "a", "wait_for_downstream waits for task b of the previous run, 1")
 		g.succeed("1", "b")
 		g.want("2", "running: a=running b=none p=none")
-		do(g, core.MarkTasks{Selection: core.Selection{DagID: "d", RunID: "1", TaskIDs: []string{"p"}}, State: models.Success})
+		do(g, core.MarkTasks{Selection: core.Selection{DagID: "d", RunID: "1", TaskIDs: []string{"p"}}, State: record.Success})
 		g.want("2", "running: a=running b=none p=running")
 		g.want("3", "running: a=none b=none p=none")
-		do(g, core.DeleteRun{core.RunKey{"d", "2"}})
+		do(g, core.DeleteRun{RunKey: core.RunKey{DagID: "d", RunID: "2"}})
 		g.want("3", "running: a=running b=none p=running")
 	})
 }
@@ -154,14 +156,14 @@ func TestConsecutiveFailuresPauseTheDAG(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "max_consecutive_failed_dag_runs: 2", "a")
 		for i, fails := range []bool{true, false, true, true} {
-			g.equal(rows[models.DAG](g, "dag_id", "")[0].IsPaused, false)
+			g.equal(rows[record.DAG](g, "dag_id", "")[0].IsPaused, false)
 			if g.trigger("d", fmt.Sprint(i)); fails {
 				g.failTask(fmt.Sprint(i), "a")
 			}
 			g.succeedAll()
 		}
-		g.equal(rows[models.DAG](g, "dag_id", "")[0].IsPaused, true)
-		g.equal(rows[models.EventLog](g, "id", "")[0].Event, "paused")
+		g.equal(rows[record.DAG](g, "dag_id", "")[0].IsPaused, true)
+		g.equal(rows[record.EventLog](g, "id", "")[0].Event, "paused")
 	})
 }
 
@@ -171,15 +173,15 @@ func TestTriggersThatAreRefused(t *testing.T) {
 		first := core.Trigger{DagID: "d", RunID: "r", LogicalDate: new(at("2026-01-01")), IdempotencyKey: "k", RequestHash: "h"}
 		do(g, first)
 		g.equal(do(g, first).Repeated, true)
-		refused(g, core.Trigger{DagID: "d", IdempotencyKey: "k", RequestHash: "other"}, models.ErrUnprocessable, "another body")
-		refused(g, core.Trigger{DagID: "d", RunID: "r"}, models.ErrExists, "dag_run_id")
-		refused(g, core.Trigger{DagID: "d", LogicalDate: first.LogicalDate}, models.ErrExists, "logical_date")
-		refused(g, core.Trigger{DagID: "d", RunID: "a/b"}, models.ErrInvalid, "not allowed")
-		refused(g, core.Trigger{DagID: "d", RunID: "scheduled__x"}, models.ErrInvalid, "kept for scheduled")
-		refused(g, core.Trigger{DagID: "d", Conf: `{"n": "one"}`}, models.ErrInvalid, `param "n"`)
-		refused(g, core.Trigger{DagID: "d", LogicalDate: new(at("0001-01-01"))}, models.ErrInvalid, "out of range")
-		refused(g, core.Trigger{DagID: "d", IntervalStart: &g.now}, models.ErrInvalid, "go together")
-		refused(g, core.Trigger{DagID: "nobody"}, models.ErrNotFound, "does not exist")
-		g.equal(len(rows[models.Run](g, "id", "")), 1)
+		refused(g, core.Trigger{DagID: "d", IdempotencyKey: "k", RequestHash: "other"}, refusal.ErrUnprocessable, "another body")
+		refused(g, core.Trigger{DagID: "d", RunID: "r"}, refusal.ErrExists, "dag_run_id")
+		refused(g, core.Trigger{DagID: "d", LogicalDate: first.LogicalDate}, refusal.ErrExists, "logical_date")
+		refused(g, core.Trigger{DagID: "d", RunID: "a/b"}, refusal.ErrInvalid, "not allowed")
+		refused(g, core.Trigger{DagID: "d", RunID: "scheduled__x"}, refusal.ErrInvalid, "kept for scheduled")
+		refused(g, core.Trigger{DagID: "d", Conf: `{"n": "one"}`}, refusal.ErrInvalid, `param "n"`)
+		refused(g, core.Trigger{DagID: "d", LogicalDate: new(at("0001-01-01"))}, refusal.ErrInvalid, "out of range")
+		refused(g, core.Trigger{DagID: "d", IntervalStart: &g.now}, refusal.ErrInvalid, "go together")
+		refused(g, core.Trigger{DagID: "nobody"}, refusal.ErrNotFound, "does not exist")
+		g.equal(len(rows[record.Run](g, "id", "")), 1)
 	})
 }

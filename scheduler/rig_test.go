@@ -13,11 +13,12 @@ import (
 
 	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/cluster"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // rig drives the real loop on a real database, one batch at a time. The test is its clock and its runners.
@@ -165,7 +166,7 @@ func (g *rig) compile(source string) core.UploadedDAG {
 	check(g.t, err)
 	content := dag.Encode(document)
 	check(g.t, g.store.PutBlobs(g.t.Context(), content))
-	return core.UploadedDAG{DagID: document.ID, Document: models.Hash(content), Content: content}
+	return core.UploadedDAG{DagID: document.ID, Document: record.Hash(content), Content: content}
 }
 
 // upload takes the tasks of a DAG in a short form: each is an id and then its other fields, and is a bash task.
@@ -244,9 +245,9 @@ func rows[T any](g *rig, order, condition string, args ...any) (found []T) {
 	return found
 }
 
-func (g *rig) run(runID string) models.Run {
+func (g *rig) run(runID string) record.Run {
 	g.t.Helper()
-	runs := rows[models.Run](g, "id", "run_id = ?", runID)
+	runs := rows[record.Run](g, "id", "run_id = ?", runID)
 	if len(runs) != 1 {
 		g.t.Fatalf("%d runs have the id %s", len(runs), runID)
 	}
@@ -258,7 +259,7 @@ func (g *rig) show(runID string) string {
 	g.t.Helper()
 	run := g.run(runID)
 	words := []string{string(run.State) + ":"}
-	for _, i := range rows[models.TaskInstance](g, "task_id, map_index", "run_pk = ?", run.ID) {
+	for _, i := range rows[record.TaskInstance](g, "task_id, map_index", "run_pk = ?", run.ID) {
 		words = append(words, name(i.TaskID, i.MapIndex)+"="+string(i.State))
 	}
 	return strings.Join(words, " ")
@@ -279,7 +280,7 @@ func (g *rig) equal(got, want any) {
 // runs lists a DAG's runs by logical date.
 func (g *rig) runs(dagID, layout string) string {
 	var words []string
-	for _, run := range rows[models.Run](g, "logical_date", "dag_id = ?", dagID) {
+	for _, run := range rows[record.Run](g, "logical_date", "dag_id = ?", dagID) {
 		words = append(words, run.LogicalDate.Format(layout)+"="+string(run.State))
 	}
 	return strings.Join(words, " ")
@@ -287,7 +288,7 @@ func (g *rig) runs(dagID, layout string) string {
 
 func (g *rig) announced() string {
 	var words []string
-	for _, d := range rows[models.Delivery](g, "id", "") {
+	for _, d := range rows[record.Delivery](g, "id", "") {
 		words = append(words, strings.TrimSuffix(fmt.Sprintf("%s(%s#%d)", d.Type, d.TaskID, d.TryNumber), "(#0)"))
 	}
 	return strings.Join(words, " ")
@@ -295,7 +296,7 @@ func (g *rig) announced() string {
 
 func (g *rig) explains(runID, taskID, words string) {
 	g.t.Helper()
-	reasons := do(g, core.Explain{RunKey: core.RunKey{g.run(runID).DagID, runID}, TaskID: taskID, MapIndex: -1})
+	reasons := do(g, core.Explain{RunKey: core.RunKey{DagID: g.run(runID).DagID, RunID: runID}, TaskID: taskID, MapIndex: -1})
 	if len(reasons) != 1 || !strings.Contains(reasons[0].Text, words) {
 		g.t.Fatalf("%s waits for %v, want one reason with %q", taskID, reasons, words)
 	}

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler/cluster"
 	"github.com/baram-dev/baram/scheduler/core"

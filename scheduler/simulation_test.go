@@ -11,11 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/cluster"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 var (
@@ -54,7 +55,7 @@ func TestSimulation(t *testing.T) {
 				started: map[protocol.Ref]bool{}, acknowledged: map[core.RunKey]bool{}, disturbed: map[string]bool{"timed": true, "wild": true},
 			}
 			s.slots, s.onStart = 2+s.IntN(6), s.checkStart
-			do(s.rig, core.CreatePool{models.Pool{Name: "small", Slots: simulatedPool}})
+			do(s.rig, core.CreatePool{Pool: record.Pool{Name: "small", Slots: simulatedPool}})
 			for _, id := range s.dagIDs {
 				do(s.rig, s.randomUpload(id))
 			}
@@ -137,7 +138,7 @@ func (s *simulation) step() {
 		case core.Finish: // Without an answer, the runner will report again.
 			s.launches = slices.DeleteFunc(s.launches, func(l *launch) bool { return r.Err == nil && l.Ref == command.Ref })
 		case core.Trigger:
-			s.acknowledged[core.RunKey{command.DagID, command.RunID}] = r.Err == nil
+			s.acknowledged[core.RunKey{DagID: command.DagID, RunID: command.RunID}] = r.Err == nil
 		}
 	}
 	for _, r := range requests {
@@ -158,36 +159,36 @@ func (s *simulation) randomResult() protocol.Result {
 
 func (s *simulation) randomCommand() *cluster.Request {
 	dagID := pick(s, "timed", "wild", "wild")
-	runs := rows[models.Run](s.rig, "id", "dag_id = ?", dagID)
+	runs := rows[record.Run](s.rig, "id", "dag_id = ?", dagID)
 	if len(runs) == 0 || s.IntN(5) == 0 {
 		s.triggers++
 		return cluster.NewRequest(core.Trigger{DagID: pick(s, "calm", "wild"), RunID: fmt.Sprint("run", s.triggers)})
 	}
 	// Recent runs are more often under way.
-	key := core.RunKey{dagID, pick(s, runs[max(len(runs)-2-s.IntN(8), 0):]...).RunID}
+	key := core.RunKey{DagID: dagID, RunID: pick(s, runs[max(len(runs)-2-s.IntN(8), 0):]...).RunID}
 	selection := core.Selection{DagID: dagID, RunID: key.RunID, TaskIDs: []string{fmt.Sprint("t", s.IntN(4))}, Downstream: s.IntN(2) == 0}
 	switch s.IntN(14) {
 	case 0, 1, 2:
 		return cluster.NewRequest(core.Clear{Selection: selection, ResetRuns: s.IntN(5) > 0, KeepVersion: s.IntN(3) == 0})
 	case 3, 4:
-		return cluster.NewRequest(core.MarkTasks{Selection: selection, State: pick(s, models.Success, models.Failed, models.Skipped)})
+		return cluster.NewRequest(core.MarkTasks{Selection: selection, State: pick(s, record.Success, record.Failed, record.Skipped)})
 	case 5:
-		return cluster.NewRequest(core.CancelRun{key})
+		return cluster.NewRequest(core.CancelRun{RunKey: key})
 	case 6:
-		return cluster.NewRequest(core.MarkRun{key, pick(s, models.Success, models.Failed, models.Queued)})
+		return cluster.NewRequest(core.MarkRun{RunKey: key, State: pick(s, record.Success, record.Failed, record.Queued)})
 	case 7:
-		return cluster.NewRequest(core.DeleteRun{core.RunKey{"wild", key.RunID}})
+		return cluster.NewRequest(core.DeleteRun{RunKey: core.RunKey{DagID: "wild", RunID: key.RunID}})
 	case 8:
 		return cluster.NewRequest(s.randomUpload(dagID))
 	case 9, 10:
-		return cluster.NewRequest(core.SetPaused{[]string{pick(s, s.dagIDs...)}, s.IntN(4) == 0})
+		return cluster.NewRequest(core.SetPaused{DagIDs: []string{pick(s, s.dagIDs...)}, Paused: s.IntN(4) == 0})
 	case 11:
-		return cluster.NewRequest(core.CreateBackfill{Backfill: models.Backfill{
+		return cluster.NewRequest(core.CreateBackfill{Backfill: record.Backfill{
 			DagID: "timed", FromDate: at("2026-03-01T05:00:00Z"), ToDate: at("2026-03-01T09:00:00Z"), MaxActiveRuns: 2,
-			Reprocess: pick(s, models.ReprocessNone, models.ReprocessFailed, models.ReprocessAll),
+			Reprocess: pick(s, record.ReprocessNone, record.ReprocessFailed, record.ReprocessAll),
 		}})
 	case 12:
-		return cluster.NewRequest(core.SetBackfillState{int64(1 + s.IntN(4)), pick(s, models.BackfillPaused, models.BackfillRunning, models.BackfillCancelled)})
+		return cluster.NewRequest(core.SetBackfillState{ID: int64(1 + s.IntN(4)), State: pick(s, record.BackfillPaused, record.BackfillRunning, record.BackfillCancelled)})
 	}
 	return cluster.NewRequest(core.Explain{RunKey: key, TaskID: selection.TaskIDs[0], MapIndex: -1})
 }
@@ -195,9 +196,9 @@ func (s *simulation) randomCommand() *cluster.Request {
 // windDown stops the faults, and lets every task succeed until nothing is left to do.
 func (s *simulation) windDown() {
 	s.commit = (*models.Tx).Commit
-	do(s.rig, core.SetPaused{s.dagIDs, false})
-	for _, b := range rows[models.Backfill](s.rig, "id", "state = ?", models.BackfillPaused) {
-		do(s.rig, core.SetBackfillState{b.ID, models.BackfillRunning})
+	do(s.rig, core.SetPaused{DagIDs: s.dagIDs, Paused: false})
+	for _, b := range rows[record.Backfill](s.rig, "id", "state = ?", record.BackfillPaused) {
+		do(s.rig, core.SetBackfillState{ID: b.ID, State: record.BackfillRunning})
 	}
 	for range 400 {
 		for len(s.launches) > 0 {

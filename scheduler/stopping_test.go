@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
@@ -22,7 +22,7 @@ func TestARunIsNeverGreenOverACancelledTask(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("d", "", "a", "b upstream: [a]", "c upstream: [b], trigger_rule: none_failed")
 		g.trigger("d", "r")
-		do(g, core.CancelRun{core.RunKey{"d", "r"}})
+		do(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: "r"}})
 		g.failTask("r", "a")
 		do(g, core.Clear{Selection: named("r", "a"), ResetRuns: true})
 		g.succeed("r", "a")
@@ -31,11 +31,11 @@ func TestARunIsNeverGreenOverACancelledTask(t *testing.T) {
 
 		// Its rule would let a skipped b pass.
 		do(g, core.Clear{Selection: named("r", "c"), ResetRuns: true})
-		do(g, core.MarkRun{core.RunKey{"d", "r"}, models.Queued})
+		do(g, core.MarkRun{RunKey: core.RunKey{DagID: "d", RunID: "r"}, State: record.Queued})
 		g.crash()
 		g.want("r", "failed: a=success b=skipped c=skipped")
 
-		do(g, core.MarkTasks{Selection: named("r", "b"), State: models.Skipped})
+		do(g, core.MarkTasks{Selection: named("r", "b"), State: record.Skipped})
 		g.succeed("r", "c")
 		g.want("r", "success: a=success b=skipped c=success")
 	})
@@ -46,7 +46,7 @@ func TestClearingFailedTasksLeavesRealSkipsAlone(t *testing.T) {
 		g.upload("d", "", "quiet", "after upstream: [quiet]", "a")
 		g.trigger("d", "r")
 		g.report(g.launch("r", "quiet"), protocol.Result{Status: protocol.Skipped})
-		do(g, core.CancelRun{core.RunKey{"d", "r"}})
+		do(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: "r"}})
 		g.failTask("r", "a")
 		g.clearFailed("r")
 		g.want("r", "running: a=running after=skipped quiet=skipped")
@@ -62,7 +62,7 @@ func TestATeardownWaitsForAllTheWorkInItsScope(t *testing.T) {
 		g.failTask("r", "quick")
 		g.want("r", "running: join=upstream_failed quick=failed s=success slow=running t=none")
 		g.explains("r", "t", "waits for slow (running)")
-		do(g, core.MarkTasks{Selection: named("r", "slow"), State: models.Failed})
+		do(g, core.MarkTasks{Selection: named("r", "slow"), State: record.Failed})
 		g.explains("r", "t", "processes of a stopped task")
 		g.failTask("r", "slow")
 		g.succeed("r", "t")
@@ -113,7 +113,7 @@ func TestAStoppedRunKeepsItsPlaceUntilItsProcessesExit(t *testing.T) {
 		g.upload("d", "max_active_runs: 1", "a")
 		g.trigger("d", "first")
 		g.trigger("d", "second")
-		do(g, core.CancelRun{core.RunKey{"d", "first"}})
+		do(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: "first"}})
 		g.want("first", "failed: a=failed")
 		g.want("second", "queued: a=none")
 		g.failTask("first", "a")

@@ -5,8 +5,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
@@ -42,15 +44,15 @@ func TestRetriesAndTheirCallbacks(t *testing.T) {
 		g.pass(5*time.Minute - time.Second)
 		g.crash()
 		g.want("r", "running: a=up_for_retry b=none")
-		g.equal(len(rows[models.XCom](g, "xcom_key", "")), 1)
+		g.equal(len(rows[record.XCom](g, "xcom_key", "")), 1)
 		g.pass(time.Second)
-		g.equal(len(rows[models.XCom](g, "xcom_key", "")), 0)
+		g.equal(len(rows[record.XCom](g, "xcom_key", "")), 0)
 		g.crash()
 		g.pass(5 * time.Minute)
 		g.failTask("r", "a")
 		g.want("r", "failed: a=failed b=upstream_failed")
 		g.equal(g.announced(), "task.retrying(a#1) task.retrying(a#2) task.failed(a#3) dag_run.failed")
-		g.equal(rows[models.Attempt](g, "try_number", "")[1].Error, "the server was restarted while the task ran")
+		g.equal(rows[record.Attempt](g, "try_number", "")[1].Error, "the server was restarted while the task ran")
 		g.equal(g.run("r").Error, "failed tasks: a")
 	})
 }
@@ -72,7 +74,7 @@ func TestASilentRunnerIsLostButAClockJumpLosesNobody(t *testing.T) {
 		refused(g, core.Heartbeat{Ref: ref}, protocol.ErrOver, "over")
 		g.succeed("r", "a", "1")
 		g.want("r", "failed: a=failed")
-		g.equal(len(rows[models.XCom](g, "xcom_key", "")), 0)
+		g.equal(len(rows[record.XCom](g, "xcom_key", "")), 0)
 	})
 }
 
@@ -96,7 +98,7 @@ func TestClearingAnUpstreamTakesAScheduledTaskOutOfLine(t *testing.T) {
 		g.succeed("r", "a")
 		g.explains("r", "b", `pool "later" does not exist`)
 		do(g, core.Clear{Selection: core.Selection{DagID: "d", TaskIDs: []string{"a"}}})
-		do(g, core.CreatePool{models.Pool{Name: "later", Slots: 1}})
+		do(g, core.CreatePool{Pool: record.Pool{Name: "later", Slots: 1}})
 		g.want("r", "running: a=running b=none")
 	})
 }
@@ -152,11 +154,11 @@ func TestMarkingATaskStopsItAndResumesWhatFailedBelow(t *testing.T) {
 		g.upload("d", allHooks, "a retries: 3", "b upstream: [a]")
 		g.trigger("d", "r")
 		a := core.Selection{DagID: "d", RunID: "r", TaskIDs: []string{"a"}}
-		do(g, core.MarkTasks{Selection: a, State: models.Failed})
+		do(g, core.MarkTasks{Selection: a, State: record.Failed})
 		g.want("r", "failed: a=failed b=upstream_failed")
 		g.equal(g.launch("r", "a").stopped, "the task was marked failed")
 		g.equal(g.usage("default_pool").Running, 1)
-		do(g, core.MarkTasks{Selection: a, State: models.Success})
+		do(g, core.MarkTasks{Selection: a, State: record.Success})
 		g.want("r", "running: a=success b=running")
 		g.succeedAll()
 		g.equal(g.announced(), "task.failed(a#1) dag_run.failed task.succeeded(b#1) dag_run.succeeded")
@@ -170,16 +172,16 @@ func TestCancelLetsTeardownsRunUnlessRepeated(t *testing.T) {
 		for _, id := range []string{"once", "twice"} {
 			g.trigger("d", id)
 			g.succeed(id, "s")
-			do(g, core.CancelRun{core.RunKey{"d", id}})
+			do(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: id}})
 			g.want(id, "running: a=failed b=skipped s=success t=none")
 			g.failTask(id, "a")
 			g.want(id, "running: a=failed b=skipped s=success t=running")
 		}
-		do(g, core.CancelRun{core.RunKey{"d", "twice"}})
+		do(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: "twice"}})
 		g.want("twice", "failed: a=failed b=skipped s=success t=failed")
 		g.succeed("once", "t")
 		g.want("once", "failed: a=failed b=skipped s=success t=success")
-		refused(g, core.CancelRun{core.RunKey{"d", "once"}}, models.ErrConflict, "already ended")
+		refused(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: "once"}}, refusal.ErrConflict, "already ended")
 	})
 }
 
@@ -199,13 +201,13 @@ func TestDeletingARunOrADAG(t *testing.T) {
 		g.upload("d", "", "a")
 		g.trigger("d", "first")
 		g.trigger("d", "second")
-		refused(g, core.DeleteDAG{"d"}, models.ErrConflict, `cancel run "first"`)
-		do(g, core.DeleteRun{core.RunKey{"d", "first"}})
+		refused(g, core.DeleteDAG{DagID: "d"}, refusal.ErrConflict, `cancel run "first"`)
+		do(g, core.DeleteRun{RunKey: core.RunKey{DagID: "d", RunID: "first"}})
 		g.want("second", "running: a=scheduled")
 		g.failTask("first", "a")
 		g.succeed("second", "a")
-		do(g, core.DeleteDAG{"d"})
-		g.equal(len(rows[models.Attempt](g, "id", ""))+g.loop.core.Size().DAGs+g.loop.core.Size().Attempts, 0)
+		do(g, core.DeleteDAG{DagID: "d"})
+		g.equal(len(rows[record.Attempt](g, "id", ""))+g.loop.core.Size().DAGs+g.loop.core.Size().Attempts, 0)
 	})
 }
 
@@ -273,14 +275,14 @@ func TestATaskTriggersOnceUntilItIsCleared(t *testing.T) {
 		g.crash()
 		g.equal(do(g, ask(protocol.TriggerRequest{})).RunID, first.RunID)
 		restart()
-		refused(g, ask(protocol.TriggerRequest{RunID: first.RunID}), models.ErrExists, "already has")
+		refused(g, ask(protocol.TriggerRequest{RunID: first.RunID}), refusal.ErrExists, "already has")
 		for range 2 {
 			do(g, ask(protocol.TriggerRequest{RunID: first.RunID, Reset: true}))
 		}
-		g.equal(rows[models.TaskInstance](g, "task_id", "task_id = 'x'")[0].TryNumber, 2)
+		g.equal(rows[record.TaskInstance](g, "task_id", "task_id = 'x'")[0].TryNumber, 2)
 		restart()
 		do(g, ask(protocol.TriggerRequest{}))
-		g.equal(len(rows[models.Run](g, "id", "dag_id = 'child'")), 2)
+		g.equal(len(rows[record.Run](g, "id", "dag_id = 'child'")), 2)
 
 		keyed := core.Trigger{DagID: "child", IdempotencyKey: "a client's", RequestHash: "its body"}
 		theirs := do(g, keyed).Run
@@ -295,8 +297,8 @@ func TestDatasetEventsStartOneRunEach(t *testing.T) {
 		g.upload("producer", "", "a outlets: [s3://a]")
 		g.upload("consumer", "max_active_runs: 1, schedule: {datasets: {all: [s3://a, {any: [s3://b, s3://c]}]}}", "x")
 		consumed := func() (counts []int) {
-			for _, run := range rows[models.Run](g, "id", "dag_id = 'consumer'") {
-				counts = append(counts, len(rows[models.ConsumedEvent](g, "event_id", "run_pk = ?", run.ID)))
+			for _, run := range rows[record.Run](g, "id", "dag_id = 'consumer'") {
+				counts = append(counts, len(rows[record.ConsumedEvent](g, "event_id", "run_pk = ?", run.ID)))
 			}
 			return counts
 		}
@@ -313,7 +315,7 @@ func TestDatasetEventsStartOneRunEach(t *testing.T) {
 		do(g, core.AddDatasetEvent{URI: "s3://a"})
 		g.equal(do(g, core.DeleteQueuedEvents{URI: "s3://b"}), 0)
 		g.equal(do(g, core.DeleteQueuedEvents{DagIDs: []string{"consumer"}}), 1)
-		refused(g, core.AddDatasetEvent{URI: "s3://nobody"}, models.ErrNotFound, "no DAG names")
+		refused(g, core.AddDatasetEvent{URI: "s3://nobody"}, refusal.ErrNotFound, "no DAG names")
 	})
 }
 
@@ -324,7 +326,7 @@ func TestADatasetRunCoversTheIntervalsOfItsProducers(t *testing.T) {
 		g.succeedAll()
 		g.pass(time.Minute)
 		event := do(g, core.AddDatasetEvent{URI: "s3://a"})
-		produced, runs := rows[models.Run](g, "id", "dag_id = 'daily'")[0], rows[models.Run](g, "id", "dag_id = 'consumer'")
+		produced, runs := rows[record.Run](g, "id", "dag_id = 'daily'")[0], rows[record.Run](g, "id", "dag_id = 'consumer'")
 		g.equal(len(runs), 2)
 		g.equal(runs[0].DataIntervalStart, produced.DataIntervalStart)
 		g.equal(runs[0].DataIntervalEnd.Sub(runs[0].DataIntervalStart), 24*time.Hour)
@@ -351,6 +353,6 @@ func TestATaskKeepsItsTriesWhenVersionsMapAndUnmapIt(t *testing.T) {
 		g.want("r", "success: a=removed a[0]=success list=success")
 		rerun("a")
 		g.want("r", "success: a=success a[0]=removed list=success")
-		g.equal(rows[models.TaskInstance](g, "map_index", "task_id = 'a'")[0].TryNumber, 2)
+		g.equal(rows[record.TaskInstance](g, "map_index", "task_id = 'a'")[0].TryNumber, 2)
 	})
 }

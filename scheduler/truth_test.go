@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/testdb"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // history is a seeded sequence of triggers, cancels, clears, marks, uploads and results. Its DAGs have no branch, its
@@ -46,18 +46,18 @@ func TestAGreenRunHasDoneItsWorkAndADryRunTellsTheTruth(t *testing.T) {
 }
 
 func (h *history) step() {
-	key := core.RunKey{"d", h.runIDs[len(h.runIDs)-1-h.IntN(min(len(h.runIDs), 3))]}
+	key := core.RunKey{DagID: "d", RunID: h.runIDs[len(h.runIDs)-1-h.IntN(min(len(h.runIDs), 3))]}
 	switch h.IntN(24) {
 	case 0:
 		h.triggerOne()
 	case 1, 2:
-		_, _ = try(h.rig, core.CancelRun{key}) // It is refused if the run has ended.
+		_, _ = try(h.rig, core.CancelRun{RunKey: key}) // It is refused if the run has ended.
 	case 3, 4, 5:
 		h.clear(core.Clear{Selection: h.selection(key), OnlyFailed: h.IntN(2) == 0, KeepVersion: h.IntN(3) == 0, ResetRuns: true})
 	case 6, 7:
-		h.mark(core.MarkTasks{Selection: h.selection(key), State: []models.State{models.Success, models.Failed}[h.IntN(2)]})
+		h.mark(core.MarkTasks{Selection: h.selection(key), State: []record.State{record.Success, record.Failed}[h.IntN(2)]})
 	case 8:
-		h.markRun(key, []models.State{models.Success, models.Failed, models.Queued}[h.IntN(3)])
+		h.markRun(key, []record.State{record.Success, record.Failed, record.Queued}[h.IntN(3)])
 	case 9:
 		h.upload()
 	case 10:
@@ -115,7 +115,7 @@ func (h *history) upload() {
 	upload.DryRun = false
 	done := do(h.rig, upload).DAGs[0]
 	h.equal([]any{done.Changed, done.Version}, []any{foretold.Changed, foretold.Version})
-	h.equal(rows[models.DAG](h.rig, "dag_id", "")[0].Version, foretold.Version)
+	h.equal(rows[record.DAG](h.rig, "dag_id", "")[0].Version, foretold.Version)
 }
 
 func (h *history) selection(key core.RunKey) core.Selection {
@@ -130,13 +130,13 @@ func (h *history) selection(key core.RunKey) core.Selection {
 }
 
 // instances reads all task instances from the database, by run and name.
-func (h *history) instances() map[string]models.TaskInstance {
+func (h *history) instances() map[string]record.TaskInstance {
 	runIDs := map[int64]string{}
-	for _, run := range rows[models.Run](h.rig, "id", "") {
+	for _, run := range rows[record.Run](h.rig, "id", "") {
 		runIDs[run.ID] = run.RunID
 	}
-	found := map[string]models.TaskInstance{}
-	for _, i := range rows[models.TaskInstance](h.rig, "run_pk", "") {
+	found := map[string]record.TaskInstance{}
+	for _, i := range rows[record.TaskInstance](h.rig, "run_pk", "") {
 		found[runIDs[i.RunPK]+"."+name(i.TaskID, i.MapIndex)] = i
 	}
 	return found
@@ -158,8 +158,8 @@ func (h *history) mark(command core.MarkTasks) {
 
 // compareWithDryRun holds a dry run to what the real call changes in the database. The DAG is paused meanwhile, so that
 // the tasks which the change lets start are not taken for part of it.
-func (h *history) compareWithDryRun(markAs models.State, send func(dry bool) ([]core.Affected, error)) {
-	do(h.rig, core.SetPaused{[]string{"d"}, true})
+func (h *history) compareWithDryRun(markAs record.State, send func(dry bool) ([]core.Affected, error)) {
+	do(h.rig, core.SetPaused{DagIDs: []string{"d"}, Paused: true})
 	before := h.instances()
 	foretold, dryErr := send(true)
 	h.equal(h.states(h.instances()), h.states(before))
@@ -173,7 +173,7 @@ func (h *history) compareWithDryRun(markAs models.State, send func(dry bool) ([]
 	changed := map[string]core.Action{}
 	for id, after := range h.instances() {
 		earlier, existed := before[id]
-		wasThere, isThere := existed && earlier.State != models.Removed, after.State != models.Removed
+		wasThere, isThere := existed && earlier.State != record.Removed, after.State != record.Removed
 		switch {
 		case isThere && !wasThere:
 			changed[id] = core.Added
@@ -181,7 +181,7 @@ func (h *history) compareWithDryRun(markAs models.State, send func(dry bool) ([]
 			changed[id] = core.Removed
 		case after.Clears != earlier.Clears:
 			changed[id] = core.Cleared
-		case earlier.State == models.Scheduled && after.State == models.None: // It waits as before, for its rule to be judged again.
+		case earlier.State == record.Scheduled && after.State == record.None: // It waits as before, for its rule to be judged again.
 		case after.State != earlier.State:
 			h.equal(after.State, markAs)
 			changed[id] = core.Marked
@@ -191,10 +191,10 @@ func (h *history) compareWithDryRun(markAs models.State, send func(dry bool) ([]
 		}
 	}
 	h.equal(changed, listed)
-	do(h.rig, core.SetPaused{[]string{"d"}, false})
+	do(h.rig, core.SetPaused{DagIDs: []string{"d"}, Paused: false})
 }
 
-func (h *history) states(instances map[string]models.TaskInstance) map[string]string {
+func (h *history) states(instances map[string]record.TaskInstance) map[string]string {
 	states := map[string]string{}
 	for id, i := range instances {
 		states[id] = fmt.Sprint(i.State, i.Clears)
@@ -202,10 +202,10 @@ func (h *history) states(instances map[string]models.TaskInstance) map[string]st
 	return states
 }
 
-func (h *history) markRun(key core.RunKey, state models.State) {
-	do(h.rig, core.MarkRun{key, state})
+func (h *history) markRun(key core.RunKey, state record.State) {
+	do(h.rig, core.MarkRun{RunKey: key, State: state})
 	for id, i := range h.instances() {
-		if state == models.Success && strings.HasPrefix(id, key.RunID+".") && i.State.Final() {
+		if state == record.Success && strings.HasPrefix(id, key.RunID+".") && i.State.Final() {
 			h.excused[id] = true
 		}
 	}
@@ -213,20 +213,20 @@ func (h *history) markRun(key core.RunKey, state models.State) {
 
 // checkGreenRuns allows a green run only tasks that ran, that a user marked, or that a real failure kept from running.
 func (h *history) checkGreenRuns() {
-	attempts := map[string]models.Attempt{}
-	for _, a := range rows[models.Attempt](h.rig, "id", "") {
+	attempts := map[string]record.Attempt{}
+	for _, a := range rows[record.Attempt](h.rig, "id", "") {
 		attempts[a.ID] = a
 	}
 	green := map[int64]bool{}
-	for _, run := range rows[models.Run](h.rig, "id", "state = ?", models.Success) {
+	for _, run := range rows[record.Run](h.rig, "id", "state = ?", record.Success) {
 		green[run.ID] = true
 	}
 	for id, i := range h.instances() {
 		last := attempts[i.AttemptID]
 		failedByItself := last.Error == "it broke" || last.Error == "the server was restarted while the task ran"
 		switch {
-		case !green[i.RunPK], h.excused[id], i.State == models.Removed, i.State == models.UpstreamFailed:
-		case i.State == models.Success && last.State == models.Success, i.State == models.Failed && failedByItself:
+		case !green[i.RunPK], h.excused[id], i.State == record.Removed, i.State == record.UpstreamFailed:
+		case i.State == record.Success && last.State == record.Success, i.State == record.Failed && failedByItself:
 		default:
 			h.t.Fatalf("%s is %s (%s) in a green run", id, i.State, last.Error)
 		}
@@ -259,7 +259,7 @@ func (h *history) finishByDefaultClears() {
 	finishAll()
 	h.checkGreenRuns()
 	for id, i := range h.instances() {
-		if i.State != models.Success && i.State != models.Removed {
+		if i.State != record.Success && i.State != record.Removed {
 			h.t.Errorf("%s is left %s", id, i.State)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/baram-dev/baram/internal/auth"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 // visitor is who a request is from. The principal is zero for an operation that anyone may use.

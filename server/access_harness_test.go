@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 
-	"github.com/baram-dev/baram/internal/auth"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 const adminPassword = "first password"

@@ -3,7 +3,7 @@ package server
 import (
 	"net/http"
 
-	"github.com/baram-dev/baram/internal/auth"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 // rule says who may use an operation. The action and the resource describe it in Airflow's terms, for GET /roles.

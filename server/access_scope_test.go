@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // beyondDAGs restates which operations docs/security.md refuses to a token that has dags.

@@ -12,9 +12,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/remote"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/remote"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -72,7 +72,7 @@ func (s *Server) GetAttemptBlob(ctx context.Context, r api.GetAttemptBlobRequest
 // admitLaunch lets a launch read from its claim until its report. So a pod's token is worth nothing while the pod waits.
 func (s *Server) admitLaunch(ctx context.Context, ref protocol.Ref) error {
 	attempt, err := s.cfg.Store.LiveAttempt(ctx, ref)
-	if err == nil && attempt.State == models.Queued {
+	if err == nil && attempt.State == record.Queued {
 		return refuse(http.StatusForbidden, "the launch has not been claimed; claim it first")
 	}
 	return err

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/config"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/remote"
-	"github.com/baram-dev/baram/internal/testdb"
-	"github.com/baram-dev/baram/internal/worker"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/executors/worker"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/remote"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // idleQueue is a queue executor that tells nobody, so that a test can claim its launches.
@@ -35,7 +35,7 @@ func (h *harness) offer(dagID, script string) (run string, ref protocol.Ref) {
 		`{dag_id: %s, tasks: [{task_id: %[1]s, operator: bash, executor: queue, bash_command: 'bash "$BARAM_FILES/job.sh";'}]}`, dagID)).want(200)
 	run = h.start(dagID, "one", 1)
 	h.until(run+"/taskInstances/"+dagID, "state", "queued").has("executor", "CeleryExecutor")
-	var attempt models.Attempt
+	var attempt record.Attempt
 	if err := h.cfg.Store.Read(h.t.Context()).Where("task_id = ?", dagID).Take(&attempt).Error; err != nil {
 		h.t.Fatal(err)
 	}
@@ -78,8 +78,8 @@ func TestAttemptTokenServesOneLaunchUntilItIsOver(t *testing.T) {
 
 		b := client.Backend(grant)
 		for hash, want := range map[string]error{
-			grant.Assignment.Document: nil, models.Hash([]byte("echo mine")): nil,
-			other.Assignment.Document: protocol.ErrNotFound, models.Hash([]byte("echo other")): protocol.ErrNotFound,
+			grant.Assignment.Document: nil, record.Hash([]byte("echo mine")): nil,
+			other.Assignment.Document: protocol.ErrNotFound, record.Hash([]byte("echo other")): protocol.ErrNotFound,
 		} {
 			_, err = b.Blob(ctx, hash)
 			wantError(t, "blob", err, want)

@@ -12,8 +12,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/secrets/mask"
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 const (
@@ -57,10 +59,10 @@ func describeChange(c echo.Context) *models.Audit {
 	subject := func(name string) *string {
 		var inBody string
 		_ = json.Unmarshal(body[name], &inBody) // It stays empty unless it is a string.
-		text := []rune(models.Text(cmp.Or(pathParam(c, name), inBody)))
+		text := []rune(record.Text(cmp.Or(pathParam(c, name), inBody)))
 		return orNull(string(text[:min(len(text), maxAuditKey)]))
 	}
-	audit := &models.Audit{Entry: models.EventLog{
+	audit := &models.Audit{Entry: record.EventLog{
 		Event: eventName(call.operation), Owner: caller.Username,
 		DagID: subject("dag_id"), RunID: subject("dag_run_id"), TaskID: subject("task_id"),
 	}}
@@ -122,7 +124,7 @@ func (s *Server) GetEventLogs(ctx context.Context, r api.GetEventLogsRequestObje
 		Included: commaList(val(p.IncludedEvents)), Excluded: commaList(val(p.ExcludedEvents)), Globs: dagGlobs(ctx),
 	}
 	if len(filter.Included)+len(filter.Excluded) > maxRepeats {
-		return nil, models.Refuse(models.ErrInvalid, "included_events and excluded_events take at most %d events together", maxRepeats)
+		return nil, refusal.New(refusal.ErrInvalid, "included_events and excluded_events take at most %d events together", maxRepeats)
 	}
 	entries, total, err := s.cfg.Store.EventLogs(ctx, filter, s.page(p.Limit, p.Offset, p.OrderBy))
 	return api.GetEventLogs200JSONResponse{EventLogs: each(entries, eventLogOf), TotalEntries: total}, err
@@ -134,7 +136,7 @@ func (s *Server) GetEventLog(ctx context.Context, r api.GetEventLogRequestObject
 	return api.GetEventLog200JSONResponse(eventLogOf(entry)), err
 }
 
-func eventLogOf(e models.EventLog) api.EventLog {
+func eventLogOf(e record.EventLog) api.EventLog {
 	return api.EventLog{
 		EventLogID: e.ID, When: api.At(e.CreatedAt), Event: e.Event, Owner: orNull(e.Owner), Extra: e.Extra,
 		DagID: e.DagID, RunID: e.RunID, TaskID: e.TaskID, MapIndex: e.MapIndex, TryNumber: e.TryNumber,

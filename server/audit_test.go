@@ -8,8 +8,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // lastEntry returns the newest entry of the audit log.
@@ -83,7 +84,7 @@ func TestLongValuesAreCutFromAnEntry(t *testing.T) {
 func TestAuditFilters(t *testing.T) {
 	eachServer(t, func(t *testing.T, h *harness) {
 		day := models.Now().AddDate(-1, 0, 0)
-		rows := []models.EventLog{
+		rows := []record.EventLog{
 			{Event: "a", Owner: "x", DagID: new("sales"), RunID: new("r+1"), TaskID: new("load"), MapIndex: new(2), TryNumber: new(3), CreatedAt: day},
 			{Event: "b", Owner: "x", DagID: new("payroll"), CreatedAt: day.AddDate(0, 0, 1)},
 			{Event: "c", Owner: "x", CreatedAt: day.AddDate(0, 0, 2)},

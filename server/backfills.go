@@ -6,6 +6,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -34,7 +35,7 @@ func (s *Server) GetBackfill(ctx context.Context, r api.GetBackfillRequestObject
 }
 
 // findBackfill does not tell a token whose DAG a backfill outside its globs belongs to.
-func (s *Server) findBackfill(ctx context.Context, id int64) (models.Backfill, error) {
+func (s *Server) findBackfill(ctx context.Context, id int64) (record.Backfill, error) {
 	row, err := models.FindBackfill(s.cfg.Store.Read(ctx), id)
 	if err == nil && !mayAccessDAG(ctx, row.DagID) {
 		err = refuse(http.StatusForbidden, "backfill %d is of a DAG that this token does not reach; use one that covers it", id)
@@ -49,8 +50,8 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 	if err != nil {
 		return nil, err
 	}
-	plan, err := scheduler.Do(unlessDry(ctx, val(b.DryRun)), s.cfg.Scheduler, core.CreateBackfill{DryRun: val(b.DryRun), Backfill: models.Backfill{
-		DagID: b.DagID, FromDate: b.FromDate.Time, ToDate: b.ToDate.Time, Reprocess: string(valOr(b.ReprocessBehavior, models.ReprocessNone)),
+	plan, err := scheduler.Do(unlessDry(ctx, val(b.DryRun)), s.cfg.Scheduler, core.CreateBackfill{DryRun: val(b.DryRun), Backfill: record.Backfill{
+		DagID: b.DagID, FromDate: b.FromDate.Time, ToDate: b.ToDate.Time, Reprocess: string(valOr(b.ReprocessBehavior, record.ReprocessNone)),
 		MaxActiveRuns: valOr(b.MaxActiveRuns, defaultBackfillRuns), Backwards: val(b.RunBackwards), Conf: string(objectOf(conf)), CreatedBy: callerName(ctx),
 	}})
 	if err != nil {
@@ -69,19 +70,19 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 
 // PauseBackfill has a backfill start no more runs for now.
 func (s *Server) PauseBackfill(ctx context.Context, r api.PauseBackfillRequestObject) (api.PauseBackfillResponseObject, error) {
-	out, err := s.setBackfillState(ctx, r.BackfillID, models.BackfillPaused)
+	out, err := s.setBackfillState(ctx, r.BackfillID, record.BackfillPaused)
 	return api.PauseBackfill200JSONResponse(out), err
 }
 
 // ResumeBackfill resumes a paused backfill.
 func (s *Server) ResumeBackfill(ctx context.Context, r api.ResumeBackfillRequestObject) (api.ResumeBackfillResponseObject, error) {
-	out, err := s.setBackfillState(ctx, r.BackfillID, models.BackfillRunning)
+	out, err := s.setBackfillState(ctx, r.BackfillID, record.BackfillRunning)
 	return api.ResumeBackfill200JSONResponse(out), err
 }
 
 // CancelBackfill cancels a backfill.
 func (s *Server) CancelBackfill(ctx context.Context, r api.CancelBackfillRequestObject) (api.CancelBackfillResponseObject, error) {
-	out, err := s.setBackfillState(ctx, r.BackfillID, models.BackfillCancelled)
+	out, err := s.setBackfillState(ctx, r.BackfillID, record.BackfillCancelled)
 	return api.CancelBackfill200JSONResponse(out), err
 }
 
@@ -99,13 +100,13 @@ func (s *Server) setBackfillState(ctx context.Context, id int64, state string) (
 }
 
 // backfillsOf returns one backfill for each row, even with an error.
-func (s *Server) backfillsOf(ctx context.Context, rows ...models.Backfill) ([]api.Backfill, error) {
-	counts, err := models.CountIntervals(s.cfg.Store.Read(ctx), each(rows, func(row models.Backfill) int64 { return row.ID }))
-	return each(rows, func(row models.Backfill) api.Backfill {
+func (s *Server) backfillsOf(ctx context.Context, rows ...record.Backfill) ([]api.Backfill, error) {
+	counts, err := models.CountIntervals(s.cfg.Store.Read(ctx), each(rows, func(row record.Backfill) int64 { return row.ID }))
+	return each(rows, func(row record.Backfill) api.Backfill {
 		count := counts[row.ID]
 		progress := api.BackfillProgress{
-			Pending: count[models.None], Queued: count[models.Queued], Running: count[models.Running],
-			Success: count[models.Success], Failed: count[models.Failed], Skipped: count[models.Skipped],
+			Pending: count[record.None], Queued: count[record.Queued], Running: count[record.Running],
+			Success: count[record.Success], Failed: count[record.Failed], Skipped: count[record.Skipped],
 		}
 		for _, intervals := range count {
 			progress.Total += intervals

@@ -5,7 +5,9 @@ import (
 	"net/http"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -24,7 +26,7 @@ func (s *Server) PostClearTaskInstances(ctx context.Context, r api.PostClearTask
 	}
 	switch {
 	case b.DagRunID != nil && *b.DagRunID == "": // It would select every run.
-		return nil, models.NoSuchRun(r.DagID, "")
+		return nil, refusal.NoSuchRun(r.DagID, "")
 	case command.OnlyFailed && command.OnlyRunning:
 		return nil, refuse(http.StatusBadRequest, "only_failed, which is true unless set, excludes only_running; send only_failed: false with it")
 	case b.DagRunID != nil && (b.StartDate != nil || b.EndDate != nil):
@@ -55,7 +57,7 @@ func (s *Server) ClearDagRun(ctx context.Context, r api.ClearDagRunRequestObject
 // PostSetTaskInstancesState marks a task instance and its relatives.
 func (s *Server) PostSetTaskInstancesState(ctx context.Context, r api.PostSetTaskInstancesStateRequestObject) (api.PostSetTaskInstancesStateResponseObject, error) {
 	b, db := r.Body, s.cfg.Store.Read(ctx)
-	var run models.Run
+	var run record.Run
 	var err error
 	switch {
 	case (b.DagRunID == nil) == (b.ExecutionDate == nil):
@@ -77,7 +79,7 @@ func (s *Server) PostSetTaskInstancesState(ctx context.Context, r api.PostSetTas
 			DagID: r.DagID, RunID: run.RunID, Past: val(b.IncludePast), Future: val(b.IncludeFuture),
 			TaskIDs: []string{b.TaskID}, Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
 		},
-		State: models.State(b.NewState), DryRun: dry,
+		State: record.State(b.NewState), DryRun: dry,
 	})
 	return api.PostSetTaskInstancesState200JSONResponse(referencesOf(r.DagID, affected)), err
 }
@@ -102,7 +104,7 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 	dry := valOr(b.DryRun, true)
 	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, core.MarkTasks{
 		Selection: core.Selection{DagID: key.dagID, RunID: key.runID, TaskIDs: []string{key.taskID}, MapIndexes: []int{key.mapIndex}},
-		State:     models.State(b.NewState), DryRun: dry,
+		State:     record.State(b.NewState), DryRun: dry,
 	})
 	reference := api.TaskInstanceReference{
 		DagID: row.DagID, DagRunID: row.RunID, TaskID: row.TaskID, MapIndex: row.MapIndex, ExecutionDate: api.At(row.LogicalDate),

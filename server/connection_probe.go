@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/operators"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/operators"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 const connectionTestTimeout = 20 * time.Second
@@ -42,7 +42,7 @@ func (s *Server) connectionToTry(ctx context.Context, body *api.ConnectionInput)
 		return conn, "", err
 	}
 	stored, err := s.cfg.Vault.StoredConnection(ctx, sent.ID)
-	if err != nil && !errors.Is(err, models.ErrNotFound) {
+	if err != nil && !errors.Is(err, refusal.ErrNotFound) {
 		return conn, "", err
 	}
 	conn = sent

@@ -6,8 +6,8 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/mail/mailtest"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/mailtest"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestTryingAConnection(t *testing.T) {

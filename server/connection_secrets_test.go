@@ -10,9 +10,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // storeAsIs puts a connection in the database without the checks of the API, as an earlier release could.

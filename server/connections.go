@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/secrets/mask"
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // Connections are encrypted whole, so the database cannot order them.

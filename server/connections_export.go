@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // ExportConnections returns every stored connection with its secrets, once the audit log has that it did.

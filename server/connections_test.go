@@ -4,18 +4,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/secrets"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server/vault"
 )
 
-func openVault(t *testing.T, store *models.Store) *secrets.Vault {
+func openVault(t *testing.T, store *models.Store) *vault.Vault {
 	t.Helper()
-	keys, err := secrets.NewKeyring(make([]byte, 32))
+	keys, err := vault.NewKeyring(make([]byte, 32))
 	if err != nil {
 		t.Fatal(err)
 	}
-	vault, err := secrets.Open(t.Context(), store, keys)
+	vault, err := vault.Open(t.Context(), store, keys)
 	if err != nil {
 		t.Fatal(err)
 	}

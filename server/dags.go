@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -24,7 +25,7 @@ func (s *Server) GetDags(ctx context.Context, r api.GetDagsRequestObject) (api.G
 	}
 	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{
 		Globs: dagGlobs(ctx), Tags: val(p.Tags), Pattern: val(p.DagIDPattern), Bundle: p.Bundle, Paused: p.Paused, OnlyActive: valOr(p.OnlyActive, true),
-		LastRunState: orNull(models.State(p.LastRunState)),
+		LastRunState: orNull(record.State(p.LastRunState)),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err

@@ -5,8 +5,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestListingDAGs(t *testing.T) {
@@ -134,7 +135,7 @@ func TestStatsWarningsAndImportErrors(t *testing.T) {
 
 		now := models.Now()
 		err := h.cfg.Store.Write(t.Context(), func(tx *gorm.DB) error {
-			tx.Error = tx.Create([]models.DAGWarning{
+			tx.Error = tx.Create([]record.DAGWarning{
 				{DagID: "sales", WarningType: "upload", Message: "b", CreatedAt: now}, {DagID: "payroll", WarningType: "non-existent pool", Message: "a", CreatedAt: now},
 			}).Error
 			return tx.Create([]models.ImportError{

@@ -8,9 +8,9 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/backup"
-	"github.com/baram-dev/baram/internal/retention"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server/backup"
+	"github.com/baram-dev/baram/server/retention"
 )
 
 // clockSlack is how far ahead a client's "now" may be.

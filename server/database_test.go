@@ -11,10 +11,11 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/backup"
-	"github.com/baram-dev/baram/internal/retention"
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server/backup"
+	"github.com/baram-dev/baram/server/retention"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func withCleaner(cfg *Config) {
@@ -25,7 +26,7 @@ func TestClean(t *testing.T) {
 	eachServer(t, func(t *testing.T, h *harness) {
 		old := models.Now().AddDate(-1, 0, 0)
 		err := h.cfg.Store.Write(t.Context(), func(tx *gorm.DB) error {
-			return tx.Create(&models.Delivery{ID: "d", State: models.DeliveryDelivered, FinishedAt: &old}).Error
+			return tx.Create(&record.Delivery{ID: "d", State: record.DeliveryDelivered, FinishedAt: &old}).Error
 		})
 		if err != nil {
 			t.Fatal(err)

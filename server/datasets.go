@@ -7,6 +7,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -37,10 +38,10 @@ func (s *Server) GetDataset(ctx context.Context, r api.GetDatasetRequestObject) 
 }
 
 // datasetsOf returns one dataset for each row, even with an error.
-func (s *Server) datasetsOf(ctx context.Context, rows ...models.Dataset) ([]api.Dataset, error) {
-	references, err := models.ListDatasetReferences(s.cfg.Store.Read(ctx), dagGlobs(ctx), each(rows, func(row models.Dataset) int64 { return row.ID }))
-	byDataset := groupBy(references, func(r models.DatasetReference) int64 { return r.DatasetID })
-	return each(rows, func(row models.Dataset) api.Dataset {
+func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.Dataset, error) {
+	references, err := models.ListDatasetReferences(s.cfg.Store.Read(ctx), dagGlobs(ctx), each(rows, func(row record.Dataset) int64 { return row.ID }))
+	byDataset := groupBy(references, func(r record.DatasetReference) int64 { return r.DatasetID })
+	return each(rows, func(row record.Dataset) api.Dataset {
 		out := api.Dataset{
 			ID: row.ID, URI: row.URI, Extra: objectOf(""), CreatedAt: api.At(row.CreatedAt), UpdatedAt: api.At(row.CreatedAt),
 			ConsumingDags: []api.DagScheduleDatasetReference{}, ProducingTasks: []api.TaskOutletDatasetReference{}, Aliases: []map[string]any{},
@@ -118,7 +119,7 @@ func (s *Server) datasetEventsOf(ctx context.Context, rows ...models.DatasetEven
 	}), err
 }
 
-func basicRunOf(run models.Run) api.BasicDAGRun {
+func basicRunOf(run record.Run) api.BasicDAGRun {
 	return api.BasicDAGRun{
 		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), LogicalDate: api.At(run.LogicalDate),
 		StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // GetDagStats counts the runs of DAGs by state.
@@ -20,7 +21,7 @@ func (s *Server) GetDagStats(ctx context.Context, r api.GetDagStatsRequestObject
 		return nil, err
 	}
 	dags, err := tryEach(sortedKeys(counts), func(id string) (api.DagStats, error) {
-		out := api.DagStats{DagID: id, Stats: each(models.RunStates, func(state models.State) api.DagStatsState {
+		out := api.DagStats{DagID: id, Stats: each(models.RunStates, func(state record.State) api.DagStatsState {
 			return api.DagStatsState{State: api.DagState(state), Count: counts[id][state]}
 		})}
 		if r.Params.RecentRuns == nil {
@@ -45,7 +46,7 @@ func idList(joined string) ([]string, error) {
 func (s *Server) GetDagWarnings(ctx context.Context, r api.GetDagWarningsRequestObject) (api.GetDagWarningsResponseObject, error) {
 	p := r.Params
 	rows, total, err := models.ListWarnings(s.cfg.Store.Read(ctx), dagGlobs(ctx), p.DagID, p.WarningType, s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetDagWarnings200JSONResponse{TotalEntries: total, DagWarnings: each(rows, func(w models.DAGWarning) api.DagWarning {
+	return api.GetDagWarnings200JSONResponse{TotalEntries: total, DagWarnings: each(rows, func(w record.DAGWarning) api.DagWarning {
 		return api.DagWarning{DagID: w.DagID, WarningType: w.WarningType, Message: w.Message, Timestamp: api.At(w.CreatedAt)}
 	})}, err
 }

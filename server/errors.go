@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -29,14 +30,14 @@ func refuse(status int, format string, args ...any) error {
 }
 
 var statusOfKind = map[error]int{
-	models.ErrInvalid:       http.StatusBadRequest,
-	models.ErrNotFound:      http.StatusNotFound,
-	models.ErrExists:        http.StatusConflict,
-	models.ErrConflict:      http.StatusConflict,
-	models.ErrPrecondition:  http.StatusPreconditionFailed,
-	models.ErrUnprocessable: http.StatusUnprocessableEntity,
-	models.ErrTooLarge:      http.StatusRequestEntityTooLarge,
-	models.ErrUnavailable:   http.StatusServiceUnavailable,
+	refusal.ErrInvalid:       http.StatusBadRequest,
+	refusal.ErrNotFound:      http.StatusNotFound,
+	refusal.ErrExists:        http.StatusConflict,
+	refusal.ErrConflict:      http.StatusConflict,
+	refusal.ErrPrecondition:  http.StatusPreconditionFailed,
+	refusal.ErrUnprocessable: http.StatusUnprocessableEntity,
+	refusal.ErrTooLarge:      http.StatusRequestEntityTooLarge,
+	refusal.ErrUnavailable:   http.StatusServiceUnavailable,
 }
 
 // problemOf returns nil for an error that is not meant for the client.
@@ -48,7 +49,7 @@ func problemOf(err error, c echo.Context) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
-	if refusal, ok := errors.AsType[*models.Error](err); ok && statusOfKind[refusal.Kind] != 0 {
+	if refusal, ok := errors.AsType[*refusal.Error](err); ok && statusOfKind[refusal.Kind] != 0 {
 		return &problem{status: statusOfKind[refusal.Kind], detail: refusal.Message}
 	}
 	routing, ok := errors.AsType[*echo.HTTPError](err)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
@@ -50,7 +50,7 @@ func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (a
 
 func eventOf(e core.Event) api.Event {
 	out := api.Event{Type: kindOf(e), Timestamp: api.At(e.At), DagID: e.DagID, DagRunID: orNull(e.RunID), TaskID: orNull(e.TaskID)}
-	if e.State != string(models.None) {
+	if e.State != string(record.None) {
 		out.State = &e.State
 	}
 	if e.TaskID != "" {

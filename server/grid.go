@@ -8,6 +8,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 const (
@@ -37,7 +38,7 @@ func (s *Server) GetGrid(ctx context.Context, r api.GetGridRequestObject) (api.G
 		return nil, err
 	}
 	g := newGrid(document, runs)
-	if err := models.EachCell(db, each(runs, func(run models.Run) int64 { return run.ID }), g.add); err != nil {
+	if err := models.EachCell(db, each(runs, func(run record.Run) int64 { return run.ID }), g.add); err != nil {
 		return nil, err
 	}
 	legend := map[string]string{}
@@ -60,7 +61,7 @@ type gridColumn struct {
 	tries  map[string]int
 }
 
-func newGrid(document *dag.DAG, runs []models.Run) *grid {
+func newGrid(document *dag.DAG, runs []record.Run) *grid {
 	g := &grid{tasks: []api.GridTask{}, rows: map[string]int{}, columns: map[int64]*gridColumn{}}
 	for _, task := range document.Order() {
 		row := g.row(task.ID)
@@ -97,7 +98,7 @@ func (g *grid) add(cell models.Cell) {
 	}
 }
 
-func (g *grid) runOf(run models.Run) api.GridRun {
+func (g *grid) runOf(run record.Run) api.GridRun {
 	column, letters := g.columns[run.ID], bytes.Repeat([]byte("-"), len(g.tasks))
 	for row, rank := range column.ranks {
 		letters[row] = gridLetters[rank]

@@ -20,12 +20,12 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/backend"
-	"github.com/baram-dev/baram/internal/bundle/uploads"
-	"github.com/baram-dev/baram/internal/testdb"
-	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler/schedulertest"
+	"github.com/baram-dev/baram/server/attempts"
+	"github.com/baram-dev/baram/server/outbox"
+	"github.com/baram-dev/baram/server/uploads"
+	"github.com/baram-dev/baram/testkit/schedulertest"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 const patience = 60 * time.Second
@@ -51,9 +51,9 @@ func startServer(t *testing.T, store *models.Store, options ...func(*Config)) *h
 	h.cfg.Hub = NewHub()
 	h.cfg.Vault = openVault(t, store)
 	h.cfg.Scheduler = schedulertest.Start(t, store, schedulertest.Options{OnCommit: h.cfg.Hub.Publish, Vault: h.cfg.Vault, Remotes: []executors.Remote{idleQueue{}}})
-	h.cfg.Backend = &backend.Backend{Store: store, Vault: h.cfg.Vault, Scheduler: h.cfg.Scheduler}
+	h.cfg.Backend = &attempts.Backend{Store: store, Vault: h.cfg.Vault, Scheduler: h.cfg.Scheduler}
 	h.cfg.Uploads = &uploads.Service{Store: store, Scheduler: h.cfg.Scheduler, Logger: h.cfg.Logger}
-	h.cfg.Outbox = webhooks.New(webhooks.Config{Store: store, Vault: h.cfg.Vault, Logger: h.cfg.Logger})
+	h.cfg.Outbox = outbox.New(outbox.Config{Store: store, Vault: h.cfg.Vault, Logger: h.cfg.Logger})
 	h.cfg.Auth, h.header = adminAccess(t, store)
 	for _, option := range options {
 		option(&h.cfg)

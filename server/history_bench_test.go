@@ -11,9 +11,10 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/scheduler/schedulertest"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/schedulertest"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // BenchmarkLongHistory times lists over 1,000,000 old task instances: 100 DAGs with 400 hourly runs of 20 tasks, and
@@ -94,7 +95,7 @@ func seedHistory(b *testing.B, store *models.Store) {
 		if err := store.PutBlobs(b.Context(), compiled); err != nil {
 			b.Fatal(err)
 		}
-		rows = append(rows, &models.DAG{DagID: id, Version: 1, IsActive: true}, &models.DAGVersion{DagID: id, Version: 1, Document: models.Hash(compiled)})
+		rows = append(rows, &record.DAG{DagID: id, Version: 1, IsActive: true}, &record.DAGVersion{DagID: id, Version: 1, Document: record.Hash(compiled)})
 	}
 	ids := append(each(numbered(100), func(n string) string { return "d" + n }), "wide")
 	for _, id := range ids[:100] {
@@ -104,8 +105,8 @@ func seedHistory(b *testing.B, store *models.Store) {
 	for hour := range 400 {
 		for _, id := range ids {
 			if at := began.Add(time.Duration(hour) * time.Hour); id != "wide" || hour < 100 {
-				rows = append(rows, &models.Run{
-					ID: int64(len(rows)), DagID: id, RunID: fmt.Sprint("r", hour), Version: 1, RunType: models.ScheduledRun, State: models.Success,
+				rows = append(rows, &record.Run{
+					ID: int64(len(rows)), DagID: id, RunID: fmt.Sprint("r", hour), Version: 1, RunType: record.ScheduledRun, State: record.Success,
 					LogicalDate: at, StartDate: &at, EndDate: &at, UpdatedAt: at, Conf: "{}",
 				})
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -65,7 +66,7 @@ func (s *Server) GetTaskInstancesBatch(ctx context.Context, r api.GetTaskInstanc
 	out, err := s.listInstances(ctx, models.InstanceFilter{
 		DagIDs: val(b.DagIds), RunIDs: val(b.DagRunIds), TaskIDs: val(b.TaskIds),
 		Pools: val(b.Pool), Queues: val(b.Queue), Executors: val(b.Executor), MinDuration: b.DurationGte, MaxDuration: b.DurationLte,
-		States: each(val(b.State), func(state *api.TaskState) models.State { return models.State(valOr(state, api.TaskStateNone)) }),
+		States: each(val(b.State), func(state *api.TaskState) record.State { return record.State(valOr(state, api.TaskStateNone)) }),
 		Dates: models.Dates{
 			Logical: timeRange(b.ExecutionDateGte, b.ExecutionDateLte), Start: timeRange(b.StartDateGte, b.StartDateLte),
 			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
@@ -77,7 +78,7 @@ func (s *Server) GetTaskInstancesBatch(ctx context.Context, r api.GetTaskInstanc
 func instanceFilter(p api.GetTaskInstancesParams) models.InstanceFilter {
 	return models.InstanceFilter{
 		Pools: val(p.Pool), Queues: val(p.Queue), Executors: val(p.Executor), MinDuration: p.DurationGte, MaxDuration: p.DurationLte,
-		States: each(commaList(val(p.State)...), func(state string) models.State { return models.State(state) }),
+		States: each(commaList(val(p.State)...), func(state string) record.State { return record.State(state) }),
 		Dates: models.Dates{
 			Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte), Start: timeRange(p.StartDateGte, p.StartDateLte),
 			End: timeRange(p.EndDateGte, p.EndDateLte), Updated: timeRange(p.UpdatedAtGte, p.UpdatedAtLte),
@@ -205,14 +206,14 @@ func instanceOf(row models.InstanceView, document *dag.DAG) api.TaskInstance {
 	if task := document.Task(row.TaskID); task != nil {
 		out.TaskDisplayName = cmp.Or(task.DisplayName, task.ID)
 	}
-	if row.State != models.None {
+	if row.State != record.None {
 		out.State = new(api.TaskState(row.State))
 	}
 	// An instance that was cleared still points at its old attempt, whose error and version are no longer its own.
-	if row.State == models.Failed || row.State == models.UpForRetry {
+	if row.State == record.Failed || row.State == record.UpForRetry {
 		out.Error = orNull(latest.Error)
 	}
-	if !slices.Contains([]models.State{models.None, models.Scheduled, models.Restarting}, row.State) {
+	if !slices.Contains([]record.State{record.None, record.Scheduled, record.Restarting}, row.State) {
 		out.DagVersion = cmp.Or(latest.Version, row.RunVersion)
 	}
 	return out

@@ -11,7 +11,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 const (
@@ -63,7 +65,7 @@ func (l *logReader) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch i := slices.IndexFunc(tries, func(a models.Attempt) bool { return a.TryNumber == l.try }); {
+	switch i := slices.IndexFunc(tries, func(a record.Attempt) bool { return a.TryNumber == l.try }); {
 	case i >= 0:
 		l.attemptID, l.over = tries[i].ID, tries[i].State.Final() && !tries[i].Live
 	case l.try >= 1 && l.try <= ti.TryNumber: // An empty task has tries, but no attempts.
@@ -155,7 +157,7 @@ func (s *Server) followLog(ctx context.Context, log *logReader, out *eventWriter
 	out.pending.WriteString(": following\n\n")
 	for {
 		err := log.refresh(ctx)
-		if _, gone := errors.AsType[*problem](err); gone || errors.Is(err, models.ErrNotFound) {
+		if _, gone := errors.AsType[*problem](err); gone || errors.Is(err, refusal.ErrNotFound) {
 			log.over = true // The task was skipped before the try began, or its run was deleted.
 		} else if err != nil {
 			return err

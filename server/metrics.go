@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/baram-dev/baram/internal/auth"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 // routeMetrics adds the metrics and Go's profiles. They lie outside the contract, where their tools expect them.

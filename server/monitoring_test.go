@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestHealthAndTheRequestID(t *testing.T) {

@@ -6,8 +6,9 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestNothingGetsANameThatAPathCannotHold(t *testing.T) {
@@ -30,7 +31,7 @@ func TestNothingGetsANameThatAPathCannotHold(t *testing.T) {
 
 func TestWhatIsStoredUnderSuchANameCanBeChangedAndRenamed(t *testing.T) {
 	store := testdb.SQLite(t)
-	err := store.Write(t.Context(), func(tx *gorm.DB) error { return tx.Create(&models.Pool{ID: 2, Name: "..", Slots: 1}).Error })
+	err := store.Write(t.Context(), func(tx *gorm.DB) error { return tx.Create(&record.Pool{ID: 2, Name: "..", Slots: 1}).Error })
 	if err != nil {
 		t.Fatal(err)
 	}

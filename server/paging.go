@@ -12,6 +12,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 const defaultPageRows = 100
@@ -22,8 +23,8 @@ func (s *Server) page(limit, offset *int, orderBy *string) models.Page {
 	return models.Page{Limit: rows, Offset: val(offset), OrderBy: val(orderBy)}
 }
 
-func timeRange(from, to *api.Time) models.TimeRange {
-	return models.TimeRange{From: from.Std(), To: to.Std()}
+func timeRange(from, to *api.Time) record.TimeRange {
+	return record.TimeRange{From: from.Std(), To: to.Std()}
 }
 
 // unlessWildcard turns a path segment into a filter: ~ matches everything.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -39,7 +40,7 @@ func (s *Server) PostPool(ctx context.Context, r api.PostPoolRequestObject) (api
 		return nil, errPoolIncomplete
 	}
 	row, err := scheduler.Do(ctx, s.cfg.Scheduler, core.CreatePool{
-		Pool: models.Pool{Name: *b.Name, Slots: *b.Slots, Description: b.Description, IncludeDeferred: val(b.IncludeDeferred)},
+		Pool: record.Pool{Name: *b.Name, Slots: *b.Slots, Description: b.Description, IncludeDeferred: val(b.IncludeDeferred)},
 	})
 	if err != nil {
 		return nil, err
@@ -83,9 +84,9 @@ func (s *Server) DeletePool(ctx context.Context, r api.DeletePoolRequestObject) 
 }
 
 // poolsOf returns one pool for each row, even with an error.
-func (s *Server) poolsOf(ctx context.Context, rows ...models.Pool) ([]api.Pool, error) {
+func (s *Server) poolsOf(ctx context.Context, rows ...record.Pool) ([]api.Pool, error) {
 	usage, err := models.ReadPoolUsage(s.cfg.Store.Read(ctx))
-	return each(rows, func(row models.Pool) api.Pool {
+	return each(rows, func(row record.Pool) api.Pool {
 		used := usage[row.Name]
 		out := api.Pool{
 			Name: row.Name, Slots: row.Slots, Description: row.Description, IncludeDeferred: row.IncludeDeferred, OpenSlots: -1,

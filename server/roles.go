@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/auth"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 // GetRoles lists the roles, each with what the rules let it do.

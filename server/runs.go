@@ -9,6 +9,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -39,7 +40,7 @@ func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) 
 func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchRequestObject) (api.GetDagRunsBatchResponseObject, error) {
 	b := r.Body
 	out, err := s.listRuns(ctx, models.RunFilter{
-		DagIDs: val(b.DagIds), States: distinct(each(val(b.States), func(state api.DagState) models.State { return models.State(state) })),
+		DagIDs: val(b.DagIds), States: distinct(each(val(b.States), func(state api.DagState) record.State { return record.State(state) })),
 		Dates: models.Dates{
 			Logical: timeRange(b.ExecutionDateGte, b.ExecutionDateLte), Start: timeRange(b.StartDateGte, b.StartDateLte),
 			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
@@ -48,12 +49,12 @@ func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchReque
 	return api.GetDagRunsBatch200JSONResponse(out), err
 }
 
-func runStates(param *[]string) ([]models.State, error) {
-	return tryEach(distinct(commaList(val(param)...)), func(state string) (models.State, error) {
+func runStates(param *[]string) ([]record.State, error) {
+	return tryEach(distinct(commaList(val(param)...)), func(state string) (record.State, error) {
 		if !api.DagState(state).Valid() {
 			return "", refuse(http.StatusBadRequest, "%.64q is not a state of a run; choose among queued, running, success, failed", state)
 		}
-		return models.State(state), nil
+		return record.State(state), nil
 	})
 }
 
@@ -67,7 +68,7 @@ func (s *Server) listRuns(ctx context.Context, filter models.RunFilter, page mod
 	if err != nil {
 		return api.DAGRunCollection{}, err
 	}
-	runs, err := tryEach(rows, func(run models.Run) (api.DAGRun, error) { return s.runOf(ctx, run) })
+	runs, err := tryEach(rows, func(run record.Run) (api.DAGRun, error) { return s.runOf(ctx, run) })
 	return api.DAGRunCollection{DagRuns: runs, TotalEntries: total}, err
 }
 
@@ -83,7 +84,7 @@ func (s *Server) GetDagRun(ctx context.Context, r api.GetDagRunRequestObject) (a
 
 // UpdateDagRunState marks a run.
 func (s *Server) UpdateDagRunState(ctx context.Context, r api.UpdateDagRunStateRequestObject) (api.UpdateDagRunStateResponseObject, error) {
-	run, err := scheduler.Do(ctx, s.cfg.Scheduler, core.MarkRun{RunKey: runKey(r.DagID, r.DagRunID), State: models.State(r.Body.State)})
+	run, err := scheduler.Do(ctx, s.cfg.Scheduler, core.MarkRun{RunKey: runKey(r.DagID, r.DagRunID), State: record.State(r.Body.State)})
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +133,7 @@ func (s *Server) run(ctx context.Context, dagID, runID string) (api.DAGRun, erro
 	return s.runOf(ctx, run)
 }
 
-func (s *Server) runOf(ctx context.Context, run models.Run) (api.DAGRun, error) {
+func (s *Server) runOf(ctx context.Context, run record.Run) (api.DAGRun, error) {
 	out := api.DAGRun{
 		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), RunType: api.RunType(run.RunType), DagVersion: run.Version,
 		LogicalDate: api.At(run.LogicalDate), ExecutionDate: api.At(run.LogicalDate),
@@ -143,7 +144,7 @@ func (s *Server) runOf(ctx context.Context, run models.Run) (api.DAGRun, error) 
 	if run.StartDate != nil {
 		out.LastSchedulingDecision = api.AtOrNil(&run.UpdatedAt)
 	}
-	if run.State == models.Failed {
+	if run.State == record.Failed {
 		out.Error = orNull(run.Error)
 	}
 	if run.State.Final() {

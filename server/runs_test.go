@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // atOnce makes calls at the same time, and counts their answers by status.

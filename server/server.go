@@ -15,15 +15,15 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/auth"
-	"github.com/baram-dev/baram/internal/bundle/uploads"
-	"github.com/baram-dev/baram/internal/config"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/retention"
-	"github.com/baram-dev/baram/internal/secrets"
-	"github.com/baram-dev/baram/internal/webhooks"
+	"github.com/baram-dev/baram/cmd/baram/config"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/server/auth"
+	"github.com/baram-dev/baram/server/outbox"
+	"github.com/baram-dev/baram/server/retention"
+	"github.com/baram-dev/baram/server/uploads"
+	"github.com/baram-dev/baram/server/vault"
 )
 
 const apiRoot = "/api/v1"
@@ -31,9 +31,9 @@ const apiRoot = "/api/v1"
 // Config holds what a Server is made from.
 type Config struct {
 	Store     *models.Store
-	Vault     *secrets.Vault
+	Vault     *vault.Vault
 	Auth      *auth.Service
-	Outbox    *webhooks.Outbox
+	Outbox    *outbox.Outbox
 	Uploads   *uploads.Service
 	Scheduler *scheduler.Scheduler
 	Cleaner   *retention.Cleaner

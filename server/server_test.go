@@ -9,7 +9,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestContractIsValid(t *testing.T) {

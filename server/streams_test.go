@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestReadingALongLog(t *testing.T) {

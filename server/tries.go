@@ -8,6 +8,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 var tryOrder = orderings[api.TaskInstanceTry]{
@@ -73,7 +74,7 @@ func (s *Server) tries(ctx context.Context, key instanceKey) ([]api.TaskInstance
 	if err != nil {
 		return nil, err
 	}
-	tries := each(attempts, func(a models.Attempt) api.TaskInstanceTry {
+	tries := each(attempts, func(a record.Attempt) api.TaskInstanceTry {
 		then := row
 		then.Latest, then.State, then.TryNumber, then.StartDate, then.EndDate, then.Duration = a, a.State, a.TryNumber, a.StartDate, a.EndDate, nil
 		if a.StartDate != nil && a.EndDate != nil {

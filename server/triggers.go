@@ -11,6 +11,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 )
@@ -88,7 +89,7 @@ func (s *Server) WaitDagRun(ctx context.Context, r api.WaitDagRunRequestObject) 
 }
 
 // await returns a run once it has ended, its DAG is paused, the time is up or the server stops.
-func (s *Server) await(ctx context.Context, dagID, runID string, seconds float64) (models.Run, error) {
+func (s *Server) await(ctx context.Context, dagID, runID string, seconds float64) (record.Run, error) {
 	changed, stop := s.cfg.Hub.watch(subject{dagID: dagID}, subject{dagID: dagID, runID: runID})
 	defer stop()
 	timeout := time.After(time.Duration(seconds * float64(time.Second)))

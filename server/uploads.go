@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/bundle"
-	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/timetable"
-	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/internal/dag/timetable"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server/uploads"
 )
 
 // UploadDags makes versions of all the DAGs among the files of a form, or of none.
@@ -86,7 +86,7 @@ func (s *Server) ReparseDagFile(ctx context.Context, request api.ReparseDagFileR
 // dagOfFileToken returns the DAG that a file_token stands for, provided that the caller may use it.
 func dagOfFileToken(ctx context.Context, token string) (string, error) {
 	dagID, err := base64.RawURLEncoding.DecodeString(token)
-	if err != nil || len(dagID) == 0 || models.Text(string(dagID)) != string(dagID) {
+	if err != nil || len(dagID) == 0 || record.Text(string(dagID)) != string(dagID) {
 		return "", refuse(http.StatusNotFound, "no file has the token %.64q; take file_token from the DAG", token)
 	}
 	return string(dagID), checkDAGs(ctx, string(dagID))

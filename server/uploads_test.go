@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // sendFiles posts pairs of a path and its content.
@@ -51,7 +52,7 @@ func TestOnlyAChangeMakesAVersion(t *testing.T) {
 
 		h.get("/dags/a/versions").has("versions.*.version", "3 2 1", "versions.0.uploaded_by", "admin", "versions.0.bundle", "default")
 		h.get("/dags/a/versions?order_by=version&limit=1&offset=1").has("versions.*.version", "2", "total_entries", "3")
-		h.get("/dags/a/versions/1").has("document.tasks.0.bash_command", "echo one", "files.*.path", "sql/x.sql", "files.0.sha256", models.Hash([]byte("1")))
+		h.get("/dags/a/versions/1").has("document.tasks.0.bash_command", "echo one", "files.*.path", "sql/x.sql", "files.0.sha256", record.Hash([]byte("1")))
 		h.get("/dags/a/versions/2/diff").want(200, `-      \"bash_command\": \"echo one\"\n+      \"bash_command\": \"echo two\"`).has("files.*.path", "a.yaml")
 		if diff := h.get("/dags/a/versions/2/diff").at("source_diff"); !regexp.MustCompile(`(?s)\n-[^\n]*echo one.*\n\+[^\n]*echo two`).MatchString(diff) {
 			t.Errorf("source_diff is %q", diff)

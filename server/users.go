@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/auth"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 // GetUsers lists users.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/config"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/cmd/baram/config"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestUsers(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"net/http"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/secrets"
-	"github.com/baram-dev/baram/internal/secrets/mask"
+	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server/vault"
 )
 
 // GetVariables lists the stored variables. As in Airflow, those from the environment are not among them.
@@ -46,7 +46,7 @@ func (s *Server) PostVariables(ctx context.Context, request api.PostVariablesReq
 	if err := checkUnmasked(*in.Key, *in.Value); err != nil {
 		return nil, err
 	}
-	variable := secrets.Variable{Key: *in.Key, Value: *in.Value, Description: val(in.Description)}
+	variable := vault.Variable{Key: *in.Key, Value: *in.Value, Description: val(in.Description)}
 	return api.PostVariables200JSONResponse(showVariable(variable)), s.cfg.Vault.SetVariable(ctx, variable)
 }
 
@@ -63,7 +63,7 @@ func (s *Server) PatchVariable(ctx context.Context, request api.PatchVariableReq
 	if err := checkUnmasked(request.VariableKey, val(in.Value)); err != nil && fields["value"] {
 		return nil, err
 	}
-	variable, err := s.cfg.Vault.UpdateVariable(ctx, request.VariableKey, func(variable *secrets.Variable) {
+	variable, err := s.cfg.Vault.UpdateVariable(ctx, request.VariableKey, func(variable *vault.Variable) {
 		patch(fields["value"], &variable.Value, val(in.Value))
 		patch(fields["description"], &variable.Description, val(in.Description))
 	})
@@ -83,6 +83,6 @@ func checkUnmasked(key, value string) error {
 	return nil
 }
 
-func showVariable(variable secrets.Variable) api.Variable {
+func showVariable(variable vault.Variable) api.Variable {
 	return api.Variable{Key: variable.Key, Value: variable.Value, Description: orNull(variable.Description)}
 }

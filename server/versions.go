@@ -5,8 +5,9 @@ import (
 	"net/http"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/bundle/uploads"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server/uploads"
 )
 
 // GetDagVersions lists the versions of a DAG.
@@ -17,7 +18,7 @@ func (s *Server) GetDagVersions(ctx context.Context, request api.GetDagVersionsR
 		return nil, err
 	}
 	rows, total, err := models.ListVersions(db, request.DagID, s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetDagVersions200JSONResponse{TotalEntries: total, Versions: each(rows, func(row models.DAGVersion) api.DAGVersion {
+	return api.GetDagVersions200JSONResponse{TotalEntries: total, Versions: each(rows, func(row record.DAGVersion) api.DAGVersion {
 		return api.DAGVersion{
 			DagID: row.DagID, Version: row.Version, Bundle: owner.Bundle, Fileloc: row.Fileloc,
 			UploadedBy: row.UploadedBy, UploadedAt: api.At(row.UploadedAt),

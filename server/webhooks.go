@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/secrets/mask"
-	"github.com/baram-dev/baram/internal/webhooks"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server/outbox"
 )
 
 const announceTimeout = 30 * time.Second
@@ -44,13 +45,13 @@ func (s *Server) PatchWebhook(ctx context.Context, r api.PatchWebhookRequestObje
 		return nil, err
 	}
 	sent := readWebhook(r.Body)
-	subscription, err := s.cfg.Outbox.UpdateSubscription(ctx, r.WebhookID, func(stored *webhooks.Subscription) {
+	subscription, err := s.cfg.Outbox.UpdateSubscription(ctx, r.WebhookID, func(stored *outbox.Subscription) {
 		for name, value := range sent.Target.Headers {
 			if old, ok := stored.Target.Headers[name]; ok && value == mask.Hidden {
 				sent.Target.Headers[name] = old
 			}
 		}
-		patch(fields["url"] && sent.Target.URL != webhooks.MaskURL(stored.Target.URL), &stored.Target.URL, sent.Target.URL)
+		patch(fields["url"] && sent.Target.URL != outbox.MaskURL(stored.Target.URL), &stored.Target.URL, sent.Target.URL)
 		patch(fields["conn_id"], &stored.Target.ConnID, sent.Target.ConnID)
 		patch(fields["headers"], &stored.Target.Headers, sent.Target.Headers)
 		patch(fields["body"], &stored.Target.Body, sent.Target.Body)
@@ -121,10 +122,10 @@ func (s *Server) RedeliverWebhookDelivery(ctx context.Context, r api.RedeliverWe
 }
 
 // findDelivery treats a delivery outside the caller's DAGs as missing, since a 403 would name its DAG.
-func (s *Server) findDelivery(ctx context.Context, id string) (models.Delivery, error) {
+func (s *Server) findDelivery(ctx context.Context, id string) (record.Delivery, error) {
 	delivery, err := models.FindDelivery(s.cfg.Store.Read(ctx), id)
 	if err == nil && !mayAccessDAG(ctx, delivery.DagID) {
-		return models.Delivery{}, models.NoSuchDelivery(id)
+		return record.Delivery{}, models.NoSuchDelivery(id)
 	}
 	return delivery, err
 }
@@ -139,21 +140,21 @@ func (s *Server) announceOutbox(ctx context.Context) {
 	}
 }
 
-func readWebhook(in *api.WebhookInput) (s webhooks.Subscription) {
+func readWebhook(in *api.WebhookInput) (s outbox.Subscription) {
 	s.Types = each(val(in.Types), func(t api.WebhookType) string { return string(t) })
 	s.Dags, s.Description = val(in.Dags), val(in.Description)
 	s.Target = dag.Target{URL: val(in.URL), ConnID: val(in.ConnID), Format: val(in.Format), Headers: val(in.Headers), Body: val(in.Body)}
 	return s
 }
 
-func webhookOf(s webhooks.Subscription) api.Webhook {
+func webhookOf(s outbox.Subscription) api.Webhook {
 	shown := api.Webhook{
 		WebhookID: s.ID, ConnID: orNull(s.Target.ConnID), Body: orNull(s.Target.Body), Format: orNull(s.Target.Format),
 		Types: each(s.Types, func(t string) api.WebhookType { return api.WebhookType(t) }), Dags: append([]string{}, s.Dags...),
 		Headers: map[string]string{}, Description: orNull(s.Description), CreatedAt: api.At(s.CreatedAt),
 	}
 	if s.Target.URL != "" {
-		shown.URL = new(webhooks.MaskURL(s.Target.URL))
+		shown.URL = new(outbox.MaskURL(s.Target.URL))
 	}
 	for name := range s.Target.Headers {
 		shown.Headers[name] = mask.Hidden
@@ -161,19 +162,19 @@ func webhookOf(s webhooks.Subscription) api.Webhook {
 	return shown
 }
 
-func deliveryOf(d models.Delivery) api.WebhookDelivery {
+func deliveryOf(d record.Delivery) api.WebhookDelivery {
 	shown := api.WebhookDelivery{
 		DeliveryID: d.ID, WebhookID: d.SubscriptionID, Type: d.Type, State: api.DeliveryState(d.State), DagID: d.DagID, DagRunID: d.RunID,
 		Tries: d.Tries, LastStatus: orNull(d.LastStatus), LastError: orNull(d.LastError), CreatedAt: api.At(d.CreatedAt),
 	}
-	shown.Kind, shown.Target = webhooks.Describe(d)
+	shown.Kind, shown.Target = outbox.Describe(d)
 	if d.TaskID != "" {
 		shown.TaskID, shown.MapIndex, shown.TryNumber = &d.TaskID, &d.MapIndex, &d.TryNumber
 	}
 	switch d.State {
-	case models.DeliveryPending:
+	case record.DeliveryPending:
 		shown.NextTryAt = new(api.At(d.NextTryAt))
-	case models.DeliveryDelivered:
+	case record.DeliveryDelivered:
 		shown.DeliveredAt = new(api.At(val(d.FinishedAt)))
 	}
 	return shown

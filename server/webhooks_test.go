@@ -7,8 +7,9 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/testdb"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // lacks fails the test if the answer holds one of the texts.
@@ -82,13 +83,13 @@ func TestSigningSecret(t *testing.T) {
 func TestDeliveryHistory(t *testing.T) {
 	eachServer(t, func(t *testing.T, h *harness) {
 		now := models.Now()
-		rows := []models.Delivery{
+		rows := []record.Delivery{
 			{
-				ID: "msg_1", Type: models.TaskFailed, DagID: "sales", RunID: "r1", TaskID: "load", MapIndex: -1, TryNumber: 3,
-				Target: &dag.Target{URL: "http://127.0.0.1:9/s3cret"}, State: models.DeliveryFailed, Tries: 36, LastStatus: 503,
+				ID: "msg_1", Type: record.TaskFailed, DagID: "sales", RunID: "r1", TaskID: "load", MapIndex: -1, TryNumber: 3,
+				Target: &dag.Target{URL: "http://127.0.0.1:9/s3cret"}, State: record.DeliveryFailed, Tries: 36, LastStatus: 503,
 				LastError: "the receiver answered 503", FinishedAt: &now,
 			},
-			{ID: "msg_2", Type: models.RunFailed, DagID: "payroll", RunID: "r2", Email: []string{"a@example.com"}, State: models.DeliveryDelivered, Tries: 1, FinishedAt: &now},
+			{ID: "msg_2", Type: record.RunFailed, DagID: "payroll", RunID: "r2", Email: []string{"a@example.com"}, State: record.DeliveryDelivered, Tries: 1, FinishedAt: &now},
 		}
 		if err := h.cfg.Store.Write(t.Context(), func(tx *gorm.DB) error { return tx.Create(rows).Error }); err != nil {
 			t.Fatal(err)

@@ -7,8 +7,9 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // CheckInWorker notes that a worker is alive, and tells it which of its launches to stop. A task's own heartbeat would
@@ -25,7 +26,7 @@ func (s *Server) CheckInWorker(ctx context.Context, r api.CheckInWorkerRequestOb
 	attempts, err := s.cfg.Store.AttemptStates(ctx, each(b.Launches, func(l api.WorkerLaunch) string { return l.AttemptID }))
 	answer := api.CheckInWorker200JSONResponse{Stop: []api.WorkerLaunch{}}
 	for _, launch := range b.Launches {
-		if a := attempts[launch.AttemptID]; a.Round != launch.Round || a.State != models.Running {
+		if a := attempts[launch.AttemptID]; a.Round != launch.Round || a.State != record.Running {
 			launch.Reason = new(cmp.Or(a.Error, protocol.ErrOver.Error()))
 			answer.Stop = append(answer.Stop, launch)
 		}
@@ -69,7 +70,7 @@ func (s *Server) GetQueues(ctx context.Context, r api.GetQueuesRequestObject) (a
 	page := each(slicePage(names, s.page(r.Params.Limit, r.Params.Offset, nil)), func(name string) api.Queue {
 		queue := api.Queue{Name: name, Workers: workers[name]}
 		for _, launch := range byQueue[name] {
-			if launch.State != models.Queued {
+			if launch.State != record.Queued {
 				queue.Running++
 			} else if queue.Queued++; queue.Queued == 1 {
 				queue.OldestQueuedAt = api.AtOrNil(&launch.QueuedAt)

@@ -10,8 +10,10 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // GetXcomEntries lists XComs, without their values.
@@ -66,7 +68,7 @@ func stringify(value json.RawMessage) (json.RawMessage, error) {
 // PostXcomEntry creates an XCom.
 func (s *Server) PostXcomEntry(ctx context.Context, r api.PostXcomEntryRequestObject) (api.PostXcomEntryResponseObject, error) {
 	// A task may push such a key, as in Airflow: other tasks pull it without a URL, and it is deleted with its run.
-	if err := models.CheckNewName("an XCom's key", r.Body.Key); err != nil {
+	if err := refusal.CheckNewName("an XCom's key", r.Body.Key); err != nil {
 		return nil, err
 	}
 	out, err := s.writeXCom(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Body.MapIndex, -1)), r.Body.Key, r.Body.Value, models.CreateXComEntry)
@@ -80,13 +82,13 @@ func (s *Server) PatchXcomEntry(ctx context.Context, r api.PatchXcomEntryRequest
 }
 
 func (s *Server) writeXCom(ctx context.Context, of instanceKey, key string, value json.RawMessage,
-	write func(*gorm.DB, models.TaskInstance, models.XCom) error,
+	write func(*gorm.DB, record.TaskInstance, record.XCom) error,
 ) (api.XCom, error) {
 	if limit := s.cfg.Limits.XComBytes; int64(len(value)) > limit {
 		return api.XCom{}, refuse(http.StatusRequestEntityTooLarge,
 			"the value has %d bytes, and an XCom may have %d; store the data elsewhere and pass its address", len(value), limit)
 	}
-	xcom, err := models.NewXCom(key, value)
+	xcom, err := record.NewXCom(key, value)
 	if err == nil {
 		err = s.cfg.Store.CheckSize("the value", len(xcom.Value))
 	}
@@ -110,7 +112,7 @@ func (s *Server) DeleteXcomEntry(ctx context.Context, r api.DeleteXcomEntryReque
 		s.cfg.Store.Write(ctx, func(tx *gorm.DB) error { return models.DeleteXComEntry(tx, ti.TaskInstance, r.XcomKey) })
 }
 
-func xcomOf(ti models.InstanceView, xcom models.XCom) api.XCom {
+func xcomOf(ti models.InstanceView, xcom record.XCom) api.XCom {
 	return api.XCom{
 		DagID: ti.DagID, DagRunID: ti.RunID, TaskID: ti.TaskID, MapIndex: ti.MapIndex, Key: xcom.Key,
 		Timestamp: api.At(xcom.WrittenAt), ExecutionDate: api.At(ti.LogicalDate), Value: json.RawMessage(xcom.Value),

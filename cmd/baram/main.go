@@ -8,8 +8,8 @@ import (
 	"syscall"
 	_ "time/tzdata" // A machine or image may have no time zones of its own.
 
-	"github.com/baram-dev/baram/internal/app"
-	"github.com/baram-dev/baram/internal/cli"
+	"github.com/baram-dev/baram/cmd/baram/app"
+	"github.com/baram-dev/baram/cmd/baram/cli"
 )
 
 // The Makefile sets these.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/baram-dev/baram/internal/app"
-	"github.com/baram-dev/baram/internal/config"
+	"github.com/baram-dev/baram/cmd/baram/app"
+	"github.com/baram-dev/baram/cmd/baram/config"
 )
 
 func serveCommand(build app.Build) *cobra.Command {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/baram-dev/baram/internal/config"
-	"github.com/baram-dev/baram/internal/host"
+	"github.com/baram-dev/baram/cmd/baram/config"
+	"github.com/baram-dev/baram/executors/host"
+	"github.com/baram-dev/baram/executors/worker"
 	"github.com/baram-dev/baram/internal/runas"
-	"github.com/baram-dev/baram/internal/worker"
 )
 
 func runAttemptCommand() *cobra.Command {

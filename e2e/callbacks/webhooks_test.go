@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/mail/mailtest"
+	"github.com/baram-dev/baram/testkit/mailtest"
 )
 
 func TestRetryCallbackFiresTwiceAndFailureCallbackOnce(t *testing.T) {

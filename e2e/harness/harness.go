@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // What every server of the tests has.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // Replicas starts servers together on one empty database, and returns them with the leader first.

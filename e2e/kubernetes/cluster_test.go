@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 const image = "localhost/baram:test"

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testbroker"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testbroker"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 type service struct {

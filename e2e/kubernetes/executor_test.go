@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 func TestAPodIsTheTemplateWithTheTasksChanges(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // overlay changes only what this cluster needs: an address for the server, as Services lead nowhere.

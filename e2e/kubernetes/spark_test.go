@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // The image has no Spark in it, so the driver fails, and spark-submit exits with 0 all the same.

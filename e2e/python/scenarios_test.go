@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/python/pythontest"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/pythontest"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // start starts a server that shares the tests' installed packages.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/python/pythontest"
+	"github.com/baram-dev/baram/testkit/pythontest"
 )
 
 func file(body string) map[string]string {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/baram-dev/baram/e2e/harness"
 	"github.com/baram-dev/baram/executors/queue/broker"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/testbroker"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/testkit/testbroker"
 )
 
 // connect returns a connection that ends with the test, or when that has waited for too long.

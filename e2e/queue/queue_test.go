@@ -11,7 +11,7 @@ import (
 
 	"github.com/baram-dev/baram/e2e/conformance"
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testbroker"
+	"github.com/baram-dev/baram/testkit/testbroker"
 )
 
 type scenario func(t *testing.T, b *testbroker.Broker)

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testbroker"
+	"github.com/baram-dev/baram/testkit/testbroker"
 )
 
 func tasksGoToTheirQueues(t *testing.T, b *testbroker.Broker) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testbroker"
+	"github.com/baram-dev/baram/testkit/testbroker"
 )
 
 func TestRunAsUser(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // dumper is a file of SQL, and the commands that print it and that read it.

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 var record = flag.Bool("record", false, "write the dumps of the release that VERSION names")

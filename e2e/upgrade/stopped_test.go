@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 var recordStopped = flag.Bool("record-stopped", false, "write the dumps of stopped runs; TEST_BINARY must be release 0.1.0")

@@ -14,8 +14,8 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/kube"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/connect/kube"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/kube"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/connect/kube"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/executors"
+	"github.com/baram-dev/baram/internal/connect/kube"
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/kube"
 )
 
 func readTemplate(t *testing.T, content string) string {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/kube"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/connect/kube"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // informerLag is how long the informer has to show a pod before the cluster is asked for it.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/runner"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/runner"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/baram-dev/baram/executors/local"
-	"github.com/baram-dev/baram/internal/runner"
-	"github.com/baram-dev/baram/internal/runner/runnertest"
+	"github.com/baram-dev/baram/internal/task/runner"
+	"github.com/baram-dev/baram/testkit/runnertest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/executors/queue/broker"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // Config holds what an Executor is made from.

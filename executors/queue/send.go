@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/executors/queue/broker"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/baram-dev/baram/internal/timetable"
+	"github.com/baram-dev/baram/internal/dag/timetable"
 )
 
 // DAG is a compiled document: default_args are folded into the tasks, defaults are filled in, operator names are

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/baram-dev/baram/internal/timetable"
+	"github.com/baram-dev/baram/internal/dag/timetable"
 )
 
 const (

@@ -16,11 +16,11 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/internal/airflowconf"
-	"github.com/baram-dev/baram/internal/config"
-	"github.com/baram-dev/baram/internal/process"
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/remote"
+	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/remote"
 )
 
 // Command is the subcommand that runs under the account. Rules in sudoers name it, so it must not change.

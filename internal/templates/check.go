@@ -9,7 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // Check finds what is wrong with a template before any run: bad syntax, what is not supported,

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/templates"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 var (

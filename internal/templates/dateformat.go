@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 var directiveRE = regexp.MustCompile(`(?s)%[-_0^]?.`)

@@ -6,7 +6,7 @@ import (
 	"time"
 	_ "time/tzdata" // A template's zones must not depend on the machine.
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // dateTime is a datetime, a date or a time of day, either Python's own or pendulum's.

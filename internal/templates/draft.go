@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // Origin says who wrote a piece of a command or of SQL.

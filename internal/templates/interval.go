@@ -3,7 +3,7 @@ package templates
 import (
 	"time"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // intervalParts is an Interval on the calendar. Pendulum adds these, and not its length: the interval from 1 January to

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // maxLookups bounds the queries that one render can cause.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // names makes the values of one session, each when a template first asks for it.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/internal/templates"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 // ssh stands in for the program of that name, which gives a shell its arguments after the destination, joined with spaces.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // What pendulum 3 adds to Python's datetime.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 const defaultMaxBytes = 4 << 20

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 func TestRenderJSONKeepsAllButTheTemplates(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/internal/templates"
-	"github.com/baram-dev/baram/internal/testdb"
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 var sqlValues = append([]string{

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 const (

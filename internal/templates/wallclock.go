@@ -3,7 +3,7 @@ package templates
 import (
 	"time"
 
-	"github.com/baram-dev/baram/internal/jinja"
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // How a time moves between instants and wall times. A change of clocks skips some wall times and repeats others, and

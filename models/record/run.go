@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // State is the state of a run, task instance or attempt, in Airflow's words.

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // WaitKind says what ends a wait.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 

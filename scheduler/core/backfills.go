@@ -1,8 +1,8 @@
 package core
 
 import (
+	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/internal/refusal"
-	"github.com/baram-dev/baram/internal/timetable"
 	"github.com/baram-dev/baram/models/record"
 )
 

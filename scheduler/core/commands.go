@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
-	"github.com/baram-dev/baram/internal/timetable"
+	"github.com/baram-dev/baram/internal/dag/timetable"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 

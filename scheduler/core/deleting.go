@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 
@@ -103,7 +103,9 @@ func (m *memory) edit(edit record.Edit) {
 	case record.AddWarnings, record.DeleteWarnings: // No rule reads them.
 	case record.DeleteRuns:
 		maps.DeleteFunc(m.runs, func(pk int64, _ record.Run) bool { return slices.Contains(edit.RunPKs, pk) })
-		maps.DeleteFunc(m.instances, func(key record.InstanceKey, _ record.TaskInstance) bool { return slices.Contains(edit.RunPKs, key.RunPK) })
+		maps.DeleteFunc(m.instances, func(key record.InstanceKey, _ record.TaskInstance) bool {
+			return slices.Contains(edit.RunPKs, key.RunPK)
+		})
 	case record.PutPool:
 		m.pools[edit.Pool.Name] = edit.Pool
 	case record.AddBackfill:
@@ -220,7 +222,9 @@ func (m *memory) LatestFinishedRuns(dagID string, limit int) ([]record.Run, erro
 }
 
 func (m *memory) StillOldRuns(dagID string, before time.Time, pks []int64) ([]record.Run, error) {
-	return m.runsOf(dagID, func(r record.Run) bool { return slices.Contains(pks, r.ID) && r.State.Final() && r.EndDate.Before(before) }), nil
+	return m.runsOf(dagID, func(r record.Run) bool {
+		return slices.Contains(pks, r.ID) && r.State.Final() && r.EndDate.Before(before)
+	}), nil
 }
 
 func (m *memory) Instances(runPK int64) ([]record.TaskInstance, error) {
@@ -271,7 +275,9 @@ func (m *memory) WaitingIntervals(backfillID int64, from, limit int) ([]record.B
 
 func (m *memory) HasDataset(uri string) (bool, error) { return m.datasets[uri], nil }
 
-func (m *memory) QueuedEvents(dagID string) ([]record.PendingEvent, error) { return m.queued[dagID], nil }
+func (m *memory) QueuedEvents(dagID string) ([]record.PendingEvent, error) {
+	return m.queued[dagID], nil
+}
 
 // CountQueuedEvents knows only the filter that matches all.
 func (m *memory) CountQueuedEvents(record.DeleteQueuedEvents) (int, error) {

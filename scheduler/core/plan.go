@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/executors"
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 

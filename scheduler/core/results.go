@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/flow"
 )

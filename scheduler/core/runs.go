@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/minheap"
-	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/capacity"
 	"github.com/baram-dev/baram/scheduler/flow"

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/timetable"
+	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/models/record"
 )
 

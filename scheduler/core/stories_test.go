@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
 	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 

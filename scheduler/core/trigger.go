@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/internal/refusal"
-	"github.com/baram-dev/baram/internal/timetable"
 	"github.com/baram-dev/baram/models/record"
 )
 

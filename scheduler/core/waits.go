@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/flow"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // timeout bounds a call that should be answered at once.

@@ -11,7 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 
-	"github.com/baram-dev/baram/internal/protocol"
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // longestBlock is how long a connection that was cut without a word can go unnoticed, beyond the timeout.

@@ -1,4 +1,4 @@
-"""What a team's own unit tests see. Its work within Baram is tested from Go, in internal/python and e2e/python."""
+"""What a team's own unit tests see. Its work within Baram is tested from Go, in internal/task/python and e2e/python."""
 
 import importlib
 import os

@@ -1,0 +1,27 @@
+package app
+
+import (
+	"context"
+
+	"github.com/baram-dev/baram/cmd/baram/config"
+	"github.com/baram-dev/baram/executors/queue"
+	"github.com/baram-dev/baram/executors/queue/broker"
+)
+
+// openQueue sets the queue executor up whenever there is a broker, so that single tasks can name it.
+func (a *App) openQueue(context.Context) error {
+	if a.cfg.Broker == "" {
+		return nil
+	}
+	secure, err := config.Trusting(a.cfg.BrokerCA)
+	if err != nil {
+		return err
+	}
+	dial, err := broker.New(a.cfg.Broker, secure)
+	if err != nil {
+		return err
+	}
+	executor := queue.New(queue.Config{Dial: dial, Workers: a.store.WorkersByQueue, Logger: a.log})
+	a.remotes, a.leaderWork = append(a.remotes, executor), append(a.leaderWork, executor.Run)
+	return nil
+}

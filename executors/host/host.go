@@ -1,0 +1,56 @@
+// Package host sets a machine up to run tasks. A server, a worker and a pod each have one Host, so they all have the
+// same operators.
+package host
+
+import (
+	"maps"
+	"path/filepath"
+
+	"github.com/baram-dev/baram/cmd/baram/config"
+	"github.com/baram-dev/baram/internal/task/operators"
+	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
+	"github.com/baram-dev/baram/internal/task/runner"
+)
+
+// Host holds what all the launches on a machine share: processes, interpreters and cached code.
+type Host struct {
+	Python    *python.Runtime
+	processes *process.Supervisor
+	runner    *runner.Runner
+}
+
+// Open also kills what an earlier start left running. The caller must Close the Host once its launches have ended.
+func Open(cfg config.Host) (*Host, error) {
+	h, err := open(cfg, filepath.Join(cfg.DataDir, "tasks"), filepath.Join(cfg.DataDir, "python"))
+	if err != nil {
+		return nil, err
+	}
+	h.runner.Machine = &cfg
+	return h, nil
+}
+
+func open(cfg config.Host, tasksDir, pythonDir string) (*Host, error) {
+	processes, err := process.Open(tasksDir, cfg.KillGrace)
+	if err != nil {
+		return nil, err
+	}
+	runtime := python.New(processes, python.Options{
+		Interpreter: cfg.Python, Dir: pythonDir, InstallPackages: cfg.InstallPackages,
+	})
+	registry := operators.Builtin()
+	maps.Copy(registry, operators.Python(runtime))
+	return &Host{Python: runtime, processes: processes, runner: runner.New(nil, processes, runner.Options{Operators: registry})}, nil
+}
+
+// Runner returns a runner that talks to backend. It is cheap enough to make one for each launch.
+func (h *Host) Runner(backend protocol.Backend, settings protocol.Settings) *runner.Runner {
+	return h.runner.With(backend, settings)
+}
+
+// Close stops the interpreters and removes the tasks' folders.
+func (h *Host) Close() error {
+	h.Python.Close()
+	return h.processes.Close()
+}

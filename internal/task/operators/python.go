@@ -1,0 +1,192 @@
+package operators
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
+	"github.com/baram-dev/baram/internal/task/taskcontext"
+)
+
+// Python returns the operators that run in a fork of a warm interpreter.
+func Python(runtime *python.Runtime) Registry {
+	operator := pythonOperator{runtime}
+	return Registry{"python": operator, "branch_python": operator, "short_circuit": operator, "python_sensor": operator}
+}
+
+// mostOutlets bounds the dataset events that the scheduler records for one try.
+const mostOutlets = 1000
+
+type pythonOperator struct{ runtime *python.Runtime }
+
+func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage, error) {
+	job, err := pythonJob(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	environment, err := o.runtime.Environment(ctx, l.Files)
+	if err != nil {
+		return nil, err
+	}
+	var outcome python.Outcome
+	if err := o.runtime.Run(ctx, environment, job, &outcome); err != nil {
+		return nil, err
+	}
+
+	switch outcome.Status {
+	case protocol.Skipped:
+		return nil, Skip("%s", outcome.Error)
+	case protocol.Waiting:
+		if outcome.Reason = "waiting for its next check"; outcome.Watch != nil {
+			outcome.Reason = "waiting for the DAG " + outcome.Watch.DagID
+		}
+		if isNull(outcome.Memo) {
+			outcome.Memo = nil
+		}
+		return nil, &Pause{Wait: outcome.Wait, Rescheduled: outcome.Rescheduled}
+	case protocol.Failed:
+		if outcome.NoRetry {
+			return nil, Fatal(errors.New(outcome.Error))
+		}
+		return nil, errors.New(outcome.Error)
+	}
+	for _, key := range slices.Sorted(maps.Keys(outcome.XComs)) {
+		if err := l.Push(key, outcome.XComs[key]); err != nil {
+			return nil, err
+		}
+	}
+	if len(outcome.OutletExtras) > mostOutlets {
+		return nil, fmt.Errorf("a task can update %d datasets at most, and this one has %d", mostOutlets, len(outcome.OutletExtras))
+	}
+	for uri := range outcome.OutletExtras {
+		if uri == "" || len(uri) > dag.MaxURILength {
+			return nil, fmt.Errorf("a dataset's URI has from 1 to %d characters, unlike %.100q", dag.MaxURILength, uri)
+		}
+	}
+	l.OutletExtras = outcome.OutletExtras
+	return outcome.Value, nil
+}
+
+func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
+	job = python.Job{
+		Files: l.Files, Env: l.Variables(), Output: l.Log, Started: l.SetPID, MessageLimit: 4 * l.Limits.XCom,
+		Details: python.ContextOf(l.DAG, l.Assignment, l.BaseURL),
+		Calls:   python.Lookups(l.Backend, l.Secrets, l.DAG).And(taskCalls(l)),
+	}
+	if l.Task.Python != nil {
+		job.Kind, job.File, job.Details["mapped_keys"] = "task", l.Task.Python.File, mappedKeys(l.DAG, l.TaskID)
+	} else {
+		job.Kind, job.File = "function", l.Fileloc
+		if err := describeFunction(ctx, l, job.Details); err != nil {
+			return job, err
+		}
+	}
+	job.Dir, err = l.Scratch()
+	return job, err
+}
+
+// mappedKeys lists the XComs of a task that other tasks expand over.
+func mappedKeys(d *dag.DAG, id string) []string {
+	keys := []string{}
+	if d.IsMapped(d.Task(id)) { // Each instance gives one item.
+		return keys
+	}
+	for _, child := range d.Downstream(id) {
+		sources := d.Task(child).Sources()
+		if group := d.MappedGroup(d.Task(child)); group != nil {
+			sources = group.Sources()
+		}
+		for _, source := range (dag.Source{Concat: sources}).XComs() {
+			if source.XCom == id {
+				keys = append(keys, source.Key)
+			}
+		}
+	}
+	return keys
+}
+
+// describeFunction renders a document's task, and gives it as the arguments of the SDK's operator.
+func describeFunction(ctx context.Context, l *Launch, details map[string]any) error {
+	var args struct {
+		Sensor
+		Callable    string            `json:"python_callable"`
+		Args        []json.RawMessage `json:"op_args"`
+		Kwargs      Object            `json:"op_kwargs"`
+		Templates   Object            `json:"templates_dict"`
+		ShowResult  *bool             `json:"show_return_value_in_logs"`
+		IgnoreRules *bool             `json:"ignore_downstream_trigger_rules"`
+	}
+	if err := l.Render(ctx, &args); err != nil {
+		return err
+	}
+	arguments := map[string]any{
+		"task_id": l.TaskID, "owner": l.Task.Owner, "retries": l.Task.Retries, "pool": l.Task.Pool, "queue": l.Task.Queue,
+		"do_xcom_push": l.Task.DoXComPush, "python_callable": args.Callable, "op_args": args.Args,
+		"op_kwargs": json.RawMessage(args.Kwargs), "templates_dict": json.RawMessage(args.Templates),
+		"ignore_downstream_trigger_rules": args.IgnoreRules, "show_return_value_in_logs": args.ShowResult,
+	}
+	if l.Task.Operator == "python_sensor" {
+		maps.Copy(arguments, map[string]any{
+			"mode": cmp.Or(args.Mode, "poke"), "timeout": args.timeout().Seconds(), "max_wait": time.Duration(args.MaxWait).Seconds(),
+			"poke_interval": Sensor{PokeInterval: args.PokeInterval}.interval(1).Seconds(),
+			"soft_fail":     args.SoftFail, "silent_fail": args.SilentFail, "never_fail": args.NeverFail,
+			"exponential_backoff": args.ExponentialBackoff,
+		})
+	}
+	params := taskcontext.Merge(l.DAG.Params, l.Task.Params)
+	mapped, err := l.Mapped(ctx)
+	for _, arg := range mapped {
+		if arg.Name == "params" {
+			params = taskcontext.Merge(params, arg.Value)
+		}
+	}
+	maps.Copy(details, map[string]any{
+		"operator": l.Task.Operator, "arguments": arguments, "params": params,
+		"upstream": l.Task.Upstream, "downstream": l.DAG.Downstream(l.TaskID),
+	})
+	return err
+}
+
+// taskCalls are what only a running task may ask for.
+func taskCalls(l *Launch) python.Calls {
+	type call = *python.Call
+	return python.Calls{
+		"put_xcom": func(ctx context.Context, c call) (any, error) {
+			return nil, l.Backend.PutXCom(ctx, l.Ref, c.Key, c.Data)
+		},
+		"set_variable": func(ctx context.Context, c call) (any, error) {
+			return nil, l.Backend.SetVariable(ctx, l.Ref, c.Key, c.Value, c.Description)
+		},
+		"delete_variable": func(ctx context.Context, c call) (any, error) {
+			return nil, l.Backend.DeleteVariable(ctx, l.Ref, c.Key)
+		},
+		"trigger_run": func(ctx context.Context, c call) (any, error) { return l.Backend.TriggerRun(ctx, l.Ref, c.Trigger) },
+		"rendered":    func(_ context.Context, c call) (any, error) { return nil, l.SetRendered(c.Fields) },
+		"map_index":   func(_ context.Context, c call) (any, error) { l.SetMapIndex(c.Value); return nil, nil },
+		"follow":      func(_ context.Context, c call) (any, error) { return nil, l.Follow(c.TaskIDs) },
+		"latest_only": func(ctx context.Context, _ call) (any, error) { return latestOnly(ctx, l) },
+		"skip":        func(_ context.Context, c call) (any, error) { l.skipAlso(c.TaskIDs); return nil, nil },
+		"short_circuit": func(_ context.Context, c call) (any, error) {
+			tasks := l.DAG.Downstream(l.TaskID)
+			if c.All {
+				tasks = l.DAG.Descendants(l.TaskID)
+			}
+			// As in Airflow, what has been set up is still torn down.
+			l.skipAlso(slices.DeleteFunc(slices.Clone(tasks), func(id string) bool { return l.DAG.Task(id).IsTeardown }))
+			return nil, nil
+		},
+	}
+}
+
+func (l *Launch) skipAlso(ids []string) {
+	l.Logf("Skipping %v", ids)
+	l.Skip = append(l.Skip, ids...)
+}

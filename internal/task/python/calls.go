@@ -1,0 +1,105 @@
+package python
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/baram-dev/baram/internal/connect/mail"
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/protocol"
+)
+
+// Call holds the arguments of server.call in the SDK. Each kind of call uses a few of them.
+type Call struct {
+	protocol.XComQuery
+	Value       string                     `json:"value"`
+	Description string                     `json:"description"`
+	State       string                     `json:"state"`
+	Data        json.RawMessage            `json:"data"`
+	Fields      map[string]json.RawMessage `json:"fields"`
+	Paths       []string                   `json:"paths"`
+	All         bool                       `json:"all"`
+	Alone       bool                       `json:"alone"`
+	Shell       bool                       `json:"shell"`
+	Watch       protocol.Watch             `json:"watch"`
+	Trigger     protocol.TriggerRequest    `json:"trigger"`
+	Mail        mail.Message               `json:"mail"`
+}
+
+// Calls holds, by name, the functions that answer a fork.
+type Calls map[string]func(context.Context, *Call) (any, error)
+
+// And adds more calls to c, and returns it.
+func (c Calls) And(more Calls) Calls {
+	maps.Copy(c, more)
+	return c
+}
+
+// Lookups returns the calls that tasks and callbacks share.
+func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
+	return secretCalls(source, masker).And(Calls{
+		"escape": func(ctx context.Context, c *Call) (any, error) { return escape(ctx, source, d, c.Data) },
+		"xcoms": func(ctx context.Context, c *Call) (any, error) {
+			xcoms, err := source.XComs(ctx, c.XComQuery)
+			if errors.Is(err, protocol.ErrNotFound) {
+				return nil, nil
+			}
+			return xcoms, err
+		},
+		"previous_run": func(ctx context.Context, c *Call) (any, error) {
+			return source.PreviousRun(ctx, c.DagID, *cmp.Or(c.Before, &time.Time{}), c.State)
+		},
+		"dataset_events": func(ctx context.Context, c *Call) (any, error) { return source.DatasetEvents(ctx, c.DagID, c.RunID) },
+		"instances": func(ctx context.Context, c *Call) (any, error) {
+			if len(c.TaskIDs) == 0 {
+				for _, task := range d.Tasks {
+					c.TaskIDs = append(c.TaskIDs, task.ID)
+				}
+			}
+			if len(c.TaskIDs) == 0 {
+				return nil, nil
+			}
+			return source.Observe(ctx, protocol.Watch{DagID: d.ID, RunID: c.RunID, TaskIDs: c.TaskIDs})
+		},
+		"verdict": func(ctx context.Context, c *Call) (any, error) {
+			observed, err := source.Observe(ctx, c.Watch)
+			status, subject := c.Watch.Verdict(observed)
+			return struct {
+				Status protocol.Status `json:"status"`
+				protocol.Observed
+			}{status, subject}, err
+		},
+		"send_email": func(ctx context.Context, c *Call) (any, error) { return sendEmail(ctx, source, c) },
+	})
+}
+
+// ContextOf returns the details from which the SDK builds Airflow's context.
+func ContextOf(d *dag.DAG, a protocol.Assignment, baseURL string) map[string]any {
+	details := map[string]any{"assignment": a, "base_url": strings.TrimSuffix(baseURL, "/")}
+	if table, err := d.Timetable(); err == nil {
+		if prev, next, ok := table.Neighbours(a.Run.LogicalDate); ok {
+			details["prev_tick"], details["next_tick"] = prev, next
+		}
+	}
+	return details
+}
+
+// Outcome is the result of a task or a callback.
+type Outcome struct {
+	Status  protocol.Status `json:"status"`
+	Error   string          `json:"error"`
+	NoRetry bool            `json:"no_retry"`
+
+	Value        json.RawMessage            `json:"value"`
+	XComs        map[string]json.RawMessage `json:"xcoms"`
+	OutletExtras map[string]json.RawMessage `json:"outlet_extras"`
+
+	protocol.Wait
+	Rescheduled bool `json:"rescheduled"`
+}

@@ -1,0 +1,103 @@
+package python
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/taskcontext"
+	"github.com/baram-dev/baram/internal/templates"
+)
+
+// escapeRequest asks for the commands or SQL that a Python operator is about to run to be made safe from a trigger's text.
+type escapeRequest struct {
+	Assignment protocol.Assignment `json:"assignment"`
+	// OtherRuns lists the runs whose XComs the task has read.
+	OtherRuns []templates.RunRef `json:"other_runs"`
+	// Language says what Drafts are. Each is code by itself, except in "words" and the two kinds of arguments.
+	Language       string  `json:"language"`
+	ConnectionType string  `json:"connection_type"`
+	Drafts         []draft `json:"drafts"`
+	// Env is what the language "environment" is about.
+	Env map[string]string `json:"env"`
+}
+
+// draft is a text as Python has rendered or built it.
+type draft struct {
+	Pieces []templates.Piece `json:"pieces"`
+	// Source is the template, if there was one. Built tells that the task made it.
+	Source string `json:"source"`
+	Built  bool   `json:"built"`
+}
+
+// namesTriggerRE finds the names through which a template reaches a trigger's text.
+var namesTriggerRE = regexp.MustCompile(`params|conf|run_id|triggering_`)
+
+// traced returns the draft as Go's engine renders it, if that gives the very text that Python did. That engine follows a
+// value through any filter, whereas in Python's pieces a value can only be recognised.
+func (d draft) traced(c *templates.Context) templates.Draft {
+	own := templates.Draft{Pieces: d.Pieces}
+	if !namesTriggerRE.MatchString(d.Source) {
+		return own
+	}
+	traced, err := templates.NewDraft(d.Source, c)
+	switch {
+	case err != nil || traced.Text() != own.Text():
+		return own
+	case d.Built:
+		return traced.AsBuilt()
+	}
+	return traced
+}
+
+// escape returns the text to run for each of the request's drafts.
+func escape(ctx context.Context, source protocol.Source, d *dag.DAG, data json.RawMessage) ([]string, error) {
+	var request escapeRequest
+	if err := json.Unmarshal(data, &request); err != nil {
+		return nil, err
+	}
+	c, err := taskcontext.New(ctx, source, d, request.Assignment)
+	if err != nil {
+		return nil, err
+	}
+	c.OtherRuns = request.OtherRuns
+	drafts := make([]templates.Draft, len(request.Drafts))
+	for i, sent := range request.Drafts {
+		drafts[i] = sent.traced(c)
+	}
+
+	switch request.Language {
+	case "shell":
+		return escapeEach(drafts, templates.Shell, c)
+	case "sql":
+		return escapeEach(drafts, templates.DialectOf(request.ConnectionType), c)
+	case "python":
+		return escapeEach(drafts, templates.Python, c)
+	case "words":
+		return templates.EscapeTogether(drafts, templates.Words, c)
+	case "command", "arguments":
+		return templates.EscapeArguments(drafts, request.Language == "arguments", c)
+	case "placeholders":
+		return nil, templates.CheckPlaceholders(drafts, c)
+	case "environment":
+		return nil, templates.CheckEnvironment(request.Env, c)
+	case "template":
+		return nil, templates.CheckBuiltTemplates(drafts, c)
+	}
+	return nil, fmt.Errorf("%q is no language that can be escaped", request.Language)
+}
+
+func escapeEach(drafts []templates.Draft, mode templates.Mode, c *templates.Context) ([]string, error) {
+	texts := make([]string, len(drafts))
+	for i, d := range drafts {
+		var err error
+		texts[i], err = templates.Escape(d, mode, c)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return texts, nil
+}

@@ -1,0 +1,199 @@
+package python
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"strings"
+	"syscall"
+
+	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/protocol"
+)
+
+// defaultMessageLimit leaves room for a document of the most tasks that a DAG may have.
+const defaultMessageLimit = 128 << 20
+
+// Job is the work of one fork.
+type Job struct {
+	// Kind is parse, task, function (the task of a YAML document) or callback.
+	Kind string
+	// Files is the upload's folder, and File the DAG's file within it.
+	Files, File string
+	// Dir is the folder to run in, and Env adds to the variables that the fork inherits.
+	Dir string
+	Env []string
+	// Details are the further keys of the request that the SDK reads for this kind.
+	Details map[string]any
+	// Calls answers what the fork asks. Its functions run one at a time, and none runs after Run has returned.
+	Calls  Calls
+	Output io.Writer
+	// Started, if set, is told the fork's pid.
+	Started func(pid int)
+	// MessageLimit bounds one call, in bytes.
+	MessageLimit int
+}
+
+// Run runs a job in a fresh process and decodes its result. Whatever the outcome, the job's code has ended when it
+// returns, and its output is written. A job that is stopped loses its children too.
+func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) error {
+	w, release, err := r.acquire(e)
+	if err != nil {
+		return err
+	}
+	f, err := w.fork(ctx)
+	if err != nil {
+		release()
+		return err
+	}
+	group, output := r.processes.Adopt(f.pid), process.NewStream(f.output, job.Output)
+	wait := group.Wait
+	if job.Kind == "parse" { // Only work that was meant to run may leave something running.
+		wait = group.WaitAndClear
+	}
+	if job.Started != nil {
+		job.Started(f.pid)
+	}
+	// running does not end with this call, since the process may take a moment longer.
+	running, abort := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, func() { abort(context.Cause(ctx)) })()
+	// A task that is being stopped may still look things up, to cancel what it has started elsewhere.
+	answering, stopAnswering := context.WithCancel(context.WithoutCancel(ctx))
+
+	var answer json.RawMessage
+	served, alone := make(chan struct{}), make(chan struct{}, 1)
+	job.Calls = Calls{
+		"result": func(_ context.Context, call *Call) (any, error) {
+			if answer = call.Data; call.Alone && len(alone) == 0 {
+				alone <- struct{}{}
+			}
+			return nil, nil
+		},
+		"warm":        func(_ context.Context, call *Call) (any, error) { return nil, w.preload(call.Data) },
+		"environment": r.environmentCall,
+	}.And(job.Calls)
+	go func() {
+		defer close(served)
+		if err := job.serve(answering, f.channel); err != nil {
+			abort(err)
+		}
+	}()
+
+	var exit process.Exit
+	var lost error
+	exited, ended := make(chan struct{}), make(chan error, 1)
+	go func() {
+		defer close(exited)
+		exit, lost = f.exit()
+	}()
+	go func() {
+		defer release()
+		w.restock()
+		err := wait(running, exited)
+		_ = f.report.Close()
+		<-exited
+		ended <- err
+	}()
+	select {
+	case err = <-ended:
+	case <-alone:
+		err = context.Cause(running)
+	}
+	stopAnswering()
+	_ = f.channel.Close()
+	<-served
+	output.Drain()
+
+	switch {
+	case answer != nil:
+		return errors.Join(json.Unmarshal(answer, result), err)
+	case err != nil:
+		return err
+	case lost != nil:
+		return w.lost()
+	case exit.Signal == syscall.SIGKILL:
+		return fmt.Errorf("the Python process %s, which is often for want of memory", exit)
+	}
+	return fmt.Errorf("the Python process %s without a result", exit)
+}
+
+// serve sends the request, and answers calls until the channel ends. It fails only for a call that it cannot read.
+func (job Job) serve(ctx context.Context, channel io.ReadWriter) error {
+	request := map[string]any{"kind": job.Kind, "files": job.Files, "file": job.File, "dir": job.Dir, "env": job.Env}
+	maps.Copy(request, job.Details)
+	line, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	_, _ = channel.Write(append(line, '\n')) // A fork that has died is reported by its exit.
+
+	limit := max(job.MessageLimit, defaultMessageLimit)
+	lines := bufio.NewScanner(channel)
+	lines.Buffer(nil, limit)
+	for lines.Scan() {
+		_, _ = channel.Write(append(job.answer(ctx, lines.Bytes()), '\n'))
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("a value of more than %d MiB is over every limit: store it elsewhere, and pass on where it is", limit>>20)
+	}
+	return nil
+}
+
+func (job Job) answer(ctx context.Context, line []byte) []byte {
+	var message struct {
+		Op   string `json:"op"`
+		Args Call   `json:"args"`
+	}
+	var value any
+	err := json.Unmarshal(line, &message)
+	if handle := job.Calls[message.Op]; err == nil && handle != nil {
+		value, err = handle(ctx, &message.Args)
+	} else if err == nil {
+		err = fmt.Errorf("%s works only in a running task", message.Op)
+	}
+	var encoded []byte
+	if err == nil {
+		encoded, err = json.Marshal(map[string]any{"value": value})
+	}
+	if err != nil {
+		kind := ""
+		if errors.Is(err, protocol.ErrNotFound) {
+			kind = "not_found"
+		} else if errors.Is(err, protocol.ErrRunExists) {
+			kind = "run_exists"
+		}
+		encoded, _ = json.Marshal(map[string]string{"error": err.Error(), "kind": kind})
+	}
+	return encoded
+}
+
+// environmentCall builds the environment of a PythonVirtualenvOperator, and returns its interpreter.
+func (r *Runtime) environmentCall(ctx context.Context, call *Call) (any, error) {
+	var order struct {
+		// Python names another interpreter, if any.
+		Python       string   `json:"python"`
+		Requirements string   `json:"requirements"`
+		Needs        []string `json:"needs"`
+		Options      []string `json:"options"`
+		Paths        []string `json:"paths"`
+	}
+	if err := json.Unmarshal(call.Data, &order); err != nil {
+		return nil, err
+	}
+	list := strings.Join(logicalLines(order.Requirements), "\n")
+	wanted := &requirements{
+		files: map[string][]byte{requirementsName: []byte(list)}, lists: []string{requirementsName},
+		needs: order.Needs, options: order.Options, paths: order.Paths,
+		key: digest(string(call.Data)), // The order may have further keys, whose only use is to ask for a new environment.
+	}
+	e, err := r.virtualenv(ctx, cmp.Or(order.Python, r.options.Interpreter), wanted)
+	if err != nil {
+		return nil, err
+	}
+	return e.Program, nil
+}

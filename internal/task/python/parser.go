@@ -1,0 +1,175 @@
+package python
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/templates"
+)
+
+// Parser is the bundle.PythonParser. Each file runs in a process of its own, so that none can disturb another.
+type Parser struct {
+	Runtime *Runtime
+	// Secrets answers what a file looks up as it is parsed.
+	Secrets Secrets
+	// Timeout and Memory, in bytes, limit each file. The defaults are a minute and 2 GiB.
+	Timeout time.Duration
+	Memory  int64
+}
+
+// Parse implements bundle.PythonParser.
+func (p Parser) Parse(ctx context.Context, files bundle.Files, paths []string) (*bundle.PythonResult, error) {
+	dir, err := p.Runtime.WriteFiles(files)
+	if err != nil {
+		return nil, fmt.Errorf("write the upload for Python to read: %w", err)
+	}
+	defer process.RemoveAll(dir) //nolint:errcheck // The supervisor removes what is left.
+	e, err := p.Runtime.Environment(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	parsed := make([]bundle.PythonFile, len(paths))
+	var group errgroup.Group
+	group.SetLimit(max(2, runtime.GOMAXPROCS(0)))
+	for i, path := range paths {
+		if !strings.HasPrefix(path, "plugins/") { // Airflow looks for no DAG there.
+			group.Go(func() error { parsed[i] = p.parseFile(ctx, e, dir, path, paths); return nil })
+		}
+	}
+	_ = group.Wait()
+
+	result := &bundle.PythonResult{Files: map[string]bundle.PythonFile{}}
+	for i, path := range paths {
+		if file := &parsed[i]; !e.virtual && len(file.Documents) > 0 && !p.Runtime.options.InstallPackages && files[requirementsName] != nil {
+			file.Warnings = append(file.Warnings, dag.Problem{
+				File: requirementsName, Message: "nothing is installed, because the setting install_packages is off",
+			})
+		}
+		result.Files[path] = parsed[i]
+	}
+	if e.virtual {
+		result.Extra = bundle.Files{LockFile: e.lock}
+	}
+	return result, ctx.Err()
+}
+
+func (p Parser) parseFile(ctx context.Context, e *Environment, dir, path string, all []string) bundle.PythonFile {
+	timeout, memory := cmp.Or(p.Timeout, time.Minute), cmp.Or(p.Memory, 2<<30)
+	tooSlow := fmt.Errorf("parsing took longer than the limit of %s: move slow work into a task, or raise parse_timeout", timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, tooSlow)
+	defer cancel()
+
+	var result struct {
+		bundle.PythonFile
+		OutOfMemory bool `json:"out_of_memory"`
+	}
+	var output tail
+	lookups := parseLookups{secrets: p.Secrets, file: path, written: map[string]string{}}
+	scratch, err := os.MkdirTemp(p.Runtime.processes.Home(), "scratch-")
+	if err == nil {
+		defer process.RemoveAll(scratch) //nolint:errcheck // The supervisor removes what is left.
+		err = p.Runtime.Run(ctx, e, Job{
+			Kind: "parse", Files: dir, File: path, Dir: scratch, Output: &output, Calls: lookups.calls(),
+			Details: map[string]any{"memory": memory, "dag_files": all, "has_environment": e.virtual},
+		}, &result)
+	}
+	if result.OutOfMemory {
+		err = fmt.Errorf("parsing needs more than the limit of %d MiB of memory: move the work into a task, or raise parse_memory", memory>>20)
+	}
+
+	file := result.PythonFile
+	if err != nil {
+		problem := dag.Problem{File: path}
+		if len(file.Errors) > 0 {
+			problem = file.Errors[len(file.Errors)-1] // Where it was when it was stopped.
+		}
+		problem.Message = err.Error()
+		if last := output.String(); last != "" && !errors.Is(err, tooSlow) && !result.OutOfMemory {
+			problem.Message += ", after printing: " + last[strings.LastIndexByte(last, '\n')+1:]
+		}
+		file = bundle.PythonFile{Errors: []dag.Problem{problem}}
+	}
+	if len(file.Documents) > 0 {
+		file.Warnings = append(file.Warnings, lookups.warnings()...)
+	}
+	lookups.masker.AddEnvironment(process.Environ())
+	for _, problems := range [][]dag.Problem{file.Errors, file.Warnings} {
+		for i := range problems {
+			problems[i].Message = lookups.masker.String(problems[i].Message)
+		}
+	}
+	return file
+}
+
+// parseLookups answers one file. An upload may be a dry run or be refused, so nothing that the file writes is kept.
+type parseLookups struct {
+	secrets Secrets
+	file    string
+	masker  mask.Masker
+	read    []string
+	written map[string]string
+}
+
+func (l *parseLookups) calls() Calls {
+	return secretCalls(l, &l.masker).And(Calls{
+		"set_variable":    func(_ context.Context, c *Call) (any, error) { l.written[c.Key] = c.Value; return nil, nil },
+		"delete_variable": func(context.Context, *Call) (any, error) { return nil, nil },
+		"inherited_secrets": func(context.Context, *Call) (any, error) {
+			return mask.InEnvironment(process.Environ()), nil
+		},
+		"can_render": func(_ context.Context, c *Call) (any, error) {
+			mode := templates.Text
+			if c.Shell {
+				mode = templates.Shell
+			}
+			_, err := templates.Check(c.Value, mode)
+			return err == nil, nil
+		},
+	})
+}
+
+func (l *parseLookups) Connection(ctx context.Context, id string) (protocol.Connection, error) {
+	if l.secrets == nil {
+		return protocol.Connection{}, protocol.ErrNotFound
+	}
+	return l.secrets.Connection(ctx, id)
+}
+
+func (l *parseLookups) Variable(ctx context.Context, key string) (string, error) {
+	if value, ok := l.written[key]; ok {
+		return value, nil
+	}
+	l.read = append(l.read, key)
+	if l.secrets == nil {
+		return "", protocol.ErrNotFound
+	}
+	return l.secrets.Variable(ctx, key)
+}
+
+func (l *parseLookups) warnings() (warnings []dag.Problem) {
+	if read := slices.Compact(slices.Sorted(slices.Values(l.read))); len(read) > 0 {
+		warnings = append(warnings, dag.Problem{File: l.file, Message: fmt.Sprintf(
+			"variables are read as the file is parsed (%s): push it again after a change that should alter its DAGs",
+			strings.Join(read, ", "))})
+	}
+	for _, key := range slices.Sorted(maps.Keys(l.written)) {
+		warnings = append(warnings, dag.Problem{File: l.file, Message: fmt.Sprintf(
+			"the variable %s is set outside a task, which takes effect only once a Python task runs the file", key)})
+	}
+	return warnings
+}

@@ -1,0 +1,158 @@
+//go:build providers
+
+package python_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/baram-dev/baram/internal/connect/connuri"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/testkit/mailtest"
+	"github.com/baram-dev/baram/testkit/pythontest"
+	"github.com/baram-dev/baram/testkit/testdb"
+)
+
+// The interpreter must have testdata/providers/requirements.txt, hence the build tag: see make test-providers. That list
+// has Airflow itself, as a team's own virtualenv does.
+func TestProviders(t *testing.T) {
+	b := newBench(t)
+	b.parser.Timeout = 10 * time.Minute // The first import of a package compiles it.
+	for _, name := range []string{"create.sql", "load.py"} {
+		b.Uploads[name] = read(t, name)
+	}
+	if loaded := b.dag(""); len(loaded.Tasks) != 9 {
+		t.Errorf("load.py has %d tasks", len(loaded.Tasks))
+	}
+	delete(b.Uploads, "load.py")
+	document := string(dag.Encode(b.dag(read(t, "run.py"))))
+	run := func(t *testing.T, id, want string) {
+		t.Helper()
+		b.Run(b.Assign(document, id)).Succeeds(t, want)
+	}
+	connect := func(id, uri string) {
+		conn, err := connuri.Parse(id, uri)
+		if err != nil {
+			t.Fatal(err)
+		}
+		b.Connections[id] = conn
+	}
+
+	for kind, url := range map[string]string{"postgres": testdb.PostgresURL(t), "mysql": testdb.MySQLURL(t)} {
+		connect(kind, url)
+		t.Run(kind, func(t *testing.T) {
+			b.Run(b.Assign(document, kind+"_create")).Is(t, protocol.Succeeded)
+			run(t, kind+"_hook", "2")
+			b.Run(b.Assign(document, kind+"_check")).Is(t, protocol.Succeeded)
+			run(t, kind+"_sensor", "")
+			holds(t, b.Run(b.Assign(document, kind+"_query")).XCom(protocol.ReturnValue), `[["2024-03-10",3],["2024-03-11",5]]`)
+		})
+		t.Run(kind+" with a trigger's text", func(t *testing.T) {
+			b.Run(b.Assign(document, kind+"_people")).Is(t, protocol.Succeeded)
+			deleting := func(name, left string) {
+				t.Helper()
+				b.triggered(b.Assign(document, kind+"_delete"), name).Is(t, protocol.Succeeded)
+				holds(t, b.triggered(b.Assign(document, kind+"_count"), []int{1, 2}).XCom(protocol.ReturnValue), left)
+			}
+			deleting("x' or '1'='1", "[[3]]")
+			deleting(`x\' or 1=1 -- `, "[[3]]")
+			deleting("O'Brien", "[[2]]")
+			b.triggered(b.Assign(document, kind+"_bound"), "Lee").Is(t, protocol.Succeeded)
+			b.triggered(b.Assign(document, kind+"_bound"), "%(kept)s").Fails(t, "in SQL that has parameters")
+		})
+	}
+
+	requests := make(chan string, 10)
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		user, _, _ := r.BasicAuth()
+		switch r.URL.Path {
+		case "/echo":
+			_ = json.NewEncoder(w).Encode([]string{user, string(body)})
+		case "/hook":
+			requests <- string(body)
+			fmt.Fprint(w, "ok")
+		default:
+			requests <- r.URL.Path + " " + r.Header.Get("Authorization") + " " + string(body)
+			fmt.Fprint(w, `{"ok": true}`)
+		}
+	}))
+	defer web.Close()
+	t.Run("http", func(t *testing.T) {
+		connect("http_default", "http://reader:http-password@"+web.Listener.Addr().String())
+		run(t, "http", `["reader","2024-03-10"]`)
+		run(t, "http_deferred", `["reader","later"]`)
+		run(t, "http_sensor", "")
+	})
+	t.Run("slack", func(t *testing.T) {
+		b.Connections["slack_webhook"] = protocol.Connection{ID: "slack_webhook", Type: "slackwebhook", Password: web.URL + "/hook"}
+		b.Connections["slack_api_default"] = protocol.Connection{
+			ID: "slack_api_default", Type: "slack", Password: "xoxb-test", Extra: `{"base_url": "` + web.URL + `/api/"}`,
+		}
+		run(t, "slack_webhook", "")
+		if run(t, "slack_notifier", ""); !t.Failed() {
+			holds(t, <-requests, "Done 2024-03-10")
+			holds(t, <-requests, "/api/chat.postMessage Bearer xoxb-test", "slack_notifier is done")
+		}
+	})
+	t.Run("smtp", func(t *testing.T) {
+		conn, inbox := mailtest.Start(t, mailtest.Plain)
+		b.Connections[conn.ID] = conn
+		if b.Run(b.Assign(document, "smtp")).Is(t, protocol.Succeeded); !t.Failed() {
+			holds(t, string((<-inbox).Data), "Subject: Sales 2024-03-10")
+		}
+	})
+	t.Run("amazon", func(t *testing.T) {
+		b.Connections["aws_default"] = protocol.Connection{
+			ID: "aws_default", Type: "aws", Login: "test-key", Password: "test-secret",
+			Extra: `{"region_name": "us-east-1", "endpoint_url": "http://` + startS3(t, b) + `"}`,
+		}
+		for _, id := range []string{"s3_bucket", "s3_object", "s3_export", "s3_sensor"} {
+			run(t, id, "")
+		}
+		run(t, "s3_list", `["2024-03-10.json","sales.csv"]`)
+		run(t, "s3_hook", `["1",[",amount","0,3","1,5"]]`)
+	})
+}
+
+func read(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", "providers", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// startS3 starts moto, which the environment has too, and returns its address.
+func startS3(t *testing.T, b *bench) string {
+	port := strconv.Itoa(testdb.FreePort(t))
+	server, err := b.Processes.Start(process.Command{
+		Path: pythontest.Options(t).Interpreter, Args: []string{"-m", "moto.server", "-H", "127.0.0.1", "-p", port}, Output: t.Output(),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	t.Cleanup(func() { stop(); _, _ = server.Wait(ctx) })
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if conn, err := net.Dial("tcp", "127.0.0.1:"+port); err == nil {
+			_ = conn.Close()
+			return "127.0.0.1:" + port
+		}
+	}
+	t.Fatal("moto did not start")
+	return ""
+}

@@ -1,0 +1,214 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/runas"
+	"github.com/baram-dev/baram/internal/task/operators"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/taskcontext"
+)
+
+const (
+	// firstHeartbeat is soon, to show a running task's details, yet late enough that a short task sends none.
+	firstHeartbeat = time.Second
+	longestError   = 2000
+	longestName    = 250
+)
+
+// Launch is one launch of an attempt.
+type Launch struct {
+	runner *Runner
+	task   operators.Launch
+	// work ends when the task is to stop, which is not when its runner stops reporting.
+	work context.Context //nolint:containedctx // Stop may come before Run does.
+	stop context.CancelCauseFunc
+	// delivered is one more than the latest revision of the task's progress that the server has.
+	delivered atomic.Int64
+}
+
+// Prepare returns a launch that has yet to run, and can already be stopped.
+func (r *Runner) Prepare(assignment protocol.Assignment) *Launch {
+	l := &Launch{runner: r}
+	l.work, l.stop = context.WithCancelCause(context.Background())
+	secrets := &mask.Masker{}
+	backend := patientBackend{
+		Backend: r.backend, secrets: secrets, lookups: taskcontext.Masking(r.backend, secrets), limits: r.Limits, stop: l.stop,
+	}
+	l.task = operators.Launch{
+		Assignment: assignment, Secrets: secrets, Processes: r.processes, Limits: r.Limits, Hostname: r.hostname,
+		Backend: taskcontext.NotingRelays(backend, assignment),
+	}
+	return l
+}
+
+// Stop ends the task's processes. The launch then reports a failure with this reason.
+func (l *Launch) Stop(reason string) { l.stop(errors.New(reason)) }
+
+// Run runs the task, and returns when its result is delivered. The end of ctx stops the task and abandons the delivery.
+func (l *Launch) Run(ctx context.Context) {
+	defer l.stop(nil)
+	defer context.AfterFunc(ctx, func() { l.stop(context.Cause(ctx)) })()
+	defer l.keepAlive(ctx)()
+
+	task := &l.task
+	log := newLog(task.Secrets, l.runner.LogHead, l.runner.LogTail, l.runner.processes.Home(), func(seq int, chunk []byte) error {
+		return task.Backend.AppendLog(ctx, task.Ref, seq, chunk)
+	})
+	task.Log = log
+	if task.Round <= 1 {
+		task.Logf("Starting try %d of %d on %s", task.TryNumber, max(task.MaxTries+1, task.TryNumber), task.Hostname)
+	}
+	result := l.execute()
+	switch result.Status {
+	case protocol.Failed:
+		log.Line("ERROR", "The task failed: "+result.Error)
+		result.Error = l.shorten(result.Error, longestError)
+	case protocol.Waiting:
+		task.Logf("The task is %s, until %s at the latest", result.Wait.Reason, result.Wait.Until.UTC().Format(time.RFC3339))
+		result.Wait.Reason = l.shorten(result.Wait.Reason, longestError)
+	case protocol.Skipped:
+		task.Logf("The task is skipped")
+	case protocol.Succeeded:
+		task.Logf("The task succeeded")
+	}
+	log.close()
+	result.Progress, _ = l.news()
+	l.finish(ctx, result)
+
+	// The next task does not need to wait for this.
+	if err := task.Close(); err != nil {
+		slog.Warn("cannot remove a task's scratch folder", "attempt", task.AttemptID, "error", err)
+	}
+}
+
+func (l *Launch) execute() (result protocol.Result) {
+	failure := func(err error) protocol.Result { return protocol.Result{Status: protocol.Failed, Error: err.Error()} }
+	defer func() {
+		if value := recover(); value != nil {
+			l.task.Log.Line("ERROR", string(debug.Stack()))
+			result = failure(fmt.Errorf("a bug in Baram stopped the task, so please report it: %v", value))
+		}
+	}()
+	r, task, ctx := l.runner, &l.task, l.work
+
+	var release func()
+	var err error
+	task.DAG, release, err = r.documents.get(ctx, task.Document, func() (*dag.DAG, error) {
+		return loadDocument(ctx, task.Backend, task.Document)
+	})
+	defer release()
+	if err == nil {
+		task.Files, release, err = r.filesets.get(ctx, task.Fileset, func() (string, error) {
+			return r.unpack(ctx, task.Backend, task.Fileset)
+		})
+		defer release()
+	}
+	if ctx.Err() != nil {
+		return failure(context.Cause(ctx))
+	}
+	if err != nil {
+		return failure(err)
+	}
+	if task.Task = task.DAG.Task(task.TaskID); task.Task == nil {
+		return failure(fmt.Errorf("version %d of the DAG has no task %q", task.Version, task.TaskID))
+	}
+	account, err := runas.Choose(ctx, task.Task.RunAsUser)
+	if err != nil {
+		return failure(err)
+	}
+	if account != nil {
+		if result, err = l.delegate(ctx, *account); err != nil {
+			return failure(err)
+		}
+		return result
+	}
+	task.Mapped = r.mapper(task)
+	task.BaseURL = r.BaseURL
+	return r.Operators.Execute(ctx, task)
+}
+
+// finish repeats for as long as it takes, so that a result outlasts an outage of the database.
+func (l *Launch) finish(ctx context.Context, result protocol.Result) {
+	send := func() error { return l.runner.backend.Finish(ctx, l.task.Ref, result) }
+	err := repeat(ctx, 0, send)
+	if errors.Is(err, protocol.ErrRefused) {
+		result = protocol.Result{Status: protocol.Failed, Error: l.shorten("the task's result was "+err.Error(), longestError)}
+		err = repeat(ctx, 0, send)
+	}
+	if err != nil && !errors.Is(err, protocol.ErrOver) {
+		slog.Error("cannot report the result of a task", "attempt", l.task.AttemptID, "error", err)
+	}
+}
+
+// shorten masks a text and makes it fit to store in any database.
+func (l *Launch) shorten(text string, limit int) string {
+	if text = l.task.Secrets.String(text); len(text) > limit {
+		text = text[:limit-len("…")] + "…"
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
+}
+
+// news returns the task's progress, masked, unless the server has it. Once it has, store the mark in l.delivered.
+func (l *Launch) news() (news *protocol.Progress, mark int64) {
+	progress, revision := l.task.Progress()
+	if mark = int64(revision) + 1; mark == l.delivered.Load() {
+		return nil, mark
+	}
+	progress.Hostname, progress.Unixname = l.runner.hostname, cmp.Or(progress.Unixname, l.runner.unixname)
+	progress.RenderedMapIndex = l.shorten(progress.RenderedMapIndex, longestName)
+	if progress.RenderedFields != nil {
+		progress.RenderedFields = l.task.Secrets.JSON(progress.RenderedFields)
+	}
+	return &progress, mark
+}
+
+// keepAlive sends heartbeats until the returned function is called. A short task costs it a timer and no goroutine.
+func (l *Launch) keepAlive(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	timer := time.AfterFunc(min(firstHeartbeat, l.runner.HeartbeatInterval), func() {
+		defer close(done)
+		ticker := time.NewTicker(l.runner.HeartbeatInterval)
+		defer ticker.Stop()
+		for l.beat(ctx) {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+			}
+		}
+	})
+	return func() {
+		cancel()
+		if !timer.Stop() {
+			<-done
+		}
+	}
+}
+
+// beat reports whether the attempt still stands. A heartbeat that fails is not repeated: the next one is due soon.
+func (l *Launch) beat(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 3*l.runner.HeartbeatInterval)
+	defer cancel()
+	news, mark := l.news()
+	err := l.runner.backend.Heartbeat(ctx, l.task.Ref, news)
+	if err == nil {
+		l.delivered.Store(mark)
+	}
+	if errors.Is(err, protocol.ErrOver) {
+		l.stop(protocol.ErrOver)
+		return false
+	}
+	return true
+}

@@ -1,0 +1,139 @@
+// Package taskcontext says what a task, or a callback about one, can see: it builds the context of its templates, and
+// makes sure that every secret that it looks up is masked.
+package taskcontext
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/templates"
+)
+
+// New builds the template context of an attempt, or of a whole run if a.TaskID is empty. Its lookups go to source and
+// end with ctx. Hostname, LogURL and further names are the caller's to add.
+func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Assignment) (*templates.Context, error) {
+	run := a.Run
+	c := &templates.Context{
+		DagID: d.ID, Timezone: d.Timezone,
+		RunID: run.RunID, RunType: run.RunType, LogicalDate: run.LogicalDate, ExternalTrigger: run.ExternalTrigger,
+		DataIntervalStart: run.DataIntervalStart, DataIntervalEnd: run.DataIntervalEnd, RunStartDate: orZero(run.StartDate),
+		TaskID: a.TaskID, MapIndex: a.MapIndex, ExpandedCount: a.ExpandedCount,
+		TryNumber: a.TryNumber, MaxTries: a.MaxTries, StartDate: a.StartDate,
+		Params: d.Params, Conf: run.Conf,
+		Source: lookups{ctx: ctx, source: source, dagID: d.ID, run: run},
+	}
+	table, err := d.Timetable()
+	if err != nil {
+		return nil, err
+	}
+	if prev, next, ok := table.Neighbours(run.LogicalDate); ok {
+		c.PrevTick, c.NextTick = prev, next
+	}
+	if run.RunType == "dataset_triggered" {
+		if c.DatasetEvents, err = datasetEvents(ctx, source, d.ID, run.RunID); err != nil {
+			return nil, err
+		}
+	}
+	c.DAG, err = json.Marshal(map[string]any{
+		"dag_display_name": cmp.Or(d.DisplayName, d.ID), "description": d.Description, "tags": append([]string{}, d.Tags...),
+		"schedule_interval": d.Schedule, "catchup": d.Catchup, "fileloc": a.Fileloc, "owner": strings.Join(d.Owners(), ", "),
+	})
+	if task := d.Task(a.TaskID); task != nil && err == nil {
+		c.Params = Merge(d.Params, task.Params)
+		c.Task, err = json.Marshal(task)
+		c.Task = Merge(json.RawMessage(`{"retries":0,"email":null}`), c.Task) // A document leaves out what is unset.
+	}
+	return c, err
+}
+
+func datasetEvents(ctx context.Context, source protocol.Source, dagID, runID string) ([]templates.DatasetEvent, error) {
+	found, err := source.DatasetEvents(ctx, dagID, runID)
+	events := make([]templates.DatasetEvent, len(found))
+	for i, e := range found {
+		events[i] = templates.DatasetEvent{
+			URI: e.URI, Extra: e.Extra, Timestamp: e.Timestamp,
+			SourceDagID: e.SourceDagID, SourceTaskID: e.SourceTaskID, SourceRunID: e.SourceRunID, SourceMapIndex: e.SourceMapIndex,
+		}
+	}
+	return events, err
+}
+
+func orZero(t *time.Time) time.Time {
+	if t == nil {
+		return time.Time{}
+	}
+	return *t
+}
+
+// lookups is a templates.Source over a protocol.Source.
+type lookups struct {
+	ctx    context.Context //nolint:containedctx // A template's lookups take none, and live only as long as it does.
+	source protocol.Source
+	dagID  string
+	run    protocol.Run
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, protocol.ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+func (l lookups) Variable(key string) (string, bool, error) {
+	value, err := l.source.Variable(l.ctx, key)
+	return value, err == nil, unlessMissing(err)
+}
+
+func (l lookups) Connection(id string) (*templates.Connection, error) {
+	c, err := l.source.Connection(l.ctx, id)
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	return &templates.Connection{
+		ID: c.ID, Type: c.Type, Description: c.Description, Host: c.Host, Port: c.Port, Schema: c.Schema,
+		Login: c.Login, Password: c.Password, Extra: c.Extra,
+	}, nil
+}
+
+func (l lookups) XComs(q templates.XComQuery) ([]templates.XCom, error) {
+	query := protocol.XComQuery{DagID: cmp.Or(q.DagID, l.dagID), RunID: l.run.RunID, TaskIDs: q.TaskIDs, Key: q.Key}
+	if q.IncludePriorDates {
+		query.Before = &l.run.LogicalDate
+	}
+	found, err := l.source.XComs(l.ctx, query)
+	xcoms := make([]templates.XCom, len(found))
+	for i, x := range found {
+		xcoms[i] = templates.XCom{TaskID: x.TaskID, MapIndex: x.MapIndex, Value: x.Value, RunID: x.RunID}
+	}
+	return xcoms, unlessMissing(err)
+}
+
+func (l lookups) Trigger(ref templates.RunRef) (templates.Trigger, error) {
+	run, err := l.source.FindRun(l.ctx, ref.DagID, ref.RunID)
+	if err != nil {
+		return templates.Trigger{}, unlessMissing(err)
+	}
+	trigger := templates.Trigger{Conf: run.Conf}
+	if run.RunType == "dataset_triggered" {
+		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID)
+	}
+	return trigger, err
+}
+
+func (l lookups) PreviousSuccess() (*templates.Run, error) {
+	run, err := l.source.PreviousRun(l.ctx, l.dagID, l.run.LogicalDate, "success")
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	return &templates.Run{
+		LogicalDate: run.LogicalDate, DataIntervalStart: run.DataIntervalStart, DataIntervalEnd: run.DataIntervalEnd,
+		StartDate: orZero(run.StartDate), EndDate: orZero(run.EndDate),
+	}, nil
+}

@@ -1,0 +1,103 @@
+package taskcontext
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/templates"
+)
+
+const (
+	// relayedKey is the key of the XCom in which a task lists the other runs whose triggers' text it may pass on.
+	relayedKey = "baram_relayed_runs"
+	// mostRelayed bounds that list, which would grow for ever where each run reads the one before. The nearest runs stay.
+	mostRelayed = 32
+)
+
+// NotingRelays returns a backend for one attempt, which notes in an XCom the other runs whose XComs the task reads. A later
+// task knows by that note whose text to look for in this task's results. Runs whose triggers sent only plain words are left
+// out, so that most tasks leave no note.
+func NotingRelays(backend protocol.Backend, a protocol.Assignment) protocol.Backend {
+	return &relays{Backend: backend, attempt: a.Ref, own: templates.RunRef{DagID: a.DagID, RunID: a.Run.RunID}}
+}
+
+type relays struct {
+	protocol.Backend
+	attempt protocol.Ref
+	own     templates.RunRef
+
+	mu    sync.Mutex
+	read  []templates.RunRef // The runs that have been looked at.
+	noted []templates.RunRef
+}
+
+// XComs writes the note before it answers, so that the note is there before anything that the task makes of the answer.
+func (r *relays) XComs(ctx context.Context, query protocol.XComQuery) ([]protocol.XCom, error) {
+	found, err := r.Backend.XComs(ctx, query)
+	if err != nil || query.Key == relayedKey {
+		return found, err
+	}
+	found = slices.DeleteFunc(found, func(x protocol.XCom) bool { return x.Key == relayedKey })
+
+	used := found
+	if len(found) > 0 && len(query.TaskIDs) <= 1 && found[0].MapIndex < 0 {
+		used = found[:1] // Of one task that is not mapped, xcom_pull gives only the latest value.
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	count := len(r.noted)
+	for _, x := range used {
+		if err := r.note(ctx, templates.RunRef{DagID: query.DagID, RunID: x.RunID}); err != nil {
+			return nil, err
+		}
+	}
+	if len(r.noted) == count {
+		return found, nil
+	}
+	list, err := json.Marshal(r.noted)
+	if err != nil {
+		return nil, err
+	}
+	return found, r.PutXCom(ctx, r.attempt, relayedKey, list)
+}
+
+func (r *relays) note(ctx context.Context, run templates.RunRef) error {
+	if run == r.own || run.RunID == "" || len(r.read) == mostRelayed || slices.Contains(r.read, run) {
+		return nil
+	}
+	r.read = append(r.read, run)
+	source := lookups{ctx: ctx, source: r.Backend}
+	trigger, err := source.Trigger(run)
+	if err != nil {
+		return err
+	}
+	runs, err := source.Relayed(run)
+	if err != nil {
+		return err
+	}
+	if !trigger.IsPlain(run.RunID) {
+		runs = slices.Insert(runs, 0, run)
+	}
+	for _, relayed := range runs {
+		if len(r.noted) < mostRelayed && !slices.Contains(r.noted, relayed) {
+			r.noted = append(r.noted, relayed)
+		}
+	}
+	return nil
+}
+
+func (l lookups) Relayed(run templates.RunRef) ([]templates.RunRef, error) {
+	notes, err := l.source.XComs(l.ctx, protocol.XComQuery{DagID: run.DagID, RunID: run.RunID, Key: relayedKey})
+	var all []templates.RunRef
+	for _, note := range notes {
+		var runs []templates.RunRef
+		// Whoever may write XComs can put anything under that key, and that is no reason to fail a task.
+		if json.Unmarshal(note.Value, &runs) == nil {
+			all = append(all, runs...)
+		}
+	}
+	return all, unlessMissing(err)
+}

@@ -1,0 +1,32 @@
+// Package baram holds the tests of the module as a whole.
+package baram
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// The linter sees only direct imports. This test follows them to their end.
+func TestPackagesReachOnlyWhatLiesBelowThem(t *testing.T) {
+	const gorm, module = "gorm.io", "github.com/baram-dev/baram/"
+	for pattern, forbidden := range map[string][]string{
+		"./internal/...":   {gorm, "models", "scheduler", "executors", "server", "cmd", "testkit"},
+		"./executors/...":  {gorm, "models", "scheduler", "server", "testkit"},
+		"./models/record":  {gorm},
+		"./scheduler/core": {gorm, "scheduler/cluster", "server", "cmd"},
+		"./cmd/...":        {"testkit"},
+	} {
+		output, err := exec.Command("go", "list", "-deps", pattern).Output()
+		if err != nil {
+			t.Fatalf("go list %s: %v", pattern, err)
+		}
+		for _, reached := range strings.Fields(string(output)) {
+			for _, folder := range forbidden {
+				if strings.HasPrefix(strings.TrimPrefix(reached, module)+"/", folder+"/") {
+					t.Errorf("%s reaches %s", pattern, reached)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,101 @@
+// Package attempts is the server's side of the runner's protocol. The local executor calls it directly, and the routes
+// under /attempts do so for workers and pods.
+package attempts
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server/vault"
+)
+
+// Backend answers runners from the store, and passes on to the scheduler what that must decide.
+type Backend struct {
+	Store *models.Store
+	Vault *vault.Vault
+	// Scheduler is set last, since it is made from an executor that is made from the Backend.
+	Scheduler *scheduler.Scheduler
+}
+
+var _ protocol.Backend = (*Backend)(nil)
+
+// translate turns a refusal into the protocol's, with the same words. Other errors stay passing faults.
+func translate(err error) error {
+	refused, ok := errors.AsType[*refusal.Error](err)
+	if !ok {
+		return err
+	}
+	kind := protocol.ErrRefused
+	switch {
+	case errors.Is(err, refusal.ErrUnavailable), errors.Is(err, protocol.ErrOver):
+		return err
+	case errors.Is(err, refusal.ErrNotFound):
+		kind = protocol.ErrNotFound
+	case errors.Is(err, refusal.ErrExists):
+		kind = protocol.ErrRunExists
+	}
+	return &refusal.Error{Kind: kind, Message: refused.Message}
+}
+
+func translated[T any](value T, err error) (T, error) { return value, translate(err) }
+
+// Heartbeat keeps an attempt alive.
+func (b *Backend) Heartbeat(ctx context.Context, ref protocol.Ref, progress *protocol.Progress) error {
+	_, err := scheduler.Do(ctx, b.Scheduler, core.Heartbeat{Ref: ref, Progress: progress})
+	return translate(err)
+}
+
+// Finish records how a launch ended.
+func (b *Backend) Finish(ctx context.Context, ref protocol.Ref, result protocol.Result) error {
+	_, err := scheduler.Do(ctx, b.Scheduler, core.Finish{Ref: ref, Result: result})
+	return translate(err)
+}
+
+// TriggerRun starts a run of another DAG.
+func (b *Backend) TriggerRun(ctx context.Context, ref protocol.Ref, request protocol.TriggerRequest) (protocol.Run, error) {
+	return translated(scheduler.Do(ctx, b.Scheduler, core.TriggerFromTask{Ref: ref, Request: request}))
+}
+
+// AppendLog stores output, also of an attempt that has been told to stop and has yet to report.
+func (b *Backend) AppendLog(ctx context.Context, ref protocol.Ref, seq int, chunk []byte) error {
+	if !b.Scheduler.Launched(ref) {
+		if _, err := b.Store.LiveAttempt(ctx, ref); err != nil {
+			return err
+		}
+	}
+	return b.Store.AppendLog(ctx, models.LogChunk{AttemptID: ref.AttemptID, Round: ref.Round, Seq: seq, Content: chunk})
+}
+
+// PutXCom stores a value at once.
+func (b *Backend) PutXCom(ctx context.Context, ref protocol.Ref, key string, value json.RawMessage) error {
+	xcom, err := record.NewXCom(key, value)
+	if err == nil {
+		err = b.Store.CheckSize("the XCom", len(xcom.Value))
+	}
+	if err != nil {
+		return translate(err)
+	}
+	return b.Store.WhileRunning(ctx, ref, func(tx *gorm.DB, attempt record.Attempt) error {
+		xcom.RunPK, xcom.TaskID, xcom.MapIndex = attempt.RunPK, attempt.TaskID, attempt.MapIndex
+		return models.PutXCom(tx, xcom)
+	})
+}
+
+// SetVariable stores a variable.
+func (b *Backend) SetVariable(ctx context.Context, ref protocol.Ref, key, value, description string) error {
+	return translate(b.Vault.SetVariableFor(ctx, ref, vault.Variable{Key: key, Value: value, Description: description}))
+}
+
+// DeleteVariable deletes a variable.
+func (b *Backend) DeleteVariable(ctx context.Context, ref protocol.Ref, key string) error {
+	return translate(b.Vault.DeleteVariableFor(ctx, ref, key))
+}

@@ -1,0 +1,129 @@
+package metrics
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/testkit/testdb"
+)
+
+// scrape returns the value of each series.
+func scrape(t *testing.T, m *Metrics, store *models.Store) map[string]float64 {
+	t.Helper()
+	answer := httptest.NewRecorder()
+	m.Handler(Sources{Store: store, Leading: func() bool { return true }, Logger: slog.New(slog.DiscardHandler)}).
+		ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	if answer.Code != 200 {
+		t.Fatalf("status %d: %s", answer.Code, answer.Body)
+	}
+	series := map[string]float64{}
+	for _, line := range regexp.MustCompile(`(?m)^(\w.*) (\S+)$`).FindAllStringSubmatch(answer.Body.String(), -1) {
+		series[line[1]], _ = strconv.ParseFloat(line[2], 64)
+	}
+	return series
+}
+
+func TestGaugesShowTheWork(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, store *models.Store) {
+		ago := func(hours time.Duration) time.Time { return models.Now().Add(-hours * time.Hour) }
+		const pool = `db "서울"`
+		err := store.Write(t.Context(), func(tx *gorm.DB) error {
+			return errors.Join(
+				tx.Create([]record.DAG{
+					{DagID: "a", IsActive: true, NextIntervalEnd: new(ago(4))},
+					{DagID: "paused", IsActive: true, IsPaused: true, NextIntervalEnd: new(ago(9))},
+				}).Error,
+				tx.Create(&record.Pool{Name: pool, Slots: 5}).Error,
+				tx.Create([]record.Run{{ID: 1, DagID: "a", State: record.Running}, {ID: 2, DagID: "a", RunID: "2", LogicalDate: ago(1), State: record.Failed}}).Error,
+				tx.Create([]record.TaskInstance{
+					{RunPK: 1, TaskID: "a", State: record.Running, Pool: pool, PoolSlots: 3, UpdatedAt: ago(9)},
+					{RunPK: 1, TaskID: "b", State: record.Queued, Pool: pool, PoolSlots: 2, Queue: "gpu", UpdatedAt: ago(1)},
+					{RunPK: 1, TaskID: "c", State: record.Scheduled, Pool: pool, PoolSlots: 1, UpdatedAt: ago(1)},
+					{RunPK: 1, TaskID: "d", State: record.Scheduled, Pool: pool, PoolSlots: 1, UpdatedAt: ago(2)},
+					{RunPK: 1, TaskID: "e", State: record.UpForReschedule, Pool: pool, PoolSlots: 1, UpdatedAt: ago(9)},
+					{RunPK: 2, TaskID: "a", State: record.Scheduled, Pool: pool, PoolSlots: 1, UpdatedAt: ago(9)},
+				}).Error,
+				tx.Create([]record.Delivery{
+					{ID: "1", State: record.DeliveryDelivered, CreatedAt: ago(9)},
+					{ID: "2", State: record.DeliveryPending, CreatedAt: ago(1)},
+					{ID: "3", State: record.DeliveryPending, CreatedAt: ago(3)},
+				}).Error)
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := New()
+		m.Observe(scheduler.Changes{Events: []core.Event{
+			{DagID: "a", State: "paused"}, {RunID: "1", State: "running"}, {RunID: "1", TaskID: "a", State: "failed"},
+			{RunID: "1", TaskID: "b", State: "failed"}, {RunID: "1", State: "failed"},
+		}})
+		series := scrape(t, m, store)
+		for name, want := range map[string]int{
+			`baram_leader`: 1, `baram_database_up`: 1, `baram_dag_runs{state="running"}`: 1, `baram_dag_runs{state="queued"}`: 0,
+			`baram_task_instances{state="scheduled"}`: 2, `baram_task_instances{state="up_for_retry"}`: 0, `baram_queue_depth{queue="gpu"}`: 1,
+			`baram_pool_slots{pool="db \"서울\""}`: 5, `baram_pool_used_slots{pool="db \"서울\""}`: 5, `baram_pool_wanted_slots{pool="db \"서울\""}`: 2,
+			`baram_pool_used_slots{pool="default_pool"}`: 0, `baram_deliveries{state="pending"}`: 2, `baram_deliveries{state="failed"}`: 0,
+			`baram_task_lag_seconds{state="queued"}`: 1, `baram_task_lag_seconds{state="scheduled"}`: 2,
+			`baram_delivery_lag_seconds`: 3, `baram_schedule_lag_seconds`: 4,
+			`baram_task_instances_ended_total{state="failed"}`: 2, `baram_dag_runs_ended_total{state="failed"}`: 1, `baram_dag_runs_ended_total{state="success"}`: 0,
+		} {
+			got, ok := series[name]
+			if strings.Contains(name, "_seconds") {
+				got /= time.Hour.Seconds()
+			}
+			if !ok || int(got) != want {
+				t.Errorf("%s is %v (present: %v), want %d", name, got, ok, want)
+			}
+		}
+	})
+}
+
+func TestAFaultOfTheDatabaseIsAMetric(t *testing.T) {
+	store := testdb.SQLite(t)
+	if err := store.Close(); err != nil {
+		t.Fatal(err)
+	}
+	series := scrape(t, New(), store)
+	if _, stale := series["baram_import_errors"]; stale || series["baram_database_up"] != 0 || series["go_goroutines"] == 0 {
+		t.Errorf("got %v", series)
+	}
+}
+
+func TestAlertsAndTheManualNameRealMetrics(t *testing.T) {
+	metricName := regexp.MustCompile(`\bbaram_\w+`)
+	served := map[string]bool{}
+	for series := range scrape(t, New(), testdb.SQLite(t)) {
+		if name := metricName.FindString(series); name != "" {
+			served[name] = true
+		}
+	}
+	alerts, errAlerts := os.ReadFile("../../deploy/prometheus/alerts.yml")
+	manual, errManual := os.ReadFile("../../docs/operations.md")
+	if err := errors.Join(errAlerts, errManual); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range metricName.FindAllString(string(alerts)+string(manual), -1) {
+		if !served[name] {
+			t.Errorf("%s is not served", name)
+		}
+	}
+	for name := range served {
+		if !strings.Contains(string(manual), "`"+name+"`") {
+			t.Errorf("docs/operations.md lacks %s", name)
+		}
+	}
+}

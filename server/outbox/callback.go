@@ -1,0 +1,78 @@
+package outbox
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+)
+
+const (
+	maxPythons    = 8
+	pythonTimeout = 10 * time.Minute
+)
+
+// Callback asks for the callback functions that a Python DAG has for an event.
+type Callback struct {
+	// Assignment describes the try that the event is about. For the event of a run, its TaskID is empty.
+	protocol.Assignment
+	File                 string // The DAG's file within the fileset.
+	Type                 string // Such as record.TaskFailed.
+	State, Error, LogURL string
+	EndDate              time.Time
+}
+
+func (o *Outbox) callPython(ctx context.Context, d record.Delivery) error {
+	select {
+	case o.pythons <- struct{}{}:
+		defer func() { <-o.pythons }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	assignment, err := o.assignment(ctx, d)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, pythonTimeout)
+	defer cancel()
+	err = o.cfg.Python(ctx, Callback{
+		Assignment: assignment, File: d.Target.Python, Type: d.Type,
+		State: string(d.SubjectState), Error: d.SubjectError, LogURL: o.logURL(d), EndDate: d.CreatedAt,
+	})
+	if err != nil {
+		return finalError{err} // As in Airflow: the function may have done part of its work.
+	}
+	return nil
+}
+
+// assignment describes what an event is about, as a task would see it.
+func (o *Outbox) assignment(ctx context.Context, d record.Delivery) (protocol.Assignment, error) {
+	db := o.cfg.Store.Read(ctx)
+	version, errVersion := models.FindVersion(db, d.DagID, d.Version)
+	run, errRun := models.FindRun(db, d.DagID, d.RunID)
+	if err := cmp.Or(errRun, errVersion); err != nil {
+		return protocol.Assignment{}, finalIfMissing(err)
+	}
+	a := protocol.Assignment{
+		DagID: d.DagID, Version: d.Version, Document: version.Document, Fileset: version.Fileset, Fileloc: version.Fileloc,
+		TaskID: d.TaskID, MapIndex: d.MapIndex, TryNumber: d.TryNumber, Run: run.Describe(),
+	}
+	if d.TaskID == "" {
+		a.MapIndex, a.Run.State = -1, string(d.SubjectState) // The run may have been cleared since.
+		return a, nil
+	}
+
+	// Either may be missing: an empty task has no attempt, and a clear may drop an index of a mapped task.
+	var instance record.TaskInstance
+	var attempt record.Attempt
+	const same = "run_pk = ? AND task_id = ? AND map_index = ?"
+	errInstance := db.Where(same, run.ID, d.TaskID, d.MapIndex).Find(&instance).Error
+	errAttempt := db.Where(same+" AND try_number = ?", run.ID, d.TaskID, d.MapIndex, d.TryNumber).Find(&attempt).Error
+	a.Ref, a.MaxTries = protocol.Ref{AttemptID: attempt.ID, Round: attempt.Round}, instance.MaxTries
+	a.StartDate = *cmp.Or(attempt.StartDate, &d.CreatedAt)
+	a.FirstStartDate = *cmp.Or(instance.FirstStartDate, &a.StartDate)
+	return a, cmp.Or(errInstance, errAttempt)
+}

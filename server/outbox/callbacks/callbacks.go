@@ -1,0 +1,128 @@
+// Package callbacks runs the callback functions of Python DAGs for the outbox.
+package callbacks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
+	"github.com/baram-dev/baram/internal/task/taskcontext"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server/outbox"
+	"github.com/baram-dev/baram/server/vault"
+)
+
+const longestOutput = 64 << 10
+
+var attributes = map[string]string{
+	record.TaskSucceeded: "on_success_callback", record.RunSucceeded: "on_success_callback",
+	record.TaskFailed: "on_failure_callback", record.RunFailed: "on_failure_callback",
+	record.TaskRetrying: "on_retry_callback",
+}
+
+// Caller runs callbacks. Its Call is for outbox.Config.Python.
+type Caller struct {
+	Runtime *python.Runtime
+	Source  protocol.Source
+	// Vault takes what a callback writes, since it has no running attempt to write in the name of.
+	Vault   *vault.Vault
+	BaseURL string
+}
+
+// Call runs the functions that the DAG has for an event. What they print goes to the server's log.
+func (c Caller) Call(ctx context.Context, callback outbox.Callback) error {
+	var masker mask.Masker
+	masker.AddEnvironment(process.Environ())
+	var printed head
+	output := masker.Writer(&printed)
+	err := c.call(ctx, callback, &masker, output)
+	_ = output.Flush()
+	if text := strings.TrimSpace(printed.String()); text != "" {
+		slog.Info("output of a Python callback", "dag_id", callback.DagID, "run_id", callback.Run.RunID,
+			"task_id", callback.TaskID, "event", callback.Type, "output", text)
+	}
+	if err != nil {
+		return errors.New(masker.String(err.Error()))
+	}
+	return nil
+}
+
+func (c Caller) call(ctx context.Context, callback outbox.Callback, masker *mask.Masker, output *mask.Writer) error {
+	d, files, err := c.fetch(ctx, callback.Assignment)
+	if err != nil {
+		return fmt.Errorf("fetch the DAG: %w", err)
+	}
+	defer process.RemoveAll(files) //nolint:errcheck // The supervisor removes what is left.
+	scratch, err := c.Runtime.WriteFiles(nil)
+	if err != nil {
+		return err
+	}
+	defer process.RemoveAll(scratch) //nolint:errcheck // As above.
+	environment, err := c.Runtime.Environment(ctx, files)
+	if err != nil {
+		return err
+	}
+
+	details := python.ContextOf(d, callback.Assignment, c.BaseURL)
+	details["attribute"], details["state"] = attributes[callback.Type], callback.State
+	details["error"], details["end_date"] = callback.Error, callback.EndDate
+	calls := python.Lookups(taskcontext.Masking(c.Source, masker), masker, d).And(python.Calls{
+		"set_variable": func(ctx context.Context, call *python.Call) (any, error) {
+			return nil, c.Vault.SetVariable(ctx, vault.Variable{Key: call.Key, Value: call.Value, Description: call.Description})
+		},
+		"delete_variable": func(ctx context.Context, call *python.Call) (any, error) {
+			return nil, c.Vault.DeleteVariable(ctx, call.Key)
+		},
+		// Failing here would lose the alert that the callback is about to send.
+		"put_xcom": func(_ context.Context, call *python.Call) (any, error) {
+			fmt.Fprintf(output, "The XCom %q is not stored, because its task has ended.\n", call.Key)
+			return nil, nil
+		},
+	})
+	var outcome python.Outcome
+	job := python.Job{Kind: "callback", Files: files, File: callback.File, Dir: scratch, Details: details, Calls: calls, Output: output}
+	if err := c.Runtime.Run(ctx, environment, job, &outcome); err != nil {
+		return err
+	}
+	if outcome.Status == protocol.Failed {
+		return errors.New(outcome.Error)
+	}
+	return nil
+}
+
+func (c Caller) fetch(ctx context.Context, a protocol.Assignment) (d *dag.DAG, dir string, err error) {
+	document, err := c.Source.Blob(ctx, a.Document)
+	if err != nil {
+		return nil, "", err
+	}
+	if d, err = dag.Decode(document); err != nil {
+		return nil, "", err
+	}
+	list, err := c.Source.Files(ctx, a.Fileset)
+	if err != nil {
+		return nil, "", err
+	}
+	files := map[string][]byte{}
+	for _, file := range list {
+		if files[file.Path], err = c.Source.Blob(ctx, file.Hash); err != nil {
+			return nil, "", err
+		}
+	}
+	dir, err = c.Runtime.WriteFiles(files)
+	return d, dir, err
+}
+
+// head keeps the start of what is written to it.
+type head struct{ strings.Builder }
+
+func (h *head) Write(p []byte) (int, error) {
+	h.Builder.Write(p[:min(len(p), longestOutput-h.Len())])
+	return len(p), nil
+}

@@ -1,0 +1,165 @@
+package uploads
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
+)
+
+// Document is one DAG's document, sent without files.
+type Document struct {
+	DagID  string
+	Source []byte
+	// Extension, ".yaml" or ".json", ends the name of a DAG's file if it has none yet.
+	Extension string
+	// Expect, if set, refuses a version that the sender does not mean to replace. A DAG that is new has version 0.
+	Expect func(version int) error
+}
+
+// Put creates a DAG, or replaces its document and keeps its bundle and files.
+func (s *Service) Put(ctx context.Context, document Document, o Options) (*Result, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	for {
+		last, err := s.current(ctx, document.DagID)
+		if err != nil && !errors.Is(err, refusal.ErrNotFound) {
+			return nil, err
+		}
+		if document.Expect != nil {
+			if err := document.Expect(last.Version); err != nil {
+				return nil, err
+			}
+		}
+		// A lost race is won by another upload, whose files this one must not undo.
+		if result, err := s.putOver(ctx, last, document, o); !lostRace(err) {
+			return result, err
+		}
+	}
+}
+
+func (s *Service) putOver(ctx context.Context, last models.LatestVersion, document Document, o Options) (*Result, error) {
+	command := o.command()
+	command.IfVersion, command.KeepBundle = &last.Version, o.Bundle == "" && !s.synced(last)
+	if s.synced(last) && !o.Force {
+		return nil, refuseSynced(last)
+	}
+	helpers, err := models.FindFileContents(s.Store.Read(ctx), last.Fileset)
+	if err != nil {
+		return nil, err
+	}
+	name := last.Fileloc
+	if name == "" || path.Ext(name) == ".py" {
+		name = path.Join(path.Dir(name), document.DagID+document.Extension)
+	}
+	compiled, err := flawless(s.Compiler.CompileFile(ctx, name, document.Source, helpers))
+	if err != nil {
+		return nil, err
+	}
+	if id := compiled.DAGs[0].ID; id != document.DagID {
+		return nil, dag.Problems{{File: name, Message: fmt.Sprintf("the dag_id is %q, but the URL names %q: make them the same", id, document.DagID)}}
+	}
+	return s.commit(ctx, command, compiled.DAGs, compiled.Files, compiled.Warnings...)
+}
+
+// Rollback makes the document and files of an earlier version the DAG's latest.
+func (s *Service) Rollback(ctx context.Context, dagID string, version int, caller Caller) (core.UploadOutcome, error) {
+	var none core.UploadOutcome
+	last, err := s.current(ctx, dagID)
+	if err != nil {
+		return none, err
+	}
+	old, err := models.FindVersion(s.Store.Read(ctx), dagID, version)
+	if err != nil {
+		return none, err
+	}
+	if s.synced(last) {
+		return none, refuseSynced(last)
+	}
+	result, err := s.record(ctx, core.Upload{Bundle: last.Bundle, KeepBundle: true, By: caller.Name, DAGs: []core.UploadedDAG{
+		{DagID: dagID, Document: old.Document, Source: old.Source, Fileset: old.Fileset, Fileloc: old.Fileloc},
+	}})
+	if err != nil {
+		return none, err
+	}
+	return result.DAGs[0], nil
+}
+
+// Reparse compiles the file of a DAG again, which renews what a Python file computes when it is parsed. It covers the
+// file's other DAGs too, but for those that a later upload has replaced.
+func (s *Service) Reparse(ctx context.Context, dagID string, caller Caller) error {
+	for {
+		last, err := s.current(ctx, dagID)
+		switch {
+		case err != nil:
+			return err
+		case !last.IsActive:
+			return refusal.New(refusal.ErrConflict, "DAG %q is inactive, because its file was removed; upload it again", dagID)
+		case s.synced(last):
+			return s.syncFolder(ctx, last.Fileloc)
+		}
+		if err := s.reparseOver(ctx, last, caller); !lostRace(err) {
+			return err
+		}
+	}
+}
+
+// reparseOver changes nothing unless every DAG that it touches, and the one whose file it read, is still as it was read.
+func (s *Service) reparseOver(ctx context.Context, last models.LatestVersion, caller Caller) error {
+	compiled, err := s.recompile(ctx, last)
+	if err != nil {
+		return err
+	}
+	latest, err := s.latestOf(ctx, compiled.DAGs)
+	if err != nil {
+		return err
+	}
+	members, err := models.FindBundle(s.Store.Read(ctx), last.Bundle)
+	if err != nil {
+		return err
+	}
+	command := core.Upload{Bundle: last.Bundle, By: caller.Name, IfUnchanged: map[string]core.Standing{}}
+	expect := func(id string, v models.LatestVersion) {
+		command.IfUnchanged[id] = core.Standing{Bundle: v.Bundle, Version: v.Version, IsActive: v.IsActive}
+	}
+	fromFile := func(v models.LatestVersion) bool {
+		return v.Bundle == last.Bundle && v.Fileloc == last.Fileloc && v.Source == last.Source && v.Fileset == last.Fileset
+	}
+	var dags []bundle.DAG
+	defined := map[string]bool{}
+	for _, d := range compiled.DAGs {
+		defined[d.ID] = true
+		if known, exists := latest[d.ID]; (!exists || fromFile(known)) && caller.permit(d.ID) == nil {
+			dags = append(dags, d)
+			expect(d.ID, known)
+		}
+	}
+	for _, member := range members {
+		if fromFile(member) && !defined[member.DagID] && caller.permit(member.DagID) == nil {
+			command.Deactivate = append(command.Deactivate, member.DagID)
+			expect(member.DagID, member)
+		}
+	}
+	expect(last.DagID, last)
+	_, err = s.commit(ctx, command, dags, compiled.Files)
+	return err
+}
+
+func (s *Service) recompile(ctx context.Context, last models.LatestVersion) (*bundle.Result, error) {
+	source, err := models.FindBlob(s.Store.Read(ctx), last.Source)
+	if err != nil {
+		return nil, err
+	}
+	helpers, err := models.FindFileContents(s.Store.Read(ctx), last.Fileset)
+	if err != nil {
+		return nil, err
+	}
+	return flawless(s.Compiler.CompileFile(ctx, last.Fileloc, source, helpers))
+}

@@ -1,0 +1,163 @@
+package uploads
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/scheduler/core"
+)
+
+const (
+	// A file may load later without a change, once a variable or a package exists, and a deleted DAG is to come back.
+	recheckAfter = 30 * time.Second
+	// A sync that the database or the scheduler refused is repeated sooner.
+	repeatAfter = 2 * time.Second
+	// wholeFolder is the file name of an import error that concerns no single file.
+	wholeFolder = "."
+)
+
+// folderState is what one sync of the folder leaves for the next.
+type folderState struct {
+	sync.Mutex
+	parser rememberingParser
+	// members are the bundle's active DAGs after the last sync, and errors its import errors.
+	members []models.LatestVersion
+	errors  map[string]string
+}
+
+// holds reports whether the bundle is as the last sync left it.
+func (f *folderState) holds(members []models.LatestVersion) bool {
+	return slices.EqualFunc(members, f.members, func(a, b models.LatestVersion) bool { return a.DagID == b.DagID && a.Version == b.Version })
+}
+
+// Run keeps the DAGs of Folder in sync with it until ctx ends. Without a folder it returns at once.
+func (s *Service) Run(ctx context.Context) error {
+	if s.Folder == "" {
+		return nil
+	}
+	w := newWatcher(s.Folder, s.Except, s.log())
+	for changed := true; ctx.Err() == nil; {
+		var err error
+		if changed || s.unsettled(ctx) {
+			_, _ = w.list() // Watch first, so that no change falls between reading and watching. The sync reports the error.
+			err = s.syncFolder(ctx, "")
+		}
+		if err != nil && ctx.Err() == nil {
+			s.log().Error("The DAG folder could not be synced; trying again", "error", err)
+			w.wait(ctx, time.After(repeatAfter))
+			changed = true
+		} else {
+			changed = w.wait(ctx, time.After(recheckAfter))
+		}
+	}
+	return w.close()
+}
+
+func (s *Service) log() *slog.Logger { return cmp.Or(s.Logger, slog.Default()) }
+
+// unsettled reports whether a sync could change something although the folder is as it was.
+func (s *Service) unsettled(ctx context.Context) bool {
+	s.folder.Lock()
+	defer s.folder.Unlock()
+	members, err := models.FindBundle(s.Store.Read(ctx), FolderBundle)
+	return err != nil || len(s.folder.errors) > 0 || !s.folder.holds(members)
+}
+
+// syncFolder makes the folder's bundle match the folder. What is wrong with a file becomes an import error. A file
+// named by reparse is parsed even if it is unchanged, and its problems are returned too.
+func (s *Service) syncFolder(ctx context.Context, reparse string) error {
+	s.folder.Lock()
+	defer s.folder.Unlock()
+	s.folder.parser.forget(reparse)
+	var failed map[string]dag.Problems
+	if files, unreadable, err := s.readFolder(); err != nil {
+		// A volume that is not mounted yet must not deactivate every DAG.
+		failed = map[string]dag.Problems{wholeFolder: {{Message: fmt.Sprintf("the DAG folder cannot be read, so its DAGs stay as they were: %v", err)}}}
+	} else if failed, err = s.syncFiles(ctx, files, unreadable); err != nil {
+		return err
+	}
+	if err := s.recordFailures(ctx, failed); err != nil {
+		return err
+	}
+	if problems := slices.Concat(failed[wholeFolder], failed[reparse]); reparse != "" && len(problems) > 0 {
+		return problems
+	}
+	return nil
+}
+
+func (s *Service) readFolder() (bundle.Files, dag.Problems, error) {
+	listing, err := bundle.List(s.Folder, s.Except...)
+	if err != nil {
+		return nil, nil, err
+	}
+	return listing.Read(s.Limits)
+}
+
+// syncFiles uploads the DAGs that compile, and returns by file why the others did not.
+func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable dag.Problems) (map[string]dag.Problems, error) {
+	members, err := models.FindBundle(s.Store.Read(ctx), FolderBundle)
+	if err != nil {
+		return nil, err
+	}
+	if !s.folder.holds(members) { // Another replica may have parsed a file since, and what is remembered would undo that.
+		s.folder.parser.result = nil
+	}
+	compiler := s.Compiler
+	if compiler.Python != nil {
+		s.folder.parser.parser, compiler.Python = compiler.Python, &s.folder.parser
+	}
+	compiled, err := compiler.Compile(ctx, files, filesOf(members)...)
+	if err != nil {
+		return nil, err
+	}
+	latest, err := s.latestOf(ctx, compiled.DAGs)
+	if err != nil {
+		return nil, err
+	}
+	failed := compiled.Failed
+	for _, problem := range unreadable {
+		failed[problem.File] = append(failed[problem.File], problem)
+	}
+	dags := slices.DeleteFunc(compiled.DAGs, func(d bundle.DAG) bool {
+		owner := latest[d.ID]
+		taken := owner.IsActive && owner.Bundle != FolderBundle
+		if taken {
+			failed[d.File] = append(failed[d.File], dag.Problem{File: d.File, Message: fmt.Sprintf(
+				"the dag_id %q belongs to the uploaded bundle %q: rename this DAG, or delete that one", d.ID, owner.Bundle)})
+		}
+		return taken
+	})
+	// The last good version of a broken file goes on.
+	keep := idsWhere(members, func(member models.LatestVersion) bool {
+		return len(failed[member.Fileloc]) > 0 ||
+			slices.ContainsFunc(unreadable, func(p dag.Problem) bool { return strings.HasPrefix(member.Fileloc, p.File+"/") })
+	})
+	command := core.Upload{Bundle: FolderBundle, By: FolderBundle, Prune: true, Keep: keep}
+	_, err = s.commit(ctx, command, dags, compiled.Files)
+	return failed, err
+}
+
+func (s *Service) recordFailures(ctx context.Context, failed map[string]dag.Problems) error {
+	messages := map[string]string{}
+	for _, file := range slices.Sorted(maps.Keys(failed)) {
+		if messages[file] = failed[file].Error(); messages[file] != s.folder.errors[file] {
+			s.log().Warn("A file of the DAG folder does not load", "file", file, "error", messages[file])
+		}
+	}
+	if err := s.Store.SetImportErrors(ctx, FolderBundle, messages); err != nil {
+		return err
+	}
+	members, err := models.FindBundle(s.Store.Read(ctx), FolderBundle)
+	s.folder.members, s.folder.errors = members, messages
+	return err
+}

@@ -1,0 +1,78 @@
+package uploads
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/models/record"
+)
+
+// rememberingParser spares a synced folder from running every Python file again whenever one file changes.
+type rememberingParser struct {
+	parser bundle.PythonParser
+	hashes map[string]string // of the files that result came from
+	result *bundle.PythonResult
+}
+
+// Parse runs again the files that a change may affect, and those that failed last time.
+func (p *rememberingParser) Parse(ctx context.Context, files bundle.Files, paths []string) (*bundle.PythonResult, error) {
+	hashes := make(map[string]string, len(files))
+	for name, content := range files {
+		hashes[name] = record.Hash(content)
+	}
+	result, stale := &bundle.PythonResult{Files: map[string]bundle.PythonFile{}}, paths
+	reuse := p.result != nil && p.onlyLeavesChanged(files, hashes, paths)
+	if reuse {
+		result.Extra = p.result.Extra
+		stale = slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+			last, ok := p.result.Files[name]
+			result.Files[name] = last
+			return ok && len(last.Errors) == 0 && hashes[name] == p.hashes[name]
+		})
+	}
+	if !reuse || len(stale) > 0 {
+		fresh, err := p.parser.Parse(ctx, files, stale)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(result.Files, fresh.Files)
+		result.Extra = fresh.Extra
+	}
+	p.hashes, p.result = hashes, result
+	return result, nil
+}
+
+// forget has the next Parse run a file again.
+func (p *rememberingParser) forget(name string) {
+	if p.result != nil {
+		delete(p.result.Files, name)
+	}
+}
+
+// onlyLeavesChanged reports whether every file that was added, changed or removed is a DAG file that no other Python
+// file names, and so cannot have been imported.
+func (p *rememberingParser) onlyLeavesChanged(files bundle.Files, hashes map[string]string, paths []string) bool {
+	either := maps.Clone(hashes)
+	maps.Copy(either, p.hashes)
+	for name := range either {
+		if hashes[name] == p.hashes[name] {
+			continue
+		}
+		_, wasDAGFile := p.result.Files[name]
+		module := strings.TrimSuffix(path.Base(name), ".py")
+		if !wasDAGFile && !slices.Contains(paths, name) || module == "__init__" {
+			return false
+		}
+		for other, content := range files {
+			if other != name && path.Ext(other) == ".py" && bytes.Contains(content, []byte(module)) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,131 @@
+package uploads
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+)
+
+// Difference is how one version of a DAG differs from another.
+type Difference struct {
+	// Document is a unified diff of the compiled documents, and empty when they are equal.
+	Document string
+	// Source is the same for the DAG's own file. It shows what a document does not hold, such as a Python task's body.
+	Source string
+	Files  []FileChange // by path
+}
+
+// FileChange says that a file was "added", "removed" or "changed".
+type FileChange struct{ Path, Change string }
+
+// Document returns a version's compiled document. Masked hides the secrets of callbacks.
+func (s *Service) Document(ctx context.Context, version record.DAGVersion, masked bool) ([]byte, error) {
+	if !masked {
+		return s.content(ctx, version.Document)
+	}
+	d, err := s.Store.Document(ctx, version.Document)
+	if err == nil {
+		d, err = dag.MaskCallbacks(d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return dag.Encode(d), nil
+}
+
+// Source returns the file that a DAG's latest version came from. Masked hides the secrets of a document's callbacks;
+// where they cannot be found in the text, the compiled document stands in for it.
+func (s *Service) Source(ctx context.Context, dagID string, masked bool) (string, error) {
+	last, err := s.current(ctx, dagID)
+	if err != nil {
+		return "", err
+	}
+	return s.source(ctx, last.DAGVersion, masked)
+}
+
+func (s *Service) source(ctx context.Context, version record.DAGVersion, masked bool) (string, error) {
+	source, err := s.content(ctx, version.Source)
+	if err != nil {
+		return "", err
+	}
+	source, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source)
+	if err != nil || !masked || path.Ext(version.Fileloc) == ".py" {
+		return string(source), err
+	}
+	if text, ok := dag.MaskSource(source); ok {
+		return string(text), nil
+	}
+	document, err := s.Document(ctx, version, true)
+	return inLines(document), err
+}
+
+// Diff compares two versions of a DAG. Version 0 stands for nothing. Masked hides the secrets of callbacks.
+func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked bool) (*Difference, error) {
+	var documents [2][]byte
+	var sources [2]string
+	hashes := map[string][2]string{}
+	for side, version := range []int{from, to} {
+		if version == 0 {
+			continue
+		}
+		row, err := models.FindVersion(s.Store.Read(ctx), dagID, version)
+		if err != nil {
+			return nil, err
+		}
+		if documents[side], err = s.Document(ctx, row, masked); err != nil {
+			return nil, err
+		}
+		if sources[side], err = s.source(ctx, row, masked); err != nil {
+			return nil, err
+		}
+		files, err := models.FindFiles(s.Store.Read(ctx), row.Fileset)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range append(files, models.File{Path: row.Fileloc, Hash: row.Source}) {
+			pair := hashes[file.Path]
+			pair[side] = file.Hash
+			hashes[file.Path] = pair
+		}
+	}
+	difference := &Difference{Document: unified(documents[0], documents[1], from, to), Files: []FileChange{}}
+	difference.Source = udiff.Unified(fmt.Sprint("version ", from), fmt.Sprint("version ", to), sources[0], sources[1])
+	for name, pair := range hashes {
+		switch {
+		case pair[0] == "":
+			difference.Files = append(difference.Files, FileChange{name, "added"})
+		case pair[1] == "":
+			difference.Files = append(difference.Files, FileChange{name, "removed"})
+		case pair[0] != pair[1]:
+			difference.Files = append(difference.Files, FileChange{name, "changed"})
+		}
+	}
+	slices.SortFunc(difference.Files, func(a, b FileChange) int { return cmp.Compare(a.Path, b.Path) })
+	return difference, nil
+}
+
+// unified compares two documents, either of which may be nil.
+func unified(before, after []byte, from, to int) string {
+	return udiff.Unified(fmt.Sprint("version ", from), fmt.Sprint("version ", to), inLines(before), inLines(after))
+}
+
+func inLines(document []byte) string {
+	if document == nil {
+		return ""
+	}
+	var text bytes.Buffer
+	_ = json.Indent(&text, document, "", "  ") // A compiled document is valid JSON.
+	return text.String() + "\n"
+}

@@ -1,0 +1,217 @@
+// Package runnertest runs real launches against a server that lives in memory, for the tests of runners, executors and
+// operators.
+package runnertest
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/baram-dev/baram/internal/task/protocol"
+)
+
+// Backend is a protocol.Backend in memory. Fill in its fields while no launch is running.
+type Backend struct {
+	Connections map[string]protocol.Connection
+	Variables   map[string]string
+	Stored      []protocol.XCom         // in the order in which a query gives them
+	Runs        map[string]protocol.Run // by run id
+	Events      []protocol.DatasetEvent // of any run that datasets triggered
+	// Fault, if set, sees each call by its method's name, and may fail it.
+	Fault func(method string) error
+	// OnObserve and OnTrigger answer for the other DAGs. Without them there are none.
+	OnObserve func(protocol.Watch) ([]protocol.Observed, error)
+	OnTrigger func(protocol.TriggerRequest) (protocol.Run, error)
+
+	mu       sync.Mutex
+	calls    []string
+	blobs    map[string][]byte
+	filesets map[string][]protocol.File
+	reports  map[protocol.Ref]*Report
+}
+
+// Report is what the server has heard of one launch.
+type Report struct {
+	protocol.Result
+	Finished bool
+	Log      string
+	Chunks   []string
+	// Details is the latest progress, from a heartbeat or from the result.
+	Details protocol.Progress
+}
+
+// XCom returns the JSON of one of the result's XComs, or nothing.
+func (r Report) XCom(key string) string {
+	for _, xcom := range r.XComs {
+		if xcom.Key == key {
+			return string(xcom.Value)
+		}
+	}
+	return ""
+}
+
+// Calls lists the methods that have been called, in order.
+func (b *Backend) Calls() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.calls)
+}
+
+// Report returns what is known of a launch so far.
+func (b *Backend) Report(ref protocol.Ref) Report {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return *b.report(ref)
+}
+
+func (b *Backend) report(ref protocol.Ref) *Report {
+	if b.reports[ref] == nil {
+		b.reports[ref] = &Report{}
+	}
+	return b.reports[ref]
+}
+
+func (b *Backend) call(method string, serve func() error) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.calls = append(b.calls, method)
+	if b.Fault != nil {
+		if err := b.Fault(method); err != nil {
+			return err
+		}
+	}
+	return serve()
+}
+
+func find[T any](b *Backend, method string, values map[string]T, key string) (value T, err error) {
+	err = b.call(method, func() error {
+		var found bool
+		if value, found = values[key]; !found {
+			return protocol.ErrNotFound
+		}
+		return nil
+	})
+	return value, err
+}
+
+// Heartbeat records the progress.
+func (b *Backend) Heartbeat(_ context.Context, ref protocol.Ref, progress *protocol.Progress) error {
+	return b.call("Heartbeat", func() error {
+		if progress != nil {
+			b.report(ref).Details = *progress
+		}
+		return nil
+	})
+}
+
+// AppendLog records the next chunk, and ignores any other.
+func (b *Backend) AppendLog(_ context.Context, ref protocol.Ref, seq int, chunk []byte) error {
+	return b.call("AppendLog", func() error {
+		if report := b.report(ref); seq == len(report.Chunks) {
+			report.Chunks = append(report.Chunks, string(chunk))
+			report.Log += string(chunk)
+		}
+		return nil
+	})
+}
+
+// Finish records the result.
+func (b *Backend) Finish(_ context.Context, ref protocol.Ref, result protocol.Result) error {
+	return b.call("Finish", func() error {
+		report := b.report(ref)
+		if report.Result, report.Finished = result, true; result.Progress != nil {
+			report.Details = *result.Progress
+		}
+		return nil
+	})
+}
+
+// Blob returns a document or a file.
+func (b *Backend) Blob(_ context.Context, hash string) ([]byte, error) {
+	return find(b, "Blob", b.blobs, hash)
+}
+
+// Files lists a fileset.
+func (b *Backend) Files(_ context.Context, fileset string) ([]protocol.File, error) {
+	return find(b, "Files", b.filesets, fileset)
+}
+
+// Connection looks in Connections.
+func (b *Backend) Connection(_ context.Context, id string) (protocol.Connection, error) {
+	conn, err := find(b, "Connection", b.Connections, id)
+	conn.ID = id
+	return conn, err
+}
+
+// Variable looks in Variables.
+func (b *Backend) Variable(_ context.Context, key string) (string, error) {
+	return find(b, "Variable", b.Variables, key)
+}
+
+// XComs looks in Stored, by task and key.
+func (b *Backend) XComs(_ context.Context, query protocol.XComQuery) (found []protocol.XCom, err error) {
+	err = b.call("XComs", func() error {
+		found = slices.DeleteFunc(slices.Clone(b.Stored), func(x protocol.XCom) bool {
+			return len(query.TaskIDs) > 0 && !slices.Contains(query.TaskIDs, x.TaskID) || query.Key != "" && query.Key != x.Key
+		})
+		return nil
+	})
+	return found, err
+}
+
+// FindRun looks in Runs.
+func (b *Backend) FindRun(_ context.Context, _, runID string) (protocol.Run, error) {
+	return find(b, "FindRun", b.Runs, runID)
+}
+
+// PreviousRun finds none.
+func (b *Backend) PreviousRun(context.Context, string, time.Time, string) (protocol.Run, error) {
+	return protocol.Run{}, protocol.ErrNotFound
+}
+
+// DatasetEvents returns Events.
+func (b *Backend) DatasetEvents(context.Context, string, string) ([]protocol.DatasetEvent, error) {
+	return b.Events, nil
+}
+
+// Observe asks OnObserve.
+func (b *Backend) Observe(_ context.Context, watch protocol.Watch) ([]protocol.Observed, error) {
+	if b.OnObserve == nil {
+		return nil, protocol.ErrNotFound
+	}
+	return b.OnObserve(watch)
+}
+
+// TriggerRun asks OnTrigger.
+func (b *Backend) TriggerRun(_ context.Context, _ protocol.Ref, request protocol.TriggerRequest) (protocol.Run, error) {
+	if b.OnTrigger == nil {
+		return protocol.Run{}, protocol.ErrNotFound
+	}
+	return b.OnTrigger(request)
+}
+
+// PutXCom adds to Stored.
+func (b *Backend) PutXCom(_ context.Context, _ protocol.Ref, key string, value json.RawMessage) error {
+	return b.call("PutXCom", func() error {
+		b.Stored = append(b.Stored, protocol.XCom{Key: key, Value: value, MapIndex: -1})
+		return nil
+	})
+}
+
+// SetVariable changes Variables.
+func (b *Backend) SetVariable(_ context.Context, _ protocol.Ref, key, value, _ string) error {
+	return b.call("SetVariable", func() error {
+		b.Variables[key] = value
+		return nil
+	})
+}
+
+// DeleteVariable changes Variables.
+func (b *Backend) DeleteVariable(_ context.Context, _ protocol.Ref, key string) error {
+	return b.call("DeleteVariable", func() error {
+		delete(b.Variables, key)
+		return nil
+	})
+}
