@@ -139,9 +139,9 @@ func TestATaskWritesVariablesOnlyWhileItRuns(t *testing.T) {
 		check(t, store.Write(ctx, func(tx *gorm.DB) error {
 			return errors.Join(
 				tx.Create(&record.DAG{DagID: "etl"}).Error,
-				tx.Create(&models.Run{ID: 1, DagID: "etl"}).Error,
-				tx.Create(&models.Attempt{ID: "over", RunPK: 1, TryNumber: 1, Round: 1, State: models.Failed}).Error,
-				tx.Create(&models.Attempt{ID: "live", RunPK: 1, TryNumber: 2, Round: 1, State: models.Running, Live: true}).Error)
+				tx.Create(&record.Run{ID: 1, DagID: "etl"}).Error,
+				tx.Create(&record.Attempt{ID: "over", RunPK: 1, TryNumber: 1, Round: 1, State: record.Failed}).Error,
+				tx.Create(&record.Attempt{ID: "live", RunPK: 1, TryNumber: 2, Round: 1, State: record.Running, Live: true}).Error)
 		}))
 		live, over := protocol.Ref{AttemptID: "live", Round: 1}, protocol.Ref{AttemptID: "over", Round: 1}
 
