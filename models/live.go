@@ -96,7 +96,7 @@ func loadRuns(db *gorm.DB, live *record.Live) error {
 		live.Runs = append(live.Runs, record.LiveRun{Run: run})
 	}
 	slices.SortFunc(live.Runs, func(a, b record.LiveRun) int { return cmp.Compare(a.ID, b.ID) })
-	for runs := range slices.Chunk(live.Runs, 200) {
+	for runs := range slices.Chunk(live.Runs, 50) {
 		if err := fillRuns(db, runs); err != nil {
 			return err
 		}
