@@ -16,56 +16,51 @@ import (
 	"github.com/baram-dev/baram/server/auth"
 )
 
-// visitor is who a request is from. The principal is zero for an operation that anyone may use.
-type visitor struct {
+// Visitor is who a request is from. The principal is zero for an operation that anyone may use.
+type Visitor struct {
 	auth.Principal
-	address netip.Addr
+	Address netip.Addr
 }
 
 type visitorKey struct{}
 
-func visitorOf(ctx context.Context) visitor { return ctx.Value(visitorKey{}).(visitor) }
+// VisitorOf returns who the request of a context is from.
+func VisitorOf(ctx context.Context) Visitor { return ctx.Value(visitorKey{}).(Visitor) }
 
-// callerName is the user behind a request, with the token if there is one.
-func callerName(ctx context.Context) string {
-	caller := visitorOf(ctx)
+// CallerName is the user behind a request, with the token if there is one.
+func CallerName(ctx context.Context) string {
+	caller := VisitorOf(ctx)
 	if caller.TokenID != "" {
 		return caller.Username + " (token " + caller.TokenName + ")"
 	}
 	return caller.Username
 }
 
-// dagGlobs returns the globs that the caller is confined to, or nil for every DAG.
-func dagGlobs(ctx context.Context) []string { return visitorOf(ctx).DAGs }
+// DAGGlobs returns the globs that the caller is confined to, or nil for every DAG.
+func DAGGlobs(ctx context.Context) []string { return VisitorOf(ctx).DAGs }
 
-func mayAccessDAG(ctx context.Context, dagID string) bool { return visitorOf(ctx).MayAccess(dagID) }
+// MayAccessDAG reports whether a DAG is within the caller's globs.
+func MayAccessDAG(ctx context.Context, dagID string) bool { return VisitorOf(ctx).MayAccess(dagID) }
 
-func mayReadSecrets(ctx context.Context) bool { return visitorOf(ctx).Role.Covers(auth.Op) }
-
-var (
-	// lasting operations may stay open, so their credentials are checked again while they do.
-	lasting = []string{"get_events", "get_log", "wait_dag_run"}
-	// wildcardLists take ~ for the DAG in their path, and then filter by dagGlobs.
-	wildcardLists = []string{"get_dag_runs", "get_task_instances", "get_xcom_entries"}
-)
+// MayReadSecrets reports whether the caller's role covers connections and variables.
+func MayReadSecrets(ctx context.Context) bool { return VisitorOf(ctx).Role.Covers(auth.Op) }
 
 // guard authenticates a request and holds it to the rule of its operation, before its body is read.
-func (s *Server) guard(operation string) echo.MiddlewareFunc {
-	rule, lasts := rules[operation], slices.Contains(lasting, operation)
+func (s *Server) guard(op *operation) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			caller, err := s.admit(c, rule)
+			caller, err := s.admit(c, op.rule)
 			if err != nil {
 				return refuseAccess(c, err)
 			}
 			r := c.Request()
 			ctx := context.WithValue(r.Context(), visitorKey{}, caller)
-			if dagID := pathParam(c, "dag_id"); dagID != "" && (dagID != "~" || !slices.Contains(wildcardLists, operation)) {
-				if err := checkDAGs(ctx, dagID); err != nil {
+			if dagID := pathParam(c, "dag_id"); dagID != "" && (dagID != "~" || !op.takesWildcard) {
+				if err := CheckDAGs(ctx, dagID); err != nil {
 					return err
 				}
 			}
-			if lasts {
+			if op.lasts {
 				var stop func()
 				ctx, stop = s.cfg.Auth.Watch(ctx, caller.Principal)
 				defer stop()
@@ -81,9 +76,9 @@ func (s *Server) guard(operation string) echo.MiddlewareFunc {
 	}
 }
 
-func (s *Server) admit(c echo.Context, rule rule) (caller visitor, err error) {
-	caller.address, _ = netip.ParseAddr(c.RealIP()) // It is an address whenever the listener is TCP.
-	if rule.role == anyone || rule.resource == onAttempts && s.hasAttemptToken(c) {
+func (s *Server) admit(c echo.Context, rule Rule) (caller Visitor, err error) {
+	caller.Address, _ = netip.ParseAddr(c.RealIP()) // It is an address whenever the listener is TCP.
+	if rule.Role == Anyone || rule.Resource == OnAttempts && s.hasAttemptToken(c) {
 		return caller, nil
 	}
 	r := c.Request()
@@ -93,7 +88,7 @@ func (s *Server) admit(c echo.Context, rule rule) (caller visitor, err error) {
 		if new(http.CrossOriginProtection).Check(r) != nil {
 			return caller, auth.Forbidden("a page of another site may not use a password here; send a bearer token")
 		}
-		caller.Principal, err = s.cfg.Auth.Basic(r.Context(), username, password, caller.address)
+		caller.Principal, err = s.cfg.Auth.Basic(r.Context(), username, password, caller.Address)
 	} else if strings.EqualFold(scheme, "Bearer") {
 		caller.Principal, err = s.cfg.Auth.Bearer(r.Context(), strings.TrimSpace(token))
 	} else {
@@ -102,7 +97,7 @@ func (s *Server) admit(c echo.Context, rule rule) (caller visitor, err error) {
 	if err != nil {
 		return caller, err
 	}
-	return caller, rule.refusal(caller.Principal)
+	return caller, rule.Refusal(caller.Principal)
 }
 
 // refuseAccess gives the errors of package auth their status and headers, and leaves others as they are.
@@ -110,29 +105,29 @@ func refuseAccess(c echo.Context, err error) error {
 	if denied, ok := errors.AsType[auth.Denied](err); ok {
 		// Some clients send a password only when challenged for one. A page's script is not, or its browser would open a dialog.
 		challenge, r := `Basic realm="Baram", charset="UTF-8"`, c.Request()
-		if mode := r.Header.Get("Sec-Fetch-Mode"); mode != "" && mode != "navigate" || operationOf(r.Context()) == "login" ||
+		if mode := r.Header.Get("Sec-Fetch-Mode"); mode != "" && mode != "navigate" || exchangeOf(r.Context()).operation.id == "login" ||
 			strings.HasPrefix(strings.ToLower(r.Header.Get("Authorization")), "bearer") {
 			challenge = `Bearer realm="Baram"`
 		}
 		c.Response().Header().Set("WWW-Authenticate", challenge)
-		return refuse(http.StatusUnauthorized, "%s", denied)
+		return Refuse(http.StatusUnauthorized, "%s", denied)
 	}
 	if forbidden, ok := errors.AsType[auth.Forbidden](err); ok {
-		return refuse(http.StatusForbidden, "%s", forbidden)
+		return Refuse(http.StatusForbidden, "%s", forbidden)
 	}
 	if throttled, ok := errors.AsType[auth.Throttled](err); ok {
 		c.Response().Header().Set("Retry-After", strconv.Itoa(throttled.Seconds))
-		return refuse(http.StatusTooManyRequests, "%s", throttled)
+		return Refuse(http.StatusTooManyRequests, "%s", throttled)
 	}
 	return err
 }
 
-// checkDAGs refuses DAGs outside the caller's globs alike whether or not they exist.
-func checkDAGs(ctx context.Context, dagIDs ...string) error {
+// CheckDAGs refuses DAGs outside the caller's globs alike whether or not they exist.
+func CheckDAGs(ctx context.Context, dagIDs ...string) error {
 	for _, dagID := range dagIDs {
-		if !mayAccessDAG(ctx, dagID) {
-			return refuse(http.StatusForbidden, "this token is for %s, and not for DAG %.250q; use one that covers it",
-				strings.Join(dagGlobs(ctx), ", "), dagID)
+		if !MayAccessDAG(ctx, dagID) {
+			return Refuse(http.StatusForbidden, "this token is for %s, and not for DAG %.250q; use one that covers it",
+				strings.Join(DAGGlobs(ctx), ", "), dagID)
 		}
 	}
 	return nil
@@ -142,7 +137,7 @@ func checkDAGs(ctx context.Context, dagIDs ...string) error {
 // what it lists, and to check a DAG that it finds by some other id.
 func checkNamedDAGs(c echo.Context) error {
 	ctx, query := c.Request().Context(), c.QueryParams()
-	if dagGlobs(ctx) == nil {
+	if DAGGlobs(ctx) == nil {
 		return nil
 	}
 	var body struct {
@@ -154,7 +149,7 @@ func checkNamedDAGs(c echo.Context) error {
 			return err
 		}
 	}
-	return checkDAGs(ctx, commaList(slices.Concat(query["dag_id"], query["dag_ids"], query["source_dag_id"], body.Many, []string{body.One})...)...)
+	return CheckDAGs(ctx, CommaList(slices.Concat(query["dag_id"], query["dag_ids"], query["source_dag_id"], body.Many, []string{body.One})...)...)
 }
 
 // addressExtractor finds the client: the nearest hop that is not a trusted proxy. Echo's own default trusts every
@@ -165,4 +160,10 @@ func addressExtractor(proxies []netip.Prefix) echo.IPExtractor {
 		trust = append(trust, echo.TrustIPRange(&net.IPNet{IP: proxy.Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())}))
 	}
 	return echo.ExtractIPFromXFFHeader(trust...)
+}
+
+// hasAttemptToken reports whether a request carries the token of the very launch that its path names.
+func (s *Server) hasAttemptToken(c echo.Context) bool {
+	ref, ok := s.cfg.Auth.AttemptOf(strings.TrimPrefix(c.Request().Header.Get("Authorization"), "Bearer "))
+	return ok && ref.AttemptID == pathParam(c, "attempt_id") && strconv.Itoa(ref.Round) == pathParam(c, "round")
 }

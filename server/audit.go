@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -11,9 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/connect/mask"
-	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -33,25 +30,25 @@ var auditedValues = strings.Fields(`
 	username first_name last_name email roles role dags expires_in
 	clean_before_timestamp tables`)
 
-// audit runs once a request has passed its contract. For an operation that changes something, it puts an entry in the
+// BeforeHandler must run once a request has passed its contract and its parameters are bound. It holds the DAGs that
+// the request names to the caller's globs. For an operation that changes something, it puts an audit entry in the
 // context, which the transaction of the change commits. So a refusal or a dry run leaves none, and no change lacks one.
-func (s *Server) audit(next api.StrictHandlerFunc, _ string) api.StrictHandlerFunc {
-	return func(c echo.Context, request any) (any, error) {
-		if err := checkNamedDAGs(c); err != nil {
-			return nil, err
-		}
-		r := c.Request()
-		dryRun, _ := strconv.ParseBool(c.QueryParam("dry_run"))
-		if rule := rules[operationOf(r.Context())]; rule.action != canRead && rule.resource != onAttempts && !dryRun {
-			c.SetRequest(r.WithContext(models.WithAudit(r.Context(), describeChange(c))))
-		}
-		return next(c, request)
+func BeforeHandler(c echo.Context) error {
+	if err := checkNamedDAGs(c); err != nil {
+		return err
 	}
+	r := c.Request()
+	rule := exchangeOf(r.Context()).operation.rule
+	dryRun, _ := strconv.ParseBool(c.QueryParam("dry_run"))
+	if rule.Action != CanRead && rule.Resource != OnAttempts && !dryRun {
+		c.SetRequest(r.WithContext(models.WithAudit(r.Context(), describeChange(c))))
+	}
+	return nil
 }
 
 func describeChange(c echo.Context) *models.Audit {
 	ctx := c.Request().Context()
-	call, caller := exchangeOf(ctx), visitorOf(ctx)
+	call, caller := exchangeOf(ctx), VisitorOf(ctx)
 	var body map[string]json.RawMessage
 	if call.keys != nil {
 		_ = json.Unmarshal(call.body, &body) // It has keys, so it is an object.
@@ -60,7 +57,10 @@ func describeChange(c echo.Context) *models.Audit {
 		var inBody string
 		_ = json.Unmarshal(body[name], &inBody) // It stays empty unless it is a string.
 		text := []rune(record.Text(cmp.Or(pathParam(c, name), inBody)))
-		return orNull(string(text[:min(len(text), maxAuditKey)]))
+		if len(text) == 0 {
+			return nil
+		}
+		return new(string(text[:min(len(text), maxAuditKey)]))
 	}
 	audit := &models.Audit{Entry: record.EventLog{
 		Event: eventName(call.operation), Owner: caller.Username,
@@ -70,7 +70,7 @@ func describeChange(c echo.Context) *models.Audit {
 		audit.Entry.MapIndex = &index
 	}
 
-	audit.Note("address", caller.address)
+	audit.Note("address", caller.Address)
 	audit.Note("request_id", c.Response().Header().Get(echo.HeaderXRequestID))
 	if caller.TokenID != "" {
 		audit.Note("token", map[string]string{"token_id": caller.TokenID, "name": caller.TokenName})
@@ -105,40 +105,10 @@ func auditedBody(body map[string]json.RawMessage) map[string]any {
 }
 
 // eventName is Airflow's name for an entry, which is that of the operation but for connections and variables.
-func eventName(operation string) string {
-	rule := rules[operation]
-	if noun := map[resource]string{onConnections: "connection", onVariables: "variable"}[rule.resource]; noun != "" {
-		return "api." + noun + "." + strings.TrimPrefix(string(rule.action), "can_")
+func eventName(op *operation) string {
+	rule := op.rule
+	if noun := map[Resource]string{OnConnections: "connection", OnVariables: "variable"}[rule.Resource]; noun != "" {
+		return "api." + noun + "." + strings.TrimPrefix(string(rule.Action), "can_")
 	}
-	return "api." + operation
-}
-
-// GetEventLogs lists the audit log.
-func (s *Server) GetEventLogs(ctx context.Context, r api.GetEventLogsRequestObject) (api.GetEventLogsResponseObject, error) {
-	p := r.Params
-	// As in Airflow, an empty filter is none.
-	filter := models.EventLogFilter{
-		DagID: orNull(val(p.DagID)), RunID: orNull(val(p.RunID)), TaskID: orNull(val(p.TaskID)),
-		Event: orNull(val(p.Event)), Owner: orNull(val(p.Owner)), MapIndex: p.MapIndex, TryNumber: p.TryNumber,
-		Before: p.Before.Std(), After: p.After.Std(),
-		Included: commaList(val(p.IncludedEvents)), Excluded: commaList(val(p.ExcludedEvents)), Globs: dagGlobs(ctx),
-	}
-	if len(filter.Included)+len(filter.Excluded) > maxRepeats {
-		return nil, refusal.New(refusal.ErrInvalid, "included_events and excluded_events take at most %d events together", maxRepeats)
-	}
-	entries, total, err := s.cfg.Store.EventLogs(ctx, filter, s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetEventLogs200JSONResponse{EventLogs: each(entries, eventLogOf), TotalEntries: total}, err
-}
-
-// GetEventLog returns one entry of the audit log.
-func (s *Server) GetEventLog(ctx context.Context, r api.GetEventLogRequestObject) (api.GetEventLogResponseObject, error) {
-	entry, err := s.cfg.Store.EventLog(ctx, r.EventLogID, dagGlobs(ctx))
-	return api.GetEventLog200JSONResponse(eventLogOf(entry)), err
-}
-
-func eventLogOf(e record.EventLog) api.EventLog {
-	return api.EventLog{
-		EventLogID: e.ID, When: api.At(e.CreatedAt), Event: e.Event, Owner: orNull(e.Owner), Extra: e.Extra,
-		DagID: e.DagID, RunID: e.RunID, TaskID: e.TaskID, MapIndex: e.MapIndex, TryNumber: e.TryNumber,
-	}
+	return "api." + op.id
 }

@@ -24,9 +24,20 @@ type problem struct {
 
 func (p *problem) Error() string { return p.detail }
 
-// refuse makes an error whose text goes to the client. It names the cause and the remedy.
-func refuse(status int, format string, args ...any) error {
+// Refuse makes an error whose text goes to the client. It names the cause and the remedy.
+func Refuse(status int, format string, args ...any) error {
 	return &problem{status: status, detail: fmt.Sprintf(format, args...)}
+}
+
+// RefuseFiles makes a 400 that lists what is wrong with the files of a request.
+func RefuseFiles(detail string, findings []api.Finding) error {
+	return &problem{status: http.StatusBadRequest, detail: detail, findings: findings}
+}
+
+// IsRefused reports whether an error comes from Refuse.
+func IsRefused(err error) bool {
+	_, ok := errors.AsType[*problem](err)
+	return ok
 }
 
 var statusOfKind = map[error]int{

@@ -10,11 +10,11 @@ import (
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
-// hubEvents is how far behind a reader may fall, or how much a reconnecting one may have missed, before it is reset.
-const hubEvents = 1 << 14
+// HubEvents is how far behind a reader may fall, or how much a reconnecting one may have missed, before it is reset.
+const HubEvents = 1 << 14
 
-// subject names a DAG, or with RunID a run, or with TaskID too a task within the run.
-type subject struct{ dagID, runID, taskID string }
+// Subject names a DAG, or with RunID a run, or with TaskID too a task within the run.
+type Subject struct{ DagID, RunID, TaskID string }
 
 // Hub tells requests that wait or stream of what the scheduler commits. Readers pull from a ring at their own pace, so
 // publishing never waits for one.
@@ -24,17 +24,17 @@ type Hub struct {
 	close  func()
 
 	mu       sync.Mutex
-	ring     []core.Event // event n is at n % hubEvents
+	ring     []core.Event // event n is at n % HubEvents
 	next     uint64
 	grown    chan struct{} // closed and replaced when next grows
-	watchers map[subject]map[chan struct{}]struct{}
+	watchers map[Subject]map[chan struct{}]struct{}
 }
 
 // NewHub returns an empty hub.
 func NewHub() *Hub {
 	h := &Hub{
 		boot: rand.Text()[:8], closed: make(chan struct{}), grown: make(chan struct{}),
-		watchers: map[subject]map[chan struct{}]struct{}{},
+		watchers: map[Subject]map[chan struct{}]struct{}{},
 	}
 	h.close = sync.OnceFunc(func() { close(h.closed) })
 	return h
@@ -44,6 +44,16 @@ func NewHub() *Hub {
 // otherwise wait for them.
 func (h *Hub) Close() { h.close() }
 
+// Closed is closed once the server is stopping.
+func (h *Hub) Closed() <-chan struct{} { return h.closed }
+
+// Watched counts the subjects that requests are waiting on.
+func (h *Hub) Watched() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.watchers)
+}
+
 // Publish announces what a commit changed. It never waits for a reader.
 func (h *Hub) Publish(changes scheduler.Changes) {
 	if len(changes.Events) == 0 {
@@ -52,13 +62,13 @@ func (h *Hub) Publish(changes scheduler.Changes) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, e := range changes.Events {
-		if len(h.ring) < hubEvents {
+		if len(h.ring) < HubEvents {
 			h.ring = append(h.ring, e)
 		} else {
-			h.ring[h.next%hubEvents] = e
+			h.ring[h.next%HubEvents] = e
 		}
 		h.next++
-		for signal := range h.watchers[subject{e.DagID, e.RunID, e.TaskID}] {
+		for signal := range h.watchers[Subject{e.DagID, e.RunID, e.TaskID}] {
 			select {
 			case signal <- struct{}{}:
 			default:
@@ -69,8 +79,8 @@ func (h *Hub) Publish(changes scheduler.Changes) {
 	h.grown = make(chan struct{})
 }
 
-// watch signals after any of the subjects has changed. Watch first and read afterwards, or a change may fall between.
-func (h *Hub) watch(subjects ...subject) (changed <-chan struct{}, stop func()) {
+// Watch signals after any of the subjects has changed. Watch first and read afterwards, or a change may fall between.
+func (h *Hub) Watch(subjects ...Subject) (changed <-chan struct{}, stop func()) {
 	signal := make(chan struct{}, 1)
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -84,18 +94,19 @@ func (h *Hub) watch(subjects ...subject) (changed <-chan struct{}, stop func()) 
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		for _, s := range subjects {
-			if delete(h.watchers[s], signal); len(h.watchers[s]) == 0 {
+			delete(h.watchers[s], signal)
+			if len(h.watchers[s]) == 0 {
 				delete(h.watchers, s)
 			}
 		}
 	}
 }
 
-// id names the place before the event with this number.
-func (h *Hub) id(place uint64) string { return h.boot + "-" + strconv.FormatUint(place, 10) }
+// ID names the place before the event with this number.
+func (h *Hub) ID(place uint64) string { return h.boot + "-" + strconv.FormatUint(place, 10) }
 
-// resume returns the place that an id names. For any id that this hub did not give, it returns the present and false.
-func (h *Hub) resume(id string) (place uint64, known bool) {
+// Resume returns the place that an id names. For any id that this hub did not give, it returns the present and false.
+func (h *Hub) Resume(id string) (place uint64, known bool) {
 	number, ours := strings.CutPrefix(id, h.boot+"-")
 	place, err := strconv.ParseUint(number, 10, 64)
 	h.mu.Lock()
@@ -106,17 +117,17 @@ func (h *Hub) resume(id string) (place uint64, known bool) {
 	return place, true
 }
 
-// read returns some events from a place on, and the place of the first. That is the present, later than the place asked
+// Read returns some events from a place on, and the place of the first. That is the present, later than the place asked
 // for, if the ring has moved past it. When there are no events, more is closed as soon as there are.
-func (h *Hub) read(place uint64) (events []core.Event, first uint64, more <-chan struct{}) {
+func (h *Hub) Read(place uint64) (events []core.Event, first uint64, more <-chan struct{}) {
 	const batch = 256 // bounds how long the lock keeps the scheduler waiting
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.next-place > hubEvents {
+	if h.next-place > HubEvents {
 		return nil, h.next, h.grown
 	}
 	for n := place; n < min(h.next, place+batch); n++ {
-		events = append(events, h.ring[n%hubEvents])
+		events = append(events, h.ring[n%HubEvents])
 	}
 	return events, place, h.grown
 }

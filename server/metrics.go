@@ -25,9 +25,10 @@ func (s *Server) routeMetrics() {
 
 // require admits a role to something that tells of the whole server.
 func (s *Server) require(role auth.Role) []echo.MiddlewareFunc {
-	return []echo.MiddlewareFunc{begin(""), func(next echo.HandlerFunc) echo.HandlerFunc {
+	op := &operation{rule: Allow(role, CanRead, OnServer)}
+	return []echo.MiddlewareFunc{begin(op), func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			if _, err := s.admit(c, rule{role, canRead, onServer}); err != nil {
+			if _, err := s.admit(c, op.rule); err != nil {
 				return refuseAccess(c, err)
 			}
 			return next(c)

@@ -57,7 +57,7 @@ func (s *Server) contract(c echo.Context) error {
 	if s.cfg.PathPrefix != "" {
 		spec = bytes.Replace(spec, []byte("url: "+apiRoot), []byte("url: "+strconv.Quote(s.cfg.PathPrefix+apiRoot)), 1)
 	}
-	return c.Blob(http.StatusOK, mediaYAML, spec)
+	return c.Blob(http.StatusOK, MediaYAML, spec)
 }
 
 func swaggerFile(c echo.Context) error {

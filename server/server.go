@@ -1,21 +1,19 @@
-// Package server is Baram's HTTP face: it checks requests against api/openapi.yaml, translates them into queries of
-// the store and commands for the scheduler, and translates the answers back. It decides nothing about scheduling.
+// Package server is what every version of Baram's HTTP API shares: the router, the guard, the check of a request against
+// its contract, the audit entry, errors and paging, and the pages that lie beside the API. A version, such as package v1,
+// adds its handlers with Mount. They translate requests into queries of the store and commands for the scheduler, and
+// decide nothing about scheduling.
 package server
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"net/http"
 	"net/netip"
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/labstack/echo/v4"
 
-	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
@@ -26,6 +24,7 @@ import (
 	"github.com/baram-dev/baram/server/vault"
 )
 
+// apiRoot is the API that the pages describe, and that a wrong path is referred to.
 const apiRoot = "/api/v1"
 
 // Config holds what a Server is made from.
@@ -54,9 +53,12 @@ type Config struct {
 	// TrustedProxies are those whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
 	// Settings are what GET /config shows.
-	Settings []config.Option
+	Settings []Setting
 	Limits   Limits
 }
+
+// Setting is one line of the configuration, with any secret hidden.
+type Setting struct{ Section, Key, Value string }
 
 // Limits bound requests. A zero stands for the default.
 type Limits struct {
@@ -70,10 +72,11 @@ type Limits struct {
 type Server struct {
 	cfg    Config
 	router *echo.Echo
+	roots  []string // of the mounted APIs
 }
 
-// New builds a server.
-func New(cfg Config) (*Server, error) {
+// New builds a server that has no API yet.
+func New(cfg Config) *Server {
 	cfg.Logger = cmp.Or(cfg.Logger, slog.Default())
 	cfg.PathPrefix = strings.TrimSuffix("/"+strings.Trim(cfg.PathPrefix, "/"), "/")
 	cfg.Limits = Limits{
@@ -82,39 +85,26 @@ func New(cfg Config) (*Server, error) {
 		XComBytes:   cmp.Or(cfg.Limits.XComBytes, 16<<20),
 		PageRows:    cmp.Or(cfg.Limits.PageRows, 1000),
 	}
-	spec, err := openapi3.NewLoader().LoadFromData(api.Spec)
-	if err != nil {
-		return nil, fmt.Errorf("load the API's contract: %w", err)
-	}
 	s := &Server{cfg: cfg, router: echo.New()}
 	s.router.HTTPErrorHandler = s.writeError
 	s.router.IPExtractor = addressExtractor(cfg.TrustedProxies)
 	s.router.Binder = bodyBinder{}
 	s.router.Use(s.trace, recoverPanics)
-
-	// The guard comes before the check, so that a stranger's body is never read.
-	chains := map[string][]echo.MiddlewareFunc{}
-	for _, path := range spec.Paths.Map() {
-		for _, op := range path.Operations() {
-			id := op.OperationID
-			chains[id] = []echo.MiddlewareFunc{begin(id), s.guard(id), s.check(path, op)}
-		}
-	}
-	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{s.audit})
-	api.RegisterHandlersWithOptions(s.router, handlers, api.RegisterHandlersOptions{BaseURL: apiRoot, OperationMiddlewares: chains})
 	s.routePages()
 	s.routeUI()
 	s.routeMetrics()
-	return s, nil
+	return s
 }
+
+// Config returns what the server was made from, with the defaults filled in.
+func (s *Server) Config() Config { return s.cfg }
 
 // ServeHTTP answers a request.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	url := *r.URL
 	// Some clients encode the wildcard, and the router compares static segments undecoded.
 	url.RawPath = strings.NewReplacer("%7E", "~", "%7e", "~").Replace(url.RawPath)
-	if prefix := s.cfg.PathPrefix; prefix != "" && !strings.HasPrefix(url.Path, apiRoot+"/") &&
-		strings.HasPrefix(url.Path+"/", prefix+"/") {
+	if prefix := s.cfg.PathPrefix; prefix != "" && !s.inAPI(url.Path) && strings.HasPrefix(url.Path+"/", prefix+"/") {
 		url.Path = cmp.Or(strings.TrimPrefix(url.Path, prefix), "/")
 		url.RawPath = strings.TrimPrefix(url.RawPath, prefix)
 	}

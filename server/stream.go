@@ -20,21 +20,19 @@ const (
 // errStreamOver ends a stream whose client has left or whose server is stopping.
 var errStreamOver = errors.New("the stream is over")
 
-// stream is an answer of server-sent events. It runs on the request's goroutine, after the handler has returned it.
-type stream func(out *eventWriter) error
+// Stream is an answer of server-sent events. It runs on the request's goroutine, after the handler has returned it.
+type Stream func(out *EventWriter) error
 
-func (s stream) VisitGetEventsResponse(w http.ResponseWriter) error { return s.run(w) }
-func (s stream) VisitGetLogResponse(w http.ResponseWriter) error    { return s.run(w) }
-
-func (s stream) run(w http.ResponseWriter) error {
+// Run sends the events until the stream ends, the client leaves or the server stops.
+func (s Stream) Run(w http.ResponseWriter) error {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-cache")
 	w.Header().Set("X-Accel-Buffering", "no") // for nginx
-	out := &eventWriter{w: w, idle: time.NewTicker(keepAlive)}
+	out := &EventWriter{w: w, idle: time.NewTicker(keepAlive)}
 	defer out.idle.Stop()
 	err := s(out)
 	if err == nil {
-		err = out.flush()
+		err = out.Flush()
 	}
 	if errors.Is(err, errStreamOver) {
 		return nil
@@ -42,14 +40,15 @@ func (s stream) run(w http.ResponseWriter) error {
 	return err
 }
 
-type eventWriter struct {
+// EventWriter writes the events of a Stream.
+type EventWriter struct {
 	w       http.ResponseWriter
 	idle    *time.Ticker
 	pending bytes.Buffer
 }
 
-// add queues an event until the next flush. JSON holds no raw line break, so the data needs only one line.
-func (e *eventWriter) add(id, name string, data any) error {
+// Add queues an event until the next flush. JSON holds no raw line break, so the data needs only one line.
+func (e *EventWriter) Add(id, name string, data any) error {
 	encoded, err := json.Marshal(data)
 	if err == nil {
 		fmt.Fprintf(&e.pending, "id: %s\nevent: %s\ndata: %s\n\n", id, name, encoded)
@@ -57,7 +56,11 @@ func (e *eventWriter) add(id, name string, data any) error {
 	return err
 }
 
-func (e *eventWriter) flush() error {
+// AddLine queues a block that is no event, such as a comment or a bare id.
+func (e *EventWriter) AddLine(line string) { e.pending.WriteString(line + "\n\n") }
+
+// Flush sends what is queued.
+func (e *EventWriter) Flush() error {
 	if e.pending.Len() == 0 {
 		return nil
 	}
@@ -70,10 +73,10 @@ func (e *eventWriter) flush() error {
 	return nil
 }
 
-// sleep flushes, and returns when wake or tick delivers.
-func (e *eventWriter) sleep(ctx context.Context, hub *Hub, wake <-chan struct{}, tick <-chan time.Time) error {
+// Sleep flushes, and returns when wake or tick delivers.
+func (e *EventWriter) Sleep(ctx context.Context, hub *Hub, wake <-chan struct{}, tick <-chan time.Time) error {
 	for {
-		if err := e.flush(); err != nil {
+		if err := e.Flush(); err != nil {
 			return err
 		}
 		select {
@@ -82,7 +85,7 @@ func (e *eventWriter) sleep(ctx context.Context, hub *Hub, wake <-chan struct{},
 		case <-tick:
 			return nil
 		case <-e.idle.C:
-			e.pending.WriteString(": alive\n\n")
+			e.AddLine(": alive")
 		case <-hub.closed:
 			return errStreamOver
 		case <-ctx.Done():

@@ -22,21 +22,22 @@ import (
 	"github.com/baram-dev/baram/api"
 )
 
+// Media types, and bounds that every API keeps.
 const (
-	mediaJSON      = "application/json"
-	mediaText      = "text/plain"
-	mediaYAML      = "application/yaml"
-	mediaMultipart = "multipart/form-data"
+	MediaJSON      = "application/json"
+	MediaText      = "text/plain"
+	MediaYAML      = "application/yaml"
+	MediaMultipart = "multipart/form-data"
 
-	// bodyRoom is the size of any JSON body apart from its one large value.
-	bodyRoom = 256 << 10
-	// maxRepeats keeps a list parameter well below the databases' limits on bound values.
-	maxRepeats = 1000
+	// BodyRoom is the size of any JSON body apart from its one large value.
+	BodyRoom = 256 << 10
+	// MaxRepeats keeps a list parameter well below the databases' limits on bound values.
+	MaxRepeats = 1000
 )
 
 // check holds a request to the contract of its operation. kin-openapi's own middleware is not used, because it encodes
 // the body again, which reorders keys and rounds large integers.
-func (s *Server) check(path *openapi3.PathItem, op *openapi3.Operation) echo.MiddlewareFunc {
+func check(path *openapi3.PathItem, op *openapi3.Operation, bodyLimit int64) echo.MiddlewareFunc {
 	params := slices.Concat(path.Parameters, op.Parameters)
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
@@ -44,7 +45,7 @@ func (s *Server) check(path *openapi3.PathItem, op *openapi3.Operation) echo.Mid
 				return err
 			}
 			if op.RequestBody != nil {
-				if err := checkBody(c, op.RequestBody.Value, s.bodyLimit(op.OperationID)); err != nil {
+				if err := checkBody(c, op.RequestBody.Value, bodyLimit); err != nil {
 					return err
 				}
 			}
@@ -53,24 +54,10 @@ func (s *Server) check(path *openapi3.PathItem, op *openapi3.Operation) echo.Mid
 	}
 }
 
-func (s *Server) bodyLimit(operation string) int64 {
-	switch operation {
-	case "upload_dags", "put_dag":
-		return s.cfg.Limits.UploadBytes
-	case "post_xcom_entry", "patch_xcom_entry", "post_variables", "patch_variable":
-		return s.cfg.Limits.XComBytes + bodyRoom
-	case "call_for_attempt": // A result may have a value twice, whole and by key, and the rendered fields besides.
-		return 3*s.cfg.Limits.XComBytes + s.cfg.Limits.UploadBytes
-	case "login":
-		return bodyRoom
-	}
-	return s.cfg.Limits.ConfBytes + bodyRoom
-}
-
 func checkParams(c echo.Context, params openapi3.Parameters) error {
 	query, err := url.ParseQuery(c.Request().URL.RawQuery)
 	if err != nil {
-		return refuse(http.StatusBadRequest, "the query cannot be read (%v); percent-encode its values", err)
+		return Refuse(http.StatusBadRequest, "the query cannot be read (%v); percent-encode its values", err)
 	}
 	var known []string
 	for _, ref := range params {
@@ -85,7 +72,7 @@ func checkParams(c echo.Context, params openapi3.Parameters) error {
 			known, values = append(known, param.Name), query[param.Name]
 		}
 		if err := checkParam(param, values); err != nil {
-			return refuse(http.StatusBadRequest, "parameter %s: %v", param.Name, err)
+			return Refuse(http.StatusBadRequest, "parameter %s: %v", param.Name, err)
 		}
 		if param.Explode != nil && !*param.Explode && len(values) > 1 { // Clients both repeat and join update_mask.
 			c.QueryParams().Set(param.Name, strings.Join(values, ","))
@@ -93,7 +80,7 @@ func checkParams(c echo.Context, params openapi3.Parameters) error {
 	}
 	for _, name := range sortedKeys(query) {
 		if !slices.Contains(known, name) {
-			return refuse(http.StatusBadRequest, "unknown query parameter %.64q; this operation takes %s",
+			return Refuse(http.StatusBadRequest, "unknown query parameter %.64q; this operation takes %s",
 				name, cmp.Or(strings.Join(known, ", "), "none"))
 		}
 	}
@@ -105,8 +92,8 @@ func checkParam(param *openapi3.Parameter, values []string) error {
 	switch {
 	case len(values) == 0 && param.Required:
 		return errors.New("it is required")
-	case len(values) > maxRepeats:
-		return fmt.Errorf("give it at most %d times", maxRepeats)
+	case len(values) > MaxRepeats:
+		return fmt.Errorf("give it at most %d times", MaxRepeats)
 	case schema.Items != nil:
 		schema = schema.Items.Value
 	case len(values) > 1:
@@ -147,47 +134,48 @@ func checkBody(c echo.Context, spec *openapi3.RequestBody, limit int64) error {
 	sent := r.Header.Get("Content-Type")
 	media, options, _ := mime.ParseMediaType(sent)
 	if slices.Contains([]string{"application/x-yaml", "text/yaml", "text/x-yaml"}, media) {
-		media = mediaYAML
+		media = MediaYAML
 	}
 	content := spec.Content[media]
-	if content != nil && media == mediaMultipart {
+	if content != nil && media == MediaMultipart {
 		if options["boundary"] == "" {
-			return refuse(http.StatusBadRequest, "the Content-Type has no boundary; let the client set it, as curl -F does")
+			return Refuse(http.StatusBadRequest, "the Content-Type has no boundary; let the client set it, as curl -F does")
 		}
 		return nil
 	}
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
-		return fmt.Errorf("%w: %w", refuse(http.StatusBadRequest, "the body was cut short; send the request again"), err)
+		return fmt.Errorf("%w: %w", Refuse(http.StatusBadRequest, "the body was cut short; send the request again"), err)
 	}
 	wanted := strings.Join(sortedKeys(spec.Content), " or ")
 	switch {
 	case len(body) == 0 && spec.Required:
-		return refuse(http.StatusBadRequest, "the body is empty; send %s", wanted)
+		return Refuse(http.StatusBadRequest, "the body is empty; send %s", wanted)
 	case len(body) == 0:
 		return nil
 	case content == nil:
-		return refuse(http.StatusUnsupportedMediaType, "the Content-Type is %.64q; send %s", sent, wanted)
+		return Refuse(http.StatusUnsupportedMediaType, "the Content-Type is %.64q; send %s", sent, wanted)
 	}
 	call := exchangeOf(r.Context())
-	if call.operation == "put_dag" { // The document's loader does better: it names lines and finds every error.
+	if call.operation.rawBody {
 		call.body = body
 		return nil
 	}
 	call.body = bytes.TrimPrefix(body, []byte("\ufeff"))
-	value, err := decodeJSON(call.body)
+	value, err := DecodeJSON(call.body)
 	if err != nil {
-		return refuse(http.StatusBadRequest, "the body is not valid JSON: %v", err)
+		return Refuse(http.StatusBadRequest, "the body is not valid JSON: %v", err)
 	}
 	if err := checkValue(content.Schema.Value, value); err != nil {
-		return refuse(http.StatusBadRequest, "in the body, %v", err)
+		return Refuse(http.StatusBadRequest, "in the body, %v", err)
 	}
 	object, _ := value.(map[string]any)
 	call.keys = sortedKeys(object)
 	return nil
 }
 
-func decodeJSON(data []byte) (any, error) {
+// DecodeJSON decodes one value, keeps its numbers exact, and words its errors for a client.
+func DecodeJSON(data []byte) (any, error) {
 	if !utf8.Valid(data) {
 		return nil, errors.New("it is not UTF-8")
 	}
@@ -251,7 +239,7 @@ func checkStorable(schema *openapi3.Schema, value any) error {
 			}
 		}
 	case map[string]any:
-		closed := !valOr(schema.AdditionalProperties.Has, true)
+		closed := schema.AdditionalProperties.Has != nil && !*schema.AdditionalProperties.Has
 		for _, key := range sortedKeys(value) {
 			property := cmp.Or(schema.Properties[key], schema.AdditionalProperties.Schema)
 			if property == nil && closed {

@@ -31,6 +31,7 @@ import (
 	"github.com/baram-dev/baram/server/outbox/callbacks"
 	"github.com/baram-dev/baram/server/retention"
 	"github.com/baram-dev/baram/server/uploads"
+	v1 "github.com/baram-dev/baram/server/v1"
 	"github.com/baram-dev/baram/server/vault"
 	"github.com/baram-dev/baram/web"
 )
@@ -194,16 +195,21 @@ func (a *App) openScheduler(context.Context) error {
 	return nil
 }
 
-func (a *App) openServer(build Build) (err error) {
+func (a *App) openServer(build Build) error {
 	cfg := a.cfg
-	a.handler, err = server.New(server.Config{
+	var settings []server.Setting
+	for _, option := range cfg.Options() {
+		settings = append(settings, server.Setting(option))
+	}
+	handler := server.New(server.Config{
 		Store: a.store, Vault: a.vault, Auth: a.auth, Outbox: a.outbox, Uploads: a.uploads, Hub: a.hub, Scheduler: a.scheduler,
 		Cleaner: a.cleaner, Metrics: a.metrics.Handler(metrics.Sources{Store: a.store, Leading: a.leadsWell, Version: build.Version, Logger: a.log}),
 		Backend: a.backend, Runner: a.runnerSettings(), Logger: a.log, Version: build.Version, Commit: build.Commit,
-		UI: web.Files(), PathPrefix: cfg.PathPrefix(), TrustedProxies: cfg.TrustedProxies, Settings: cfg.Options(),
+		UI: web.Files(), PathPrefix: cfg.PathPrefix(), TrustedProxies: cfg.TrustedProxies, Settings: settings,
 		Limits: server.Limits{UploadBytes: cfg.MaxUploadSize, ConfBytes: cfg.MaxConfSize, XComBytes: cfg.MaxXComSize, PageRows: cfg.MaxPageRows},
 	})
-	return err
+	a.handler = handler
+	return v1.Mount(handler)
 }
 
 // Run serves until ctx ends, and then drains: running tasks get the grace period, during which the API goes on

@@ -1,0 +1,31 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+)
+
+// DatabaseAnswers reports whether the database answers within a probe's time.
+func (s *Server) DatabaseAnswers(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second) // A probe should hear no, rather than nothing.
+	defer cancel()
+	return s.cfg.Store.Ping(ctx) == nil
+}
+
+func (s *Server) ready(c echo.Context) error {
+	select {
+	case <-s.cfg.Hub.closed:
+		return Refuse(http.StatusServiceUnavailable, "the server is stopping")
+	default:
+	}
+	if !s.DatabaseAnswers(c.Request().Context()) {
+		return Refuse(http.StatusServiceUnavailable, "the database does not answer")
+	}
+	if _, healthy := s.cfg.Scheduler.Health(); !healthy {
+		return Refuse(http.StatusServiceUnavailable, "the scheduler is not running")
+	}
+	return c.String(http.StatusOK, "ok\n")
+}

@@ -1,0 +1,100 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/baram-dev/baram/server/auth"
+)
+
+// Rule says who may use an operation. The action and the resource describe it in Airflow's terms, for GET /roles.
+type Rule struct {
+	Role     auth.Role
+	Action   Action
+	Resource Resource
+}
+
+// Allow returns the rule that admits a role, and those above it.
+func Allow(role auth.Role, action Action, resource Resource) Rule {
+	return Rule{Role: role, Action: action, Resource: resource}
+}
+
+// Three needs that are no role.
+const (
+	Anyone   auth.Role = "anyone"    // without credentials
+	LoggedIn auth.Role = "logged in" // with any role, or none
+	ItsToken auth.Role = "its token" // only with the token of the launch in the path, which admits to all of OnAttempts
+)
+
+// Action is what an operation does. All but CanRead go to the audit log.
+type Action string
+
+const (
+	CanCreate Action = "can_create"
+	CanRead   Action = "can_read"
+	CanEdit   Action = "can_edit"
+	CanDelete Action = "can_delete"
+)
+
+// Resource is what an operation acts on.
+type Resource string
+
+const (
+	OnAttempts     Resource = "Attempts"
+	OnAuditLog     Resource = "Audit Logs"
+	OnBackfills    Resource = "Backfills"
+	OnConfig       Resource = "Configurations"
+	OnConnections  Resource = "Connections"
+	OnDAGs         Resource = "DAGs"
+	OnDAGCode      Resource = "DAG Code"
+	OnDAGWarnings  Resource = "DAG Warnings"
+	OnDatasets     Resource = "Datasets"
+	OnDeliveries   Resource = "Webhook Deliveries"
+	OnExports      Resource = "Connection Exports"
+	OnImportErrors Resource = "ImportError"
+	OnMyPassword   Resource = "My Password"
+	OnMyProfile    Resource = "My Profile"
+	OnPermissions  Resource = "Permissions"
+	OnPlugins      Resource = "Plugins"
+	OnPools        Resource = "Pools"
+	OnProviders    Resource = "Providers"
+	OnRoles        Resource = "Roles"
+	OnRuns         Resource = "DAG Runs"
+	OnSigningKey   Resource = "Webhook Secret"
+	OnServer       Resource = "Server"
+	OnTaskLogs     Resource = "Task Logs"
+	OnTasks        Resource = "Task Instances"
+	OnTokens       Resource = "Tokens"
+	OnUsers        Resource = "Users"
+	OnVariables    Resource = "Variables"
+	OnWebhooks     Resource = "Webhooks"
+	OnWorkers      Resource = "Workers"
+	OnXComs        Resource = "XComs"
+)
+
+// spansDAGs marks what would let a token reach past its globs, and so is refused to a token that has any: a user has no
+// globs, a subscription hears of every DAG, a backup holds them all, and a dataset's event starts whichever consume it.
+func (r Rule) spansDAGs() bool {
+	switch r.Resource {
+	case OnAttempts, OnUsers, OnWebhooks, OnSigningKey, OnServer:
+		return true
+	default:
+		return r.Resource == OnDatasets && r.Action == CanCreate
+	}
+}
+
+// Refusal returns why the rule does not admit a caller, or nil.
+func (r Rule) Refusal(caller auth.Principal) error {
+	switch {
+	case r.Role == Anyone, r.Role == LoggedIn:
+		return nil
+	case r.Role == ItsToken:
+		return Refuse(http.StatusForbidden, "this needs the attempt's own token, which its claim gives")
+	case caller.Role == "":
+		return Refuse(http.StatusForbidden, "user %q has no role; ask an Admin for one", caller.Username)
+	case !caller.Role.Covers(r.Role):
+		return Refuse(http.StatusForbidden, "this needs the role %s, and these credentials have %s; ask an Admin for it", r.Role, caller.Role)
+	case caller.DAGs != nil && r.spansDAGs():
+		return Refuse(http.StatusForbidden, "this reaches every DAG, and the token is confined to some; use one without dags")
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package v1
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+)
+
+const defaultBackfillRuns = 10
+
+// GetBackfills lists backfills.
+func (s *Server) GetBackfills(ctx context.Context, r api.GetBackfillsRequestObject) (api.GetBackfillsResponseObject, error) {
+	p := r.Params
+	rows, total, err := models.ListBackfills(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), p.DagID, (*string)(p.State), s.page(p.Limit, p.Offset, p.OrderBy))
+	if err != nil {
+		return nil, err
+	}
+	backfills, err := s.backfillsOf(ctx, rows...)
+	return api.GetBackfills200JSONResponse{Backfills: backfills, TotalEntries: total}, err
+}
+
+// GetBackfill returns a backfill.
+func (s *Server) GetBackfill(ctx context.Context, r api.GetBackfillRequestObject) (api.GetBackfillResponseObject, error) {
+	row, err := s.findBackfill(ctx, r.BackfillID)
+	if err != nil {
+		return nil, err
+	}
+	backfills, err := s.backfillsOf(ctx, row)
+	return api.GetBackfill200JSONResponse(backfills[0]), err
+}
+
+// findBackfill does not tell a token whose DAG a backfill outside its globs belongs to.
+func (s *Server) findBackfill(ctx context.Context, id int64) (record.Backfill, error) {
+	row, err := models.FindBackfill(s.cfg.Store.Read(ctx), id)
+	if err == nil && !server.MayAccessDAG(ctx, row.DagID) {
+		err = server.Refuse(http.StatusForbidden, "backfill %d is of a DAG that this token does not reach; use one that covers it", id)
+	}
+	return row, err
+}
+
+// PostBackfill starts or plans a backfill.
+func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObject) (api.PostBackfillResponseObject, error) {
+	b := r.Body
+	conf, err := s.confOf("dag_run_conf", b.DagRunConf)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := scheduler.Do(unlessDry(ctx, val(b.DryRun)), s.cfg.Scheduler, core.CreateBackfill{DryRun: val(b.DryRun), Backfill: record.Backfill{
+		DagID: b.DagID, FromDate: b.FromDate.Time, ToDate: b.ToDate.Time, Reprocess: string(valOr(b.ReprocessBehavior, record.ReprocessNone)),
+		MaxActiveRuns: valOr(b.MaxActiveRuns, defaultBackfillRuns), Backwards: val(b.RunBackwards), Conf: string(objectOf(conf)), CreatedBy: server.CallerName(ctx),
+	}})
+	if err != nil {
+		return nil, err
+	}
+	if val(b.DryRun) {
+		return api.PostBackfill200JSONResponse{TotalEntries: plan.Total, Runs: each(plan.Runs, func(run core.PlannedRun) api.BackfillPlanItem {
+			return api.BackfillPlanItem{
+				LogicalDate: api.At(run.LogicalDate), Action: api.BackfillPlanItemAction(run.Action), State: api.DagState(run.State),
+			}
+		})}, nil
+	}
+	backfills, err := s.backfillsOf(ctx, *plan.Backfill)
+	return api.PostBackfill201JSONResponse(backfills[0]), err
+}
+
+// PauseBackfill has a backfill start no more runs for now.
+func (s *Server) PauseBackfill(ctx context.Context, r api.PauseBackfillRequestObject) (api.PauseBackfillResponseObject, error) {
+	out, err := s.setBackfillState(ctx, r.BackfillID, record.BackfillPaused)
+	return api.PauseBackfill200JSONResponse(out), err
+}
+
+// ResumeBackfill resumes a paused backfill.
+func (s *Server) ResumeBackfill(ctx context.Context, r api.ResumeBackfillRequestObject) (api.ResumeBackfillResponseObject, error) {
+	out, err := s.setBackfillState(ctx, r.BackfillID, record.BackfillRunning)
+	return api.ResumeBackfill200JSONResponse(out), err
+}
+
+// CancelBackfill cancels a backfill.
+func (s *Server) CancelBackfill(ctx context.Context, r api.CancelBackfillRequestObject) (api.CancelBackfillResponseObject, error) {
+	out, err := s.setBackfillState(ctx, r.BackfillID, record.BackfillCancelled)
+	return api.CancelBackfill200JSONResponse(out), err
+}
+
+func (s *Server) setBackfillState(ctx context.Context, id int64, state string) (api.Backfill, error) {
+	row, err := s.findBackfill(ctx, id)
+	if err != nil {
+		return api.Backfill{}, err
+	}
+	models.AuditOf(ctx).Entry.DagID = &row.DagID // The request does not name it.
+	if row, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetBackfillState{ID: id, State: state}); err != nil {
+		return api.Backfill{}, err
+	}
+	backfills, err := s.backfillsOf(ctx, row)
+	return backfills[0], err
+}
+
+// backfillsOf returns one backfill for each row, even with an error.
+func (s *Server) backfillsOf(ctx context.Context, rows ...record.Backfill) ([]api.Backfill, error) {
+	counts, err := models.CountIntervals(s.cfg.Store.Read(ctx), each(rows, func(row record.Backfill) int64 { return row.ID }))
+	return each(rows, func(row record.Backfill) api.Backfill {
+		count := counts[row.ID]
+		progress := api.BackfillProgress{
+			Pending: count[record.None], Queued: count[record.Queued], Running: count[record.Running],
+			Success: count[record.Success], Failed: count[record.Failed], Skipped: count[record.Skipped],
+		}
+		for _, intervals := range count {
+			progress.Total += intervals
+		}
+		return api.Backfill{
+			ID: row.ID, DagID: row.DagID, State: api.BackfillState(row.State), FromDate: api.At(row.FromDate), ToDate: api.At(row.ToDate),
+			ReprocessBehavior: api.ReprocessBehavior(row.Reprocess), MaxActiveRuns: row.MaxActiveRuns, RunBackwards: row.Backwards,
+			DagRunConf: objectOf(row.Conf), Progress: progress,
+			CreatedBy: row.CreatedBy, CreatedAt: api.At(row.CreatedAt), CompletedAt: api.AtOrNil(row.CompletedAt),
+		}
+	}), err
+}

@@ -1,0 +1,219 @@
+package v1
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+)
+
+// GetDags lists DAGs.
+func (s *Server) GetDags(ctx context.Context, r api.GetDagsRequestObject) (api.GetDagsResponseObject, error) {
+	p := r.Params
+	pick, err := server.PickFields[api.DAG](p.Fields)
+	if err != nil {
+		return nil, err
+	}
+	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{
+		Globs: server.DAGGlobs(ctx), Tags: val(p.Tags), Pattern: val(p.DagIDPattern), Bundle: p.Bundle, Paused: p.Paused, OnlyActive: valOr(p.OnlyActive, true),
+		LastRunState: orNull(record.State(p.LastRunState)),
+	}, s.page(p.Limit, p.Offset, p.OrderBy))
+	if err != nil {
+		return nil, err
+	}
+	dags, err := s.dagsOf(ctx, rows)
+	return partial{body: map[string]any{"dags": each(dags, pick), "total_entries": total}}, err
+}
+
+// GetDag returns a DAG.
+func (s *Server) GetDag(ctx context.Context, r api.GetDagRequestObject) (api.GetDagResponseObject, error) {
+	pick, err := server.PickFields[api.DAG](r.Params.Fields)
+	if err != nil {
+		return nil, err
+	}
+	row, document, err := s.latest(ctx, r.DagID)
+	if err != nil {
+		return nil, err
+	}
+	return partial{body: pick(s.dagOf(row, document)), etag: etagOf(row.Version)}, nil
+}
+
+// PatchDag pauses or unpauses a DAG.
+func (s *Server) PatchDag(ctx context.Context, r api.PatchDagRequestObject) (api.PatchDagResponseObject, error) {
+	if err := s.setPaused(ctx, r.Params.UpdateMask, r.Body.IsPaused, r.DagID); err != nil {
+		return nil, err
+	}
+	row, document, err := s.latest(ctx, r.DagID)
+	if err != nil {
+		return nil, err
+	}
+	return api.PatchDag200JSONResponse(s.dagOf(row, document)), nil
+}
+
+// PatchDags pauses or unpauses one page of the DAGs that match.
+func (s *Server) PatchDags(ctx context.Context, r api.PatchDagsRequestObject) (api.PatchDagsResponseObject, error) {
+	p, page := r.Params, s.page(r.Params.Limit, r.Params.Offset, nil)
+	filter := models.DAGFilter{Globs: server.DAGGlobs(ctx), Tags: val(p.Tags), OnlyActive: valOr(p.OnlyActive, true)}
+	if p.DagIDPattern != "~" {
+		filter.Pattern = p.DagIDPattern
+	}
+	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), filter, page)
+	if err != nil {
+		return nil, err
+	}
+	ids := each(rows, func(row models.DAGView) string { return row.DagID })
+	if err := s.setPaused(ctx, p.UpdateMask, r.Body.IsPaused, ids...); err != nil {
+		return nil, err
+	}
+	if len(ids) > 0 { // Unpausing moves the next run too.
+		if rows, _, err = models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{IDs: ids}, models.Page{Limit: len(ids) + 1}); err != nil {
+			return nil, err
+		}
+	}
+	dags, err := s.dagsOf(ctx, rows)
+	return api.PatchDags200JSONResponse{Dags: dags, TotalEntries: total}, err
+}
+
+func (s *Server) setPaused(ctx context.Context, mask *[]string, paused bool, dagIDs ...string) error {
+	_, err := server.PatchedFields(ctx, mask) // The body has only is_paused, so this refuses any other name.
+	if err == nil && len(dagIDs) > 0 {
+		_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetPaused{DagIDs: dagIDs, Paused: paused})
+	}
+	return err
+}
+
+// DeleteDag deletes a DAG and all its history.
+func (s *Server) DeleteDag(ctx context.Context, r api.DeleteDagRequestObject) (api.DeleteDagResponseObject, error) {
+	_, err := scheduler.Do(ctx, s.cfg.Scheduler, core.DeleteDAG{DagID: r.DagID})
+	return api.DeleteDag204Response{}, err
+}
+
+// dagDetail is api.DAGDetail, kept in its two parts.
+type dagDetail struct {
+	api.DAG
+	api.DAGSettings
+}
+
+// GetDagDetails returns a DAG with all its settings.
+func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestObject) (api.GetDagDetailsResponseObject, error) {
+	pick, err := server.PickFields[dagDetail](r.Params.Fields)
+	if err != nil {
+		return nil, err
+	}
+	row, d, err := s.latest(ctx, r.DagID)
+	if err != nil {
+		return nil, err
+	}
+	out := dagDetail{DAG: s.dagOf(row, d)}
+	out.DAGSettings = api.DAGSettings{
+		Timezone: cmp.Or(d.Timezone, "UTC"), Catchup: d.Catchup, StartDate: api.AtOrNil(d.StartDate), EndDate: api.AtOrNil(d.EndDate),
+		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout), DocMd: orNull(d.DocMD), Params: paramsOf(d, d.Params),
+		IsPausedUponCreation: d.IsPausedUponCreation, RenderTemplateAsNativeObj: d.RenderTemplateAsNativeObj,
+		TemplateSearchPath: &d.TemplateSearchpath, TemplateSearchpath: &d.TemplateSearchpath, Orientation: "LR", LastParsed: out.LastParsedTime,
+	}
+	if condition := d.Schedule.Datasets; condition != nil {
+		if condition.URI != "" { // Airflow's clients expect an object.
+			condition = &dag.DatasetCondition{All: []dag.DatasetCondition{*condition}}
+		}
+		out.DatasetExpression, err = json.Marshal(condition)
+	}
+	return partial{body: pick(out)}, err
+}
+
+// latest returns a DAG and the document of its latest version.
+func (s *Server) latest(ctx context.Context, dagID string) (models.DAGView, *dag.DAG, error) {
+	row, err := models.FindDAGView(s.cfg.Store.Read(ctx), dagID)
+	if err != nil {
+		return row, nil, err
+	}
+	document, err := s.cfg.Store.Document(ctx, row.Document)
+	return row, document, err
+}
+
+func (s *Server) dagsOf(ctx context.Context, rows []models.DAGView) ([]api.DAG, error) {
+	return tryEach(rows, func(row models.DAGView) (api.DAG, error) {
+		document, err := s.cfg.Store.Document(ctx, row.Document)
+		if err != nil {
+			return api.DAG{}, err
+		}
+		return s.dagOf(row, document), nil
+	})
+}
+
+func (s *Server) dagOf(row models.DAGView, d *dag.DAG) api.DAG {
+	out := api.DAG{
+		DagID: row.DagID, DagDisplayName: cmp.Or(d.DisplayName, row.DagID), Description: orNull(d.Description), Owners: sorted(d.Owners()),
+		Tags:     each(d.Tags, func(name string) api.Tag { return api.Tag{Name: name} }),
+		IsPaused: row.IsPaused, IsActive: row.IsActive, Bundle: row.Bundle, Version: row.Version, HasImportErrors: row.HasImportErrors,
+		Fileloc: row.Fileloc, FileToken: base64.RawURLEncoding.EncodeToString([]byte(row.DagID)), LastParsedTime: api.AtOrNil(&row.LastParsedAt),
+		ScheduleInterval: scheduleOf(d.Schedule), DefaultView: new("grid"),
+		MaxActiveTasks: valOr(d.MaxActiveTasks, s.cfg.Scheduler.MaxActiveTasks()), MaxActiveRuns: valOr(d.MaxActiveRuns, s.cfg.Scheduler.MaxActiveRuns()),
+		MaxConsecutiveFailedDagRuns: d.MaxConsecutiveFailedDagRuns,
+		HasTaskConcurrencyLimits: slices.ContainsFunc(d.Tasks, func(t *dag.Task) bool {
+			return t.MaxActiveTisPerDag > 0 || t.MaxActiveTisPerDagrun > 0
+		}),
+		NextDagrun: api.AtOrNil(row.NextIntervalStart), NextDagrunCreateAfter: api.AtOrNil(row.NextIntervalEnd),
+		NextDagrunDataIntervalStart: api.AtOrNil(row.NextIntervalStart), NextDagrunDataIntervalEnd: api.AtOrNil(row.NextIntervalEnd),
+	}
+	if d.Schedule.Datasets != nil {
+		out.TimetableDescription = new("Triggered by datasets")
+	} else if table, err := d.Timetable(); err == nil { // The upload has checked the schedule.
+		out.TimetableDescription = new(table.Description())
+	}
+	return out
+}
+
+func scheduleOf(schedule dag.Schedule) *api.ScheduleInterval {
+	line := cmp.Or(schedule.Cron, schedule.At)
+	switch {
+	case schedule.Every != 0:
+		every := timeDelta(schedule.Every)
+		return &api.ScheduleInterval{Type: api.ScheduleIntervalTypeTimeDelta, Days: &every.Days, Seconds: &every.Seconds, Microseconds: &every.Microseconds}
+	case schedule.Datasets != nil:
+		line = "Dataset" // Airflow's word for it
+	case line == "":
+		return nil
+	}
+	return &api.ScheduleInterval{Type: api.ScheduleIntervalTypeCronExpression, Value: &line}
+}
+
+// paramsOf merges objects of defaults, the later winning, and shows each param in the shape of Airflow's Param.
+func paramsOf(d *dag.DAG, defaults ...json.RawMessage) json.RawMessage {
+	type param struct {
+		Class       string          `json:"__class"`
+		Value       json.RawMessage `json:"value"`
+		Description *string         `json:"description"`
+		Schema      json.RawMessage `json:"schema"`
+	}
+	// None of the decoding and encoding here can fail, since the loader has checked the document.
+	values := map[string]json.RawMessage{}
+	for name := range d.ParamsSchema {
+		values[name] = nil
+	}
+	for _, object := range defaults {
+		_ = json.Unmarshal(object, &values)
+	}
+	params := map[string]param{}
+	for name, value := range values {
+		var about struct{ Description *string }
+		_ = json.Unmarshal(d.ParamsSchema[name], &about)
+		params[name] = param{"airflow.models.param.Param", value, about.Description, objectOf(string(d.ParamsSchema[name]))}
+	}
+	encoded, _ := json.Marshal(params)
+	return encoded
+}
+
+// objectOf passes on a stored JSON object, which is empty when there is none.
+func objectOf(stored string) json.RawMessage { return json.RawMessage(cmp.Or(stored, "{}")) }
+
+func etagOf(version int) string { return `"` + strconv.Itoa(version) + `"` }

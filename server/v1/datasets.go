@@ -1,0 +1,129 @@
+package v1
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+)
+
+// GetDatasets lists datasets.
+func (s *Server) GetDatasets(ctx context.Context, r api.GetDatasetsRequestObject) (api.GetDatasetsResponseObject, error) {
+	p := r.Params
+	ids, err := idList(val(p.DagIds))
+	if err != nil {
+		return nil, err
+	}
+	rows, total, err := models.ListDatasets(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), ids, val(p.URIPattern), s.page(p.Limit, p.Offset, p.OrderBy))
+	if err != nil {
+		return nil, err
+	}
+	datasets, err := s.datasetsOf(ctx, rows...)
+	return api.GetDatasets200JSONResponse{Datasets: datasets, TotalEntries: total}, err
+}
+
+// GetDataset returns a dataset.
+func (s *Server) GetDataset(ctx context.Context, r api.GetDatasetRequestObject) (api.GetDatasetResponseObject, error) {
+	row, err := models.FindDataset(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), r.URI)
+	if err != nil {
+		return nil, err
+	}
+	datasets, err := s.datasetsOf(ctx, row)
+	return api.GetDataset200JSONResponse(datasets[0]), err
+}
+
+// datasetsOf returns one dataset for each row, even with an error.
+func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.Dataset, error) {
+	references, err := models.ListDatasetReferences(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), each(rows, func(row record.Dataset) int64 { return row.ID }))
+	byDataset := groupBy(references, func(r record.DatasetReference) int64 { return r.DatasetID })
+	return each(rows, func(row record.Dataset) api.Dataset {
+		out := api.Dataset{
+			ID: row.ID, URI: row.URI, Extra: objectOf(""), CreatedAt: api.At(row.CreatedAt), UpdatedAt: api.At(row.CreatedAt),
+			ConsumingDags: []api.DagScheduleDatasetReference{}, ProducingTasks: []api.TaskOutletDatasetReference{}, Aliases: []map[string]any{},
+		}
+		for _, r := range byDataset[row.ID] {
+			if at := api.At(r.CreatedAt); r.TaskID == "" {
+				out.ConsumingDags = append(out.ConsumingDags, api.DagScheduleDatasetReference{DagID: r.DagID, CreatedAt: at, UpdatedAt: at})
+			} else {
+				out.ProducingTasks = append(out.ProducingTasks, api.TaskOutletDatasetReference{DagID: r.DagID, TaskID: r.TaskID, CreatedAt: at, UpdatedAt: at})
+			}
+		}
+		return out
+	}), err
+}
+
+// GetDatasetEvents lists dataset events.
+func (s *Server) GetDatasetEvents(ctx context.Context, r api.GetDatasetEventsRequestObject) (api.GetDatasetEventsResponseObject, error) {
+	p := r.Params
+	out, err := s.listDatasetEvents(ctx, models.DatasetEventFilter{
+		DatasetID: p.DatasetID, SourceDagID: p.SourceDagID, SourceRunID: p.SourceRunID, SourceTaskID: p.SourceTaskID, SourceMapIndex: p.SourceMapIndex,
+	}, s.page(p.Limit, p.Offset, p.OrderBy))
+	return api.GetDatasetEvents200JSONResponse(out), err
+}
+
+// GetUpstreamDatasetEvents lists the events that started a run. As in Airflow, it has no pages.
+func (s *Server) GetUpstreamDatasetEvents(ctx context.Context, r api.GetUpstreamDatasetEventsRequestObject) (api.GetUpstreamDatasetEventsResponseObject, error) {
+	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.listDatasetEvents(ctx, models.DatasetEventFilter{ConsumedByRun: &run.ID}, models.Page{Limit: math.MaxInt32})
+	return api.GetUpstreamDatasetEvents200JSONResponse(out), err
+}
+
+// CreateDatasetEvent announces that a dataset has changed.
+func (s *Server) CreateDatasetEvent(ctx context.Context, r api.CreateDatasetEventRequestObject) (api.CreateDatasetEventResponseObject, error) {
+	sent, err := s.confOf("extra", r.Body.Extra)
+	if err != nil {
+		return nil, err
+	}
+	// Neither can fail, since check has found it to be an object.
+	var extra map[string]json.RawMessage
+	_ = json.Unmarshal(objectOf(sent), &extra)
+	extra["from_rest_api"] = json.RawMessage("true") // as Airflow does
+	encoded, _ := json.Marshal(extra)
+	event, err := scheduler.Do(ctx, s.cfg.Scheduler, core.AddDatasetEvent{URI: r.Body.DatasetURI, Extra: string(encoded)})
+	if err != nil {
+		return nil, err
+	}
+	events, err := s.datasetEventsOf(ctx, models.DatasetEventView{DatasetEvent: *event, URI: r.Body.DatasetURI})
+	return api.CreateDatasetEvent200JSONResponse(events[0]), err
+}
+
+func (s *Server) listDatasetEvents(ctx context.Context, filter models.DatasetEventFilter, page models.Page) (api.DatasetEventCollection, error) {
+	filter.Globs = server.DAGGlobs(ctx)
+	rows, total, err := models.ListDatasetEvents(s.cfg.Store.Read(ctx), filter, page)
+	if err != nil {
+		return api.DatasetEventCollection{}, err
+	}
+	events, err := s.datasetEventsOf(ctx, rows...)
+	return api.DatasetEventCollection{DatasetEvents: events, TotalEntries: total}, err
+}
+
+// datasetEventsOf returns one event for each row, even with an error.
+func (s *Server) datasetEventsOf(ctx context.Context, rows ...models.DatasetEventView) ([]api.DatasetEvent, error) {
+	runs, err := models.ListTriggeredRuns(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), each(rows, func(row models.DatasetEventView) int64 { return row.ID }))
+	byEvent := groupBy(runs, func(run models.TriggeredRun) int64 { return run.EventID })
+	return each(rows, func(row models.DatasetEventView) api.DatasetEvent {
+		return api.DatasetEvent{
+			ID: row.ID, DatasetID: row.DatasetID, DatasetURI: row.URI, Extra: objectOf(row.Extra), Timestamp: api.At(row.CreatedAt),
+			SourceDagID: orNull(row.SourceDagID), SourceRunID: orNull(row.SourceRunID), SourceTaskID: orNull(row.SourceTaskID),
+			SourceMapIndex: row.SourceMapIndex,
+			CreatedDagruns: each(byEvent[row.ID], func(run models.TriggeredRun) api.BasicDAGRun { return basicRunOf(run.Run) }),
+		}
+	}), err
+}
+
+func basicRunOf(run record.Run) api.BasicDAGRun {
+	return api.BasicDAGRun{
+		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), LogicalDate: api.At(run.LogicalDate),
+		StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),
+		DataIntervalStart: api.AtOrNil(&run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(&run.DataIntervalEnd),
+	}
+}

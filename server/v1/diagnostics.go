@@ -1,0 +1,85 @@
+package v1
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server"
+)
+
+// GetDagStats counts the runs of DAGs by state.
+func (s *Server) GetDagStats(ctx context.Context, r api.GetDagStatsRequestObject) (api.GetDagStatsResponseObject, error) {
+	ids, err := idList(r.Params.DagIds)
+	if err != nil {
+		return nil, err
+	}
+	db := s.cfg.Store.Read(ctx)
+	counts, err := models.CountRuns(db, server.DAGGlobs(ctx), ids)
+	if err != nil {
+		return nil, err
+	}
+	dags, err := tryEach(sortedKeys(counts), func(id string) (api.DagStats, error) {
+		out := api.DagStats{DagID: id, Stats: each(models.RunStates, func(state record.State) api.DagStatsState {
+			return api.DagStatsState{State: api.DagState(state), Count: counts[id][state]}
+		})}
+		if r.Params.RecentRuns == nil {
+			return out, nil
+		}
+		runs, err := models.RecentRuns(db, id, *r.Params.RecentRuns)
+		out.RecentRuns = new(each(runs, basicRunOf))
+		return out, err
+	})
+	return api.GetDagStats200JSONResponse{Dags: dags, TotalEntries: len(dags)}, err
+}
+
+func idList(joined string) ([]string, error) {
+	ids := server.CommaList(joined)
+	if len(ids) > server.MaxRepeats {
+		return nil, server.Refuse(http.StatusBadRequest, "dag_ids names %d DAGs; ask for at most %d at a time", len(ids), server.MaxRepeats)
+	}
+	return ids, nil
+}
+
+// GetDagWarnings lists what the latest uploads warned of.
+func (s *Server) GetDagWarnings(ctx context.Context, r api.GetDagWarningsRequestObject) (api.GetDagWarningsResponseObject, error) {
+	p := r.Params
+	rows, total, err := models.ListWarnings(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), p.DagID, p.WarningType, s.page(p.Limit, p.Offset, p.OrderBy))
+	return api.GetDagWarnings200JSONResponse{TotalEntries: total, DagWarnings: each(rows, func(w record.DAGWarning) api.DagWarning {
+		return api.DagWarning{DagID: w.DagID, WarningType: w.WarningType, Message: w.Message, Timestamp: api.At(w.CreatedAt)}
+	})}, err
+}
+
+// GetImportErrors lists the files of the synced folder that fail to load.
+func (s *Server) GetImportErrors(ctx context.Context, r api.GetImportErrorsRequestObject) (api.GetImportErrorsResponseObject, error) {
+	rows, total, err := models.ListImportErrors(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
+	if err != nil {
+		return nil, err
+	}
+	items, err := tryEach(rows, func(row models.ImportError) (api.ImportError, error) { return s.importErrorOf(ctx, row) })
+	return api.GetImportErrors200JSONResponse{ImportErrors: items, TotalEntries: total}, err
+}
+
+// GetImportError returns an import error.
+func (s *Server) GetImportError(ctx context.Context, r api.GetImportErrorRequestObject) (api.GetImportErrorResponseObject, error) {
+	row, err := models.FindImportError(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), r.ImportErrorID)
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.importErrorOf(ctx, row)
+	return api.GetImportError200JSONResponse(out), err
+}
+
+func (s *Server) importErrorOf(ctx context.Context, row models.ImportError) (api.ImportError, error) {
+	out := api.ImportError{ImportErrorID: row.ID, Bundle: row.Bundle, Filename: row.Filename, StackTrace: row.Message, Timestamp: api.At(row.CreatedAt)}
+	if len(server.DAGGlobs(ctx)) == 0 {
+		return out, nil
+	}
+	ids, err := models.DAGsOfFile(s.cfg.Store.Read(ctx), row.Bundle, row.Filename)
+	if server.CheckDAGs(ctx, ids...) != nil {
+		out.StackTrace = "Hidden, because the file also holds a DAG that this token does not reach."
+	}
+	return out, err
+}

@@ -1,0 +1,221 @@
+package v1
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+)
+
+// instanceKey names a task instance.
+type instanceKey struct {
+	dagID, runID, taskID string
+	mapIndex             int
+}
+
+func keyOf(dagID, runID, taskID string, mapIndex int) instanceKey {
+	return instanceKey{dagID, runID, taskID, mapIndex}
+}
+
+func (s *Server) findInstance(ctx context.Context, key instanceKey) (models.InstanceView, error) {
+	return models.FindInstanceView(s.cfg.Store.Read(ctx), key.dagID, key.runID, key.taskID, key.mapIndex)
+}
+
+// GetTaskInstances lists task instances.
+func (s *Server) GetTaskInstances(ctx context.Context, r api.GetTaskInstancesRequestObject) (api.GetTaskInstancesResponseObject, error) {
+	filter := instanceFilter(r.Params)
+	filter.DagIDs, filter.RunIDs = unlessWildcard(r.DagID), unlessWildcard(r.DagRunID)
+	out, err := s.listInstances(ctx, filter, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
+	return api.GetTaskInstances200JSONResponse(out), err
+}
+
+// GetMappedTaskInstances lists the instances of a mapped task.
+func (s *Server) GetMappedTaskInstances(ctx context.Context, r api.GetMappedTaskInstancesRequestObject) (api.GetMappedTaskInstancesResponseObject, error) {
+	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
+	if err != nil {
+		return nil, err
+	}
+	filter := instanceFilter(api.GetTaskInstancesParams(r.Params))
+	filter.DagIDs, filter.RunIDs, filter.TaskIDs, filter.OnlyMapped = []string{r.DagID}, []string{r.DagRunID}, []string{r.TaskID}, true
+	out, err := s.listInstances(ctx, filter, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
+	if err != nil || out.TotalEntries > 0 {
+		return api.GetMappedTaskInstances200JSONResponse(out), err
+	}
+	document, err := s.cfg.Store.VersionDocument(ctx, r.DagID, run.Version)
+	if err != nil {
+		return nil, err
+	}
+	if task := document.Task(r.TaskID); task == nil || !document.IsMapped(task) {
+		return nil, server.Refuse(http.StatusNotFound, "DAG %q has no mapped task %q", r.DagID, r.TaskID)
+	}
+	return api.GetMappedTaskInstances200JSONResponse(out), nil
+}
+
+// GetTaskInstancesBatch lists the task instances of several DAGs or runs.
+func (s *Server) GetTaskInstancesBatch(ctx context.Context, r api.GetTaskInstancesBatchRequestObject) (api.GetTaskInstancesBatchResponseObject, error) {
+	b := r.Body
+	out, err := s.listInstances(ctx, models.InstanceFilter{
+		DagIDs: val(b.DagIds), RunIDs: val(b.DagRunIds), TaskIDs: val(b.TaskIds),
+		Pools: val(b.Pool), Queues: val(b.Queue), Executors: val(b.Executor), MinDuration: b.DurationGte, MaxDuration: b.DurationLte,
+		States: each(val(b.State), func(state *api.TaskState) record.State { return record.State(valOr(state, api.TaskStateNone)) }),
+		Dates: models.Dates{
+			Logical: timeRange(b.ExecutionDateGte, b.ExecutionDateLte), Start: timeRange(b.StartDateGte, b.StartDateLte),
+			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
+		},
+	}, s.page(b.PageLimit, b.PageOffset, b.OrderBy))
+	return api.GetTaskInstancesBatch200JSONResponse(out), err
+}
+
+func instanceFilter(p api.GetTaskInstancesParams) models.InstanceFilter {
+	return models.InstanceFilter{
+		Pools: val(p.Pool), Queues: val(p.Queue), Executors: val(p.Executor), MinDuration: p.DurationGte, MaxDuration: p.DurationLte,
+		States: each(server.CommaList(val(p.State)...), func(state string) record.State { return record.State(state) }),
+		Dates: models.Dates{
+			Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte), Start: timeRange(p.StartDateGte, p.StartDateLte),
+			End: timeRange(p.EndDateGte, p.EndDateLte), Updated: timeRange(p.UpdatedAtGte, p.UpdatedAtLte),
+		},
+	}
+}
+
+func (s *Server) listInstances(ctx context.Context, filter models.InstanceFilter, page models.Page) (api.TaskInstanceCollection, error) {
+	for _, state := range filter.States {
+		if !api.TaskState(state).Valid() {
+			return api.TaskInstanceCollection{}, server.Refuse(http.StatusBadRequest,
+				"%.64q is not a state of a task; /docs lists them under TaskState", state)
+		}
+	}
+	filter.Globs, filter.States = server.DAGGlobs(ctx), distinct(filter.States)
+	rows, total, err := models.ListInstances(s.cfg.Store.Read(ctx), filter, page)
+	if err != nil {
+		return api.TaskInstanceCollection{}, err
+	}
+	items, err := s.instancesOf(ctx, rows...)
+	return api.TaskInstanceCollection{TaskInstances: items, TotalEntries: total}, err
+}
+
+// GetTaskInstance returns a task instance.
+func (s *Server) GetTaskInstance(ctx context.Context, r api.GetTaskInstanceRequestObject) (api.GetTaskInstanceResponseObject, error) {
+	out, err := s.instance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1))
+	return api.GetTaskInstance200JSONResponse(out), err
+}
+
+// GetMappedTaskInstance returns one instance of a mapped task.
+func (s *Server) GetMappedTaskInstance(ctx context.Context, r api.GetMappedTaskInstanceRequestObject) (api.GetMappedTaskInstanceResponseObject, error) {
+	out, err := s.instance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex))
+	return api.GetMappedTaskInstance200JSONResponse(out), err
+}
+
+// SetTaskInstanceNote sets the note of a task instance.
+func (s *Server) SetTaskInstanceNote(ctx context.Context, r api.SetTaskInstanceNoteRequestObject) (api.SetTaskInstanceNoteResponseObject, error) {
+	out, err := s.setInstanceNote(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1), r.Body.Note)
+	return api.SetTaskInstanceNote200JSONResponse(out), err
+}
+
+// SetMappedTaskInstanceNote sets the note of one instance of a mapped task.
+func (s *Server) SetMappedTaskInstanceNote(ctx context.Context, r api.SetMappedTaskInstanceNoteRequestObject) (api.SetMappedTaskInstanceNoteResponseObject, error) {
+	out, err := s.setInstanceNote(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex), r.Body.Note)
+	return api.SetMappedTaskInstanceNote200JSONResponse(out), err
+}
+
+func (s *Server) setInstanceNote(ctx context.Context, key instanceKey, note *string) (api.TaskInstance, error) {
+	row, err := s.findInstance(ctx, key)
+	if err == nil {
+		err = s.cfg.Store.Write(ctx, func(tx *gorm.DB) error { return models.SetInstanceNote(tx, row.TaskInstance, note) })
+	}
+	if err != nil {
+		return api.TaskInstance{}, err
+	}
+	return s.instance(ctx, key)
+}
+
+// GetTaskInstanceDependencies says what holds a task instance back.
+func (s *Server) GetTaskInstanceDependencies(ctx context.Context, r api.GetTaskInstanceDependenciesRequestObject) (api.GetTaskInstanceDependenciesResponseObject, error) {
+	reasons, err := s.explain(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1))
+	return api.GetTaskInstanceDependencies200JSONResponse{Dependencies: reasons}, err
+}
+
+// GetMappedTaskInstanceDependencies says what holds one instance of a mapped task back.
+func (s *Server) GetMappedTaskInstanceDependencies(ctx context.Context, r api.GetMappedTaskInstanceDependenciesRequestObject) (api.GetMappedTaskInstanceDependenciesResponseObject, error) {
+	reasons, err := s.explain(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex))
+	return api.GetMappedTaskInstanceDependencies200JSONResponse{Dependencies: reasons}, err
+}
+
+func (s *Server) explain(ctx context.Context, key instanceKey) ([]api.TaskFailedDependency, error) {
+	row, err := s.findInstance(ctx, key)
+	var reasons []core.Reason
+	if err == nil && !row.State.Final() {
+		reasons, err = scheduler.Do(ctx, s.cfg.Scheduler, core.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex})
+	}
+	return each(reasons, func(r core.Reason) api.TaskFailedDependency {
+		return api.TaskFailedDependency{Name: r.Name, Reason: r.Text}
+	}), err
+}
+
+// GetExtraLinks answers with no links, since no operator has any.
+func (s *Server) GetExtraLinks(ctx context.Context, r api.GetExtraLinksRequestObject) (api.GetExtraLinksResponseObject, error) {
+	_, err := s.findInstance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Params.MapIndex, -1)))
+	return api.GetExtraLinks200JSONResponse{}, err
+}
+
+func (s *Server) instance(ctx context.Context, key instanceKey) (api.TaskInstance, error) {
+	row, err := s.findInstance(ctx, key)
+	if err != nil {
+		return api.TaskInstance{}, err
+	}
+	items, err := s.instancesOf(ctx, row)
+	return items[0], err
+}
+
+func (s *Server) instancesOf(ctx context.Context, rows ...models.InstanceView) ([]api.TaskInstance, error) {
+	type version struct {
+		dagID  string
+		number int
+	}
+	documents := map[version]*dag.DAG{}
+	return tryEach(rows, func(row models.InstanceView) (_ api.TaskInstance, err error) {
+		key := version{row.DagID, row.RunVersion}
+		if documents[key] == nil {
+			if documents[key], err = s.cfg.Store.VersionDocument(ctx, key.dagID, key.number); err != nil {
+				return api.TaskInstance{}, err
+			}
+		}
+		return instanceOf(row, documents[key]), nil
+	})
+}
+
+func instanceOf(row models.InstanceView, document *dag.DAG) api.TaskInstance {
+	latest := row.Latest
+	out := api.TaskInstance{
+		DagID: row.DagID, DagRunID: row.RunID, TaskID: row.TaskID, TaskDisplayName: row.TaskID, MapIndex: row.MapIndex,
+		ExecutionDate: api.At(row.LogicalDate), TryNumber: row.TryNumber, MaxTries: row.MaxTries, DagVersion: row.RunVersion,
+		StartDate: api.AtOrNil(row.StartDate), EndDate: api.AtOrNil(row.EndDate), Duration: row.Duration, Note: row.Note,
+		Operator: &row.Operator, Pool: row.Pool, PoolSlots: row.PoolSlots, Queue: &row.Queue, PriorityWeight: &row.PriorityWeight,
+		Hostname: latest.Hostname, Unixname: latest.Unixname, Pid: orNull(latest.PID), QueuedWhen: orNull(api.At(latest.QueuedAt)),
+		Executor: orNull(latest.Executor), ExecutorConfig: "{}",
+		RenderedFields: objectOf(latest.RenderedFields), RenderedMapIndex: orNull(latest.RenderedMapIndex),
+	}
+	if task := document.Task(row.TaskID); task != nil {
+		out.TaskDisplayName = cmp.Or(task.DisplayName, task.ID)
+	}
+	if row.State != record.None {
+		out.State = new(api.TaskState(row.State))
+	}
+	// An instance that was cleared still points at its old attempt, whose error and version are no longer its own.
+	if row.State == record.Failed || row.State == record.UpForRetry {
+		out.Error = orNull(latest.Error)
+	}
+	if !slices.Contains([]record.State{record.None, record.Scheduled, record.Restarting}, row.State) {
+		out.DagVersion = cmp.Or(latest.Version, row.RunVersion)
+	}
+	return out
+}

@@ -1,0 +1,157 @@
+package v1
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+)
+
+// GetDagRuns lists runs.
+func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) (api.GetDagRunsResponseObject, error) {
+	p := r.Params
+	pick, err := server.PickFields[api.DAGRun](p.Fields)
+	if err != nil {
+		return nil, err
+	}
+	states, err := runStates(p.State)
+	if err != nil {
+		return nil, err
+	}
+	fields := server.CommaList(val(p.Fields)...)
+	out, err := s.listRuns(ctx, models.RunFilter{
+		DagIDs: unlessWildcard(r.DagID), States: states, Types: runTypes(p.RunType), WithoutConf: len(fields) > 0 && !slices.Contains(fields, "conf"),
+		Dates: models.Dates{
+			Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte), Start: timeRange(p.StartDateGte, p.StartDateLte),
+			End: timeRange(p.EndDateGte, p.EndDateLte), Updated: timeRange(p.UpdatedAtGte, p.UpdatedAtLte),
+		},
+	}, s.page(p.Limit, p.Offset, p.OrderBy))
+	return partial{body: map[string]any{"dag_runs": each(out.DagRuns, pick), "total_entries": out.TotalEntries}}, err
+}
+
+// GetDagRunsBatch lists the runs of several DAGs.
+func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchRequestObject) (api.GetDagRunsBatchResponseObject, error) {
+	b := r.Body
+	out, err := s.listRuns(ctx, models.RunFilter{
+		DagIDs: val(b.DagIds), States: distinct(each(val(b.States), func(state api.DagState) record.State { return record.State(state) })),
+		Dates: models.Dates{
+			Logical: timeRange(b.ExecutionDateGte, b.ExecutionDateLte), Start: timeRange(b.StartDateGte, b.StartDateLte),
+			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
+		},
+	}, s.page(b.PageLimit, b.PageOffset, b.OrderBy))
+	return api.GetDagRunsBatch200JSONResponse(out), err
+}
+
+func runStates(param *[]string) ([]record.State, error) {
+	return tryEach(distinct(server.CommaList(val(param)...)), func(state string) (record.State, error) {
+		if !api.DagState(state).Valid() {
+			return "", server.Refuse(http.StatusBadRequest, "%.64q is not a state of a run; choose among queued, running, success, failed", state)
+		}
+		return record.State(state), nil
+	})
+}
+
+func runTypes(param *[]api.RunType) []string {
+	return each(val(param), func(kind api.RunType) string { return string(kind) })
+}
+
+func (s *Server) listRuns(ctx context.Context, filter models.RunFilter, page models.Page) (api.DAGRunCollection, error) {
+	filter.Globs = server.DAGGlobs(ctx)
+	rows, total, err := models.ListRuns(s.cfg.Store.Read(ctx), filter, page)
+	if err != nil {
+		return api.DAGRunCollection{}, err
+	}
+	runs, err := tryEach(rows, func(run record.Run) (api.DAGRun, error) { return s.runOf(ctx, run) })
+	return api.DAGRunCollection{DagRuns: runs, TotalEntries: total}, err
+}
+
+// GetDagRun returns a run.
+func (s *Server) GetDagRun(ctx context.Context, r api.GetDagRunRequestObject) (api.GetDagRunResponseObject, error) {
+	pick, err := server.PickFields[api.DAGRun](r.Params.Fields)
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.run(ctx, r.DagID, r.DagRunID)
+	return partial{body: pick(out)}, err
+}
+
+// UpdateDagRunState marks a run.
+func (s *Server) UpdateDagRunState(ctx context.Context, r api.UpdateDagRunStateRequestObject) (api.UpdateDagRunStateResponseObject, error) {
+	run, err := scheduler.Do(ctx, s.cfg.Scheduler, core.MarkRun{RunKey: runKey(r.DagID, r.DagRunID), State: record.State(r.Body.State)})
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.runOf(ctx, run)
+	return api.UpdateDagRunState200JSONResponse(out), err
+}
+
+// CancelDagRun stops a run's tasks and fails it.
+func (s *Server) CancelDagRun(ctx context.Context, r api.CancelDagRunRequestObject) (api.CancelDagRunResponseObject, error) {
+	run, err := scheduler.Do(ctx, s.cfg.Scheduler, core.CancelRun{RunKey: runKey(r.DagID, r.DagRunID)})
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.runOf(ctx, run)
+	return api.CancelDagRun200JSONResponse(out), err
+}
+
+// DeleteDagRun stops a run's tasks and deletes it.
+func (s *Server) DeleteDagRun(ctx context.Context, r api.DeleteDagRunRequestObject) (api.DeleteDagRunResponseObject, error) {
+	_, err := scheduler.Do(ctx, s.cfg.Scheduler, core.DeleteRun{RunKey: runKey(r.DagID, r.DagRunID)})
+	return api.DeleteDagRun204Response{}, err
+}
+
+// SetDagRunNote sets the note of a run.
+func (s *Server) SetDagRunNote(ctx context.Context, r api.SetDagRunNoteRequestObject) (api.SetDagRunNoteResponseObject, error) {
+	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
+	if err == nil {
+		err = s.cfg.Store.Write(ctx, func(tx *gorm.DB) error { return models.SetRunNote(tx, run.ID, r.Body.Note) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	out, err := s.run(ctx, r.DagID, r.DagRunID)
+	return api.SetDagRunNote200JSONResponse(out), err
+}
+
+func runKey(dagID, runID string) core.RunKey {
+	return core.RunKey{DagID: dagID, RunID: runID}
+}
+
+func (s *Server) run(ctx context.Context, dagID, runID string) (api.DAGRun, error) {
+	run, err := models.FindRun(s.cfg.Store.Read(ctx), dagID, runID)
+	if err != nil {
+		return api.DAGRun{}, err
+	}
+	return s.runOf(ctx, run)
+}
+
+func (s *Server) runOf(ctx context.Context, run record.Run) (api.DAGRun, error) {
+	out := api.DAGRun{
+		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), RunType: api.RunType(run.RunType), DagVersion: run.Version,
+		LogicalDate: api.At(run.LogicalDate), ExecutionDate: api.At(run.LogicalDate),
+		DataIntervalStart: api.AtOrNil(&run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(&run.DataIntervalEnd),
+		StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),
+		ExternalTrigger: run.ExternalTrigger, Conf: objectOf(run.Conf), Note: run.Note,
+	}
+	if run.StartDate != nil {
+		out.LastSchedulingDecision = api.AtOrNil(&run.UpdatedAt)
+	}
+	if run.State == record.Failed {
+		out.Error = orNull(run.Error)
+	}
+	if run.State.Final() {
+		return out, nil
+	}
+	reason, err := s.cfg.Scheduler.WaitingOn(ctx, run)
+	out.WaitingOn = orNull(reason)
+	return out, err
+}

@@ -1,0 +1,111 @@
+package v1
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/server"
+)
+
+var taskOrder = server.Orderings[api.Task]{
+	"task_id":           server.By(func(t api.Task) string { return t.TaskID }),
+	"task_display_name": server.By(func(t api.Task) string { return t.TaskDisplayName }),
+	"operator_name":     server.By(func(t api.Task) string { return t.OperatorName }),
+	"owner":             server.By(func(t api.Task) string { return t.Owner }),
+	"pool":              server.By(func(t api.Task) string { return t.Pool }),
+	"pool_slots":        server.By(func(t api.Task) float64 { return t.PoolSlots }),
+	"priority_weight":   server.By(func(t api.Task) float64 { return t.PriorityWeight }),
+	"queue":             server.By(func(t api.Task) string { return val(t.Queue) }),
+	"retries":           server.By(func(t api.Task) float64 { return t.Retries }),
+	"trigger_rule":      server.By(func(t api.Task) string { return t.TriggerRule }),
+	"start_date":        server.ByTime(func(t api.Task) *api.Time { return t.StartDate }),
+	"end_date":          server.ByTime(func(t api.Task) *api.Time { return t.EndDate }),
+}
+
+// GetTasks lists the tasks and task groups of a version of a DAG.
+func (s *Server) GetTasks(ctx context.Context, r api.GetTasksRequestObject) (api.GetTasksResponseObject, error) {
+	version, document, err := s.versionOrLatest(ctx, r.DagID, r.Params.Version)
+	if err != nil {
+		return nil, err
+	}
+	tasks := each(document.Tasks, func(t *dag.Task) api.Task { return taskOf(document, t) })
+	err = taskOrder.Sort(tasks, cmp.Or(val(r.Params.OrderBy), "task_id"))
+	return api.GetTasks200JSONResponse{Tasks: tasks, TaskGroups: each(document.TaskGroups, groupOf), Version: version, TotalEntries: len(tasks)}, err
+}
+
+// GetTask returns a task of a version of a DAG.
+func (s *Server) GetTask(ctx context.Context, r api.GetTaskRequestObject) (api.GetTaskResponseObject, error) {
+	_, document, err := s.versionOrLatest(ctx, r.DagID, r.Params.Version)
+	if err != nil {
+		return nil, err
+	}
+	task := document.Task(r.TaskID)
+	if task == nil {
+		return nil, server.Refuse(http.StatusNotFound, "DAG %q has no task %q", r.DagID, r.TaskID)
+	}
+	return api.GetTask200JSONResponse(taskOf(document, task)), nil
+}
+
+func (s *Server) versionOrLatest(ctx context.Context, dagID string, version *int) (int, *dag.DAG, error) {
+	row, document, err := s.latest(ctx, dagID)
+	if err != nil || version == nil {
+		return row.Version, document, err
+	}
+	document, err = s.cfg.Store.VersionDocument(ctx, dagID, *version)
+	return *version, document, err
+}
+
+func groupOf(g dag.Group) api.TaskGroup {
+	return api.TaskGroup{
+		GroupID: g.ID, Label: strings.TrimPrefix(g.ID, g.Parent+"."), ParentID: orNull(g.Parent), Tooltip: g.Tooltip, IsMapped: len(g.Sources()) > 0,
+	}
+}
+
+func taskOf(d *dag.DAG, t *dag.Task) api.Task {
+	class := api.ClassReference{ClassName: dag.OperatorClass(t), ModulePath: "baram.operators." + t.Operator}
+	fields := each(dag.TemplateFields(t.Operator), func(f dag.TemplateField) string { return f.Name })
+	if t.Python != nil {
+		class.ModulePath, fields = t.Python.Module, sorted(t.Python.TemplateFields)
+	}
+	return api.Task{
+		TaskID: t.ID, TaskDisplayName: cmp.Or(t.DisplayName, t.ID), DocMd: orNull(t.DocMD), Owner: t.Owner,
+		ClassRef: class, OperatorName: class.ClassName, TemplateFields: fields, Params: paramsOf(d, d.Params, t.Params),
+		StartDate: api.AtOrNil(cmp.Or(t.StartDate, d.StartDate)), EndDate: api.AtOrNil(cmp.Or(t.EndDate, d.EndDate)),
+		TriggerRule: t.TriggerRule, DependsOnPast: t.DependsOnPast, WaitForDownstream: t.WaitForDownstream, IsMapped: d.IsMapped(t),
+		Retries: float64(t.Retries), RetryDelay: timeDelta(t.RetryDelay), RetryExponentialBackoff: t.RetryExponentialBackoff,
+		ExecutionTimeout: timeout(t.ExecutionTimeout), Queue: &t.Queue, Pool: t.Pool, PoolSlots: float64(t.PoolSlots),
+		PriorityWeight: float64(t.PriorityWeight), WeightRule: t.WeightRule,
+		UpstreamTaskIds: sorted(t.Upstream), DownstreamTaskIds: sorted(d.Downstream(t.ID)),
+		GroupID: orNull(t.Group), IsSetup: t.IsSetup, IsTeardown: t.IsTeardown, Outlets: sorted(t.Outlets),
+		ExtraLinks: []api.TaskLink{}, UIColor: "#fff", UIFgcolor: "#000",
+	}
+}
+
+// sorted returns a sorted copy, which is never nil.
+func sorted(names []string) []string {
+	names = append([]string{}, names...)
+	slices.Sort(names)
+	return names
+}
+
+func timeDelta(d dag.Duration) *api.TimeDelta {
+	const day = 24 * time.Hour
+	span := time.Duration(d)
+	return &api.TimeDelta{
+		Type: "TimeDelta", Days: int(span / day), Seconds: int(span % day / time.Second), Microseconds: int(span % time.Second / time.Microsecond),
+	}
+}
+
+// timeout is timeDelta for a setting whose zero means no limit.
+func timeout(d dag.Duration) *api.TimeDelta {
+	if d == 0 {
+		return nil
+	}
+	return timeDelta(d)
+}

@@ -1,0 +1,139 @@
+package v1
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/internal/dag/timetable"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/uploads"
+)
+
+// UploadDags makes versions of all the DAGs among the files of a form, or of none.
+func (s *Server) UploadDags(ctx context.Context, request api.UploadDagsRequestObject) (api.UploadDagsResponseObject, error) {
+	p := request.Params
+	options := uploads.Options{
+		Caller: uploader(ctx), Bundle: val(p.Bundle), Force: val(p.Force), Prune: val(p.Prune), Paused: p.Paused, DryRun: val(p.DryRun),
+	}
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	files, err := bundle.ReadMultipart(request.Body, s.cfg.Uploads.Limits)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.cfg.Uploads.Upload(ctx, files, options)
+	if err != nil {
+		return nil, refuseFaults(err)
+	}
+	return api.UploadDags200JSONResponse(uploadResultOf(result, options.DryRun)), nil
+}
+
+// PutDag creates a DAG, or replaces its document.
+func (s *Server) PutDag(ctx context.Context, request api.PutDagRequestObject) (api.PutDagResponseObject, error) {
+	p := request.Params
+	options := uploads.Options{Caller: uploader(ctx), Bundle: val(p.Bundle), Force: val(p.Force), Paused: p.Paused, DryRun: val(p.DryRun)}
+	document := uploads.Document{DagID: request.DagID, Source: server.RequestBody(ctx), Extension: ".yaml"}
+	if media, _, _ := mime.ParseMediaType(server.RequestHeader(ctx).Get("Content-Type")); media == server.MediaJSON {
+		document.Extension = ".json"
+	}
+	if p.IfMatch != nil {
+		document.Expect = func(version int) error { return checkIfMatch(*p.IfMatch, request.DagID, version) }
+	}
+	result, err := s.cfg.Uploads.Put(ctx, document, options)
+	if err != nil {
+		return nil, refuseFaults(err)
+	}
+	response := api.PutDag200JSONResponse{Body: uploadResultOf(result, options.DryRun)}
+	if !options.DryRun {
+		response.Headers.ETag = new(etagOf(result.DAGs[0].Version))
+	}
+	return response, nil
+}
+
+// checkIfMatch forgives missing quotes, which a shell eats, and the W/ that a compressing proxy adds.
+func checkIfMatch(header, dagID string, version int) error {
+	if version == 0 {
+		return server.Refuse(http.StatusPreconditionFailed, "DAG %q does not exist; leave If-Match out to create it", dagID)
+	}
+	for _, tag := range server.CommaList(header) {
+		if tag == "*" || strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) == strconv.Itoa(version) {
+			return nil
+		}
+	}
+	return server.Refuse(http.StatusPreconditionFailed,
+		"DAG %q is at version %d, and If-Match has %.64q; read it again, and apply the change to that version", dagID, version, header)
+}
+
+// ReparseDagFile compiles a DAG's file again before it answers.
+func (s *Server) ReparseDagFile(ctx context.Context, request api.ReparseDagFileRequestObject) (api.ReparseDagFileResponseObject, error) {
+	dagID, err := dagOfFileToken(ctx, request.FileToken)
+	if err != nil {
+		return nil, err
+	}
+	return api.ReparseDagFile201Response{}, refuseFaults(s.cfg.Uploads.Reparse(ctx, dagID, uploader(ctx)))
+}
+
+// dagOfFileToken returns the DAG that a file_token stands for, provided that the caller may use it.
+func dagOfFileToken(ctx context.Context, token string) (string, error) {
+	dagID, err := base64.RawURLEncoding.DecodeString(token)
+	if err != nil || len(dagID) == 0 || record.Text(string(dagID)) != string(dagID) {
+		return "", server.Refuse(http.StatusNotFound, "no file has the token %.64q; take file_token from the DAG", token)
+	}
+	return string(dagID), server.CheckDAGs(ctx, string(dagID))
+}
+
+func uploader(ctx context.Context) uploads.Caller {
+	return uploads.Caller{Name: server.CallerName(ctx), Permit: func(dagID string) error { return server.CheckDAGs(ctx, dagID) }}
+}
+
+// refuseFaults turns the problems of files into a refusal that lists them, and leaves other errors as they are.
+func refuseFaults(err error) error {
+	const shown = 20 // in detail, which is what a terminal shows
+	faults, ok := errors.AsType[dag.Problems](err)
+	if !ok {
+		return err
+	}
+	detail := faults[:min(len(faults), shown)].Error()
+	if len(faults) > shown {
+		detail += "\nand " + strconv.Itoa(len(faults)-shown) + " more, listed in errors"
+	}
+	return server.RefuseFiles(detail, each(faults, findingOf))
+}
+
+func findingOf(p dag.Problem) api.Finding {
+	return api.Finding{File: p.File, Line: p.Line, Column: p.Column, Message: p.Message}
+}
+
+func uploadResultOf(result *uploads.Result, dryRun bool) api.UploadResult {
+	return api.UploadResult{
+		Warnings: each(result.Warnings, findingOf), Deactivated: append([]string{}, result.Deactivated...), DryRun: dryRun,
+		Dags: each(result.DAGs, func(outcome core.UploadOutcome) api.UploadedDAG {
+			shown := uploadedDAGOf(outcome)
+			if dryRun {
+				shown.Diff, shown.CatchupRuns = new(result.Diffs[outcome.DagID]), &outcome.CatchupRuns
+				shown.NextRuns = new(each(outcome.NextRuns, nextRunOf))
+			}
+			return shown
+		}),
+	}
+}
+
+func uploadedDAGOf(outcome core.UploadOutcome) api.UploadedDAG {
+	return api.UploadedDAG{DagID: outcome.DagID, Version: outcome.Version, Changed: outcome.Changed, IsPaused: outcome.Paused}
+}
+
+func nextRunOf(interval timetable.Interval) api.PlannedRun {
+	start, end := api.At(interval.Start), api.At(interval.End)
+	return api.PlannedRun{LogicalDate: start, DataIntervalStart: start, DataIntervalEnd: end, RunAfter: end}
+}

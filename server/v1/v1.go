@@ -1,0 +1,71 @@
+// Package v1 holds the handlers of /api/v1, which is Airflow 2's REST API and Baram's additions to it. Its contract is
+// api/openapi.yaml. A handler translates a request, calls the store or the scheduler, and translates the answer.
+package v1
+
+import (
+	"context"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/attempts"
+)
+
+const apiRoot = "/api/v1"
+
+// Server implements the operations of the contract.
+type Server struct {
+	*attempts.Handlers
+	cfg             server.Config
+	databaseAnswers func(context.Context) bool
+}
+
+// Mount adds /api/v1 to a server.
+func Mount(to *server.Server) error {
+	s := &Server{Handlers: attempts.NewHandlers(to.Config()), cfg: to.Config(), databaseAnswers: to.DatabaseAnswers}
+	return to.Mount(server.API{
+		Root:          apiRoot,
+		Spec:          api.Spec,
+		Rules:         rules,
+		Lasting:       lasting,
+		WildcardLists: wildcardLists,
+		RawBodies:     []string{"put_dag"}, // The document's loader does better: it names lines and finds every error.
+		BodyLimit:     s.bodyLimit,
+		Register:      s.register,
+	})
+}
+
+func (s *Server) register(router *echo.Echo, middleware map[string][]echo.MiddlewareFunc) {
+	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{beforeHandler})
+	api.RegisterHandlersWithOptions(router, handlers, api.RegisterHandlersOptions{BaseURL: apiRoot, OperationMiddlewares: middleware})
+}
+
+func beforeHandler(next api.StrictHandlerFunc, _ string) api.StrictHandlerFunc {
+	return func(c echo.Context, request any) (any, error) {
+		if err := server.BeforeHandler(c); err != nil {
+			return nil, err
+		}
+		return next(c, request)
+	}
+}
+
+func (s *Server) bodyLimit(operation string) int64 {
+	switch operation {
+	case "upload_dags", "put_dag":
+		return s.cfg.Limits.UploadBytes
+	case "post_xcom_entry", "patch_xcom_entry", "post_variables", "patch_variable":
+		return s.cfg.Limits.XComBytes + server.BodyRoom
+	case "call_for_attempt": // A result may have a value twice, whole and by key, and the rendered fields besides.
+		return 3*s.cfg.Limits.XComBytes + s.cfg.Limits.UploadBytes
+	case "login":
+		return server.BodyRoom
+	}
+	return s.cfg.Limits.ConfBytes + server.BodyRoom
+}
+
+// page translates the paging parameters.
+func (s *Server) page(limit, offset *int, orderBy *string) models.Page {
+	return s.cfg.Limits.Page(val(limit), val(offset), val(orderBy))
+}

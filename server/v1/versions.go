@@ -1,0 +1,94 @@
+package v1
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/uploads"
+)
+
+// GetDagVersions lists the versions of a DAG.
+func (s *Server) GetDagVersions(ctx context.Context, request api.GetDagVersionsRequestObject) (api.GetDagVersionsResponseObject, error) {
+	db, p := s.cfg.Store.Read(ctx), request.Params
+	owner, err := models.FindDAG(db, request.DagID)
+	if err != nil {
+		return nil, err
+	}
+	rows, total, err := models.ListVersions(db, request.DagID, s.page(p.Limit, p.Offset, p.OrderBy))
+	return api.GetDagVersions200JSONResponse{TotalEntries: total, Versions: each(rows, func(row record.DAGVersion) api.DAGVersion {
+		return api.DAGVersion{
+			DagID: row.DagID, Version: row.Version, Bundle: owner.Bundle, Fileloc: row.Fileloc,
+			UploadedBy: row.UploadedBy, UploadedAt: api.At(row.UploadedAt),
+		}
+	})}, err
+}
+
+// GetDagVersion returns a version with its compiled document and the list of its files.
+func (s *Server) GetDagVersion(ctx context.Context, request api.GetDagVersionRequestObject) (api.GetDagVersionResponseObject, error) {
+	db := s.cfg.Store.Read(ctx)
+	owner, err := models.FindDAG(db, request.DagID)
+	if err != nil {
+		return nil, err
+	}
+	row, err := models.FindVersion(db, request.DagID, request.Version)
+	if err != nil {
+		return nil, err
+	}
+	document, err := s.cfg.Uploads.Document(ctx, row, !server.MayReadSecrets(ctx))
+	if err != nil {
+		return nil, err
+	}
+	files, err := models.FindFiles(db, row.Fileset)
+	return api.GetDagVersion200JSONResponse{
+		DagID: row.DagID, Version: row.Version, Bundle: owner.Bundle, Fileloc: row.Fileloc,
+		UploadedBy: row.UploadedBy, UploadedAt: api.At(row.UploadedAt), Document: document,
+		Files: each(files, func(file models.File) api.DAGFile { return api.DAGFile{Path: file.Path, Sha256: file.Hash} }),
+	}, err
+}
+
+// GetDagVersionDiff compares a version with another, by default the one before it.
+func (s *Server) GetDagVersionDiff(ctx context.Context, request api.GetDagVersionDiffRequestObject) (api.GetDagVersionDiffResponseObject, error) {
+	if _, err := models.FindVersion(s.cfg.Store.Read(ctx), request.DagID, request.Version); err != nil {
+		return nil, err
+	}
+	from := valOr(request.Params.FromVersion, request.Version-1)
+	difference, err := s.cfg.Uploads.Diff(ctx, request.DagID, from, request.Version, !server.MayReadSecrets(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return api.GetDagVersionDiff200JSONResponse{
+		DagID: request.DagID, FromVersion: from, ToVersion: request.Version, Diff: difference.Document, SourceDiff: difference.Source,
+		Files: each(difference.Files, func(file uploads.FileChange) api.DAGFileChange {
+			return api.DAGFileChange{Path: file.Path, Change: api.DAGFileChangeChange(file.Change)}
+		}),
+	}, nil
+}
+
+// RollbackDag makes an earlier version's document and files the latest.
+func (s *Server) RollbackDag(ctx context.Context, request api.RollbackDagRequestObject) (api.RollbackDagResponseObject, error) {
+	outcome, err := s.cfg.Uploads.Rollback(ctx, request.DagID, request.Version, uploader(ctx))
+	return api.RollbackDag200JSONResponse(uploadedDAGOf(outcome)), err
+}
+
+// GetDagSource returns the file that a DAG came from: as text unless JSON is preferred, as in Airflow.
+func (s *Server) GetDagSource(ctx context.Context, request api.GetDagSourceRequestObject) (api.GetDagSourceResponseObject, error) {
+	dagID, err := dagOfFileToken(ctx, request.FileToken)
+	if err != nil {
+		return nil, err
+	}
+	source, err := s.cfg.Uploads.Source(ctx, dagID, !server.MayReadSecrets(ctx))
+	if err != nil {
+		return nil, err
+	}
+	switch server.Negotiate(ctx, server.MediaText, server.MediaJSON) {
+	case server.MediaText:
+		return api.GetDagSource200TextResponse(source), nil
+	case server.MediaJSON:
+		return api.GetDagSource200JSONResponse{Content: source}, nil
+	}
+	return nil, server.Refuse(http.StatusNotAcceptable, "the source comes as %s or %s; name one of them in Accept", server.MediaText, server.MediaJSON)
+}
