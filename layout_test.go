@@ -12,12 +12,18 @@ func TestPackagesReachOnlyWhatLiesBelowThem(t *testing.T) {
 	const gorm, module = "gorm.io", "github.com/baram-dev/baram/"
 	for pattern, forbidden := range map[string][]string{
 		"./internal/...":   {gorm, "models", "scheduler", "executors", "server", "cmd", "testkit"},
-		"./executors/...":  {gorm, "models", "scheduler", "server", "testkit"},
+		"./executors/...":  {gorm, "models", "scheduler", "server", "cmd", "testkit"},
+		"./server/...":     {"cmd", "testkit"},
+		"./server":         {"server/v1", "server/attempts"},
+		"./scheduler/...":  {"server", "cmd", "testkit", "internal/task/runner"},
+		"./models/...":     {"scheduler", "executors", "server", "cmd", "testkit"},
+		"./api":            {"internal", "models"},
+		"./clients/go/...": {"internal", "models"},
 		"./models/record":  {gorm},
 		"./scheduler/core": {gorm, "scheduler/cluster", "server", "cmd"},
 		"./cmd/...":        {"testkit"},
 	} {
-		output, err := exec.Command("go", "list", "-deps", pattern).Output()
+		output, err := exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", pattern).Output()
 		if err != nil {
 			t.Fatalf("go list %s: %v", pattern, err)
 		}

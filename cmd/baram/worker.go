@@ -12,6 +12,7 @@ import (
 
 	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/executors/host"
+	"github.com/baram-dev/baram/executors/queue/broker"
 	"github.com/baram-dev/baram/executors/worker"
 	"github.com/baram-dev/baram/internal/runas"
 )
@@ -24,7 +25,12 @@ func runAttemptCommand() *cobra.Command {
 			if err := cfg.Load(os.Environ()); err != nil {
 				return err
 			}
-			return worker.RunAttempt(cmd.Context(), cfg, slog.Default())
+			remote, err := remoteOptions(cfg.Remote)
+			if err != nil {
+				return err
+			}
+			attempt := worker.Attempt{Remote: remote, AttemptID: cfg.AttemptID, Round: cfg.Round, TokenFile: cfg.TokenFile}
+			return worker.RunAttempt(cmd.Context(), attempt, slog.Default())
 		},
 	}
 	cfg.AddFlags(cmd.Flags())
@@ -47,20 +53,45 @@ func workerCommand(version string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			w, err := worker.Open(cfg, version, log)
+			w, err := openWorker(cfg, version, log)
 			if err != nil {
 				return err
 			}
 			hurry, stop := onSecondSignal(cmd.Context())
 			defer stop()
 			err = w.Run(cmd.Context(), hurry, func() {
-				fmt.Fprintf(cmd.OutOrStdout(), "Worker %s is ready for %d tasks at once from: %s\n", w.ID(), cfg.Concurrency, strings.Join(cfg.Queues, ", "))
+				queues := strings.Join(w.Queues(), ", ")
+				fmt.Fprintf(cmd.OutOrStdout(), "Worker %s is ready for %d tasks at once from: %s\n", w.ID(), cfg.Concurrency, queues)
 			})
 			return errors.Join(err, w.Close())
 		},
 	}
 	cfg.AddFlags(cmd.Flags())
 	return cmd
+}
+
+func openWorker(cfg *config.Worker, version string, log *slog.Logger) (*worker.Worker, error) {
+	secure, err := config.Trusting(cfg.BrokerCA)
+	if err != nil {
+		return nil, err
+	}
+	dial, err := broker.New(cfg.Broker, secure)
+	if err != nil {
+		return nil, err
+	}
+	remote, err := remoteOptions(cfg.Remote)
+	if err != nil {
+		return nil, err
+	}
+	return worker.Open(worker.Options{
+		Remote: remote, Token: cfg.Token, Broker: dial, Queues: cfg.Queues, Concurrency: cfg.Concurrency,
+		ShutdownGrace: cfg.ShutdownGrace, Version: version,
+	}, log)
+}
+
+func remoteOptions(cfg config.Remote) (worker.Remote, error) {
+	secure, err := config.Trusting(cfg.ServerCA)
+	return worker.Remote{Host: host.Options(cfg.Host), Server: cfg.Server, ServerTLS: secure}, err
 }
 
 // loadSettings settles a command's settings, and starts the log that they ask for.

@@ -6,13 +6,16 @@ import (
 	"maps"
 	"path/filepath"
 
-	"github.com/baram-dev/baram/cmd/baram/config"
+	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/runner"
 )
+
+// Options are the settings of a Host. A task's run_as_user gets the same, in a Host of its own.
+type Options = runas.Machine
 
 // Host holds what all the launches on a machine share: processes, interpreters and cached code.
 type Host struct {
@@ -22,7 +25,7 @@ type Host struct {
 }
 
 // Open also kills what an earlier start left running. The caller must Close the Host once its launches have ended.
-func Open(cfg config.Host) (*Host, error) {
+func Open(cfg Options) (*Host, error) {
 	h, err := open(cfg, filepath.Join(cfg.DataDir, "tasks"), filepath.Join(cfg.DataDir, "python"))
 	if err != nil {
 		return nil, err
@@ -31,7 +34,7 @@ func Open(cfg config.Host) (*Host, error) {
 	return h, nil
 }
 
-func open(cfg config.Host, tasksDir, pythonDir string) (*Host, error) {
+func open(cfg Options, tasksDir, pythonDir string) (*Host, error) {
 	processes, err := process.Open(tasksDir, cfg.KillGrace)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/executors/host"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/remote"
@@ -35,13 +34,13 @@ type station struct {
 	pod *podBackend
 }
 
-func openStation(cfg config.Remote, name, token string, log *slog.Logger) (*station, error) {
-	secure, err := config.Trusting(cfg.ServerCA)
+func openStation(cfg Remote, name, token string, log *slog.Logger) (*station, error) {
+	machine, err := host.Open(cfg.Host)
 	if err != nil {
 		return nil, err
 	}
-	machine, err := host.Open(cfg.Host)
-	return &station{name: name, log: log, host: machine, client: remote.NewClient(cfg.Server, strings.TrimSpace(token), secure)}, err
+	client := remote.NewClient(cfg.Server, strings.TrimSpace(token), cfg.ServerTLS)
+	return &station{name: name, log: log, host: machine, client: client}, nil
 }
 
 func (s *station) close() error {
@@ -56,7 +55,8 @@ func (s *station) claim(ctx, reporting context.Context, ref protocol.Ref) (*runn
 		grant, err := s.client.Claim(reporting, ref, id, s.name)
 		if err == nil {
 			a := grant.Assignment
-			s.log.Info("starting a task", "dag_id", a.DagID, "run_id", a.Run.RunID, "task_id", a.TaskID, "map_index", a.MapIndex, "try", a.TryNumber)
+			s.log.Info("starting a task",
+				"dag_id", a.DagID, "run_id", a.Run.RunID, "task_id", a.TaskID, "map_index", a.MapIndex, "try", a.TryNumber)
 			backend := s.client.Backend(grant)
 			if s.pod != nil {
 				s.pod.Backend, backend = backend, s.pod
@@ -87,7 +87,7 @@ func sleep(ctx context.Context, d time.Duration) bool {
 
 // RunAttempt claims one launch, runs it and reports its result. A task that fails by itself is no error, and neither is a
 // launch that is over or another's. The end of ctx stops the task.
-func RunAttempt(ctx context.Context, cfg *config.Attempt, log *slog.Logger) (err error) {
+func RunAttempt(ctx context.Context, cfg Attempt, log *slog.Logger) (err error) {
 	token, err := os.ReadFile(cfg.TokenFile)
 	if err != nil {
 		return fmt.Errorf("read the attempt's token: %w", err)
@@ -102,7 +102,7 @@ func RunAttempt(ctx context.Context, cfg *config.Attempt, log *slog.Logger) (err
 
 	reporting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(cfg.KillGrace+reportPatience, giveUp) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(cfg.Host.KillGrace+reportPatience, giveUp) })()
 	launch, err := s.claim(ctx, reporting, protocol.Ref{AttemptID: cfg.AttemptID, Round: cfg.Round})
 	if errors.Is(err, protocol.ErrOver) {
 		log.Info("the attempt is over, or another runner has it")

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/executors/queue/broker"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/remote"
@@ -25,8 +24,7 @@ const shutdownReason = "the worker was shut down while the task ran"
 // Worker takes launches from a broker's queues.
 type Worker struct {
 	*station
-	cfg     *config.Worker
-	dial    broker.Dialer
+	cfg     Options
 	self    api.WorkerCheckIn
 	slots   chan struct{}
 	running sync.WaitGroup
@@ -39,28 +37,23 @@ type Worker struct {
 }
 
 // Open also kills what an earlier worker left running in the data folder. The caller must Close the Worker.
-func Open(cfg *config.Worker, version string, log *slog.Logger) (*Worker, error) {
-	secure, err := config.Trusting(cfg.BrokerCA)
-	if err != nil {
-		return nil, err
-	}
-	dial, err := broker.New(cfg.Broker, secure)
-	if err != nil {
-		return nil, err
-	}
+func Open(cfg Options, log *slog.Logger) (*Worker, error) {
 	cfg.Queues = slices.Compact(slices.Sorted(slices.Values(cfg.Queues))) // A queue can be subscribed to only once.
 	hostname, _ := os.Hostname()
 	id := hostname + "-" + strings.ToLower(rand.Text()[:6])
 	s, err := openStation(cfg.Remote, id, cfg.Token, log)
 	return &Worker{
-		station: s, cfg: cfg, dial: dial, slots: make(chan struct{}, cfg.Concurrency), changed: make(chan struct{}, 1),
-		self:  api.WorkerCheckIn{WorkerID: id, Hostname: hostname, Version: version, Queues: cfg.Queues, Concurrency: cfg.Concurrency},
+		station: s, cfg: cfg, slots: make(chan struct{}, cfg.Concurrency), changed: make(chan struct{}, 1),
+		self:  api.WorkerCheckIn{WorkerID: id, Hostname: hostname, Version: cfg.Version, Queues: cfg.Queues, Concurrency: cfg.Concurrency},
 		state: api.WorkerCheckInStateDisconnected, launches: map[protocol.Ref]*runner.Launch{},
 	}, err
 }
 
 // Close releases all that Open took.
 func (w *Worker) Close() error { return w.close() }
+
+// Queues lists the queues that the worker takes from, sorted and without repeats.
+func (w *Worker) Queues() []string { return w.cfg.Queues }
 
 // ID is the worker's name in the API.
 func (w *Worker) ID() string { return w.name }
@@ -96,13 +89,14 @@ func (w *Worker) Run(ctx, hurry context.Context, ready func()) error {
 // keepTaking outlasts any fault of the broker, but for a refusal at the start, which is a mistake in the settings.
 func (w *Worker) keepTaking(ctx, reporting context.Context, ready func()) error {
 	for started, warned := false, false; ; {
-		err := w.dial.Use(ctx, func(conn broker.Conn) error {
+		err := w.cfg.Broker.Use(ctx, func(conn broker.Conn) error {
 			for _, queue := range w.cfg.Queues { // A broker may accept the user and still refuse a queue.
 				if _, err := conn.Depth(ctx, queue); err != nil {
 					return err
 				}
 			}
-			if w.setState(api.WorkerCheckInStateRunning); !started {
+			w.setState(api.WorkerCheckInStateRunning)
+			if !started {
 				ready()
 			} else if warned {
 				w.log.Info("the broker is back")
@@ -162,7 +156,8 @@ func (w *Worker) run(ctx, reporting context.Context, ref protocol.Ref) {
 		return
 	}
 	w.mu.Lock()
-	if w.launches[ref] = launch; w.stopping {
+	w.launches[ref] = launch
+	if w.stopping {
 		launch.Stop(shutdownReason)
 	}
 	w.mu.Unlock()
@@ -188,7 +183,7 @@ func (w *Worker) drain(hurry context.Context, giveUp func()) {
 		for _, launch := range w.launches {
 			launch.Stop(shutdownReason)
 		}
-		time.AfterFunc(w.cfg.KillGrace+reportPatience, giveUp)
+		time.AfterFunc(w.cfg.Host.KillGrace+reportPatience, giveUp)
 	})()
 	w.running.Wait()
 }

@@ -16,7 +16,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/internal/airflowconf"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
@@ -34,12 +33,20 @@ const (
 	longestComplaint = 2000
 )
 
+// Machine is the settings with which a machine runs tasks.
+type Machine struct {
+	DataDir         string
+	Python          string
+	InstallPackages bool
+	KillGrace       time.Duration
+}
+
 // Order is the first line on the command's standard input. Arguments and variables would be there for other accounts to
 // read, or for sudo to drop.
 type Order struct {
 	Account Account
 	// Host has no data folder: the account has its own.
-	Host config.Host
+	Host Machine
 	Env  []string
 	// AirflowConfig is the content of airflow.cfg. As Airflow does, the command makes the account a copy.
 	AirflowConfig []byte

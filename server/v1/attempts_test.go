@@ -9,9 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/executors"
+	"github.com/baram-dev/baram/executors/host"
 	"github.com/baram-dev/baram/executors/worker"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/remote"
@@ -125,7 +126,8 @@ func TestPodRunsItsLaunchWithATokenMadeInAdvance(t *testing.T) {
 	wantError(t, "token", err, nil)
 	h.bearer(token).post(launchPath(ref)+"/calls/variable", `{"key": "k"}`).want(403, "claim it first")
 
-	cfg := config.NewAttempt(t.TempDir())
+	cfg := worker.Attempt{Round: 1}
+	cfg.Host = host.Options{DataDir: t.TempDir(), Python: "python3", KillGrace: 5 * time.Second}
 	cfg.Server, cfg.AttemptID, cfg.TokenFile = h.url, otherRef.AttemptID, filepath.Join(t.TempDir(), "token")
 	wantError(t, "write", os.WriteFile(cfg.TokenFile, []byte(token+"\n"), 0o600), nil)
 	log := slog.New(slog.DiscardHandler)

@@ -142,7 +142,7 @@ func (a *App) openAccess(ctx context.Context) error {
 // openRunner also kills what an earlier start left running, which must come before the scheduler retries those tasks.
 func (a *App) openRunner(context.Context) error {
 	cfg := a.cfg
-	machine, err := host.Open(cfg.Host())
+	machine, err := host.Open(host.Options(cfg.Host()))
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"os/user"
 	"time"
 
-	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
@@ -40,7 +40,7 @@ type Options struct {
 type Runner struct {
 	Options
 	// Machine holds the settings for a process of another account. Without it, a task that needs one fails.
-	Machine *config.Host
+	Machine *runas.Machine
 
 	backend            protocol.Backend
 	processes          *process.Supervisor
