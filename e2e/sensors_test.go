@@ -72,21 +72,21 @@ func TestWaitsOnOtherDAGsSurviveACrash(t *testing.T) {
 			t.Errorf("there are %d runs, after %v", runs, run.Task("trigger"))
 		}
 
-		// The other DAG now fails. The retry finds the same run, and does not reset it.
+		// The other DAG now fails. The retry resets its run, which fails again.
 		s.Must(http.MethodPost, "/variables", `{"key": "code", "value": "1"}`)
 		run = s.Trigger("parent", nil)
 		run.Expect("failed")
 		child := s.Run("child", run.ID)
 		got := []any{run.Task("trigger").Int("try_number"), child.Task("g.work").Int("try_number"), run.Task("on_run")["state"], run.Task("on_group")["state"]}
-		if want := []any{2, 1, "skipped", "skipped"}; !slices.Equal(got, want) {
+		if want := []any{2, 2, "skipped", "skipped"}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 
-		// Clearing the task does run it again.
+		// Clearing the task runs it once more.
 		s.Must(http.MethodDelete, "/variables/code", nil)
 		s.Must(http.MethodPost, "/dags/parent/clearTaskInstances",
 			harness.Object{"dry_run": false, "reset_dag_runs": true, "dag_run_id": run.ID, "task_ids": []string{"trigger"}})
-		if run.Expect("success"); child.Task("g.work").Int("try_number") != 2 {
+		if run.Expect("success"); child.Task("g.work").Int("try_number") != 3 {
 			t.Errorf("the other DAG's task is %v", child.Task("g.work"))
 		}
 	})
