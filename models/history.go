@@ -148,7 +148,8 @@ func (h History) StillOldRuns(dagID string, before time.Time, runPKs []int64) ([
 func (h History) Unsuccessful(runPK int64, taskIDs []string) (*record.TaskInstance, error) {
 	return ask(h.Query, func(db *gorm.DB) (*record.TaskInstance, error) {
 		for ids := range slices.Chunk(taskIDs, 500) {
-			query := db.Where("run_pk = ? AND task_id IN ? AND state NOT IN ?", runPK, ids, []record.State{record.Success, record.Skipped, record.Removed})
+			query := db.Where("run_pk = ? AND task_id IN ?", runPK, ids).
+				Where("state NOT IN ? OR fails_run = ?", []record.State{record.Success, record.Skipped, record.Removed}, true)
 			found, err := firstOrNil[record.TaskInstance](query)
 			if err != nil || found != nil {
 				return found, err

@@ -75,11 +75,16 @@ func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *record.Run, 
 			return []protocol.Observed{{RunID: run.RunID, TaskID: watch.GroupID, State: protocol.Absent}}, nil
 		}
 	}
+	state := "state"
+	if len(watch.AllowedStates) > 0 {
+		// Whoever waits for a task must not take one that was stopped for one that had nothing to do.
+		state = "CASE WHEN fails_run AND state = 'skipped' THEN 'failed' ELSE state END AS state"
+	}
 	var observed []protocol.Observed
 	for ids := range slices.Chunk(taskIDs, 500) {
 		var found []protocol.Observed
-		err := db.Model(&record.TaskInstance{}).Distinct("task_id", "state").
-			Where("run_pk = ? AND task_id IN ? AND state <> ?", run.ID, ids, record.Removed).Order("task_id, state").Scan(&found).Error
+		err := db.Model(&record.TaskInstance{}).Select("DISTINCT task_id, " + state).
+			Where("run_pk = ? AND task_id IN ? AND state <> ?", run.ID, ids, record.Removed).Order("1, 2").Scan(&found).Error
 		if err != nil {
 			return nil, err
 		}

@@ -160,3 +160,24 @@ func TestANewVersionsLimitsHoldForWorkUnderWay(t *testing.T) {
 		})
 	}
 }
+
+func TestOtherRunsTakeAStoppedTaskAsFailed(t *testing.T) {
+	story(t, func(g *rig) {
+		g.upload("d", "", "extract", "load upstream: [extract], depends_on_past: true")
+		g.upload("waiter", "", "sense")
+		g.trigger("d", "first")
+		g.trigger("waiter", "w")
+		watch := protocol.Watch{DagID: "d", RunID: "first", TaskIDs: []string{"load"}, AllowedStates: []string{"success", "skipped"}}
+		g.report(g.launch("w", "sense"), protocol.Result{Status: protocol.Waiting, Wait: &protocol.Wait{Until: g.now.Add(day), Watch: &watch}})
+		do(g, core.CancelRun{RunKey: core.RunKey{DagID: "d", RunID: "first"}})
+		g.trigger("d", "second")
+		g.succeed("second", "extract")
+		g.want("second", "running: extract=success load=none")
+		g.explains("second", "load", "stopped with its run")
+		g.want("w", "running: sense=up_for_reschedule")
+
+		do(g, core.MarkTasks{Selection: core.Selection{DagID: "d", RunID: "first", TaskIDs: []string{"load"}}, State: record.Skipped})
+		g.want("second", "running: extract=success load=running")
+		g.want("w", "running: sense=running")
+	})
+}

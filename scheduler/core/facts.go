@@ -70,6 +70,9 @@ func (f facts) Past(task *dag.Task) (string, error) {
 		rule = "wait_for_downstream"
 	}
 	reason := fmt.Sprintf("%s waits for task %s of the previous run, %s, to succeed or be skipped.", rule, obstacle.TaskID, previous.RunID)
+	if obstacle.Cancelled() {
+		reason += " It was stopped with its run: clear it, or mark it."
+	}
 	put(&r.heldByPast, task.ID, reason)
 	byTask := r.dag.pastWaiters[previous.ID]
 	put(&byTask, obstacle.TaskID, append(byTask[obstacle.TaskID], pastWaiter{r, task.ID}))

@@ -46,7 +46,8 @@ type RunHistory interface {
 	LatestFinishedRuns(dagID string, limit int) ([]record.Run, error)
 	// StillOldRuns gives the ID and RunID of those among some runs that ended before a time and that nothing needs.
 	StillOldRuns(dagID string, before time.Time, runPKs []int64) ([]record.Run, error)
-	// Unsuccessful returns an instance of one of the tasks that has neither succeeded nor been skipped or removed.
+	// Unsuccessful returns an instance of one of the tasks that has neither succeeded nor been skipped or removed. A
+	// cancelled one counts as not skipped.
 	Unsuccessful(runPK int64, taskIDs []string) (*record.TaskInstance, error)
 	// XComLengths gives the Length of a task's XCom, by the map index of each instance that has left one.
 	XComLengths(runPK int64, taskID, key string) (map[int]int, error)

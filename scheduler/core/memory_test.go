@@ -239,7 +239,7 @@ func (m *memory) Unsuccessful(runPK int64, taskIDs []string) (*record.TaskInstan
 	instances, err := m.Instances(runPK)
 	passed := []record.State{record.Success, record.Skipped, record.Removed}
 	return first(slices.DeleteFunc(instances, func(i record.TaskInstance) bool {
-		return !slices.Contains(taskIDs, i.TaskID) || slices.Contains(passed, i.State)
+		return !slices.Contains(taskIDs, i.TaskID) || slices.Contains(passed, i.State) && !i.Cancelled()
 	})), err
 }
 

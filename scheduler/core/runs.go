@@ -229,7 +229,11 @@ func (c *Core) publishInstance(r *run, i *flow.Instance) {
 	if !isNew {
 		c.emit(Event{DagID: r.DagID, RunID: r.RunID, TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, State: string(i.State)})
 	}
-	c.wakeWatchers(&r.Run, i.TaskID, i.State)
+	if i.Cancelled() {
+		c.wakeWatchers(&r.Run, i.TaskID, record.Failed) // That is how they observe it.
+	} else {
+		c.wakeWatchers(&r.Run, i.TaskID, i.State)
+	}
 	if i.State.Final() {
 		c.wakeWaitersOnTask(r, i.TaskID)
 	}
