@@ -17,6 +17,7 @@ func TestPackagesReachOnlyWhatLiesBelowThem(t *testing.T) {
 		"./server":         {"server/v1", "server/attempts"},
 		"./scheduler/...":  {"server", "cmd", "testkit", "internal/task/runner"},
 		"./models/...":     {"scheduler", "executors", "server", "cmd", "testkit"},
+		"./internal/dag":   {"api", "internal/templates", "internal/dag/load", "internal/dag/spec"},
 		"./api":            {"internal", "models"},
 		"./clients/go/...": {"internal", "models"},
 		"./models/record":  {gorm},

@@ -3964,7 +3964,7 @@ components:
         deliveries: {type: array, items: {$ref: '#/components/schemas/WebhookDelivery'}}
         total_entries: {type: integer}
 
-    # The DAG document. The loader in internal/dag reads the schemas from this line to the end of the file, so:
+    # The DAG document. Package internal/dag/spec reads the schemas from this line to the end of the file, so:
     #   an object with properties and no additionalProperties takes no other key
     #   x-required        keys that a task needs from itself, default_args or its mapping
     #   x-exclusive       keys of which a task may have only one

@@ -13,6 +13,7 @@ import (
 
 	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
@@ -162,7 +163,7 @@ func refused[R any](g *rig, command core.Command[R], kind error, words string) {
 
 func (g *rig) compile(source string) core.UploadedDAG {
 	g.t.Helper()
-	document, _, err := dag.Load("dag.yaml", []byte(strings.ReplaceAll(source, "\t", "")), dag.Options{})
+	document, _, err := load.Document("dag.yaml", []byte(strings.ReplaceAll(source, "\t", "")), load.Options{})
 	check(g.t, err)
 	content := dag.Encode(document)
 	check(g.t, g.store.PutBlobs(g.t.Context(), content))

@@ -15,7 +15,7 @@ import (
 	swagger "github.com/swaggest/swgui/v5/static"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 )
 
 //go:embed pages
@@ -23,7 +23,7 @@ var pageFiles embed.FS
 
 var pages = template.Must(template.ParseFS(pageFiles, "pages/*.html"))
 
-var documentSchema = sync.OnceValue(dag.JSONSchema)
+var documentSchema = sync.OnceValue(spec.JSONSchema)
 
 // pagePolicy has the browser enforce that the pages load nothing from another host.
 const pagePolicy = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"

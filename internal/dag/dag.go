@@ -1,5 +1,5 @@
-// Package dag owns the DAG document: its types, the graph that it describes, and the loader that checks what users
-// write. It does no I/O.
+// Package dag owns the DAG document: its types, its JSON form and the graph that it describes. Package load turns what
+// users write into one. It does no I/O.
 package dag
 
 import (
@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/baram-dev/baram/internal/dag/timetable"
 )
@@ -56,7 +54,7 @@ type DAG struct {
 type derived struct {
 	graph     lazy[*graph]
 	timetable lazy[outcome[*timetable.Timetable]]
-	params    lazy[outcome[map[string]*jsonschema.Schema]]
+	params    lazy[outcome[map[string]ParamSchema]]
 }
 
 type outcome[T any] struct {
@@ -176,3 +174,6 @@ type Group struct {
 	PrefixGroupID *bool `json:"prefix_group_id,omitempty"`
 	Mapping
 }
+
+// MaxIDLength is the longest id of a DAG, task or group, as in Airflow.
+const MaxIDLength = 250

@@ -3,6 +3,8 @@ package dag
 import (
 	"fmt"
 	"slices"
+
+	"github.com/baram-dev/baram/internal/text/hint"
 )
 
 // graph indexes a DAG's tasks by their place in DAG.Tasks. The methods of DAG that read it are safe for concurrent
@@ -50,7 +52,8 @@ func newGraph(d *DAG) *graph {
 func (g *graph) sort() {
 	waiting := make([]int, len(g.tasks))
 	for i := range g.tasks {
-		if waiting[i] = len(g.up[i]); waiting[i] == 0 {
+		waiting[i] = len(g.up[i])
+		if waiting[i] == 0 {
 			g.order = append(g.order, i)
 		}
 	}
@@ -58,7 +61,8 @@ func (g *graph) sort() {
 		i := g.order[next]
 		g.ordered = append(g.ordered, g.tasks[i])
 		for _, child := range g.down[i] {
-			if waiting[child]--; waiting[child] == 0 {
+			waiting[child]--
+			if waiting[child] == 0 {
 				g.order = append(g.order, child)
 			}
 		}
@@ -76,14 +80,15 @@ func (g *graph) indexGroups(groups []Group) {
 	for _, task := range g.tasks {
 		for group := g.groups[task.Group]; group != nil; group = g.groups[group.Parent] {
 			g.members[group.ID] = append(g.members[group.ID], task.ID)
-			if group.isSet() {
+			if group.IsSet() {
 				g.mapped[task.Group] = group
 			}
 		}
 	}
 }
 
-func (m Mapping) isSet() bool { return len(m.Expand) > 0 || m.ExpandKwargs != nil }
+// IsSet reports whether anything is mapped.
+func (m Mapping) IsSet() bool { return len(m.Expand) > 0 || m.ExpandKwargs != nil }
 
 func (g *graph) places(ids []string) []int {
 	places := make([]int, 0, len(ids))
@@ -161,7 +166,7 @@ func (d *DAG) GroupTasks(groupID string) []string { return slices.Clip(d.graph()
 func (d *DAG) MappedGroup(t *Task) *Group { return d.graph().mapped[t.Group] }
 
 // IsMapped reports whether the task has one instance per item, by its own mapping or by its group's.
-func (d *DAG) IsMapped(t *Task) bool { return t.isSet() || d.MappedGroup(t) != nil }
+func (d *DAG) IsMapped(t *Task) bool { return t.IsSet() || d.MappedGroup(t) != nil }
 
 // groupRoots lists the tasks of a group that have no upstream task inside it.
 func (g *graph) groupRoots(groupID string) []int {
@@ -191,7 +196,7 @@ func (d *DAG) BranchSkips(taskID string, follow []string) ([]string, error) {
 			followed = append(followed, g.groupRoots(id)...)
 		} else {
 			return nil, fmt.Errorf("the branch %q is neither a task nor a group of DAG %q%s",
-				id, d.ID, suggest(id, d.Downstream(taskID)))
+				id, d.ID, hint.Suggest(id, d.Downstream(taskID)))
 		}
 	}
 	spared := map[string]bool{}

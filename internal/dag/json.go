@@ -11,34 +11,27 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
-// Encode writes a compiled DAG as a JSON document. Equal DAGs give equal bytes, and both Decode and Load give the
+// Encode writes a compiled DAG as a JSON document. Equal DAGs give equal bytes, and both Decode and the loader give the
 // same DAG back.
 func Encode(d *DAG) []byte {
-	document, err := marshal(d)
+	document, err := rawjson.Marshal(d)
 	if err != nil {
 		panic(fmt.Sprintf("DAG %q holds a raw value that is not JSON: %v", d.ID, err))
 	}
 	return document
 }
 
-// Decode reads what Encode wrote, and checks nothing. What a user wrote goes through Load.
+// Decode reads what Encode wrote, and checks nothing. What a user wrote goes through package load.
 func Decode(document []byte) (*DAG, error) {
 	d := new(DAG)
 	if err := json.Unmarshal(document, d); err != nil {
 		return nil, fmt.Errorf("decode a compiled DAG: %w", err)
 	}
 	return d, nil
-}
-
-// marshal is json.Marshal without the HTML escapes, which would make && and > in a command unreadable.
-func marshal(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 // bareTask is a Task without its JSON methods.
@@ -56,13 +49,13 @@ var taskKeys = sync.OnceValue(func() map[string]bool {
 
 // MarshalJSON writes the task's own fields and then the operator's arguments, sorted by name.
 func (t Task) MarshalJSON() ([]byte, error) {
-	object, err := marshal(bareTask(t))
+	object, err := rawjson.Marshal(bareTask(t))
 	if err != nil {
 		return nil, err
 	}
 	object = object[:len(object)-1]
 	for _, name := range slices.Sorted(maps.Keys(t.Args)) {
-		object = append(appendKey(object, name), t.Args[name]...)
+		object = append(rawjson.AppendKey(object, name), t.Args[name]...)
 	}
 	return append(object, '}'), nil
 }
@@ -78,7 +71,7 @@ func (t *Task) UnmarshalJSON(raw []byte) error {
 		return err
 	}
 	own := taskKeys()
-	for name, value := range members(raw) {
+	for name, value := range rawjson.Members(raw) {
 		if own[name] {
 			continue
 		}
@@ -102,9 +95,9 @@ func (s Schedule) MarshalJSON() ([]byte, error) {
 	case s == Schedule{}:
 		return []byte("null"), nil
 	case s.Cron != "":
-		return marshal(s.Cron)
+		return rawjson.Marshal(s.Cron)
 	}
-	return marshal(scheduleRule{s.Every, s.At, s.Datasets})
+	return rawjson.Marshal(scheduleRule{s.Every, s.At, s.Datasets})
 }
 
 // UnmarshalJSON also reads "none", and a bare list as datasets.
@@ -133,9 +126,9 @@ type datasetRule struct {
 // MarshalJSON writes a URI as a string, and any other condition as an object with all or any.
 func (c DatasetCondition) MarshalJSON() ([]byte, error) {
 	if c.URI != "" {
-		return marshal(c.URI)
+		return rawjson.Marshal(c.URI)
 	}
-	return marshal(datasetRule{c.All, c.Any})
+	return rawjson.Marshal(datasetRule{c.All, c.Any})
 }
 
 // UnmarshalJSON also reads a bare list as all.
@@ -157,11 +150,11 @@ func (c *DatasetCondition) UnmarshalJSON(raw []byte) error {
 func (e Expand) MarshalJSON() ([]byte, error) {
 	object := []byte{'{'}
 	for _, arg := range e {
-		source, err := marshal(arg.Source)
+		source, err := rawjson.Marshal(arg.Source)
 		if err != nil {
 			return nil, err
 		}
-		object = append(appendKey(object, arg.Name), source...)
+		object = append(rawjson.AppendKey(object, arg.Name), source...)
 	}
 	return append(object, '}'), nil
 }
@@ -172,7 +165,7 @@ func (e *Expand) UnmarshalJSON(raw []byte) error {
 	if raw[0] != '{' && string(raw) != "null" {
 		return errors.New("expand is not an object")
 	}
-	for name, value := range members(raw) {
+	for name, value := range rawjson.Members(raw) {
 		arg := ExpandArg{Name: name}
 		if err := json.Unmarshal(value, &arg.Source); err != nil {
 			return err
@@ -194,11 +187,11 @@ type sourceRule struct {
 func (s Source) MarshalJSON() ([]byte, error) {
 	switch {
 	case s.XCom != "" || len(s.Zip)+len(s.Concat) > 0:
-		return marshal(sourceRule{s.XCom, s.Key, s.Zip, s.Longest, s.Concat})
+		return rawjson.Marshal(sourceRule{s.XCom, s.Key, s.Zip, s.Longest, s.Concat})
 	case len(s.Items) == 0:
 		return []byte("[]"), nil
 	}
-	return marshal(s.Items)
+	return rawjson.Marshal(s.Items)
 }
 
 // UnmarshalJSON reads either form, and fills in an XCom's key.

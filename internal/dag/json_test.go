@@ -16,13 +16,6 @@ func decode(t testing.TB, document string) *DAG {
 	return d
 }
 
-func equal(t testing.TB, what string, got, want any) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %#v\nwant %#v", what, got, want)
-	}
-}
-
 func TestEncodeKeepsOrderNumbersAndText(t *testing.T) {
 	d := decode(t, `{"dag_id":"d","schedule":{"datasets":["a",{"any":["b","c"]}]},"params":{"z":12345678901234567890,"a":1.0},
 		"tasks":[{"task_id":"t","operator":"bash", "bash_command" : "a && b > \"}\\\\", "retry_delay":5400,
@@ -61,18 +54,6 @@ func TestDurations(t *testing.T) {
 	}
 }
 
-func TestOperatorsComeFromTheSpec(t *testing.T) {
-	equal(t, "class", OperatorClass(&Task{Operator: "bash"}), "BashOperator")
-	equal(t, "Python class", OperatorClass(&Task{Operator: "python", Python: &PythonTask{Class: "Mine"}}), "Mine")
-	fields := TemplateFields("bash")
-	equal(t, "fields", fields, []TemplateField{
-		{"bash_command", "shell", []string{".sh", ".bash"}}, {"cwd", "text", nil}, {"env", "text", nil},
-	})
-	for value, want := range map[string]bool{"jobs/a.sh": true, "a.sh ": false, "bash a.sh": false, "$BARAM_FILES/a.sh": false} {
-		equal(t, value, fields[0].IsFile(value), want)
-	}
-}
-
 func TestCheckConf(t *testing.T) {
 	d := decode(t, `{"params":{"n":1,"at":"12:13:14"},"params_schema":{"n":{"type":"integer","maximum":9},
 		"at":{"format":"time"},"day":{"type":"string","format":"date"}}}`)
@@ -89,5 +70,12 @@ func TestCheckConf(t *testing.T) {
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", conf, err, want)
 		}
+	}
+}
+
+func equal(t testing.TB, what string, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %#v\nwant %#v", what, got, want)
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/baram-dev/baram/internal/text/hint"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // CheckConf checks the params that a run with this conf would have against params_schema. The conf may be empty.
@@ -27,13 +30,13 @@ func (d *DAG) CheckConf(conf json.RawMessage) error {
 	if schemas.err != nil {
 		return schemas.err
 	}
-	values := maps.Collect(members(d.Params))
+	values := maps.Collect(rawjson.Members(d.Params))
 	maps.Copy(values, given)
 	var faults []string
 	for _, name := range slices.Sorted(maps.Keys(schemas.value)) {
 		if values[name] == nil {
 			faults = append(faults, fmt.Sprintf("param %q has no default: give it a value in conf", name))
-		} else if err := checkParam(schemas.value[name], values[name]); err != nil {
+		} else if err := schemas.value[name].Check(values[name]); err != nil {
 			faults = append(faults, fmt.Sprintf("param %q breaks its schema: %v", name, err))
 		}
 	}
@@ -43,18 +46,28 @@ func (d *DAG) CheckConf(conf json.RawMessage) error {
 	return nil
 }
 
-func (d *DAG) compileParams() (compiled outcome[map[string]*jsonschema.Schema]) {
-	compiled.value = map[string]*jsonschema.Schema{}
+func (d *DAG) compileParams() (compiled outcome[map[string]ParamSchema]) {
+	compiled.value = map[string]ParamSchema{}
 	for name, raw := range d.ParamsSchema {
-		var err error
-		if compiled.value[name], err = compileParam(raw); err != nil {
+		schema, err := CompileParam(raw)
+		compiled.value[name] = schema
+		if err != nil {
 			compiled.err = fmt.Errorf("the schema of param %q is not valid: %w", name, err)
 		}
 	}
 	return compiled
 }
 
-func compileParam(raw json.RawMessage) (*jsonschema.Schema, error) {
+// ParamSchema is the compiled JSON Schema of one param.
+type ParamSchema struct{ schema *jsonschema.Schema }
+
+// CompileParam compiles one entry of params_schema.
+func CompileParam(raw json.RawMessage) (ParamSchema, error) {
+	schema, err := compileSchema(raw)
+	return ParamSchema{schema}, err
+}
+
+func compileSchema(raw json.RawMessage) (*jsonschema.Schema, error) {
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(raw))
 	if err != nil {
 		return nil, err
@@ -80,12 +93,13 @@ func compileParam(raw json.RawMessage) (*jsonschema.Schema, error) {
 	return schema, err
 }
 
-func checkParam(schema *jsonschema.Schema, raw json.RawMessage) error {
+// Check returns one line about the first thing that is wrong with a value.
+func (p ParamSchema) Check(raw json.RawMessage) error {
 	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(raw))
 	if err != nil {
 		return err
 	}
-	return brief(schema.Validate(value))
+	return brief(p.schema.Validate(value))
 }
 
 // brief turns the validator's tree of causes into one line about the first of them.
@@ -97,14 +111,7 @@ func brief(err error) error {
 	for len(cause.Causes) > 0 {
 		cause = cause.Causes[0]
 	}
-	return errors.New(shorten(strings.TrimPrefix(cause.Error(), "at '': "), 300))
-}
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return errors.New(hint.Shorten(strings.TrimPrefix(cause.Error(), "at '': "), 300))
 }
 
 // paramFormats are the formats that Airflow reads differently from JSON Schema: its time needs no offset, and an

@@ -1,6 +1,8 @@
 package dag
 
-import "slices"
+import (
+	"slices"
+)
 
 // Setups lists the setup tasks, direct or not, that a task depends on: those upstream of it that have a teardown
 // downstream of it, or no teardown at all.

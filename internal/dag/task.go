@@ -137,3 +137,14 @@ func (s Source) XComs() []Source {
 	}
 	return found
 }
+
+// MaxURILength is the most bytes that the URI of a dataset may have. PostgreSQL's index holds little more.
+const MaxURILength = 2500
+
+// airflowExecutors has Airflow's name for each executor, which is the one that a compiled document holds.
+var airflowExecutors = map[string]string{
+	"local": "LocalExecutor", "sequential": "SequentialExecutor", "queue": "CeleryExecutor", "kubernetes": "KubernetesExecutor",
+}
+
+// AirflowExecutor returns Airflow's name for an executor's short one.
+func AirflowExecutor(short string) string { return airflowExecutors[short] }

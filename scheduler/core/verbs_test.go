@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -114,7 +115,7 @@ func (s *stage) upload(text string) {
 	}
 	source := fmt.Sprintf("{tasks: [%s], %s}", strings.Join(tasks, ", "), fields)
 	source = strings.ReplaceAll(source, "HOOK", "{url: 'http://127.0.0.1/hook'}")
-	document, _, err := dag.Load("story.yaml", []byte(source), dag.Options{})
+	document, _, err := load.Document("story.yaml", []byte(source), load.Options{})
 	s.check(err)
 	hash := record.Hash(dag.Encode(document))
 	s.memory.documents[hash] = document

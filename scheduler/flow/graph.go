@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 )
 
 // Graph is one version of a DAG, laid out for deciding. Runs share it, and it never changes.
@@ -56,7 +57,7 @@ type node struct {
 func NewGraph(d *dag.DAG) *Graph {
 	g := &Graph{DAG: d, byID: make(map[string]*node, len(d.Tasks))}
 	for i, task := range d.Order() {
-		n := &node{index: i, task: task, class: dag.OperatorClass(task), priority: d.Priority(task.ID), group: d.MappedGroup(task)}
+		n := &node{index: i, task: task, class: spec.OperatorClass(task), priority: d.Priority(task.ID), group: d.MappedGroup(task)}
 		n.sources = task.Sources()
 		if n.group != nil {
 			n.sources = n.group.Sources()

@@ -17,6 +17,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
@@ -73,7 +74,7 @@ func newHarness(t *testing.T, store *models.Store) *harness {
 	h.retries = retryPolicy{first: time.Millisecond, longest: 4 * time.Millisecond, tries: 3}
 	h.client.Timeout = 2 * patience
 
-	loaded, _, err := dag.Load("sales.yaml", []byte("{dag_id: sales, tasks: [{task_id: load, operator: empty}]}"), dag.Options{})
+	loaded, _, err := load.Document("sales.yaml", []byte("{dag_id: sales, tasks: [{task_id: load, operator: empty}]}"), load.Options{})
 	h.check(err)
 	document := dag.Encode(loaded)
 	h.check(store.PutBlobs(t.Context(), document))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/baram-dev/baram/executors/local"
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
@@ -71,7 +72,7 @@ func do[R any](h *harness, command core.Command[R]) R {
 // upload adds a version of the DAG "a".
 func (h *harness) upload(keys string, paused bool) {
 	h.t.Helper()
-	loaded, _, err := dag.Load("a.yaml", []byte("{dag_id: a, tasks: [{task_id: t, operator: empty}], "+keys+"}"), dag.Options{})
+	loaded, _, err := load.Document("a.yaml", []byte("{dag_id: a, tasks: [{task_id: t, operator: empty}], "+keys+"}"), load.Options{})
 	h.check(err)
 	document := dag.Encode(loaded)
 	h.check(h.Store.PutBlobs(h.t.Context(), document))

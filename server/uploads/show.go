@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -64,7 +65,7 @@ func (s *Service) source(ctx context.Context, version record.DAGVersion, masked 
 	if err != nil || !masked || path.Ext(version.Fileloc) == ".py" {
 		return string(source), err
 	}
-	if text, ok := dag.MaskSource(source); ok {
+	if text, ok := load.MaskSource(source); ok {
 		return string(text), nil
 	}
 	document, err := s.Document(ctx, version, true)

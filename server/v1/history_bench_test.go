@@ -11,6 +11,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
@@ -85,7 +86,7 @@ func seedHistory(b *testing.B, store *models.Store) {
 	var rows []any
 	addDAG := func(id string, tasks int) {
 		source := "dag_id: " + id + "\ntasks:\n- {operator: empty, task_id: t" + strings.Join(numbered(tasks), "}\n- {operator: empty, task_id: t") + "}"
-		document, _, err := dag.Load("dag.yaml", []byte(source), dag.Options{})
+		document, _, err := load.Document("dag.yaml", []byte(source), load.Options{})
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/server"
 )
 
@@ -68,8 +69,8 @@ func groupOf(g dag.Group) api.TaskGroup {
 }
 
 func taskOf(d *dag.DAG, t *dag.Task) api.Task {
-	class := api.ClassReference{ClassName: dag.OperatorClass(t), ModulePath: "baram.operators." + t.Operator}
-	fields := each(dag.TemplateFields(t.Operator), func(f dag.TemplateField) string { return f.Name })
+	class := api.ClassReference{ClassName: spec.OperatorClass(t), ModulePath: "baram.operators." + t.Operator}
+	fields := each(spec.TemplateFields(t.Operator), func(f spec.TemplateField) string { return f.Name })
 	if t.Python != nil {
 		class.ModulePath, fields = t.Python.Module, sorted(t.Python.TemplateFields)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/runner"
@@ -45,11 +46,11 @@ func New(t testing.TB, options runner.Options) *Bench {
 // Assign returns the first try of a task, in a manual run for 10 March 2024. The document is YAML.
 func (b *Bench) Assign(document, taskID string) protocol.Assignment {
 	b.t.Helper()
-	options := dag.Options{Files: map[string][]byte{}}
+	options := load.Options{Files: map[string][]byte{}}
 	for path, content := range b.Uploads {
 		options.Files[path] = []byte(content)
 	}
-	d, _, err := dag.Load("dag.yaml", []byte(document), options)
+	d, _, err := load.Document("dag.yaml", []byte(document), options)
 	if err != nil {
 		b.t.Fatal(err)
 	}

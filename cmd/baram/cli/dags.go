@@ -13,6 +13,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/dag/timetable"
 )
 
@@ -31,7 +32,7 @@ func dagsCommand() *cobra.Command {
 		remote("state DAG_ID RUN", "Print the state of a run", printRunState),
 		listing("cancel DAG_ID RUN", "Stop the tasks of a run and fail it", runColumns, cancelRun),
 		command("schema", "Print the JSON Schema of a DAG document, for editors", func(c *call) error {
-			_, err := c.cmd.OutOrStdout().Write(dag.JSONSchema())
+			_, err := c.cmd.OutOrStdout().Write(spec.JSONSchema())
 			return err
 		}),
 	)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/load"
 )
 
 // Compiler finds the DAGs among files and compiles them. The zero value has the default limits and no Python.
@@ -119,12 +120,12 @@ func findSources(files Files, known []string) (documents, modules []string, warn
 	modules, outside := withinProject(files, modules, known)
 	warnings = append(warnings, outside...)
 	// Python DAG factories read configuration that looks much like a document, so beside them it takes more to be one.
-	enough := dag.Likely
+	enough := load.Likely
 	if len(modules) > 0 {
-		enough = dag.Definite
+		enough = load.Definite
 	}
 	for _, name := range data {
-		switch likeness := dag.LikenessOf(files[name]); {
+		switch likeness := load.LikenessOf(files[name]); {
 		case likeness >= enough || slices.Contains(known, name):
 			documents = append(documents, name)
 		case len(bytes.TrimSpace(files[name])) == 0:
@@ -179,7 +180,7 @@ func (c Compiler) compile(ctx context.Context, files Files, documents, modules [
 	for _, name := range documents {
 		delete(r.Files, name)
 	}
-	options := dag.Options{Files: r.Files, MaxTasks: c.MaxTasks, MaxMapped: c.MaxMapped}
+	options := load.Options{Files: r.Files, MaxTasks: c.MaxTasks, MaxMapped: c.MaxMapped}
 	for _, name := range documents {
 		r.load(DAG{File: name, Source: files[name]}, files[name], options)
 	}
@@ -197,8 +198,8 @@ func callsPython(d DAG) bool {
 	})
 }
 
-func (r *Result) load(from DAG, document []byte, options dag.Options) {
-	compiled, warnings, err := dag.Load(from.File, document, options)
+func (r *Result) load(from DAG, document []byte, options load.Options) {
+	compiled, warnings, err := load.Document(from.File, document, options)
 	r.Warnings = append(r.Warnings, warnings...)
 	if problems, failed := errors.AsType[dag.Problems](err); failed {
 		r.fail(from.File, problems...)
@@ -208,7 +209,7 @@ func (r *Result) load(from DAG, document []byte, options dag.Options) {
 	r.DAGs = append(r.DAGs, from)
 }
 
-func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string, options dag.Options) {
+func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string, options load.Options) {
 	parsed, err := (*PythonResult)(nil), errors.New("Python files cannot be read here, because no interpreter is set up") //nolint:staticcheck // A name.
 	if c.Python != nil {
 		parsed, err = c.Python.Parse(ctx, r.Files, modules)

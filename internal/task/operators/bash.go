@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/transform"
 
-	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/task/operators/codec"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
@@ -91,7 +91,7 @@ func (l *Launch) namesScript(ctx context.Context) (bool, error) {
 			written = arg.Value
 		}
 	}
-	return slices.ContainsFunc(dag.TemplateFields(l.Task.Operator), func(field dag.TemplateField) bool {
+	return slices.ContainsFunc(spec.TemplateFields(l.Task.Operator), func(field spec.TemplateField) bool {
 		return field.Name == "bash_command" && field.IsFile(asText(written))
 	}), nil
 }

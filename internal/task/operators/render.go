@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/templates"
 	"github.com/baram-dev/baram/internal/weblink"
@@ -48,7 +48,7 @@ func (l *Launch) render(ctx context.Context, args any, dialect func() (templates
 
 	fields := fieldsOf(args)
 	rendered := map[string]json.RawMessage{}
-	renderField := func(field dag.TemplateField, mode templates.Mode) (err error) {
+	renderField := func(field spec.TemplateField, mode templates.Mode) (err error) {
 		value := values[field.Name]
 		switch {
 		case isNull(value):
@@ -67,8 +67,8 @@ func (l *Launch) render(ctx context.Context, args any, dialect func() (templates
 		return nil
 	}
 	sources := maps.Clone(values)
-	var statements []dag.TemplateField
-	for _, field := range dag.TemplateFields(l.Task.Operator) {
+	var statements []spec.TemplateField
+	for _, field := range spec.TemplateFields(l.Task.Operator) {
 		switch field.Mode {
 		case "sql":
 			statements = append(statements, field)
@@ -156,7 +156,7 @@ func decode(values map[string]json.RawMessage, fields map[string]reflect.Value) 
 // renderValue renders one field. What a lone template gives depends on the field that takes it: text for a string, the
 // value itself for a list or an object, and otherwise as render_template_as_native_obj says.
 func (l *Launch) renderValue(
-	ctx context.Context, field dag.TemplateField, mode templates.Mode, value json.RawMessage, target reflect.Value,
+	ctx context.Context, field spec.TemplateField, mode templates.Mode, value json.RawMessage, target reflect.Value,
 ) (json.RawMessage, error) {
 	if mode != templates.Text || target.Kind() == reflect.String {
 		var sources texts
@@ -188,7 +188,7 @@ func (l *Launch) renderValue(
 	return templates.RenderJSON(value, l.DAG.RenderTemplateAsNativeObj, c)
 }
 
-func (l *Launch) renderText(ctx context.Context, field dag.TemplateField, mode templates.Mode, source string) (string, error) {
+func (l *Launch) renderText(ctx context.Context, field spec.TemplateField, mode templates.Mode, source string) (string, error) {
 	if field.IsFile(source) {
 		content, err := l.templateFile(source)
 		switch {

@@ -1,10 +1,12 @@
-package dag
+package load
 
 import (
 	"iter"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/text/hint"
 )
 
 const (
@@ -84,7 +86,7 @@ func (e *expander) merge(object *node) {
 		case key.Value == "<<" && key.Style == 0:
 			sources = append(sources, elements(value)...)
 		case first != nil:
-			e.fail(key, "the key %q is repeated: it is also on line %d", shorten(key.Value, 80), first.Line)
+			e.fail(key, "the key %q is repeated: it is also on line %d", hint.Shorten(key.Value, 80), first.Line)
 		default:
 			seen[key.Value] = key
 			kept = append(kept, key, value)

@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"cmp"
@@ -6,10 +6,13 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 )
 
 // checkMapping checks what the mappings of tasks and groups have in common. Within is the mapped group around it.
-func (l *loader) checkMapping(owner *node, mapping Mapping, within *groupEntry) {
+func (l *loader) checkMapping(owner *node, mapping dag.Mapping, within *groupEntry) {
 	expand, kwargs := field(owner, "expand"), field(owner, "expand_kwargs")
 	at := cmp.Or(kwargs, expand)
 	if expand != nil && kwargs != nil {
@@ -31,7 +34,7 @@ func (l *loader) checkMapping(owner *node, mapping Mapping, within *groupEntry) 
 	}
 	count := 1.0 // A product of lengths can overflow an int.
 	for _, source := range mapping.Sources() {
-		count *= float64(source.leastLength())
+		count *= float64(leastLength(source))
 	}
 	if count > float64(l.opts.MaxMapped) {
 		l.fail(at, "the mapping gives %.0f instances, and the limit is %d: map over batches of items", count, l.opts.MaxMapped)
@@ -66,13 +69,13 @@ func (l *loader) checkSource(source *node) {
 }
 
 // leastLength is the length of a source if every XCom in it turned out empty.
-func (s Source) leastLength() int {
+func leastLength(s dag.Source) int {
 	length := len(s.Items)
 	for _, part := range s.Concat {
-		length += part.leastLength()
+		length += leastLength(part)
 	}
 	for i, part := range s.Zip {
-		if own := part.leastLength(); i == 0 || s.Longest == (own > length) {
+		if own := leastLength(part); i == 0 || s.Longest == (own > length) {
 			length = own
 		}
 	}
@@ -80,8 +83,8 @@ func (s Source) leastLength() int {
 }
 
 // checkTaskMapping holds the names and the literal items of a task's mapping to its operator's arguments.
-func (l *loader) checkTaskMapping(task *taskEntry, op *operator) {
-	if !task.isSet() {
+func (l *loader) checkTaskMapping(task *taskEntry, op *spec.Operator) {
+	if !task.IsSet() {
 		return
 	}
 	var within *groupEntry
@@ -89,20 +92,20 @@ func (l *loader) checkTaskMapping(task *taskEntry, op *operator) {
 		within = task.group.mapped
 	}
 	l.checkMapping(task.node, task.Mapping, within)
-	if task.Python != nil || op.name == "" {
+	if task.Python != nil || op.Name == "" {
 		return
 	}
-	mappable := maps.Clone(op.args)
-	mappable["params"] = spec().fields["params"]
+	mappable := maps.Clone(op.Args)
+	mappable["params"] = spec.Get().Fields["params"]
 	if task.ExpandKwargs != nil {
-		l.convertItems(task.ExpandKwargs, field(task.node, "expand_kwargs"), &schema{Type: "object", Properties: mappable}, "expand_kwargs")
+		l.convertItems(task.ExpandKwargs, field(task.node, "expand_kwargs"), &spec.Schema{Type: "object", Properties: mappable}, "expand_kwargs")
 	}
 	for key, source := range pairs(field(task.node, "expand")) {
 		name := key.Value
-		i := slices.IndexFunc(task.Expand, func(arg ExpandArg) bool { return arg.Name == name })
+		i := slices.IndexFunc(task.Expand, func(arg dag.ExpandArg) bool { return arg.Name == name })
 		switch {
 		case mappable[name] == nil:
-			l.failUnknown(key, " in expand, which maps arguments of operator "+op.name+" or params", mappable)
+			l.failUnknown(key, " in expand, which maps arguments of operator "+op.Name+" or params", mappable)
 		case name != "params" && field(task.node, name) != nil:
 			l.fail(key, "%s is both set and mapped: keep only one", name)
 		case i >= 0:
@@ -112,7 +115,7 @@ func (l *loader) checkTaskMapping(task *taskEntry, op *operator) {
 }
 
 // convertItems reads the items of a literal source again, now as values of the argument that they are for.
-func (l *loader) convertItems(source *Source, written *node, s *schema, name string) {
+func (l *loader) convertItems(source *dag.Source, written *node, s *spec.Schema, name string) {
 	for i, item := range literals(written) {
 		if converted := l.convert(nil, item, s, "an item of "+name); converted != nil {
 			source.Items[i] = converted
@@ -121,10 +124,10 @@ func (l *loader) convertItems(source *Source, written *node, s *schema, name str
 }
 
 // resolveSources gives the XCom sources of a mapping their tasks' full ids, and returns those tasks.
-func (l *loader) resolveSources(owner *node, mapping *Mapping, mapped end) (tasks []*taskEntry) {
-	var visit func(source *Source, written *node)
-	visit = func(source *Source, written *node) {
-		for name, parts := range map[string][]Source{"zip": source.Zip, "concat": source.Concat} {
+func (l *loader) resolveSources(owner *node, mapping *dag.Mapping, mapped end) (tasks []*taskEntry) {
+	var visit func(source *dag.Source, written *node)
+	visit = func(source *dag.Source, written *node) {
+		for name, parts := range map[string][]dag.Source{"zip": source.Zip, "concat": source.Concat} {
 			for i := range parts {
 				visit(&parts[i], field(written, name).Content[i])
 			}
@@ -157,7 +160,7 @@ func (l *loader) resolveSources(owner *node, mapping *Mapping, mapped end) (task
 
 // checkProducer catches the mappings over an XCom that can be seen to fail before they run.
 func (l *loader) checkProducer(at *node, producer *taskEntry, key string, mapped end) {
-	many := producer.isSet() || producer.group != nil && producer.group.mapped != nil
+	many := producer.IsSet() || producer.group != nil && producer.group.mapped != nil
 	switch {
 	case mapped.task != nil && mapped.task.TriggerRule == "always":
 		l.fail(at, "with trigger_rule always the task would start before %q gives it a list to map over", producer.ID)

@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"cmp"
@@ -8,11 +8,16 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
+	"github.com/baram-dev/baram/internal/text/hint"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // taskEntry is a task along with where it was written.
 type taskEntry struct {
-	*Task
+	*dag.Task
 	node  *node
 	group *groupEntry
 }
@@ -38,7 +43,7 @@ func (l *loader) loadDefaults(root *node) {
 	if object.Kind != yaml.MappingNode {
 		l.fail(object, "default_args must be an object of keys and values, not %s", describe(object))
 	}
-	known := spec().anyTask
+	known := spec.Get().AnyTask
 	for key := range pairs(object) {
 		switch {
 		case slices.Contains(notDefaults, key.Value):
@@ -100,20 +105,20 @@ func (l *loader) loadTasks(list *node, items []*node) []*taskEntry {
 func (l *loader) loadTask(written *node) *taskEntry {
 	l.scope = ""
 	if id := field(written, "task_id"); id != nil && id.Kind == yaml.ScalarNode {
-		l.scope = fmt.Sprintf("task %q", shorten(id.Value, 80))
+		l.scope = fmt.Sprintf("task %q", hint.Shorten(id.Value, 80))
 	}
-	fields, op := spec().fields, l.operatorOf(written)
-	task := &taskEntry{Task: &Task{}, node: l.withDefaults(written, op)}
-	object := appendString(appendKey([]byte{'{'}, "operator"), op.name)
+	fields, op := spec.Get().Fields, l.operatorOf(written)
+	task := &taskEntry{Task: &dag.Task{}, node: l.withDefaults(written, op)}
+	object := rawjson.AppendString(rawjson.AppendKey([]byte{'{'}, "operator"), op.Name)
 	for key, value := range pairs(task.node) {
-		switch name, s := key.Value, cmp.Or(fields[key.Value], op.args[key.Value]); {
+		switch name, s := key.Value, cmp.Or(fields[key.Value], op.Args[key.Value]); {
 		case name == "operator":
 		case s != nil:
 			object = l.appendField(object, name, value, s)
-		case op.name != "":
-			l.failUnknown(key, " for operator "+op.name, fields, op.args)
-		case spec().anyTask[name] == nil && field(task.node, "operator") == nil:
-			l.failUnknown(key, "", spec().anyTask)
+		case op.Name != "":
+			l.failUnknown(key, " for operator "+op.Name, fields, op.Args)
+		case spec.Get().AnyTask[name] == nil && field(task.node, "operator") == nil:
+			l.failUnknown(key, "", spec.Get().AnyTask)
 		}
 	}
 	l.require(task.node, []string{"task_id", "operator"}, "a task")
@@ -135,33 +140,33 @@ func (l *loader) loadTask(written *node) *taskEntry {
 }
 
 // operatorOf returns a task's operator, or one without a name when that is missing or unknown.
-func (l *loader) operatorOf(written *node) *operator {
+func (l *loader) operatorOf(written *node) *spec.Operator {
 	name := cmp.Or(field(written, "operator"), field(l.defaults.node, "operator"))
 	if name == nil {
-		return &operator{}
+		return &spec.Operator{}
 	}
 	// A class may come with its module, as in airflow.operators.bash.BashOperator.
-	if op := spec().operators[name.Value[strings.LastIndexByte(name.Value, '.')+1:]]; op != nil {
+	if op := spec.Get().Operators[name.Value[strings.LastIndexByte(name.Value, '.')+1:]]; op != nil {
 		return op
 	}
 	var own []string
-	for _, op := range spec().operators {
-		own = append(own, op.name)
+	for _, op := range spec.Get().Operators {
+		own = append(own, op.Name)
 	}
 	slices.Sort(own)
 	l.fail(name, "unknown operator %s%s", describe(name),
-		choices(name.Value, slices.Sorted(maps.Keys(spec().operators)), slices.Compact(own)))
-	return &operator{}
+		choices(name.Value, slices.Sorted(maps.Keys(spec.Get().Operators)), slices.Compact(own)))
+	return &spec.Operator{}
 }
 
 // withDefaults returns the task's object with the default_args that apply to it. A key that the task writes, even as
 // null, or maps over, takes no default.
-func (l *loader) withDefaults(written *node, op *operator) *node {
+func (l *loader) withDefaults(written *node, op *spec.Operator) *node {
 	merged := *written
 	merged.Content = slices.Clip(written.Content)
 	for _, key := range l.defaults.keys {
 		name := key.Value
-		if name != "operator" && spec().fields[name] == nil && op.args[name] == nil {
+		if name != "operator" && spec.Get().Fields[name] == nil && op.Args[name] == nil {
 			continue
 		}
 		l.defaults.used[name] = true
@@ -185,7 +190,7 @@ func (l *loader) settle(task *taskEntry) {
 	case task.IsTeardown && field(task.node, "trigger_rule") == nil:
 		task.TriggerRule = "all_done_setup_success"
 	}
-	task.Executor = cmp.Or(airflowExecutors[task.Executor], task.Executor)
+	task.Executor = cmp.Or(dag.AirflowExecutor(task.Executor), task.Executor)
 	task.DependsOnPast = task.DependsOnPast || task.WaitForDownstream
 	task.Outlets, task.Email = unique(task.Outlets), unique(task.Email)
 
@@ -203,44 +208,33 @@ func (l *loader) settle(task *taskEntry) {
 	if task.StartDate != nil && task.EndDate != nil && task.EndDate.Before(*task.StartDate) {
 		l.fail(field(task.node, "end_date"), "end_date is before start_date")
 	}
-	if slices.ContainsFunc(task.Outlets, func(uri string) bool { return len(uri) > MaxURILength }) {
-		l.fail(field(task.node, "outlets"), "a dataset's URI may have at most %d characters", MaxURILength)
+	if slices.ContainsFunc(task.Outlets, func(uri string) bool { return len(uri) > dag.MaxURILength }) {
+		l.fail(field(task.node, "outlets"), "a dataset's URI may have at most %d characters", dag.MaxURILength)
 	}
 	if task.Python != nil && task.Operator != "python" {
 		l.fail(field(task.node, "python_task"), "python_task needs operator python")
 	}
 }
 
-// MaxURILength is the most bytes that the URI of a dataset may have. PostgreSQL's index holds little more.
-const MaxURILength = 2500
-
-// airflowExecutors has Airflow's name for each executor, which is the one that a compiled document holds.
-var airflowExecutors = map[string]string{
-	"local": "LocalExecutor", "sequential": "SequentialExecutor", "queue": "CeleryExecutor", "kubernetes": "KubernetesExecutor",
-}
-
-// AirflowExecutor returns Airflow's name for an executor's short one.
-func AirflowExecutor(short string) string { return airflowExecutors[short] }
-
 // checkArguments reports the arguments that the operator needs and the task lacks, and those that exclude each other.
-func (l *loader) checkArguments(task *taskEntry, op *operator) {
+func (l *loader) checkArguments(task *taskEntry, op *spec.Operator) {
 	if field(task.node, "python_task") != nil {
 		return
 	}
 	kwargs := field(task.node, "expand_kwargs")
-	for _, name := range op.needs {
+	for _, name := range op.Needs {
 		if field(task.node, name) != nil || lookup(field(task.node, "expand"), name) != nil {
 			continue
 		}
 		if kwargs == nil {
-			l.failMissing(task.node, name, "operator "+op.name)
+			l.failMissing(task.node, name, "operator "+op.Name)
 		} else if kwargs.Kind == yaml.SequenceNode {
 			for _, item := range kwargs.Content {
-				l.require(item, []string{name}, "operator "+op.name)
+				l.require(item, []string{name}, "operator "+op.Name)
 			}
 		}
 	}
-	given := slices.DeleteFunc(slices.Clone(op.exclusive), func(name string) bool { return field(task.node, name) == nil })
+	given := slices.DeleteFunc(slices.Clone(op.Exclusive), func(name string) bool { return field(task.node, name) == nil })
 	if len(given) > 1 {
 		l.fail(field(task.node, given[1]), "keep only one of %s", strings.Join(given, " and "))
 	}

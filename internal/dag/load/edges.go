@@ -1,10 +1,13 @@
-package dag
+package load
 
 import (
 	"cmp"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/text/hint"
 )
 
 // end is one end of an edge as it was written: a task or a group.
@@ -135,33 +138,31 @@ func (l *loader) failUnresolved(at *node, role, name string) {
 	}
 	known := slices.AppendSeq(slices.Collect(maps.Keys(l.tasks)), maps.Keys(l.groups))
 	slices.Sort(known)
-	hint := suggest(name, known)
+	advice := hint.Suggest(name, known)
 	if i := slices.IndexFunc(known, func(id string) bool { return strings.HasSuffix(id, "."+name) }); i >= 0 {
-		hint = suggest(known[i], known[i:i+1])
+		advice = hint.Suggest(known[i], known[i:i+1])
 	} else if strings.ContainsAny(name, ", ") {
-		hint = "; write several as a list, such as [a, b]"
+		advice = "; write several as a list, such as [a, b]"
 	}
-	l.fail(at, "%s %q is not a task of this DAG%s", role, shorten(name, 80), hint)
+	l.fail(at, "%s %q is not a task of this DAG%s", role, hint.Shorten(name, 80), advice)
 }
 
 // checkFlow checks what needs the whole graph.
 func (l *loader) checkFlow(tasks []*taskEntry) {
-	g := l.dag.graph()
 	l.scope = ""
-	for _, cycle := range g.cycles() {
-		ids := g.ids(cycle)
+	for _, ids := range dag.Cycles(l.dag.Tasks) {
 		if len(ids) > 20 {
 			ids = slices.Concat(ids[:10], []string{"…"}, ids[len(ids)-10:])
 		}
-		first := tasks[cycle[0]].node
+		first := l.tasks[ids[0]].node
 		l.fail(cmp.Or(field(first, "upstream"), first), "these tasks form a cycle, so none could start: %s -> %s",
 			strings.Join(ids, " -> "), ids[0])
 	}
-	for i, task := range tasks {
+	for _, task := range tasks {
 		l.scope = task.scope()
-		for _, parent := range g.up[i] {
-			if tasks[parent].IsSetup && !task.IsTeardown && task.TriggerRule != "all_success" {
-				l.fail(field(task.node, "trigger_rule"), "it follows the setup task %q, so its trigger_rule must be all_success", tasks[parent].ID)
+		for _, parent := range task.Upstream {
+			if l.tasks[parent].IsSetup && !task.IsTeardown && task.TriggerRule != "all_success" {
+				l.fail(field(task.node, "trigger_rule"), "it follows the setup task %q, so its trigger_rule must be all_success", parent)
 			}
 		}
 		if task.Operator != "branch" {
@@ -173,31 +174,4 @@ func (l *loader) checkFlow(tasks []*taskEntry) {
 			}
 		}
 	}
-}
-
-// cycles returns cycles that share no task, each in running order from the task that was written first. It is empty
-// only if the graph has none.
-func (g *graph) cycles() (cycles [][]int) {
-	const sorted = -1
-	walk := make([]int, len(g.tasks)) // which walk reached the task, from 1
-	for _, i := range g.order {
-		walk[i] = sorted
-	}
-	for start := range g.tasks {
-		// A task that could not be sorted has an upstream task that could not be either, so a walk upward must end on
-		// a task that was reached before.
-		var trail []int
-		i := start
-		for walk[i] == 0 {
-			walk[i], trail = start+1, append(trail, i)
-			i = g.up[i][slices.IndexFunc(g.up[i], func(parent int) bool { return walk[parent] != sorted })]
-		}
-		if len(trail) > 0 && walk[i] == start+1 {
-			cycle := trail[slices.Index(trail, i):]
-			slices.Reverse(cycle)
-			first := slices.Index(cycle, slices.Min(cycle))
-			cycles = append(cycles, slices.Concat(cycle[first:], cycle[:first]))
-		}
-	}
-	return cycles
 }

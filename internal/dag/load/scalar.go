@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"math"
@@ -8,6 +8,11 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
+	"github.com/baram-dev/baram/internal/text/hint"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 var (
@@ -21,11 +26,11 @@ var (
 )
 
 // convertScalar lets the schema decide what a scalar is, so that where text is wanted, 1.10 stays "1.10".
-func (l *loader) convertScalar(out []byte, n *node, s *schema, name string) []byte {
+func (l *loader) convertScalar(out []byte, n *node, s *spec.Schema, name string) []byte {
 	switch s.Type {
 	case "string":
 		if l.checkText(n, s, name) {
-			return appendString(out, n.Value)
+			return rawjson.AppendString(out, n.Value)
 		}
 	case "boolean":
 		if value, ok := booleans[strings.ToLower(n.Value)]; ok {
@@ -53,7 +58,7 @@ func (l *loader) convertScalar(out []byte, n *node, s *schema, name string) []by
 	return nil
 }
 
-func (l *loader) checkText(n *node, s *schema, name string) bool {
+func (l *loader) checkText(n *node, s *spec.Schema, name string) bool {
 	switch length := utf8.RuneCountInString(n.Value); {
 	case length < s.MinLength:
 		return l.fail(n, "%s must not be empty", name)
@@ -62,7 +67,7 @@ func (l *loader) checkText(n *node, s *schema, name string) bool {
 	case strings.ContainsRune(n.Value, 0):
 		return l.fail(n, "%s must not hold a NUL character", name)
 	case s.Pattern != nil && !s.Pattern.MatchString(n.Value):
-		return l.fail(n, "%s must be %s, not %s", name, s.describe(), describe(n))
+		return l.fail(n, "%s must be %s, not %s", name, expected(s), describe(n))
 	case s.Enum != nil && !slices.Contains(s.Enum, n.Value):
 		return l.fail(n, "%s cannot be %s%s", name, describe(n), choices(n.Value, s.Enum, s.Enum))
 	}
@@ -71,8 +76,8 @@ func (l *loader) checkText(n *node, s *schema, name string) bool {
 
 // choices suggests the nearest of known, or else lists shown.
 func choices(word string, known, shown []string) string {
-	if hint := suggest(word, known); hint != "" {
-		return hint
+	if advice := hint.Suggest(word, known); advice != "" {
+		return advice
 	}
 	return "; use one of " + strings.Join(shown, ", ")
 }
@@ -84,16 +89,16 @@ func (l *loader) convertFree(out []byte, n *node, name string) []byte {
 	case isNull(n):
 		return append(out, "null"...)
 	case !isPlain(n) || leadingZero.MatchString(n.Value):
-		return appendString(out, n.Value)
+		return rawjson.AppendString(out, n.Value)
 	case n.Value == "true" || n.Value == "false" || jsonNumber.MatchString(n.Value):
 		return append(out, n.Value...)
 	}
 	if !slices.Contains([]string{"!!bool", "!!int", "!!float"}, n.ShortTag()) {
-		return appendString(out, n.Value)
+		return rawjson.AppendString(out, n.Value)
 	}
 	var value any
 	if n.Decode(&value) == nil {
-		if raw, err := marshal(value); err == nil {
+		if raw, err := rawjson.Marshal(value); err == nil {
 			return append(out, raw...)
 		}
 	}
@@ -102,7 +107,7 @@ func (l *loader) convertFree(out []byte, n *node, name string) []byte {
 }
 
 // convertKind converts the scalars that have a grammar of their own, each to one spelling.
-func (l *loader) convertKind(out []byte, n *node, s *schema, name string) []byte {
+func (l *loader) convertKind(out []byte, n *node, s *spec.Schema, name string) []byte {
 	switch s.Kind {
 	case "id":
 		if !l.checkText(n, s, name) {
@@ -110,22 +115,22 @@ func (l *loader) convertKind(out []byte, n *node, s *schema, name string) []byte
 		}
 		// A URL's path cannot hold an id that is only dots.
 		if idForm.MatchString(n.Value) && strings.Trim(n.Value, ".") != "" {
-			return appendString(out, n.Value)
+			return rawjson.AppendString(out, n.Value)
 		}
 		l.fail(n, "%s must be made of letters, digits, dashes, dots and underscores, not %s", name, describe(n))
 	case "date":
 		if date, ok := parseDate(n.Value, l.zone); ok {
-			return appendString(out, date.Format(time.RFC3339Nano))
+			return rawjson.AppendString(out, date.Format(time.RFC3339Nano))
 		}
 		l.fail(n, "%s must be a date such as 2026-01-31 or 2026-01-31T06:00:00+09:00, not %s", name, describe(n))
 	default:
-		switch length, err := ParseDuration(shorten(n.Value, 80)); {
+		switch length, err := dag.ParseDuration(hint.Shorten(n.Value, 80)); {
 		case err != nil:
 			l.fail(n, "%s: %v", name, err)
 		case length < 0 && s.Kind != "offset":
 			l.fail(n, "%s must not be negative", name)
 		default:
-			return appendString(out, length.String())
+			return rawjson.AppendString(out, length.String())
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"fmt"
@@ -6,11 +6,15 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
+	"github.com/baram-dev/baram/internal/text/hint"
 )
 
 // groupEntry is a task group along with where it was written.
 type groupEntry struct {
-	Group
+	dag.Group
 	node   *node
 	parent *groupEntry
 	depth  int // 1 at the top
@@ -28,7 +32,7 @@ func (l *loader) loadGroups(items []*node) (groups []*groupEntry) {
 	written := map[string]int{}
 	for _, item := range items {
 		group := &groupEntry{node: item}
-		if object := l.convert(nil, item, spec().group, "a group"); object != nil {
+		if object := l.convert(nil, item, spec.Get().Group, "a group"); object != nil {
 			l.decode(item, object[:len(object)-1], &group.Group)
 			pending = append(pending, group)
 			written[group.ID]++
@@ -76,7 +80,7 @@ func (l *loader) addGroup(group *groupEntry) bool {
 	if group.PrefixGroupID != nil && *group.PrefixGroupID {
 		group.PrefixGroupID = nil
 	}
-	if group.isSet() {
+	if group.IsSet() {
 		l.checkMapping(group.node, group.Mapping, group.mapped)
 		group.mapped = group
 	}
@@ -90,8 +94,8 @@ func (l *loader) memberID(group *groupEntry, id string, at *node) string {
 		return id
 	}
 	id = group.ID + "." + id
-	if utf8.RuneCountInString(id) > maxIDLength {
-		l.fail(at, "with its group's prefix the id has more than %d characters", maxIDLength)
+	if utf8.RuneCountInString(id) > dag.MaxIDLength {
+		l.fail(at, "with its group's prefix the id has more than %d characters", dag.MaxIDLength)
 	}
 	return id
 }
@@ -103,11 +107,11 @@ func (l *loader) findGroup(name *node) *groupEntry {
 	}
 	group := l.shortGroups[name.Value]
 	if group == nil && !l.incomplete && !l.full() {
-		hint := suggest(name.Value, slices.Sorted(maps.Keys(l.groups)))
-		if hint == "" {
-			hint = ": declare it in task_groups, and name a nested group by its full id"
+		advice := hint.Suggest(name.Value, slices.Sorted(maps.Keys(l.groups)))
+		if advice == "" {
+			advice = ": declare it in task_groups, and name a nested group by its full id"
 		}
-		l.fail(name, "unknown group %s%s", describe(name), hint)
+		l.fail(name, "unknown group %s%s", describe(name), advice)
 	}
 	return group
 }

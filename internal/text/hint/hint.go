@@ -1,22 +1,26 @@
-package dag
+// Package hint words the parts of an error that help with a slip.
+package hint
 
 import (
 	"fmt"
 	"strings"
 )
 
-// suggest returns `; did you mean "x"?` for the known word nearest to word, or nothing when none is near.
-func suggest(word string, known []string) string {
-	if best := nearest(word, known); best != "" {
+// longestWord bounds the cost of a comparison. No id or key is longer.
+const longestWord = 250
+
+// Suggest returns `; did you mean "x"?` for the known word nearest to word, or nothing when none is near.
+func Suggest(word string, known []string) string {
+	if best := Nearest(word, known); best != "" {
 		return fmt.Sprintf("; did you mean %q?", best)
 	}
 	return ""
 }
 
-// nearest returns the known word that word is most likely a slip for, or "". A word that holds the other, such as
+// Nearest returns the known word that word is most likely a slip for, or "". A word that holds the other, such as
 // bash_command for command, is the last resort.
-func nearest(word string, known []string) string {
-	if len(word) > maxIDLength {
+func Nearest(word string, known []string) string {
+	if len(word) > longestWord {
 		return ""
 	}
 	word = strings.ToLower(word)
@@ -26,7 +30,7 @@ func nearest(word string, known []string) string {
 		lower := strings.ToLower(candidate)
 		edits := limit + 2
 		if max(len(word)-len(lower), len(lower)-len(word)) <= limit {
-			edits = distance(word, lower)
+			edits = Distance(word, lower)
 		}
 		if edits > limit {
 			edits = limit + 2
@@ -41,8 +45,8 @@ func nearest(word string, known []string) string {
 	return best
 }
 
-// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
-func distance(a, b string) int {
+// Distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
+func Distance(a, b string) int {
 	width := len(b) + 1
 	rows := make([]int, 3*width)
 	older, previous, current := rows[:width], rows[width:2*width], rows[2*width:]
@@ -64,4 +68,12 @@ func distance(a, b string) int {
 		older, previous, current = previous, current, older
 	}
 	return previous[len(b)]
+}
+
+// Shorten cuts text to a number of bytes, and marks the cut.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"cmp"
@@ -8,26 +8,30 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/dag/spec"
+	"github.com/baram-dev/baram/internal/text/hint"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // anything is the schema of free data, such as the value of a param.
-var anything = &schema{}
+var anything = &spec.Schema{}
 
 // convert checks n against s and appends its JSON to out. The name is that of the field, for messages. After a
 // problem it returns nil, so that the caller can leave the field out and go on to the next.
-func (l *loader) convert(out []byte, n *node, s *schema, name string) []byte {
+func (l *loader) convert(out []byte, n *node, s *spec.Schema, name string) []byte {
 	switch {
 	case s.Kind != "" && n.Kind == yaml.ScalarNode && !isNull(n):
 		return l.convertKind(out, n, s, name)
 	case s.Template != "" && s.Type != "string" && n.Kind == yaml.ScalarNode && strings.Contains(n.Value, "{{"):
-		return appendString(out, n.Value) // A template may stand for a whole list or object.
-	case s.List && n.Kind != yaml.SequenceNode && s.pick(n) != nil:
+		return rawjson.AppendString(out, n.Value) // A template may stand for a whole list or object.
+	case s.List && n.Kind != yaml.SequenceNode && pick(s, n) != nil:
 		n = &node{Kind: yaml.SequenceNode, Content: []*node{n}, Line: n.Line, Column: n.Column}
 	}
-	chosen := s.pick(n)
+	chosen := pick(s, n)
 	switch {
 	case chosen == nil:
-		l.fail(n, "%s must be %s, not %s", name, s.describe(), describe(n))
+		l.fail(n, "%s must be %s, not %s", name, expected(s), describe(n))
 		return nil
 	case n.Kind == yaml.MappingNode:
 		return l.convertObject(out, n, chosen, name)
@@ -38,9 +42,9 @@ func (l *loader) convert(out []byte, n *node, s *schema, name string) []byte {
 }
 
 // pick returns the schema, or the one of its alternatives, that has the shape of n, or nil.
-func (s *schema) pick(n *node) *schema {
+func pick(s *spec.Schema, n *node) *spec.Schema {
 	for _, alternative := range s.OneOf {
-		if chosen := alternative.pick(n); chosen != nil {
+		if chosen := pick(alternative, n); chosen != nil {
 			return chosen
 		}
 	}
@@ -66,13 +70,14 @@ var typeNames = map[string]string{
 	"number": "a number", "boolean": "true or false",
 }
 
-func (s *schema) describe() string {
+// expected says in words what a schema takes.
+func expected(s *spec.Schema) string {
 	if s.Expects != "" || len(s.OneOf) == 0 {
 		return cmp.Or(s.Expects, typeNames[s.Type])
 	}
 	var alternatives []string
 	for _, alternative := range s.OneOf {
-		alternatives = append(alternatives, alternative.describe())
+		alternatives = append(alternatives, expected(alternative))
 	}
 	return strings.Join(alternatives, " or ")
 }
@@ -88,17 +93,17 @@ func describe(n *node) string {
 	case strings.Contains(n.Value, "://"): // It may be a secret.
 		return "a bare URL"
 	}
-	return fmt.Sprintf("%q", shorten(n.Value, 80))
+	return fmt.Sprintf("%q", hint.Shorten(n.Value, 80))
 }
 
-func (l *loader) convertList(out []byte, n *node, s *schema, name string) []byte {
+func (l *loader) convertList(out []byte, n *node, s *spec.Schema, name string) []byte {
 	ok := len(n.Content) >= s.MinItems || l.fail(n, "%s must not be empty", name)
 	out = append(out, '[')
 	if !strings.HasPrefix(name, "an item of ") {
 		name = "an item of " + name
 	}
 	for _, item := range n.Content {
-		longer := l.convert(appendComma(out), item, cmp.Or(s.Items, anything), name)
+		longer := l.convert(rawjson.AppendComma(out), item, cmp.Or(s.Items, anything), name)
 		if ok = ok && longer != nil; longer != nil {
 			out = longer
 		}
@@ -109,11 +114,11 @@ func (l *loader) convertList(out []byte, n *node, s *schema, name string) []byte
 	return append(out, ']')
 }
 
-func (l *loader) convertObject(out []byte, n *node, s *schema, name string) []byte {
+func (l *loader) convertObject(out []byte, n *node, s *spec.Schema, name string) []byte {
 	ok, count := true, 0
 	out = append(out, '{')
 	for key, value := range pairs(n) {
-		property, label := cmp.Or(s.Additional, anything), name+"."+shorten(key.Value, 80)
+		property, label := cmp.Or(s.Additional, anything), name+"."+hint.Shorten(key.Value, 80)
 		if s.Properties != nil {
 			if property, label = s.Properties[key.Value], key.Value; property == nil {
 				ok = l.failUnknown(key, " in "+name, s.Properties)
@@ -124,7 +129,7 @@ func (l *loader) convertObject(out []byte, n *node, s *schema, name string) []by
 			}
 		}
 		count++
-		longer := l.convert(appendKey(out, key.Value), value, property, label)
+		longer := l.convert(rawjson.AppendKey(out, key.Value), value, property, label)
 		if ok = ok && longer != nil; longer != nil {
 			out = longer
 		}
@@ -143,11 +148,11 @@ func (l *loader) convertObject(out []byte, n *node, s *schema, name string) []by
 }
 
 // appendField converts a field onto an open object, and leaves it out when it is null or wrong.
-func (l *loader) appendField(object []byte, name string, value *node, s *schema) []byte {
+func (l *loader) appendField(object []byte, name string, value *node, s *spec.Schema) []byte {
 	if isNull(value) {
 		return object
 	}
-	if longer := l.convert(appendKey(object, name), value, s, name); longer != nil {
+	if longer := l.convert(rawjson.AppendKey(object, name), value, s, name); longer != nil {
 		return longer
 	}
 	return object
@@ -184,7 +189,7 @@ var synonyms = map[string][]string{
 }
 
 // failUnknown reports a key that none of known has, and the nearest that one does have.
-func (l *loader) failUnknown(key *node, where string, known ...map[string]*schema) bool {
+func (l *loader) failUnknown(key *node, where string, known ...map[string]*spec.Schema) bool {
 	if l.full() {
 		return false
 	}
@@ -193,16 +198,16 @@ func (l *loader) failUnknown(key *node, where string, known ...map[string]*schem
 		names = slices.AppendSeq(names, maps.Keys(properties))
 	}
 	slices.Sort(names)
-	meant := nearest(key.Value, names)
+	meant := hint.Nearest(key.Value, names)
 	if i := slices.IndexFunc(synonyms[key.Value], func(name string) bool { return slices.Contains(names, name) }); i >= 0 {
 		meant = synonyms[key.Value][i]
 	}
-	var hint string
+	var advice string
 	switch {
 	case meant != "":
-		l.meant[key], hint = meant, fmt.Sprintf("; did you mean %q?", meant)
+		l.meant[key], advice = meant, fmt.Sprintf("; did you mean %q?", meant)
 	case len(names) <= 10:
-		hint = "; the keys are " + strings.Join(names, ", ")
+		advice = "; the keys are " + strings.Join(names, ", ")
 	}
-	return l.fail(key, "unknown key %q%s%s", shorten(key.Value, 80), where, hint)
+	return l.fail(key, "unknown key %q%s%s", hint.Shorten(key.Value, 80), where, advice)
 }

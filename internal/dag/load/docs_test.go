@@ -1,16 +1,18 @@
-package dag
+package load
 
 import (
 	"bytes"
 	"os"
 	"regexp"
 	"testing"
+
+	"github.com/baram-dev/baram/internal/dag/spec"
 )
 
 func TestTheReferenceHasEveryFieldAndItsExamplesLoad(t *testing.T) {
-	page, err := os.ReadFile("../../docs/dags.md")
+	page, err := os.ReadFile("../../../docs/dags.md")
 	equal(t, "reading", err, nil)
-	for _, fields := range []map[string]*schema{spec().document.Properties, spec().group.Properties, spec().fields} {
+	for _, fields := range []map[string]*spec.Schema{spec.Get().Document.Properties, spec.Get().Group.Properties, spec.Get().Fields} {
 		for name := range fields {
 			if !regexp.MustCompile("[`{ ]" + regexp.QuoteMeta(name) + "[`:]").Match(page) {
 				t.Errorf("docs/dags.md lacks %s", name)

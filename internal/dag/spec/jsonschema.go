@@ -1,4 +1,4 @@
-package dag
+package spec
 
 import (
 	"bytes"
@@ -7,12 +7,14 @@ import (
 	"maps"
 	"path"
 	"strings"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 type jsonObject = map[string]any
 
 // JSONSchema returns a self-contained JSON Schema of the document, for editors. It knows every key and its type. What
-// takes the whole document to judge, such as cycles and missing arguments, is left to Load.
+// takes the whole document to judge, such as cycles and missing arguments, is left to the loader.
 func JSONSchema() []byte {
 	var named map[string]jsonObject
 	readSchemas(&named)
@@ -59,7 +61,7 @@ func JSONSchema() []byte {
 		"$schema": "http://json-schema.org/draft-07/schema#", "title": "Baram DAG document",
 		"patternProperties": jsonObject{"^x-": true}, "definitions": definitions,
 	})
-	compact, err := marshal(root)
+	compact, err := rawjson.Marshal(root)
 	var out bytes.Buffer
 	if err == nil {
 		err = json.Indent(&out, compact, "", "  ")

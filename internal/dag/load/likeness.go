@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"bytes"
@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/text/hint"
 )
 
 // Likeness says how far a YAML or JSON file looks like a DAG document, which tells documents from the data files that
@@ -63,7 +65,7 @@ func near(object *yaml.Node, name string) *node {
 		return value
 	}
 	for key, value := range pairs(object) {
-		if len(key.Value) <= len(name)+1 && key.Value != name+"s" && distance(key.Value, name) == 1 {
+		if len(key.Value) <= len(name)+1 && key.Value != name+"s" && hint.Distance(key.Value, name) == 1 {
 			return value
 		}
 	}

@@ -1,10 +1,13 @@
-package dag
+package load
 
 import (
 	"fmt"
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 )
 
 // shapes give the upstream tasks of task i.
@@ -34,7 +37,7 @@ func shaped(shape string, size int) []byte {
 
 // Memory is counted and not timed, so it can be a test. BenchmarkLoad has the time.
 func TestTenTimesTheTasksAllocateAtMostTwelveTimesAsMuch(t *testing.T) {
-	spec()
+	spec.Get()
 	allocated := func(src []byte) float64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -58,7 +61,7 @@ func TestTheLimitOnTasks(t *testing.T) {
 		return src
 	}
 	equal(t, "tasks", len(load(t, tasks(defaultMaxTasks)).Tasks), 50_000)
-	_, _, err := Load("d.yaml", tasks(defaultMaxTasks+1), Options{})
+	_, _, err := Document("d.yaml", tasks(defaultMaxTasks+1), Options{})
 	equal(t, "error", fmt.Sprint(err), "d.yaml:4:1: the DAG has 50001 tasks, and the limit is 50000: split it, or map one task over a list")
 }
 
@@ -69,7 +72,7 @@ func TestADocumentFarPastTheLimitsIsNotParsed(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, _, err := Load("d.yaml", []byte(src), Options{})
+		_, _, err := Document("d.yaml", []byte(src), Options{})
 		runtime.ReadMemStats(&after)
 		if spent := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), want) || spent > 4*uint64(len(src)) {
 			t.Errorf("got %v, for %d MiB", err, spent>>20)
@@ -84,7 +87,7 @@ func BenchmarkLoad(b *testing.B) {
 				src := shaped(shape, size)
 				b.ReportAllocs()
 				for b.Loop() {
-					Encode(load(b, src))
+					dag.Encode(load(b, src))
 				}
 			})
 		}

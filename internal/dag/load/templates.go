@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/templates"
 )
 
@@ -21,21 +22,22 @@ type templateVerdict struct {
 }
 
 // checkTemplates checks the templates in a task's arguments. A Python DAG's own operators are rendered by Python.
-func (l *loader) checkTemplates(task *taskEntry, op *operator) {
+func (l *loader) checkTemplates(task *taskEntry, op *spec.Operator) {
 	if task.Python != nil {
 		return
 	}
 	var names []string
-	if task.isSet() || task.group != nil && task.group.mapped != nil {
+	if task.IsSet() || task.group != nil && task.group.mapped != nil {
 		names = []string{"mapped"}
 	}
 	if at := field(task.node, "map_index_template"); at != nil {
 		l.checkTemplate(at, "map_index_template", templateKey{at.Value, "text", strings.Join(names, " ")})
 	}
 	check := func(name string, values ...*node) {
-		if s := op.args[name]; s != nil && s.Template != "" {
+		if s := op.Args[name]; s != nil && s.Template != "" {
+			field := spec.TemplateField{Name: name, Mode: s.Template, Extensions: s.TemplateExt}
 			for _, value := range values {
-				l.checkValue(value, TemplateField{name, s.Template, s.TemplateExt}, strings.Join(slices.Concat(names, s.TemplateNames), " "))
+				l.checkValue(value, field, strings.Join(slices.Concat(names, s.TemplateNames), " "))
 			}
 		}
 	}
@@ -50,7 +52,7 @@ func (l *loader) checkTemplates(task *taskEntry, op *operator) {
 	}
 }
 
-func (l *loader) checkValue(value *node, field TemplateField, names string) {
+func (l *loader) checkValue(value *node, field spec.TemplateField, names string) {
 	switch {
 	case value.Kind == yaml.MappingNode:
 		for _, item := range pairs(value) {

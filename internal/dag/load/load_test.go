@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"bytes"
@@ -9,9 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 )
 
 var testOptions = Options{Files: map[string][]byte{
@@ -19,9 +21,9 @@ var testOptions = Options{Files: map[string][]byte{
 	"broken.sql":        []byte("select 1\nwhere {{ ds"),
 }}
 
-func load(t testing.TB, src []byte) *DAG {
+func load(t testing.TB, src []byte) *dag.DAG {
 	t.Helper()
-	d, warnings, err := Load("dags/dag.yaml", src, testOptions)
+	d, warnings, err := Document("dags/dag.yaml", src, testOptions)
 	if err != nil || len(warnings) > 0 {
 		t.Fatalf("errors: %v\nwarnings: %v", err, warnings)
 	}
@@ -37,7 +39,7 @@ func everything(t testing.TB) []byte {
 	return src
 }
 
-func upstreams(d *DAG) map[string]string {
+func upstreams(d *dag.DAG) map[string]string {
 	edges := map[string]string{}
 	for _, task := range d.Tasks {
 		edges[task.ID] = strings.Join(task.Upstream, " ")
@@ -48,7 +50,7 @@ func upstreams(d *DAG) map[string]string {
 func TestLoadCompilesEveryKindOfField(t *testing.T) {
 	d := load(t, everything(t))
 	equal(t, "tags", d.Tags, []string{"sales", "daily"})
-	equal(t, "schedule", []any{d.Schedule.Cron, d.Catchup, d.DagrunTimeout}, []any{"0 6 * * *", true, Duration(36 * time.Hour)})
+	equal(t, "schedule", []any{d.Schedule.Cron, d.Catchup, d.DagrunTimeout}, []any{"0 6 * * *", true, dag.Duration(36 * time.Hour)})
 	equal(t, "start_date is midnight in Seoul", d.StartDate.Format(time.RFC3339), "2025-12-31T15:00:00Z")
 	equal(t, "params", string(d.Params),
 		`{"table":"orders","limit":12345678901234567890,"ratio":1.0,"zip":"01234","day":"2026-01-31","debug":true}`)
@@ -58,8 +60,8 @@ func TestLoadCompilesEveryKindOfField(t *testing.T) {
 	})
 
 	wait, regions, count := d.Task("wait"), d.Task("regions"), d.Task("load.each.count")
-	equal(t, "null cancels a default", wait.ExecutionTimeout, Duration(0))
-	equal(t, "defaults", []any{regions.Operator, regions.Retries, regions.RetryDelay}, []any{"bash", 2, Duration(90 * time.Second)})
+	equal(t, "null cancels a default", wait.ExecutionTimeout, dag.Duration(0))
+	equal(t, "defaults", []any{regions.Operator, regions.Retries, regions.RetryDelay}, []any{"bash", 2, dag.Duration(90 * time.Second)})
 	equal(t, "a default goes only to its operators", []string{string(regions.Args["conn_id"]), string(count.Args["conn_id"])}, []string{"", `"warehouse"`})
 	equal(t, "text stays as written", string(regions.Args["env"]), `{"VERSION":"1.10","VERBOSE":"true"}`)
 	equal(t, "one becomes a list", string(regions.Args["skip_on_exit_code"]), "[3]")
@@ -68,14 +70,14 @@ func TestLoadCompilesEveryKindOfField(t *testing.T) {
 }
 
 func TestACompiledDocumentLoadsAsItself(t *testing.T) {
-	document := Encode(load(t, everything(t)))
+	document := dag.Encode(load(t, everything(t)))
 	equal(t, "loaded again", load(t, document), load(t, everything(t)))
 	equal(t, "decoded", decode(t, string(document)), load(t, everything(t)))
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	src := everything(t)
-	want := string(Encode(load(t, src)))
+	want := string(dag.Encode(load(t, src)))
 	var indented bytes.Buffer
 	if err := json.Indent(&indented, []byte(want), "", "\t"); err != nil {
 		t.Fatal(err)
@@ -88,10 +90,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		for name, variant := range map[string][]byte{"BOM": append([]byte("\ufeff"), clean...), "CRLF": windows, "UTF-16": wide} {
-			equal(t, kind+" with "+name, string(Encode(load(t, variant))), want)
+			equal(t, kind+" with "+name, string(dag.Encode(load(t, variant))), want)
 		}
 	}
-	equal(t, "stray separators", string(Encode(load(t, fmt.Appendf(nil, "---\n%s---\n", src)))), want)
+	equal(t, "stray separators", string(dag.Encode(load(t, fmt.Appendf(nil, "---\n%s---\n", src)))), want)
 }
 
 func TestEdgesOfNestedGroups(t *testing.T) {
@@ -112,7 +114,7 @@ tasks:
 	equal(t, "edges", upstreams(d), map[string]string{
 		"start": "", "outer.first.a": "start", "outer.first.b": "start", "c": "outer.first.a outer.first.b", "end": "c",
 	})
-	equal(t, "loaded again", load(t, Encode(d)), d)
+	equal(t, "loaded again", load(t, dag.Encode(d)), d)
 }
 
 func TestSchedulesAndDates(t *testing.T) {
@@ -130,7 +132,7 @@ func TestSchedulesAndDates(t *testing.T) {
 		"timezone: Asia/Seoul\nend_date: 2026-01-02T00:00Z": `,"timezone":"Asia/Seoul","end_date":"2026-01-02T00:00:00Z"`,
 	} {
 		d := load(t, []byte("dag_id: d\ntasks: []\n"+written))
-		equal(t, written, string(Encode(d)), `{"dag_id":"d"`+want+`,"tasks":[]}`)
+		equal(t, written, string(dag.Encode(d)), `{"dag_id":"d"`+want+`,"tasks":[]}`)
 	}
 }
 
@@ -142,10 +144,10 @@ func TestAPythonTaskMapsFreely(t *testing.T) {
 
 func TestMaskCallbacks(t *testing.T) {
 	d := load(t, everything(t))
-	masked, err := MaskCallbacks(d)
+	masked, err := dag.MaskCallbacks(d)
 	equal(t, "error", err, nil)
-	equal(t, "secrets in the copy", bytes.Count(Encode(masked), []byte("s3cret")), 0)
-	equal(t, "secrets in the original", bytes.Count(Encode(d), []byte("s3cret")), 2)
+	equal(t, "secrets in the copy", bytes.Count(dag.Encode(masked), []byte("s3cret")), 0)
+	equal(t, "secrets in the original", bytes.Count(dag.Encode(d), []byte("s3cret")), 2)
 }
 
 func TestMaskSource(t *testing.T) {
@@ -164,14 +166,11 @@ func TestMaskSource(t *testing.T) {
 }
 
 func TestJSONSchemaAgreesWithTheLoader(t *testing.T) {
-	schema, err := compileParam(JSONSchema())
+	schema, err := dag.CompileParam(spec.JSONSchema())
 	if err != nil {
 		t.Fatal(err)
 	}
-	compiled, err := jsonschema.UnmarshalJSON(bytes.NewReader(Encode(load(t, everything(t)))))
-	if err == nil {
-		err = schema.Validate(compiled)
-	}
+	err = schema.Check(dag.Encode(load(t, everything(t))))
 	equal(t, "a compiled document", err, nil)
 	for task, valid := range map[string]bool{
 		`{task_id: t, operator: bash, bash_command: x, env: {N: 1}, retry_delay: 5m, upstream: a}`: true,
@@ -185,6 +184,10 @@ func TestJSONSchemaAgreesWithTheLoader(t *testing.T) {
 		if err := yaml.Unmarshal([]byte("{dag_id: d, schedule: null, x-a: 1, tasks: ["+task+"]}"), &document); err != nil {
 			t.Fatal(err)
 		}
-		equal(t, task, schema.Validate(document) == nil, valid)
+		written, err := json.Marshal(document)
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, task, schema.Check(written) == nil, valid)
 	}
 }

@@ -1,4 +1,6 @@
-package dag
+// Package spec reads the schemas of the DAG document from api/openapi.yaml: which keys there are, what each operator
+// takes, and which of its arguments are templates.
+package spec
 
 import (
 	"bytes"
@@ -13,22 +15,20 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/internal/dag"
 )
 
-// maxIDLength is the longest id of a DAG, task or group, as in Airflow.
-const maxIDLength = 250
-
-// schema is the part of OpenAPI's schema object that the document's schemas use. The comment above them in
+// Schema is the part of OpenAPI's schema object that the document's schemas use. The comment above them in
 // api/openapi.yaml explains the x- keys.
-type schema struct {
+type Schema struct {
 	Ref           string             `yaml:"$ref"`
 	Type          string             `yaml:"type"`
-	Properties    map[string]*schema `yaml:"properties"`
-	Additional    *schema            `yaml:"additionalProperties"`
+	Properties    map[string]*Schema `yaml:"properties"`
+	Additional    *Schema            `yaml:"additionalProperties"`
 	Required      []string           `yaml:"required"`
-	Items         *schema            `yaml:"items"`
-	OneOf         []*schema          `yaml:"oneOf"`
-	AllOf         []*schema          `yaml:"allOf"`
+	Items         *Schema            `yaml:"items"`
+	OneOf         []*Schema          `yaml:"oneOf"`
+	AllOf         []*Schema          `yaml:"allOf"`
 	Enum          []string           `yaml:"enum"`
 	Minimum       *int               `yaml:"minimum"`
 	MinLength     int                `yaml:"minLength"`
@@ -49,20 +49,20 @@ type schema struct {
 	Expects       string   `yaml:"x-expects"`
 }
 
-// operator is what the spec says about one operator.
-type operator struct {
-	name, class      string
-	args             map[string]*schema
-	needs, exclusive []string
-	templates        []TemplateField
+// Operator is what the spec says about one operator.
+type Operator struct {
+	Name, Class      string
+	Args             map[string]*Schema
+	Needs, Exclusive []string
+	Templates        []TemplateField
 }
 
-// specification is the document's schemas with every reference resolved.
-type specification struct {
-	document, group *schema
-	fields          map[string]*schema   // of every task
-	anyTask         map[string]*schema   // the keys that a task of some operator takes
-	operators       map[string]*operator // by each name that they answer to
+// Schemas is the document's schemas with every reference resolved.
+type Schemas struct {
+	Document, Group *Schema
+	Fields          map[string]*Schema   // of every task
+	AnyTask         map[string]*Schema   // the keys that a task of some operator takes
+	Operators       map[string]*Operator // by each name that they answer to
 }
 
 // readSchemas parses the document's schemas alone. They end the API's spec, and the rest of it is six times as long.
@@ -74,41 +74,42 @@ func readSchemas(into any) {
 	}
 }
 
-var spec = sync.OnceValue(func() *specification {
-	var named map[string]*schema
+// Get returns the schemas, which are read once. Callers must not change them.
+var Get = sync.OnceValue(func() *Schemas {
+	var named map[string]*Schema
 	readSchemas(&named)
 	for _, s := range named {
 		s.link(named)
 	}
-	built := &specification{
-		document: named["DAGDocument"], group: named["DocumentGroup"],
-		fields: named["DocumentTaskFields"].Properties, operators: map[string]*operator{},
+	built := &Schemas{
+		Document: named["DAGDocument"], Group: named["DocumentGroup"],
+		Fields: named["DocumentTaskFields"].Properties, Operators: map[string]*Operator{},
 	}
-	built.anyTask = maps.Clone(built.fields)
+	built.AnyTask = maps.Clone(built.Fields)
 	for _, task := range named["DocumentTask"].OneOf {
-		op := &operator{class: task.Class, needs: task.Needs, exclusive: task.Exclusive, args: map[string]*schema{}}
+		op := &Operator{Class: task.Class, Needs: task.Needs, Exclusive: task.Exclusive, Args: map[string]*Schema{}}
 		for _, part := range task.AllOf[1:] { // The first is DocumentTaskFields.
-			maps.Copy(op.args, part.Properties)
-			op.needs = append(op.needs, part.Needs...)
+			maps.Copy(op.Args, part.Properties)
+			op.Needs = append(op.Needs, part.Needs...)
 		}
-		maps.Copy(built.anyTask, op.args)
-		names := op.args["operator"].Enum
-		delete(op.args, "operator")
-		op.name = names[0]
-		for _, name := range slices.Sorted(maps.Keys(op.args)) {
-			if arg := op.args[name]; arg.Template != "" && arg.Template != "late" {
-				op.templates = append(op.templates, TemplateField{name, arg.Template, arg.TemplateExt})
+		maps.Copy(built.AnyTask, op.Args)
+		names := op.Args["operator"].Enum
+		delete(op.Args, "operator")
+		op.Name = names[0]
+		for _, name := range slices.Sorted(maps.Keys(op.Args)) {
+			if arg := op.Args[name]; arg.Template != "" && arg.Template != "late" {
+				op.Templates = append(op.Templates, TemplateField{name, arg.Template, arg.TemplateExt})
 			}
 		}
 		for _, name := range names {
-			built.operators[name] = op
+			built.Operators[name] = op
 		}
 	}
 	return built
 })
 
 // link replaces the references within s by what they name, and returns what s itself stands for.
-func (s *schema) link(named map[string]*schema) *schema {
+func (s *Schema) link(named map[string]*Schema) *Schema {
 	if s == nil {
 		return nil
 	}
@@ -119,7 +120,7 @@ func (s *schema) link(named map[string]*schema) *schema {
 		s.Properties[name] = property.link(named)
 	}
 	s.Items, s.Additional = s.Items.link(named), s.Additional.link(named)
-	for _, parts := range [][]*schema{s.OneOf, s.AllOf} {
+	for _, parts := range [][]*Schema{s.OneOf, s.AllOf} {
 		for i, part := range parts {
 			parts[i] = part.link(named)
 		}
@@ -150,19 +151,19 @@ func (f TemplateField) IsFile(value string) bool {
 
 // TemplateFields lists an operator's rendered arguments, sorted by name. Callers must not change the list.
 func TemplateFields(operator string) []TemplateField {
-	if op := spec().operators[operator]; op != nil {
-		return op.templates
+	if op := Get().Operators[operator]; op != nil {
+		return op.Templates
 	}
 	return nil
 }
 
 // OperatorClass is the name of the task's operator in Airflow, such as BashOperator.
-func OperatorClass(t *Task) string {
+func OperatorClass(t *dag.Task) string {
 	if t.Python != nil {
 		return t.Python.Class
 	}
-	if op := spec().operators[t.Operator]; op != nil {
-		return op.class
+	if op := Get().Operators[t.Operator]; op != nil {
+		return op.Class
 	}
 	return t.Operator
 }

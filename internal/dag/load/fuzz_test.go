@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"bytes"
@@ -6,12 +6,14 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/baram-dev/baram/internal/dag"
 )
 
-// Load either gives problems, or a document that loads and decodes as itself.
+// Document either gives problems, or a document that loads and decodes as itself.
 func FuzzLoad(f *testing.F) {
 	f.Add(everything(f))
-	f.Add(Encode(load(f, everything(f))))
+	f.Add(dag.Encode(load(f, everything(f))))
 	stories, err := os.ReadFile("testdata/problems.txt")
 	equal(f, "reading", err, nil)
 	for _, story := range strings.Split(string(stories), "=== ")[1:] {
@@ -22,16 +24,16 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src []byte) {
 		LikenessOf(src)
 		MaskSource(src)
-		d, _, err := Load("dags/d.yaml", src, testOptions)
+		d, _, err := Document("dags/d.yaml", src, testOptions)
 		if err != nil {
-			if problems, _ := errors.AsType[Problems](err); len(problems) == 0 {
+			if problems, _ := errors.AsType[dag.Problems](err); len(problems) == 0 {
 				t.Fatalf("an error without problems: %v", err)
 			}
 			return
 		}
-		document := Encode(d)
-		loaded, _, err := Load("dags/d.yaml", document, testOptions)
-		if err != nil || !bytes.Equal(Encode(loaded), document) || !bytes.Equal(Encode(decode(t, string(document))), document) {
+		document := dag.Encode(d)
+		loaded, _, err := Document("dags/d.yaml", document, testOptions)
+		if err != nil || !bytes.Equal(dag.Encode(loaded), document) || !bytes.Equal(dag.Encode(decode(t, string(document))), document) {
 			t.Fatalf("%s\ndoes not load as itself: %v", document, err)
 		}
 		if _, err := d.Timetable(); err != nil {

@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"bytes"
@@ -13,6 +13,8 @@ import (
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // node is a value of a document with its place. JSON is read into the same tree as YAML.
@@ -163,7 +165,7 @@ func parseJSON(text []byte) *node {
 				}
 			}
 			end++
-			value = &node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: unquote(text[i:end])}
+			value = &node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: rawjson.Unquote(text[i:end])}
 		default:
 			for end < len(text) && !strings.ContainsRune(" \t\r\n,]}", rune(text[end])) {
 				end++

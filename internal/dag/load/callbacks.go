@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"net/url"

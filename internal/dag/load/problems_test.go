@@ -1,4 +1,4 @@
-package dag
+package load
 
 import (
 	"errors"
@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/baram-dev/baram/internal/dag"
 )
 
 var update = flag.Bool("update", false, "rewrite the messages in testdata/problems.txt, for review")
@@ -24,9 +26,9 @@ func TestProblems(t *testing.T) {
 	for _, story := range strings.Split(string(text), "=== ")[1:] {
 		name, rest, _ := strings.Cut(story, "\n")
 		src, want, _ := strings.Cut(rest, "-->\n")
-		_, warnings, err := Load("d.yaml", []byte(src), Options{Files: testOptions.Files, MaxTasks: 10, MaxMapped: 10})
+		_, warnings, err := Document("d.yaml", []byte(src), Options{Files: testOptions.Files, MaxTasks: 10, MaxMapped: 10})
 		var got strings.Builder
-		if problems, ok := errors.AsType[Problems](err); ok {
+		if problems, ok := errors.AsType[dag.Problems](err); ok {
 			fmt.Fprintln(&got, problems)
 		}
 		for _, warning := range warnings {
@@ -50,21 +52,21 @@ func TestProblemsOutsideYAML(t *testing.T) {
 		{"d.json", strings.Repeat("[", 200) + strings.Repeat("]", 200), "d.json:1:101: values are nested more than 100 deep"},
 		{"d.yaml", "dag_id: d\ndescription: caf\xe9", "d.yaml:2:17: the file is not UTF-8 text"},
 	} {
-		if _, _, err := Load(c.file, []byte(c.src), Options{}); !strings.HasPrefix(fmt.Sprint(err), c.want) {
+		if _, _, err := Document(c.file, []byte(c.src), Options{}); !strings.HasPrefix(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}
 }
 
 func TestAGeneratedDocumentNamesTheDAGInPlaceOfALine(t *testing.T) {
-	_, _, err := Load("d.py", []byte(`{"dag_id":"d","tasks":[{"task_id":"t","operator":"empty","retries":-1}]}`), Options{Generated: true})
+	_, _, err := Document("d.py", []byte(`{"dag_id":"d","tasks":[{"task_id":"t","operator":"empty","retries":-1}]}`), Options{Generated: true})
 	equal(t, "error", fmt.Sprint(err), `d.py: DAG "d": task "t": retries must be at least 0, not -1`)
 }
 
 func TestErrorsAreCapped(t *testing.T) {
 	src := "dag_id: d\ntasks:\n" + strings.Repeat("- {task_id: t, operator: empty, oops: 1}\n", 500)
-	_, _, err := Load("d.yaml", []byte(src), Options{})
-	problems, _ := errors.AsType[Problems](err)
+	_, _, err := Document("d.yaml", []byte(src), Options{})
+	problems, _ := errors.AsType[dag.Problems](err)
 	equal(t, "problems", len(problems), maxProblems+1)
 }
 
@@ -89,9 +91,9 @@ func TestShuffledDocumentsNeverPanic(t *testing.T) {
 		}
 		src, err := yaml.Marshal(root)
 		equal(t, "writing", err, nil)
-		if d, _, err := Load("dags/d.yaml", src, testOptions); err == nil {
-			again, _, err := Load("dags/d.yaml", Encode(d), testOptions)
-			if err != nil || string(Encode(again)) != string(Encode(d)) {
+		if d, _, err := Document("dags/d.yaml", src, testOptions); err == nil {
+			again, _, err := Document("dags/d.yaml", dag.Encode(d), testOptions)
+			if err != nil || string(dag.Encode(again)) != string(dag.Encode(d)) {
 				t.Fatalf("%s\ndid not load as itself: %v", src, err)
 			}
 		}

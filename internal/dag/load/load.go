@@ -1,4 +1,5 @@
-package dag
+// Package load turns the YAML or JSON that a user writes into a DAG, and says what is wrong with it. It does no I/O.
+package load
 
 import (
 	"cmp"
@@ -11,7 +12,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/dag/timetable"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 const (
@@ -33,18 +37,18 @@ type Options struct {
 	Generated bool
 }
 
-// loader holds the state of one Load. Each step reports what is wrong and leaves it out, so that the later steps can
+// loader holds the state of loading one document. Each step reports what is wrong and leaves it out, so that the later steps can
 // still find their own problems.
 type loader struct {
 	file string
 	opts Options
 	// scope says in messages what is being read, such as `task "load"`.
 	scope              string
-	problems, warnings []Problem
+	problems, warnings []dag.Problem
 	reported           map[finding]bool
 	meant              map[*node]string // by unknown key, the known one that was suggested
 
-	dag      *DAG
+	dag      *dag.DAG
 	zone     *time.Location
 	defaults *defaults
 	tasks    map[string]*taskEntry
@@ -66,28 +70,26 @@ type finding struct {
 func newLoader(file string, opts Options) *loader {
 	opts.MaxTasks, opts.MaxMapped = cmp.Or(opts.MaxTasks, defaultMaxTasks), cmp.Or(opts.MaxMapped, defaultMaxMapped)
 	return &loader{
-		file: file, opts: opts, reported: map[finding]bool{}, meant: map[*node]string{}, dag: &DAG{}, zone: time.UTC,
+		file: file, opts: opts, reported: map[finding]bool{}, meant: map[*node]string{}, dag: &dag.DAG{}, zone: time.UTC,
 		tasks: map[string]*taskEntry{}, groups: map[string]*groupEntry{}, shortGroups: map[string]*groupEntry{},
 		checked: map[templateKey]templateVerdict{},
 	}
 }
 
-// Load compiles a YAML or JSON document, and returns it with any warnings. File is the document's path within its
-// upload. The error is a Problems that lists everything wrong with the document.
-func Load(file string, src []byte, opts Options) (*DAG, []Problem, error) {
+// Document compiles a YAML or JSON document, and returns it with any warnings. File is the document's path within its
+// upload. The error is a dag.Problems that lists everything wrong with the document.
+func Document(file string, src []byte, opts Options) (*dag.DAG, []dag.Problem, error) {
 	l := newLoader(file, opts)
 	if root := l.parse(src); root != nil {
 		l.load(root)
 	}
 	problems := inOrder(l.problems)
 	if l.full() {
-		problems = append(problems, Problem{File: file, Message: fmt.Sprintf("only the first %d errors are shown", maxProblems)})
+		problems = append(problems, dag.Problem{File: file, Message: fmt.Sprintf("only the first %d errors are shown", maxProblems)})
 	}
 	if len(problems) > 0 {
-		return nil, inOrder(l.warnings), Problems(problems)
+		return nil, inOrder(l.warnings), dag.Problems(problems)
 	}
-	// A fresh value, so that the DAG holds on to nothing that the checks derived.
-	l.dag.derived = derived{}
 	return l.dag, inOrder(l.warnings), nil
 }
 
@@ -103,11 +105,11 @@ func (l *loader) warn(at *node, format string, args ...any) {
 
 func (l *loader) full() bool { return len(l.problems) >= maxProblems }
 
-func (l *loader) record(list []Problem, at *node, format string, args []any) []Problem {
+func (l *loader) record(list []dag.Problem, at *node, format string, args []any) []dag.Problem {
 	if len(list) >= maxProblems {
 		return list
 	}
-	problem := Problem{File: l.file, Message: fmt.Sprintf(format, args...)}
+	problem := dag.Problem{File: l.file, Message: fmt.Sprintf(format, args...)}
 	if l.reported[finding{at, problem.Message}] {
 		return list
 	}
@@ -185,7 +187,7 @@ var newerNames = map[string]string{"schedule_interval": "schedule", "fail_stop":
 
 // loadSettings reads the DAG's own fields.
 func (l *loader) loadSettings(root *node) {
-	document := spec().document
+	document := spec.Get().Document
 	object := []byte{'{'}
 	for key, value := range pairs(root) {
 		switch name := key.Value; {
@@ -208,7 +210,7 @@ func (l *loader) loadSettings(root *node) {
 	}
 	l.decode(root, object, l.dag)
 	l.dag.Tags = unique(l.dag.Tags)
-	l.dag.Tasks = []*Task{}
+	l.dag.Tasks = []*dag.Task{}
 }
 
 func (l *loader) checkSchedule(root *node) {
@@ -220,7 +222,7 @@ func (l *loader) checkSchedule(root *node) {
 		return
 	}
 	if rule := cmp.Or(field(at, "every"), field(at, "at"), at); rule.Kind == yaml.ScalarNode {
-		length, err := ParseDuration(rule.Value)
+		length, err := dag.ParseDuration(rule.Value)
 		switch {
 		case strings.TrimSpace(rule.Value) == "":
 			l.fail(rule, "the schedule is empty: write a cron line, or none for manual runs only")
@@ -248,21 +250,21 @@ func (l *loader) checkSchedule(root *node) {
 // checkParams compiles each param's schema. As in Airflow, a DAG that only people trigger may have a default that
 // its schema refuses, or none, which forces them to give a value.
 func (l *loader) checkParams(root *node) {
-	defaults := maps.Collect(members(l.dag.Params))
+	defaults := maps.Collect(rawjson.Members(l.dag.Params))
 	for key, value := range pairs(field(root, "params_schema")) {
 		name := key.Value
 		if l.dag.ParamsSchema[name] == nil {
 			continue
 		}
-		schema, err := compileParam(l.dag.ParamsSchema[name])
+		compiled, err := dag.CompileParam(l.dag.ParamsSchema[name])
 		switch {
 		case err != nil:
 			l.fail(value, "the schema of param %q is not valid: %v", name, err)
-		case defaults[name] == nil && l.dag.Schedule != Schedule{}:
+		case defaults[name] == nil && l.dag.Schedule != dag.Schedule{}:
 			l.fail(key, "param %q has no default, so a scheduled run could not start: give it one in params", name)
 		case defaults[name] != nil:
 			at := lookup(field(root, "params"), name)
-			if err := checkParam(schema, defaults[name]); err != nil && l.dag.Schedule != (Schedule{}) {
+			if err := compiled.Check(defaults[name]); err != nil && l.dag.Schedule != (dag.Schedule{}) {
 				l.fail(at, "the default of param %q breaks its schema: %v", name, err)
 			} else if err != nil {
 				l.warn(at, "the default of param %q breaks its schema (%v), so every trigger must give a value", name, err)
@@ -282,4 +284,12 @@ func unique(list []string) []string {
 		seen[item] = true
 		return repeated
 	})
+}
+
+// inOrder sorts problems by place.
+func inOrder(problems []dag.Problem) []dag.Problem {
+	slices.SortStableFunc(problems, func(a, b dag.Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	return problems
 }

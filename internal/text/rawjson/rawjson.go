@@ -1,4 +1,5 @@
-package dag
+// Package rawjson reads and writes JSON as bytes, for values whose key order and digits must survive.
+package rawjson
 
 import (
 	"bytes"
@@ -7,9 +8,9 @@ import (
 	"strings"
 )
 
-// members yields the keys and raw values of a JSON object in the order written, which a Go map would lose. The
+// Members yields the keys and raw values of a JSON object in the order written, which a Go map would lose. The
 // input must be valid JSON; anything but an object has no members. The values alias it.
-func members(object []byte) iter.Seq2[string, json.RawMessage] {
+func Members(object []byte) iter.Seq2[string, json.RawMessage] {
 	return func(yield func(string, json.RawMessage) bool) {
 		object = bytes.TrimSpace(object)
 		if len(object) == 0 || object[0] != '{' {
@@ -32,7 +33,7 @@ func members(object []byte) iter.Seq2[string, json.RawMessage] {
 			case depth == 0 && c == ':':
 				key, start = bytes.TrimSpace(object[start:i]), i+1
 			case depth == 0 && key != nil && (c == ',' || c == '}'):
-				if !yield(unquote(key), bytes.TrimSpace(object[start:i])) {
+				if !yield(Unquote(key), bytes.TrimSpace(object[start:i])) {
 					return
 				}
 				start = i + 1
@@ -41,8 +42,8 @@ func members(object []byte) iter.Seq2[string, json.RawMessage] {
 	}
 }
 
-// unquote reads a valid JSON string.
-func unquote(quoted []byte) (text string) {
+// Unquote reads a valid JSON string.
+func Unquote(quoted []byte) (text string) {
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return string(quoted[1 : len(quoted)-1])
 	}
@@ -50,23 +51,33 @@ func unquote(quoted []byte) (text string) {
 	return text
 }
 
-func appendString(out []byte, text string) []byte {
+// AppendString appends text as a JSON string.
+func AppendString(out []byte, text string) []byte {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return append(append(append(out, '"'), text...), '"')
 	}
-	quoted, _ := marshal(text) // A string always encodes.
+	quoted, _ := Marshal(text) // A string always encodes.
 	return append(out, quoted...)
 }
 
-// appendKey starts the next member of the open object that out ends in.
-func appendKey(out []byte, key string) []byte {
-	return append(appendString(appendComma(out), key), ':')
+// AppendKey starts the next member of the open object that out ends in.
+func AppendKey(out []byte, key string) []byte {
+	return append(AppendString(AppendComma(out), key), ':')
 }
 
-// appendComma separates the next element of an open object or list from the one before, if there is one.
-func appendComma(out []byte) []byte {
+// AppendComma separates the next element of an open object or list from the one before, if there is one.
+func AppendComma(out []byte) []byte {
 	if last := out[len(out)-1]; last != '{' && last != '[' {
 		return append(out, ',')
 	}
 	return out
+}
+
+// Marshal is json.Marshal without the HTML escapes, which would make && and > in a command unreadable.
+func Marshal(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
