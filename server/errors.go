@@ -40,6 +40,12 @@ func IsRefused(err error) bool {
 	return ok
 }
 
+// statusError is an error of a service that chooses its own status, as the runner's protocol does.
+type statusError interface {
+	error
+	HTTPStatus() int
+}
+
 var statusOfKind = map[error]int{
 	refusal.ErrInvalid:       http.StatusBadRequest,
 	refusal.ErrNotFound:      http.StatusNotFound,
@@ -59,6 +65,9 @@ func problemOf(err error, c echo.Context) *problem {
 	}
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
+	}
+	if chosen, ok := errors.AsType[statusError](err); ok {
+		return &problem{status: chosen.HTTPStatus(), detail: chosen.Error()}
 	}
 	if refusal, ok := errors.AsType[*refusal.Error](err); ok && statusOfKind[refusal.Kind] != 0 {
 		return &problem{status: statusOfKind[refusal.Kind], detail: refusal.Message}

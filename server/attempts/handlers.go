@@ -16,27 +16,40 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
-	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 // Handlers answers the routes under /attempts. A version of the API offers them by embedding it.
-type Handlers struct{ cfg server.Config }
+type Handlers struct {
+	Store     *models.Store
+	Auth      *auth.Service
+	Scheduler *scheduler.Scheduler
+	Backend   protocol.Backend
+	// Runner is what workers and pods are told to follow.
+	Runner protocol.Settings
+}
 
-// NewHandlers returns handlers over the services of a server.
-func NewHandlers(cfg server.Config) *Handlers { return &Handlers{cfg: cfg} }
+// statusError is a refusal with the status by which a runner tells its kind.
+type statusError struct {
+	status int
+	detail string
+}
+
+func (e statusError) Error() string   { return e.detail }
+func (e statusError) HTTPStatus() int { return e.status }
 
 // ClaimAttempt gives an offered launch to the first runner that asks.
 func (h *Handlers) ClaimAttempt(ctx context.Context, r api.ClaimAttemptRequestObject) (api.ClaimAttemptResponseObject, error) {
 	ref := protocol.Ref{AttemptID: r.AttemptID, Round: r.Round}
-	assignment, err := scheduler.Do(ctx, h.cfg.Scheduler, core.Claim{Ref: ref, ID: r.Body.ClaimID, Runner: r.Body.Runner})
+	assignment, err := scheduler.Do(ctx, h.Scheduler, core.Claim{Ref: ref, ID: r.Body.ClaimID, Runner: r.Body.Runner})
 	if err != nil {
 		return nil, refuseRunner(err)
 	}
 	var grant api.ClaimAttempt200JSONResponse
 	var errs [3]error
-	grant.Token, errs[0] = h.cfg.Auth.AttemptToken(ref)
+	grant.Token, errs[0] = h.Auth.AttemptToken(ref)
 	grant.Assignment, errs[1] = json.Marshal(assignment)
-	grant.Settings, errs[2] = json.Marshal(h.cfg.Runner)
+	grant.Settings, errs[2] = json.Marshal(h.Runner)
 	return grant, errors.Join(errs[:]...)
 }
 
@@ -45,9 +58,9 @@ func (h *Handlers) CallForAttempt(ctx context.Context, r api.CallForAttemptReque
 	ref := protocol.Ref{AttemptID: r.AttemptID, Round: r.Round}
 	var in remote.Arguments
 	if err := json.Unmarshal(*r.Body, &in); err != nil {
-		return nil, server.Refuse(http.StatusBadRequest, "the call's arguments cannot be read: %v", err)
+		return nil, statusError{http.StatusBadRequest, "the call's arguments cannot be read: " + err.Error()}
 	}
-	answer, err := remote.Answer(ctx, h.cfg.Backend, ref, r.Call, in, func() error {
+	answer, err := remote.Answer(ctx, h.Backend, ref, r.Call, in, func() error {
 		if r.Call == "files" {
 			return h.admitToCode(ctx, ref, in.Key)
 		}
@@ -65,16 +78,16 @@ func (h *Handlers) GetAttemptBlob(ctx context.Context, r api.GetAttemptBlobReque
 	if err := h.admitToCode(ctx, protocol.Ref{AttemptID: r.AttemptID, Round: r.Round}, r.Hash); err != nil {
 		return nil, refuseRunner(err)
 	}
-	content, err := h.cfg.Backend.Blob(ctx, r.Hash)
+	content, err := h.Backend.Blob(ctx, r.Hash)
 	answer := api.GetAttemptBlob200ApplicationOctetStreamResponse{Body: bytes.NewReader(content), ContentLength: int64(len(content))}
 	return answer, refuseRunner(err)
 }
 
 // admitLaunch lets a launch read from its claim until its report. So a pod's token is worth nothing while the pod waits.
 func (h *Handlers) admitLaunch(ctx context.Context, ref protocol.Ref) error {
-	attempt, err := h.cfg.Store.LiveAttempt(ctx, ref)
+	attempt, err := h.Store.LiveAttempt(ctx, ref)
 	if err == nil && attempt.State == record.Queued {
-		return server.Refuse(http.StatusForbidden, "the launch has not been claimed; claim it first")
+		return statusError{http.StatusForbidden, "the launch has not been claimed; claim it first"}
 	}
 	return err
 }
@@ -83,13 +96,13 @@ func (h *Handlers) admitToCode(ctx context.Context, ref protocol.Ref, hash strin
 	if err := h.admitLaunch(ctx, ref); err != nil {
 		return err
 	}
-	return h.cfg.Store.CheckCode(ctx, ref, hash)
+	return h.Store.CheckCode(ctx, ref, hash)
 }
 
 // refuseRunner gives the protocol's errors their statuses, and leaves others as they are.
 func refuseRunner(err error) error {
 	if status := remote.StatusOf(err); status != 0 {
-		return server.Refuse(status, "%s", err)
+		return statusError{status, err.Error()}
 	}
 	return err
 }
@@ -102,14 +115,14 @@ func (h *Handlers) CheckInWorker(ctx context.Context, r api.CheckInWorkerRequest
 		ID: b.WorkerID, Hostname: b.Hostname, Version: b.Version, Queues: b.Queues, Concurrency: b.Concurrency, State: string(b.State),
 	}
 	// A worker is lost as soon as its tasks are, but not before it has missed a few check-ins.
-	if err := h.cfg.Store.SeeWorker(ctx, worker, max(6*h.cfg.Runner.HeartbeatInterval, 4*time.Second)); err != nil {
+	if err := h.Store.SeeWorker(ctx, worker, max(6*h.Runner.HeartbeatInterval, 4*time.Second)); err != nil {
 		return nil, err
 	}
 	ids := make([]string, len(b.Launches))
 	for i, launch := range b.Launches {
 		ids[i] = launch.AttemptID
 	}
-	attempts, err := h.cfg.Store.AttemptStates(ctx, ids)
+	attempts, err := h.Store.AttemptStates(ctx, ids)
 	answer := api.CheckInWorker200JSONResponse{Stop: []api.WorkerLaunch{}}
 	for _, launch := range b.Launches {
 		if a := attempts[launch.AttemptID]; a.Round != launch.Round || a.State != record.Running {

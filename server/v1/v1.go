@@ -24,7 +24,9 @@ type Server struct {
 
 // Mount adds /api/v1 to a server.
 func Mount(to *server.Server) error {
-	s := &Server{Handlers: attempts.NewHandlers(to.Config()), cfg: to.Config(), databaseAnswers: to.DatabaseAnswers}
+	cfg := to.Config()
+	runners := &attempts.Handlers{Store: cfg.Store, Auth: cfg.Auth, Scheduler: cfg.Scheduler, Backend: cfg.Backend, Runner: cfg.Runner}
+	s := &Server{Handlers: runners, cfg: cfg, databaseAnswers: to.DatabaseAnswers}
 	return to.Mount(server.API{
 		Root:          apiRoot,
 		Spec:          api.Spec,
