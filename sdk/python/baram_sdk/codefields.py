@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from . import server, shellguard
+from .active import current
 from .exceptions import AirflowFailException
 
 # A provider says what a field holds through template_fields_renderers, which is meant for Airflow's UI. Not all do.
@@ -79,8 +80,6 @@ def guarded(method: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(method)
     def wrapper(self: Any, *args: Any, **kwargs: Any) -> Any:
-        from .context import current  # That module imports this one.
-
         escape(self, current)
         return method(self, *args, **kwargs)
 

@@ -14,6 +14,7 @@ from urllib.parse import quote, urlencode
 import pendulum
 
 from . import macros, serde, server, shellguard
+from .active import current
 from .baseoperator import BaseOperator
 from .baseoperator import Context as Context
 from .configuration import conf
@@ -30,9 +31,6 @@ if TYPE_CHECKING:
     from .dag import DAG
 
 _GO_TIME = re.compile(r"(.{19})\.?(\d*)(.+)")
-
-# The context of the task that this process runs.
-current: dict[str, Any] = {}
 
 
 def get_current_context() -> dict[str, Any]:

@@ -11,7 +11,7 @@ import logging
 import signal
 from typing import Any
 
-from .. import context, dag, server
+from .. import active, context, dag, server
 from ..operators.python import PythonOperator
 from . import running
 
@@ -45,4 +45,4 @@ def rehearse(template: str = "") -> None:
         server.channel, handler.stream = channel, stream
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         dag.registered.clear()
-        context.current.clear()
+        active.current.clear()

@@ -12,8 +12,8 @@ import signal
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from .. import active, exceptions, serde, server, timezone, triggers
 from .. import context as contexts
-from .. import exceptions, serde, server, timezone, triggers
 from ..baseoperator import BaseOperator, Context, MappedOperator
 from ..configuration import conf
 from ..dag import DAG
@@ -46,11 +46,11 @@ def run(job: Job, loaded: Callable[[], None]) -> dict[str, Any]:
         assert task
         return Try(task, job).run()
     except exceptions.AirflowSkipException as skip:
-        _call_each(getattr(contexts.current.get("task"), "on_skipped_callback", None), contexts.current)
+        _call_each(getattr(active.current.get("task"), "on_skipped_callback", None), active.current)
         return {"status": "skipped", "error": str(skip)}
     except exceptions.AirflowRescheduleException as pause:
         until = timezone.coerce_datetime(pause.reschedule_date).isoformat()
-        rescheduled = getattr(contexts.current.get("task"), "reschedule", False)
+        rescheduled = getattr(active.current.get("task"), "reschedule", False)
         return {
             "status": "waiting",
             "until": until,
