@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 // deepestReference is Python's bound on values that refer to values.
@@ -32,7 +34,7 @@ func parse(content string) (file, error) {
 	values := file{}
 	var current name
 	depth := 0
-	for i, line := range lineBreak.Split(strings.TrimPrefix(content, "\uFEFF"), -1) {
+	for i, line := range lineBreak.Split(codec.DecodeString(content), -1) {
 		text := strings.TrimSpace(line)
 		indent := strings.IndexFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
 		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, ";") || text == "" && current.key == "" {

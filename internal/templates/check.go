@@ -10,13 +10,14 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/baram-dev/baram/internal/templates/jinja"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 // Check finds what is wrong with a template before any run: bad syntax, what is not supported,
 // and unknown names. Extra lists the further names that the caller will supply. The warnings
 // are about places in a command where no value of a trigger can stand.
 func Check(src string, mode Mode, extra ...string) (warnings []string, err error) {
-	if src = clean(src); !IsTemplate(src) {
+	if src = codec.DecodeString(src); !IsTemplate(src) {
 		return nil, nil
 	}
 	t, err := env.Parse(src)

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"time"
+
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // Mode says what the rendered text is for, and so how a trigger's text is escaped in it.
@@ -105,11 +107,7 @@ type Trigger struct {
 }
 
 // Connection is a connection with its secrets in the clear. Port 0 and empty fields are None.
-type Connection struct {
-	ID, Type, Description, Host, Schema, Login, Password string
-	Port                                                 int
-	Extra                                                string // A JSON object, or empty.
-}
+type Connection = protocol.Connection
 
 // XComQuery selects XComs, of every map index, from the run that has this run's id.
 type XComQuery struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/internal/templates/jinja"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 // Origin says who wrote a piece of a command or of SQL.
@@ -95,7 +96,7 @@ func BuiltDraft(text string) Draft { return Draft{Pieces: []Piece{{Text: text, O
 
 // NewDraft renders src.
 func NewDraft(src string, ctx *Context) (Draft, error) {
-	src = clean(src)
+	src = codec.DecodeString(src)
 	if !IsTemplate(src) {
 		return Draft{Pieces: []Piece{{Text: jinja.Normalize(src), Origin: Author, literal: true}}}, nil
 	}

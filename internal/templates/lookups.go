@@ -3,12 +3,9 @@ package templates
 import (
 	"cmp"
 	"encoding/json"
-	"net"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/baram-dev/baram/internal/connect/connuri"
 	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
@@ -138,49 +135,9 @@ func (n *names) connection(id string) (jinja.Value, bool) {
 		"extra": orNone(c.Extra), "extra_dejson": extra,
 		"get_uri": func(call *jinja.Call) jinja.Value {
 			call.Bind()
-			return jinja.Of(c.uri(extra))
+			return jinja.Of(connuri.URI(*c))
 		},
 	})), true
-}
-
-// uri writes the connection as AIRFLOW_CONN_* variables hold it.
-func (c *Connection) uri(extra *jinja.Dict) string {
-	escape := func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
-	uri := strings.ReplaceAll(strings.ToLower(c.Type), "_", "-") + "://"
-	host := c.Host
-	if protocol, rest, ok := strings.Cut(host, "://"); ok {
-		uri, host = uri+protocol+"://", rest
-	}
-	if uri += escape(c.Login); c.Password != "" {
-		uri += ":" + escape(c.Password)
-	}
-	if c.Login != "" || c.Password != "" {
-		uri += "@"
-	}
-	if host = escape(host); c.Port != 0 {
-		host = net.JoinHostPort(host, strconv.Itoa(c.Port))
-	}
-	if uri += host; c.Schema != "" || c.Extra != "" {
-		uri += "/" + escape(c.Schema)
-	}
-	if c.Extra == "" {
-		return uri
-	}
-	// Only strings survive as a query. Anything else sends the whole of extra as JSON.
-	var query []string
-	for _, key := range extra.Keys() {
-		v, _ := extra.Get(key)
-		text, ok := v.Any().(string)
-		if !ok {
-			query = nil
-			break
-		}
-		query = append(query, url.QueryEscape(key)+"="+url.QueryEscape(text))
-	}
-	if query == nil {
-		return uri + "?__extra__=" + url.QueryEscape(c.Extra)
-	}
-	return uri + "?" + strings.Join(query, "&")
 }
 
 func (n *names) xcomPull(c *jinja.Call) jinja.Value {

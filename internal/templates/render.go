@@ -7,10 +7,9 @@ import (
 	"errors"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/baram-dev/baram/internal/templates/jinja"
+	"github.com/baram-dev/baram/internal/text/codec"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 const defaultMaxBytes = 4 << 20
@@ -57,12 +56,6 @@ func filterQuote(c *jinja.Call) jinja.Value {
 // IsTemplate tells whether src has any of Jinja's tags.
 func IsTemplate(src string) bool { return jinja.IndexTag(src) >= 0 }
 
-// clean reads a script as the byte order mark says that an editor may have put before it.
-func clean(src string) string {
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), src) // Decoders replace what they cannot read.
-	return text
-}
-
 func (ctx *Context) maxBytes() int { return cmp.Or(ctx.MaxBytes, defaultMaxBytes) }
 
 func (ctx *Context) session() *jinja.Session { return (&names{ctx: ctx}).session() }
@@ -83,7 +76,7 @@ func Render(src string, mode Mode, ctx *Context) (string, error) {
 
 // RenderParts renders src for a caller that escapes the marked parts itself.
 func RenderParts(src string, ctx *Context) ([]jinja.Part, error) {
-	t, err := env.Parse(clean(src))
+	t, err := env.Parse(codec.DecodeString(src))
 	if err != nil {
 		return nil, err
 	}
@@ -147,11 +140,7 @@ func renderLiteral(literal []byte, native bool, s *jinja.Session) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(text)
-	return bytes.TrimSpace(out.Bytes()), err
+	return rawjson.Marshal(text)
 }
 
 func evaluate(src string, trim bool, s *jinja.Session) ([]byte, error) {
@@ -165,7 +154,7 @@ func evaluate(src string, trim bool, s *jinja.Session) ([]byte, error) {
 // Evaluate returns the value that src yields: that of a lone {{ … }}, or else the rendered
 // text, trimmed, and read as a Python literal if it is one. No output at all is null.
 func Evaluate(src string, ctx *Context) (json.RawMessage, error) {
-	return evaluate(strings.TrimSpace(clean(src)), true, ctx.session())
+	return evaluate(strings.TrimSpace(codec.DecodeString(src)), true, ctx.session())
 }
 
 // Truth tells whether Evaluate's value is true in Python. The text "false" is false as well,

@@ -2,7 +2,6 @@ package record
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"time"
 
@@ -37,10 +36,7 @@ type Subscription struct {
 
 // Wants reports whether the subscription hears of an event.
 func (s Subscription) Wants(eventType, dagID string) bool {
-	matches := func(glob string) bool {
-		ok, _ := path.Match(glob, dagID)
-		return ok
-	}
+	matches := func(glob string) bool { return dag.GlobCovers(glob, dagID) }
 	return (len(s.Types) == 0 || slices.Contains(s.Types, eventType)) &&
 		(len(s.Dags) == 0 || slices.ContainsFunc(s.Dags, matches))
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/netip"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -172,29 +170,6 @@ func TestBootstrap(t *testing.T) {
 			t.Error("the end of a long password does not count")
 		}
 	})
-}
-
-// Matching agrees with a regular expression, and a glob that covers another matches every id that the other does.
-// path.Match is no judge: its * can stop inside a character, so that it takes "A한" for three.
-func TestGlobs(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	word := func(letters string) string {
-		runes := make([]rune, random.IntN(5))
-		for i := range runes {
-			runes[i] = []rune(letters)[random.IntN(len([]rune(letters)))]
-		}
-		return string(runes)
-	}
-	asRegexp := strings.NewReplacer("*", ".*", "?", ".")
-	for range 20_000 {
-		outer, inner, id := word("a한*?"), word("a한*?"), word("a한A")
-		if matches, _ := regexp.MatchString("^"+asRegexp.Replace(outer)+"$", id); globCovers(outer, id) != matches {
-			t.Fatalf("%q on %q: want %v", outer, id, matches)
-		}
-		if globCovers(outer, inner) && globCovers(inner, id) && !globCovers(outer, id) || !globCovers(inner, inner) {
-			t.Fatalf("%q, %q and %q disagree", outer, inner, id)
-		}
-	}
 }
 
 func BenchmarkCredentials(b *testing.B) {

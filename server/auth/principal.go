@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
 )
@@ -71,27 +72,5 @@ type Principal struct {
 
 // MayAccess reports whether a DAG is within the caller's globs.
 func (p Principal) MayAccess(dagID string) bool {
-	return p.DAGs == nil || slices.ContainsFunc(p.DAGs, func(glob string) bool { return globCovers(glob, dagID) })
-}
-
-// globCovers reports whether glob matches all that other does; other is a DAG id or another glob. It is the usual
-// match, but for one rule: a ? does not take a *. It errs only towards refusing, as with ?* and *a.
-func globCovers(glob, other string) bool {
-	pattern, text := []rune(glob), []rune(other)
-	p, t, star, resume := 0, 0, -1, 0
-	for t < len(text) {
-		switch {
-		case p < len(pattern) && pattern[p] == '*':
-			p++
-			star, resume = p, t
-		case p < len(pattern) && (pattern[p] == text[t] || pattern[p] == '?' && text[t] != '*'):
-			p, t = p+1, t+1
-		case star >= 0:
-			resume++
-			p, t = star, resume
-		default:
-			return false
-		}
-	}
-	return strings.Trim(string(pattern[p:]), "*") == ""
+	return p.DAGs == nil || slices.ContainsFunc(p.DAGs, func(glob string) bool { return dag.GlobCovers(glob, dagID) })
 }

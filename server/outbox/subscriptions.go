@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -116,7 +115,7 @@ func (s *Subscription) check() error {
 		return fmt.Errorf("format %.64q is unknown; use json or slack", target.Format)
 	}
 	for _, glob := range s.Dags {
-		if _, err := path.Match(glob, ""); err != nil {
+		if dag.CheckGlob(glob) != nil {
 			return fmt.Errorf("dags: %.64q is not a glob such as sales_*", glob)
 		}
 	}

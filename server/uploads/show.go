@@ -10,11 +10,10 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/load"
+	"github.com/baram-dev/baram/internal/text/codec"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -61,9 +60,9 @@ func (s *Service) source(ctx context.Context, version record.DAGVersion, masked 
 	if err != nil {
 		return "", err
 	}
-	source, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source)
-	if err != nil || !masked || path.Ext(version.Fileloc) == ".py" {
-		return string(source), err
+	source = codec.Lenient(source)
+	if !masked || path.Ext(version.Fileloc) == ".py" {
+		return string(source), nil
 	}
 	if text, ok := load.MaskSource(source); ok {
 		return string(text), nil

@@ -12,9 +12,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 const defaultFile = "baram.toml"
@@ -32,9 +31,7 @@ func (set *Set) readFile() (map[string]string, error) {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
 	var table map[string]any
-	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data); err == nil {
-		err = toml.Unmarshal(data, &table)
-	}
+	err = toml.Unmarshal(codec.Decode(data), &table)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
 		return nil, fmt.Errorf(`%s:%d:%d: %w; write each setting as key = "value"`, set.file, line, column, err)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // Parse reads either form, as AIRFLOW_CONN_* variables may hold both.
@@ -91,11 +92,8 @@ func isObject(text string) bool {
 }
 
 func marshal(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Strings and checked JSON always encode.
-	return strings.TrimSuffix(out.String(), "\n")
+	encoded, _ := rawjson.Marshal(value) // Strings and checked JSON always encode.
+	return string(encoded)
 }
 
 func normalType(name string) string {

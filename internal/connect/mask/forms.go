@@ -11,8 +11,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // minFragment keeps a brace or a short word, which is only a part of a secret, from being hidden everywhere.
@@ -163,11 +164,11 @@ func escapeBytes(text string) string {
 // escapeNonASCII does what Python's json.dumps does by default.
 func escapeNonASCII(text string) string {
 	var out strings.Builder
-	for _, unit := range utf16.Encode([]rune(text)) {
-		if unit < utf8.RuneSelf {
-			out.WriteByte(byte(unit))
+	for _, r := range text {
+		if r < utf8.RuneSelf {
+			out.WriteRune(r)
 		} else {
-			fmt.Fprintf(&out, `\u%04x`, unit)
+			out.WriteString(rawjson.EscapeRune(r))
 		}
 	}
 	return out.String()

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // LostError says that a field came back with a mask, and that no stored secret is known to belong in its place.
@@ -148,9 +150,6 @@ func decode(text string) (value any) {
 }
 
 func encode(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // What was decoded can be encoded.
-	return strings.TrimSuffix(out.String(), "\n")
+	encoded, _ := rawjson.Marshal(value) // What was decoded can be encoded.
+	return string(encoded)
 }

@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 const ignoreFile = ".airflowignore"
@@ -36,9 +35,9 @@ func readIgnoreRules(files Files) (rules ignoreRules, warnings []dag.Problem) {
 		if path.Base(name) != ignoreFile {
 			continue
 		}
-		text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content)) // Decoders replace what they cannot read.
+		text := string(codec.Decode(content))
 		globs := globHeader.MatchString(text)
-		for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		for i, line := range strings.Split(codec.UnixLines(text), "\n") {
 			line, _, _ = strings.Cut(line, "#")
 			if line = strings.TrimSpace(line); line == "" {
 				continue

@@ -32,7 +32,7 @@ type PythonResult struct {
 
 // PythonFile is what one file gave.
 type PythonFile struct {
-	// Documents go through dag.Load. A helper module has none.
+	// Documents go through load.Document. A helper module has none.
 	Documents []json.RawMessage
 	Warnings  []dag.Problem
 	// Errors is not empty when the file could not be loaded. A problem may name another file, such as an imported one.

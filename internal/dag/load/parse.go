@@ -11,9 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/baram-dev/baram/internal/text/codec"
 	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
@@ -22,8 +21,8 @@ type node = yaml.Node
 
 // parse reads the text of a document, and returns nil after a problem.
 func (l *loader) parse(src []byte) *node {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), src)
-	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+	text := codec.Decode(src)
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		at := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
 		l.fail(placeOf(text, max(at, 0)), "the file is not UTF-8 text: save it as UTF-8")
 		return nil

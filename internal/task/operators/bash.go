@@ -15,9 +15,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/baram-dev/baram/internal/dag/spec"
-	"github.com/baram-dev/baram/internal/task/operators/codec"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 // longestArgument is where a script moves to a file: Linux refuses an argument of 128 KiB.

@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"unicode"
 
-	"github.com/baram-dev/baram/internal/task/operators/codec"
 	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 // Variables returns what every process of a task finds in its environment: Airflow's context, and BARAM_FILES.

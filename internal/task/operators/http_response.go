@@ -17,8 +17,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/baram-dev/baram/internal/task/operators/codec"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 // maxCodings bounds the decompressors that one response can ask for.
@@ -47,7 +47,7 @@ func readResponse(response *http.Response, limit int) (*templates.Response, erro
 	if len(body) > limit {
 		return nil, errLongResponse
 	}
-	body, _, err = transform.Bytes(unicode.BOMOverride(textDecoder(response.Header, body)), body)
+	body, err = codec.DecodeOr(body, textDecoder(response.Header, body))
 	return &templates.Response{StatusCode: response.StatusCode, Header: response.Header, Body: body}, err
 }
 

@@ -12,13 +12,10 @@ import (
 	"reflect"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/text/codec"
 	"github.com/baram-dev/baram/internal/weblink"
 )
 
@@ -229,12 +226,12 @@ func (l *Launch) templateFile(name string) (string, error) {
 			continue
 		}
 		if err == nil {
-			content, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), content)
+			content, err = codec.Strict(content)
 		}
-		if errors.Is(err, encoding.ErrInvalidUTF8) {
+		if errors.Is(err, codec.ErrNotUTF8) {
 			return "", fmt.Errorf("%s is not UTF-8: save it in that encoding", name)
 		}
-		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)), err
+		return codec.UnixLines(string(content)), err
 	}
 	return "", fs.ErrNotExist
 }

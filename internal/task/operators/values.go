@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // Object is an argument that must be a JSON object. It stays raw, so that key order and large integers survive.
@@ -80,13 +82,11 @@ func isString(value json.RawMessage) bool { return len(value) > 0 && value[0] ==
 
 // encode is for values that cannot fail to encode. It leaves <, > and & as they are.
 func encode(value any) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	encoded, err := rawjson.Marshal(value)
+	if err != nil {
 		panic(err)
 	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	return encoded
 }
 
 func sizeText(size int) string {

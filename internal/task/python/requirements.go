@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	utf "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 const (
@@ -105,10 +104,7 @@ func (r *requirements) collect(upload fs.FS, name string) error {
 		return err
 	}
 	// PowerShell writes the output of pip freeze as UTF-16.
-	if content, _, err = transform.Bytes(utf.BOMOverride(transform.Nop), content); err != nil {
-		return err
-	}
-	lines := logicalLines(string(content))
+	lines := logicalLines(string(codec.Decode(content)))
 	r.files[name], r.lists = []byte(strings.Join(lines, "\n")), append(r.lists, name)
 	for _, line := range lines {
 		list, links, local := nestedList.FindStringSubmatch(line), findLinks.FindStringSubmatch(line), localPackage.FindStringSubmatch(line)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 const (
@@ -113,13 +114,11 @@ func pathOf(ref protocol.Ref) string {
 }
 
 func (c *Client) exchange(ctx context.Context, method, path string, body, answer any) error {
-	var content bytes.Buffer
-	encoder := json.NewEncoder(&content)
-	encoder.SetEscapeHTML(false) // A task's JSON is stored as it was written.
-	if err := encoder.Encode(body); err != nil {
+	content, err := rawjson.Marshal(body) // A task's JSON is stored as it was written.
+	if err != nil {
 		return fmt.Errorf("%w: %w", protocol.ErrRefused, err)
 	}
-	reply, err := c.send(ctx, method, path, &content)
+	reply, err := c.send(ctx, method, path, bytes.NewBuffer(content))
 	if err != nil {
 		return err
 	}

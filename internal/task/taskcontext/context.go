@@ -96,10 +96,7 @@ func (l lookups) Connection(id string) (*templates.Connection, error) {
 	if err != nil {
 		return nil, unlessMissing(err)
 	}
-	return &templates.Connection{
-		ID: c.ID, Type: c.Type, Description: c.Description, Host: c.Host, Port: c.Port, Schema: c.Schema,
-		Login: c.Login, Password: c.Password, Extra: c.Extra,
-	}, nil
+	return &c, nil
 }
 
 func (l lookups) XComs(q templates.XComQuery) ([]templates.XCom, error) {

@@ -3,12 +3,12 @@ package jinja
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"math"
 	"math/big"
 	"slices"
 	"strings"
-	"unicode/utf16"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // FromJSON is Python's json.loads: key order, big integers and 1.0 survive it.
@@ -203,11 +203,8 @@ func (e *jsonEncoder) text(text string) {
 		switch i := strings.IndexRune("\"\\\n\r\t\b\f", r); {
 		case i >= 0:
 			return `\` + `"\nrtbf`[i:i+1]
-		case e.ascii && r > 0xffff:
-			high, low := utf16.EncodeRune(r)
-			return fmt.Sprintf(`\u%04x\u%04x`, high, low)
 		case r < ' ' || e.ascii && r > '~' || e.html && strings.ContainsRune("<>&'", r):
-			return fmt.Sprintf(`\u%04x`, r)
+			return rawjson.EscapeRune(r)
 		}
 		return ""
 	})

@@ -4,8 +4,10 @@ package rawjson
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"iter"
 	"strings"
+	"unicode/utf16"
 )
 
 // Members yields the keys and raw values of a JSON object in the order written, which a Go map would lose. The
@@ -80,4 +82,13 @@ func Marshal(value any) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// EscapeRune writes a character as Python's json.dumps writes one that is not ASCII: \uXXXX, or a pair of those.
+func EscapeRune(r rune) string {
+	if r <= 0xffff {
+		return fmt.Sprintf(`\u%04x`, r)
+	}
+	high, low := utf16.EncodeRune(r)
+	return fmt.Sprintf(`\u%04x\u%04x`, high, low)
 }

@@ -13,8 +13,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 const maxFileSize = 64 << 20
@@ -23,7 +22,7 @@ var errEmpty = errors.New("the file is empty")
 
 // ReadText reads a text file as UTF-8, or as its byte order mark says.
 func ReadText(r io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
+	text, err := io.ReadAll(io.LimitReader(codec.NewReader(r), maxFileSize+1))
 	switch {
 	case err != nil:
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"strconv"
+
+	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
 // native turns a parameter into what a driver takes. An object is JSON text, and so is an integer too large for 64 bits.
@@ -21,14 +23,12 @@ func native(value json.RawMessage) any {
 
 // toJSON takes nil, text, bytes, which become base64, and numbers. JSON has no infinity, so that becomes text.
 func toJSON(value any) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
+	encoded, err := rawjson.Marshal(value)
+	if err != nil {
 		number, _ := value.(float64)
 		return toJSON(strconv.FormatFloat(number, 'g', -1, 64))
 	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	return encoded
 }
 
 // verbatim keeps every digit of a number, and every key of a JSON value in its place. NaN becomes text.

@@ -1,5 +1,6 @@
-// Package codec decodes a command's output as Airflow does: with the codec that Python knows by a name, and with each byte
-// that is no part of a character written as \xNN.
+// Package codec is where bytes become UTF-8 text. A file that a person wrote is read as its byte order mark says. A
+// command's output is read as Airflow does: with the codec that Python knows by a name, and with each byte that is no
+// part of a character written as \xNN.
 package codec
 
 import (
