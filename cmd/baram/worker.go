@@ -14,7 +14,7 @@ import (
 	"github.com/baram-dev/baram/executors/host"
 	"github.com/baram-dev/baram/executors/queue/broker"
 	"github.com/baram-dev/baram/executors/worker"
-	"github.com/baram-dev/baram/internal/runas"
+	"github.com/baram-dev/baram/internal/task/runas"
 )
 
 func runAttemptCommand() *cobra.Command {

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"path/filepath"
 
-	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
+	"github.com/baram-dev/baram/internal/task/runas"
 	"github.com/baram-dev/baram/internal/task/runner"
 )
 

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/task/remote"
+	"github.com/baram-dev/baram/internal/task/runas"
 )
 
 // RunAs is `baram run-as`: it becomes the account that an order names, and is a Host for that order's one launch.

@@ -8,7 +8,7 @@ package capacity
 import (
 	"time"
 
-	"github.com/baram-dev/baram/internal/minheap"
+	"github.com/baram-dev/baram/scheduler/minheap"
 )
 
 // Unlimited is the size of a limit that holds nothing back.

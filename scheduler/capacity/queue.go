@@ -3,7 +3,7 @@ package capacity
 import (
 	"slices"
 
-	"github.com/baram-dev/baram/internal/minheap"
+	"github.com/baram-dev/baram/scheduler/minheap"
 )
 
 // Queue holds the tickets that wait. The zero Queue is empty.

@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"github.com/baram-dev/baram/internal/minheap"
+	"github.com/baram-dev/baram/scheduler/minheap"
 )
 
 // Agenda holds the messages and timers that plans have asked for, and applies them. Its zero value is empty.

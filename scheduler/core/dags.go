@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/minheap"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/capacity"
 	"github.com/baram-dev/baram/scheduler/flow"
+	"github.com/baram-dev/baram/scheduler/minheap"
 )
 
 // dagState is a DAG in memory. Most are idle, so what only a busy one needs is made on first use.

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/internal/minheap"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/capacity"
 	"github.com/baram-dev/baram/scheduler/flow"
+	"github.com/baram-dev/baram/scheduler/minheap"
 )
 
 // run is a run in memory: one that is unfinished, has a live attempt, or has been opened since the last commit.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/internal/weblink"
+	"github.com/baram-dev/baram/internal/text/weblink"
 	"github.com/baram-dev/baram/models/record"
 )
 

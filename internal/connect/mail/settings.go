@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/baram-dev/baram/internal/airflowconf"
+	"github.com/baram-dev/baram/internal/task/airflowconf"
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 

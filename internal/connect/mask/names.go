@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/baram-dev/baram/internal/airflowconf"
+	"github.com/baram-dev/baram/internal/task/airflowconf"
 )
 
 // builtInWords make a name sensitive. They are Airflow's, but for the last three, from ODBC, Kubernetes and Azure.

@@ -16,7 +16,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/templates"
 	"github.com/baram-dev/baram/internal/text/codec"
-	"github.com/baram-dev/baram/internal/weblink"
+	"github.com/baram-dev/baram/internal/text/weblink"
 )
 
 // Render fills args, a pointer to a struct with JSON tags, with the task's arguments: those of its mapping are laid over

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/airflowconf"
+	"github.com/baram-dev/baram/internal/task/airflowconf"
 )
 
 // isoformat writes a time as Python does.

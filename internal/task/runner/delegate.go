@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/runas"
 )
 
 // A launch under another account is split between two processes. The runner's keeps the heartbeats, the log and the result.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/runas"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 )
 

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/runas"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/runas"
 )
 
 // How many unused entries each cache keeps.

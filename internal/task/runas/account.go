@@ -16,7 +16,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/baram-dev/baram/internal/airflowconf"
+	"github.com/baram-dev/baram/internal/task/airflowconf"
 )
 
 // Account is a user of this machine.

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/baram-dev/baram/internal/airflowconf"
+	"github.com/baram-dev/baram/internal/task/airflowconf"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/remote"
