@@ -1,0 +1,480 @@
+-- Today's whole schema, for reading. Baram never runs this file: it applies models/migrations, and a test checks that
+-- the two agree. goose adds two tables of its own, schema_versions and log_schema_versions.
+--
+-- A name with a dollar sign stands for each database's own type, which sqlite.go, postgres.go and mysql.go give:
+--   ID      a primary key that the database counts up       WORD     a text of up to 64 characters
+--   OWNID   a primary key that the scheduler counts up      HASH     a text of up to 128
+--   TIME    an instant, to the microsecond                  KEY      a text of up to 250
+--   BYTES   any number of bytes                             LONGKEY  a text of up to 512
+--   URI     a text of up to 3,000 bytes                     TEXT     a text of any length
+-- CLUSTERED has SQLite store the rows in the order of their primary key.
+
+-- ------------------------------------------------------------
+-- DAGs and their files
+
+-- A DAG, its current version, and where its schedule stands.
+CREATE TABLE dags (
+    dag_id $KEY PRIMARY KEY,
+    bundle $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    is_paused BOOLEAN NOT NULL,
+    is_active BOOLEAN NOT NULL,
+    fileloc $TEXT NOT NULL,
+    last_parsed_at $TIME NOT NULL,
+    last_interval_start $TIME,
+    last_interval_end $TIME,
+    next_interval_start $TIME,
+    next_interval_end $TIME
+);
+CREATE INDEX dags_bundle ON dags (bundle);
+
+-- The tags of a DAG's current version.
+CREATE TABLE dag_tags (
+    dag_id $KEY NOT NULL,
+    name $KEY NOT NULL,
+    PRIMARY KEY (dag_id, name),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+) $CLUSTERED;
+
+-- Each version of a DAG. document and source name blobs, and fileset names files.
+CREATE TABLE dag_versions (
+    dag_id $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    document $HASH NOT NULL,
+    source $HASH NOT NULL,
+    fileset $HASH NOT NULL,
+    fileloc $TEXT NOT NULL,
+    uploaded_by $TEXT NOT NULL,
+    uploaded_at $TIME NOT NULL,
+    PRIMARY KEY (dag_id, version),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+) $CLUSTERED;
+
+-- What an upload had to say of a DAG that it accepted.
+CREATE TABLE dag_warnings (
+    id $ID,
+    dag_id $KEY NOT NULL,
+    warning_type $KEY NOT NULL,
+    message $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+);
+CREATE INDEX dag_warnings_dag ON dag_warnings (dag_id);
+
+-- The files that could not be loaded.
+CREATE TABLE import_errors (
+    id $ID,
+    bundle $KEY NOT NULL,
+    filename $TEXT NOT NULL,
+    message $TEXT NOT NULL,
+    created_at $TIME NOT NULL
+);
+
+-- Documents and uploaded files, by the hash of their content.
+CREATE TABLE blobs (
+    hash $HASH PRIMARY KEY,
+    content $BYTES NOT NULL,
+    stored_at $TIME NOT NULL
+);
+
+-- The paths of an upload's files, and the blob of each.
+CREATE TABLE files (
+    fileset $HASH NOT NULL,
+    path $LONGKEY NOT NULL,
+    hash $HASH NOT NULL,
+    PRIMARY KEY (fileset, path)
+) $CLUSTERED;
+CREATE INDEX files_hash ON files (hash);
+
+-- ------------------------------------------------------------
+-- Runs and tasks
+
+-- A run. Other tables name it by id, as run_pk.
+CREATE TABLE dag_runs (
+    id $OWNID,
+    dag_id $KEY NOT NULL,
+    run_id $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    run_type $WORD NOT NULL,
+    state $WORD NOT NULL,
+    logical_date $TIME NOT NULL,
+    data_interval_start $TIME NOT NULL,
+    data_interval_end $TIME NOT NULL,
+    conf $TEXT NOT NULL,
+    note $TEXT,
+    external_trigger BOOLEAN NOT NULL,
+    idempotency_key $KEY,
+    request_hash $HASH NOT NULL,
+    backfill_id BIGINT,
+    backfill_ordinal INTEGER NOT NULL,
+    verdict $WORD NOT NULL,
+    error $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    start_date $TIME,
+    end_date $TIME,
+    updated_at $TIME NOT NULL,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+);
+CREATE UNIQUE INDEX dag_runs_run_id ON dag_runs (dag_id, run_id);
+CREATE UNIQUE INDEX dag_runs_logical_date ON dag_runs (dag_id, logical_date);
+CREATE UNIQUE INDEX dag_runs_idempotency ON dag_runs (dag_id, idempotency_key);
+CREATE INDEX dag_runs_state ON dag_runs (state, dag_id);
+
+-- The state of a task in a run. map_index is -1 unless the task is mapped.
+CREATE TABLE task_instances (
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    state $WORD NOT NULL,
+    try_number INTEGER NOT NULL,
+    max_tries INTEGER NOT NULL,
+    clears INTEGER NOT NULL,
+    attempt_id $HASH NOT NULL,
+    operator $TEXT NOT NULL,
+    pool $TEXT NOT NULL,
+    pool_slots INTEGER NOT NULL,
+    queue $TEXT NOT NULL,
+    priority_weight BIGINT NOT NULL,
+    first_start_date $TIME,
+    start_date $TIME,
+    end_date $TIME,
+    duration DOUBLE PRECISION,
+    wait $TEXT,
+    skips $TEXT,
+    note $TEXT,
+    updated_at $TIME NOT NULL,
+    fails_run BOOLEAN NOT NULL DEFAULT FALSE,
+    PRIMARY KEY (run_pk, task_id, map_index),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+) $CLUSTERED;
+CREATE INDEX task_instances_state ON task_instances (state, updated_at);
+
+-- One try of a task instance.
+CREATE TABLE attempts (
+    id $HASH PRIMARY KEY,
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    try_number INTEGER NOT NULL,
+    round INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    state $WORD NOT NULL,
+    live BOOLEAN NOT NULL,
+    executor $WORD NOT NULL,
+    runner $KEY NOT NULL,
+    claim $HASH NOT NULL,
+    hostname $TEXT NOT NULL,
+    unixname $TEXT NOT NULL,
+    pid INTEGER NOT NULL,
+    error $TEXT NOT NULL,
+    rendered_fields $TEXT NOT NULL,
+    rendered_map_index $TEXT NOT NULL,
+    queued_at $TIME NOT NULL,
+    start_date $TIME,
+    end_date $TIME,
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+);
+CREATE INDEX attempts_instance ON attempts (run_pk, task_id, map_index);
+CREATE INDEX attempts_live ON attempts (live);
+
+-- What a task instance waits for.
+CREATE TABLE waits (
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    kind $WORD NOT NULL,
+    due_at $TIME NOT NULL,
+    watch $TEXT,
+    reason $TEXT NOT NULL,
+    PRIMARY KEY (run_pk, task_id, map_index),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+) $CLUSTERED;
+CREATE INDEX waits_due ON waits (kind, due_at);
+
+-- The values that tasks hand on, as JSON.
+CREATE TABLE xcoms (
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    xcom_key $LONGKEY NOT NULL,
+    length INTEGER NOT NULL,
+    written_at $TIME NOT NULL,
+    value $TEXT NOT NULL,
+    PRIMARY KEY (run_pk, task_id, map_index, xcom_key),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+);
+
+-- The slots that tasks share.
+CREATE TABLE pools (
+    name $KEY PRIMARY KEY,
+    id BIGINT NOT NULL,
+    slots INTEGER NOT NULL,
+    description $TEXT,
+    include_deferred BOOLEAN NOT NULL
+);
+
+-- A request to run a DAG over a range of dates.
+CREATE TABLE backfills (
+    id $ID,
+    dag_id $KEY NOT NULL,
+    from_date $TIME NOT NULL,
+    to_date $TIME NOT NULL,
+    reprocess $WORD NOT NULL,
+    max_active_runs INTEGER NOT NULL,
+    backwards BOOLEAN NOT NULL,
+    conf $TEXT NOT NULL,
+    state $WORD NOT NULL,
+    created_by $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    updated_at $TIME NOT NULL,
+    completed_at $TIME,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+);
+CREATE INDEX backfills_dag ON backfills (dag_id);
+
+-- The intervals of a backfill, and how far each has come.
+CREATE TABLE backfill_intervals (
+    backfill_id BIGINT NOT NULL,
+    ordinal INTEGER NOT NULL,
+    interval_start $TIME NOT NULL,
+    interval_end $TIME NOT NULL,
+    state $WORD NOT NULL,
+    PRIMARY KEY (backfill_id, ordinal),
+    FOREIGN KEY (backfill_id) REFERENCES backfills (id) ON DELETE CASCADE
+) $CLUSTERED;
+
+-- ------------------------------------------------------------
+-- Datasets
+
+-- A dataset, by its URI.
+CREATE TABLE datasets (
+    id $ID,
+    uri $URI NOT NULL,
+    created_at $TIME NOT NULL
+);
+CREATE UNIQUE INDEX datasets_uri ON datasets (uri);
+
+-- The tasks that update a dataset, and the DAGs that wait for it.
+CREATE TABLE dataset_references (
+    dag_id $KEY NOT NULL,
+    task_id $KEY NOT NULL,
+    dataset_id BIGINT NOT NULL,
+    created_at $TIME NOT NULL,
+    PRIMARY KEY (dag_id, task_id, dataset_id),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE,
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id)
+) $CLUSTERED;
+CREATE INDEX dataset_references_dataset ON dataset_references (dataset_id);
+
+-- Each update of a dataset.
+CREATE TABLE dataset_events (
+    id $ID,
+    dataset_id BIGINT NOT NULL,
+    extra $TEXT NOT NULL,
+    source_dag_id $KEY NOT NULL,
+    source_run_id $KEY NOT NULL,
+    source_task_id $KEY NOT NULL,
+    source_map_index INTEGER NOT NULL,
+    created_at $TIME NOT NULL,
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id)
+);
+CREATE INDEX dataset_events_dataset ON dataset_events (dataset_id);
+CREATE INDEX dataset_events_source ON dataset_events (source_dag_id, source_run_id);
+
+-- The events for which a DAG has yet to start a run.
+CREATE TABLE queued_events (
+    dag_id $KEY NOT NULL,
+    event_id BIGINT NOT NULL,
+    PRIMARY KEY (dag_id, event_id),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE,
+    FOREIGN KEY (event_id) REFERENCES dataset_events (id)
+) $CLUSTERED;
+CREATE INDEX queued_events_event ON queued_events (event_id);
+
+-- The events that started a run.
+CREATE TABLE consumed_events (
+    run_pk BIGINT NOT NULL,
+    event_id BIGINT NOT NULL,
+    PRIMARY KEY (run_pk, event_id),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE,
+    FOREIGN KEY (event_id) REFERENCES dataset_events (id)
+) $CLUSTERED;
+CREATE INDEX consumed_events_event ON consumed_events (event_id);
+
+-- ------------------------------------------------------------
+-- Logs
+
+-- The pieces of an attempt's log. On SQLite this table is in a file of its own, logs.db.
+CREATE TABLE log_chunks (
+    attempt_id $HASH NOT NULL,
+    round INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    content $BYTES NOT NULL,
+    PRIMARY KEY (attempt_id, round, seq)
+);
+
+-- The attempts that have been deleted, and whose logs have yet to be.
+CREATE TABLE discarded_logs (
+    attempt_id $HASH PRIMARY KEY
+) $CLUSTERED;
+
+-- The audit log.
+CREATE TABLE event_logs (
+    id $ID,
+    event $KEY NOT NULL,
+    owner $KEY NOT NULL,
+    dag_id $KEY,
+    run_id $KEY,
+    task_id $KEY,
+    map_index INTEGER,
+    try_number INTEGER,
+    extra $TEXT,
+    created_at $TIME NOT NULL
+);
+CREATE INDEX event_logs_dag ON event_logs (dag_id, id);
+
+-- ------------------------------------------------------------
+-- Webhooks and callbacks
+
+-- A webhook that was registered through the API.
+CREATE TABLE subscriptions (
+    id $ID,
+    types $TEXT,
+    dags $TEXT,
+    description $TEXT NOT NULL,
+    sealed $BYTES NOT NULL,
+    created_at $TIME NOT NULL
+);
+
+-- The outbox: each row is written in the commit of the change that it announces.
+CREATE TABLE deliveries (
+    id $HASH PRIMARY KEY,
+    type $WORD NOT NULL,
+    dag_id $KEY NOT NULL,
+    version INTEGER NOT NULL,
+    run_id $KEY NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    try_number INTEGER NOT NULL,
+    subject_state $WORD NOT NULL,
+    subject_error $TEXT NOT NULL,
+    subscription_id BIGINT,
+    target $TEXT,
+    email $TEXT,
+    receiver $HASH NOT NULL,
+    state $WORD NOT NULL,
+    tries INTEGER NOT NULL,
+    earlier_tries INTEGER NOT NULL,
+    next_try_at $TIME NOT NULL,
+    last_status INTEGER NOT NULL,
+    last_error $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    finished_at $TIME
+);
+CREATE INDEX deliveries_due ON deliveries (state, receiver, next_try_at);
+CREATE INDEX deliveries_by_age ON deliveries (created_at);
+
+-- ------------------------------------------------------------
+-- Secrets and access. A column named sealed is encrypted.
+
+-- The connections that tasks use.
+CREATE TABLE connections (
+    id $ID,
+    conn_id $KEY NOT NULL UNIQUE,
+    sealed $BYTES NOT NULL
+);
+
+-- The variables that tasks use.
+CREATE TABLE variables (
+    id $ID,
+    name $KEY NOT NULL UNIQUE,
+    description $TEXT NOT NULL,
+    sealed $BYTES NOT NULL
+);
+
+-- The server's own secrets.
+CREATE TABLE server_secrets (
+    id $ID,
+    name $WORD NOT NULL UNIQUE,
+    sealed $BYTES NOT NULL
+);
+
+-- Who may log in.
+CREATE TABLE users (
+    id $ID,
+    username $KEY NOT NULL,
+    folded_name $KEY NOT NULL,
+    password_hash $TEXT NOT NULL,
+    session_stamp $HASH NOT NULL,
+    first_name $KEY NOT NULL,
+    last_name $KEY NOT NULL,
+    email $KEY,
+    roles $KEY NOT NULL,
+    last_login $TIME,
+    last_login_from $KEY NOT NULL,
+    login_count INTEGER NOT NULL,
+    failed_login_count INTEGER NOT NULL,
+    created_at $TIME NOT NULL,
+    changed_at $TIME NOT NULL
+);
+CREATE UNIQUE INDEX users_folded_name ON users (folded_name);
+CREATE UNIQUE INDEX users_email ON users (email);
+
+-- The API tokens.
+CREATE TABLE tokens (
+    id $HASH PRIMARY KEY,
+    user_id BIGINT NOT NULL,
+    parent_id $HASH,
+    name $KEY NOT NULL,
+    role $WORD NOT NULL,
+    dags $TEXT NOT NULL,
+    created_at $TIME NOT NULL,
+    expires_at $TIME,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (parent_id) REFERENCES tokens (id) ON DELETE CASCADE
+);
+CREATE INDEX tokens_user ON tokens (user_id);
+CREATE INDEX tokens_parent ON tokens (parent_id);
+
+-- The sessions that were logged out of, until they would have expired.
+CREATE TABLE ended_sessions (
+    id $HASH PRIMARY KEY,
+    expires_at $TIME NOT NULL
+) $CLUSTERED;
+
+-- ------------------------------------------------------------
+-- Replicas and workers
+
+-- The lease, in one row: which replica leads.
+CREATE TABLE leader (
+    id INTEGER PRIMARY KEY,
+    epoch BIGINT NOT NULL,
+    beat BIGINT NOT NULL,
+    holder $HASH NOT NULL
+);
+
+-- Commands on their way to the leader.
+CREATE TABLE inbox (
+    id $HASH PRIMARY KEY,
+    content $BYTES NOT NULL
+);
+
+-- What the leader has committed, for the other replicas.
+CREATE TABLE feed (
+    id $ID,
+    content $BYTES NOT NULL,
+    created_at $TIME NOT NULL
+);
+
+-- The workers of the queue executor.
+CREATE TABLE workers (
+    id $KEY PRIMARY KEY,
+    hostname $TEXT NOT NULL,
+    version $TEXT NOT NULL,
+    queues $TEXT NOT NULL,
+    concurrency INTEGER NOT NULL,
+    state $WORD NOT NULL,
+    started_at $TIME NOT NULL,
+    seen_at $TIME NOT NULL,
+    expires_at $TIME NOT NULL
+);
