@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/types/dynamicpb"
 
+	"github.com/baram-dev/baram/internal/connect/certs"
 	"github.com/baram-dev/baram/internal/task/operators/extra"
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
@@ -84,7 +85,8 @@ func dialGRPC(conn protocol.Connection) (*grpc.ClientConn, error) {
 			return nil, fmt.Errorf("connection %q names a certificate and no auth_type: set that to TLS", conn.ID)
 		}
 	case "SSL", "TLS":
-		config, err := extra.TLS(fields.Text("credential_pem_file"), fields.Text("cert"), fields.Text("key"))
+		files := certs.Files{Authorities: fields.Text("credential_pem_file"), Certificate: fields.Text("cert"), Key: fields.Text("key")}
+		config, err := files.Config()
 		if err != nil {
 			return nil, err
 		}

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/baram-dev/baram/internal/task/operators/extra"
+	"github.com/baram-dev/baram/internal/connect/certs"
 )
 
 func (o httpOptions) transport() (*http.Transport, error) {
@@ -22,7 +22,7 @@ func (o httpOptions) transport() (*http.Transport, error) {
 	if o.verify && o.trustEnv {
 		authorities = cmp.Or(authorities, os.Getenv("REQUESTS_CA_BUNDLE"), os.Getenv("CURL_CA_BUNDLE"))
 	}
-	config, err := extra.TLS(authorities, o.certificate, o.key)
+	config, err := certs.Files{Authorities: authorities, Certificate: o.certificate, Key: o.key}.Config()
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
+	"github.com/baram-dev/baram/internal/connect/certs"
 	"github.com/baram-dev/baram/internal/task/operators/extra"
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
@@ -82,28 +83,15 @@ func mysqlFiles(fields extra.Fields) (files extra.Fields, err error) {
 	return files, nil
 }
 
-// secureMySQL follows the ssl_mode of MySQL's own clients, except that VERIFY_CA checks the host's name too.
+// secureMySQL follows the ssl_mode of MySQL's own clients.
 func secureMySQL(config *mysql.Config, fields extra.Fields) error {
 	files, err := mysqlFiles(fields)
 	if err != nil {
 		return err
 	}
-	mode := "PREFERRED"
-	if files.Text("ca") != "" {
-		mode = "VERIFY_CA"
-	}
-	switch mode = strings.ToUpper(cmp.Or(fields.Text("ssl_mode"), mode)); mode {
-	case "DISABLED":
-		return nil
-	case "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY":
-		config.TLS, err = extra.TLS(files.Text("ca"), files.Text("cert"), files.Text("key"))
-		if err != nil {
-			return err
-		}
-		config.TLS.InsecureSkipVerify, config.AllowFallbackToPlaintext = !strings.HasPrefix(mode, "VERIFY"), mode == "PREFERRED"
-		return nil
-	}
-	return fmt.Errorf("ssl_mode %q is unknown: use DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY", mode)
+	paths := certs.Files{Authorities: files.Text("ca"), Certificate: files.Text("cert"), Key: files.Text("key")}
+	config.TLS, config.AllowFallbackToPlaintext, err = paths.MySQL(fields.Text("ssl_mode"))
+	return err
 }
 
 // run ends a cancelled statement from a second connection. The server would not notice that the first has closed until

@@ -3,11 +3,8 @@ package extra
 
 import (
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
 	"encoding/json"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -48,27 +45,4 @@ func (f Fields) Is(name string, want bool) bool {
 // Decode reads a list or an object, and reports whether the field holds one of the right shape.
 func (f Fields) Decode(name string, into any) bool {
 	return json.Unmarshal([]byte(f.Text(name)), into) == nil
-}
-
-// TLS returns a client's configuration. Each argument is the path of a PEM file, or empty: the authorities to trust in
-// place of the system's, the client's certificate, and its key unless that is in the same file.
-func TLS(authorities, certificate, key string) (*tls.Config, error) {
-	config := &tls.Config{}
-	if authorities != "" {
-		pem, err := os.ReadFile(authorities)
-		if err != nil {
-			return nil, fmt.Errorf("read the certificates to trust: %w", err)
-		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("%s holds no certificate in PEM form", authorities)
-		}
-	}
-	if certificate != "" {
-		pair, err := tls.LoadX509KeyPair(certificate, cmp.Or(key, certificate))
-		if err != nil {
-			return nil, fmt.Errorf("read the client's certificate: %w", err)
-		}
-		config.Certificates = []tls.Certificate{pair}
-	}
-	return config, nil
 }
