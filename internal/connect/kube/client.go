@@ -20,6 +20,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // For a kubeconfig with auth-provider: oidc.
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
@@ -71,6 +72,9 @@ func Connect(cluster Cluster) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the kubeconfig: %w", err)
 	}
+	if config.AuthConfigPersister == nil {
+		config.AuthConfigPersister = keepInMemory{}
+	}
 	config = dynamic.ConfigFor(config)
 	config.GroupVersion, config.UserAgent = &schema.GroupVersion{}, "baram"
 	config.QPS = -1 // The cluster has its own fair queues, and the default of 5 a second would hold a fan-out up.
@@ -78,6 +82,11 @@ func Connect(cluster Cluster) (*Client, error) {
 	client.rest, err = rest.UnversionedRESTClientFor(config)
 	return client, err
 }
+
+// keepInMemory stands for the file in which a refreshed OIDC token is saved, when the kubeconfig is not from a file.
+type keepInMemory struct{}
+
+func (keepInMemory) Persist(map[string]string) error { return nil }
 
 func (c *Client) request(verb, resource string) *rest.Request {
 	return c.rest.Verb(verb).AbsPath("/api/v1").Namespace(c.Namespace).Resource(resource)
