@@ -28,6 +28,7 @@ func (s *Store) Lease(ctx context.Context) (Lease, error) {
 func (s *Store) TakeLead(ctx context.Context, seen Lease, holder string) (epoch int64, taken bool, err error) {
 	result := s.writer.WithContext(ctx).Exec("UPDATE leader SET epoch = epoch + 1, holder = ? WHERE epoch = ? AND beat = ?",
 		holder, seen.Epoch, seen.Beat)
+	s.leaveIfReadOnly(result.Error)
 	return seen.Epoch + 1, result.Error == nil && result.RowsAffected == 1, result.Error
 }
 
@@ -66,6 +67,7 @@ func (s *Store) Begin(ctx context.Context, epoch int64) (*Tx, error) {
 	}
 	if err != nil {
 		tx.Rollback()
+		s.leaveIfReadOnly(err)
 		return nil, err
 	}
 	return tx, nil

@@ -22,6 +22,8 @@ var migrationFiles embed.FS
 var conversions = map[string]func(context.Context, *sql.Tx, dialect) error{"migrations/0004_waits.sql": moveWaits}
 
 func (s *Store) migrate(ctx context.Context) error {
+	s.watchdog.migrating.Store(true)
+	defer s.watchdog.migrating.Store(false)
 	pool, err := s.reader.DB() // It holds the lock, and may sit idle for longer than a writer may.
 	if err != nil {
 		return err

@@ -1,17 +1,11 @@
 package models
 
 import (
-	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +20,15 @@ const (
 	mysqlName = "mysql"
 	// restOfRow is room for the other columns of a row, which travel in the same packet as its largest value.
 	restOfRow = 64 << 10
+)
+
+// A session's name includes its server, since after a failover another may have the same number.
+const (
+	mysqlIdentify = `SELECT CONCAT(@@server_id, ' ', CONNECTION_ID()),
+		IF(CONCAT(@@read_only) IN ('0', 'OFF') AND CONCAT(@@innodb_read_only) IN ('0', 'OFF'), 'off', 'on')`
+	mysqlWorking = `SELECT CONCAT(@@server_id, ' ', id) FROM information_schema.processlist
+		WHERE time < 2 OR command <> 'Sleep'
+		AND COALESCE(state, '') NOT IN ('Sending to client', 'Receiving from client', 'Writing to net', 'Reading from net')`
 )
 
 // mysqlDialect serves MySQL 8 and MariaDB, which differ only in the name of the collation.
@@ -68,23 +71,27 @@ func (s *Store) openMySQL(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	connector, err := mysql.NewConnector(config)
+	plain, err := mysql.NewConnector(config)
 	if err != nil {
 		return err
 	}
-	collation, packet, err := inspectMySQL(ctx, connector)
+	inspecting, cancel := context.WithTimeout(ctx, config.Timeout+doubtLimit)
+	defer cancel()
+	collation, packet, err := inspectMySQL(inspecting, plain)
 	if err != nil {
 		return err
 	}
 	s.dialect = mysqlDialect(collation)
 	s.dialect.largestValue = packet - restOfRow
+	s.startWatchdog(func(ctx context.Context) ([]string, error) { return selectTexts(ctx, plain, mysqlWorking) })
 	open := func(connections int, patience time.Duration) (*gorm.DB, error) {
-		pool := sql.OpenDB(mysqlSessions{connector, []string{
+		setup := []string{
 			"SET NAMES utf8mb4 COLLATE " + collation,
 			"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
 			fmt.Sprintf("SET autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', default_storage_engine = InnoDB, "+
 				"wait_timeout = %[1]d, net_read_timeout = %[1]d, net_write_timeout = %[1]d", int(patience.Seconds())),
-		}})
+		}
+		pool := connector{Connector: plain, watchdog: &s.watchdog, timeout: config.Timeout, setup: setup, identify: mysqlIdentify}.openPool()
 		pool.SetConnMaxIdleTime(patience / 3) // The pool looks this often too, and must hang up before the database does.
 		db, err := s.connect(gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true}), connections)
 		if err != nil {
@@ -105,45 +112,6 @@ func (s *Store) openMySQL(ctx context.Context, address string) error {
 	return err
 }
 
-// parseMySQLURL reads mysql://user:password@host:port/database. The options are the driver's, and tls-ca.
-func parseMySQLURL(address string) (*mysql.Config, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || len(parsed.Path) < 2 { // The error would show the password.
-		return nil, errors.New("the URL must have the form mysql://user:password@host:3306/database, with special characters percent-encoded")
-	}
-	options := parsed.Query()
-	authority := options.Get("tls-ca")
-	options.Del("tls-ca")
-	options.Set("tls", cmp.Or(options.Get("tls"), "preferred"))
-	config, err := mysql.ParseDSN("/?" + options.Encode())
-	if err != nil {
-		return nil, err
-	}
-	config.User, config.DBName = parsed.User.Username(), parsed.Path[1:]
-	config.Passwd, _ = parsed.User.Password()
-	config.Addr = net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), "3306"))
-	if config.TLS != nil {
-		config.TLS.ServerName = parsed.Hostname()
-	}
-	if authority != "" {
-		certificates, err := os.ReadFile(authority)
-		if err != nil {
-			return nil, fmt.Errorf("tls-ca: %w", err)
-		}
-		config.TLS, config.AllowFallbackToPlaintext = &tls.Config{RootCAs: x509.NewCertPool(), ServerName: parsed.Hostname()}, false
-		if !config.TLS.RootCAs.AppendCertsFromPEM(certificates) {
-			return nil, fmt.Errorf("tls-ca: %s holds no PEM certificate", authority)
-		}
-	}
-	config.Timeout, config.Logger = cmp.Or(config.Timeout, 5*time.Second), &mysql.NopLogger{}
-	config.ParseTime, config.Loc = true, time.UTC
-	config.ClientFoundRows = true   // RowsAffected counts the rows that matched, as elsewhere.
-	config.InterpolateParams = true // One round trip for a statement, not two.
-	config.MaxAllowedPacket = 0     // Ask the database, so that a large batch is sent in pieces that it takes.
-	config.RejectReadOnly = true    // After a failover the old primary may stay up as a replica, and keep its connections.
-	return config, nil
-}
-
 // inspectMySQL returns the collation that tells "a" from "A" and from "a ", and the size of the largest packet.
 func inspectMySQL(ctx context.Context, connector driver.Connector) (collation string, packet int, err error) {
 	db := sql.OpenDB(connector)
@@ -154,25 +122,6 @@ func inspectMySQL(ctx context.Context, connector driver.Connector) (collation st
 		err = errors.New("this MySQL is too old; use MySQL 8.0.17 or later, or MariaDB 10.6 or later")
 	}
 	return collation, packet, err
-}
-
-// mysqlSessions runs statements on each new connection, so that nothing depends on the database's own defaults.
-type mysqlSessions struct {
-	driver.Connector
-	setup []string
-}
-
-func (m mysqlSessions) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := m.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, statement := range m.setup {
-		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil {
-			return nil, errors.Join(err, conn.Close())
-		}
-	}
-	return conn, nil
 }
 
 func migratingMySQL(ctx context.Context, db *sql.DB, work func() error) error {

@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ type sorting struct {
 	unique string
 }
 
+// longTexts finds the columns of unlimited length by which a list may be ordered.
+var longTexts = regexp.MustCompile(`\b(r\.conf|extra|message|filename|uploaded_by)\b`)
+
 // nullsLast sorts a column that may be NULL alike on every database.
 func nullsLast(column string) string { return column + " IS NULL, " + column }
 
@@ -48,6 +52,9 @@ func list[T any](query *gorm.DB, page Page, sort sorting, scopes ...func(*gorm.D
 	order, err := sort.clause(page.OrderBy)
 	if err != nil {
 		return nil, 0, err
+	}
+	if query.Name() == mysqlName { // MySQL 8 fails if whole values do not fit its sort buffer. MariaDB sorts by their start anyway.
+		order = longTexts.ReplaceAllString(order, "LEFT($0, 1024)")
 	}
 	query = query.Session(&gorm.Session{})
 	if err := query.Scopes(scopes...).Order(order).Limit(page.Limit).Offset(page.Offset).Find(&rows).Error; err != nil {

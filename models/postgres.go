@@ -1,13 +1,18 @@
 package models
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -48,25 +53,57 @@ var postgresDialect = dialect{
 	},
 }
 
+// A session's name includes its server, since after a switchover another may have the same number.
+const (
+	postgresIdentify = `SELECT EXTRACT(epoch FROM pg_postmaster_start_time()) || ' ' || pg_backend_pid(),
+		current_setting('transaction_read_only')`
+	postgresWorking = `SELECT EXTRACT(epoch FROM pg_postmaster_start_time()) || ' ' || pid FROM pg_stat_activity
+		WHERE usename = session_user AND (wait_event_type IS DISTINCT FROM 'Client' OR state_change > now() - interval '2 seconds')`
+)
+
+func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
+	config.DialFunc = dialSocket
+	// Of several hosts or addresses, only the primary is of use.
+	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	config.RuntimeParams["application_name"] = "baram"
+	// pgx would send these options of libpq to the server, which refuses them. The watchdog does their job.
+	for _, name := range []string{"keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count", "tcp_user_timeout"} {
+		delete(config.RuntimeParams, name)
+	}
+	if config.RuntimeParams["gssencmode"] == "require" {
+		return nil, errors.New("gssencmode=require is not supported; use TLS, with sslmode")
+	}
+	delete(config.RuntimeParams, "gssencmode")
+	return config, nil
+}
+
 func (s *Store) openPostgres(url string) error {
 	s.dialect = postgresDialect
-	config, err := pgx.ParseConfig(url)
+	config, err := parsePostgresURL(url)
 	if err != nil {
 		return err
 	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 5 * time.Second
-	}
-	config.RuntimeParams["application_name"] = "baram"
-	// A server that froze in mid-transaction must not hold its locks against the others.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
-	// At a stricter level, a transaction that waited for another's lock would fail.
-	config.RuntimeParams["default_transaction_isolation"] = "read committed"
-	listening := config.Copy()
-	s.listen = func(ctx context.Context, wake func(Topic)) error { return listenOnPostgres(ctx, listening, wake) }
+	plain := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(scanTimesInUTC), stdlib.OptionResetSession(refuseIfCut))
+	s.listen = func(ctx context.Context, wake func(Topic)) error { return listenOnPostgres(ctx, config, wake) }
+	s.startWatchdog(func(ctx context.Context) ([]string, error) { return selectTexts(ctx, plain, postgresWorking) })
 	// Separate pools, so that a crowd of readers cannot keep the scheduler from a connection.
-	open := func(connections int) (*gorm.DB, error) {
-		pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(scanTimesInUTC))
+	open := func(connections int, settings ...string) (*gorm.DB, error) {
+		// These are statements, since PgBouncer refuses them as parameters of the connection.
+		settings = append(settings,
+			// A server that froze in mid-transaction must not hold its locks against the others.
+			"SET idle_in_transaction_session_timeout = '5s'",
+			// At a stricter level, a transaction that waited for another's lock would fail.
+			"SET default_transaction_isolation = 'read committed'",
+		)
+		pool := connector{
+			Connector: plain, watchdog: &s.watchdog, timeout: config.ConnectTimeout * time.Duration(1+len(config.Fallbacks)),
+			setup: []string{strings.Join(settings, "; ")}, identify: postgresIdentify,
+		}.openPool()
 		db, err := s.connect(postgres.New(postgres.Config{Conn: pool}), connections)
 		if err != nil {
 			return nil, errors.Join(err, pool.Close())
@@ -76,32 +113,61 @@ func (s *Store) openPostgres(url string) error {
 	if s.reader, err = open(10); err != nil {
 		return err
 	}
-	if s.writer, err = open(6); err != nil {
+	// A session that is sending rows is not idle. Without this limit it would keep the lease locked if they never arrived.
+	if s.writer, err = open(6, "SET tcp_user_timeout = '10s'"); err != nil {
 		return err
 	}
 	s.logReader = s.reader
-	config = config.Copy()
-	config.RuntimeParams["synchronous_commit"] = "off"
-	s.logWriter, err = open(4)
+	s.logWriter, err = open(4, "SET synchronous_commit = off")
 	return err
 }
 
+// listenOnPostgres has deadlines of its own, since the watchdog would take its waiting for silence.
 func listenOnPostgres(ctx context.Context, config *pgx.ConnConfig, wake func(Topic)) error {
+	ctx, cancel := context.WithTimeout(ctx, connectionLifetime)
+	defer cancel()
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }()
+	for ctx.Err() == nil {
+		if err := listenBriefly(ctx, conn, wake); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// listenBriefly fails if the connection has gone silent. Repeating LISTEN changes nothing, and must be answered.
+func listenBriefly(ctx context.Context, conn *pgx.Conn, wake func(Topic)) error {
+	ctx, cancel := context.WithTimeout(ctx, doubtLimit)
+	defer cancel()
 	if _, err := conn.Exec(ctx, "LISTEN baram"); err != nil {
 		return err
 	}
 	for {
 		notification, err := conn.WaitForNotification(ctx)
+		if pgconn.Timeout(err) {
+			return nil
+		}
 		if err != nil {
 			return err
 		}
 		wake(Topic(notification.Payload))
 	}
+}
+
+// refuseIfCut has the pool take another connection. pgx itself checks only those that have been idle for a second.
+func refuseIfCut(_ context.Context, conn *pgx.Conn) error {
+	transport := conn.PgConn().Conn()
+	if secure, ok := transport.(*tls.Conn); ok {
+		transport = secure.NetConn()
+	}
+	if s, ok := transport.(*socket); ok && s.state().cutFor != nil {
+		return driver.ErrBadConn
+	}
+	return nil
 }
 
 func scanTimesInUTC(_ context.Context, conn *pgx.Conn) error {

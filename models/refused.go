@@ -17,6 +17,9 @@ var ErrDamaged = errors.New("the database is damaged")
 // IsRefusedForGood reports whether a statement failed because of the data that it writes or reads, so that it will fail
 // the same way however often it is tried. An error that is not known to be of this kind is not.
 func IsRefusedForGood(err error) bool {
+	if IsOutage(err) { // A failure to connect may carry any code.
+		return false
+	}
 	// GORM translates the commonest violations of constraints.
 	for _, kind := range []error{ErrDamaged, gorm.ErrDuplicatedKey, gorm.ErrForeignKeyViolated, gorm.ErrCheckConstraintViolated} {
 		if errors.Is(err, kind) {

@@ -63,6 +63,8 @@ type Store struct {
 	documents            documentCache
 	tables               tables
 	logs                 logAppender
+	// watchdog has nothing to watch on SQLite, where a call waits for a lock for at most 5 seconds.
+	watchdog watchdog
 	// listen, if set, calls wake for each notification until it fails.
 	listen func(ctx context.Context, wake func(Topic)) error
 }
@@ -71,13 +73,16 @@ type Store struct {
 func Open(ctx context.Context, url, dataDir string) (*Store, error) {
 	s := &Store{}
 	var err error
-	switch scheme, _, _ := strings.Cut(url, "://"); scheme {
+	scheme, rest, _ := strings.Cut(url, "://")
+	// SQLAlchemy's URLs, which Airflow's settings hold, name a Python driver too: postgresql+psycopg2://.
+	kind, _, _ := strings.Cut(scheme, "+")
+	switch kind {
 	case "":
 		err = s.openSQLite(dataDir)
 	case "postgres", "postgresql":
-		err = s.openPostgres(url)
-	case mysqlName:
-		err = s.openMySQL(ctx, url)
+		err = s.openPostgres(kind + "://" + rest)
+	case mysqlName, "mariadb":
+		err = s.openMySQL(ctx, mysqlName+"://"+rest)
 	default:
 		err = errors.New("the database URL must begin with postgres://, postgresql:// or mysql://; leave it out to use SQLite")
 	}
@@ -109,7 +114,13 @@ func (s *Store) connect(dialector gorm.Dialector, connections int) (*gorm.DB, er
 	}
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
-	s.closers = append(s.closers, pool.Close)
+	s.closers = append(s.closers, func() error {
+		err := pool.Close()
+		if s.dialect.shared { // The only error is that of a dead connection, which cannot say goodbye and need not.
+			return nil
+		}
+		return err
+	})
 	return db, nil
 }
 
@@ -162,6 +173,7 @@ func (s *Store) Write(ctx context.Context, change func(tx *gorm.DB) error) error
 	if err == nil {
 		audit.MarkRecorded()
 	}
+	s.leaveIfReadOnly(err)
 	return err
 }
 

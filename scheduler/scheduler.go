@@ -24,6 +24,9 @@ import (
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
+// stopTimeout is how long the last batch may wait for the database when the scheduler is to stop.
+const stopTimeout = 5 * time.Second
+
 // Changes is what one commit changed.
 type Changes = cluster.Changes
 
@@ -126,6 +129,7 @@ func (s *Scheduler) Run(ctx context.Context) {
 	defer s.background.Wait()
 	defer close(s.stopped)
 	s.background.Go(func() { s.replica.Listen(ctx) })
+	s.background.Go(func() { s.enforceStop(ctx) })
 	for ctx.Err() == nil {
 		follower := cluster.Follower{
 			Replica: s.replica,
@@ -135,6 +139,22 @@ func (s *Scheduler) Run(ctx context.Context) {
 		epoch, won := follower.Follow(ctx)
 		if won {
 			s.lead(ctx, epoch)
+		}
+	}
+}
+
+// enforceStop fails the database's calls if they keep Run from returning once ctx has ended. To the database that is as a
+// crash: the batch is committed whole or not at all.
+func (s *Scheduler) enforceStop(ctx context.Context) {
+	<-ctx.Done()
+	wait := stopTimeout
+	for {
+		select {
+		case <-s.stopped:
+			return
+		case <-time.After(wait):
+			s.cfg.Store.Interrupt()
+			wait = cluster.SlowPoll // A pool answers an interruption by trying another connection.
 		}
 	}
 }

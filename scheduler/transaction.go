@@ -21,7 +21,8 @@ const longestDecision = 10 * time.Minute
 // nothing costs the database nothing.
 type transaction struct {
 	store *models.Store
-	// ctx does not end when the scheduler is to stop, so that a batch is never cut off.
+	// ctx does not end when the scheduler is to stop, so that the last batch can commit. The store gives each statement
+	// its deadline, and Scheduler.enforceStop bounds the stop.
 	ctx   context.Context
 	epoch int64
 

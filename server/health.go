@@ -15,6 +15,19 @@ func (s *Server) DatabaseAnswers(ctx context.Context) bool {
 	return s.cfg.Store.Ping(ctx) == nil
 }
 
+// alive says what is known to be wrong, without asking the database. Its status is 200 all the same: a probe that failed
+// would restart the server, which cures no outage and kills the running tasks.
+func (s *Server) alive(c echo.Context) error {
+	if trouble := s.cfg.Store.Trouble(); trouble != nil {
+		return c.String(http.StatusOK, trouble.Error()+"\n")
+	}
+	last, healthy := s.cfg.Scheduler.Health()
+	if !healthy && !last.IsZero() {
+		return c.String(http.StatusOK, "the scheduler has not run since "+last.Format(time.RFC3339)+"\n")
+	}
+	return c.String(http.StatusOK, "ok\n")
+}
+
 func (s *Server) ready(c echo.Context) error {
 	select {
 	case <-s.cfg.Hub.closed:

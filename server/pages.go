@@ -37,7 +37,7 @@ func (s *Server) routePages() {
 		"/docs/:file":      swaggerFile,
 		"/openapi.yaml":    s.contract,
 		"/dag.schema.json": func(c echo.Context) error { return c.JSONBlob(http.StatusOK, documentSchema()) },
-		"/healthz":         func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") },
+		"/healthz":         s.alive,
 		"/readyz":          s.ready,
 	} {
 		s.router.Match([]string{http.MethodGet, http.MethodHead}, route, handler)

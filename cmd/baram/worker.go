@@ -71,11 +71,7 @@ func workerCommand(version string) *cobra.Command {
 }
 
 func openWorker(cfg *config.Worker, version string, log *slog.Logger) (*worker.Worker, error) {
-	secure, err := config.Trusting(cfg.BrokerCA)
-	if err != nil {
-		return nil, err
-	}
-	dial, err := broker.New(cfg.Broker, secure)
+	dial, err := broker.New(cfg.Broker, &cfg.BrokerTLS)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,9 @@ user default off
 user %s on >%s ~baram.* +@connection +@stream +@scripting
 user %s on >%[7]s +@connection
 `, b.port, b.tlsPort, b.CertFile, b.KeyFile, spaces, user, Password, Guest)
+	if b.clientAuthority != "" {
+		settings += fmt.Sprintf("tls-auth-clients yes\ntls-ca-cert-file %q\n", b.clientAuthority)
+	}
 	b.scheme, b.command = "redis", []string{testdb.Need(t, "redis-server"), b.write(t, "redis.conf", settings)}
 }
 
@@ -56,6 +59,10 @@ load_definitions = %s
 log.console = true
 log.file = false
 `, b.port, b.tlsPort, b.CertFile, b.KeyFile, b.write(t, "definitions.json", string(definitions)))
+	if b.clientAuthority != "" {
+		settings += "ssl_options.verify = verify_peer\nssl_options.fail_if_no_peer_cert = true\n"
+		settings += "ssl_options.cacertfile = " + b.clientAuthority + "\n"
+	}
 
 	// Erlang would otherwise start its port mapper as a daemon, which outlives the broker.
 	b.scheme, b.command = "amqp", []string{"sh", "-c", `"$0" & RABBITMQ_MNESIA_BASE=$PWD exec "$1"`, testdb.Need(t, "epmd"), program}

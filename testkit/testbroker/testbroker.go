@@ -44,6 +44,9 @@ type Broker struct {
 	// CertFile is its certificate, which signs itself and is good for 127.0.0.1.
 	CertFile, KeyFile string
 
+	// clientAuthority is empty if the broker asks for no certificate.
+	clientAuthority string
+
 	scheme, dir   string
 	port, tlsPort int
 	used          atomic.Int32
@@ -55,7 +58,13 @@ type Broker struct {
 // Start starts a broker that is gone when the test ends.
 func Start(t testing.TB, kind string) *Broker {
 	t.Helper()
-	b := &Broker{dir: t.TempDir(), port: testdb.FreePort(t), tlsPort: testdb.FreePort(t)}
+	return StartForClient(t, kind, "")
+}
+
+// StartForClient is Start for a broker whose TLS port wants a client's certificate, signed by the one in a file.
+func StartForClient(t testing.TB, kind, clientAuthority string) *Broker {
+	t.Helper()
+	b := &Broker{dir: t.TempDir(), port: testdb.FreePort(t), tlsPort: testdb.FreePort(t), clientAuthority: clientAuthority}
 	certified := httptest.NewTLSServer(nil)
 	certified.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(certified.TLS.Certificates[0].PrivateKey)
@@ -77,6 +86,23 @@ func (b *Broker) write(t testing.TB, name, content string) string {
 // StartEmpty starts a broker that was killed, on the same ports and with none of its queues or messages.
 func (b *Broker) StartEmpty(t testing.TB) {
 	t.Helper()
+	log := b.launch(t)
+	dial, err := broker.New(b.url(spaces-1), nil)
+	must(t, err)
+	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
+		if err = dial.Use(t.Context(), func(broker.Conn) error { return nil }); err == nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			output, _ := os.ReadFile(log)
+			t.Fatalf("the broker did not start: %v\n%s", err, output)
+		}
+	}
+}
+
+// launch starts the process, and returns the path of its output.
+func (b *Broker) launch(t testing.TB) string {
+	t.Helper()
 	data, err := os.MkdirTemp(b.dir, "data")
 	must(t, err)
 	log, err := os.Create(filepath.Join(data, "output"))
@@ -88,18 +114,7 @@ func (b *Broker) StartEmpty(t testing.TB) {
 	_, err = b.watchdog.StdinPipe()
 	must(t, err)
 	must(t, b.watchdog.Start())
-
-	dial, err := broker.New(b.url(spaces-1), nil)
-	must(t, err)
-	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
-		if err = dial.Use(t.Context(), func(broker.Conn) error { return nil }); err == nil {
-			return
-		}
-		if time.Now().After(deadline) {
-			output, _ := os.ReadFile(log.Name())
-			t.Fatalf("the broker did not start: %v\n%s", err, output)
-		}
-	}
+	return log.Name()
 }
 
 // Kill is kill -9.

@@ -23,8 +23,8 @@ import (
 // mysqlLogin has a password, so that tests go through the real handshake.
 const mysqlLogin = "baram:throwaway"
 
-// mariaDB is a throwaway MariaDB server on loopback.
-type mariaDB struct {
+// MariaDB is a throwaway MariaDB server on loopback.
+type MariaDB struct {
 	port int
 	// The watchdog kills the server and deletes its folder when this pipe closes, which the death of the tests does.
 	lifeline io.Closer
@@ -32,7 +32,7 @@ type mariaDB struct {
 
 var sharedMariaDB struct {
 	sync.Mutex
-	server *mariaDB
+	server *MariaDB
 }
 
 // MySQLURL returns the URL of a new, empty database on a MariaDB server that the tests of this process share.
@@ -42,13 +42,33 @@ func MySQLURL(t testing.TB) string {
 	sharedMariaDB.Lock()
 	defer sharedMariaDB.Unlock()
 	if port, err := strconv.Atoi(os.Getenv("BARAM_TEST_MYSQL_PORT")); err == nil {
-		sharedMariaDB.server = &mariaDB{port: port}
+		sharedMariaDB.server = &MariaDB{port: port}
 	} else if sharedMariaDB.server == nil {
 		sharedMariaDB.server = startMariaDB(t)
 	}
+	return sharedMariaDB.server.NewDatabase(t)
+}
+
+// StartMariaDB starts a server with more flags for one test, which may change its global settings.
+func StartMariaDB(t testing.TB, flags ...string) *MariaDB {
+	t.Helper()
+	server := startMariaDB(t, flags...)
+	t.Cleanup(func() { _ = server.lifeline.Close() })
+	return server
+}
+
+// NewDatabase creates an empty database and returns its URL.
+func (m *MariaDB) NewDatabase(t testing.TB) string {
+	t.Helper()
 	name := "test_" + strings.ToLower(rand.Text())
-	must(t, sharedMariaDB.server.exec("CREATE DATABASE "+name))
-	return fmt.Sprintf("mysql://%s@127.0.0.1:%d/%s", mysqlLogin, sharedMariaDB.server.port, name)
+	m.Exec(t, "CREATE DATABASE "+name)
+	return fmt.Sprintf("mysql://%s@127.0.0.1:%d/%s", mysqlLogin, m.port, name)
+}
+
+// Exec runs a statement with every right.
+func (m *MariaDB) Exec(t testing.TB, statement string) {
+	t.Helper()
+	must(t, m.exec(statement))
 }
 
 // MySQLSource rewrites what MySQLURL returned in the form that sql.Open takes.
@@ -56,7 +76,7 @@ func MySQLSource(url string) string {
 	return strings.NewReplacer("mysql://", "", "@", "@tcp(", "/", ")/").Replace(url)
 }
 
-func startMariaDB(t testing.TB) *mariaDB {
+func startMariaDB(t testing.TB, flags ...string) *MariaDB {
 	t.Helper()
 	install, daemon := Need(t, "mariadb-install-db"), "/usr/sbin/mariadbd" // Off the path of an ordinary user on Debian.
 	if _, err := os.Stat(daemon); err != nil {
@@ -76,10 +96,11 @@ func startMariaDB(t testing.TB) *mariaDB {
 		t.Fatalf("mariadb-install-db: %v\n%s", err, output)
 	}
 	name, password, _ := strings.Cut(mysqlLogin, ":")
-	setup := fmt.Appendf(nil, "GRANT ALL ON *.* TO %s@'127.0.0.1' IDENTIFIED BY '%s';\n", name, password)
+	setup := fmt.Appendf(nil, "GRANT ALL ON *.* TO %s@'127.0.0.1' IDENTIFIED BY '%s' WITH GRANT OPTION;\n", name, password)
 	must(t, os.WriteFile(filepath.Join(dir, "setup.sql"), setup, 0o600))
 
-	m := &mariaDB{port: FreePort(t)}
+	m := &MariaDB{port: FreePort(t)}
+	common = append(common, flags...)
 	watchdog := exec.Command("sh", append([]string{"-c", `"$@" & read _; kill -9 $!; wait; rm -rf "$0"`, dir, daemon}, append(common,
 		fmt.Sprint("--port=", m.port), "--bind-address=127.0.0.1", "--max-connections=400", "--character-set-server=utf8mb4",
 		"--socket="+filepath.Join(dir, "socket"), "--init-file="+filepath.Join(dir, "setup.sql"), "--log-error="+filepath.Join(dir, "log"),
@@ -99,7 +120,7 @@ func startMariaDB(t testing.TB) *mariaDB {
 	}
 }
 
-func (m *mariaDB) exec(statement string) error {
+func (m *MariaDB) exec(statement string) error {
 	db, err := sql.Open("mysql", fmt.Sprintf("%s@tcp(127.0.0.1:%d)/", mysqlLogin, m.port))
 	if err != nil {
 		return err

@@ -51,14 +51,26 @@ func PostgresURL(t testing.TB) string {
 func StartPostgres(t testing.TB) *Postgres {
 	t.Helper()
 	server := startPostgres(t, "")
-	t.Cleanup(func() {
-		_ = server.lifeline.Close()
-		_ = server.watchdog.Wait()
-	})
+	t.Cleanup(server.remove)
 	return server
 }
 
+func (p *Postgres) remove() {
+	_ = p.lifeline.Close()
+	_ = p.watchdog.Wait()
+}
+
 func startPostgres(t testing.TB, settings string) *Postgres {
+	t.Helper()
+	p := newPostgres(t)
+	p.initialize(t)
+	p.configure(t, settings)
+	p.Start(t)
+	return p
+}
+
+// newPostgres returns a server with an empty data folder.
+func newPostgres(t testing.TB) *Postgres {
 	t.Helper()
 	// Debian keeps the server's programs off the path.
 	initdb := "initdb"
@@ -82,12 +94,12 @@ func startPostgres(t testing.TB, settings string) *Postgres {
 	p.lifeline, err = p.watchdog.StdinPipe()
 	must(t, err)
 	must(t, p.watchdog.Start())
-
-	p.run(t, "initdb", "--no-sync", "--auth=trust", "--username=baram", "--encoding=UTF8", "--locale=C")
-	settings = fmt.Sprintf("port = %d\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 400\n%s\n", p.port, settings)
-	must(t, os.WriteFile(filepath.Join(p.dir, "postgresql.auto.conf"), []byte(settings), 0o600))
-	p.Start(t)
 	return p
+}
+
+func (p *Postgres) initialize(t testing.TB) {
+	t.Helper()
+	p.run(t, "initdb", "--no-sync", "--auth=trust", "--username=baram", "--encoding=UTF8", "--locale=C")
 }
 
 // Start starts a stopped server, and waits until it takes connections.

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 
-	"github.com/baram-dev/baram/cmd/baram/config"
 	"github.com/baram-dev/baram/executors/queue"
 	"github.com/baram-dev/baram/executors/queue/broker"
 )
@@ -13,11 +12,7 @@ func (a *App) openQueue(context.Context) error {
 	if a.cfg.Broker == "" {
 		return nil
 	}
-	secure, err := config.Trusting(a.cfg.BrokerCA)
-	if err != nil {
-		return err
-	}
-	dial, err := broker.New(a.cfg.Broker, secure)
+	dial, err := broker.New(a.cfg.Broker, &a.cfg.BrokerTLS)
 	if err != nil {
 		return err
 	}

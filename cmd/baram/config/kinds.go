@@ -135,7 +135,9 @@ var publicURL = kind[string]{name: "url", parse: func(s string) (string, error) 
 func serviceURL(schemes ...string) kind[string] {
 	return kind[string]{name: "url", parse: func(s string) (string, error) {
 		s = strings.TrimSpace(s)
-		if scheme, _, ok := strings.Cut(s, "://"); s != "" && (!ok || !slices.Contains(schemes, scheme)) {
+		scheme, _, ok := strings.Cut(s, "://")
+		scheme, _, _ = strings.Cut(scheme, "+") // Airflow's URLs name a Python driver too: postgresql+psycopg2://.
+		if s != "" && (!ok || !slices.Contains(schemes, scheme)) {
 			return "", fmt.Errorf("give a URL that begins with %s://", strings.Join(schemes, ":// or "))
 		}
 		return s, nil

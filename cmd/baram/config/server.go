@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"net/url"
 	"time"
+
+	"github.com/baram-dev/baram/internal/connect/certs"
 )
 
 // Server is the settings of `baram serve`. NewServer says what each means. Paths are absolute.
@@ -19,7 +21,8 @@ type Server struct {
 
 	Executor                                  string // local, sequential, queue or kubernetes
 	Parallelism                               int
-	Broker, BrokerCA                          string
+	Broker                                    string
+	BrokerTLS                                 certs.Files
 	HeartbeatTimeout                          time.Duration
 	ShutdownGrace, KillGrace                  time.Duration
 	MaxActiveTasksPerDAG, MaxActiveRunsPerDAG int
@@ -72,7 +75,7 @@ func (c *Server) defineServing() {
 		"The URL at which people reach the server, for links. Its path is the prefix behind a proxy. Unset, it follows `listen`.").
 		airflow("webserver", "base_url")
 	define(s, &c.DataDir, "data_dir", path, ".baram", "The folder for SQLite, generated secrets and tasks' working files.")
-	define(s, &c.Database, "database", serviceURL("postgres", "postgresql", "mysql"), "",
+	define(s, &c.Database, "database", serviceURL("postgres", "postgresql", "mysql", "mariadb"), "",
 		"The database's URL, such as `postgres://user:password@host/baram`. Unset, it is SQLite in the data folder.").
 		hide().airflow("database", "sql_alchemy_conn")
 	c.define(s)
@@ -94,7 +97,7 @@ func (c *Server) defineRunning() {
 		airflow("core", "executor")
 	define(s, &c.Parallelism, "parallelism", count, "32", "How many tasks this server runs, or has in pods, at once.").
 		airflow("core", "parallelism")
-	defineBroker(s, &c.Broker, &c.BrokerCA)
+	defineBroker(s, &c.Broker, &c.BrokerTLS)
 	define(s, &c.MaxActiveTasksPerDAG, "max_active_tasks_per_dag", count, "16", "The `max_active_tasks` of a DAG that sets none.").
 		airflow("core", "max_active_tasks_per_dag")
 	define(s, &c.MaxActiveRunsPerDAG, "max_active_runs_per_dag", count, "16", "The `max_active_runs` of a DAG that sets none.").

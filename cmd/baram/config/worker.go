@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"github.com/baram-dev/baram/internal/connect/certs"
 )
 
 // Host is the settings of a machine that runs tasks.
@@ -75,11 +77,12 @@ type Worker struct {
 	Set
 	Remote
 	Logging
-	Token            string
-	Broker, BrokerCA string
-	Queues           []string
-	Concurrency      int
-	ShutdownGrace    time.Duration
+	Token         string
+	Broker        string
+	BrokerTLS     certs.Files
+	Queues        []string
+	Concurrency   int
+	ShutdownGrace time.Duration
 }
 
 // NewWorker returns the defaults.
@@ -88,7 +91,7 @@ func NewWorker() *Worker {
 	s := &c.Set
 	s.group = "Workers"
 	define(s, &c.Token, "token", text, "", "A token with the role Worker.").hide()
-	defineBroker(s, &c.Broker, &c.BrokerCA)
+	defineBroker(s, &c.Broker, &c.BrokerTLS)
 	define(s, &c.Queues, "queues", listOf(text), "default", "The queues to take tasks from.")
 	define(s, &c.Concurrency, "concurrency", count, "16", "How many tasks this worker runs at once.").
 		airflow("celery", "worker_concurrency")
@@ -105,9 +108,15 @@ func NewWorker() *Worker {
 	return c
 }
 
-func defineBroker(s *Set, address, authority *string) {
-	define(s, address, "broker", serviceURL("redis", "rediss", "amqp", "amqps"), "", "The URL of Redis or RabbitMQ, for the queue executor.").
+func defineBroker(s *Set, address *string, files *certs.Files) {
+	brokerURL := serviceURL("redis", "rediss", "sentinel", "amqp", "amqps", "pyamqp", "librabbitmq")
+	define(s, address, "broker", brokerURL, "", "The URL of Redis or RabbitMQ, for the queue executor.").
 		hide().airflow("celery", "broker_url")
-	define(s, authority, "broker_ca", path, "", "A PEM file with the authority that signed the broker's certificate. Unset, the system's are trusted.").
+	define(s, &files.Authorities, "broker_ca", path, "",
+		"A PEM file with the authority that signed the broker's certificate. Unset, the system's are trusted.").
 		airflow("celery", "ssl_cacert")
+	define(s, &files.Certificate, "broker_cert", path, "", "A PEM file with the certificate to show a broker that asks for one.").
+		airflow("celery", "ssl_cert")
+	define(s, &files.Key, "broker_key", path, "", "A PEM file with the key of `broker_cert`, unless that holds it too.").
+		airflow("celery", "ssl_key")
 }

@@ -3,16 +3,17 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/internal/connect/certs"
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
@@ -39,30 +40,37 @@ type Conn interface {
 // Dialer opens a connection.
 type Dialer func(ctx context.Context) (Conn, error)
 
-// New reads a broker's URL. secure replaces the default TLS settings, unless it is nil.
-func New(address string, secure *tls.Config) (Dialer, error) {
-	parsed, err := url.Parse(address)
-	if err != nil { // Its text quotes the password.
-		return nil, errors.New("the broker's URL cannot be read; percent-encode special characters in its password")
-	}
-	if secure != nil && parsed.Scheme != "rediss" && parsed.Scheme != "amqps" {
-		return nil, errors.New("broker_ca is set, but the broker's URL has no TLS; begin it with rediss:// or amqps://")
-	}
-	open := newRabbitMQ
-	if strings.HasPrefix(parsed.Scheme, "redis") {
-		open = newRedis
-	}
-	dial, err := open(address, secure)
+// New reads a broker's URL, or a list of them that are tried in turn. The files come before those that a URL names.
+func New(urls string, files *certs.Files) (Dialer, error) {
+	addresses, err := parseAddresses(urls, *cmp.Or(files, &certs.Files{}))
 	if err != nil {
 		return nil, fmt.Errorf("the broker's URL: %w", err)
 	}
-	return func(ctx context.Context) (Conn, error) {
+	openers := map[string]func(address) (Dialer, error){rabbitMQ: newRabbitMQ, redisDB: newRedis, sentinel: newSentinel}
+	dialers := make([]Dialer, len(addresses))
+	for n, a := range addresses {
+		dialers[n], err = openers[a.kind](a)
+		if err != nil {
+			return nil, fmt.Errorf("the broker's URL: %w", err)
+		}
+	}
+	return func(ctx context.Context) (Conn, error) { return dialFirst(ctx, dialers) }, nil
+}
+
+// dialFirst returns the first connection that can be made, or else every error.
+func dialFirst(ctx context.Context, dialers []Dialer) (Conn, error) {
+	var failures error
+	for _, dial := range dialers {
 		conn, err := dial(ctx)
+		if err == nil {
+			return conn, nil
+		}
 		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 			err = denied(err)
 		}
-		return conn, err
-	}, nil
+		failures = errors.Join(failures, err)
+	}
+	return nil, failures
 }
 
 // Use opens a connection for the length of a function, and closes it early if ctx ends.

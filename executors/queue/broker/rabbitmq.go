@@ -2,7 +2,6 @@ package broker
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"math"
 	"sync"
@@ -21,12 +20,13 @@ type rabbitConn struct {
 	turns    turns
 }
 
-func newRabbitMQ(address string, secure *tls.Config) (Dialer, error) {
-	if _, err := amqp.ParseURI(address); err != nil {
+func newRabbitMQ(a address) (Dialer, error) {
+	uri := a.as("amqp")
+	if _, err := amqp.ParseURI(uri); err != nil {
 		return nil, err
 	}
 	return func(context.Context) (Conn, error) {
-		conn, err := amqp.DialConfig(address, amqp.Config{TLSClientConfig: secure.Clone(), Dial: amqp.DefaultDial(timeout), Locale: "en_US"})
+		conn, err := amqp.DialConfig(uri, amqp.Config{TLSClientConfig: a.secure.Clone(), Dial: amqp.DefaultDial(timeout), Locale: "en_US"})
 		if err != nil {
 			return nil, rabbitError(err)
 		}

@@ -2,9 +2,7 @@ package broker
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"net"
 	"slices"
 	"time"
 
@@ -37,27 +35,38 @@ type redisConn struct {
 
 func init() { logging.Disable() } // Every error is returned too, and logged once by whoever gets it.
 
-func newRedis(address string, secure *tls.Config) (Dialer, error) {
-	options, err := redis.ParseURL(address)
+func newRedis(a address) (Dialer, error) {
+	options, err := redisOptions(a)
 	if err != nil {
 		return nil, err
 	}
-	if secure != nil {
-		options.TLSConfig = secure.Clone()
-		options.TLSConfig.ServerName, _, _ = net.SplitHostPort(options.Addr)
+	return func(ctx context.Context) (Conn, error) { return dialRedis(ctx, *options) }, nil
+}
+
+func redisOptions(a address) (*redis.Options, error) {
+	options, err := redis.ParseURL(a.as("redis"))
+	if err != nil {
+		return nil, err
+	}
+	if a.secure != nil {
+		skipVerify := options.TLSConfig.InsecureSkipVerify // The library's own option, skip_verify.
+		options.TLSConfig = a.secure.Clone()
+		options.TLSConfig.InsecureSkipVerify = a.secure.InsecureSkipVerify || skipVerify
 	}
 	// The library would repeat a command whose answer is lost, and so send or take twice.
-	options.MaxRetries, options.DialerRetries, options.ReadTimeout, options.WriteTimeout = -1, 1, timeout, timeout
-	return func(ctx context.Context) (Conn, error) {
-		own := *options
-		conn := &redisConn{client: redis.NewClient(&own)}
-		err := conn.client.Ping(ctx).Err()
-		if err == nil {
-			return conn, nil
-		}
+	options.MaxRetries, options.DialerRetries = -1, 1
+	options.ReadTimeout, options.WriteTimeout = timeout, timeout
+	return options, nil
+}
+
+func dialRedis(ctx context.Context, options redis.Options) (Conn, error) {
+	conn := &redisConn{client: redis.NewClient(&options)}
+	err := conn.client.Ping(ctx).Err()
+	if err != nil {
 		conn.Close()
 		return nil, redisError(err)
-	}, nil
+	}
+	return conn, nil
 }
 
 func redisError(err error) error {
