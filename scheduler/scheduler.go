@@ -51,7 +51,7 @@ type Config struct {
 	// WhileLeading runs the work that only the leader does, and returns when ctx ends.
 	WhileLeading func(ctx context.Context)
 	Logger       *slog.Logger
-	// Now is the clock of schedules, retries and timeouts, and NewID names attempts and deliveries.
+	// Now is the clock of schedules, retries and timeouts, and NewID names attempts, deliveries, claims and this start.
 	Now   func() time.Time
 	NewID func() string
 }
@@ -73,6 +73,8 @@ type Scheduler struct {
 	started sync.Map // of protocol.Ref
 	// commit is Tx.Commit, but for tests that inject faults.
 	commit func(*models.Tx) error
+	// shared is Store.Shared, but for the simulation, whose replicas can share SQLite because they are one process.
+	shared bool
 }
 
 // New returns a scheduler, whose commands wait until it runs.
@@ -98,10 +100,11 @@ func New(cfg Config) *Scheduler {
 	}
 	s := &Scheduler{
 		cfg:     cfg,
-		replica: cluster.New(cfg.Store, cfg.Node, cfg.Logger),
+		replica: cluster.New(cfg.Store, cfg.Node, cfg.NewID, cfg.Logger),
 		ready:   make(chan struct{}),
 		stopped: make(chan struct{}),
 		commit:  (*models.Tx).Commit,
+		shared:  cfg.Store.Shared(),
 	}
 	s.setReady = sync.OnceFunc(func() { close(s.ready) })
 	return s
@@ -113,7 +116,7 @@ func (s *Scheduler) coreConfig(history core.History) core.Config {
 		History:          history,
 		Executors:        executorSet{&s.cfg},
 		Replica:          s.replica.ID,
-		Shared:           s.cfg.Store.Shared(),
+		Shared:           s.shared,
 		HeartbeatTimeout: s.cfg.HeartbeatTimeout,
 		MaxActiveRuns:    s.cfg.MaxActiveRuns,
 		MaxActiveTasks:   s.cfg.MaxActiveTasks,
@@ -193,7 +196,7 @@ func (s *Scheduler) claim(ctx context.Context, ref protocol.Ref) {
 	if s.cfg.Local.Slots() == 0 { // It has begun to drain since it last joined.
 		return
 	}
-	command := core.Claim{Ref: ref, ID: rand.Text(), Runner: s.replica.ID}
+	command := core.Claim{Ref: ref, ID: s.cfg.NewID(), Runner: s.replica.ID}
 	for {
 		assignment, err := Do(ctx, s, command)
 		if err == nil {

@@ -4,7 +4,6 @@ package cluster
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
 	"time"
 
@@ -32,6 +31,7 @@ type Replica struct {
 	Requests chan *Request
 
 	store  *models.Store
+	newID  func() string
 	logger *slog.Logger
 	// feedCursor is the last entry of the feed that was read, or -1.
 	feedCursor int64
@@ -40,12 +40,14 @@ type Replica struct {
 	woken  map[models.Topic]chan struct{}
 }
 
-// New returns a replica for a new start of a node.
-func New(store *models.Store, node string, logger *slog.Logger) *Replica {
+// New returns a replica for a new start of a node. newID is models.NewID, but for tests that must replay.
+func New(store *models.Store, node string, newID func() string, logger *slog.Logger) *Replica {
+	start := newID()
 	r := &Replica{
-		ID:         node + "." + rand.Text()[:8],
+		ID:         node + "." + start[max(len(start)-8, 0):], // An id begins with the time, and only its end is random.
 		Requests:   make(chan *Request, MaxBatch),
 		store:      store,
+		newID:      newID,
 		logger:     logger,
 		feedCursor: -1,
 		posted:     map[string]*Request{},

@@ -22,7 +22,7 @@ type Follower struct {
 
 // Follow passes commands to the leader and hears its commits, until this replica wins the lease or ctx ends.
 func (f *Follower) Follow(ctx context.Context) (epoch int64, won bool) {
-	f.feedCursor = -1 // What it has heard as the leader it must not hear again.
+	f.SkipFeed()
 	var requests []*Request
 	failing := false
 	for ctx.Err() == nil {
@@ -44,6 +44,9 @@ func (f *Follower) Follow(ctx context.Context) (epoch int64, won bool) {
 	}
 	return 0, false
 }
+
+// SkipFeed passes over all that has been committed so far. What a replica has heard as the leader it must not hear again.
+func (f *Follower) SkipFeed() { f.feedCursor = -1 }
 
 // wait returns after a pause, or sooner with requests to post or on a notification.
 func (f *Follower) wait(ctx context.Context, pause time.Duration) []*Request {

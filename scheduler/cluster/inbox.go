@@ -23,7 +23,7 @@ func (r *Replica) post(ctx context.Context, requests []*Request) error {
 			request.Fail(err)
 			continue
 		}
-		rows = append(rows, models.InboxRow{ID: models.NewID(), Content: content})
+		rows = append(rows, models.InboxRow{ID: r.newID(), Content: content})
 		encoded = append(encoded, request)
 	}
 	if len(rows) == 0 {

@@ -19,9 +19,9 @@ const (
 )
 
 func (cmd Upload) apply(c *Core) (result UploadResult, err error) {
-	for id, seen := range cmd.IfUnchanged {
+	for _, id := range slices.Sorted(maps.Keys(cmd.IfUnchanged)) {
 		d := valueOf(c.dags[id]).DAG
-		if seen != (Standing{d.Bundle, d.Version, d.IsActive}) {
+		if cmd.IfUnchanged[id] != (Standing{d.Bundle, d.Version, d.IsActive}) {
 			return result, refusal.New(refusal.ErrPrecondition, "DAG %q has just been changed by another upload; try again", id)
 		}
 	}
