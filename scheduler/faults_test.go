@@ -133,3 +133,15 @@ func TestARemoteLaunchIsClaimedOnceAndOutlivesTheLeader(t *testing.T) {
 		g.equal(remote[ref], executors.Over)
 	})
 }
+
+func TestAJoinThatTheLeaderLeftBeforeItsRestartLosesNoTask(t *testing.T) {
+	story(t, func(g *rig) {
+		earlierStart := g.replica.ID
+		g.crash()
+		g.upload("d", "", "a")
+		g.trigger("d", "r")
+		do(g, core.Join{Replica: earlierStart, Slots: 8})
+		g.want("r", "running: a=running")
+		g.equal(g.launch("r", "a").stopped, "")
+	})
+}

@@ -46,7 +46,9 @@ func (c *Core) replica(id string) *replica {
 }
 
 func (cmd Join) apply(c *Core) (known bool, err error) {
-	if cmd.Replica == c.cfg.Replica { // It was sent before this replica took the lead.
+	// This one was left in the inbox before the leader took the lead, perhaps by an earlier start of its node. Were it
+	// believed, the leader itself would be taken for the earlier start, and its tasks for lost.
+	if NodeOf(cmd.Replica) == NodeOf(c.cfg.Replica) {
 		return true, nil
 	}
 	follower := c.replica(cmd.Replica)
