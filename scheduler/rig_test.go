@@ -63,8 +63,10 @@ func story(t *testing.T, tell func(g *rig)) {
 	testdb.Each(t, func(t *testing.T, store *models.Store) { tell(newRig(t, store)) })
 }
 
+var rigStart = at("2026-03-01T12:00:30Z")
+
 func newRig(t *testing.T, store *models.Store) *rig {
-	g := &rig{t: t, store: store, now: at("2026-03-01T12:00:30Z"), slots: 32}
+	g := &rig{t: t, store: store, now: rigStart, slots: 32}
 	g.crash()
 	return g
 }
@@ -91,16 +93,25 @@ func check(t *testing.T, err error) {
 func (g *rig) crash() {
 	g.t.Helper()
 	g.launches = nil
-	s := New(Config{
-		Store: g.store, Local: g, Remotes: g.remotes, Node: "node", Now: func() time.Time { return g.now },
+	g.takeLead(New(g.config("node", g)))
+	g.rest()
+}
+
+func (g *rig) config(node string, local executors.Local) Config {
+	return Config{
+		Store: g.store, Local: local, Remotes: g.remotes, Node: node, Now: func() time.Time { return g.now },
 		MaxMapLength: 100, Logger: slog.New(slog.DiscardHandler),
-	})
+	}
+}
+
+// takeLead makes a scheduler the leader, which loads its state at its first batch.
+func (g *rig) takeLead(s *Scheduler) {
+	g.t.Helper()
 	lease, err := g.store.Lease(g.t.Context())
 	check(g.t, err)
 	epoch, _, err := g.store.TakeLead(g.t.Context(), lease, s.replica.ID)
 	check(g.t, err)
 	g.leader = newLeader(s, epoch)
-	g.rest()
 }
 
 // rest runs batches until no timer is due.

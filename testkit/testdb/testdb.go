@@ -35,10 +35,15 @@ func EachShared(t *testing.T, test func(t *testing.T, url string)) {
 	each(t, false, func(t *testing.T, database Database) { test(t, database.URL) })
 }
 
-func each(t *testing.T, withSQLite bool, test func(t *testing.T, database Database)) {
+// Wanted reports whether BARAM_TEST_DATABASES allows a kind of database.
+func Wanted(kind string) bool {
 	only := os.Getenv("BARAM_TEST_DATABASES")
+	return only == "" || slices.Contains(strings.Split(only, ","), kind)
+}
+
+func each(t *testing.T, withSQLite bool, test func(t *testing.T, database Database)) {
 	for _, kind := range []string{"sqlite", "postgres", "mysql"} {
-		if kind == "sqlite" && !withSQLite || only != "" && !slices.Contains(strings.Split(only, ","), kind) {
+		if kind == "sqlite" && !withSQLite || !Wanted(kind) {
 			continue
 		}
 		t.Run(kind, func(t *testing.T) {

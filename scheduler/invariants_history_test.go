@@ -1,0 +1,139 @@
+package scheduler
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/core"
+)
+
+// checkHistory is called once the faults have stopped and everything has come to rest.
+func (s *simulation) checkHistory() {
+	runs := map[int64]record.Run{}
+	for _, run := range rows[record.Run](s.rig, "id", "") {
+		runs[run.ID] = run
+	}
+	announced := map[string]int{}
+	for _, d := range rows[record.Delivery](s.rig, "id", "") {
+		announced[fmt.Sprint(d.DagID, d.RunID, name(d.TaskID, d.MapIndex), "#", d.TryNumber)]++
+	}
+	s.checkRuns(runs, announced)
+	s.checkTries(runs, announced)
+	s.checkTeardownsRan(runs)
+	s.checkEventsRecorded(runs)
+	s.checkEventsConsumed(runs)
+	s.equal(len(rows[record.Backfill](s.rig, "id", "completed_at IS NULL")), 0)
+	s.equal(rows[record.Wait](s.rig, "run_pk", ""), []record.Wait{})
+	s.equal(len(rows[models.InboxRow](s.rig, "id", "")), 0)
+	s.equal(s.queue.mailbox, mailbox{})
+	s.equal(s.loop.core.Size(), core.Size{DAGs: len(simulatedDAGs)})
+}
+
+func (s *simulation) checkRuns(runs map[int64]record.Run, announced map[string]int) {
+	hours := 0
+	for _, run := range runs {
+		delete(s.acknowledged, core.RunKey{DagID: run.DagID, RunID: run.RunID})
+		count := announced[run.DagID+run.RunID+"#0"]
+		if !run.State.Final() || count == 0 || count > 1 && !isDisturbed(run.DagID) {
+			s.t.Errorf("run %s of %s is %s, and was announced %d times", run.RunID, run.DagID, run.State, count)
+		}
+		if run.DagID == "timed" && !run.LogicalDate.Before(firstHour) && run.LogicalDate.Equal(run.LogicalDate.Truncate(time.Hour)) {
+			hours++
+		}
+	}
+	s.equal(hours, 17)
+	for key, acknowledged := range s.acknowledged {
+		if acknowledged && !s.deleted[key] {
+			s.t.Errorf("run %v was acknowledged, and is gone", key)
+		}
+	}
+}
+
+func (s *simulation) checkTries(runs map[int64]record.Run, announced map[string]int) {
+	for _, a := range rows[record.Attempt](s.rig, "id", "") {
+		run, want := runs[a.RunPK], 1
+		isCause := func(words string) bool { return strings.Contains(a.Error, words) }
+		if a.State == record.Skipped || slices.ContainsFunc([]string{"cleared", "removed", "no longer"}, isCause) {
+			want = 0
+		}
+		count := announced[fmt.Sprint(run.DagID, run.RunID, name(a.TaskID, a.MapIndex), "#", a.TryNumber)]
+		if count != want || a.Live || !a.State.Final() {
+			s.t.Errorf("try %d of %s in %s is %s (%s), and was announced %d times", a.TryNumber, a.TaskID, run.RunID, a.State, a.Error, count)
+		}
+	}
+}
+
+// checkTeardownsRan wants whatever a setup has made to be torn down, even in a run that was cancelled.
+func (s *simulation) checkTeardownsRan(runs map[int64]record.Run) {
+	const untried = "task_id = 'teardown' AND try_number = 0 AND " +
+		"run_pk IN (SELECT run_pk FROM task_instances WHERE task_id = 'setup' AND state = 'success')"
+	for _, i := range rows[record.TaskInstance](s.rig, "run_pk", untried) {
+		if run := runs[i.RunPK]; !isDisturbed(run.DagID) {
+			s.t.Errorf("the setup of %s succeeded, but its teardown is %s without a try", run.RunID, i.State)
+		}
+	}
+}
+
+// checkEventsRecorded wants one dataset event for each request that was acknowledged, and for each success of a task with
+// an outlet.
+func (s *simulation) checkEventsRecorded(runs map[int64]record.Run) {
+	byExtra, bySource := map[string]int{}, map[string]int{}
+	for _, event := range rows[record.DatasetEvent](s.rig, "id", "") {
+		byExtra[event.Extra]++
+		bySource[event.SourceRunID+name(event.SourceTaskID, event.SourceMapIndex)]++
+	}
+	for extra, acknowledged := range s.acknowledgedEvents {
+		if byExtra[extra] > 1 || acknowledged && byExtra[extra] == 0 {
+			s.t.Errorf("the dataset event %s was sent once, and recorded %d times", extra, byExtra[extra])
+		}
+	}
+	calm, err := s.store.VersionDocument(s.t.Context(), "calm", 1)
+	check(s.t, err)
+	for _, i := range rows[record.TaskInstance](s.rig, "run_pk", "run_pk IN (SELECT id FROM dag_runs WHERE dag_id = 'calm')") {
+		want := 0
+		if i.State == record.Success {
+			want = len(calm.Task(i.TaskID).Outlets)
+		}
+		runID := runs[i.RunPK].RunID
+		if count := bySource[runID+name(i.TaskID, i.MapIndex)]; count != want {
+			s.t.Errorf("%s of %s is %s, and has made %d dataset events", i.TaskID, runID, i.State, count)
+		}
+	}
+}
+
+// checkEventsConsumed wants each dataset event to be part of one run or still queued. The events of each run meet the
+// DAG's condition, and those that are left do not.
+func (s *simulation) checkEventsConsumed(runs map[int64]record.Run) {
+	uris := map[int64]string{}
+	for _, dataset := range rows[record.Dataset](s.rig, "id", "") {
+		uris[dataset.ID] = dataset.URI
+	}
+	const stillQueued = 0
+	takers := map[int64][]int64{}
+	for _, queued := range rows[record.QueuedEvent](s.rig, "event_id", "") {
+		takers[queued.EventID] = append(takers[queued.EventID], stillQueued)
+	}
+	for _, consumed := range rows[record.ConsumedEvent](s.rig, "event_id", "") {
+		takers[consumed.EventID] = append(takers[consumed.EventID], consumed.RunPK)
+	}
+	updated := map[int64][]string{}
+	for _, event := range rows[record.DatasetEvent](s.rig, "id", "") {
+		if len(takers[event.ID]) != 1 {
+			s.t.Fatalf("dataset event %d is queued or consumed %d times", event.ID, len(takers[event.ID]))
+		}
+		taker := takers[event.ID][0]
+		updated[taker] = append(updated[taker], uris[event.DatasetID])
+	}
+	if isFed(updated[stillQueued]) {
+		s.t.Errorf("the queued events of %v have started no run", updated[stillQueued])
+	}
+	for pk, run := range runs {
+		if run.DagID == "fed" && !isFed(updated[pk]) {
+			s.t.Errorf("run %s was started by events of %v alone", run.RunID, updated[pk])
+		}
+	}
+}
