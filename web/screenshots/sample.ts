@@ -68,16 +68,31 @@ export async function fill({ admin, dags, scratch, url }: Server): Promise<strin
   const { api } = admin;
   writeFileSync(`${scratch}/build-revenue`, buildRevenue, { mode: 0o755 });
   writeFileSync(`${dags}/inventory.yaml`, "dag_id: inventory\ntasks:\n  - {task_id: count, operator: bsah}\n");
-  await unwrap(api.POST("/connections", { body: { connection_id: "warehouse", conn_type: "postgres", host: "db.example.com", port: 5432, login: "etl", password, description: "The reporting warehouse" } }));
+  await unwrap(
+    api.POST("/connections", {
+      body: {
+        connection_id: "warehouse",
+        conn_type: "postgres",
+        host: "db.example.com",
+        port: 5432,
+        login: "etl",
+        password,
+        description: "The reporting warehouse",
+      },
+    }),
+  );
   await unwrap(api.POST("/variables", { body: { key: "report_currency", value: "EUR", description: "What revenue is converted to" } }));
   await unwrap(api.POST("/pools", { body: { name: "warehouse", slots: 8, description: "Connections to the warehouse" } }));
   await unwrap(api.POST("/users", { body: { username: "analyst", password, roles: [{ name: "Viewer" }] } }));
-  await unwrap(api.POST("/webhooks", { body: { url: `${url}/no-receiver`, types: ["task.failed"], description: "Page whoever is on call" } }));
+  await unwrap(
+    api.POST("/webhooks", { body: { url: `${url}/no-receiver`, types: ["task.failed"], description: "Page whoever is on call" } }),
+  );
   await admin.upload({ ...others, "sales.yaml": sales(500, scratch) });
   await admin.upload({ "sales.yaml": sales(2000, scratch) });
   const day = (ago: number): string => `${new Date(Date.now() - ago * 86_400_000).toISOString().slice(0, 10)}T06:00:00Z`;
   await unwrap(api.POST("/backfills", { body: { dag_id: "daily_sales", from_date: day(17), to_date: day(12), max_active_runs: 3 } }));
-  for (let ago = 11; ago > 2; ago--) await admin.triggerAndWait("daily_sales", { logical_date: day(ago), conf: { gap: ago === 8 ? "DKK" : "" } });
+  for (let ago = 11; ago > 2; ago--)
+    await admin.triggerAndWait("daily_sales", { logical_date: day(ago), conf: { gap: ago === 8 ? "DKK" : "" } });
   const failed = await admin.triggerAndWait("daily_sales", { logical_date: day(0), conf: { gap: "NOK" } });
   await admin.trigger("train_forecast", { dag_run_id: "weekly" });
   return failed.dag_run_id!;

@@ -20,23 +20,40 @@ test("every page", async ({ page, server, open, startWorker }) => {
   const dag = "/dags/daily_sales";
   const task = `${dag}/grid${run}&task_id=transform.build_revenue`;
   const pages: Record<string, string> = {
-    dags: "/", log: task, run: `${dag}/grid${run}`, mapped: `${dag}/grid${run}&task_id=load_region`, waiting: "/dags/train_forecast/graph?dag_run_id=weekly&task_id=evaluate",
-    changes: `${dag}/code?tab=changes`, subscriptions: "/webhooks?tab=subscriptions", "dag-runs": `${dag}/runs`,
+    dags: "/",
+    log: task,
+    run: `${dag}/grid${run}`,
+    mapped: `${dag}/grid${run}&task_id=load_region`,
+    waiting: "/dags/train_forecast/graph?dag_run_id=weekly&task_id=evaluate",
+    changes: `${dag}/code?tab=changes`,
+    subscriptions: "/webhooks?tab=subscriptions",
+    "dag-runs": `${dag}/runs`,
   };
   for (const tab of ["details", "rendered"]) pages[`task-${tab}`] = `${task}&tab=${tab}`;
   pages["task-xcom"] = `${dag}/grid${run}&task_id=extract.orders&tab=xcom`;
   for (const view of ["graph", "gantt", "durations", "backfills", "code", "details"]) pages[view] = `${dag}/${view}`;
-  for (const section of ["runs", "datasets", "connections", "variables", "pools", "workers", "webhooks", "users", "tokens", "audit"]) pages[section] = `/${section}`;
+  for (const section of ["runs", "datasets", "connections", "variables", "pools", "workers", "webhooks", "users", "tokens", "audit"])
+    pages[section] = `/${section}`;
   for (const [name, path] of Object.entries(pages)) {
     await open(path);
     await shoot(name);
   }
-  for (const [path, name] of [[task, "Trigger"], [task, "Backfill"], [task, "Clear"], [task, "Mark"], ["/", "Upload"], ["/connections", "Add connection"]] as const) {
+  for (const [path, name] of [
+    [task, "Trigger"],
+    [task, "Backfill"],
+    [task, "Clear"],
+    [task, "Mark"],
+    ["/", "Upload"],
+    ["/connections", "Add connection"],
+  ] as const) {
     await open(path);
     await button(page, name).click();
     await shoot(`dialog-${name.toLowerCase().replace(" ", "-")}`);
   }
-  for (const [look, colorScheme, viewport] of [["dark", "dark", page.viewportSize()!], ["phone", "light", { width: 400, height: 800 }]] as const) {
+  for (const [look, colorScheme, viewport] of [
+    ["dark", "dark", page.viewportSize()!],
+    ["phone", "light", { width: 400, height: 800 }],
+  ] as const) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(viewport);
     for (const name of ["dags", "log", "graph", "code"]) {

@@ -35,7 +35,8 @@ async function launch(program: string, args: string[], env: Record<string, strin
   const exited = once(child, "exit");
   let output = "";
   await new Promise<void>((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr]) stream.on("data", (text: Buffer) => (output += text.toString()).includes(ready) && resolve());
+    for (const stream of [child.stdout, child.stderr])
+      stream.on("data", (text: Buffer) => (output += text.toString()).includes(ready) && resolve());
     exited.then(() => reject(new Error(`${program} ended:\n${output}`)), reject);
   });
   return async () => void (child.kill("SIGKILL"), await exited);
@@ -66,7 +67,18 @@ export const test = base.extend<Fixtures>({
     const address = `127.0.0.1:${await freePort()}`;
     const url = `http://${address}/tools/baram`;
     const [scratch, dags] = [info.outputPath("scratch"), info.outputPath("dags")];
-    const flags = ["serve", "--listen", address, "--base-url", url, "--data-dir", info.outputPath("data"), "--dags-folder", dags, ...(broker ? ["--broker", broker] : [])];
+    const flags = [
+      "serve",
+      "--listen",
+      address,
+      "--base-url",
+      url,
+      "--data-dir",
+      info.outputPath("data"),
+      "--dags-folder",
+      dags,
+      ...(broker ? ["--broker", broker] : []),
+    ];
     const server: Server = { url, admin: new Baram({ server: url }), scratch, dags, start, stop: () => Promise.resolve() };
     async function start(): Promise<void> {
       server.stop = await launch(binary, flags, { BARAM_ADMIN_PASSWORD: password }, "is ready at");
@@ -74,7 +86,10 @@ export const test = base.extend<Fixtures>({
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content.Security.Policy|Trusted/.test(message.text()) && faults.push(message.text()));
-    page.on("request", (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(url) || faults.push(`asked for ${request.url()}`));
+    page.on(
+      "request",
+      (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(url) || faults.push(`asked for ${request.url()}`),
+    );
     for (const folder of [scratch, dags]) mkdirSync(folder, { recursive: true });
     try {
       await start();
@@ -90,7 +105,19 @@ export const test = base.extend<Fixtures>({
     const stops: (() => Promise<void>)[] = [];
     await use(async (queues) => {
       const { token } = await unwrap(server.admin.api.POST("/tokens", { body: { name: `worker of ${queues}`, role: "Worker" } }));
-      const flags = ["worker", "--server", server.url, "--broker", broker, "--queues", queues, "--concurrency", "4", "--data-dir", info.outputPath(`worker${stops.length}`)];
+      const flags = [
+        "worker",
+        "--server",
+        server.url,
+        "--broker",
+        broker,
+        "--queues",
+        queues,
+        "--concurrency",
+        "4",
+        "--data-dir",
+        info.outputPath(`worker${stops.length}`),
+      ];
       stops.push(await launch(binary, flags, { BARAM_TOKEN: token }, "is ready"));
     });
     for (const stop of stops) await stop();

@@ -2,8 +2,12 @@ import { bash, type Server, upload } from "./fixtures";
 
 /** Makes a DAG of empty tasks in columns of 40, and runs it as r0, r1 and so on, a day apart. */
 export async function manyTasks(server: Server, dag_id: string, tasks: number, runs: number): Promise<void> {
-  await upload(server, { dag_id, tasks: Array.from({ length: tasks }, (_, i) => ({ task_id: `t${i}`, operator: "empty", upstream: i < 40 ? [] : [`t${i - 40}`] })) });
-  const run = (i: number): Promise<unknown> => server.admin.triggerAndWait(dag_id, { dag_run_id: `r${i}`, logical_date: new Date(i * 86_400_000 + 1e12).toISOString() });
+  await upload(server, {
+    dag_id,
+    tasks: Array.from({ length: tasks }, (_, i) => ({ task_id: `t${i}`, operator: "empty", upstream: i < 40 ? [] : [`t${i - 40}`] })),
+  });
+  const run = (i: number): Promise<unknown> =>
+    server.admin.triggerAndWait(dag_id, { dag_run_id: `r${i}`, logical_date: new Date(i * 86_400_000 + 1e12).toISOString() });
   await Promise.all(Array.from({ length: runs }, (_, i) => run(i)));
 }
 

@@ -22,11 +22,14 @@ tasks:
   - {task_id: load, operator: bash, upstream: [extract], bash_command: "seq 500; cd '${server.scratch}'; cat mended"}
   - {task_id: report, operator: empty, upstream: [load]}
 `;
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "sales.yaml"));
-    return transfer;
-  }, source.replace("operator: empty", "operator: emty"));
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "sales.yaml"));
+      return transfer;
+    },
+    source.replace("operator: empty", "operator: emty"),
+  );
   await page.dispatchEvent("main", "drop", { dataTransfer });
   await expect(page.getByRole("alert")).toContainText("sales.yaml:7");
   await page.getByLabel("Files", { exact: true }).setInputFiles({ name: "sales.yaml", mimeType: "text/yaml", buffer: Buffer.from(source) });
@@ -48,7 +51,12 @@ tasks:
   await page.getByRole("link", { name: "DAGs" }).click();
   await page.getByRole("link", { name: /^failed: manual/ }).click();
   await page.getByRole("link", { name: /^failed load/ }).click();
-  await expect(page.getByRole("log").getByText(/^cat: mended: No such file/).first()).toBeInViewport();
+  await expect(
+    page
+      .getByRole("log")
+      .getByText(/^cat: mended: No such file/)
+      .first(),
+  ).toBeInViewport();
   await expect(page.getByText("Rerun clears this task and report.")).toBeVisible();
   writeFileSync(`${server.scratch}/mended`, "all is well\n");
   await button(page, "Rerun").click();
@@ -71,7 +79,10 @@ test("a webhook's log_url opens that log after the login, and a template's is th
   await once(receiver, "listening");
   const called = once(receiver, "request") as Promise<[IncomingMessage, ServerResponse]>;
   const task = { ...bash("part", 'echo "part $N of {{ ti.log_url }}"; exit $N'), expand: { env: [{ N: "0" }, { N: "1" }] } };
-  await upload(server, { dag_id: "parts", tasks: [{ ...task, on_failure_callback: { url: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}` } }] });
+  await upload(server, {
+    dag_id: "parts",
+    tasks: [{ ...task, on_failure_callback: { url: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}` } }],
+  });
   await server.admin.trigger("parts", { dag_run_id: "a+b:c~1" });
   const [request, response] = await called;
   const { data } = (await json(request)) as { data: { log_url: string } };
@@ -100,7 +111,12 @@ test("a log grows live, a waiting task says why, and a run can be cancelled", as
   await expect(page.getByRole("log")).toContainText("went on");
 
   await page.getByRole("grid").press("ArrowDown");
-  await expect(page.getByRole("complementary").getByRole("status").filter({ hasText: /upstream/ })).toBeVisible();
+  await expect(
+    page
+      .getByRole("complementary")
+      .getByRole("status")
+      .filter({ hasText: /upstream/ }),
+  ).toBeVisible();
   await page.getByRole("grid").press("PageUp");
   await button(page, "Cancel run").click();
   await confirm(page, "Cancel the run");
@@ -109,7 +125,8 @@ test("a log grows live, a waiting task says why, and a run can be cancelled", as
 
 test("clear and mark show what they will touch, and touch that", async ({ page, server, open }) => {
   await upload(server, { dag_id: "chain", tasks: [bash("a", "true"), bash("b", "true", "a"), bash("c", "true", "b")] });
-  for (const day of [1, 2, 3]) await server.admin.triggerAndWait("chain", { dag_run_id: `day${day}`, logical_date: `2024-01-0${day}T00:00:00Z` });
+  for (const day of [1, 2, 3])
+    await server.admin.triggerAndWait("chain", { dag_run_id: `day${day}`, logical_date: `2024-01-0${day}T00:00:00Z` });
   await open("/dags/chain/grid?dag_run_id=day2&task_id=b");
   await button(page, "Clear").click();
   const listed = page.getByRole("dialog").getByRole("listitem");

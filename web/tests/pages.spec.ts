@@ -5,8 +5,17 @@ import { bash, button, confirm, logIn, password, test, upload } from "./fixtures
 
 test("the views of a DAG", async ({ page, server, open }) => {
   const dag = (word: string): Parameters<typeof upload>[1] => ({
-    dag_id: "daily", schedule: "@daily", start_date: "2024-01-01", end_date: "2024-01-10", tags: ["sales"], task_groups: [{ group_id: "load" }],
-    tasks: [bash("extract", `echo ${word}`), { ...bash("eu", "true", "extract"), group: "load" }, { ...bash("us", "true", "extract"), group: "load", outlets: ["s3://sales"] }],
+    dag_id: "daily",
+    schedule: "@daily",
+    start_date: "2024-01-01",
+    end_date: "2024-01-10",
+    tags: ["sales"],
+    task_groups: [{ group_id: "load" }],
+    tasks: [
+      bash("extract", `echo ${word}`),
+      { ...bash("eu", "true", "extract"), group: "load" },
+      { ...bash("us", "true", "extract"), group: "load", outlets: ["s3://sales"] },
+    ],
   });
   await upload(server, dag("old"), { dag_id: "report", schedule: { datasets: { all: ["s3://sales"] } }, tasks: [bash("send", "true")] });
   await upload(server, dag("new"));
@@ -56,7 +65,9 @@ test("connections, variables, pools, users and tokens are managed, and audited",
   await button(page, "Edit db").click();
   await page.getByLabel("Login").fill("etl");
   await confirm(page, "Save");
-  const { connections: [stored] } = await unwrap(server.admin.api.POST("/connections/export"));
+  const {
+    connections: [stored],
+  } = await unwrap(server.admin.api.POST("/connections/export"));
   expect(stored).toMatchObject({ login: "etl", password: "hunter2", extra: expect.stringContaining("k1") });
 
   await add("/variables", "variable", { Key: "team/limit", Value: "10" });
@@ -106,7 +117,10 @@ test("a Viewer is offered no action, and is logged out once deleted", async ({ p
   await expect(page.getByRole("link", { name: /broken › a/ }).first()).toBeVisible();
   await expect(page.getByRole("main").locator("button")).toHaveCount(0);
   await expect(page.getByRole("link", { name: /Connections|Users|Audit/ })).toHaveCount(0);
-  await page.getByRole("link", { name: /broken › a/ }).first().click();
+  await page
+    .getByRole("link", { name: /broken › a/ })
+    .first()
+    .click();
   await expect(page.getByRole("log")).toContainText("false");
   await expect(page.getByRole("button", { name: /Trigger|Backfill|Clear|Mark|Rerun/ })).toHaveCount(0);
   await unwrap(server.admin.api.DELETE("/users/{username}", { params: { path: { username: "viewer" } } }));
@@ -115,7 +129,11 @@ test("a Viewer is offered no action, and is logged out once deleted", async ({ p
 
 test("logs, notes and documentation stay text, and the login is no cookie", async ({ page, server, open, context }) => {
   const markup = "<img src=x onerror=alert(1)>";
-  await upload(server, { dag_id: "marked", doc_md: `# Title\n\n${markup} [link](javascript:alert(1)) ![picture](x.png)`, tasks: [bash("a", `echo '${markup}'`)] });
+  await upload(server, {
+    dag_id: "marked",
+    doc_md: `# Title\n\n${markup} [link](javascript:alert(1)) ![picture](x.png)`,
+    tasks: [bash("a", `echo '${markup}'`)],
+  });
   await server.admin.triggerAndWait("marked", { dag_run_id: "r", note: markup });
   for (const path of ["grid?dag_run_id=r", "grid?dag_run_id=r&task_id=a", "details"]) {
     await open(`/dags/marked/${path}`);
@@ -123,7 +141,9 @@ test("logs, notes and documentation stay text, and the login is no cookie", asyn
     await expect(page.locator("main img, main [href^=javascript]")).toHaveCount(0);
   }
   await expect(page.getByRole("heading", { name: "Title" })).toBeVisible();
-  expect((await fetch(server.url)).headers.get("Content-Security-Policy")).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);
+  expect((await fetch(server.url)).headers.get("Content-Security-Policy")).toMatch(
+    /^default-src 'none'; script-src 'self'; style-src 'self';/,
+  );
   expect(await context.cookies()).toEqual([]);
 });
 
@@ -147,7 +167,8 @@ test("the keyboard alone leads from the home page to a rerun", async ({ page, se
   await open("/");
   for (const target of [page.getByRole("link", { name: /broken › a/ }), button(page, "Rerun")]) {
     await expect(target).toBeEnabled();
-    for (let tabs = 0; tabs < 60 && !(await target.evaluate((element) => element.matches(":focus"))); tabs++) await page.keyboard.press("Tab");
+    for (let tabs = 0; tabs < 60 && !(await target.evaluate((element) => element.matches(":focus"))); tabs++)
+      await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
   }
   await expect(page.getByLabel("Try", { exact: true })).toContainText("Try 2: failed");

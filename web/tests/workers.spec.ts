@@ -12,7 +12,10 @@ test("a queue that nobody serves stands out, until a worker takes its task", asy
   await server.admin.trigger("train");
   await expect(page.getByRole("row", { name: /^gpu no worker takes its tasks 0 1/ })).toBeVisible();
   await startWorker("gpu");
-  await page.getByRole("row", { name: /running gpu 1 of 4/ }).getByRole("link", { name: "train › fit" }).click();
+  await page
+    .getByRole("row", { name: /running gpu 1 of 4/ })
+    .getByRole("link", { name: "train › fit" })
+    .click();
   writeFileSync(`${server.scratch}/go`, "");
   await expect(page.getByRole("log")).toContainText("fitted");
 });

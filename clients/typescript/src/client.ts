@@ -46,8 +46,7 @@ export class Baram {
       baseUrl: new URL(`${server.replace(/\/+$/, "")}/api/v1`, globalThis.location?.href).href,
       fetch,
       // The one list that is separated by commas rather than repeated.
-      querySerializer: (query: { update_mask?: string[] }) =>
-        serializeQuery({ ...query, update_mask: query.update_mask?.join(",") }),
+      querySerializer: (query: { update_mask?: string[] }) => serializeQuery({ ...query, update_mask: query.update_mask?.join(",") }),
     });
     this.api.use({
       onRequest: ({ request }) => {

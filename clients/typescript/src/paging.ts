@@ -13,7 +13,7 @@ export async function* paginate<Body extends { total_entries: number }, Row>(
   fetchPage: (page: { limit: number; offset: number }) => Promise<Answer<Body>>,
   rowsOf: (body: Body) => Row[],
 ): AsyncGenerator<Row, void> {
-  for (let offset = 0; ; ) {
+  for (let offset = 0; ;) {
     const body = await unwrap(fetchPage({ limit, offset }));
     const rows = rowsOf(body);
     yield* rows;

@@ -15,7 +15,10 @@ const uploaded = await baram.upload({
 });
 
 test("a run is triggered, awaited and read", async () => {
-  assert.deepEqual(uploaded.dags.map((dag) => dag.dag_id), ["greet", "held"]);
+  assert.deepEqual(
+    uploaded.dags.map((dag) => dag.dag_id),
+    ["greet", "held"],
+  );
   const dag_run_id = "a+b:c";
   const run = await baram.triggerAndWait("greet", { dag_run_id, conf: { name: "Ada" } });
   assert.equal(run.state, "success");

@@ -28,7 +28,13 @@ export function AuditLog(): ReactNode {
               When: (entry) => <Time at={entry.when} />,
               User: (entry) => entry.owner,
               Event: (entry) => <code className="nowrap">{entry.event}</code>,
-              DAG: ({ dag_id, run_id, task_id }) => dag_id && <Link href={dagPath(dag_id, { dag_run_id: run_id, task_id })}>{dag_id}{task_id && ` › ${task_id}`}</Link>,
+              DAG: ({ dag_id, run_id, task_id }) =>
+                dag_id && (
+                  <Link href={dagPath(dag_id, { dag_run_id: run_id, task_id })}>
+                    {dag_id}
+                    {task_id && ` › ${task_id}`}
+                  </Link>
+                ),
               Details: ({ extra }) => extra && <Details json={extra} />,
             }}
           />
@@ -43,6 +49,13 @@ const routine = ["address", "request_id", "token", "body"];
 /** Says in a line what the request named, and opens to all that was recorded. */
 function Details({ json }: { json: string }): ReactNode {
   const entry = JSON.parse(json) as { address?: string; body?: object };
-  const named = Object.entries({ ...entry, ...entry.body }).filter(([key]) => !routine.includes(key)).map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
-  return <details className="long"><summary>{named.join(", ") || `From ${entry.address ?? "the server"}`}</summary><Value of={entry} /></details>;
+  const named = Object.entries({ ...entry, ...entry.body })
+    .filter(([key]) => !routine.includes(key))
+    .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  return (
+    <details className="long">
+      <summary>{named.join(", ") || `From ${entry.address ?? "the server"}`}</summary>
+      <Value of={entry} />
+    </details>
+  );
 }

@@ -21,7 +21,16 @@ export function Deliveries(): ReactNode {
     <>
       <div className="row">
         <SearchFilter name="dag_id" label="DAG id" />
-        <ChoiceFilter name="state" label="State" options={[["", "Any state"], ["failed", "Failed"], ["pending", "Pending"], ["delivered", "Delivered"]]} />
+        <ChoiceFilter
+          name="state"
+          label="State"
+          options={[
+            ["", "Any state"],
+            ["failed", "Failed"],
+            ["pending", "Pending"],
+            ["delivered", "Delivered"],
+          ]}
+        />
       </div>
       <Loaded query={useGet("/webhookDeliveries", { query }, { keep: true, poll: true })}>
         {(page) => (
@@ -34,13 +43,35 @@ export function Deliveries(): ReactNode {
               State: (row) => <State state={looks[row.state]}>{row.state}</State>,
               When: (row) => <Time at={row.created_at} />,
               Event: (row) => <code className="nowrap">{row.type}</code>,
-              Of: (row) => <Link href={dagPath(row.dag_id, row)}>{row.dag_id}{row.task_id && ` › ${row.task_id}`}</Link>,
+              Of: (row) => (
+                <Link href={dagPath(row.dag_id, row)}>
+                  {row.dag_id}
+                  {row.task_id && ` › ${row.task_id}`}
+                </Link>
+              ),
               Target: (row) => row.target,
               Tries: (row) => row.tries,
-              Answer: (row) => <>{row.last_error ?? row.last_status}{row.state === "pending" && <small className="clip">Next try <Time at={row.next_try_at} /></small>}</>,
+              Answer: (row) => (
+                <>
+                  {row.last_error ?? row.last_status}
+                  {row.state === "pending" && (
+                    <small className="clip">
+                      Next try <Time at={row.next_try_at} />
+                    </small>
+                  )}
+                </>
+              ),
             }}
             actions={({ delivery_id }) => (
-              <ActionButton className="plain" title="Send again" aria-label="Send again" needs="redeliver_webhook_delivery" action={() => unwrap(baram.api.POST("/webhookDeliveries/{delivery_id}/redeliver", { params: { path: { delivery_id } } }))}><Send /></ActionButton>
+              <ActionButton
+                className="plain"
+                title="Send again"
+                aria-label="Send again"
+                needs="redeliver_webhook_delivery"
+                action={() => unwrap(baram.api.POST("/webhookDeliveries/{delivery_id}/redeliver", { params: { path: { delivery_id } } }))}
+              >
+                <Send />
+              </ActionButton>
             )}
           />
         )}

@@ -13,7 +13,15 @@ const route = "/pools/{pool_name}";
 
 export function Pools(): ReactNode {
   return (
-    <Page title="Pools" about="Limits on how many tasks run at once, across all DAGs." actions={<AddButton what="pool" needs="post_pool"><PoolForm /></AddButton>}>
+    <Page
+      title="Pools"
+      about="Limits on how many tasks run at once, across all DAGs."
+      actions={
+        <AddButton what="pool" needs="post_pool">
+          <PoolForm />
+        </AddButton>
+      }
+    >
       <Loaded query={useGet("/pools", { query: usePage() })}>
         {(page) => (
           <Table
@@ -24,7 +32,14 @@ export function Pools(): ReactNode {
             columns={{
               Name: (pool) => <b>{pool.name}</b>,
               "Slots in use": ({ slots, occupied_slots, running_slots, queued_slots }) =>
-                slots < 0 ? `${occupied_slots}, with no limit` : <span className="row"><Meter parts={{ running: running_slots, queued: queued_slots }} total={slots} />{occupied_slots} of {slots}</span>,
+                slots < 0 ? (
+                  `${occupied_slots}, with no limit`
+                ) : (
+                  <span className="row">
+                    <Meter parts={{ running: running_slots, queued: queued_slots }} total={slots} />
+                    {occupied_slots} of {slots}
+                  </span>
+                ),
               Running: (pool) => pool.running_slots,
               Queued: (pool) => pool.queued_slots,
               Waiting: (pool) => pool.scheduled_slots,
@@ -32,9 +47,17 @@ export function Pools(): ReactNode {
             }}
             actions={(pool) => (
               <>
-                <EditButton what={pool.name} needs="patch_pool"><PoolForm stored={pool} /></EditButton>
+                <EditButton what={pool.name} needs="patch_pool">
+                  <PoolForm stored={pool} />
+                </EditButton>
                 {pool.name !== "default_pool" && (
-                  <DeleteButton what={pool.name} needs="delete_pool" action={() => unwrap(baram.api.DELETE(route, { params: { path: { pool_name: pool.name } } }))}>Tasks that name it will not start.</DeleteButton>
+                  <DeleteButton
+                    what={pool.name}
+                    needs="delete_pool"
+                    action={() => unwrap(baram.api.DELETE(route, { params: { path: { pool_name: pool.name } } }))}
+                  >
+                    Tasks that name it will not start.
+                  </DeleteButton>
                 )}
               </>
             )}
@@ -48,7 +71,9 @@ export function Pools(): ReactNode {
 function PoolForm({ stored }: { stored?: Schemas["Pool"] }): ReactNode {
   const save = ({ name, slots, description }: Values): Promise<unknown> => {
     const body = { name, slots: Number(slots), description: description || null };
-    return unwrap(stored ? baram.api.PATCH(route, { params: { path: { pool_name: stored.name } }, body }) : baram.api.POST("/pools", { body }));
+    return unwrap(
+      stored ? baram.api.PATCH(route, { params: { path: { pool_name: stored.name } }, body }) : baram.api.POST("/pools", { body }),
+    );
   };
   return (
     <Form submit="Save" action={save}>

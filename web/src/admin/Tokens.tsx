@@ -14,23 +14,46 @@ import { roles } from "./Users";
 
 export function Tokens(): ReactNode {
   return (
-    <Page title="Tokens" about="Credentials for pipelines and workers, which can be revoked one by one." actions={<AddButton what="token" needs="post_token"><TokenForm /></AddButton>}>
+    <Page
+      title="Tokens"
+      about="Credentials for pipelines and workers, which can be revoked one by one."
+      actions={
+        <AddButton what="token" needs="post_token">
+          <TokenForm />
+        </AddButton>
+      }
+    >
       <Loaded query={useGet("/tokens", { query: usePage() })}>
         {(page) => (
           <Table
             rows={page.tokens}
             total={page.total_entries}
             id={(token) => token.token_id}
-            empty={<Empty title="No tokens">A program sends one as <code>Authorization: Bearer …</code></Empty>}
+            empty={
+              <Empty title="No tokens">
+                A program sends one as <code>Authorization: Bearer …</code>
+              </Empty>
+            }
             columns={{
               Name: (token) => <b>{token.name}</b>,
               Role: (token) => <span className="tag">{token.role}</span>,
               DAGs: (token) => token.dags.join(", ") || "All",
-              Created: (token) => <><Ago at={token.created_at} /> by {token.created_by}</>,
+              Created: (token) => (
+                <>
+                  <Ago at={token.created_at} /> by {token.created_by}
+                </>
+              ),
               Expires: (token) => (token.expires_at ? <Time at={token.expires_at} /> : "Never"),
             }}
             actions={({ name, token_id }) => (
-              <DeleteButton verb="Revoke" what={name} needs="delete_token" action={() => unwrap(baram.api.DELETE("/tokens/{token_id}", { params: { path: { token_id } } }))}>Whatever uses it is refused from now on.</DeleteButton>
+              <DeleteButton
+                verb="Revoke"
+                what={name}
+                needs="delete_token"
+                action={() => unwrap(baram.api.DELETE("/tokens/{token_id}", { params: { path: { token_id } } }))}
+              >
+                Whatever uses it is refused from now on.
+              </DeleteButton>
             )}
           />
         )}

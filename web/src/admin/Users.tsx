@@ -22,7 +22,15 @@ export const roles: [name: string, text: string][] = [
 
 export function Users(): ReactNode {
   return (
-    <Page title="Users" about="Who can log in, and what their role allows." actions={<AddButton what="user" needs="post_user"><UserForm /></AddButton>}>
+    <Page
+      title="Users"
+      about="Who can log in, and what their role allows."
+      actions={
+        <AddButton what="user" needs="post_user">
+          <UserForm />
+        </AddButton>
+      }
+    >
       <Loaded query={useGet("/users", { query: usePage() })}>
         {(page) => (
           <Table
@@ -39,8 +47,16 @@ export function Users(): ReactNode {
             }}
             actions={(user) => (
               <>
-                <EditButton what={user.username} needs="patch_user"><UserForm stored={user} /></EditButton>
-                <DeleteButton what={user.username} needs="delete_user" action={() => unwrap(baram.api.DELETE(route, { params: { path: { username: user.username } } }))}>They can no longer log in.</DeleteButton>
+                <EditButton what={user.username} needs="patch_user">
+                  <UserForm stored={user} />
+                </EditButton>
+                <DeleteButton
+                  what={user.username}
+                  needs="delete_user"
+                  action={() => unwrap(baram.api.DELETE(route, { params: { path: { username: user.username } } }))}
+                >
+                  They can no longer log in.
+                </DeleteButton>
               </>
             )}
           />
@@ -53,13 +69,28 @@ export function Users(): ReactNode {
 function UserForm({ stored }: { stored?: Schemas["User"] }): ReactNode {
   const save = ({ role, password, ...names }: Values): Promise<unknown> => {
     const body = { ...names, password: password || undefined, roles: role ? [{ name: role }] : [] };
-    return unwrap(stored ? baram.api.PATCH(route, { params: { path: { username: stored.username } }, body }) : baram.api.POST("/users", { body }));
+    return unwrap(
+      stored ? baram.api.PATCH(route, { params: { path: { username: stored.username } }, body }) : baram.api.POST("/users", { body }),
+    );
   };
   return (
     <Form submit="Save" action={save}>
       <Field half label="Username" name="username" defaultValue={stored?.username} readOnly={Boolean(stored)} required />
-      <Field half label="Password" name="password" type="password" autoComplete="new-password" placeholder={stored && "Unchanged"} required={!stored} />
-      <Choice label="Role" name="role" options={[...roles, ["Worker", "Worker: only takes tasks"], ["", "None"]]} defaultValue={stored && (stored.roles[0]?.name ?? "")} />
+      <Field
+        half
+        label="Password"
+        name="password"
+        type="password"
+        autoComplete="new-password"
+        placeholder={stored && "Unchanged"}
+        required={!stored}
+      />
+      <Choice
+        label="Role"
+        name="role"
+        options={[...roles, ["Worker", "Worker: only takes tasks"], ["", "None"]]}
+        defaultValue={stored && (stored.roles[0]?.name ?? "")}
+      />
       <Field half label="First name" name="first_name" defaultValue={stored?.first_name} />
       <Field half label="Last name" name="last_name" defaultValue={stored?.last_name} />
       <Field label="Email" name="email" type="email" defaultValue={stored?.email} />

@@ -16,7 +16,15 @@ export function Webhooks(): ReactNode {
   const { tab = "deliveries" } = useAddress();
   const tabs = { deliveries: "Deliveries", ...(useMay()("get_webhooks") && { subscriptions: "Subscriptions" }) };
   return (
-    <Page title="Webhooks" about="What was sent when tasks and runs ended, and who hears of every DAG." actions={<AddButton what="subscription" needs="post_webhook"><SubscriptionForm /></AddButton>}>
+    <Page
+      title="Webhooks"
+      about="What was sent when tasks and runs ended, and who hears of every DAG."
+      actions={
+        <AddButton what="subscription" needs="post_webhook">
+          <SubscriptionForm />
+        </AddButton>
+      }
+    >
       <Tabs label="Views of webhooks" tabs={tabs} current={tab} href={(tab) => hereWith({ tab, page: null })} />
       {tab === "subscriptions" ? <Subscriptions /> : <Deliveries />}
     </Page>
@@ -40,7 +48,13 @@ function Subscriptions(): ReactNode {
             Description: (hook) => hook.description,
           }}
           actions={({ webhook_id }) => (
-            <DeleteButton what="the subscription" needs="delete_webhook" action={() => unwrap(baram.api.DELETE("/webhooks/{webhook_id}", { params: { path: { webhook_id } } }))}>Its target hears of no more events.</DeleteButton>
+            <DeleteButton
+              what="the subscription"
+              needs="delete_webhook"
+              action={() => unwrap(baram.api.DELETE("/webhooks/{webhook_id}", { params: { path: { webhook_id } } }))}
+            >
+              Its target hears of no more events.
+            </DeleteButton>
           )}
         />
       )}
@@ -53,15 +67,34 @@ const types: Schemas["WebhookType"][] = ["dag_run.failed", "dag_run.succeeded", 
 function SubscriptionForm(): ReactNode {
   const save = (values: Values): Promise<unknown> => {
     const target = values.target!.includes("://") ? { url: values.target } : { conn_id: values.target };
-    const body = { ...target, types: types.filter((type) => values[type]), dags: listOf(values.dags), format: values.format || null, description: values.description || null };
+    const body = {
+      ...target,
+      types: types.filter((type) => values[type]),
+      dags: listOf(values.dags),
+      format: values.format || null,
+      description: values.description || null,
+    };
     return unwrap(baram.api.POST("/webhooks", { body }));
   };
   return (
     <Form submit="Save" action={save}>
       <Field label="Target" name="target" hint="A URL, or the id of a connection." required />
-      <fieldset className="row"><legend>Events (all, if none is ticked)</legend>{types.map((type, i) => <Check key={type} name={type} label={type} defaultChecked={i === 0} />)}</fieldset>
+      <fieldset className="row">
+        <legend>Events (all, if none is ticked)</legend>
+        {types.map((type, i) => (
+          <Check key={type} name={type} label={type} defaultChecked={i === 0} />
+        ))}
+      </fieldset>
       <Field half label="DAGs" name="dags" placeholder="All" hint="Globs separated by commas." />
-      <Choice half label="Format" name="format" options={[["", "Standard Webhooks"], ["slack", "Slack message"]]} />
+      <Choice
+        half
+        label="Format"
+        name="format"
+        options={[
+          ["", "Standard Webhooks"],
+          ["slack", "Slack message"],
+        ]}
+      />
       <Field label="Description" name="description" />
     </Form>
   );

@@ -22,12 +22,36 @@ export function Workers(): ReactNode {
             rows={page.workers}
             total={page.total_entries}
             id={(worker) => worker.worker_id}
-            empty={<Empty title="No workers">Only the <code>queue</code> executor needs them. Start one with <code>baram worker</code>.</Empty>}
+            empty={
+              <Empty title="No workers">
+                Only the <code>queue</code> executor needs them. Start one with <code>baram worker</code>.
+              </Empty>
+            }
             columns={{
-              Worker: (worker) => <><b>{worker.hostname}</b><small className="clip">{worker.worker_id} · {worker.version}</small></>,
+              Worker: (worker) => (
+                <>
+                  <b>{worker.hostname}</b>
+                  <small className="clip">
+                    {worker.worker_id} · {worker.version}
+                  </small>
+                </>
+              ),
               State: ({ state }) => <State state={looks[state]}>{state}</State>,
-              Queues: ({ queues }) => <span className="row">{queues.map((queue) => <span key={queue} className="tag">{queue}</span>)}</span>,
-              "Slots in use": ({ tasks, concurrency }) => <span className="row"><Meter parts={{ running: tasks.length }} total={concurrency} />{tasks.length} of {concurrency}</span>,
+              Queues: ({ queues }) => (
+                <span className="row">
+                  {queues.map((queue) => (
+                    <span key={queue} className="tag">
+                      {queue}
+                    </span>
+                  ))}
+                </span>
+              ),
+              "Slots in use": ({ tasks, concurrency }) => (
+                <span className="row">
+                  <Meter parts={{ running: tasks.length }} total={concurrency} />
+                  {tasks.length} of {concurrency}
+                </span>
+              ),
               Tasks: ({ tasks }) => (tasks.length === 0 ? null : <Tasks tasks={tasks} />),
               "Last seen": (worker) => <Ago at={worker.last_seen_at} />,
             }}
@@ -41,20 +65,23 @@ export function Workers(): ReactNode {
 function Queues(): ReactNode {
   return (
     <Loaded query={useGet("/queues", { query: { limit: 1000 } }, { poll: true })}>
-      {({ queues }) => queues.length > 0 && (
-        <Table
-          rows={queues}
-          id={(queue) => queue.name}
-          empty={null}
-          columns={{
-            Queue: (queue) => <b>{queue.name}</b>,
-            Workers: ({ workers, queued }) => (workers === 0 && queued > 0 ? <span className="tag error">no worker takes its tasks</span> : workers),
-            Running: (queue) => queue.running,
-            Waiting: (queue) => queue.queued,
-            "Longest wait": (queue) => <Duration of={{ start_date: queue.oldest_queued_at }} />,
-          }}
-        />
-      )}
+      {({ queues }) =>
+        queues.length > 0 && (
+          <Table
+            rows={queues}
+            id={(queue) => queue.name}
+            empty={null}
+            columns={{
+              Queue: (queue) => <b>{queue.name}</b>,
+              Workers: ({ workers, queued }) =>
+                workers === 0 && queued > 0 ? <span className="tag error">no worker takes its tasks</span> : workers,
+              Running: (queue) => queue.running,
+              Waiting: (queue) => queue.queued,
+              "Longest wait": (queue) => <Duration of={{ start_date: queue.oldest_queued_at }} />,
+            }}
+          />
+        )
+      }
     </Loaded>
   );
 }
@@ -64,7 +91,12 @@ function Tasks({ tasks }: { tasks: Schemas["WorkerTask"][] }): ReactNode {
     <div className="few">
       {tasks.map((task) => (
         <div key={`${task.dag_id} ${task.dag_run_id} ${instanceName(task)}`}>
-          <Link href={dagPath(task.dag_id, task)}>{task.dag_id} › {instanceName(task)}</Link> <small><Duration of={task} /></small>
+          <Link href={dagPath(task.dag_id, task)}>
+            {task.dag_id} › {instanceName(task)}
+          </Link>{" "}
+          <small>
+            <Duration of={task} />
+          </small>
         </div>
       ))}
     </div>

@@ -13,7 +13,13 @@ export function useRunInstances(path: { dag_id: string; dag_run_id: string }): U
   const route = "/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances";
   return useQuery({
     queryKey: [route, { path }, "all"],
-    queryFn: ({ signal }) => collect(paginate((query) => baram.api.GET(route, { params: { path, query }, signal }), (body) => body.task_instances)),
+    queryFn: ({ signal }) =>
+      collect(
+        paginate(
+          (query) => baram.api.GET(route, { params: { path, query }, signal }),
+          (body) => body.task_instances,
+        ),
+      ),
   });
 }
 
@@ -21,6 +27,12 @@ export function useRunInstances(path: { dag_id: string; dag_run_id: string }): U
 export function useAllDatasets(): UseQueryResult<Schemas["Dataset"][]> {
   return useQuery({
     queryKey: ["/datasets", {}, "all"],
-    queryFn: ({ signal }) => collect(paginate((query) => baram.api.GET("/datasets", { params: { query }, signal }), (body) => body.datasets)),
+    queryFn: ({ signal }) =>
+      collect(
+        paginate(
+          (query) => baram.api.GET("/datasets", { params: { query }, signal }),
+          (body) => body.datasets,
+        ),
+      ),
   });
 }

@@ -24,7 +24,8 @@ export function parseField(label: string, text: string): unknown {
 /** Parses a field that holds a JSON object, or nothing. */
 export function parseObject(label: string, text = ""): Record<string, unknown> {
   const value = parseField(label, text.trim() || "{}");
-  if (typeof value !== "object" || value === null || Array.isArray(value)) throw new Error(`${label} must be a JSON object, such as {"key": "value"}`);
+  if (typeof value !== "object" || value === null || Array.isArray(value))
+    throw new Error(`${label} must be a JSON object, such as {"key": "value"}`);
   return value as Record<string, unknown>;
 }
 

@@ -33,7 +33,12 @@ async function refresh(events: Event[], missed: boolean): Promise<void> {
   const current = new Set<Query>();
   for (const query of missed ? [] : cache.getQueryCache().findAll({ queryKey: ["/dags/{dag_id}/grid"], type: "active", predicate })) {
     const grid = query.state.data as Schemas["Grid"] | undefined;
-    const patched = grid && applyEvents(grid, events.filter((event) => concerns(query, event)));
+    const patched =
+      grid &&
+      applyEvents(
+        grid,
+        events.filter((event) => concerns(query, event)),
+      );
     if (!patched) continue;
     cache.setQueryData(query.queryKey, patched);
     current.add(query);

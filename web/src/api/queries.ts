@@ -46,7 +46,9 @@ export function useGet<P extends keyof paths>(path: P, params?: Params<P>, optio
 }
 
 /** Makes a change, and then reads again whatever is on the page. */
-export function useChange<Input = void, Output = unknown>(change: (input: Input) => Promise<Output>): UseMutationResult<Output, Error, Input> {
+export function useChange<Input = void, Output = unknown>(
+  change: (input: Input) => Promise<Output>,
+): UseMutationResult<Output, Error, Input> {
   return useMutation({ mutationFn: async (input: Input) => change(input), onSuccess: () => void cache.invalidateQueries() });
 }
 

@@ -26,7 +26,11 @@ export function Durations({ dagId }: { dagId: string }): ReactNode {
   return (
     <div className="page stack">
       <div className="row">
-        <ChoiceFilter name="task" label="Duration of" options={[["", "Whole runs"], ...tasks.map(({ task_id }): [string, string] => [task_id, task_id])]} />
+        <ChoiceFilter
+          name="task"
+          label="Duration of"
+          options={[["", "Whole runs"], ...tasks.map(({ task_id }): [string, string] => [task_id, task_id])]}
+        />
       </div>
       <div className="card">{task ? <OfTask dagId={dagId} taskId={task} /> : <OfRuns dagId={dagId} />}</div>
     </div>
@@ -37,7 +41,9 @@ function OfRuns({ dagId }: { dagId: string }): ReactNode {
   const query = { order_by: "-execution_date", limit: shown, fields: ["dag_run_id", "state", "logical_date", "start_date", "end_date"] };
   return (
     <Loaded query={useGet("/dags/{dag_id}/dagRuns", { path: { dag_id: dagId }, query })}>
-      {({ dag_runs }) => <Chart noun="run" points={dag_runs.map((run) => ({ ...run, date: run.logical_date!, href: dagPath(dagId, run) }))} />}
+      {({ dag_runs }) => (
+        <Chart noun="run" points={dag_runs.map((run) => ({ ...run, date: run.logical_date!, href: dagPath(dagId, run) }))} />
+      )}
     </Loaded>
   );
 }
@@ -50,14 +56,22 @@ function OfTask({ dagId, taskId }: { dagId: string; taskId: string }): ReactNode
   });
   return (
     <Loaded query={instances}>
-      {({ task_instances }) => <Chart noun="task instance" points={task_instances.map((task) => ({ ...task, date: task.execution_date, href: dagPath(dagId, task) }))} />}
+      {({ task_instances }) => (
+        <Chart
+          noun="task instance"
+          points={task_instances.map((task) => ({ ...task, date: task.execution_date, href: dagPath(dagId, task) }))}
+        />
+      )}
     </Loaded>
   );
 }
 
 function Chart({ noun, points }: { noun: string; points: Point[] }): ReactNode {
   const where = useStored(zone);
-  const bars = points.filter((point) => point.start_date && point.end_date).map((point) => ({ ...point, seconds: secondsOf(point, 0) })).reverse();
+  const bars = points
+    .filter((point) => point.start_date && point.end_date)
+    .map((point) => ({ ...point, seconds: secondsOf(point, 0) }))
+    .reverse();
   if (bars.length === 0) return <Empty title={`No ${noun} has finished yet`} />;
   const sorted = bars.map((bar) => bar.seconds).sort((a, b) => a - b);
   const median = (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
@@ -67,10 +81,16 @@ function Chart({ noun, points }: { noun: string; points: Point[] }): ReactNode {
     <figure className="durations">
       <figcaption>
         <b>The last {count(bars.length, noun)}</b>
-        <span className="muted">Median {formatDuration(median)} (dashed) · longest {formatDuration(sorted.at(-1)!)}</span>
+        <span className="muted">
+          Median {formatDuration(median)} (dashed) · longest {formatDuration(sorted.at(-1)!)}
+        </span>
       </figcaption>
       <div className="plot">
-        {ticks.map((tick) => <span key={tick} className="rule" style={{ bottom: share(tick) }}><small>{tick ? formatDuration(tick) : "0"}</small></span>)}
+        {ticks.map((tick) => (
+          <span key={tick} className="rule" style={{ bottom: share(tick) }}>
+            <small>{tick ? formatDuration(tick) : "0"}</small>
+          </span>
+        ))}
         {bars.map(({ href, date, state, seconds }, i) => {
           const name = `${formatTime(date, where)}: ${state}, ${formatDuration(seconds)}`;
           return (

@@ -30,7 +30,11 @@ export function Backfills({ dagId }: { dagId: string }): ReactNode {
               From: (backfill) => <Time at={backfill.from_date} />,
               To: (backfill) => <Time at={backfill.to_date} />,
               Progress: ({ progress }) => <Progress {...progress} />,
-              Started: (backfill) => <><Ago at={backfill.created_at} /> by {backfill.created_by}</>,
+              Started: (backfill) => (
+                <>
+                  <Ago at={backfill.created_at} /> by {backfill.created_by}
+                </>
+              ),
             }}
             actions={(backfill) => <Controls backfill={backfill} />}
           />
@@ -41,20 +45,38 @@ export function Backfills({ dagId }: { dagId: string }): ReactNode {
 }
 
 function Progress({ total, success, failed, skipped, running }: Schemas["BackfillProgress"]): ReactNode {
-  const notes = Object.entries({ failed, skipped, running }).filter(([, n]) => n > 0).map(([state, n]) => `, ${n} ${state}`);
-  return <span className="row"><Meter parts={{ success, failed, skipped, running }} total={total} />{success + failed + skipped} of {total} done{notes}</span>;
+  const notes = Object.entries({ failed, skipped, running })
+    .filter(([, n]) => n > 0)
+    .map(([state, n]) => `, ${n} ${state}`);
+  return (
+    <span className="row">
+      <Meter parts={{ success, failed, skipped, running }} total={total} />
+      {success + failed + skipped} of {total} done{notes}
+    </span>
+  );
 }
 
 function Controls({ backfill: { id, state } }: { backfill: Schemas["Backfill"] }): ReactNode {
-  const send = (verb: "pause" | "resume" | "cancel") => () => unwrap(baram.api.POST(`/backfills/{backfill_id}/${verb}`, { params: { path: { backfill_id: id } } }));
+  const send = (verb: "pause" | "resume" | "cancel") => () =>
+    unwrap(baram.api.POST(`/backfills/{backfill_id}/${verb}`, { params: { path: { backfill_id: id } } }));
   if (state === "completed" || state === "cancelled") return null;
   return (
     <>
-      {state === "running"
-        ? <ActionButton needs="pause_backfill" action={send("pause")}><Pause />Pause</ActionButton>
-        : <ActionButton needs="resume_backfill" action={send("resume")}><Play />Resume</ActionButton>}
+      {state === "running" ? (
+        <ActionButton needs="pause_backfill" action={send("pause")}>
+          <Pause />
+          Pause
+        </ActionButton>
+      ) : (
+        <ActionButton needs="resume_backfill" action={send("resume")}>
+          <Play />
+          Resume
+        </ActionButton>
+      )}
       <DialogButton icon={<Square />} label="Cancel" title="Cancel the backfill" needs="cancel_backfill">
-        <Form submit="Cancel the backfill" danger action={send("cancel")}><p>It will start no more runs, and cannot be resumed.</p></Form>
+        <Form submit="Cancel the backfill" danger action={send("cancel")}>
+          <p>It will start no more runs, and cannot be resumed.</p>
+        </Form>
       </DialogButton>
     </>
   );

@@ -26,14 +26,18 @@ export function Code({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
   const latest = path.version === dag.version;
   const tabs: Record<string, string> = { ...(latest && { source: "Source" }), changes: "Changes", document: "Compiled document" };
   const tab = address.tab && Object.hasOwn(tabs, address.tab) ? address.tab : Object.keys(tabs)[0]!;
-  const others = all.filter(({ version }) => version !== path.version).map(({ version }): [string, string] => [String(version), `Since version ${version}`]);
+  const others = all
+    .filter(({ version }) => version !== path.version)
+    .map(({ version }): [string, string] => [String(version), `Since version ${version}`]);
   return (
     <div className="code">
       <nav className="versions" aria-label="Versions">
         {all.map(({ version, uploaded_at, uploaded_by }) => (
           <Link key={version} href={hereWith({ version, from: null })} aria-current={version === path.version ? "page" : undefined}>
             <b>Version {version}</b> {version === dag.version && <span className="tag">current</span>}
-            <small className="clip"><Time at={uploaded_at} /> · {uploaded_by}</small>
+            <small className="clip">
+              <Time at={uploaded_at} /> · {uploaded_by}
+            </small>
           </Link>
         ))}
       </nav>
@@ -55,11 +59,19 @@ export function Code({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
 
 function CurrentSource({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
   const language = dag.fileloc!.endsWith(".py") ? "python" : dag.fileloc!.endsWith(".json") ? "json" : "yaml";
-  return <Loaded query={useGet("/dagSources/{file_token}", { path: { file_token: dag.file_token! } })}>{({ content }) => <Source text={content} language={language} />}</Loaded>;
+  return (
+    <Loaded query={useGet("/dagSources/{file_token}", { path: { file_token: dag.file_token! } })}>
+      {({ content }) => <Source text={content} language={language} />}
+    </Loaded>
+  );
 }
 
 function Document({ path }: { path: Version }): ReactNode {
-  return <Loaded query={useGet("/dags/{dag_id}/versions/{version}", { path })}>{({ document }) => <Source text={pretty(document)} language="json" />}</Loaded>;
+  return (
+    <Loaded query={useGet("/dags/{dag_id}/versions/{version}", { path })}>
+      {({ document }) => <Source text={pretty(document)} language="json" />}
+    </Loaded>
+  );
 }
 
 function Changes({ path, from }: { path: Version; from?: number }): ReactNode {
@@ -67,7 +79,15 @@ function Changes({ path, from }: { path: Version; from?: number }): ReactNode {
     <Loaded query={useGet("/dags/{dag_id}/versions/{version}/diff", { path, query: { from_version: from } })}>
       {({ diff, source_diff, files }) => (
         <>
-          {files.length > 0 && <div className="toolbar files">{files.map((file) => <span key={file.path} className="tag">{file.path} {file.change}</span>)}</div>}
+          {files.length > 0 && (
+            <div className="toolbar files">
+              {files.map((file) => (
+                <span key={file.path} className="tag">
+                  {file.path} {file.change}
+                </span>
+              ))}
+            </div>
+          )}
           {/* A file that is the same can still compile to another document, as when it reads a list of tables. */}
           {source_diff || diff ? <Diff text={source_diff || diff} /> : <Empty title="The DAG's own file is the same" />}
         </>

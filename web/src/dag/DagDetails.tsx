@@ -23,12 +23,18 @@ export function DagDetails({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
   };
   return (
     <div className="page stack">
-      {warnings?.map(({ message }, i) => <Notice key={i} kind="warning">{message}</Notice>)}
+      {warnings?.map(({ message }, i) => (
+        <Notice key={i} kind="warning">
+          {message}
+        </Notice>
+      ))}
       <div className="columns">
         <section className="card padded stack">
           <div className="row">
             <h3 className="grow">Settings</h3>
-            <DeleteButton what={path.dag_id} needs="delete_dag" action={remove}>The DAG goes, with all its runs and logs.</DeleteButton>
+            <DeleteButton what={path.dag_id} needs="delete_dag" action={remove}>
+              The DAG goes, with all its runs and logs.
+            </DeleteButton>
           </div>
           <Facts
             of={{
@@ -51,7 +57,11 @@ export function DagDetails({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
             }}
           />
         </section>
-        {dag.doc_md && <section className="card padded" aria-label="Documentation"><Markdown text={dag.doc_md} /></section>}
+        {dag.doc_md && (
+          <section className="card padded" aria-label="Documentation">
+            <Markdown text={dag.doc_md} />
+          </section>
+        )}
       </div>
     </div>
   );

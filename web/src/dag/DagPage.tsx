@@ -20,11 +20,39 @@ import { WithPanel } from "./WithPanel";
 type Dag = Schemas["DAGDetail"];
 
 const views: Record<string, { label: string; show: (dagId: string, dag: Dag) => ReactNode }> = {
-  grid: { label: "Grid", show: (id) => <WithPanel dagId={id} showsRun><GridView dagId={id} /></WithPanel> },
-  graph: { label: "Graph", show: (id) => <WithPanel dagId={id}><TaskGraph dagId={id} /></WithPanel> },
-  gantt: { label: "Gantt", show: (id) => <WithPanel dagId={id}><Gantt dagId={id} /></WithPanel> },
+  grid: {
+    label: "Grid",
+    show: (id) => (
+      <WithPanel dagId={id} showsRun>
+        <GridView dagId={id} />
+      </WithPanel>
+    ),
+  },
+  graph: {
+    label: "Graph",
+    show: (id) => (
+      <WithPanel dagId={id}>
+        <TaskGraph dagId={id} />
+      </WithPanel>
+    ),
+  },
+  gantt: {
+    label: "Gantt",
+    show: (id) => (
+      <WithPanel dagId={id}>
+        <Gantt dagId={id} />
+      </WithPanel>
+    ),
+  },
   durations: { label: "Durations", show: (id) => <Durations dagId={id} /> },
-  runs: { label: "Runs", show: (id) => <div className="page stack"><RunList dagId={id} /></div> },
+  runs: {
+    label: "Runs",
+    show: (id) => (
+      <div className="page stack">
+        <RunList dagId={id} />
+      </div>
+    ),
+  },
   backfills: { label: "Backfills", show: (id) => <Backfills dagId={id} /> },
   code: { label: "Code", show: (_, dag) => <Code dag={dag} /> },
   details: { label: "Details", show: (_, dag) => <DagDetails dag={dag} /> },
@@ -46,8 +74,16 @@ export function DagPage({ dagId, view }: { dagId: string; view: string }): React
               <h1>{dag.dag_display_name}</h1>
               <Tags dag={dag} />
               <span className="grow" />
-              {dag.schedule_interval && <span className="summary"><span className="muted">Schedule</span> {scheduleOf(dag)}</span>}
-              {dag.next_dagrun_create_after && <span className="summary"><span className="muted">Next run</span> <NextRun dag={dag} /></span>}
+              {dag.schedule_interval && (
+                <span className="summary">
+                  <span className="muted">Schedule</span> {scheduleOf(dag)}
+                </span>
+              )}
+              {dag.next_dagrun_create_after && (
+                <span className="summary">
+                  <span className="muted">Next run</span> <NextRun dag={dag} />
+                </span>
+              )}
               <BackfillButton dag={dag} />
               <TriggerButton dag={dag} />
             </div>

@@ -12,12 +12,23 @@ interface Props {
 function Listing({ lines, kindOf, numbered }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   // The overscan is large so that the browser's own search finds everything in a file of ordinary length.
-  const rows = useVirtualizer({ count: lines.length, getScrollElement: () => scroller.current, estimateSize: () => 20, overscan: 400, paddingStart: 8, paddingEnd: 8 });
+  const rows = useVirtualizer({
+    count: lines.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 20,
+    overscan: 400,
+    paddingStart: 8,
+    paddingEnd: 8,
+  });
   const visible = rows.getVirtualItems();
   return (
     <div className="listing" ref={scroller} tabIndex={0}>
       <div style={{ height: rows.getTotalSize(), paddingTop: visible[0]?.start }}>
-        {visible.map(({ index }) => <div key={index} className={kindOf?.(index)} data-line={numbered && index + 1}>{lines[index]}</div>)}
+        {visible.map(({ index }) => (
+          <div key={index} className={kindOf?.(index)} data-line={numbered && index + 1}>
+            {lines[index]}
+          </div>
+        ))}
       </div>
     </div>
   );
@@ -29,6 +40,7 @@ export function Source({ text, language }: { text: string; language: "python" | 
 
 export function Diff({ text }: { text: string }): ReactNode {
   const lines = useMemo(() => text.trimEnd().split(/\r?\n/), [text]);
-  const kindOf = (line: string): string | undefined => (/^(@@|\+\+\+ |--- )/.test(line) ? "muted" : { "+": "added", "-": "removed" }[line.charAt(0)]);
+  const kindOf = (line: string): string | undefined =>
+    /^(@@|\+\+\+ |--- )/.test(line) ? "muted" : { "+": "added", "-": "removed" }[line.charAt(0)];
   return <Listing lines={lines} kindOf={(index) => kindOf(lines[index]!)} />;
 }

@@ -8,6 +8,13 @@ const longest = 200_000;
 export function highlighted(code: string, language: string): ReactNode[] {
   if (code.length > longest) return code.split(/\r?\n/);
   return normalizeTokens(Prism.tokenize(code, Prism.languages[language]!)).map((tokens) =>
-    tokens.map(({ types, content, empty }, i) => !empty && <span key={i} className={types.join(" ")}>{content}</span>),
+    tokens.map(
+      ({ types, content, empty }, i) =>
+        !empty && (
+          <span key={i} className={types.join(" ")}>
+            {content}
+          </span>
+        ),
+    ),
   );
 }

@@ -29,10 +29,15 @@ const filters = {
 export function DagList(): ReactNode {
   const { search, tag, show = "" } = useAddress();
   const filter = filters[show as keyof typeof filters] ?? filters[""];
-  const dags = useGet("/dags", { query: { ...usePage(), ...filter.query, dag_id_pattern: search, tags: tag ? [tag] : undefined } }, { keep: true });
+  const dags = useGet(
+    "/dags",
+    { query: { ...usePage(), ...filter.query, dag_id_pattern: search, tags: tag ? [tag] : undefined } },
+    { keep: true },
+  );
   const dag_ids = dags.data?.dags.map((dag) => dag.dag_id).join(",") ?? "";
   const stats = useGet("/dagStats", { query: { dag_ids, recent_runs: 12 } }, { enabled: dag_ids !== "", keep: true });
-  const runsOf = (dag: Schemas["DAG"]): Schemas["BasicDAGRun"][] => stats.data?.dags.find(({ dag_id }) => dag_id === dag.dag_id)?.recent_runs ?? [];
+  const runsOf = (dag: Schemas["DAG"]): Schemas["BasicDAGRun"][] =>
+    stats.data?.dags.find(({ dag_id }) => dag_id === dag.dag_id)?.recent_runs ?? [];
   const filtered = Boolean(search || tag || show);
   return (
     <Page title="DAGs" actions={<UploadButton />}>
@@ -41,7 +46,12 @@ export function DagList(): ReactNode {
       <div className="row">
         <SearchFilter name="search" label="Search DAGs" />
         <ChoiceFilter name="show" label="Show" options={Object.entries(filters).map(([name, { label }]) => [name, label])} />
-        {tag && <button aria-label={`Stop filtering by the tag ${tag}`} onClick={() => setAddress({ tag: null, page: null })}>Tag: {tag}<X /></button>}
+        {tag && (
+          <button aria-label={`Stop filtering by the tag ${tag}`} onClick={() => setAddress({ tag: null, page: null })}>
+            Tag: {tag}
+            <X />
+          </button>
+        )}
         <span className="grow" />
         {dags.data && <span className="muted">{count(dags.data.total_entries, "DAG")}</span>}
       </div>
@@ -51,14 +61,31 @@ export function DagList(): ReactNode {
             rows={page.dags}
             total={page.total_entries}
             id={(dag) => dag.dag_id!}
-            empty={filtered ? <Empty title="No DAG matches"><Link href="/">Show all DAGs</Link></Empty> : <FirstDag />}
+            empty={
+              filtered ? (
+                <Empty title="No DAG matches">
+                  <Link href="/">Show all DAGs</Link>
+                </Empty>
+              ) : (
+                <FirstDag />
+              )
+            }
             columns={{
               DAG: (dag) => (
                 <div className="dag-name">
                   <PauseSwitch dag={dag} />
                   <div>
-                    <div className="row"><Link className="strong" href={dagPath(dag.dag_id!)}>{dag.dag_display_name}</Link><Tags dag={dag} /></div>
-                    {dag.description && <small className="clip" title={dag.description}>{dag.description}</small>}
+                    <div className="row">
+                      <Link className="strong" href={dagPath(dag.dag_id!)}>
+                        {dag.dag_display_name}
+                      </Link>
+                      <Tags dag={dag} />
+                    </div>
+                    {dag.description && (
+                      <small className="clip" title={dag.description}>
+                        {dag.description}
+                      </small>
+                    )}
                   </div>
                 </div>
               ),

@@ -26,9 +26,17 @@ export function DropTarget(): ReactNode {
     return () => stop.abort();
   }, []);
   if (hovering) return <div className="drop-cover">Drop DAG files to upload them</div>;
-  return dropped && (
-    <Dialog title="Upload DAGs" onClose={() => setDropped(undefined)}>
-      {dropped instanceof Error ? <div className="padded"><Problem error={dropped} /></div> : <UploadForm initial={dropped} />}
-    </Dialog>
+  return (
+    dropped && (
+      <Dialog title="Upload DAGs" onClose={() => setDropped(undefined)}>
+        {dropped instanceof Error ? (
+          <div className="padded">
+            <Problem error={dropped} />
+          </div>
+        ) : (
+          <UploadForm initial={dropped} />
+        )}
+      </Dialog>
+    )
   );
 }

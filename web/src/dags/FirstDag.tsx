@@ -23,8 +23,12 @@ export function FirstDag(): ReactNode {
       <div className="stack first-dag">
         <p>Drop a YAML file or an Airflow Python file anywhere on this page, or start with this one.</p>
         <Value of={example} />
-        <ActionButton className="primary" needs="upload_dags" action={() => baram.upload({ "hello.yaml": example })}>Add this example</ActionButton>
-        <p>From a terminal or a pipeline: <code>baram dags push hello.yaml</code></p>
+        <ActionButton className="primary" needs="upload_dags" action={() => baram.upload({ "hello.yaml": example })}>
+          Add this example
+        </ActionButton>
+        <p>
+          From a terminal or a pipeline: <code>baram dags push hello.yaml</code>
+        </p>
       </div>
     </Empty>
   );

@@ -14,7 +14,10 @@ export function ImportErrors(): ReactNode {
         <summary>{count(data.total_entries, "file")} could not be imported</summary>
         {data.import_errors.map((error) => (
           <div key={error.import_error_id} className="import-error">
-            <b>{error.filename}</b> <span className="muted">in {error.bundle}, <Ago at={error.timestamp} /></span>
+            <b>{error.filename}</b>{" "}
+            <span className="muted">
+              in {error.bundle}, <Ago at={error.timestamp} />
+            </span>
             <Value of={error.stack_trace} />
           </div>
         ))}

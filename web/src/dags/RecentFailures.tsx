@@ -17,13 +17,19 @@ export function RecentFailures(): ReactNode {
   if (!data?.total_entries) return null;
   return (
     <section className="card failures" aria-label="Recent failures">
-      <h3>{count(data.total_entries, "task")} failed in the last 24 hours<Link href="/runs?state=failed">All failed runs</Link></h3>
+      <h3>
+        {count(data.total_entries, "task")} failed in the last 24 hours<Link href="/runs?state=failed">All failed runs</Link>
+      </h3>
       {data.task_instances.map((task) => (
         <Link key={`${task.dag_id} ${task.dag_run_id} ${instanceName(task)}`} href={dagPath(task.dag_id, task)}>
           <StateMark state="failed" />
-          <b className="clip">{task.dag_id} › {instanceName(task)}</b>
+          <b className="clip">
+            {task.dag_id} › {instanceName(task)}
+          </b>
           <span className="clip muted grow">{task.error}</span>
-          <span className="muted"><Ago at={task.end_date} /></span>
+          <span className="muted">
+            <Ago at={task.end_date} />
+          </span>
         </Link>
       ))}
     </section>

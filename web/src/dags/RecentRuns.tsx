@@ -9,7 +9,16 @@ export function RecentRuns({ runs }: { runs: Schemas["BasicDAGRun"][] }): ReactN
     <span className="marks">
       {runs.toReversed().map(({ dag_id, dag_run_id, state }) => {
         const name = `${state}: ${dag_run_id}`;
-        return <Link key={dag_run_id} href={dagPath(dag_id, { dag_run_id })} className="mark" data-state={state} title={name} aria-label={name} />;
+        return (
+          <Link
+            key={dag_run_id}
+            href={dagPath(dag_id, { dag_run_id })}
+            className="mark"
+            data-state={state}
+            title={name}
+            aria-label={name}
+          />
+        );
       })}
     </span>
   );

@@ -14,7 +14,11 @@ import { count } from "../ui/words";
 import { byName, droppedFiles, type Picked } from "./droppedFiles";
 
 export function UploadButton(): ReactNode {
-  return <DialogButton primary icon={<Upload />} label="Upload" title="Upload DAGs" needs="upload_dags"><UploadForm /></DialogButton>;
+  return (
+    <DialogButton primary icon={<Upload />} label="Upload" title="Upload DAGs" needs="upload_dags">
+      <UploadForm />
+    </DialogButton>
+  );
 }
 
 /** Checks files with a dry run, shows what they would change, and then uploads them. */
@@ -38,7 +42,13 @@ export function UploadForm({ initial = {} }: { initial?: Picked }): ReactNode {
     <Form submit="Upload" action={upload} disabled={!plan}>
       <label className="dropzone" onDrop={(event) => void droppedFiles(event.dataTransfer).then(setFiles, setUnreadable)}>
         <Upload />
-        <b>{names.length === 0 ? "Drop files or a folder here, or choose files" : names.length > 3 ? count(names.length, "file") : names.join(", ")}</b>
+        <b>
+          {names.length === 0
+            ? "Drop files or a folder here, or choose files"
+            : names.length > 3
+              ? count(names.length, "file")
+              : names.join(", ")}
+        </b>
         <small>YAML, JSON or Python, with the files they use, or one zip or tar.gz</small>
         <input
           type="file"
@@ -51,11 +61,22 @@ export function UploadForm({ initial = {} }: { initial?: Picked }): ReactNode {
           }}
         />
       </label>
-      <Field label="Bundle" placeholder="default" hint="The set of DAGs that these belong to." onChange={(event) => setBundle(event.target.value || undefined)} />
+      <Field
+        label="Bundle"
+        placeholder="default"
+        hint="The set of DAGs that these belong to."
+        onChange={(event) => setBundle(event.target.value || undefined)}
+      />
       {isPending && <div className="loading" role="status" aria-label="Checking" />}
       <Problem error={error ?? unreadable} />
-      {plan && plan.warnings.length > 0 && <Notice kind="warning"><Findings findings={plan.warnings} /></Notice>}
-      {plan?.dags.map((dag) => <Planned key={dag.dag_id} dag={dag} />)}
+      {plan && plan.warnings.length > 0 && (
+        <Notice kind="warning">
+          <Findings findings={plan.warnings} />
+        </Notice>
+      )}
+      {plan?.dags.map((dag) => (
+        <Planned key={dag.dag_id} dag={dag} />
+      ))}
     </Form>
   );
 }
@@ -69,7 +90,11 @@ function Planned({ dag }: { dag: Schemas["UploadedDAG"] }): ReactNode {
         <span className="tag">{!dag.changed ? "unchanged" : dag.version === 1 ? "new" : `version ${dag.version}`}</span>
         {dag.is_paused && <span className="tag warning">paused</span>}
         {Boolean(dag.catchup_runs) && <span className="tag warning">{count(dag.catchup_runs!, "run")} already due</span>}
-        {next && <span className="muted">next run <Time at={next.run_after} /></span>}
+        {next && (
+          <span className="muted">
+            next run <Time at={next.run_after} />
+          </span>
+        )}
       </div>
       {dag.diff && dag.version > 1 && <Diff text={dag.diff} />}
     </div>

@@ -36,7 +36,11 @@ export function Tags({ dag }: Props): ReactNode {
       {dag.is_paused && !hasSwitch && <span className="tag warning">paused</span>}
       {!dag.is_active && <span className="tag warning">deactivated</span>}
       {dag.has_import_errors && <span className="tag error">import error</span>}
-      {dag.tags?.map(({ name }) => <Link key={name} className="tag" href={pathWith("/", { tag: name })}>{name}</Link>)}
+      {dag.tags?.map(({ name }) => (
+        <Link key={name} className="tag" href={pathWith("/", { tag: name })}>
+          {name}
+        </Link>
+      ))}
     </>
   );
 }
@@ -44,7 +48,13 @@ export function Tags({ dag }: Props): ReactNode {
 export function scheduleOf(dag: Schemas["DAG"]): ReactNode {
   const { schedule_interval: schedule, timetable_description: description } = dag;
   if (!schedule) return <span className="muted">Manual</span>;
-  return schedule.value && schedule.value !== "Dataset" ? <code className="nowrap" title={description ?? undefined}>{schedule.value}</code> : description;
+  return schedule.value && schedule.value !== "Dataset" ? (
+    <code className="nowrap" title={description ?? undefined}>
+      {schedule.value}
+    </code>
+  ) : (
+    description
+  );
 }
 
 export function NextRun({ dag }: Props): ReactNode {

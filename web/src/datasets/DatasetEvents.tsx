@@ -24,7 +24,12 @@ export function DatasetEvents({ dataset }: { dataset?: Schemas["Dataset"] }): Re
         <span className="grow" />
         {dataset && (
           <DialogButton icon={<Plus />} label="Record an update" title={`Record an update of ${dataset.uri}`} needs="create_dataset_event">
-            <Form submit="Record" action={({ extra }) => unwrap(baram.api.POST("/datasets/events", { body: { dataset_uri: dataset.uri, extra: parseObject("Extra", extra) } }))}>
+            <Form
+              submit="Record"
+              action={({ extra }) =>
+                unwrap(baram.api.POST("/datasets/events", { body: { dataset_uri: dataset.uri, extra: parseObject("Extra", extra) } }))
+              }
+            >
               <TextField label="Extra" name="extra" className="mono" placeholder="{}" hint="DAGs that wait for this dataset may start." />
             </Form>
           </DialogButton>
@@ -41,9 +46,23 @@ export function DatasetEvents({ dataset }: { dataset?: Schemas["Dataset"] }): Re
               When: (event) => <Time at={event.timestamp} />,
               Dataset: (event) => <Link href={hereWith({ uri: event.dataset_uri, page: null })}>{event.dataset_uri}</Link>,
               By: ({ source_dag_id: dag, source_run_id: dag_run_id, source_task_id: task_id, source_map_index: map_index }) =>
-                dag ? <Link href={dagPath(dag, { dag_run_id, task_id, map_index })}>{dag} › {task_id}</Link> : "The API",
+                dag ? (
+                  <Link href={dagPath(dag, { dag_run_id, task_id, map_index })}>
+                    {dag} › {task_id}
+                  </Link>
+                ) : (
+                  "The API"
+                ),
               Started: ({ created_dagruns: runs }) =>
-                runs.length === 0 ? null : <span className="row">{runs.map((run) => <Link key={run.dag_id} href={dagPath(run.dag_id, run)}><State state={run.state}>{run.dag_id}</State></Link>)}</span>,
+                runs.length === 0 ? null : (
+                  <span className="row">
+                    {runs.map((run) => (
+                      <Link key={run.dag_id} href={dagPath(run.dag_id, run)}>
+                        <State state={run.state}>{run.dag_id}</State>
+                      </Link>
+                    ))}
+                  </span>
+                ),
               Extra: ({ extra }) => (Object.keys(extra).length === 0 ? null : <code className="clip">{JSON.stringify(extra)}</code>),
             }}
           />

@@ -34,7 +34,11 @@ export function Diagram({ label, layout, selected, render }: Props): ReactNode {
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = scroller.current!;
     const ratio = scale / lastScale.current;
     lastScale.current = scale;
-    if (zoom) scroller.current!.scrollTo((scrollLeft + clientWidth / 2) * ratio - clientWidth / 2, (scrollTop + clientHeight / 2) * ratio - clientHeight / 2);
+    if (zoom)
+      scroller.current!.scrollTo(
+        (scrollLeft + clientWidth / 2) * ratio - clientWidth / 2,
+        (scrollTop + clientHeight / 2) * ratio - clientHeight / 2,
+      );
   }, [scale, zoom]);
 
   const focus = useRef<HTMLDivElement>(null);
@@ -52,12 +56,19 @@ export function Diagram({ label, layout, selected, render }: Props): ReactNode {
     return () => stop.abort();
   }, []);
 
-  const view = { x: (scrollX - left - step) / scale, y: (scrollY - top - step) / scale, width: (size.width + 2 * step) / scale, height: (size.height + 2 * step) / scale };
-  const inView = (box: Box): boolean => box.x <= view.x + view.width && box.x + box.width >= view.x && box.y <= view.y + view.height && box.y + box.height >= view.y;
+  const view = {
+    x: (scrollX - left - step) / scale,
+    y: (scrollY - top - step) / scale,
+    width: (size.width + 2 * step) / scale,
+    height: (size.height + 2 * step) / scale,
+  };
+  const inView = (box: Box): boolean =>
+    box.x <= view.x + view.width && box.x + box.width >= view.x && box.y <= view.y + view.height && box.y + box.height >= view.y;
   // A wide fan passes thousands of edges through the view, on top of each other. Those that end in it tell something.
   const passing = layout.edges.filter(({ bounds }) => inView(bounds));
   const ending = (id: string): number => Number(inView(layout.boxes.get(id)!));
-  const edges = passing.length <= 300 ? passing : passing.sort((a, b) => ending(b.from) + ending(b.to) - ending(a.from) - ending(a.to)).slice(0, 300);
+  const edges =
+    passing.length <= 300 ? passing : passing.sort((a, b) => ending(b.from) + ending(b.to) - ending(a.from) - ending(a.to)).slice(0, 300);
   return (
     <div className="diagram">
       <div
@@ -71,22 +82,59 @@ export function Diagram({ label, layout, selected, render }: Props): ReactNode {
         }}
         onMouseMove={(event) => event.buttons === 1 && event.currentTarget.scrollBy(-event.movementX, -event.movementY)}
       >
-        <div className="extent" style={{ width: left + layout.width * scale + margin - 1, height: top + layout.height * scale + margin - 1 }}>
+        <div
+          className="extent"
+          style={{ width: left + layout.width * scale + margin - 1, height: top + layout.height * scale + margin - 1 }}
+        >
           <div className="plane" style={{ transform: `translate(${left}px, ${top}px) scale(${scale})` }}>
             <svg aria-hidden>
-              <marker id="arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0 8 4 0 8z" /></marker>
-              {edges.map(({ from, to, path }) => <path key={`${from} ${to}`} d={path} markerEnd="url(#arrow)" className={from === selected || to === selected ? "edge lit" : "edge"} />)}
+              <marker
+                id="arrow"
+                viewBox="0 0 8 8"
+                refX="7"
+                refY="4"
+                markerWidth="8"
+                markerHeight="8"
+                markerUnits="userSpaceOnUse"
+                orient="auto"
+              >
+                <path d="M0 0 8 4 0 8z" />
+              </marker>
+              {edges.map(({ from, to, path }) => (
+                <path
+                  key={`${from} ${to}`}
+                  d={path}
+                  markerEnd="url(#arrow)"
+                  className={from === selected || to === selected ? "edge lit" : "edge"}
+                />
+              ))}
             </svg>
-            {[...layout.boxes].map(([id, box]) => (inView(box) || id === selected) && (
-              <div key={id} ref={id === selected ? focus : undefined} className="place" style={{ left: box.x, top: box.y, width: box.width, height: box.height }}>{render(id)}</div>
-            ))}
+            {[...layout.boxes].map(
+              ([id, box]) =>
+                (inView(box) || id === selected) && (
+                  <div
+                    key={id}
+                    ref={id === selected ? focus : undefined}
+                    className="place"
+                    style={{ left: box.x, top: box.y, width: box.width, height: box.height }}
+                  >
+                    {render(id)}
+                  </div>
+                ),
+            )}
           </div>
         </div>
       </div>
       <span className="joined zoom">
-        <button aria-label="Zoom out" disabled={scale <= smallest} onClick={() => setZoom(scale / 1.3)}><Minus /></button>
-        <button aria-label="Fit to the window" onClick={() => setZoom(fitting)}><Scan /></button>
-        <button aria-label="Zoom in" disabled={scale >= largest} onClick={() => setZoom(scale * 1.3)}><Plus /></button>
+        <button aria-label="Zoom out" disabled={scale <= smallest} onClick={() => setZoom(scale / 1.3)}>
+          <Minus />
+        </button>
+        <button aria-label="Fit to the window" onClick={() => setZoom(fitting)}>
+          <Scan />
+        </button>
+        <button aria-label="Zoom in" disabled={scale >= largest} onClick={() => setZoom(scale * 1.3)}>
+          <Plus />
+        </button>
       </span>
     </div>
   );

@@ -18,7 +18,11 @@ export function TaskGraph({ dagId }: { dagId: string }): ReactNode {
   const path = { dag_id: dagId };
   const tasks = useGet("/dags/{dag_id}/tasks", { path, query: { version: run?.dag_version } }, { enabled: settled, keep: true });
   const date = run?.logical_date;
-  const states = useGet("/dags/{dag_id}/grid", { path, query: { limit: 1, execution_date_gte: date, execution_date_lte: date } }, { enabled: Boolean(run) });
+  const states = useGet(
+    "/dags/{dag_id}/grid",
+    { path, query: { limit: 1, execution_date_gte: date, execution_date_lte: date } },
+    { enabled: Boolean(run) },
+  );
   return (
     <>
       <div className="toolbar">
@@ -43,26 +47,54 @@ function Drawing({ tasks, grid }: { tasks: Schemas["TaskCollection"]; grid?: Sch
   }, [tasks, flipped, startFolded]);
   const places = useMemo(() => new Map(grid?.tasks.map((task, place) => [task.task_id, place])), [grid?.tasks]);
   const run = grid?.runs[0];
-  const found = search && [...parts].findLast(([id, part]) => layout.boxes.has(id) && part.tasks.some((task) => task.task_id.toLowerCase().includes(search.toLowerCase())))?.[0];
+  const found =
+    search &&
+    [...parts].findLast(
+      ([id, part]) => layout.boxes.has(id) && part.tasks.some((task) => task.task_id.toLowerCase().includes(search.toLowerCase())),
+    )?.[0];
   const selected = found || (task_id && taskKey(task_id));
 
   const render = (id: string): ReactNode => {
     const { label, group, tasks: members } = parts.get(id)!;
     const flip = (): void => setFlipped(toggled(flipped, group!.group_id));
     if (group && flipped.has(group.group_id) === startFolded) {
-      return <div className="frame"><button aria-expanded title={group.tooltip} onClick={flip}><ChevronDown />{label}{group.is_mapped && " [ ]"}</button></div>;
+      return (
+        <div className="frame">
+          <button aria-expanded title={group.tooltip} onClick={flip}>
+            <ChevronDown />
+            {label}
+            {group.is_mapped && " [ ]"}
+          </button>
+        </div>
+      );
     }
     const task = members[0]!;
-    const state = grid && run && stateOf(grid, run, members.flatMap((member) => places.get(member.task_id) ?? []));
+    const state =
+      grid &&
+      run &&
+      stateOf(
+        grid,
+        run,
+        members.flatMap((member) => places.get(member.task_id) ?? []),
+      );
     const role = task.is_setup ? " · setup" : task.is_teardown ? " · teardown" : "";
     const mapped = task.is_mapped ? ` × ${(run && mappedCount(run, task.task_id)) ?? "n"}` : "";
     const select = (): void => run && setAddress({ ...selecting({ dag_run_id: run.dag_run_id, task_id: task.task_id }), search: null });
     return (
-      <button className={group || task.is_mapped ? "node several" : "node"} data-state={state} title={group?.group_id ?? task.task_id} aria-current={id === selected} aria-expanded={group && false} onClick={group ? flip : select}>
+      <button
+        className={group || task.is_mapped ? "node several" : "node"}
+        data-state={state}
+        title={group?.group_id ?? task.task_id}
+        aria-current={id === selected}
+        aria-expanded={group && false}
+        onClick={group ? flip : select}
+      >
         <StateMark state={state} />
         <span>
           <b className="clip">{label}</b>
-          <small className="clip">{group ? count(members.length, "task") : task.operator_name.replace(/(.)Operator$/, "$1") + mapped + role}</small>
+          <small className="clip">
+            {group ? count(members.length, "task") : task.operator_name.replace(/(.)Operator$/, "$1") + mapped + role}
+          </small>
         </span>
         {group && <ChevronRight />}
       </button>
@@ -71,7 +103,11 @@ function Drawing({ tasks, grid }: { tasks: Schemas["TaskCollection"]; grid?: Sch
   return (
     <>
       <Diagram label="Graph of tasks" layout={layout} selected={selected} render={render} />
-      {flipped.size > 0 && <button className="reset-groups" onClick={() => setFlipped(new Set())}>{startFolded ? "Fold all groups" : "Open all groups"}</button>}
+      {flipped.size > 0 && (
+        <button className="reset-groups" onClick={() => setFlipped(new Set())}>
+          {startFolded ? "Fold all groups" : "Open all groups"}
+        </button>
+      )}
     </>
   );
 }

@@ -41,15 +41,18 @@ export function layOut(shape: Shape): Layout {
     return { from, to, path: curveThrough(points), bounds: { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y } };
   });
   const size = { width: 1, height: 1 };
-  for (const box of boxes.values()) [size.width, size.height] = [Math.max(size.width, box.x + box.width), Math.max(size.height, box.y + box.height)];
+  for (const box of boxes.values())
+    [size.width, size.height] = [Math.max(size.width, box.x + box.width), Math.max(size.height, box.y + box.height)];
   return { ...size, boxes, edges };
 }
 
 function curveThrough(points: Point[]): string {
-  return points.map(({ x, y }, i) => {
-    const before = points[i - 1];
-    return before ? `C${(before.x + x) / 2},${before.y} ${(before.x + x) / 2},${y} ${x},${y}` : `M${x},${y}`;
-  }).join("");
+  return points
+    .map(({ x, y }, i) => {
+      const before = points[i - 1];
+      return before ? `C${(before.x + x) / 2},${before.y} ${(before.x + x) / 2},${y} ${x},${y}` : `M${x},${y}`;
+    })
+    .join("");
 }
 
 interface Placement {
@@ -65,10 +68,12 @@ function untangled({ nodes, frames, edges }: Shape): Placement {
   for (const { id, parent } of [...frames, ...nodes]) if (parent) graph.setParent(id, parent);
   for (const [from, to] of edges) graph.setEdge(from, to, {});
   dagre.layout(graph);
-  const boxes = new Map(graph.nodes().map((id) => {
-    const { x, y, width, height } = graph.node(id) as Box;
-    return [id, { x: x - width / 2, y: y - height / 2, width, height }];
-  }));
+  const boxes = new Map(
+    graph.nodes().map((id) => {
+      const { x, y, width, height } = graph.node(id) as Box;
+      return [id, { x: x - width / 2, y: y - height / 2, width, height }];
+    }),
+  );
   // An edge between neighbouring columns has one bend, which a plain curve does not need.
   return { boxes, bends: (from, to) => (graph.edge(from, to) as { points: Point[] }).points.slice(2, -2) };
 }
@@ -81,7 +86,10 @@ function inColumns({ nodes, edges }: Shape): Placement {
   for (const { id } of nodes) {
     const before = (upstream.get(id) ?? []).flatMap(([from]) => boxes.get(from) ?? []);
     const x = before.reduce((most, box) => Math.max(most, box.x + width + gap.x), 0);
-    const y = Math.max(nextFree.get(x) ?? 0, before.reduce((least, box) => Math.min(least, box.y), before[0]?.y ?? 0));
+    const y = Math.max(
+      nextFree.get(x) ?? 0,
+      before.reduce((least, box) => Math.min(least, box.y), before[0]?.y ?? 0),
+    );
     nextFree.set(x, y + height + gap.y);
     boxes.set(id, { x, y, width, height });
   }

@@ -27,7 +27,10 @@ function upstreamFirst(tasks: Task[]): Task[] {
 }
 
 /** Makes the graph of a DAG, in which a folded group is one node that takes over the edges of its tasks. */
-export function taskShape({ tasks, task_groups }: Schemas["TaskCollection"], isFolded: (groupId: string) => boolean): { shape: Shape; parts: Map<string, Part> } {
+export function taskShape(
+  { tasks, task_groups }: Schemas["TaskCollection"],
+  isFolded: (groupId: string) => boolean,
+): { shape: Shape; parts: Map<string, Part> } {
   const around = ancestry(task_groups);
   const shape: Shape = { nodes: [], frames: [], edges: [] };
   const parts = new Map<string, Part>();

@@ -15,7 +15,14 @@ interface Props {
 }
 
 const moves: Partial<Record<string, [rows: number, columns: number]>> = {
-  ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-20, 0], PageDown: [20, 0], Home: [0, -Infinity], End: [0, Infinity],
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  PageUp: [-20, 0],
+  PageDown: [20, 0],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
 };
 
 const clamp = (n: number, least: number, most: number): number => Math.min(most, Math.max(least, n));
@@ -25,10 +32,27 @@ export function GridTable({ grid, rows, folded, onFold }: Props): ReactNode {
   const { dag_run_id, task_id } = useAddress();
   const scroller = useRef<HTMLDivElement>(null);
   const runs = useMemo(() => grid.runs.toReversed(), [grid.runs]);
-  const nameWidth = useMemo(() => clamp(rows.reduce((most, row) => Math.max(most, row.label.length * 7 + row.depth * 16 + 56), 0), 150, 280), [rows]);
+  const nameWidth = useMemo(
+    () =>
+      clamp(
+        rows.reduce((most, row) => Math.max(most, row.label.length * 7 + row.depth * 16 + 56), 0),
+        150,
+        280,
+      ),
+    [rows],
+  );
   const common = { getScrollElement: () => scroller.current, estimateSize: () => cellSize, overscan: 3 };
   const down = useVirtualizer({ ...common, count: rows.length, paddingStart: headerHeight, scrollPaddingStart: headerHeight });
-  const across = useVirtualizer({ ...common, overscan: 0, count: runs.length, horizontal: true, paddingStart: nameWidth, scrollPaddingStart: nameWidth, paddingEnd: 16, scrollPaddingEnd: 16 });
+  const across = useVirtualizer({
+    ...common,
+    overscan: 0,
+    count: runs.length,
+    horizontal: true,
+    paddingStart: nameWidth,
+    scrollPaddingStart: nameWidth,
+    paddingEnd: 16,
+    scrollPaddingEnd: 16,
+  });
   const column = runs.findIndex((run) => run.dag_run_id === dag_run_id);
   const row = rows.findIndex(({ id, isGroup }) => !isGroup && id === task_id);
 
@@ -36,7 +60,8 @@ export function GridTable({ grid, rows, folded, onFold }: Props): ReactNode {
   useEffect(() => across.scrollToIndex(column < 0 ? runs.length - 1 : column), [across, column, runs.length, width]);
   useEffect(() => void (row >= 0 && down.scrollToIndex(row)), [down, row]);
 
-  const select = (row: number, column: number, replace: boolean): void => setAddress(selecting({ dag_run_id: runs[column]?.dag_run_id, task_id: rows[row]?.id }), replace);
+  const select = (row: number, column: number, replace: boolean): void =>
+    setAddress(selecting({ dag_run_id: runs[column]?.dag_run_id, task_id: rows[row]?.id }), replace);
   const onClick = ({ target }: MouseEvent): void => {
     const indexOf = (attribute: string): number => Number((target as Element).closest(`[${attribute}]`)?.getAttribute(attribute) ?? 0) - 2;
     const [row, column] = [indexOf("aria-rowindex"), indexOf("aria-colindex")];
@@ -72,9 +97,15 @@ export function GridTable({ grid, rows, folded, onFold }: Props): ReactNode {
     >
       <div role="presentation" style={{ height: down.getTotalSize(), width: across.getTotalSize() }}>
         <GridHeader {...span} selected={row < 0} />
-        {down.getVirtualItems().map(({ index }) => <GridRow key={index} {...span} row={rows[index]!} index={index} selected={index === row} folded={folded.has(rows[index]!.id)} />)}
+        {down.getVirtualItems().map(({ index }) => (
+          <GridRow key={index} {...span} row={rows[index]!} index={index} selected={index === row} folded={folded.has(rows[index]!.id)} />
+        ))}
       </div>
-      {runs.length === 0 && <div className="over" style={{ left: nameWidth }}><Empty title="No runs to show">A run appears here as a column, as soon as it is created.</Empty></div>}
+      {runs.length === 0 && (
+        <div className="over" style={{ left: nameWidth }}>
+          <Empty title="No runs to show">A run appears here as a column, as soon as it is created.</Empty>
+        </div>
+      )}
     </div>
   );
 }

@@ -23,14 +23,39 @@ export function GridView({ dagId }: { dagId: string }): ReactNode {
     <>
       <div className="toolbar">
         <SearchFilter name="search" label="Filter tasks" />
-        <ChoiceFilter name="runs" label="Number of runs" options={[["", "25 runs"], ["50", "50 runs"], ["100", "100 runs"], ["365", "365 runs"]]} />
+        <ChoiceFilter
+          name="runs"
+          label="Number of runs"
+          options={[
+            ["", "25 runs"],
+            ["50", "50 runs"],
+            ["100", "100 runs"],
+            ["365", "365 runs"],
+          ]}
+        />
         <RunFilters />
         <span className="joined">
-          <button aria-label="Older runs" title="Older runs" disabled={offset + shown >= (grid.data?.total_entries ?? 0)} onClick={() => setAddress({ skip: offset + shown })}><ChevronLeft /></button>
-          <button aria-label="Newer runs" title="Newer runs" disabled={offset === 0} onClick={() => setAddress({ skip: Math.max(0, offset - limit) || null })}><ChevronRight /></button>
+          <button
+            aria-label="Older runs"
+            title="Older runs"
+            disabled={offset + shown >= (grid.data?.total_entries ?? 0)}
+            onClick={() => setAddress({ skip: offset + shown })}
+          >
+            <ChevronLeft />
+          </button>
+          <button
+            aria-label="Newer runs"
+            title="Newer runs"
+            disabled={offset === 0}
+            onClick={() => setAddress({ skip: Math.max(0, offset - limit) || null })}
+          >
+            <ChevronRight />
+          </button>
         </span>
       </div>
-      <Loaded query={grid}>{(data) => <GridTable grid={data} rows={rows} folded={folded} onFold={(id) => setFolded(toggled(folded, id))} />}</Loaded>
+      <Loaded query={grid}>
+        {(data) => <GridTable grid={data} rows={rows} folded={folded} onFold={(id) => setFolded(toggled(folded, id))} />}
+      </Loaded>
       <Legend />
     </>
   );

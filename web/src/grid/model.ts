@@ -13,7 +13,20 @@ export interface Row {
 }
 
 /** The states from the one that most needs attention to the one that least does. */
-const urgency = ["failed", "upstream_failed", "running", "up_for_retry", "up_for_reschedule", "queued", "scheduled", "restarting", "none", "success", "skipped", "removed"];
+const urgency = [
+  "failed",
+  "upstream_failed",
+  "running",
+  "up_for_retry",
+  "up_for_reschedule",
+  "queued",
+  "scheduled",
+  "restarting",
+  "none",
+  "success",
+  "skipped",
+  "removed",
+];
 
 /** The state that stands for some tasks of a run, or nothing if the run has none of them. */
 export function stateOf(grid: Grid, run: Schemas["GridRun"], places: number[]): string | undefined {

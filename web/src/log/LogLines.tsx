@@ -36,7 +36,8 @@ export function LogLines({ text, search, target }: Props): ReactNode {
   const fullHeight = rows * rowHeight + 8;
   const ratio = fullHeight <= tallest ? 1 : (fullHeight - height) / (tallest - height);
 
-  const targetRow = target === undefined ? undefined : starts[target]! + Math.floor(Math.max(0, text.lines[target]!.search(patternFor(search))) / columns);
+  const targetRow =
+    target === undefined ? undefined : starts[target]! + Math.floor(Math.max(0, text.lines[target]!.search(patternFor(search))) / columns);
   useLayoutEffect(() => {
     if (targetRow === undefined) return;
     following.current = false;
@@ -65,7 +66,9 @@ export function LogLines({ text, search, target }: Props): ReactNode {
         setScrollTop(box.scrollTop);
       }}
     >
-      <span ref={ruler} className="ruler" aria-hidden>0000000000</span>
+      <span ref={ruler} className="ruler" aria-hidden>
+        0000000000
+      </span>
       <div className="extent" style={{ height: Math.min(tallest, fullHeight) }}>
         <div style={{ top: scrollTop + first * rowHeight - offset + 4 }}>
           {shown.map((row) => {
@@ -73,9 +76,15 @@ export function LogLines({ text, search, target }: Props): ReactNode {
             const line = text.lines[index]!;
             const from = (row - starts[index]!) * columns;
             const time = Date.parse(text.times[index]!);
-            const gutter = from > 0 ? "" : `${String(index + 1).padStart(digits)}  ${timed && time ? formatTime(time, where).slice(11) : ""}`;
+            const gutter =
+              from > 0 ? "" : `${String(index + 1).padStart(digits)}  ${timed && time ? formatTime(time, where).slice(11) : ""}`;
             return (
-              <div key={row} className={levelOf(line.slice(0, 300))} aria-current={index === target || undefined} data-gutter={gutter.padEnd(gutterWidth)}>
+              <div
+                key={row}
+                className={levelOf(line.slice(0, 300))}
+                aria-current={index === target || undefined}
+                data-gutter={gutter.padEnd(gutterWidth)}
+              >
                 {marked(line, from, from + columns, search)}
               </div>
             );

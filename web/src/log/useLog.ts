@@ -25,12 +25,18 @@ export function useLog({ dag_id, dag_run_id, task_id, map_index, try_number }: T
       if (!stop.signal.aborted) setLog({ text, ended, error });
     };
     const read = async (): Promise<void> => {
-      for await (const chunk of baram.followLog({ dag_id, dag_run_id, task_id, map_index, try_number }, { signal: stop.signal, maxOutage: Infinity })) {
+      for await (const chunk of baram.followLog(
+        { dag_id, dag_run_id, task_id, map_index, try_number },
+        { signal: stop.signal, maxOutage: Infinity },
+      )) {
         text.append(chunk);
         timer ??= setTimeout(() => show(false), 100);
       }
     };
-    read().then(() => show(true), (error: Error) => show(true, error));
+    read().then(
+      () => show(true),
+      (error: Error) => show(true, error),
+    );
     return () => stop.abort();
   }, [dag_id, dag_run_id, task_id, map_index, try_number, reading]);
   return log;

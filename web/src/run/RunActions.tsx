@@ -15,7 +15,8 @@ export interface RunPath {
 
 export function RunActions({ path, run }: { path: RunPath; run: Schemas["DAGRun"] }): ReactNode {
   const params = { path };
-  const mark = ({ state }: Values): Promise<unknown> => unwrap(baram.api.PATCH("/dags/{dag_id}/dagRuns/{dag_run_id}", { params, body: { state: state as "success" | "failed" } }));
+  const mark = ({ state }: Values): Promise<unknown> =>
+    unwrap(baram.api.PATCH("/dags/{dag_id}/dagRuns/{dag_run_id}", { params, body: { state: state as "success" | "failed" } }));
   const remove = async (): Promise<void> => {
     await unwrap(baram.api.DELETE("/dags/{dag_id}/dagRuns/{dag_run_id}", { params }));
     setAddress(selecting({}));
@@ -24,18 +25,33 @@ export function RunActions({ path, run }: { path: RunPath; run: Schemas["DAGRun"
     <>
       {(run.state === "running" || run.state === "queued") && (
         <DialogButton icon={<Square />} label="Cancel run" title="Cancel the run" needs="cancel_dag_run">
-          <Form submit="Cancel the run" danger action={() => unwrap(baram.api.POST("/dags/{dag_id}/dagRuns/{dag_run_id}/cancel", { params }))}>
+          <Form
+            submit="Cancel the run"
+            danger
+            action={() => unwrap(baram.api.POST("/dags/{dag_id}/dagRuns/{dag_run_id}/cancel", { params }))}
+          >
             <p>Its running tasks are stopped, and the run fails.</p>
           </Form>
         </DialogButton>
       )}
-      <DialogButton icon={<RotateCcw />} label="Clear" title="Clear the run" needs="post_clear_task_instances"><ClearRun path={path} failed={run.state === "failed"} /></DialogButton>
+      <DialogButton icon={<RotateCcw />} label="Clear" title="Clear the run" needs="post_clear_task_instances">
+        <ClearRun path={path} failed={run.state === "failed"} />
+      </DialogButton>
       <DialogButton icon={<CheckCheck />} label="Mark" title="Mark the run" needs="update_dag_run_state">
         <Form submit="Mark" action={mark}>
-          <Choice label="New state" name="state" options={[["success", "Success: all its tasks succeed"], ["failed", "Failed: its running tasks fail, and waiting ones are skipped"]]} />
+          <Choice
+            label="New state"
+            name="state"
+            options={[
+              ["success", "Success: all its tasks succeed"],
+              ["failed", "Failed: its running tasks fail, and waiting ones are skipped"],
+            ]}
+          />
         </Form>
       </DialogButton>
-      <DeleteButton what="the run" needs="delete_dag_run" action={remove}>The run {path.dag_run_id} goes, with its logs and XComs.</DeleteButton>
+      <DeleteButton what="the run" needs="delete_dag_run" action={remove}>
+        The run {path.dag_run_id} goes, with its logs and XComs.
+      </DeleteButton>
     </>
   );
 }

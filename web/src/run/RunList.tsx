@@ -18,14 +18,38 @@ export function useRunFilters(): Pick<Query<"get_dag_runs">, "state" | "run_type
 export function RunFilters(): ReactNode {
   return (
     <>
-      <ChoiceFilter name="state" label="State of the runs" options={[["", "Any state"], ["running", "Running"], ["queued", "Queued"], ["failed", "Failed"], ["success", "Success"]]} />
-      <ChoiceFilter name="run_type" label="Type of the runs" options={[["", "Any type"], ["scheduled", "Scheduled"], ["manual", "Manual"], ["backfill", "Backfill"], ["dataset_triggered", "Dataset"]]} />
+      <ChoiceFilter
+        name="state"
+        label="State of the runs"
+        options={[
+          ["", "Any state"],
+          ["running", "Running"],
+          ["queued", "Queued"],
+          ["failed", "Failed"],
+          ["success", "Success"],
+        ]}
+      />
+      <ChoiceFilter
+        name="run_type"
+        label="Type of the runs"
+        options={[
+          ["", "Any type"],
+          ["scheduled", "Scheduled"],
+          ["manual", "Manual"],
+          ["backfill", "Backfill"],
+          ["dataset_triggered", "Dataset"],
+        ]}
+      />
     </>
   );
 }
 
 export function AllRuns(): ReactNode {
-  return <Page title="Runs" about="The runs of every DAG, the newest first."><RunList dagId="~" /></Page>;
+  return (
+    <Page title="Runs" about="The runs of every DAG, the newest first.">
+      <RunList dagId="~" />
+    </Page>
+  );
 }
 
 export function RunList({ dagId }: { dagId: string }): ReactNode {
@@ -33,7 +57,9 @@ export function RunList({ dagId }: { dagId: string }): ReactNode {
   const runs = useGet("/dags/{dag_id}/dagRuns", { path: { dag_id: dagId }, query }, { keep: true });
   return (
     <>
-      <div className="row"><RunFilters /></div>
+      <div className="row">
+        <RunFilters />
+      </div>
       <Loaded query={runs}>
         {(page) => (
           <Table
@@ -43,8 +69,19 @@ export function RunList({ dagId }: { dagId: string }): ReactNode {
             empty={<Empty title="No runs to show" />}
             columns={{
               State: (run) => <State state={run.state} />,
-              ...(dagId === "~" && { DAG: (run: Schemas["DAGRun"]) => <Link className="strong" href={dagPath(run.dag_id!)}>{run.dag_id}</Link> }),
-              Run: (run) => <><Link href={dagPath(run.dag_id!, run)}>{run.dag_run_id}</Link>{run.note && <small className="clip">{run.note}</small>}</>,
+              ...(dagId === "~" && {
+                DAG: (run: Schemas["DAGRun"]) => (
+                  <Link className="strong" href={dagPath(run.dag_id!)}>
+                    {run.dag_id}
+                  </Link>
+                ),
+              }),
+              Run: (run) => (
+                <>
+                  <Link href={dagPath(run.dag_id!, run)}>{run.dag_run_id}</Link>
+                  {run.note && <small className="clip">{run.note}</small>}
+                </>
+              ),
               Type: (run) => words(run.run_type!),
               "Logical date": (run) => <Time at={run.logical_date} />,
               Started: (run) => <Time at={run.start_date} />,

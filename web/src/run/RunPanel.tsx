@@ -15,7 +15,8 @@ import { RunActions, type RunPath } from "./RunActions";
 
 export function RunPanel({ path }: { path: RunPath }): ReactNode {
   const query = useGet("/dags/{dag_id}/dagRuns/{dag_run_id}", { path });
-  const saveNote = (note: string | null): Promise<unknown> => unwrap(baram.api.PATCH("/dags/{dag_id}/dagRuns/{dag_run_id}/setNote", { params: { path }, body: { note } }));
+  const saveNote = (note: string | null): Promise<unknown> =>
+    unwrap(baram.api.PATCH("/dags/{dag_id}/dagRuns/{dag_run_id}/setNote", { params: { path }, body: { note } }));
   return (
     <>
       <PanelHeader above="Run" title={path.dag_run_id} state={query.data && <State state={query.data.state} />}>
@@ -32,11 +33,17 @@ export function RunPanel({ path }: { path: RunPath }): ReactNode {
                 "Why it failed": run.error ?? undefined,
                 Type: words(run.run_type!),
                 "Logical date": <Time at={run.logical_date} />,
-                "Data interval": <><Time at={run.data_interval_start} /> to <Time at={run.data_interval_end} /></>,
+                "Data interval": (
+                  <>
+                    <Time at={run.data_interval_start} /> to <Time at={run.data_interval_end} />
+                  </>
+                ),
                 Started: <Time at={run.start_date} />,
                 Ended: <Time at={run.end_date} />,
                 Duration: <Duration of={run} />,
-                Code: <Link href={pathWith(dagPath(path.dag_id, {}, "code"), { version: run.dag_version })}>Version {run.dag_version}</Link>,
+                Code: (
+                  <Link href={pathWith(dagPath(path.dag_id, {}, "code"), { version: run.dag_version })}>Version {run.dag_version}</Link>
+                ),
                 Conf: Object.keys(run.conf ?? {}).length > 0 ? <Value of={run.conf} /> : null,
                 Note: <Note text={run.note} needs="set_dag_run_note" save={saveNote} />,
               }}
@@ -53,13 +60,17 @@ function TasksIn({ path, states, title }: { path: RunPath; states: string[]; tit
   if (!data?.total_entries) return null;
   return (
     <section className="card failures">
-      <h3>{count(data.total_entries, "task")} {title}</h3>
+      <h3>
+        {count(data.total_entries, "task")} {title}
+      </h3>
       {data.task_instances.map((task) => (
         <Link key={instanceName(task)} href={hereWith({ ...selecting({ ...task, try_number: null }), tab: null })}>
           <StateMark state={task.state} />
           <b className="clip">{instanceName(task)}</b>
           <span className="clip muted grow">{task.error}</span>
-          <span className="muted"><Duration of={task} /></span>
+          <span className="muted">
+            <Duration of={task} />
+          </span>
         </Link>
       ))}
     </section>

@@ -27,17 +27,33 @@ function Shell(): ReactNode {
     <Loaded query={caller}>
       {(me) => (
         <div className="shell">
-          <button className="skip" onClick={() => document.querySelector("main")?.focus()}>Skip to the content</button>
+          <button className="skip" onClick={() => document.querySelector("main")?.focus()}>
+            Skip to the content
+          </button>
           <Sidebar me={me} />
           <main tabIndex={-1}>
-            {connected ? <SchedulerAlarm /> : <Notice kind="warning">The server cannot be reached, so this page may be out of date. Trying again…</Notice>}
+            {connected ? (
+              <SchedulerAlarm />
+            ) : (
+              <Notice kind="warning">The server cannot be reached, so this page may be out of date. Trying again…</Notice>
+            )}
             <Boundary path={path}>
               <Switch>
                 <Route path="/dags/:dagId/:view?">{({ dagId, view }) => <DagPage key={dagId} dagId={dagId} view={view ?? "grid"} />}</Route>
                 {sections.flat().map(({ path, needs, Page }) => (
-                  <Route key={path} path={path}>{may(needs) ? <Page /> : <Empty title="Your role does not include this page">An Admin can give you one that does.</Empty>}</Route>
+                  <Route key={path} path={path}>
+                    {may(needs) ? (
+                      <Page />
+                    ) : (
+                      <Empty title="Your role does not include this page">An Admin can give you one that does.</Empty>
+                    )}
+                  </Route>
                 ))}
-                <Route><Empty title="There is no such page"><Link href="/">Go to the DAGs</Link></Empty></Route>
+                <Route>
+                  <Empty title="There is no such page">
+                    <Link href="/">Go to the DAGs</Link>
+                  </Empty>
+                </Route>
               </Switch>
             </Boundary>
           </main>
@@ -53,5 +69,14 @@ function SchedulerAlarm(): ReactNode {
   const scheduler = useGet("/health", {}, { poll: true }).data?.scheduler;
   if (scheduler?.status !== "unhealthy") return null;
   const beat = scheduler.latest_scheduler_heartbeat;
-  return <Notice kind="error">The scheduler is not running, so no task will start. {beat && <>It was last heard from <Ago at={beat} />.</>}</Notice>;
+  return (
+    <Notice kind="error">
+      The scheduler is not running, so no task will start.{" "}
+      {beat && (
+        <>
+          It was last heard from <Ago at={beat} />.
+        </>
+      )}
+    </Notice>
+  );
 }

@@ -21,12 +21,19 @@ export function Login(): ReactNode {
           login.mutate(valuesOf(event.currentTarget));
         }}
       >
-        <h1 className="brand"><img src={icon} alt="" />Baram</h1>
+        <h1 className="brand">
+          <img src={icon} alt="" />
+          Baram
+        </h1>
         <Field label="Username" name="username" autoComplete="username" autoFocus required />
         <Field label="Password" name="password" type="password" autoComplete="current-password" required />
         <Problem error={login.error} />
-        <button className="primary" disabled={login.isPending}>Log in</button>
-        <small>A new server prints the password of <code>admin</code> when it first starts.</small>
+        <button className="primary" disabled={login.isPending}>
+          Log in
+        </button>
+        <small>
+          A new server prints the password of <code>admin</code> when it first starts.
+        </small>
       </form>
     </main>
   );

@@ -27,20 +27,42 @@ export function Sidebar({ me }: { me: Schemas["Caller"] }): ReactNode {
   const current = here.startsWith("/dags/") ? "/" : here;
   return (
     <nav className="sidebar" aria-label="Main">
-      <Link href="/" className="brand"><img src={icon} alt="" /><span>Baram</span></Link>
+      <Link href="/" className="brand">
+        <img src={icon} alt="" />
+        <span>Baram</span>
+      </Link>
       {sections.map((group, i) => (
         <div key={i}>
-          {group.filter(({ needs }) => may(needs)).map(({ path, label, Icon }) => (
-            <Link key={path} href={path} title={label} aria-current={path === current ? "page" : undefined}><Icon /><span>{label}</span></Link>
-          ))}
+          {group
+            .filter(({ needs }) => may(needs))
+            .map(({ path, label, Icon }) => (
+              <Link key={path} href={path} title={label} aria-current={path === current ? "page" : undefined}>
+                <Icon />
+                <span>{label}</span>
+              </Link>
+            ))}
         </div>
       ))}
       <div className="last">
-        <a href={`${prefix}/docs`} target="_blank" rel="noreferrer" title="API reference"><BookOpen /><span>API reference</span></a>
-        <button title={utc ? "Switch to local time" : "Switch to UTC"} onClick={() => zone.set(utc ? "local" : "utc")}><Clock /><span>{utc ? "UTC" : "Local time"}</span></button>
-        <button title="Switch the theme" onClick={() => theme.set(look.next)}><look.Icon /><span>{look.label}</span></button>
-        <DialogButton icon={<CircleUser />} label={me.username} title="Change your password"><PasswordForm me={me} /></DialogButton>
-        <ActionButton title="Log out" action={logOut}><LogOut /><span>Log out</span></ActionButton>
+        <a href={`${prefix}/docs`} target="_blank" rel="noreferrer" title="API reference">
+          <BookOpen />
+          <span>API reference</span>
+        </a>
+        <button title={utc ? "Switch to local time" : "Switch to UTC"} onClick={() => zone.set(utc ? "local" : "utc")}>
+          <Clock />
+          <span>{utc ? "UTC" : "Local time"}</span>
+        </button>
+        <button title="Switch the theme" onClick={() => theme.set(look.next)}>
+          <look.Icon />
+          <span>{look.label}</span>
+        </button>
+        <DialogButton icon={<CircleUser />} label={me.username} title="Change your password">
+          <PasswordForm me={me} />
+        </DialogButton>
+        <ActionButton title="Log out" action={logOut}>
+          <LogOut />
+          <span>Log out</span>
+        </ActionButton>
       </div>
     </nav>
   );
@@ -55,7 +77,9 @@ function PasswordForm({ me }: { me: Schemas["Caller"] }): ReactNode {
         token.set("");
       }}
     >
-      <p>You are <b>{me.username}</b>, with {me.role ? `the role ${me.role}` : "no role"}. A new password logs you out everywhere.</p>
+      <p>
+        You are <b>{me.username}</b>, with {me.role ? `the role ${me.role}` : "no role"}. A new password logs you out everywhere.
+      </p>
       <Field label="Current password" name="current_password" type="password" autoComplete="current-password" required />
       <Field label="New password" name="new_password" type="password" autoComplete="new-password" required />
     </Form>

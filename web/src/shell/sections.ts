@@ -1,4 +1,17 @@
-import { Braces, Database, Gauge, KeyRound, type LucideIcon, Play, Plug, ScrollText, Server, Users as People, Webhook, Workflow } from "lucide-react";
+import {
+  Braces,
+  Database,
+  Gauge,
+  KeyRound,
+  type LucideIcon,
+  Play,
+  Plug,
+  ScrollText,
+  Server,
+  Users as People,
+  Webhook,
+  Workflow,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { AuditLog } from "../admin/AuditLog";
 import { Connections } from "../admin/Connections";

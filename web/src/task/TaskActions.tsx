@@ -19,8 +19,12 @@ export function TaskActions(props: Props): ReactNode {
   const name = instanceName({ ...props.path, map_index: props.mapIndex });
   return (
     <>
-      <DialogButton icon={<RotateCcw />} label="Clear" title={`Clear ${name}`} needs="post_clear_task_instances"><ClearForm {...props} /></DialogButton>
-      <DialogButton icon={<CheckCheck />} label="Mark" title={`Mark ${name}`} needs="post_set_task_instances_state"><MarkForm {...props} /></DialogButton>
+      <DialogButton icon={<RotateCcw />} label="Clear" title={`Clear ${name}`} needs="post_clear_task_instances">
+        <ClearForm {...props} />
+      </DialogButton>
+      <DialogButton icon={<CheckCheck />} label="Mark" title={`Mark ${name}`} needs="post_set_task_instances_state">
+        <MarkForm {...props} />
+      </DialogButton>
     </>
   );
 }
@@ -37,7 +41,12 @@ export async function clearAndFollow(dagId: string, body: Schemas["ClearTaskInst
 }
 
 function reachOf(values: Values): Record<`include_${"upstream" | "downstream" | "past" | "future"}`, boolean> {
-  return { include_upstream: Boolean(values.upstream), include_downstream: Boolean(values.downstream), include_past: Boolean(values.past), include_future: Boolean(values.future) };
+  return {
+    include_upstream: Boolean(values.upstream),
+    include_downstream: Boolean(values.downstream),
+    include_past: Boolean(values.past),
+    include_future: Boolean(values.future),
+  };
 }
 
 function Reach({ downstream }: { downstream?: boolean }): ReactNode {
@@ -54,7 +63,12 @@ function Reach({ downstream }: { downstream?: boolean }): ReactNode {
 
 function ClearForm(props: Props): ReactNode {
   const [values, setValues] = useState<Values>({ downstream: "on", latest: "on" });
-  const body = { ...clearing(props), ...reachOf(values), only_failed: Boolean(values.only_failed), run_on_latest_version: Boolean(values.latest) };
+  const body = {
+    ...clearing(props),
+    ...reachOf(values),
+    only_failed: Boolean(values.only_failed),
+    run_on_latest_version: Boolean(values.latest),
+  };
   const touched = useDryRun(props.path, body, clearTasks);
   return (
     <Form submit="Clear" action={() => clearAndFollow(props.path.dag_id, body)} onChange={setValues} disabled={!touched.data?.length}>
@@ -80,12 +94,22 @@ function MarkForm({ path, mapIndex }: Props): ReactNode {
       const cleared = (marked.also_cleared ?? []).map((other) => ({ ...marked, ...other, action: "clear" as const }));
       return marked.action ? [marked, ...cleared] : [];
     }
-    return (await unwrap(baram.api.POST("/dags/{dag_id}/updateTaskInstancesState", { params: { path: { dag_id } }, body: { ...asked, dry_run } }))).task_instances;
+    return (
+      await unwrap(baram.api.POST("/dags/{dag_id}/updateTaskInstancesState", { params: { path: { dag_id } }, body: { ...asked, dry_run } }))
+    ).task_instances;
   };
   const touched = useDryRun(path, body, mark);
   return (
     <Form submit="Mark" action={() => mark(path.dag_id, body, false)} onChange={setValues} disabled={!touched.data?.length}>
-      <Choice label="New state" name="state" options={[["success", "Success"], ["failed", "Failed"], ["skipped", "Skipped"]]} />
+      <Choice
+        label="New state"
+        name="state"
+        options={[
+          ["success", "Success"],
+          ["failed", "Failed"],
+          ["skipped", "Skipped"],
+        ]}
+      />
       {mapIndex < 0 && <Reach />}
       <Touched query={touched} action="mark" outcome={`will be marked ${new_state}`} />
     </Form>

@@ -15,9 +15,19 @@ import { type Instance, instanceRoute, pathOf } from "./instance";
 export function TaskDetails({ task }: { task: Instance }): ReactNode {
   const { dag_id, dag_run_id, task_id } = task;
   const definition = useGet("/dags/{dag_id}/tasks/{task_id}", { path: { dag_id, task_id }, query: { version: task.dag_version } }).data;
-  const saveNote = (note: string | null): Promise<unknown> => unwrap(baram.api.PATCH(`${instanceRoute}/{map_index}/setNote`, { params: { path: pathOf(task) }, body: { note } }));
+  const saveNote = (note: string | null): Promise<unknown> =>
+    unwrap(baram.api.PATCH(`${instanceRoute}/{map_index}/setNote`, { params: { path: pathOf(task) }, body: { note } }));
   const links = (ids: string[] = []): ReactNode =>
-    ids.length === 0 ? null : <span className="row">{ids.slice(0, 30).map((id) => <Link key={id} href={hereWith(selecting({ dag_run_id, task_id: id }))}>{id}</Link>)}{ids.length > 30 && `and ${ids.length - 30} more`}</span>;
+    ids.length === 0 ? null : (
+      <span className="row">
+        {ids.slice(0, 30).map((id) => (
+          <Link key={id} href={hereWith(selecting({ dag_run_id, task_id: id }))}>
+            {id}
+          </Link>
+        ))}
+        {ids.length > 30 && `and ${ids.length - 30} more`}
+      </span>
+    );
   return (
     <div className="body stack">
       <Facts
@@ -47,5 +57,14 @@ export function TaskDetails({ task }: { task: Instance }): ReactNode {
 export function RenderedFields({ task }: { task: Instance }): ReactNode {
   const fields = Object.entries(task.rendered_fields).filter(([, value]) => value !== null);
   if (fields.length === 0) return <Empty title="No rendered fields">A task's templates are rendered when it starts.</Empty>;
-  return <div className="body stack">{fields.map(([name, value]) => <section key={name} className="stack tight"><h3>{name}</h3><Value of={value} /></section>)}</div>;
+  return (
+    <div className="body stack">
+      {fields.map(([name, value]) => (
+        <section key={name} className="stack tight">
+          <h3>{name}</h3>
+          <Value of={value} />
+        </section>
+      ))}
+    </div>
+  );
 }

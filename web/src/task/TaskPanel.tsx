@@ -23,21 +23,38 @@ const contents = { logs: TaskLog, details: TaskDetails, rendered: RenderedFields
 export function TaskPanel({ path, mapIndex }: { path: TaskPath; mapIndex: number }): ReactNode {
   const mapped = useGet(`${instanceRoute}/listMapped`, { path, query: usePage() }, { enabled: mapIndex < 0, keep: true });
   const listing = mapIndex < 0 && Boolean(mapped.data?.total_entries);
-  const instance = useGet(`${instanceRoute}/{map_index}`, { path: { ...path, map_index: mapIndex } }, { enabled: mapIndex >= 0 || (!mapped.isPending && !listing) });
+  const instance = useGet(
+    `${instanceRoute}/{map_index}`,
+    { path: { ...path, map_index: mapIndex } },
+    { enabled: mapIndex >= 0 || (!mapped.isPending && !listing) },
+  );
   const { dag_run_id, task_id } = path;
   const above = (
     <>
       <Link href={hereWith(selecting({ dag_run_id }))}>{dag_run_id}</Link>
-      {mapIndex >= 0 && <> › <Link href={hereWith(selecting({ dag_run_id, task_id }))}>all of {task_id}</Link></>}
+      {mapIndex >= 0 && (
+        <>
+          {" "}
+          › <Link href={hereWith(selecting({ dag_run_id, task_id }))}>all of {task_id}</Link>
+        </>
+      )}
     </>
   );
-  const state = listing ? <span className="tag">{mapped.data!.total_entries} mapped</span> : instance.data && <State state={instance.data.state} />;
+  const state = listing ? (
+    <span className="tag">{mapped.data!.total_entries} mapped</span>
+  ) : (
+    instance.data && <State state={instance.data.state} />
+  );
   return (
     <>
       <PanelHeader above={above} title={instanceName({ task_id, map_index: mapIndex })} state={state}>
         {state && <TaskActions path={path} mapIndex={mapIndex} />}
       </PanelHeader>
-      {listing ? <MappedList tasks={mapped.data!.task_instances} total={mapped.data!.total_entries} /> : <Loaded query={instance}>{(task) => <OneInstance task={task} />}</Loaded>}
+      {listing ? (
+        <MappedList tasks={mapped.data!.task_instances} total={mapped.data!.total_entries} />
+      ) : (
+        <Loaded query={instance}>{(task) => <OneInstance task={task} />}</Loaded>
+      )}
     </>
   );
 }
@@ -64,7 +81,11 @@ function MappedList({ tasks, total }: { tasks: Instance[]; total: number }): Rea
         id={(task) => task.map_index}
         empty={<Empty title="No instances on this page" />}
         columns={{
-          Instance: (task) => <Link href={hereWith(selecting({ ...task, try_number: null }))}>{instanceName(task)} {task.rendered_map_index}</Link>,
+          Instance: (task) => (
+            <Link href={hereWith(selecting({ ...task, try_number: null }))}>
+              {instanceName(task)} {task.rendered_map_index}
+            </Link>
+          ),
           State: (task) => <State state={task.state} />,
           Tries: (task) => task.try_number,
           Started: (task) => (task.try_number > 0 ? <Time at={task.start_date} /> : null),

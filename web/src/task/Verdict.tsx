@@ -12,7 +12,13 @@ export function Verdict({ task }: { task: Instance }): ReactNode {
   const mayClear = useMay()("post_clear_task_instances");
   switch (task.state) {
     case "failed":
-      return mayClear ? <Rerun task={task} /> : <Notice kind="error"><Cause task={task} /></Notice>;
+      return mayClear ? (
+        <Rerun task={task} />
+      ) : (
+        <Notice kind="error">
+          <Cause task={task} />
+        </Notice>
+      );
     case "upstream_failed":
       return <Notice kind="warning">This task did not run, because one upstream of it failed.</Notice>;
     case "success":
@@ -40,7 +46,17 @@ function Rerun({ task }: { task: Instance }): ReactNode {
   const others = idsOf("clear").filter((id) => id !== task.task_id);
   const added = idsOf("add");
   const removed = idsOf("remove");
-  const button = <ActionButton className="primary" needs="post_clear_task_instances" disabled={!touched} action={() => clearAndFollow(task.dag_id, body)}><RotateCcw />Rerun</ActionButton>;
+  const button = (
+    <ActionButton
+      className="primary"
+      needs="post_clear_task_instances"
+      disabled={!touched}
+      action={() => clearAndFollow(task.dag_id, body)}
+    >
+      <RotateCcw />
+      Rerun
+    </ActionButton>
+  );
   return (
     <Notice kind="error" action={button}>
       <Cause task={task} />
@@ -57,5 +73,13 @@ function Waiting({ task }: { task: Instance }): ReactNode {
   // A limit can be held by the tasks of other DAGs, whose events do not count here.
   const reasons = useGet(`${instanceRoute}/{map_index}/dependencies`, { path: pathOf(task) }, { poll: true }).data?.dependencies;
   if (!reasons?.length) return null;
-  return <Notice kind="info">{reasons.map(({ name, reason }, i) => <div key={i}><b>{name}.</b> {reason}</div>)}</Notice>;
+  return (
+    <Notice kind="info">
+      {reasons.map(({ name, reason }, i) => (
+        <div key={i}>
+          <b>{name}.</b> {reason}
+        </div>
+      ))}
+    </Notice>
+  );
 }

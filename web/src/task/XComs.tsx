@@ -27,6 +27,10 @@ export function XComs({ task }: { task: Instance }): ReactNode {
 
 function XComValue({ task: { dag_id, dag_run_id, task_id, map_index }, name }: { task: Instance; name: string }): ReactNode {
   // A value can be large, so it is read again only when its row is replaced, which a new timestamp does.
-  const entry = useGet(`${instanceRoute}/xcomEntries/{xcom_key}`, { path: { dag_id, dag_run_id, task_id, xcom_key: name }, query: { map_index, stringify: false } }, { staleOn: () => false });
+  const entry = useGet(
+    `${instanceRoute}/xcomEntries/{xcom_key}`,
+    { path: { dag_id, dag_run_id, task_id, xcom_key: name }, query: { map_index, stringify: false } },
+    { staleOn: () => false },
+  );
   return <Loaded query={entry}>{({ value }) => <Value of={value} />}</Loaded>;
 }

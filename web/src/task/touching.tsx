@@ -13,7 +13,11 @@ export async function clearTasks(dag_id: string, body: Schemas["ClearTaskInstanc
 }
 
 /** Asks what a change would touch, with the very request that makes it. */
-export function useDryRun<Body>(path: { dag_id: string }, body: Body, send: (dagId: string, body: Body, dryRun: boolean) => Promise<References>): UseQueryResult<References> {
+export function useDryRun<Body>(
+  path: { dag_id: string },
+  body: Body,
+  send: (dagId: string, body: Body, dryRun: boolean) => Promise<References>,
+): UseQueryResult<References> {
   return useQuery({ queryKey: ["dry run of /taskInstances", { path }, body], queryFn: () => send(path.dag_id, body, true), gcTime: 0 });
 }
 
@@ -22,7 +26,15 @@ const mostListed = 500;
 const actions = { clear: "runs again", mark: "is marked", add: "is new, and runs", remove: "is removed" };
 
 /** Lists what a dry run foretells. `outcome` describes the instances that get `action`, and each other one says its own. */
-export function Touched({ query, action, outcome }: { query: UseQueryResult<References>; action: keyof typeof actions; outcome: string }): ReactNode {
+export function Touched({
+  query,
+  action,
+  outcome,
+}: {
+  query: UseQueryResult<References>;
+  action: keyof typeof actions;
+  outcome: string;
+}): ReactNode {
   const isOther = (task: References[number]): boolean => task.action !== action;
   return (
     <div className="preview">
@@ -36,7 +48,10 @@ export function Touched({ query, action, outcome }: { query: UseQueryResult<Refe
             <ul tabIndex={0}>
               {tasks.slice(0, mostListed).map((task, i) => (
                 <li key={i}>
-                  <span>{instanceName(task)}{task.action && isOther(task) && ` ${actions[task.action]}`}</span>
+                  <span>
+                    {instanceName(task)}
+                    {task.action && isOther(task) && ` ${actions[task.action]}`}
+                  </span>
                   <span className="muted clip">{task.dag_run_id}</span>
                 </li>
               ))}

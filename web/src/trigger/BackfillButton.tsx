@@ -16,7 +16,11 @@ type Dag = Schemas["DAGDetail"];
 
 export function BackfillButton({ dag }: { dag: Dag }): ReactNode {
   if (!dag.is_active || !dag.schedule_interval || dag.dataset_expression) return null;
-  return <DialogButton icon={<History />} label="Backfill" title={`Backfill ${dag.dag_id}`} needs="post_backfill"><BackfillForm dag={dag} /></DialogButton>;
+  return (
+    <DialogButton icon={<History />} label="Backfill" title={`Backfill ${dag.dag_id}`} needs="post_backfill">
+      <BackfillForm dag={dag} />
+    </DialogButton>
+  );
 }
 
 const outcomes = { create: "new run", reprocess: "runs again", skip: "left alone" };
@@ -26,7 +30,13 @@ function BackfillForm({ dag }: { dag: Dag }): ReactNode {
   const [{ from, to, reprocess, backwards }, setValues] = useState<Values>({});
   const [, navigate] = useLocation();
   const send = (more: Partial<Schemas["BackfillRequest"]>): Promise<unknown> => {
-    const range = { dag_id, from_date: readTime(from!), to_date: readTime(to!), reprocess_behavior: reprocess as Schemas["ReprocessBehavior"], run_backwards: Boolean(backwards) };
+    const range = {
+      dag_id,
+      from_date: readTime(from!),
+      to_date: readTime(to!),
+      reprocess_behavior: reprocess as Schemas["ReprocessBehavior"],
+      run_backwards: Boolean(backwards),
+    };
     return unwrap(baram.api.POST("/backfills", { body: { ...range, ...more } }));
   };
   const plan = useQuery({
@@ -43,7 +53,16 @@ function BackfillForm({ dag }: { dag: Dag }): ReactNode {
     <Form submit="Start backfill" action={start} onChange={setValues} disabled={!plan.data?.total_entries}>
       <TimeField half label="From" name="from" required />
       <TimeField half label="To" name="to" required />
-      <Choice half label="Dates that have a run" name="reprocess" options={[["none", "Leave them alone"], ["failed", "Run the failed ones again"], ["all", "Run them all again"]]} />
+      <Choice
+        half
+        label="Dates that have a run"
+        name="reprocess"
+        options={[
+          ["none", "Leave them alone"],
+          ["failed", "Run the failed ones again"],
+          ["all", "Run them all again"],
+        ]}
+      />
       <Field half label="Runs at a time" name="parallel" type="number" min={1} defaultValue={10} required />
       <TextField label="Conf" name="conf" className="mono" rows={1} placeholder="{}" />
       <Check name="backwards" label="Start with the latest date" />
@@ -52,8 +71,18 @@ function BackfillForm({ dag }: { dag: Dag }): ReactNode {
         <Loaded query={plan}>
           {({ runs, total_entries }) => (
             <div className="preview">
-              <b>{count(total_entries, "logical date")}{total_entries > runs.length && `; the first ${runs.length}:`}</b>
-              <ul tabIndex={0}>{runs.map((run) => <li key={run.logical_date}><Time at={run.logical_date} /><span className="muted">{run.state ? `${run.state}, ${outcomes[run.action]}` : outcomes[run.action]}</span></li>)}</ul>
+              <b>
+                {count(total_entries, "logical date")}
+                {total_entries > runs.length && `; the first ${runs.length}:`}
+              </b>
+              <ul tabIndex={0}>
+                {runs.map((run) => (
+                  <li key={run.logical_date}>
+                    <Time at={run.logical_date} />
+                    <span className="muted">{run.state ? `${run.state}, ${outcomes[run.action]}` : outcomes[run.action]}</span>
+                  </li>
+                ))}
+              </ul>
             </div>
           )}
         </Loaded>

@@ -15,10 +15,18 @@ import { ParamField } from "./ParamField";
 import { confOf, paramsOf } from "./params";
 
 export function TriggerButton({ dag, compact }: { dag: Schemas["DAG"]; compact?: boolean }): ReactNode {
-  return dag.is_active && (
-    <DialogButton primary={!compact} icon={<Play />} label={compact ? undefined : "Trigger"} title={`Trigger ${dag.dag_id}`} needs="post_dag_run">
-      <TriggerForm dagId={dag.dag_id!} />
-    </DialogButton>
+  return (
+    dag.is_active && (
+      <DialogButton
+        primary={!compact}
+        icon={<Play />}
+        label={compact ? undefined : "Trigger"}
+        title={`Trigger ${dag.dag_id}`}
+        needs="post_dag_run"
+      >
+        <TriggerForm dagId={dag.dag_id!} />
+      </DialogButton>
+    )
   );
 }
 
@@ -42,13 +50,21 @@ function TriggerForm({ dagId }: { dagId: string }): ReactNode {
       {(dag) => (
         <Form submit="Trigger" action={trigger}>
           {params.length === 0 && <p>This DAG has no params.</p>}
-          {params.map((param) => <ParamField key={param.name} param={param} />)}
+          {params.map((param) => (
+            <ParamField key={param.name} param={param} />
+          ))}
           <details>
             <summary>Run id, logical date and more</summary>
             <div className="fields">
               <Field half label="Run id" name="dag_run_id" placeholder="Made from the date" />
               <TimeField half label="Logical date" name="logical_date" step={1} />
-              <TextField label="Further conf" name="conf" className="mono" placeholder="{}" hint="A JSON object. Its keys win over the fields above." />
+              <TextField
+                label="Further conf"
+                name="conf"
+                className="mono"
+                placeholder="{}"
+                hint="A JSON object. Its keys win over the fields above."
+              />
               <Field label="Note" name="note" />
             </div>
           </details>

@@ -28,7 +28,13 @@ export function paramsOf(dag: Schemas["DAGDetail"]): Param[] {
     const declared = [schema.type ?? []].flat();
     const types = declared.length > 0 ? declared.filter((type) => type !== "null") : [value === null ? "string" : typeof value];
     const simple = (["boolean", "integer", "number", "string"] as const).find((type) => types.length === 1 && types[0] === type);
-    return { name, value, schema, kind: schema.enum ? "choice" : (simple ?? "json"), nullable: declared.includes("null") || (declared.length === 0 && value === null) };
+    return {
+      name,
+      value,
+      schema,
+      kind: schema.enum ? "choice" : (simple ?? "json"),
+      nullable: declared.includes("null") || (declared.length === 0 && value === null),
+    };
   });
 }
 

@@ -20,7 +20,9 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
     <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>
       <h2 id={heading}>{title}</h2>
       <Closer value={close}>{children}</Closer>
-      <button className="plain close" aria-label="Close" onClick={close}><X /></button>
+      <button className="plain close" aria-label="Close" onClick={close}>
+        <X />
+      </button>
     </dialog>,
     document.body,
   );
@@ -42,8 +44,20 @@ export function DialogButton({ label, icon, title, needs, primary, children }: B
   if (!useMay()(needs)) return null;
   return (
     <>
-      <button className={primary ? "primary" : label ? "" : "plain"} title={title} aria-label={label ?? title} onClick={() => setOpen(true)}>{icon}{label}</button>
-      {open && <Dialog title={title} onClose={() => setOpen(false)}>{children}</Dialog>}
+      <button
+        className={primary ? "primary" : label ? "" : "plain"}
+        title={title}
+        aria-label={label ?? title}
+        onClick={() => setOpen(true)}
+      >
+        {icon}
+        {label}
+      </button>
+      {open && (
+        <Dialog title={title} onClose={() => setOpen(false)}>
+          {children}
+        </Dialog>
+      )}
     </>
   );
 }

@@ -41,8 +41,12 @@ export function Form({ submit, action, onChange, danger, disabled, stay, extra, 
       <footer>
         {extra}
         <span className="grow" />
-        <button type="button" onClick={close}>Cancel</button>
-        <button className={danger ? "danger" : "primary"} disabled={disabled || change.isPending}>{submit}</button>
+        <button type="button" onClick={close}>
+          Cancel
+        </button>
+        <button className={danger ? "danger" : "primary"} disabled={disabled || change.isPending}>
+          {submit}
+        </button>
       </footer>
     </form>
   );
@@ -55,7 +59,12 @@ interface Labelled {
   half?: boolean;
 }
 
-function Labelling({ label, hint, half, control }: Labelled & { control: (ids: { id: string; "aria-describedby": string }) => ReactNode }): ReactNode {
+function Labelling({
+  label,
+  hint,
+  half,
+  control,
+}: Labelled & { control: (ids: { id: string; "aria-describedby": string }) => ReactNode }): ReactNode {
   const id = useId();
   return (
     <div className={half ? "field half" : "field"}>
@@ -79,11 +88,35 @@ export function TextField({ label, hint, ...area }: Labelled & ComponentProps<"t
   return <Labelling {...{ label, hint }} control={(ids) => <textarea rows={3} spellCheck={false} {...ids} {...area} />} />;
 }
 
-export function Choice({ label, hint, half, options, ...select }: Labelled & ComponentProps<"select"> & { options: [value: string, text: string][] }): ReactNode {
-  const items = options.map(([value, text]) => <option key={value} value={value}>{text}</option>);
-  return <Labelling {...{ label, hint, half }} control={(ids) => <select {...ids} {...select}>{items}</select>} />;
+export function Choice({
+  label,
+  hint,
+  half,
+  options,
+  ...select
+}: Labelled & ComponentProps<"select"> & { options: [value: string, text: string][] }): ReactNode {
+  const items = options.map(([value, text]) => (
+    <option key={value} value={value}>
+      {text}
+    </option>
+  ));
+  return (
+    <Labelling
+      {...{ label, hint, half }}
+      control={(ids) => (
+        <select {...ids} {...select}>
+          {items}
+        </select>
+      )}
+    />
+  );
 }
 
 export function Check({ label, ...input }: { label: string } & ComponentProps<"input">): ReactNode {
-  return <label className="check"><input type="checkbox" {...input} />{label}</label>;
+  return (
+    <label className="check">
+      <input type="checkbox" {...input} />
+      {label}
+    </label>
+  );
 }

@@ -11,5 +11,9 @@ const options = {
 export function Markdown({ text }: { text: string }): ReactNode {
   // A Python docstring is indented, which Markdown would take for code.
   const indent = Math.min(...(text.match(/^ *(?=\S)/gm) ?? [""]).map((spaces) => spaces.length));
-  return <div className="prose"><Renderer options={options}>{text.replace(new RegExp(`^ {${indent}}`, "gm"), "")}</Renderer></div>;
+  return (
+    <div className="prose">
+      <Renderer options={options}>{text.replace(new RegExp(`^ {${indent}}`, "gm"), "")}</Renderer>
+    </div>
+  );
 }

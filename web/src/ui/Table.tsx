@@ -18,8 +18,12 @@ function Pager({ total }: { total: number }): ReactNode {
   return (
     <nav className="pager" aria-label="Pages">
       {Math.min(offset + 1, total)}–{Math.min(offset + limit, total)} of {total.toLocaleString("en")}
-      <button aria-label="Previous page" disabled={page === 1} onClick={() => setAddress({ page: page - 1 })}><ChevronLeft /></button>
-      <button aria-label="Next page" disabled={offset + limit >= total} onClick={() => setAddress({ page: page + 1 })}><ChevronRight /></button>
+      <button aria-label="Previous page" disabled={page === 1} onClick={() => setAddress({ page: page - 1 })}>
+        <ChevronLeft />
+      </button>
+      <button aria-label="Next page" disabled={offset + limit >= total} onClick={() => setAddress({ page: page + 1 })}>
+        <ChevronRight />
+      </button>
     </nav>
   );
 }
@@ -39,19 +43,29 @@ export function Table<Row>({ rows, id, columns, actions, total, empty }: Props<R
   return (
     <>
       <div className="card table">
-        {rows.length === 0 ? empty : (
+        {rows.length === 0 ? (
+          empty
+        ) : (
           <table>
             <thead>
               <tr>
-                {Object.keys(columns).map((heading) => <th key={heading}>{heading}</th>)}
+                {Object.keys(columns).map((heading) => (
+                  <th key={heading}>{heading}</th>
+                ))}
                 {actions && <th aria-label="Actions" />}
               </tr>
             </thead>
             <tbody>
               {rows.map((row) => (
                 <tr key={id(row)}>
-                  {Object.entries(columns).map(([heading, cell]) => <td key={heading}>{cell(row) ?? nothing}</td>)}
-                  {actions && <td className="actions"><div>{actions(row)}</div></td>}
+                  {Object.entries(columns).map(([heading, cell]) => (
+                    <td key={heading}>{cell(row) ?? nothing}</td>
+                  ))}
+                  {actions && (
+                    <td className="actions">
+                      <div>{actions(row)}</div>
+                    </td>
+                  )}
                 </tr>
               ))}
             </tbody>

@@ -17,7 +17,13 @@ export function ActionButton({ needs, action, ...button }: ActionProps): ReactNo
   return (
     <>
       <button {...button} aria-busy={change.isPending} onClick={() => change.isPending || change.mutate()} />
-      {change.error && <Dialog title="That did not work" onClose={change.reset}><div className="padded"><Problem error={change.error} /></div></Dialog>}
+      {change.error && (
+        <Dialog title="That did not work" onClose={change.reset}>
+          <div className="padded">
+            <Problem error={change.error} />
+          </div>
+        </Dialog>
+      )}
     </>
   );
 }
@@ -33,7 +39,9 @@ interface DeleteProps {
 export function DeleteButton({ what, verb = "Delete", needs, action, children }: DeleteProps): ReactNode {
   return (
     <DialogButton icon={<Trash2 />} title={`${verb} ${what}`} needs={needs}>
-      <Form submit={verb} danger action={action}><p>{children} This cannot be undone.</p></Form>
+      <Form submit={verb} danger action={action}>
+        <p>{children} This cannot be undone.</p>
+      </Form>
     </DialogButton>
   );
 }

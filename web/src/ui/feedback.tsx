@@ -20,7 +20,9 @@ export function Findings({ findings }: { findings: Schemas["Finding"][] }): Reac
   return (
     <ul className="findings">
       {findings.map(({ file, line, column, message }, i) => (
-        <li key={i}><code>{[file, line, column].filter(Boolean).join(":")}</code> {message}</li>
+        <li key={i}>
+          <code>{[file, line, column].filter(Boolean).join(":")}</code> {message}
+        </li>
       ))}
     </ul>
   );
@@ -28,7 +30,12 @@ export function Findings({ findings }: { findings: Schemas["Finding"][] }): Reac
 
 export function Problem({ error }: { error: Error | null }): ReactNode {
   if (!error) return null;
-  if (error instanceof BaramError && error.findings.length > 0) return <Notice kind="error"><Findings findings={error.findings} /></Notice>;
+  if (error instanceof BaramError && error.findings.length > 0)
+    return (
+      <Notice kind="error">
+        <Findings findings={error.findings} />
+      </Notice>
+    );
   // A TypeError is all that fetch tells about a failed connection.
   return <Notice kind="error">{error instanceof TypeError ? `The server cannot be reached (${error.message}).` : error.message}</Notice>;
 }
@@ -46,5 +53,11 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }): ReactNode {
   const refused = query.error instanceof BaramError && query.error.status < 500;
   if (query.data !== undefined && !refused) return children(query.data);
-  return query.error ? <div className="padded"><Problem error={query.error} /></div> : <div className="loading" role="status" aria-label="Loading" />;
+  return query.error ? (
+    <div className="padded">
+      <Problem error={query.error} />
+    </div>
+  ) : (
+    <div className="loading" role="status" aria-label="Loading" />
+  );
 }

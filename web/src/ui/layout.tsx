@@ -5,7 +5,17 @@ import { pretty } from "../api/json";
 import { setAddress, useAddress } from "./address";
 import { nothing } from "./time";
 
-export function Page({ title, about, actions, children }: { title: string; about?: string; actions?: ReactNode; children: ReactNode }): ReactNode {
+export function Page({
+  title,
+  about,
+  actions,
+  children,
+}: {
+  title: string;
+  about?: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="page stack">
       <title>{`${title} · Baram`}</title>
@@ -21,10 +31,24 @@ export function Page({ title, about, actions, children }: { title: string; about
   );
 }
 
-export function Tabs({ label, tabs, current, href }: { label: string; tabs: Record<string, string>; current: string; href: (tab: string) => string }): ReactNode {
+export function Tabs({
+  label,
+  tabs,
+  current,
+  href,
+}: {
+  label: string;
+  tabs: Record<string, string>;
+  current: string;
+  href: (tab: string) => string;
+}): ReactNode {
   return (
     <nav className="tabs" aria-label={label}>
-      {Object.entries(tabs).map(([tab, text]) => <Link key={tab} href={href(tab)} aria-current={tab === current ? "page" : undefined}>{text}</Link>)}
+      {Object.entries(tabs).map(([tab, text]) => (
+        <Link key={tab} href={href(tab)} aria-current={tab === current ? "page" : undefined}>
+          {text}
+        </Link>
+      ))}
     </nav>
   );
 }
@@ -33,9 +57,15 @@ export function Tabs({ label, tabs, current, href }: { label: string; tabs: Reco
 export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   return (
     <dl className="facts">
-      {Object.entries(of).map(([name, value]) => value !== undefined && (
-        <Fragment key={name}><dt>{name}</dt><dd>{value === null || value === "" ? nothing : value}</dd></Fragment>
-      ))}
+      {Object.entries(of).map(
+        ([name, value]) =>
+          value !== undefined && (
+            <Fragment key={name}>
+              <dt>{name}</dt>
+              <dd>{value === null || value === "" ? nothing : value}</dd>
+            </Fragment>
+          ),
+      )}
     </dl>
   );
 }
@@ -45,7 +75,12 @@ const longestValue = 200_000;
 export function Value({ of }: { of: unknown }): ReactNode {
   const text = pretty(of);
   const rest = text.length - longestValue;
-  return <pre className="value" tabIndex={0}>{text.slice(0, longestValue)}{rest > 0 && `\n… and ${rest.toLocaleString("en")} more characters, which the API returns`}</pre>;
+  return (
+    <pre className="value" tabIndex={0}>
+      {text.slice(0, longestValue)}
+      {rest > 0 && `\n… and ${rest.toLocaleString("en")} more characters, which the API returns`}
+    </pre>
+  );
 }
 
 /** A search box whose text is kept in the address. */
@@ -54,16 +89,38 @@ export function SearchFilter({ name, label }: { name: string; label: string }): 
   return (
     <label className="search">
       <Search />
-      <input type="search" aria-label={label} placeholder={label} value={value} onChange={(event) => setAddress({ [name]: event.target.value, page: null }, true)} />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        value={value}
+        onChange={(event) => setAddress({ [name]: event.target.value, page: null }, true)}
+      />
     </label>
   );
 }
 
 /** A menu whose choice is kept in the address. Its first option is the default. */
-export function ChoiceFilter({ name, label, options }: { name: string; label: string; options: [value: string, text: string][] }): ReactNode {
+export function ChoiceFilter({
+  name,
+  label,
+  options,
+}: {
+  name: string;
+  label: string;
+  options: [value: string, text: string][];
+}): ReactNode {
   return (
-    <select aria-label={label} value={useAddress()[name] ?? ""} onChange={(event) => setAddress({ [name]: event.target.value, page: null })}>
-      {options.map(([value, text]) => <option key={value} value={value}>{text}</option>)}
+    <select
+      aria-label={label}
+      value={useAddress()[name] ?? ""}
+      onChange={(event) => setAddress({ [name]: event.target.value, page: null })}
+    >
+      {options.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
     </select>
   );
 }
@@ -72,7 +129,9 @@ export function ChoiceFilter({ name, label, options }: { name: string; label: st
 export function Meter({ parts, total }: { parts: Record<string, number>; total: number }): ReactNode {
   return (
     <span className="meter" aria-hidden>
-      {Object.entries(parts).map(([state, n]) => <span key={state} data-state={state} style={{ width: `${(100 * n) / Math.max(1, total)}%` }} />)}
+      {Object.entries(parts).map(([state, n]) => (
+        <span key={state} data-state={state} style={{ width: `${(100 * n) / Math.max(1, total)}%` }} />
+      ))}
     </span>
   );
 }

@@ -49,7 +49,13 @@ export const nothing = <span className="muted">–</span>;
 
 export function Time({ at }: { at?: string | null }): ReactNode {
   const where = useStored(zone);
-  return at ? <time dateTime={at} title={at}>{formatTime(at, where)}</time> : nothing;
+  return at ? (
+    <time dateTime={at} title={at}>
+      {formatTime(at, where)}
+    </time>
+  ) : (
+    nothing
+  );
 }
 
 const relative = new Intl.RelativeTimeFormat("en");
@@ -62,7 +68,11 @@ export function Ago({ at }: { at?: string | null }): ReactNode {
   const minutes = (Date.parse(at) - now) / 60_000;
   const far = Math.abs(minutes);
   const [size, unit] = far < 60 ? ([1, "minute"] as const) : far < 2880 ? ([60, "hour"] as const) : ([1440, "day"] as const);
-  return <time dateTime={at} title={formatTime(at, where)}>{far < 1 ? "just now" : relative.format(Math.round(minutes / size), unit)}</time>;
+  return (
+    <time dateTime={at} title={formatTime(at, where)}>
+      {far < 1 ? "just now" : relative.format(Math.round(minutes / size), unit)}
+    </time>
+  );
 }
 
 export function Duration({ of }: { of: Span }): ReactNode {

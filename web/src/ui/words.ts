@@ -14,5 +14,8 @@ export function instanceName({ task_id, map_index }: { task_id: string; map_inde
 
 /** Splits a field that holds a list separated by commas. */
 export function listOf(text = ""): string[] {
-  return text.split(",").map((item) => item.trim()).filter(Boolean);
+  return text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
