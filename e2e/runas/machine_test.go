@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package runas tests run_as_user with real accounts and the real sudo. It adds two accounts and a rule in /etc/sudoers.d for
-// as long as it runs, so it needs root.
+// as long as it runs, so it needs root, and runs only when it is asked to.
 package runas
 
 import (
@@ -18,9 +18,12 @@ import (
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
-// TestMain starts again as root in CI, which may run under an account that has sudo.
+// mayChangeMachine is true in CI, and for a developer who has said so.
+func mayChangeMachine() bool { return os.Getenv("CI") != "" || os.Getenv("BARAM_TEST_ACCOUNTS") == "1" }
+
+// TestMain starts again as root, since the tests may have been asked for by an account that has sudo.
 func TestMain(m *testing.M) {
-	if os.Geteuid() != 0 && os.Getenv("CI") != "" {
+	if os.Geteuid() != 0 && mayChangeMachine() {
 		command := append([]string{"env", "sudo", "-n", "-E", "env", "PATH=" + os.Getenv("PATH")}, os.Args...)
 		panic(syscall.Exec("/usr/bin/env", command, os.Environ()))
 	}
@@ -50,8 +53,8 @@ func must(t *testing.T, err error) {
 }
 
 func newMachine(t *testing.T) machine {
-	if os.Geteuid() != 0 {
-		t.Skip("left out: only root can add the accounts that run_as_user is tested with")
+	if !mayChangeMachine() {
+		t.Skip("left out: BARAM_TEST_ACCOUNTS=1 is not set")
 	}
 	testdb.Need(t, "sudo")
 	dir, err := os.MkdirTemp("/tmp", "baram-run-as-") // Unlike t.TempDir, other accounts can reach it.
