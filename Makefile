@@ -1,11 +1,12 @@
 export CGO_ENABLED := 0
 export GOFLAGS := -buildvcs=false -trimpath
+export PATH := $(PATH):$(CURDIR)/.tools/spark/pyspark/bin
 
 VERSION ?= $(shell cat VERSION)
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 
-.PHONY: tools run build test test-deployment lint generate fuzz bench soak dist
+.PHONY: tools client-tools run build test test-deployment lint generate fuzz bench soak dist
 
 # Builds, and serves on SQLite. Settings go in ARGS, as in: make run ARGS='--listen :9000'
 run: build
@@ -19,9 +20,22 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 dist: build
 	scripts/dist '$(VERSION)' '$(LDFLAGS)' $(PLATFORMS)
 
-# The suites start their own throwaway servers. Those that lack a program are left out, and listed at the end.
+# The suites start their own throwaway servers. Those that lack a program are left out, and summed up at the end.
 test: build
-	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test ./...
+	TEST_BINARY=$(CURDIR)/bin/baram ALSO_LEFT_OUT='$(UI_LEFT_OUT)' scripts/go-test ./...
+
+# Installs all that `make test` and `make lint` can use: the system's packages, and the rest within this folder.
+tools:
+	scripts/install-packages
+	$(MAKE) client-tools web/node_modules $(SDK_TOOLS)/pytest $(GOLANGCI_LINT) .tools/spark/pyspark
+
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+$(GOLANGCI_LINT):
+	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+.tools/spark/pyspark:
+	python3 -m pip install -q --no-compile --target .tools/spark pyspark==4.3.0
 
 # Builds the image, and runs it in a throwaway Kubernetes cluster. The script says what that needs.
 test-deployment:
@@ -46,13 +60,13 @@ soak: build
 	scripts/plant-bugs
 	TEST_BINARY=$(CURDIR)/bin/baram go test ./e2e -run KillingTheServer -v -timeout 2h -kills 200
 
-lint: tools
+lint: client-tools $(GOLANGCI_LINT)
 	go vet ./...
-	golangci-lint run ./...
+	$(GOLANGCI_LINT) run ./...
 	cd clients/typescript && npm run -s lint
 	cd clients/python && $(CLIENT_TOOLS)/ruff check . ../compat && $(CLIENT_TOOLS)/ruff format --check . ../compat && $(CLIENT_TOOLS)/mypy
 
-generate: tools
+generate: client-tools
 	go generate ./...
 	cd clients/typescript && npm run -s generate
 	$(CLIENT_TOOLS)/python clients/python/generate.py
@@ -62,7 +76,7 @@ generate: tools
 
 # The pinned programs that generate, check and test the Python and TypeScript clients.
 CLIENT_TOOLS := $(CURDIR)/.tools/clients/bin
-tools: .tools/clients/installed clients/typescript/node_modules
+client-tools: .tools/clients/installed clients/typescript/node_modules
 
 .tools/clients/installed: clients/requirements.txt
 	python3 -m venv .tools/clients
@@ -99,16 +113,22 @@ test-providers: .tools/providers/installed
 	touch $@
 
 # The web UI. Its tests drive the Chromium on the PATH, or the one that CHROMIUM names.
-.PHONY: ui lint-ui test-ui bench-ui screenshots
+.PHONY: ui lint-ui format-ui test-ui bench-ui screenshots
 lint: lint-ui
-test: test-ui
 
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 ifeq ($(shell command -v npm >/dev/null && node -p 'const [a, b] = process.versions.node.split("."); a > 20 || (a == 20 && b >= 19)'),true)
 ui: web/dist/app/index.html
+HAS_NODE := true
 else
 ui:
 	@echo "Node.js 20.19 or later, with npm, was not found, so the web UI is not built. The API and the command work without it."
+endif
+
+ifneq ($(and $(HAS_NODE),$(CHROMIUM),$(shell command -v redis-server)),)
+test: test-ui
+else
+UI_LEFT_OUT := the web UI needs Node.js, Chromium and Redis
 endif
 
 web/dist/app/index.html: web/node_modules web/index.html web/vite.config.ts $(shell find web/src clients/typescript/src)
@@ -118,13 +138,17 @@ web/node_modules: web/package-lock.json
 	cd web && npm ci --prefer-offline --no-audit --no-fund --loglevel error
 	touch $@
 
+PRETTIER := web/node_modules/.bin/prettier --log-level warn web clients/typescript
 lint-ui: web/node_modules
 	cd web && npm run -s lint
 	web/node_modules/.bin/eslint --config web/eslint.config.js --global window,document server/pages
+	$(PRETTIER) --check
+
+format-ui: web/node_modules
+	$(PRETTIER) --write
 
 test-ui: build
-	@if [ -n '$(CHROMIUM)' ] && [ -d web/node_modules ] && command -v redis-server >/dev/null; then cd web && CHROMIUM='$(CHROMIUM)' npm -s test; \
-	else echo "Left out: the web UI's tests need Node.js, Chromium and Redis."; [ -z "$$CI" ]; fi
+	cd web && CHROMIUM='$(CHROMIUM)' npm -s test
 
 bench-ui: build
 	cd web && CHROMIUM='$(CHROMIUM)' npm run -s bench
