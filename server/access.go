@@ -149,7 +149,8 @@ func checkNamedDAGs(c echo.Context) error {
 			return err
 		}
 	}
-	return CheckDAGs(ctx, CommaList(slices.Concat(query["dag_id"], query["dag_ids"], query["source_dag_id"], body.Many, []string{body.One})...)...)
+	named := slices.Concat(query["dag_id"], query["dag_ids"], query["source_dag_id"], body.Many, []string{body.One})
+	return CheckDAGs(ctx, CommaList(named...)...)
 }
 
 // addressExtractor finds the client: the nearest hop that is not a trusted proxy. Echo's own default trusts every
@@ -157,7 +158,9 @@ func checkNamedDAGs(c echo.Context) error {
 func addressExtractor(proxies []netip.Prefix) echo.IPExtractor {
 	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
 	for _, proxy := range proxies {
-		trust = append(trust, echo.TrustIPRange(&net.IPNet{IP: proxy.Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())}))
+		trust = append(trust, echo.TrustIPRange(&net.IPNet{
+			IP: proxy.Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen()),
+		}))
 	}
 	return echo.ExtractIPFromXFFHeader(trust...)
 }

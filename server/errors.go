@@ -61,7 +61,8 @@ var statusOfKind = map[error]int{
 func problemOf(err error, c echo.Context) *problem {
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return &problem{status: http.StatusRequestEntityTooLarge,
-			detail: fmt.Sprintf("the body is larger than the %d bytes that this operation takes; send less, or raise the server's limit", large.Limit)}
+			detail: fmt.Sprintf("the body is larger than the %d bytes that this operation takes; send less, or raise the server's limit",
+				large.Limit)}
 	}
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p

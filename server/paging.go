@@ -31,7 +31,8 @@ func PickFields[T any](fields *[]string) (func(T) any, error) {
 	known := jsonNames(reflect.TypeFor[T]())
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, Refuse(http.StatusBadRequest, "fields names the unknown property %.64q; choose among %s", name, strings.Join(known, ", "))
+			return nil, Refuse(http.StatusBadRequest, "fields names the unknown property %.64q; choose among %s", name,
+				strings.Join(known, ", "))
 		}
 	}
 	return func(item T) any { return picked{item, names} }, nil

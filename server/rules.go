@@ -92,7 +92,8 @@ func (r Rule) Refusal(caller auth.Principal) error {
 	case caller.Role == "":
 		return Refuse(http.StatusForbidden, "user %q has no role; ask an Admin for one", caller.Username)
 	case !caller.Role.Covers(r.Role):
-		return Refuse(http.StatusForbidden, "this needs the role %s, and these credentials have %s; ask an Admin for it", r.Role, caller.Role)
+		return Refuse(http.StatusForbidden, "this needs the role %s, and these credentials have %s; ask an Admin for it", r.Role,
+			caller.Role)
 	case caller.DAGs != nil && r.spansDAGs():
 		return Refuse(http.StatusForbidden, "this reaches every DAG, and the token is confined to some; use one without dags")
 	}

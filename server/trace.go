@@ -41,5 +41,6 @@ func (s *Server) requestLog(c echo.Context) *slog.Logger {
 	const maxPath = 1024
 	r := c.Request()
 	path := r.URL.EscapedPath()
-	return s.cfg.Logger.With("request_id", c.Response().Header().Get(echo.HeaderXRequestID), "method", r.Method, "path", path[:min(len(path), maxPath)])
+	return s.cfg.Logger.With("request_id", c.Response().Header().Get(echo.HeaderXRequestID), "method", r.Method, "path",
+		path[:min(len(path), maxPath)])
 }

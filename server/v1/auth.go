@@ -32,5 +32,6 @@ func (s *Server) GetCaller(ctx context.Context, _ api.GetCallerRequestObject) (a
 // ChangePassword sets the caller's own password.
 func (s *Server) ChangePassword(ctx context.Context, r api.ChangePasswordRequestObject) (api.ChangePasswordResponseObject, error) {
 	caller := server.VisitorOf(ctx)
-	return api.ChangePassword204Response{}, s.cfg.Auth.ChangePassword(ctx, caller.Principal, r.Body.CurrentPassword, r.Body.NewPassword, caller.Address)
+	err := s.cfg.Auth.ChangePassword(ctx, caller.Principal, r.Body.CurrentPassword, r.Body.NewPassword, caller.Address)
+	return api.ChangePassword204Response{}, err
 }

@@ -14,11 +14,14 @@ import (
 )
 
 // PostClearTaskInstances clears task instances so that they run again.
-func (s *Server) PostClearTaskInstances(ctx context.Context, r api.PostClearTaskInstancesRequestObject) (api.PostClearTaskInstancesResponseObject, error) {
+func (s *Server) PostClearTaskInstances(
+	ctx context.Context, r api.PostClearTaskInstancesRequestObject,
+) (api.PostClearTaskInstancesResponseObject, error) {
 	b := r.Body
 	command := core.Clear{
 		Selection: core.Selection{
-			DagID: r.DagID, RunID: val(b.DagRunID), From: b.StartDate.Std(), To: b.EndDate.Std(), Past: val(b.IncludePast), Future: val(b.IncludeFuture),
+			DagID: r.DagID, RunID: val(b.DagRunID), From: b.StartDate.Std(), To: b.EndDate.Std(), Past: val(b.IncludePast),
+			Future:  val(b.IncludeFuture),
 			TaskIDs: val(b.TaskIds), MapIndexes: val(b.MapIndexes), Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
 		},
 		OnlyFailed: valOr(b.OnlyFailed, true), OnlyRunning: val(b.OnlyRunning), TryNumber: b.TryNumber,
@@ -29,7 +32,8 @@ func (s *Server) PostClearTaskInstances(ctx context.Context, r api.PostClearTask
 	case b.DagRunID != nil && *b.DagRunID == "": // It would select every run.
 		return nil, refusal.NoSuchRun(r.DagID, "")
 	case command.OnlyFailed && command.OnlyRunning:
-		return nil, server.Refuse(http.StatusBadRequest, "only_failed, which is true unless set, excludes only_running; send only_failed: false with it")
+		return nil, server.Refuse(http.StatusBadRequest,
+			"only_failed, which is true unless set, excludes only_running; send only_failed: false with it")
 	case b.DagRunID != nil && (b.StartDate != nil || b.EndDate != nil):
 		return nil, server.Refuse(http.StatusBadRequest, "name the runs by dag_run_id or by start_date and end_date, not both")
 	case b.StartDate != nil && b.EndDate != nil && b.StartDate.After(b.EndDate.Time):
@@ -56,7 +60,9 @@ func (s *Server) ClearDagRun(ctx context.Context, r api.ClearDagRunRequestObject
 }
 
 // PostSetTaskInstancesState marks a task instance and its relatives.
-func (s *Server) PostSetTaskInstancesState(ctx context.Context, r api.PostSetTaskInstancesStateRequestObject) (api.PostSetTaskInstancesStateResponseObject, error) {
+func (s *Server) PostSetTaskInstancesState(
+	ctx context.Context, r api.PostSetTaskInstancesStateRequestObject,
+) (api.PostSetTaskInstancesStateResponseObject, error) {
 	b, db := r.Body, s.cfg.Store.Read(ctx)
 	var run record.Run
 	var err error
@@ -92,7 +98,9 @@ func (s *Server) PatchTaskInstance(ctx context.Context, r api.PatchTaskInstanceR
 }
 
 // PatchMappedTaskInstance marks one instance of a mapped task.
-func (s *Server) PatchMappedTaskInstance(ctx context.Context, r api.PatchMappedTaskInstanceRequestObject) (api.PatchMappedTaskInstanceResponseObject, error) {
+func (s *Server) PatchMappedTaskInstance(
+	ctx context.Context, r api.PatchMappedTaskInstanceRequestObject,
+) (api.PatchMappedTaskInstanceResponseObject, error) {
 	out, err := s.markInstance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex), r.Body)
 	return api.PatchMappedTaskInstance200JSONResponse(out), err
 }

@@ -31,7 +31,8 @@ func (s *Server) GetValue(ctx context.Context, r api.GetValueRequestObject) (api
 func (s *Server) settings(ctx context.Context, section, key string) (_ api.Config, asText bool, _ error) {
 	media := server.Negotiate(ctx, server.MediaText, server.MediaJSON) // In Airflow's order: a client that takes anything gets text.
 	if media == "" {
-		return api.Config{}, false, server.Refuse(http.StatusNotAcceptable, "the settings come as %s or %s; accept one of them", server.MediaJSON, server.MediaText)
+		return api.Config{}, false, server.Refuse(http.StatusNotAcceptable, "the settings come as %s or %s; accept one of them",
+			server.MediaJSON, server.MediaText)
 	}
 	sections := map[string][]api.ConfigOption{}
 	for _, o := range s.cfg.Settings {
@@ -40,9 +41,11 @@ func (s *Server) settings(ctx context.Context, section, key string) (_ api.Confi
 		}
 	}
 	if len(sections) == 0 && section != "" {
-		return api.Config{}, false, server.Refuse(http.StatusNotFound, "there is no setting in %.128q; the section baram has them all", strings.TrimSpace(section+" "+key))
+		return api.Config{}, false, server.Refuse(http.StatusNotFound, "there is no setting in %.128q; the section baram has them all",
+			strings.TrimSpace(section+" "+key))
 	}
-	found := each(sortedKeys(sections), func(name string) api.ConfigSection { return api.ConfigSection{Name: name, Options: sections[name]} })
+	found := each(sortedKeys(sections),
+		func(name string) api.ConfigSection { return api.ConfigSection{Name: name, Options: sections[name]} })
 	return api.Config{Sections: found}, media == server.MediaText, nil
 }
 

@@ -57,7 +57,8 @@ func (s *Server) connectionToTry(ctx context.Context, body *api.ConnectionInput)
 
 	conn = sent
 	if err := restoreSecrets(&conn, protocol.Connection{}); err != nil {
-		return conn, "", server.Refuse(http.StatusBadRequest, "stored secrets are tried only at the stored address, and this is another: %v", err)
+		return conn, "", server.Refuse(http.StatusBadRequest,
+			"stored secrets are tried only at the stored address, and this is another: %v", err)
 	}
 	if body.Password == nil && stored.Password != "" {
 		hint = " (the stored password was not used, because the address is not the stored one)"
@@ -70,7 +71,8 @@ var routingField = regexp.MustCompile(`(?i)host|prox|socket|kube_config`)
 
 func sameAddress(a, b protocol.Connection) bool {
 	isHTTP := a.Type == "http" // Its schema is the URL's scheme.
-	return a.Type == b.Type && a.Host == b.Host && a.Port == b.Port && (a.Schema == b.Schema || !isHTTP) && maps.Equal(routing(a), routing(b))
+	return a.Type == b.Type && a.Host == b.Host && a.Port == b.Port && (a.Schema == b.Schema || !isHTTP) &&
+		maps.Equal(routing(a), routing(b))
 }
 
 func routing(conn protocol.Connection) map[string]string {

@@ -28,7 +28,8 @@ func (s *Server) GetConnections(ctx context.Context, request api.GetConnectionsR
 	page := s.page(request.Params.Limit, request.Params.Offset, request.Params.OrderBy)
 	name, reverse := strings.CutPrefix(cmp.Or(page.OrderBy, "id"), "-")
 	if connectionOrders[name] == nil {
-		return nil, server.Refuse(http.StatusBadRequest, "cannot order by %.64q; choose one of %s", name, strings.Join(sortedKeys(connectionOrders), ", "))
+		return nil, server.Refuse(http.StatusBadRequest, "cannot order by %.64q; choose one of %s", name,
+			strings.Join(sortedKeys(connectionOrders), ", "))
 	}
 	conns, err := s.cfg.Vault.StoredConnections(ctx)
 	if err != nil {
@@ -72,7 +73,8 @@ func (s *Server) PatchConnection(ctx context.Context, request api.PatchConnectio
 	}
 	sent := readConnection(request.Body)
 	if sent.ID != "" && sent.ID != request.ConnectionID {
-		return nil, server.Refuse(http.StatusBadRequest, "connection_id cannot be changed; create a connection with the new id, and delete this one")
+		return nil, server.Refuse(http.StatusBadRequest,
+			"connection_id cannot be changed; create a connection with the new id, and delete this one")
 	}
 	conn, err := s.cfg.Vault.UpdateConnection(ctx, request.ConnectionID, func(conn *protocol.Connection) error {
 		stored := *conn
@@ -93,7 +95,9 @@ func (s *Server) PatchConnection(ctx context.Context, request api.PatchConnectio
 }
 
 // DeleteConnection deletes a stored connection.
-func (s *Server) DeleteConnection(ctx context.Context, request api.DeleteConnectionRequestObject) (api.DeleteConnectionResponseObject, error) {
+func (s *Server) DeleteConnection(
+	ctx context.Context, request api.DeleteConnectionRequestObject,
+) (api.DeleteConnectionResponseObject, error) {
 	return api.DeleteConnection204Response{}, s.cfg.Vault.DeleteConnection(ctx, request.ConnectionID)
 }
 

@@ -25,7 +25,8 @@ func (s *Server) GetDags(ctx context.Context, r api.GetDagsRequestObject) (api.G
 		return nil, err
 	}
 	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{
-		Globs: server.DAGGlobs(ctx), Tags: val(p.Tags), Pattern: val(p.DagIDPattern), Bundle: p.Bundle, Paused: p.Paused, OnlyActive: valOr(p.OnlyActive, true),
+		Globs: server.DAGGlobs(ctx), Tags: val(p.Tags), Pattern: val(p.DagIDPattern), Bundle: p.Bundle, Paused: p.Paused,
+		OnlyActive:   valOr(p.OnlyActive, true),
 		LastRunState: orNull(record.State(p.LastRunState)),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
@@ -76,7 +77,8 @@ func (s *Server) PatchDags(ctx context.Context, r api.PatchDagsRequestObject) (a
 		return nil, err
 	}
 	if len(ids) > 0 { // Unpausing moves the next run too.
-		if rows, _, err = models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{IDs: ids}, models.Page{Limit: len(ids) + 1}); err != nil {
+		rows, _, err = models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{IDs: ids}, models.Page{Limit: len(ids) + 1})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +121,8 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 		Timezone: cmp.Or(d.Timezone, "UTC"), Catchup: d.Catchup, StartDate: api.AtOrNil(d.StartDate), EndDate: api.AtOrNil(d.EndDate),
 		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout), DocMd: orNull(d.DocMD), Params: paramsOf(d, d.Params),
 		IsPausedUponCreation: d.IsPausedUponCreation, RenderTemplateAsNativeObj: d.RenderTemplateAsNativeObj,
-		TemplateSearchPath: &d.TemplateSearchpath, TemplateSearchpath: &d.TemplateSearchpath, Orientation: "LR", LastParsed: out.LastParsedTime,
+		TemplateSearchPath: &d.TemplateSearchpath, TemplateSearchpath: &d.TemplateSearchpath, Orientation: "LR",
+		LastParsed: out.LastParsedTime,
 	}
 	if condition := d.Schedule.Datasets; condition != nil {
 		if condition.URI != "" { // Airflow's clients expect an object.
@@ -155,9 +158,11 @@ func (s *Server) dagOf(row models.DAGView, d *dag.DAG) api.DAG {
 		DagID: row.DagID, DagDisplayName: cmp.Or(d.DisplayName, row.DagID), Description: orNull(d.Description), Owners: sorted(d.Owners()),
 		Tags:     each(d.Tags, func(name string) api.Tag { return api.Tag{Name: name} }),
 		IsPaused: row.IsPaused, IsActive: row.IsActive, Bundle: row.Bundle, Version: row.Version, HasImportErrors: row.HasImportErrors,
-		Fileloc: row.Fileloc, FileToken: base64.RawURLEncoding.EncodeToString([]byte(row.DagID)), LastParsedTime: api.AtOrNil(&row.LastParsedAt),
+		Fileloc: row.Fileloc, FileToken: base64.RawURLEncoding.EncodeToString([]byte(row.DagID)),
+		LastParsedTime:   api.AtOrNil(&row.LastParsedAt),
 		ScheduleInterval: scheduleOf(d.Schedule), DefaultView: new("grid"),
-		MaxActiveTasks: valOr(d.MaxActiveTasks, s.cfg.Scheduler.MaxActiveTasks()), MaxActiveRuns: valOr(d.MaxActiveRuns, s.cfg.Scheduler.MaxActiveRuns()),
+		MaxActiveTasks:              valOr(d.MaxActiveTasks, s.cfg.Scheduler.MaxActiveTasks()),
+		MaxActiveRuns:               valOr(d.MaxActiveRuns, s.cfg.Scheduler.MaxActiveRuns()),
 		MaxConsecutiveFailedDagRuns: d.MaxConsecutiveFailedDagRuns,
 		HasTaskConcurrencyLimits: slices.ContainsFunc(d.Tasks, func(t *dag.Task) bool {
 			return t.MaxActiveTisPerDag > 0 || t.MaxActiveTisPerDagrun > 0
@@ -178,7 +183,9 @@ func scheduleOf(schedule dag.Schedule) *api.ScheduleInterval {
 	switch {
 	case schedule.Every != 0:
 		every := timeDelta(schedule.Every)
-		return &api.ScheduleInterval{Type: api.ScheduleIntervalTypeTimeDelta, Days: &every.Days, Seconds: &every.Seconds, Microseconds: &every.Microseconds}
+		return &api.ScheduleInterval{
+			Type: api.ScheduleIntervalTypeTimeDelta, Days: &every.Days, Seconds: &every.Seconds, Microseconds: &every.Microseconds,
+		}
 	case schedule.Datasets != nil:
 		line = "Dataset" // Airflow's word for it
 	case line == "":

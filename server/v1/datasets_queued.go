@@ -12,19 +12,25 @@ import (
 )
 
 // GetDatasetQueuedEvents lists the queued events of a dataset.
-func (s *Server) GetDatasetQueuedEvents(ctx context.Context, r api.GetDatasetQueuedEventsRequestObject) (api.GetDatasetQueuedEventsResponseObject, error) {
+func (s *Server) GetDatasetQueuedEvents(
+	ctx context.Context, r api.GetDatasetQueuedEventsRequestObject,
+) (api.GetDatasetQueuedEventsResponseObject, error) {
 	events, err := s.queuedEvents(ctx, nil, &r.URI, r.Params.Before)
 	return api.GetDatasetQueuedEvents200JSONResponse{QueuedEvents: events, TotalEntries: len(events)}, err
 }
 
 // GetDagDatasetQueuedEvents lists the queued events of a DAG.
-func (s *Server) GetDagDatasetQueuedEvents(ctx context.Context, r api.GetDagDatasetQueuedEventsRequestObject) (api.GetDagDatasetQueuedEventsResponseObject, error) {
+func (s *Server) GetDagDatasetQueuedEvents(
+	ctx context.Context, r api.GetDagDatasetQueuedEventsRequestObject,
+) (api.GetDagDatasetQueuedEventsResponseObject, error) {
 	events, err := s.queuedEvents(ctx, &r.DagID, nil, r.Params.Before)
 	return api.GetDagDatasetQueuedEvents200JSONResponse{QueuedEvents: events, TotalEntries: len(events)}, err
 }
 
 // GetDagDatasetQueuedEvent returns a DAG's queued event for a dataset.
-func (s *Server) GetDagDatasetQueuedEvent(ctx context.Context, r api.GetDagDatasetQueuedEventRequestObject) (api.GetDagDatasetQueuedEventResponseObject, error) {
+func (s *Server) GetDagDatasetQueuedEvent(
+	ctx context.Context, r api.GetDagDatasetQueuedEventRequestObject,
+) (api.GetDagDatasetQueuedEventResponseObject, error) {
 	events, err := s.queuedEvents(ctx, &r.DagID, &r.URI, r.Params.Before)
 	if err != nil {
 		return nil, err
@@ -33,17 +39,23 @@ func (s *Server) GetDagDatasetQueuedEvent(ctx context.Context, r api.GetDagDatas
 }
 
 // DeleteDatasetQueuedEvents drops the queued events of a dataset.
-func (s *Server) DeleteDatasetQueuedEvents(ctx context.Context, r api.DeleteDatasetQueuedEventsRequestObject) (api.DeleteDatasetQueuedEventsResponseObject, error) {
+func (s *Server) DeleteDatasetQueuedEvents(
+	ctx context.Context, r api.DeleteDatasetQueuedEventsRequestObject,
+) (api.DeleteDatasetQueuedEventsResponseObject, error) {
 	return api.DeleteDatasetQueuedEvents204Response{}, s.dropQueuedEvents(ctx, nil, &r.URI, r.Params.Before)
 }
 
 // DeleteDagDatasetQueuedEvents drops the queued events of a DAG.
-func (s *Server) DeleteDagDatasetQueuedEvents(ctx context.Context, r api.DeleteDagDatasetQueuedEventsRequestObject) (api.DeleteDagDatasetQueuedEventsResponseObject, error) {
+func (s *Server) DeleteDagDatasetQueuedEvents(
+	ctx context.Context, r api.DeleteDagDatasetQueuedEventsRequestObject,
+) (api.DeleteDagDatasetQueuedEventsResponseObject, error) {
 	return api.DeleteDagDatasetQueuedEvents204Response{}, s.dropQueuedEvents(ctx, &r.DagID, nil, r.Params.Before)
 }
 
 // DeleteDagDatasetQueuedEvent drops a DAG's queued event for a dataset.
-func (s *Server) DeleteDagDatasetQueuedEvent(ctx context.Context, r api.DeleteDagDatasetQueuedEventRequestObject) (api.DeleteDagDatasetQueuedEventResponseObject, error) {
+func (s *Server) DeleteDagDatasetQueuedEvent(
+	ctx context.Context, r api.DeleteDagDatasetQueuedEventRequestObject,
+) (api.DeleteDagDatasetQueuedEventResponseObject, error) {
 	return api.DeleteDagDatasetQueuedEvent204Response{}, s.dropQueuedEvents(ctx, &r.DagID, &r.URI, r.Params.Before)
 }
 

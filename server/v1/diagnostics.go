@@ -46,7 +46,8 @@ func idList(joined string) ([]string, error) {
 // GetDagWarnings lists what the latest uploads warned of.
 func (s *Server) GetDagWarnings(ctx context.Context, r api.GetDagWarningsRequestObject) (api.GetDagWarningsResponseObject, error) {
 	p := r.Params
-	rows, total, err := models.ListWarnings(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), p.DagID, p.WarningType, s.page(p.Limit, p.Offset, p.OrderBy))
+	rows, total, err := models.ListWarnings(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), p.DagID, p.WarningType,
+		s.page(p.Limit, p.Offset, p.OrderBy))
 	return api.GetDagWarnings200JSONResponse{TotalEntries: total, DagWarnings: each(rows, func(w record.DAGWarning) api.DagWarning {
 		return api.DagWarning{DagID: w.DagID, WarningType: w.WarningType, Message: w.Message, Timestamp: api.At(w.CreatedAt)}
 	})}, err
@@ -54,7 +55,8 @@ func (s *Server) GetDagWarnings(ctx context.Context, r api.GetDagWarningsRequest
 
 // GetImportErrors lists the files of the synced folder that fail to load.
 func (s *Server) GetImportErrors(ctx context.Context, r api.GetImportErrorsRequestObject) (api.GetImportErrorsResponseObject, error) {
-	rows, total, err := models.ListImportErrors(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
+	rows, total, err := models.ListImportErrors(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx),
+		s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +75,9 @@ func (s *Server) GetImportError(ctx context.Context, r api.GetImportErrorRequest
 }
 
 func (s *Server) importErrorOf(ctx context.Context, row models.ImportError) (api.ImportError, error) {
-	out := api.ImportError{ImportErrorID: row.ID, Bundle: row.Bundle, Filename: row.Filename, StackTrace: row.Message, Timestamp: api.At(row.CreatedAt)}
+	out := api.ImportError{
+		ImportErrorID: row.ID, Bundle: row.Bundle, Filename: row.Filename, StackTrace: row.Message, Timestamp: api.At(row.CreatedAt),
+	}
 	if len(server.DAGGlobs(ctx)) == 0 {
 		return out, nil
 	}

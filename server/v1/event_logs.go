@@ -21,7 +21,8 @@ func (s *Server) GetEventLogs(ctx context.Context, r api.GetEventLogsRequestObje
 		Included: server.CommaList(val(p.IncludedEvents)), Excluded: server.CommaList(val(p.ExcludedEvents)), Globs: server.DAGGlobs(ctx),
 	}
 	if len(filter.Included)+len(filter.Excluded) > server.MaxRepeats {
-		return nil, refusal.New(refusal.ErrInvalid, "included_events and excluded_events take at most %d events together", server.MaxRepeats)
+		return nil, refusal.New(refusal.ErrInvalid, "included_events and excluded_events take at most %d events together",
+			server.MaxRepeats)
 	}
 	entries, total, err := s.cfg.Store.EventLogs(ctx, filter, s.page(p.Limit, p.Offset, p.OrderBy))
 	return api.GetEventLogs200JSONResponse{EventLogs: each(entries, eventLogOf), TotalEntries: total}, err

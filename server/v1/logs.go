@@ -72,7 +72,8 @@ func (l *logReader) refresh(ctx context.Context) error {
 	case l.try >= 1 && l.try <= ti.TryNumber: // An empty task has tries, but no attempts.
 		l.over = true
 	case l.try != ti.TryNumber+1 || ti.State.Final():
-		return server.Refuse(http.StatusNotFound, "task %q has no try %d; tries count from 1, and it has had %d", l.of.taskID, l.try, ti.TryNumber)
+		return server.Refuse(http.StatusNotFound, "task %q has no try %d; tries count from 1, and it has had %d", l.of.taskID, l.try,
+			ti.TryNumber)
 	}
 	return nil
 }
@@ -128,8 +129,11 @@ func (s *Server) GetLog(ctx context.Context, r api.GetLogRequestObject) (api.Get
 		if err != nil {
 			return nil, err
 		}
-		if content = append(content, text...); drained || !val(p.FullContent) {
-			return api.GetLog200JSONResponse{Content: string(content), ContinuationToken: log.place.token(), EndOfLog: drained && log.over}, nil
+		content = append(content, text...)
+		if drained || !val(p.FullContent) {
+			return api.GetLog200JSONResponse{
+				Content: string(content), ContinuationToken: log.place.token(), EndOfLog: drained && log.over,
+			}, nil
 		}
 	}
 }

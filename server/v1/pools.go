@@ -32,7 +32,8 @@ func (s *Server) GetPool(ctx context.Context, r api.GetPoolRequestObject) (api.G
 	return api.GetPool200JSONResponse(pools[0]), err
 }
 
-var errPoolIncomplete = server.Refuse(http.StatusBadRequest, "a pool needs name and slots; to change only some properties, PATCH with an update_mask")
+var errPoolIncomplete = server.Refuse(http.StatusBadRequest,
+	"a pool needs name and slots; to change only some properties, PATCH with an update_mask")
 
 // PostPool creates a pool.
 func (s *Server) PostPool(ctx context.Context, r api.PostPoolRequestObject) (api.PostPoolResponseObject, error) {

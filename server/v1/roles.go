@@ -54,8 +54,11 @@ func (s *Server) DeleteRole(_ context.Context, r api.DeleteRoleRequestObject) (a
 
 // GetPermissions lists the actions.
 func (s *Server) GetPermissions(_ context.Context, r api.GetPermissionsRequestObject) (api.GetPermissionsResponseObject, error) {
-	actions := each([]server.Action{server.CanCreate, server.CanRead, server.CanEdit, server.CanDelete}, func(a server.Action) api.Action { return api.Action{Name: string(a)} })
-	return api.GetPermissions200JSONResponse{Actions: server.SlicePage(actions, s.page(r.Params.Limit, r.Params.Offset, nil)), TotalEntries: len(actions)}, nil
+	actions := each([]server.Action{server.CanCreate, server.CanRead, server.CanEdit, server.CanDelete},
+		func(a server.Action) api.Action { return api.Action{Name: string(a)} })
+	return api.GetPermissions200JSONResponse{
+		Actions: server.SlicePage(actions, s.page(r.Params.Limit, r.Params.Offset, nil)), TotalEntries: len(actions),
+	}, nil
 }
 
 var errFixedRoles = server.Refuse(http.StatusBadRequest, "the roles are fixed; to confine someone to certain DAGs, issue a token with dags")
@@ -71,7 +74,9 @@ func roleOf(role auth.Role) api.Role {
 	actions := []api.ActionResource{}
 	for _, rule := range rules {
 		if role.Covers(rule.Role) || rule.Role == server.LoggedIn && role != auth.Worker {
-			actions = append(actions, api.ActionResource{Action: api.Action{Name: string(rule.Action)}, Resource: api.Resource{Name: string(rule.Resource)}})
+			actions = append(actions, api.ActionResource{
+				Action: api.Action{Name: string(rule.Action)}, Resource: api.Resource{Name: string(rule.Resource)},
+			})
 		}
 	}
 	slices.SortFunc(actions, func(a, b api.ActionResource) int {

@@ -37,7 +37,9 @@ func (s *Server) GetTasks(ctx context.Context, r api.GetTasksRequestObject) (api
 	}
 	tasks := each(document.Tasks, func(t *dag.Task) api.Task { return taskOf(document, t) })
 	err = taskOrder.Sort(tasks, cmp.Or(val(r.Params.OrderBy), "task_id"))
-	return api.GetTasks200JSONResponse{Tasks: tasks, TaskGroups: each(document.TaskGroups, groupOf), Version: version, TotalEntries: len(tasks)}, err
+	return api.GetTasks200JSONResponse{
+		Tasks: tasks, TaskGroups: each(document.TaskGroups, groupOf), Version: version, TotalEntries: len(tasks),
+	}, err
 }
 
 // GetTask returns a task of a version of a DAG.
@@ -64,7 +66,8 @@ func (s *Server) versionOrLatest(ctx context.Context, dagID string, version *int
 
 func groupOf(g dag.Group) api.TaskGroup {
 	return api.TaskGroup{
-		GroupID: g.ID, Label: strings.TrimPrefix(g.ID, g.Parent+"."), ParentID: orNull(g.Parent), Tooltip: g.Tooltip, IsMapped: len(g.Sources()) > 0,
+		GroupID: g.ID, Label: strings.TrimPrefix(g.ID, g.Parent+"."), ParentID: orNull(g.Parent), Tooltip: g.Tooltip,
+		IsMapped: len(g.Sources()) > 0,
 	}
 }
 
@@ -99,7 +102,8 @@ func timeDelta(d dag.Duration) *api.TimeDelta {
 	const day = 24 * time.Hour
 	span := time.Duration(d)
 	return &api.TimeDelta{
-		Type: "TimeDelta", Days: int(span / day), Seconds: int(span % day / time.Second), Microseconds: int(span % time.Second / time.Microsecond),
+		Type: "TimeDelta", Days: int(span / day), Seconds: int(span % day / time.Second),
+		Microseconds: int(span % time.Second / time.Microsecond),
 	}
 }
 

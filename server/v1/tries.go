@@ -21,25 +21,34 @@ var tryOrder = server.Orderings[api.TaskInstanceTry]{
 }
 
 // GetTaskInstanceTries lists the tries of a task instance.
-func (s *Server) GetTaskInstanceTries(ctx context.Context, r api.GetTaskInstanceTriesRequestObject) (api.GetTaskInstanceTriesResponseObject, error) {
+func (s *Server) GetTaskInstanceTries(
+	ctx context.Context, r api.GetTaskInstanceTriesRequestObject,
+) (api.GetTaskInstanceTriesResponseObject, error) {
 	out, err := s.listTries(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1), s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
 	return api.GetTaskInstanceTries200JSONResponse(out), err
 }
 
 // GetMappedTaskInstanceTries lists the tries of one instance of a mapped task.
-func (s *Server) GetMappedTaskInstanceTries(ctx context.Context, r api.GetMappedTaskInstanceTriesRequestObject) (api.GetMappedTaskInstanceTriesResponseObject, error) {
-	out, err := s.listTries(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex), s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
+func (s *Server) GetMappedTaskInstanceTries(
+	ctx context.Context, r api.GetMappedTaskInstanceTriesRequestObject,
+) (api.GetMappedTaskInstanceTriesResponseObject, error) {
+	out, err := s.listTries(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex),
+		s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
 	return api.GetMappedTaskInstanceTries200JSONResponse(out), err
 }
 
 // GetTaskInstanceTryDetails returns one try of a task instance.
-func (s *Server) GetTaskInstanceTryDetails(ctx context.Context, r api.GetTaskInstanceTryDetailsRequestObject) (api.GetTaskInstanceTryDetailsResponseObject, error) {
+func (s *Server) GetTaskInstanceTryDetails(
+	ctx context.Context, r api.GetTaskInstanceTryDetailsRequestObject,
+) (api.GetTaskInstanceTryDetailsResponseObject, error) {
 	out, err := s.try(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1), r.TaskTryNumber)
 	return api.GetTaskInstanceTryDetails200JSONResponse(out), err
 }
 
 // GetMappedTaskInstanceTryDetails returns one try of one instance of a mapped task.
-func (s *Server) GetMappedTaskInstanceTryDetails(ctx context.Context, r api.GetMappedTaskInstanceTryDetailsRequestObject) (api.GetMappedTaskInstanceTryDetailsResponseObject, error) {
+func (s *Server) GetMappedTaskInstanceTryDetails(
+	ctx context.Context, r api.GetMappedTaskInstanceTryDetailsRequestObject,
+) (api.GetMappedTaskInstanceTryDetailsResponseObject, error) {
 	out, err := s.try(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex), r.TaskTryNumber)
 	return api.GetMappedTaskInstanceTryDetails200JSONResponse(out), err
 }
@@ -77,7 +86,8 @@ func (s *Server) tries(ctx context.Context, key instanceKey) ([]api.TaskInstance
 	}
 	tries := each(attempts, func(a record.Attempt) api.TaskInstanceTry {
 		then := row
-		then.Latest, then.State, then.TryNumber, then.StartDate, then.EndDate, then.Duration = a, a.State, a.TryNumber, a.StartDate, a.EndDate, nil
+		then.Latest, then.State, then.TryNumber = a, a.State, a.TryNumber
+		then.StartDate, then.EndDate, then.Duration = a.StartDate, a.EndDate, nil
 		if a.StartDate != nil && a.EndDate != nil {
 			then.Duration = new(a.EndDate.Sub(*a.StartDate).Seconds())
 		}

@@ -46,7 +46,8 @@ func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) 
 
 func (s *Server) triggerOf(dagID string, b api.TriggerDAGRun) (core.Trigger, error) {
 	if b.LogicalDate != nil && b.ExecutionDate != nil && !b.LogicalDate.Equal(b.ExecutionDate.Time) {
-		return core.Trigger{}, server.Refuse(http.StatusBadRequest, "logical_date and execution_date are two names for one date, and they differ; send one")
+		return core.Trigger{}, server.Refuse(http.StatusBadRequest,
+			"logical_date and execution_date are two names for one date, and they differ; send one")
 	}
 	conf, err := s.confOf("conf", b.Conf)
 	return core.Trigger{

@@ -68,7 +68,8 @@ func userOf(u models.User) api.User {
 	return api.User{
 		Username: u.Username, FirstName: u.FirstName, LastName: u.LastName, Email: val(u.Email), Active: true,
 		Roles:     each(u.RoleNames(), func(name string) api.RoleName { return api.RoleName{Name: name} }),
-		LastLogin: api.AtOrNil(u.LastLogin), LoginCount: u.LoginCount, FailedLoginCount: u.FailedLoginCount, FailLoginCount: u.FailedLoginCount,
-		CreatedOn: api.At(u.CreatedAt), ChangedOn: api.At(u.ChangedAt),
+		LastLogin: api.AtOrNil(u.LastLogin), LoginCount: u.LoginCount, FailedLoginCount: u.FailedLoginCount,
+		FailLoginCount: u.FailedLoginCount,
+		CreatedOn:      api.At(u.CreatedAt), ChangedOn: api.At(u.ChangedAt),
 	}
 }

@@ -51,7 +51,9 @@ func (s *Server) GetDagVersion(ctx context.Context, request api.GetDagVersionReq
 }
 
 // GetDagVersionDiff compares a version with another, by default the one before it.
-func (s *Server) GetDagVersionDiff(ctx context.Context, request api.GetDagVersionDiffRequestObject) (api.GetDagVersionDiffResponseObject, error) {
+func (s *Server) GetDagVersionDiff(
+	ctx context.Context, request api.GetDagVersionDiffRequestObject,
+) (api.GetDagVersionDiffResponseObject, error) {
 	if _, err := models.FindVersion(s.cfg.Store.Read(ctx), request.DagID, request.Version); err != nil {
 		return nil, err
 	}
@@ -90,5 +92,6 @@ func (s *Server) GetDagSource(ctx context.Context, request api.GetDagSourceReque
 	case server.MediaJSON:
 		return api.GetDagSource200JSONResponse{Content: source}, nil
 	}
-	return nil, server.Refuse(http.StatusNotAcceptable, "the source comes as %s or %s; name one of them in Accept", server.MediaText, server.MediaJSON)
+	return nil, server.Refuse(http.StatusNotAcceptable, "the source comes as %s or %s; name one of them in Accept", server.MediaText,
+		server.MediaJSON)
 }

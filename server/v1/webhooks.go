@@ -84,13 +84,17 @@ func (s *Server) GetWebhookSecret(ctx context.Context, _ api.GetWebhookSecretReq
 }
 
 // RotateWebhookSecret replaces the server's signing secret.
-func (s *Server) RotateWebhookSecret(ctx context.Context, _ api.RotateWebhookSecretRequestObject) (api.RotateWebhookSecretResponseObject, error) {
+func (s *Server) RotateWebhookSecret(
+	ctx context.Context, _ api.RotateWebhookSecretRequestObject,
+) (api.RotateWebhookSecretResponseObject, error) {
 	secret, err := s.cfg.Outbox.RotateSecret(ctx)
 	return api.RotateWebhookSecret200JSONResponse{Secret: secret}, err
 }
 
 // GetWebhookDeliveries lists the history of the outbox.
-func (s *Server) GetWebhookDeliveries(ctx context.Context, r api.GetWebhookDeliveriesRequestObject) (api.GetWebhookDeliveriesResponseObject, error) {
+func (s *Server) GetWebhookDeliveries(
+	ctx context.Context, r api.GetWebhookDeliveriesRequestObject,
+) (api.GetWebhookDeliveriesResponseObject, error) {
 	p := r.Params
 	deliveries, total, err := models.ListDeliveries(s.cfg.Store.Read(ctx), models.DeliveryFilter{
 		DagID: p.DagID, RunID: p.DagRunID, TaskID: p.TaskID, Type: (*string)(p.Type), State: (*string)(p.State),
@@ -100,13 +104,17 @@ func (s *Server) GetWebhookDeliveries(ctx context.Context, r api.GetWebhookDeliv
 }
 
 // GetWebhookDelivery returns one delivery.
-func (s *Server) GetWebhookDelivery(ctx context.Context, r api.GetWebhookDeliveryRequestObject) (api.GetWebhookDeliveryResponseObject, error) {
+func (s *Server) GetWebhookDelivery(
+	ctx context.Context, r api.GetWebhookDeliveryRequestObject,
+) (api.GetWebhookDeliveryResponseObject, error) {
 	delivery, err := s.findDelivery(ctx, r.DeliveryID)
 	return api.GetWebhookDelivery200JSONResponse(deliveryOf(delivery)), err
 }
 
 // RedeliverWebhookDelivery sends a delivery again now, under the same id.
-func (s *Server) RedeliverWebhookDelivery(ctx context.Context, r api.RedeliverWebhookDeliveryRequestObject) (api.RedeliverWebhookDeliveryResponseObject, error) {
+func (s *Server) RedeliverWebhookDelivery(
+	ctx context.Context, r api.RedeliverWebhookDeliveryRequestObject,
+) (api.RedeliverWebhookDeliveryResponseObject, error) {
 	delivery, err := s.findDelivery(ctx, r.DeliveryID)
 	if err != nil {
 		return nil, err

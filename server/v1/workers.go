@@ -21,7 +21,8 @@ func (s *Server) GetWorkers(ctx context.Context, r api.GetWorkersRequestObject) 
 	page := each(server.SlicePage(workers, s.page(r.Params.Limit, r.Params.Offset, nil)), func(w models.Worker) api.Worker {
 		return api.Worker{
 			WorkerID: w.ID, Hostname: w.Hostname, Version: w.Version, Queues: w.Queues, Concurrency: w.Concurrency,
-			State: api.WorkerState(w.State), StartedAt: api.At(w.StartedAt), LastSeenAt: api.At(w.SeenAt), Tasks: each(byWorker[w.ID], workerTaskOf),
+			State: api.WorkerState(w.State), StartedAt: api.At(w.StartedAt), LastSeenAt: api.At(w.SeenAt),
+			Tasks: each(byWorker[w.ID], workerTaskOf),
 		}
 	})
 	return api.GetWorkers200JSONResponse{Workers: page, TotalEntries: len(workers)}, err
@@ -48,7 +49,10 @@ func (s *Server) GetQueues(ctx context.Context, r api.GetQueuesRequestObject) (a
 		for _, launch := range byQueue[name] {
 			if launch.State != record.Queued {
 				queue.Running++
-			} else if queue.Queued++; queue.Queued == 1 {
+				continue
+			}
+			queue.Queued++
+			if queue.Queued == 1 {
 				queue.OldestQueuedAt = api.AtOrNil(&launch.QueuedAt)
 			}
 		}

@@ -63,7 +63,8 @@ func (c *collector) addZip(content []byte) error {
 			err = c.spend(-1)
 		default:
 			var file io.ReadCloser
-			if file, err = entry.Open(); err == nil {
+			file, err = entry.Open()
+			if err == nil {
 				err = errors.Join(c.add(entry.Name, file), file.Close())
 			}
 		}
@@ -81,7 +82,8 @@ func (c *collector) addGzip(content []byte) error {
 	}
 	// Headers and padding are no part of any file, so the stream has a bound of its own.
 	bounded := &io.LimitedReader{R: stream, N: c.limit + maxFiles*4096}
-	if err = c.addTar(bounded); err == nil {
+	err = c.addTar(bounded)
+	if err == nil {
 		_, err = io.Copy(io.Discard, bounded) // The checksum comes last.
 	}
 	if bounded.N == 0 {

@@ -94,7 +94,8 @@ func (c Compiler) Compile(ctx context.Context, files Files, known ...string) (*R
 func (c Compiler) CompileFile(ctx context.Context, name string, source []byte, helpers Files) (*Result, error) {
 	files := Files{}
 	maps.Copy(files, helpers)
-	if files[name] = source; isPython(name) {
+	files[name] = source
+	if isPython(name) {
 		return c.compile(ctx, files, nil, []string{name}, nil)
 	}
 	return c.compile(ctx, files, []string{name}, nil, nil)
@@ -176,7 +177,9 @@ func (c Compiler) CompileUpload(ctx context.Context, files Files, known ...strin
 }
 
 func (c Compiler) compile(ctx context.Context, files Files, documents, modules []string, warnings []dag.Problem) (*Result, error) {
-	r := &Result{Files: maps.Clone(files), Sources: slices.Concat(documents, modules), Failed: map[string]dag.Problems{}, Warnings: warnings}
+	r := &Result{
+		Files: maps.Clone(files), Sources: slices.Concat(documents, modules), Failed: map[string]dag.Problems{}, Warnings: warnings,
+	}
 	for _, name := range documents {
 		delete(r.Files, name)
 	}
@@ -253,7 +256,9 @@ func (r *Result) dropDuplicates() {
 			if other == d.File {
 				other = files[1]
 			}
-			r.fail(d.File, dag.Problem{File: d.File, Message: fmt.Sprintf("the dag_id %q is also used in %s: rename one, or remove it", d.ID, other)})
+			r.fail(d.File, dag.Problem{
+				File: d.File, Message: fmt.Sprintf("the dag_id %q is also used in %s: rename one, or remove it", d.ID, other),
+			})
 		}
 		return len(files) > 1
 	})

@@ -64,11 +64,13 @@ func invalid(format string, args ...any) error {
 
 // spend counts an entry of this size, kept or not, so that nothing endless can be sent.
 func (c *collector) spend(size int64) error {
-	if c.entries++; c.entries > maxFiles {
+	c.entries++
+	if c.entries > maxFiles {
 		return refusal.New(refusal.ErrTooLarge, "there are more than %d files: leave out those that no task needs", maxFiles)
 	}
 	if size < 0 || size > c.left {
-		return refusal.New(refusal.ErrTooLarge, "the files come to more than %s: leave out those that no task needs, or raise the setting %s",
+		return refusal.New(refusal.ErrTooLarge,
+			"the files come to more than %s: leave out those that no task needs, or raise the setting %s",
 			formatSize(c.limit), c.setting)
 	}
 	c.left -= size
@@ -108,7 +110,8 @@ func cleanPath(name string) (clean string, keep bool, err error) {
 	parts := strings.Split(clean, "/")
 	switch {
 	case len(clean) > maxPathLength || slices.ContainsFunc(parts, func(part string) bool { return len(part) > maxNameLength }):
-		return "", false, invalid("the path %.80q… is too long: a path may have %d bytes, and each name in it %d", name, maxPathLength, maxNameLength)
+		return "", false, invalid("the path %.80q… is too long: a path may have %d bytes, and each name in it %d", name, maxPathLength,
+			maxNameLength)
 	case !utf8.ValidString(clean) || strings.ContainsFunc(clean, unicode.IsControl):
 		return "", false, invalid("the path %q is not printable UTF-8 text: rename the file", name)
 	case clean == "." || !filepath.IsLocal(clean) || len(parts[0]) == 2 && parts[0][1] == ':':

@@ -94,7 +94,8 @@ func (l *Listing) walk(name, place string, barred []string) error {
 		childName, childPlace := path.Join(name, child.Name()), filepath.Join(place, child.Name())
 		info, err := os.Stat(childPlace)
 		if err == nil && child.Type()&fs.ModeSymlink != 0 {
-			if childPlace, err = filepath.EvalSymlinks(childPlace); err == nil && !info.IsDir() {
+			childPlace, err = filepath.EvalSymlinks(childPlace)
+			if err == nil && !info.IsDir() {
 				l.Folders = append(l.Folders, filepath.Dir(childPlace))
 			}
 		}

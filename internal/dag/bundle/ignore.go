@@ -39,14 +39,16 @@ func readIgnoreRules(files Files) (rules ignoreRules, warnings []dag.Problem) {
 		globs := globHeader.MatchString(text)
 		for i, line := range strings.Split(codec.UnixLines(text), "\n") {
 			line, _, _ = strings.Cut(line, "#")
-			if line = strings.TrimSpace(line); line == "" {
+			line = strings.TrimSpace(line)
+			if line == "" {
 				continue
 			}
 			if rule, ok := parseIgnoreRule(line, globs); ok {
 				rules[path.Dir(name)] = append(rules[path.Dir(name)], rule)
 			} else {
 				warnings = append(warnings, dag.Problem{
-					File: name, Line: i + 1, Message: fmt.Sprintf("%q is neither a regular expression nor a glob, so it ignores nothing", line),
+					File: name, Line: i + 1,
+					Message: fmt.Sprintf("%q is neither a regular expression nor a glob, so it ignores nothing", line),
 				})
 			}
 		}
@@ -61,7 +63,8 @@ func parseIgnoreRule(line string, glob bool) (rule ignoreRule, ok bool) {
 	}
 	line, rule.negated = strings.CutPrefix(line, "!")
 	line, rule.folder = strings.CutSuffix(line, "/")
-	if rule.glob = strings.TrimPrefix(line, "/"); !strings.Contains(line, "/") {
+	rule.glob = strings.TrimPrefix(line, "/")
+	if !strings.Contains(line, "/") {
 		rule.glob = "**/" + line
 	}
 	return rule, doublestar.ValidatePattern(rule.glob) && (glob || !strings.ContainsAny(line, `(\`))
@@ -76,7 +79,8 @@ func (rules ignoreRules) ignores(name string) bool {
 			for _, rule := range rules[path.Join(".", path.Join(parts[:start]...))] {
 				// Airflow matches a regular expression against the path from the top, whichever file it stands in.
 				if rule.pattern != nil && rule.pattern.MatchString(path.Join(parts[:end+1]...)) ||
-					rule.pattern == nil && (!rule.folder || end < len(parts)-1) && doublestar.MatchUnvalidated(rule.glob, path.Join(parts[start:end+1]...)) {
+					rule.pattern == nil && (!rule.folder || end < len(parts)-1) &&
+						doublestar.MatchUnvalidated(rule.glob, path.Join(parts[start:end+1]...)) {
 					ignored = !rule.negated
 				}
 			}

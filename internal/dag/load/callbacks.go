@@ -31,7 +31,8 @@ func (l *loader) checkTarget(target *node, name string) {
 	if at := field(target, "url"); at != nil {
 		address, err := url.Parse(at.Value)
 		if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
-			l.fail(at, "url must start with http:// or https:// and name a host; it is not a template, so keep a secret address in a connection")
+			l.fail(at, "url must start with http:// or https:// and name a host; "+
+				"it is not a template, so keep a secret address in a connection")
 		}
 	}
 	for key, value := range pairs(field(target, "headers")) {

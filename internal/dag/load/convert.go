@@ -104,7 +104,8 @@ func (l *loader) convertList(out []byte, n *node, s *spec.Schema, name string) [
 	}
 	for _, item := range n.Content {
 		longer := l.convert(rawjson.AppendComma(out), item, cmp.Or(s.Items, anything), name)
-		if ok = ok && longer != nil; longer != nil {
+		ok = ok && longer != nil
+		if longer != nil {
 			out = longer
 		}
 	}
@@ -120,7 +121,8 @@ func (l *loader) convertObject(out []byte, n *node, s *spec.Schema, name string)
 	for key, value := range pairs(n) {
 		property, label := cmp.Or(s.Additional, anything), name+"."+hint.Shorten(key.Value, 80)
 		if s.Properties != nil {
-			if property, label = s.Properties[key.Value], key.Value; property == nil {
+			property, label = s.Properties[key.Value], key.Value
+			if property == nil {
 				ok = l.failUnknown(key, " in "+name, s.Properties)
 				continue
 			}
@@ -130,7 +132,8 @@ func (l *loader) convertObject(out []byte, n *node, s *spec.Schema, name string)
 		}
 		count++
 		longer := l.convert(rawjson.AppendKey(out, key.Value), value, property, label)
-		if ok = ok && longer != nil; longer != nil {
+		ok = ok && longer != nil
+		if longer != nil {
 			out = longer
 		}
 	}

@@ -49,7 +49,8 @@ func (l *loader) connect(tasks []*taskEntry, groups []*groupEntry) {
 	for _, task := range tasks {
 		l.scope = task.scope()
 		written := len(task.Upstream) > 0
-		if task.Upstream = nil; written {
+		task.Upstream = nil
+		if written {
 			edges = l.readUpstream(edges, end{task: task}, field(task.node, "upstream"))
 		}
 		l.link(l.resolveSources(task.node, &task.Mapping, end{task: task}), []*taskEntry{task})
@@ -79,7 +80,8 @@ func (l *loader) connect(tasks []*taskEntry, groups []*groupEntry) {
 	for _, task := range tasks {
 		task.Upstream = unique(task.Upstream)
 	}
-	if l.scope = ""; l.edges > maxEdges {
+	l.scope = ""
+	if l.edges > maxEdges {
 		l.fail(nil, "the DAG has more than %d dependencies: put an empty task between its largest groups or lists", maxEdges)
 	}
 }

@@ -42,7 +42,8 @@ func (l *loader) loadGroups(items []*node) (groups []*groupEntry) {
 	}
 	for range maxDepth {
 		pending = slices.DeleteFunc(pending, func(group *groupEntry) bool {
-			if group.parent = l.groups[group.Parent]; group.parent == nil {
+			group.parent = l.groups[group.Parent]
+			if group.parent == nil {
 				group.parent = l.shortGroups[group.Parent]
 			}
 			if group.Parent != "" && (group.parent == nil || group.parent.depth == maxDepth) {

@@ -98,7 +98,8 @@ func (l *loader) checkTaskMapping(task *taskEntry, op *spec.Operator) {
 	mappable := maps.Clone(op.Args)
 	mappable["params"] = spec.Get().Fields["params"]
 	if task.ExpandKwargs != nil {
-		l.convertItems(task.ExpandKwargs, field(task.node, "expand_kwargs"), &spec.Schema{Type: "object", Properties: mappable}, "expand_kwargs")
+		l.convertItems(task.ExpandKwargs, field(task.node, "expand_kwargs"), &spec.Schema{Type: "object", Properties: mappable},
+			"expand_kwargs")
 	}
 	for key, source := range pairs(field(task.node, "expand")) {
 		name := key.Value

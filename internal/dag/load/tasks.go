@@ -125,7 +125,8 @@ func (l *loader) loadTask(written *node) *taskEntry {
 	l.decode(written, object, task.Task)
 
 	if task.Group != "" {
-		if task.group = l.findGroup(field(written, "group")); task.group == nil {
+		task.group = l.findGroup(field(written, "group"))
+		if task.group == nil {
 			task.Group, l.incomplete = "", true
 		} else {
 			task.Group, task.ID = task.group.ID, l.memberID(task.group, task.ID, field(written, "task_id"))
@@ -202,7 +203,8 @@ func (l *loader) settle(task *taskEntry) {
 	}
 	if l.dag.FailFast && task.TriggerRule != "all_success" && task.TriggerRule != "all_done_setup_success" {
 		l.fail(field(task.node, "trigger_rule"),
-			"fail_fast stops every task at the first failure, so the trigger_rule %s cannot be kept: use a teardown task, or drop fail_fast",
+			"fail_fast stops every task at the first failure, so the trigger_rule %s cannot be kept: "+
+				"use a teardown task, or drop fail_fast",
 			task.TriggerRule)
 	}
 	if task.StartDate != nil && task.EndDate != nil && task.EndDate.Before(*task.StartDate) {

@@ -66,7 +66,8 @@ func (l *loader) checkValue(value *node, field spec.TemplateField, names string)
 		paths := l.dag.TemplatePaths(l.file, value.Value)
 		i := slices.IndexFunc(paths, func(path string) bool { _, found := l.opts.Files[path]; return found })
 		if i < 0 {
-			l.fail(value, "%s names the template file %s, which is not among the uploaded files: upload the folder that holds %s, or end the value with a space to use it as it is",
+			l.fail(value, "%s names the template file %s, which is not among the uploaded files: "+
+				"upload the folder that holds %s, or end the value with a space to use it as it is",
 				field.Name, describe(value), paths[0])
 			return
 		}

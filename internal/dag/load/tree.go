@@ -42,7 +42,8 @@ func (e *expander) expand(slot **node, depth int) (size extent, ok bool) {
 	n := *slot
 	size = extent{len(n.Value) + nodeBytes, 1}
 	if n.Kind == yaml.AliasNode {
-		if size, ok = e.anchors[n.Alias]; !ok {
+		size, ok = e.anchors[n.Alias]
+		if !ok {
 			return size, e.fail(n, "the alias *%s is inside the value that it names", n.Value)
 		}
 		if e.budget -= size.bytes; e.budget < 0 {

@@ -29,7 +29,8 @@ func JSONSchema() []byte {
 			}
 			own, _ := part["properties"].(jsonObject)
 			for name, property := range own {
-				if properties[name] = property; i == 0 {
+				properties[name] = property
+				if i == 0 {
 					properties[name] = true // DocumentTask itself checks the common fields.
 				}
 			}

@@ -53,8 +53,10 @@ func parseCron(line string) (*cron, error) {
 
 func parseLine(line string) (*cron, error) {
 	if strings.HasPrefix(line, "@") {
-		if line = presets[strings.ToLower(line)]; line == "" {
-			return nil, errors.New("not a repeating preset: use @hourly, @daily, @weekly, @monthly, @quarterly, @yearly or five cron fields")
+		line = presets[strings.ToLower(line)]
+		if line == "" {
+			return nil, errors.New(
+				"not a repeating preset: use @hourly, @daily, @weekly, @monthly, @quarterly, @yearly or five cron fields")
 		}
 	}
 	columns := strings.Fields(strings.ToUpper(line))
@@ -68,7 +70,8 @@ func parseLine(line string) (*cron, error) {
 		columns = append(columns, "0")
 	}
 	if len(columns) != 6 {
-		return nil, fmt.Errorf("needs five fields (minute hour day-of-month month day-of-week, then seconds if you want them), not %d", len(columns))
+		return nil, fmt.Errorf("needs five fields (minute hour day-of-month month day-of-week, then seconds if you want them), not %d",
+			len(columns))
 	}
 
 	c := &cron{}
@@ -125,7 +128,8 @@ func (f *field) addRange(item string, into *set) error {
 	step := 1
 	if stepped {
 		var ok bool
-		if step, ok = number(stepText); !ok || step == 0 {
+		step, ok = number(stepText)
+		if !ok || step == 0 {
 			return fmt.Errorf("the step after / must be a whole number above 0, not %q", stepText)
 		}
 	}
