@@ -83,7 +83,7 @@ func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *record.Run, 
 	var observed []protocol.Observed
 	for ids := range slices.Chunk(taskIDs, 500) {
 		var found []protocol.Observed
-		err := db.Model(&record.TaskInstance{}).Select("DISTINCT task_id, " + state).
+		err := db.Model(&record.TaskInstance{}).Select("DISTINCT task_id, "+state).
 			Where("run_pk = ? AND task_id IN ? AND state <> ?", run.ID, ids, record.Removed).Order("1, 2").Scan(&found).Error
 		if err != nil {
 			return nil, err
