@@ -130,7 +130,7 @@ func (l *loop) apply(now time.Time, request *cluster.Request) error {
 	}
 	if request.Refusal != nil {
 		request.Err = request.Refusal
-		return nil
+		return nil //nolint:nilerr // A refusal is the request's answer, and no fault of the batch.
 	}
 	if request.IsAbandoned() {
 		request.Err = cluster.Unavailable("the caller left")
