@@ -44,7 +44,7 @@ func holdsCredentials(value string) bool { return len(secretsIn(value, false)) >
 
 func namesSecret(name string) bool {
 	switch {
-	case name == "PWD" || name == "OLDPWD": // The shell's folders.
+	case name == "PWD" || name == "OLDPWD" || name == "GOOGLE_APPLICATION_CREDENTIALS": // These are paths.
 		return false
 	case strings.HasPrefix(name, "AIRFLOW_VAR_") && Sensitive(name):
 		return true

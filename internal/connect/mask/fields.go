@@ -17,10 +17,13 @@ func isStructured(text string) bool {
 	return !isTemplate && (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "["))
 }
 
+// otherSigns are what a text has if it holds a secret and no sensitive word.
+var otherSigns = append([]string{"@", "slack", "sig=", "signature="}, wholeNames...)
+
 // secretsIn lists the secrets within a text: the sensitive fields of an object, and the credentials in addresses.
 // In a text that is itself sensitive, every field is.
 func secretsIn(text string, sensitive bool) []string {
-	mayHoldOne := sensitive || Sensitive(text) || strings.Contains(text, "@") || strings.Contains(text, "slack")
+	mayHoldOne := sensitive || Sensitive(text) || hasAny(strings.ToLower(text), otherSigns)
 	if !mayHoldOne { // Patterns are slow on a large variable.
 		return nil
 	}

@@ -8,12 +8,16 @@ import (
 	"github.com/baram-dev/baram/internal/task/airflowconf"
 )
 
-// builtInWords make a name sensitive. They are Airflow's, but for the last three, from ODBC, Kubernetes and Azure.
+// builtInWords make a name sensitive. They are Airflow's, but for the last line, from ODBC, Kubernetes, Azure, Kerberos
+// and HTTP. Airflow also has proxy and proxies: here the credentials in their addresses are hidden, and the host shows.
 var builtInWords = []string{
-	"access_key", "api_key", "auth_header", "authorization", "bearer", "connection_string", "keyfile_dict", "passphrase",
+	"access_key", "api_key", "auth_header", "authorization", "bearer", "connection_string", "dsn", "keyfile_dict", "passphrase",
 	"passwd", "password", "private_key", "secret", "service_account", "service_key", "token", "webhook_url",
-	"pwd", "client_key_data", "account_key",
+	"pwd", "client_key_data", "account_key", "subscription_key", "keytab", "credentials", "cookie",
 }
+
+// wholeNames are sensitive only as they stand, unlike in bypass or credential_pem_file.
+var wholeNames = []string{"pass", "credential"}
 
 var sensitiveWords = sync.OnceValue(readWords)
 
@@ -38,13 +42,18 @@ func normalName(name string) string { return separators.Replace(strings.ToLower(
 // counts, so the header X-Api-Key is one.
 func Sensitive(name string) bool {
 	name = normalName(name)
-	return slices.ContainsFunc(sensitiveWords(), func(word string) bool { return strings.Contains(name, word) })
+	return slices.Contains(wholeNames, name) || hasAny(name, sensitiveWords())
+}
+
+func hasAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // endsSensitive tells a name such as api_token from one that is only about a secret, such as token_lifetime.
 func endsSensitive(name string) bool {
 	name = normalName(name)
-	return slices.ContainsFunc(sensitiveWords(), func(word string) bool { return strings.HasSuffix(name, word) })
+	endsIn := func(word string) bool { return strings.HasSuffix(name, word) }
+	return slices.Contains(wholeNames, strings.TrimLeft(name, ";&?_")) || slices.ContainsFunc(sensitiveWords(), endsIn)
 }
 
 // isSecretNumber judges a number under a sensitive name. Hiding the 100 of max_tokens would riddle a log with masks.

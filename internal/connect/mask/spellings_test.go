@@ -75,6 +75,33 @@ func TestSecretsAreFoundHoweverTheyAreWritten(t *testing.T) {
 	}
 }
 
+func TestKeysCookiesAndSignaturesShowNeitherInTheAPINorInALog(t *testing.T) {
+	const secret = "s3cr3t%2B4711"
+	for _, written := range []protocol.Connection{
+		{Extra: `{"keytab": "§"}`}, {Extra: `{"credentials": "§"}`}, {Extra: `{"credential": "§"}`}, {Extra: `{"Cookie": "§"}`},
+		{Extra: `{"pass": "§"}`}, {Extra: `{"dsn": "§"}`}, {Extra: `{"Ocp-Apim-Subscription-Key": "§"}`},
+		{Extra: `{"sas_url": "https://a.example/b?sv=1&sig=§&sp=r"}`}, {Extra: `{"sas": "sig=§&sv=1"}`},
+		{Extra: `{"url": "https://a.example/b?X-Amz-Signature=§"}`}, {Extra: `{"jdbc": "jdbc:oracle:thin:scott/§@db"}`},
+		{Extra: `{"proxies": {"https": "http://ana:§@proxy"}}`}, {Extra: `{"proxy": "ana:§@proxy:3128"}`},
+		{Host: "https://a.example/b?sv=2022&sig=§"}, {Host: "https://a.example/b?user=ana&pass=§"},
+	} {
+		conn := protocol.Connection{Host: strings.ReplaceAll(written.Host, "§", secret), Extra: strings.ReplaceAll(written.Extra, "§", secret)}
+		want := strings.ReplaceAll(written.Host+written.Extra, "§", Hidden)
+		if shown := Address(conn.Host) + Extra(conn.Extra); shown != want {
+			t.Errorf("the API shows %s", shown)
+		}
+		var m Masker
+		m.AddConnection(conn)
+		if got := m.String("ana " + secret); got != "ana ***" {
+			t.Errorf("%+v leaves %s", written, got)
+		}
+	}
+	const harmless = `{"bypass": "a", "credential_pem_file": "b", "url": "https://a.example/?design=c"}`
+	if shown := Extra(harmless); shown != harmless {
+		t.Errorf("the API shows %s", shown)
+	}
+}
+
 func TestSettingsAreNoSecrets(t *testing.T) {
 	var m Masker
 	m.AddConnection(protocol.Connection{
