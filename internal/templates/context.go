@@ -60,6 +60,8 @@ type Context struct {
 	// Params holds the defaults alone, the task's over the DAG's. Conf is laid over them here,
 	// because what came from the trigger must stay distinguishable.
 	Params, Conf json.RawMessage
+	// ParamsSchema holds each param's JSON Schema. The values that one lists are the author's text.
+	ParamsSchema map[string]json.RawMessage
 
 	// Extra holds further top-level names, such as mapped or event. They hide built-in names.
 	Extra map[string]json.RawMessage
@@ -76,6 +78,8 @@ type Context struct {
 
 	// Source may be nil, and then a template that needs it fails.
 	Source Source
+	// DAGCode may be nil. It is called only when a trigger's text seems to be in what a task has made.
+	DAGCode func() (DAGCode, error)
 }
 
 // Source answers the lookups that a template makes while it renders. Its errors come back

@@ -34,7 +34,12 @@ type Piece struct {
 	// rewrite and label are set once the piece is known to be a trigger's text.
 	rewrite rewriting
 	label   string
+	// cutFrom is the origin of the piece that this is a part of, in which none of a trigger's syntax was found.
+	cutFrom Origin
 }
+
+// isPassedOn tells whether the piece may hold a trigger's text that no engine has traced.
+func (p Piece) isPassedOn() bool { return p.Origin == Printed || p.Origin == Built }
 
 // UnmarshalJSON also reads the items of a piece that went through the quote filter in Python.
 func (p *Piece) UnmarshalJSON(data []byte) error {
@@ -125,10 +130,11 @@ func Escape(d Draft, mode Mode, ctx *Context) (string, error) {
 	if mode == Text {
 		return d.Text(), nil
 	}
-	e := newEscaper(ctx, mode, d)
-	texts, err := e.escape([][]Piece{d.Pieces}, mode)
+	texts, err := escapeDrafts(ctx, mode, []Draft{d}, d.template, func(e *escaper) ([]string, error) {
+		return e.escape([][]Piece{d.Pieces}, mode)
+	})
 	if err != nil {
-		return "", e.explain(err, d.template)
+		return "", err
 	}
 	// Only what escaping adds is held to the limit here. Rendering has seen to the rest.
 	if len(texts[0]) > max(ctx.maxBytes(), len(d.Text())) {
@@ -137,19 +143,27 @@ func Escape(d Draft, mode Mode, ctx *Context) (string, error) {
 	return texts[0], nil
 }
 
+// Vet is Escape for a field that may or may not be code. It leaves a trigger's text as it is, or refuses it.
+func Vet(d Draft, mode Mode, ctx *Context) (string, error) {
+	texts, err := escapeDrafts(ctx, mode, []Draft{d}, d.template, func(e *escaper) ([]string, error) {
+		e.guessed = true
+		return e.escape([][]Piece{d.Pieces}, mode)
+	})
+	if err != nil {
+		return "", err
+	}
+	return texts[0], nil
+}
+
 // EscapeArguments is Escape for a program and its arguments, which no shell reads. It changes only the arguments that
 // are code, such as the one after sh -c. With a default program, the first word is not the program's name.
 func EscapeArguments(words []Draft, defaultProgram bool, ctx *Context) ([]string, error) {
-	e := newEscaper(ctx, Words, words...)
-	texts, err := e.arguments(groupsOf(words), defaultProgram)
-	return texts, e.explain(err, nil)
+	return escapeDrafts(ctx, Words, words, nil, func(e *escaper) ([]string, error) { return e.arguments(groupsOf(words), defaultProgram) })
 }
 
 // EscapeTogether is Escape for drafts that are read one after the other, as one text.
 func EscapeTogether(drafts []Draft, mode Mode, ctx *Context) ([]string, error) {
-	e := newEscaper(ctx, mode, drafts...)
-	texts, err := e.escape(groupsOf(drafts), mode)
-	return texts, e.explain(err, nil)
+	return escapeDrafts(ctx, mode, drafts, nil, func(e *escaper) ([]string, error) { return e.escape(groupsOf(drafts), mode) })
 }
 
 func groupsOf(drafts []Draft) [][]Piece {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
 // rewriting says when a piece that came from a trigger may be changed by escaping it.
@@ -26,6 +28,12 @@ const (
 type escaper struct {
 	trigger func() (*triggerText, error)
 	depth   int
+	// guessed tells that only a field's name suggests that it is code. A trigger's text is then never changed.
+	guessed bool
+
+	// These are empty at first, and set for a second look at text that seemed to be the trigger's.
+	code   DAGCode
+	unread []string
 }
 
 const (
@@ -44,20 +52,43 @@ func newEscaper(ctx *Context, mode Mode, drafts ...Draft) *escaper {
 	// Each instance of a large mapping would search the runs' XComs, so that is left out where escaping could change
 	// nothing: for values that are one plain word, and for a command that has no quotes or other syntax.
 	pieces := slices.Concat(groupsOf(drafts)...)
-	isPassedOn := func(p Piece) bool { return (p.Origin == Printed || p.Origin == Built) && !isInert(p.Text) }
+	isPassedOn := func(p Piece) bool { return p.isPassedOn() && !isInert(p.Text) }
 	hasSyntax := mode != Shell || strings.ContainsAny(joined(pieces), special)
 	followsRelays := hasSyntax && slices.ContainsFunc(pieces, isPassedOn)
+	e := &escaper{}
 	load := func() (*triggerText, error) {
 		if !followsRelays {
-			return loadTriggerText(ctx, runs)
+			return loadTriggerText(ctx, runs, e.unread)
 		}
 		all, err := withRelayed(ctx.Source, runs)
 		if err != nil {
 			return nil, err
 		}
-		return loadTriggerText(ctx, all)
+		return loadTriggerText(ctx, all, e.unread)
 	}
-	return &escaper{trigger: sync.OnceValues(load)}
+	e.trigger = sync.OnceValues(load)
+	return e
+}
+
+// escapeDrafts calls escape, which returns a text for each draft. If that refuses or changes text that was only
+// recognised, it calls it again with the DAG's code at hand, which may show that the text is not the trigger's.
+// Few tasks get that far, so few pay for reading the code.
+func escapeDrafts(ctx *Context, mode Mode, drafts []Draft, t *jinja.Template, escape func(*escaper) ([]string, error)) ([]string, error) {
+	e := newEscaper(ctx, mode, drafts...)
+	texts, err := escape(e)
+	pieces := slices.Concat(groupsOf(drafts)...)
+	isUnchanged := err == nil && strings.Join(texts, "") == joined(pieces)
+	if isUnchanged || ctx.DAGCode == nil || !slices.ContainsFunc(pieces, Piece.isPassedOn) {
+		return texts, e.explain(err, t)
+	}
+	code, err := ctx.DAGCode()
+	if err != nil {
+		return nil, fmt.Errorf("read the DAG's files: %w", err)
+	}
+	e = newEscaper(ctx, mode, drafts...)
+	e.code, e.unread = code, ctx.unreadKeys(code)
+	texts, err = escape(e)
+	return texts, e.explain(err, t)
 }
 
 // escape reads the groups of pieces as one script, and returns the finished text of each group.
@@ -75,12 +106,24 @@ func (e *escaper) escape(groups [][]Piece, mode Mode) ([]string, error) {
 			return nil, err
 		}
 	}
+	if (mode == Shell || mode == Words) && !e.guessed {
+		if err := e.checkCommandNames(sc, sc.sketch, sc.passedOn, 0); err != nil {
+			return nil, err
+		}
+	}
 	texts, holes := make([]string, len(groups)), sc.holes
 	for i, group := range groups {
 		var text strings.Builder
 		for _, piece := range group {
 			if piece.isHole() {
-				piece.Text, holes = holes[0].written, holes[1:]
+				h := holes[0]
+				holes = holes[1:]
+				switch {
+				case !e.guessed || h.quoted != nil:
+					piece.Text = h.written
+				case strings.TrimSpace(h.written) != strings.TrimSpace(h.Text):
+					return nil, h.refuse("where it would have to be escaped", "limit it to plain words")
+				}
 			}
 			text.WriteString(piece.Text)
 		}
@@ -137,7 +180,12 @@ func (e *escaper) recognise(groups [][]Piece, mode Mode) ([][]Piece, error) {
 			if err != nil {
 				return nil, err
 			}
-			decided[i] = append(decided[i], pieces...)
+			for _, p := range pieces {
+				if e.guessed && p.rewrite != notFromTrigger && p.quoted == nil {
+					p.rewrite = never
+				}
+				decided[i] = append(decided[i], p)
+			}
 		}
 	}
 	return decided, nil
@@ -182,7 +230,7 @@ func cutAt(piece Piece, stretches []stretch) []Piece {
 	for _, s := range stretches {
 		rest.WriteString(piece.Text[at:s.start])
 		pieces = append(pieces,
-			Piece{Text: piece.Text[at:s.start], Origin: Author},
+			Piece{Text: piece.Text[at:s.start], Origin: Author, cutFrom: piece.Origin, offset: piece.offset},
 			Piece{Text: piece.Text[s.start:s.end], Origin: piece.Origin, offset: piece.offset, label: s.label})
 		at = s.end
 	}
@@ -197,7 +245,7 @@ func cutAt(piece Piece, stretches []stretch) []Piece {
 	for i := 1; i < len(pieces); i += 2 {
 		pieces[i].rewrite = rewrite
 	}
-	return append(pieces, Piece{Text: piece.Text[at:], Origin: Author})
+	return append(pieces, Piece{Text: piece.Text[at:], Origin: Author, cutFrom: piece.Origin, offset: piece.offset})
 }
 
 // nest escapes the holes in a text that a second interpreter reads, by changing their values. The text is as that
@@ -243,7 +291,7 @@ func (e *escaper) nest(sc *script, text string, mode Mode, byVariable map[int]bo
 		before[i] = h.value
 	}
 
-	deeper := escaper{trigger: e.trigger, depth: e.depth + 1}
+	deeper := escaper{trigger: e.trigger, depth: e.depth + 1, guessed: e.guessed, code: e.code}
 	texts, err := deeper.escape(groups, mode)
 	if err != nil {
 		return err

@@ -37,6 +37,14 @@ type script struct {
 	tail   string // The text after the last hole.
 	sketch string // The script with stand-ins.
 	prefix string // A stand-in is this, the hole's index, and "x".
+	// passedOn lists, in order, the parts of the sketch that a task made or that a tag printed.
+	passedOn []extent
+}
+
+// extent is where a piece lies in a text.
+type extent struct {
+	Piece
+	start, end int
 }
 
 // refusal says that a value cannot be made safe where it stands.
@@ -117,11 +125,29 @@ func newScript(pieces []Piece) *script {
 	for i, h := range sc.holes {
 		text.WriteString(h.before)
 		h.at = text.Len()
-		fmt.Fprintf(&text, "%s%dx", sc.prefix, i)
+		text.WriteString(sc.standIn(i))
 	}
 	sc.sketch = text.String() + sc.tail
+	sc.notePassedOn(pieces)
 	return sc
 }
+
+func (sc *script) notePassedOn(pieces []Piece) {
+	at, holes := 0, 0
+	for _, piece := range pieces {
+		if piece.isHole() {
+			at += len(sc.standIn(holes))
+			holes++
+			continue
+		}
+		if piece.cutFrom != "" && piece.Text != "" {
+			sc.passedOn = append(sc.passedOn, extent{piece, at, at + len(piece.Text)})
+		}
+		at += len(piece.Text)
+	}
+}
+
+func (sc *script) standIn(hole int) string { return sc.prefix + strconv.Itoa(hole) + "x" }
 
 // split yields the index of each stand-in in text with the text before it, and at last -1 with the text that is left.
 func (sc *script) split(text string) iter.Seq2[int, string] {

@@ -166,9 +166,26 @@ func (n *names) expandedCount() any {
 
 func (n *names) runConf() jinja.Value {
 	if n.conf == nil {
-		n.conf = new(jinja.Mark(n.parse(n.ctx.Conf, "{}")))
+		n.conf = new(n.markedConf())
 	}
 	return *n.conf
+}
+
+// markedConf marks all of conf but the values that the author has listed.
+func (n *names) markedConf() jinja.Value {
+	marked := jinja.Mark(n.parse(n.ctx.Conf, "{}"))
+	listed := listedValues(n.ctx.ParamsSchema, n.ctx.Conf)
+	if len(listed) == 0 {
+		return marked
+	}
+	plain, conf := &jinja.Dict{}, &jinja.Dict{}
+	plain.Overlay(n.s, n.parse(n.ctx.Conf, "{}"))
+	conf.Overlay(n.s, marked)
+	for _, name := range listed {
+		own, _ := plain.Get(name)
+		conf.Set(name, own)
+	}
+	return jinja.Of(conf)
 }
 
 func (n *names) params() any {

@@ -47,11 +47,13 @@ const (
 type needles struct {
 	labels  map[string]string // By needle.
 	lengths map[string]uint64 // By head: a bit for the length of each needle that begins with it.
-	words   map[string]bool   // The runs of letters and digits in the strings and fields that are one word, in lower case.
+	// parts holds the needles that are only a window or a word of prose, and no whole string or field of a list.
+	parts map[string]bool
+	words map[string]bool // The runs of letters and digits in the strings and fields that are one word, in lower case.
 }
 
 func newNeedles(sent []labelled) *needles {
-	n := &needles{labels: map[string]string{}, lengths: map[string]uint64{}, words: map[string]bool{}}
+	n := &needles{labels: map[string]string{}, lengths: map[string]uint64{}, words: map[string]bool{}, parts: map[string]bool{}}
 	for _, s := range withDecodings(sent) {
 		if isInert(s.text) {
 			n.addWords(s.text)
@@ -123,6 +125,8 @@ func (n *needles) addFields(s labelled) {
 			case splitsProse && !strings.ContainsAny(field, special):
 			case isInert(field):
 				n.addWords(field)
+			case splitsProse:
+				n.addPart(normalise(field).text, s.label)
 			default:
 				n.add(normalise(field).text, s.label)
 			}
@@ -140,17 +144,21 @@ func (n *needles) addWindows(normal, label string) {
 		after := strings.TrimRight(normal[i+1:min(len(normal), i+1+windowAfter)], `'"`)
 		window := before + normal[i:i+1] + after
 		if len(window) >= shortestWindow && strings.ContainsFunc(window, isLetterOrDigit) {
-			n.add(window, label)
+			n.addPart(window, label)
 		}
 		// What is split off a longer text has lost the characters before it.
 		opening := strings.TrimRight(normal[i:min(len(normal), i+openingLength)], `'"`)
 		if strings.IndexByte("$`;|&<>", normal[i]) >= 0 && len(opening) == openingLength {
-			n.add(opening, label)
+			n.addPart(opening, label)
 		}
 	}
 }
 
-func (n *needles) add(normal, label string) {
+func (n *needles) add(normal, label string) { n.index(normal, label, false) }
+
+func (n *needles) addPart(normal, label string) { n.index(normal, label, true) }
+
+func (n *needles) index(normal, label string, isPart bool) {
 	if strings.TrimSpace(normal) == "" {
 		return
 	}
@@ -158,6 +166,7 @@ func (n *needles) add(normal, label string) {
 	for at := 0; at < len(normal); at += length {
 		start := min(at, len(normal)-length)
 		needle := normal[start : start+length]
+		n.parts[needle] = isPart && (n.parts[needle] || n.labels[needle] == "")
 		n.labels[needle] = label
 		n.lengths[needle[:min(length, headLength)]] |= 1 << length
 	}
@@ -227,6 +236,7 @@ func unescaped(text string) (rune, int) {
 type stretch struct {
 	start, end int
 	label      string
+	isPart     bool // Only needles that are parts have matched it.
 }
 
 // comparedNameRE finds a name that SQL compares with. A trigger that sends a column's name for an id matches every row.
@@ -244,9 +254,10 @@ func (t *triggerText) find(text string, mode Mode) []stretch {
 	if !mode.isSQL() {
 		return found
 	}
+	found = withoutCoincidences(text, found, mode)
 	for _, match := range comparedNameRE.FindAllStringSubmatchIndex(text, -1) {
 		if label := t.whole(text[match[2]:match[3]]); label != "" {
-			found = append(found, stretch{match[2], match[3], label})
+			found = append(found, stretch{start: match[2], end: match[3], label: label})
 		}
 	}
 	return merged(found)
@@ -258,6 +269,7 @@ func merged(stretches []stretch) []stretch {
 	for _, s := range stretches {
 		if last := len(all) - 1; last >= 0 && s.start <= all[last].end {
 			all[last].end = max(all[last].end, s.end)
+			all[last].isPart = all[last].isPart && s.isPart
 		} else {
 			all = append(all, s)
 		}
@@ -283,10 +295,12 @@ func (n *needles) find(text string) []stretch {
 			if length > len(rest) || n.labels[rest[:length]] == "" {
 				continue
 			}
-			s := stretch{int(form.start[at]), int(form.end[at+length-1]), n.labels[rest[:length]]}
+			s := stretch{int(form.start[at]), int(form.end[at+length-1]), n.labels[rest[:length]], n.parts[rest[:length]]}
 			if n.counts(rest[:length], text, s) {
 				found = append(found, withEscape(text, s))
-				break
+				if !s.isPart { // A part must not hide a whole string that is shorter.
+					break
+				}
 			}
 		}
 	}

@@ -25,6 +25,9 @@ var (
 // isPlain tells whether text means the same to a shell with quotes and without.
 func isPlain(text string) bool { return only(text, "_./:+@%=-") }
 
+// isProse tells whether text has nothing with which it could leave its place in a command.
+func isProse(text string) bool { return !strings.ContainsAny(text, special+`\`) }
+
 func singleQuoted(text string) string { return "'" + inSingle.Replace(text) + "'" }
 
 // shellWord quotes text as one word, if it needs that.
@@ -40,7 +43,9 @@ func (e *escaper) shell(sc *script, mode Mode) error {
 	places, nested, err := sc.shellPlaces()
 	if err != nil {
 		// What a second shell reads may be for another kind of shell, or be whole only once the first has expanded it.
-		if e.depth > 0 && !slices.ContainsFunc(sc.holes, func(h *hole) bool { return !isPlain(h.value) }) {
+		isPlainAll := !slices.ContainsFunc(sc.holes, func(h *hole) bool { return !isPlain(h.value) })
+		isProseAll := !slices.ContainsFunc(sc.holes, func(h *hole) bool { return !isProse(h.value) })
+		if e.depth > 0 && isPlainAll || e.guessed && isProseAll {
 			_, err = sc.fill(func(i int, _, _ string) (string, error) { return sc.holes[i].value, nil })
 			return err
 		}
@@ -49,6 +54,11 @@ func (e *escaper) shell(sc *script, mode Mode) error {
 	for i, h := range sc.holes {
 		if value, ok := places[i].reads(h.Text); ok {
 			h.keep(value)
+		} else if e.guessed && isProse(h.Text) {
+			h.keep(h.Text)
+		}
+		if e.guessed && nameRE.MatchString(h.value) { // A field that is no shell's may well begin with an action's name.
+			places[i].namesCode = ""
 		}
 	}
 	for _, inner := range nested {
@@ -60,6 +70,11 @@ func (e *escaper) shell(sc *script, mode Mode) error {
 		h, p := sc.holes[i], places[i]
 		if err := p.admit(h, mode); err != nil {
 			return "", err
+		}
+		if mode == Shell && !h.stays && h.quoted == nil {
+			if err := p.checkExpansion(h, sc.standIn(i)); err != nil {
+				return "", err
+			}
 		}
 		text := h.Text
 		if !h.stays {

@@ -13,6 +13,7 @@ type nestedText struct {
 	text string
 	// byVariable holds the holes that are not in the text itself, but in a variable that it names.
 	byVariable map[int]bool
+	start, end int // Where it is written in the script.
 }
 
 // noteAssignments finds the variables that are given a text with a hole.
@@ -47,6 +48,9 @@ func (f *finder) notePipes(file *syntax.File) {
 		if pipe, ok := node.(*syntax.BinaryCmd); ok && (pipe.Op == syntax.Pipe || pipe.Op == syntax.PipeAll) {
 			writer, isCall := end(pipe.X, true).Cmd.(*syntax.CallExpr)
 			reader, toCall := end(pipe.Y, false).Cmd.(*syntax.CallExpr)
+			if isCall {
+				f.pipedTo[writer] = Text
+			}
 			if isCall && toCall {
 				f.pipedTo[writer] = f.command(reader).input
 			}
@@ -81,10 +85,9 @@ func (f *finder) echoed(call *syntax.CallExpr) (code, bool) {
 // nestedTexts lists what the script's commands hand to second interpreters.
 func (f *finder) nestedTexts(file *syntax.File) []nestedText {
 	var texts []nestedText
-	add := func(text nestedText) {
-		if strings.Contains(text.text, f.prefix) {
-			texts = append(texts, text)
-		}
+	add := func(text nestedText, first, last syntax.Node) {
+		text.start, text.end = offset(first.Pos()), offset(last.End())
+		texts = append(texts, text)
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
@@ -94,12 +97,14 @@ func (f *finder) nestedTexts(file *syntax.File) []nestedText {
 				codes = []code{echoed}
 			}
 			for _, c := range codes {
-				add(f.wordsText(node.Args[c.start:c.end], c))
+				if c.start < c.end {
+					add(f.wordsText(node.Args[c.start:c.end], c), node.Args[c.start], node.Args[c.end-1])
+				}
 			}
 		case *syntax.Stmt:
 			for _, r := range node.Redirs {
 				if mode := f.inputMode(node); mode != Text {
-					add(f.inputText(r, mode))
+					add(f.inputText(r, mode), r, r)
 				}
 			}
 		}
@@ -107,6 +112,8 @@ func (f *finder) nestedTexts(file *syntax.File) []nestedText {
 	})
 	return texts
 }
+
+func offset(pos syntax.Pos) int { return int(pos.Offset()) } //nolint:gosec // Scripts are far shorter than 2 GiB.
 
 func (f *finder) wordsText(words []*syntax.Word, c code) nestedText {
 	text := nestedText{mode: c.mode}

@@ -37,6 +37,9 @@ type place struct {
 
 	partOfName bool // The author's text is on both sides of it in the word that namesCode is about, as in jobs/§.sh.
 	isHost     bool
+
+	word string // The word that the hole is in, with stand-ins.
+	use  use
 }
 
 // maxShellNesting keeps the recursive parser, and the walk up from each hole, small.
@@ -48,12 +51,7 @@ func (sc *script) shellPlaces() ([]*place, []nestedText, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	f := finder{
-		script: sc, integers: integerVariables(file), arrays: arrayVariables(file),
-		commands: map[*syntax.CallExpr]command{}, variables: map[string]string{}, pipedTo: map[*syntax.CallExpr]Mode{},
-	}
-	f.noteAssignments(file)
-	f.notePipes(file)
+	f := newFinder(sc, file)
 	places := make([]*place, len(sc.holes))
 	var path []syntax.Node
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -75,7 +73,19 @@ func (sc *script) shellPlaces() ([]*place, []nestedText, error) {
 			places[i] = &place{never: "in this part of the command"}
 		}
 	}
-	return places, f.nestedTexts(file), nil
+	hasNoHole := func(nested nestedText) bool { return !strings.Contains(nested.text, sc.prefix) }
+	return places, slices.DeleteFunc(f.nestedTexts(file), hasNoHole), nil
+}
+
+func newFinder(sc *script, file *syntax.File) *finder {
+	f := &finder{
+		script: sc, integers: integerVariables(file), arrays: arrayVariables(file),
+		commands: map[*syntax.CallExpr]command{}, variables: map[string]string{}, pipedTo: map[*syntax.CallExpr]Mode{},
+		words: map[*syntax.Word]string{},
+	}
+	f.noteAssignments(file)
+	f.notePipes(file)
+	return f
 }
 
 type finder struct {
@@ -83,10 +93,11 @@ type finder struct {
 	integers map[string]bool
 	arrays   map[string]bool
 	commands map[*syntax.CallExpr]command
+	words    map[*syntax.Word]string
 
 	variables  map[string]string // The values that have holes.
 	expansions int
-	pipedTo    map[*syntax.CallExpr]Mode // The language in which the next command in the pipe reads this one's output.
+	pipedTo    map[*syntax.CallExpr]Mode // For each command that writes to a pipe, the language in which that is read.
 }
 
 // ownText returns the text that a node holds itself.
@@ -214,10 +225,11 @@ func (f *finder) place(path []syntax.Node) *place {
 			p.quoting = dollarSingle
 		}
 	default:
-		switch parent.(type) {
+		switch parent := parent.(type) {
 		case *syntax.DblQuoted:
 			p.quoting = double
 		case *syntax.Word:
+			p.word, p.use = f.word(parent), f.useOf(parent, path[len(path)-3])
 		case *syntax.ParamExp:
 			p.never = "as part of a variable's name (write ${NAME} before it, or \\$ for a dollar sign)"
 		default:

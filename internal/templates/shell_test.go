@@ -97,10 +97,21 @@ func TestInAHeredocAValueArrivesOrIsRefused(t *testing.T) {
 }
 
 func TestABareValueOnlySplitsIntoWords(t *testing.T) {
-	eachValue(t, []string{`printf '<%s>' first § last`, `for w in first § last; do printf '<%s>' "$w"; done`}, func(value, output string, err error) bool {
-		words := strings.FieldsFunc("first "+value+" last", func(r rune) bool { return strings.ContainsRune(" \t\n", r) })
-		return err == nil && output == "<"+strings.Join(words, "><")+">"
+	eachValue(t, []string{`printf '<%s>' first § last`}, splitsIntoWords)
+}
+
+func TestInALoopABareValueSplitsIntoWordsUnlessItIsAPattern(t *testing.T) {
+	eachValue(t, []string{`for w in first § last; do printf '<%s>' "$w"; done`}, func(value, output string, err error) bool {
+		if strings.Contains(value, "*") || value == "~" || value == "{a,b}" {
+			return refused(err)
+		}
+		return splitsIntoWords(value, output, err)
 	})
+}
+
+func splitsIntoWords(value, output string, err error) bool {
+	words := strings.FieldsFunc("first "+value+" last", func(r rune) bool { return strings.ContainsRune(" \t\n", r) })
+	return err == nil && output == "<"+strings.Join(words, "><")+">"
 }
 
 func TestNowhereDoesAValueRun(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +18,8 @@ type triggerText struct {
 	labels  map[string]string // By the string, trimmed and in lower case.
 	members map[member]bool
 	needles func() *needles
+	fields  func() map[string]string
+	paths   func() []labelled
 }
 
 // member is a key of an object that a trigger sent, with its value if that is a string.
@@ -30,6 +31,7 @@ type labelled struct{ text, label string }
 func newTriggerText() *triggerText {
 	t := &triggerText{sent: map[string]bool{}, labels: map[string]string{}, members: map[member]bool{}}
 	t.needles = sync.OnceValue(func() *needles { return newNeedles(t.strings) })
+	t.fields, t.paths = sync.OnceValue(t.findFields), sync.OnceValue(t.findPaths)
 	return t
 }
 
@@ -60,9 +62,10 @@ func withRelayed(source Source, runs []RunRef) ([]RunRef, error) {
 	return all, nil
 }
 
-func loadTriggerText(ctx *Context, otherRuns []RunRef) (*triggerText, error) {
+// loadTriggerText leaves out the unread keys of the conf of the task's own run.
+func loadTriggerText(ctx *Context, otherRuns []RunRef, unread []string) (*triggerText, error) {
 	t := newTriggerText()
-	t.addRun(ctx.RunID, Trigger{Conf: ctx.Conf, DatasetEvents: ctx.DatasetEvents}, repeatedDefaults(ctx.Params, ctx.Conf), "")
+	t.addRun(ctx.RunID, Trigger{Conf: ctx.Conf, DatasetEvents: ctx.DatasetEvents}, append(ctx.ownValues(ctx.Conf), unread...), "")
 
 	seen := map[RunRef]bool{{DagID: ctx.DagID, RunID: ctx.RunID}: true}
 	for _, run := range otherRuns {
@@ -76,7 +79,7 @@ func loadTriggerText(ctx *Context, otherRuns []RunRef) (*triggerText, error) {
 		}
 		var own []string
 		if run.DagID == ctx.DagID {
-			own = repeatedDefaults(ctx.Params, trigger.Conf)
+			own = ctx.ownValues(trigger.Conf)
 		}
 		t.addRun(run.RunID, trigger, own, fmt.Sprintf(" of the run %.80q of %s", run.RunID, run.DagID))
 	}
@@ -88,34 +91,6 @@ func jsonObject(raw json.RawMessage) map[string]any {
 	var members map[string]any
 	_ = json.Unmarshal(raw, &members)
 	return members
-}
-
-// repeatedDefaults lists the params that conf sets to their defaults, as a trigger form does. These are the author's text.
-func repeatedDefaults(params, conf json.RawMessage) []string {
-	sent := jsonObject(conf)
-	if len(sent) == 0 {
-		return nil
-	}
-	var names []string
-	for name, own := range jsonObject(params) {
-		if value, ok := sent[name]; ok && holdsText(own) && reflect.DeepEqual(value, own) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// holdsText tells whether a value is made of strings alone. Numbers are not compared, since 1 and 1.0 print differently.
-func holdsText(value any) bool {
-	notText := func(item any) bool { return !holdsText(item) }
-	switch value := value.(type) {
-	case []any:
-		return !slices.ContainsFunc(value, notText)
-	case map[string]any:
-		return !slices.ContainsFunc(slices.Collect(maps.Values(value)), notText)
-	}
-	_, isText := value.(string)
-	return isText
 }
 
 func (t *triggerText) addRun(runID string, trigger Trigger, own []string, whose string) {

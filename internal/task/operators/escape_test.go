@@ -123,6 +123,28 @@ func TestATriggersTextStaysTextInSQLFromAnXCom(t *testing.T) {
 	run("{{ ti.xcom_pull('a') }}", tautology, count+"'"+tautology+"'").Fails(t, `conf["n"]`)
 }
 
+func TestANoteThatNoFileOfTheDAGReadsIsNotBlamed(t *testing.T) {
+	const document = `{dag_id: test, description: uses helpers, tasks: [{task_id: task, operator: bash, bash_command: "{{ var.value.c }}"}]}`
+	for helper, isRead := range map[string]bool{
+		"import json\ndef day(dag_run): return dag_run.conf['day']": false,
+		"def note(dag_run): return dag_run.conf['note']":            true,
+		"from shared.notes import note":                             true,
+		"from installed_package import note":                        true,
+	} {
+		b := runnertest.New(t, runner.Options{})
+		b.Uploads["dag.yaml"], b.Uploads["helpers.py"] = document, helper
+		b.Uploads["shared/notes.py"] = "def note(params): return str(params)"
+		b.Variables["c"] = "echo a b | wc -w"
+		a := b.Assign(document, "task")
+		a.Run.Conf = json.RawMessage(`{"note": "echo a b | wc -w gave 3"}`)
+		if isRead {
+			b.Run(a).Fails(t, `conf["note"]`)
+		} else {
+			b.Run(a).Succeeds(t, `"2"`)
+		}
+	}
+}
+
 func TestAPodsCommandIsEscapedForItsShell(t *testing.T) {
 	b := runnertest.New(t, runner.Options{})
 	b.Connections["none"] = protocol.Connection{Type: "kubernetes", Extra: `{"kube_config_path": "/nonexistent"}`}

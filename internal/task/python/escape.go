@@ -21,6 +21,8 @@ type escapeRequest struct {
 	Language       string  `json:"language"`
 	ConnectionType string  `json:"connection_type"`
 	Drafts         []draft `json:"drafts"`
+	// Guessed tells that only its name suggests that the field is code.
+	Guessed bool `json:"guessed"`
 	// Env is what the language "environment" is about.
 	Env map[string]string `json:"env"`
 }
@@ -69,13 +71,28 @@ func escape(ctx context.Context, source protocol.Source, d *dag.DAG, data json.R
 		drafts[i] = sent.traced(c)
 	}
 
+	escapeOne := templates.Escape
+	if request.Guessed {
+		escapeOne = templates.Vet
+	}
+	escapeEach := func(mode templates.Mode) ([]string, error) {
+		texts := make([]string, len(drafts))
+		for i, d := range drafts {
+			texts[i], err = escapeOne(d, mode, c)
+			if err != nil {
+				return nil, err
+			}
+		}
+		return texts, nil
+	}
+
 	switch request.Language {
 	case "shell":
-		return escapeEach(drafts, templates.Shell, c)
+		return escapeEach(templates.Shell)
 	case "sql":
-		return escapeEach(drafts, templates.DialectOf(request.ConnectionType), c)
+		return escapeEach(templates.DialectOf(request.ConnectionType))
 	case "python":
-		return escapeEach(drafts, templates.Python, c)
+		return escapeEach(templates.Python)
 	case "words":
 		return templates.EscapeTogether(drafts, templates.Words, c)
 	case "command", "arguments":
@@ -88,16 +105,4 @@ func escape(ctx context.Context, source protocol.Source, d *dag.DAG, data json.R
 		return nil, templates.CheckBuiltTemplates(drafts, c)
 	}
 	return nil, fmt.Errorf("%q is no language that can be escaped", request.Language)
-}
-
-func escapeEach(drafts []templates.Draft, mode templates.Mode, c *templates.Context) ([]string, error) {
-	texts := make([]string, len(drafts))
-	for i, d := range drafts {
-		var err error
-		texts[i], err = templates.Escape(d, mode, c)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return texts, nil
 }

@@ -124,7 +124,7 @@ make("macro", sql=["select '{{ shout(params.v) }}', {{ [shout('a'), None] | quot
 make("safe", sql="select '{{ shout(params.v) | safe }}'")
 make("nested", {"job.query": "sql"}, job={"query": "'{{ params.v }}'", "label": "{{ params.v }}"})
 make("text", message="'{{ params.v }}'", query="'{{ params.v }}'")
-make("ssh", command="echo {{ params.v }}")
+make("ssh", {"command": "bash"}, command="echo {{ params.v }}")
 make("pod", cmds=["sh", "-c"], arguments=["echo {{ params.v }}", "{{ params.v }}"])
 make("docker", entrypoint="sh -c", command='"echo {{ params.v }}"')`)
 	for id, want := range map[string]string{
@@ -142,6 +142,42 @@ make("docker", entrypoint="sh -c", command='"echo {{ params.v }}"')`)
 			t.Errorf("%s gives %s, want %s: %s", id, got, quoted(want), strings.TrimSpace(report.Error))
 		}
 	}
+}
+
+func TestAFieldThatOnlySoundsLikeCodeIsNeverChanged(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	assign := b.tasks(`
+class Bot(BaseOperator):
+    template_fields = ("command",)
+    def __init__(self, command, **kwargs):
+        super().__init__(**kwargs)
+        self.command = command
+    def execute(self, context): return self.command
+class Chat(Bot):
+    template_fields_renderers = {"command": "text"}
+Bot(task_id="remind", command="/remind {{ dag_run.conf.v }}")
+Bot(task_id="action", command="{{ dag_run.conf.v }}")
+Bot(task_id="words", command=["{{ dag_run.conf.v }}"])
+Chat(task_id="chat", command="/remind {{ dag_run.conf.v }}")`)
+	b.triggered(assign("remind"), "Kim, at 5?").Succeeds(t, `"/remind Kim, at 5?"`)
+	b.triggered(assign("remind"), "O'Neil & Co").Fails(t, "template_fields_renderers")
+	b.triggered(assign("action"), "restart").Succeeds(t, `"restart"`)
+	b.triggered(assign("words"), "restart").Succeeds(t, `["restart"]`)
+	b.triggered(assign("chat"), "O'Neil").Succeeds(t, `"/remind O'Neil"`)
+}
+
+func TestATriggerChoosesACommandOnlyFromAnEnum(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	assign := b.tasks(`
+from airflow.models.param import Param
+dag.params["v"] = Param("true", enum=["true", "basename"])
+@task.bash
+def run(params): return f"cd / && {params['v']} a/b"
+run()`)
+	b.triggered(assign("run"), "basename").Succeeds(t, `"b"`)
+	b.triggered(assign("run"), "dirname").Fails(t, `conf["v"], which comes from the run's trigger and cannot stand safely as the name of a command`)
 }
 
 // The expected values are those of Airflow 2.10.5.

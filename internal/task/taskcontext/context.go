@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -25,8 +26,9 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 		DataIntervalStart: run.DataIntervalStart, DataIntervalEnd: run.DataIntervalEnd, RunStartDate: orZero(run.StartDate),
 		TaskID: a.TaskID, MapIndex: a.MapIndex, ExpandedCount: a.ExpandedCount,
 		TryNumber: a.TryNumber, MaxTries: a.MaxTries, StartDate: a.StartDate,
-		Params: d.Params, Conf: run.Conf,
-		Source: lookups{ctx: ctx, source: source, dagID: d.ID, run: run},
+		Params: d.Params, ParamsSchema: d.ParamsSchema, Conf: run.Conf,
+		Source:  lookups{ctx: ctx, source: source, dagID: d.ID, run: run},
+		DAGCode: sync.OnceValues(func() (templates.DAGCode, error) { return readCode(ctx, source, a) }),
 	}
 	table, err := d.Timetable()
 	if err != nil {

@@ -7,7 +7,7 @@ import functools
 import inspect
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from . import server, shellguard
@@ -18,6 +18,8 @@ from .exceptions import AirflowFailException
 _RENDERERS = {"bash": "shell", "sh": "shell", **dict.fromkeys(("sql", "mysql", "postgresql", "tsql", "hql"), "sql")}
 _SQL_NAME = re.compile(r"sql\d?|hql|\w+_sql|sql_(query|statements?)|(\w+_)?(pre|post)operator|\w+_clause")
 _SHELL_NAME = re.compile(r"(bash_|shell_|ssh_|remote_|post_submit_)?(command|cmd)|post_submit_commands")
+# These names state the language. The others only suggest one: a `command` may be for a chat bot.
+_STATES_LANGUAGE = re.compile(r"sql\d?|hql|\w+_sql|sql_(query|statements?)|(bash|shell|ssh)_(command|cmd)")
 # These are SQL only in an operator that works on a database.
 _DATABASE_FIELD = re.compile(r"query|(\w+_)?table(_name)?|(min|max)_threshold")
 _DATABASE_OPERATOR = re.compile(
@@ -35,6 +37,7 @@ class _Field(NamedTuple):
     attribute: str
     language: str  # "shell", "sql" or "container"
     keys: tuple[str, ...] = ()  # The way to the code inside the attribute's value.
+    guessed: bool = False  # It may be no code at all, so a trigger's text in it is never changed.
 
 
 def _fields(operator: Any) -> Iterator[_Field]:
@@ -54,10 +57,22 @@ def _fields(operator: Any) -> Iterator[_Field]:
             yield _Field(name, "shell", tuple(_SCRIPTS[name].split(".")))
         elif renderers.get(name) in _RENDERERS:
             yield _Field(name, _RENDERERS[renderers[name]])
-        elif name in operator._baram_shell_fields or _SHELL_NAME.fullmatch(name):
+        elif name in operator._baram_shell_fields:
             yield _Field(name, "shell")
+        elif name in renderers and _is_guess(operator, name):
+            continue  # Its author has said that it is something else.
+        elif _SHELL_NAME.fullmatch(name):
+            yield _Field(name, "shell", guessed=_is_guess(operator, name))
         elif _SQL_NAME.fullmatch(name) or (_DATABASE_FIELD.fullmatch(name) and _works_on_database(operator)):
-            yield _Field(name, "sql")
+            yield _Field(name, "sql", guessed=_is_guess(operator, name))
+
+
+def _is_guess(operator: Any, name: str) -> bool:
+    """Tells whether only a vague name suggests that a field is code. What providers mean by theirs is known."""
+    providers = (kind for kind in type(operator).__mro__ if kind.__module__.startswith(("airflow.", "baram_sdk.")))
+    listed = (getattr(kind, "template_fields", ()) for kind in providers)
+    is_providers = any(isinstance(fields, Collection) and name in fields for fields in listed)
+    return not is_providers and not _STATES_LANGUAGE.fullmatch(name)
 
 
 def _runs_container(operator: Any) -> bool:
@@ -96,12 +111,22 @@ def escape(operator: Any, context: Mapping[str, Any]) -> None:
             if field.language == "container":
                 _escape_container(operator, field.attribute, context)
             elif value:
-                _set(operator, field.attribute, _within(value, field.keys, _escaper(operator, field.language, context)))
+                _set(operator, field.attribute, _within(value, field.keys, _escaper(operator, field, context)))
         except AirflowFailException as error:
-            raise AirflowFailException(f"{field.attribute}: {error}") from None
+            raise AirflowFailException(f"{field.attribute}: {error}{_advice(field)}") from None
     env = getattr(operator, "env", None) if operator._baram_shell_fields else None
     if env and isinstance(env, Mapping):
         shellguard.check_environment(env, context)
+
+
+def _advice(field: _Field) -> str:
+    if not field.guessed:
+        return ""
+    renderer = "bash" if field.language == "shell" else "sql"
+    return (
+        f". Only its name suggests that {field.attribute} is code: in the operator's template_fields_renderers, "
+        f'call it "{renderer}" to have the value escaped, or "text" if it is not code'
+    )
 
 
 def _set(operator: Any, attribute: str, value: Any) -> None:
@@ -119,13 +144,17 @@ def _within(value: Any, keys: tuple[str, ...], change: Callable[[str], str]) -> 
     return change(value) if isinstance(value, str) and not keys else value
 
 
-def _escaper(operator: Any, language: str, context: Mapping[str, Any]) -> Callable[[str], str]:
+def _escaper(operator: Any, field: _Field, context: Mapping[str, Any]) -> Callable[[str], str]:
+    language = field.language
+
     def change(text: str) -> str:
         if (language, text) in _done:
             return text
         if language == "sql" and "%(" in text and getattr(operator, "parameters", None):
             shellguard.escape("placeholders", [text], context)
         connection_type = _connection_type(operator) if language == "sql" else ""
+        if field.guessed:  # It stays out of _done, since a field that is surely code is held to stricter rules.
+            return shellguard.escape(language, [text], context, connection_type, guessed=True)[0]
         return _escaped(language, [text], context, connection_type)[0]
 
     return change
@@ -163,7 +192,8 @@ def _escape_container(operator: Any, attribute: str, context: Mapping[str, Any])
         program = _escape_line(None, program, context)
     words, rest = _words(program), _words(arguments)
     # A pod's arguments go to its image's own program. Docker's command is as a rule the program itself.
-    language = "arguments" if first == "cmds" and not words else "command"
+    may_be_no_program = first == "entrypoint" and not hasattr(operator, first) and _is_guess(operator, second)
+    language = "arguments" if (first == "cmds" and not words) or may_be_no_program else "command"
     escaped = _escaped(language, words + rest, context)
     if escaped != words + rest:
         _set(operator, first, escaped[: len(words)] or program)

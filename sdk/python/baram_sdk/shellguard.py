@@ -147,10 +147,12 @@ def _built(text: str) -> dict[str, Any]:
     return {"pieces": [{"text": chunk, "origin": "author" if i % 2 else "built"} for i, chunk in enumerate(chunks)]}
 
 
-def escape(language: str, texts: Sequence[str], context: Mapping[str, Any], connection_type: str = "") -> list[str]:
-    """Returns the texts to run. One that `render` did not give was built by the task, and never changes."""
+def escape(
+    language: str, texts: Sequence[str], context: Mapping[str, Any], connection_type: str = "", *, guessed: bool = False
+) -> list[str]:
+    """Returns the texts to run. One that the task built never changes, nor one that is only guessed to be code."""
     drafts = [_drafts.get(text) or _built(text) for text in texts]
-    return _call(language, drafts, context, connection_type=connection_type)
+    return _call(language, drafts, context, connection_type=connection_type, guessed=guessed)
 
 
 def check_environment(env: Mapping[Any, Any], context: Mapping[str, Any]) -> None:
