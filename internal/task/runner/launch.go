@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,10 +14,12 @@ import (
 
 	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/runas"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
+	"github.com/baram-dev/baram/internal/templates"
 )
 
 const (
@@ -30,6 +33,7 @@ const (
 type Launch struct {
 	runner *Runner
 	task   operators.Launch
+	notes  *taskcontext.SecretNotes
 	// work ends when the task is to stop, which is not when its runner stops reporting.
 	work context.Context //nolint:containedctx // Stop may come before Run does.
 	stop context.CancelCauseFunc
@@ -45,11 +49,31 @@ func (r *Runner) Prepare(assignment protocol.Assignment) *Launch {
 	backend := patientBackend{
 		Backend: r.backend, secrets: secrets, lookups: taskcontext.Masking(r.backend, secrets), limits: r.Limits, stop: l.stop,
 	}
+	l.notes = taskcontext.NotingSecrets(backend, assignment.Ref, l.mayHaveSecrets)
 	l.task = operators.Launch{
 		Assignment: assignment, Secrets: secrets, Processes: r.processes, Limits: r.Limits, Hostname: r.hostname,
-		Backend: taskcontext.NotingRelays(backend, assignment),
+		Backend: taskcontext.NotingRelays(l.notes, assignment),
 	}
 	return l
+}
+
+// mayHaveSecrets is false for the tasks of this DAG that look nothing up: empty ones, and commands with no template.
+func (l *Launch) mayHaveSecrets(dagID, taskID string) bool {
+	task := l.task.DAG.Task(taskID)
+	if dagID != l.task.DagID || task == nil || task.Python != nil {
+		return true
+	}
+	if task.Operator != "bash" {
+		return task.Operator != "empty"
+	}
+	for _, field := range spec.TemplateFields(task.Operator) {
+		var name string
+		isFile := json.Unmarshal(task.Args[field.Name], &name) == nil && field.IsFile(name)
+		if isFile || templates.IsTemplate(string(task.Args[field.Name])) {
+			return true
+		}
+	}
+	return task.Mapping.Expand != nil || task.Mapping.ExpandKwargs != nil
 }
 
 // Stop ends the task's processes. The launch then reports a failure with this reason.
@@ -70,6 +94,7 @@ func (l *Launch) Run(ctx context.Context) {
 		task.Logf("Starting try %d of %d on %s", task.TryNumber, max(task.MaxTries+1, task.TryNumber), task.Hostname)
 	}
 	result := l.execute()
+	result.XComs = l.notes.WithNote(result.XComs)
 	switch result.Status {
 	case protocol.Failed:
 		log.Line("ERROR", "The task failed: "+result.Error)
