@@ -73,7 +73,7 @@ func (l *Launch) mayHaveSecrets(dagID, taskID string) bool {
 			return true
 		}
 	}
-	return task.Mapping.Expand != nil || task.Mapping.ExpandKwargs != nil
+	return task.Expand != nil || task.ExpandKwargs != nil
 }
 
 // Stop ends the task's processes. The launch then reports a failure with this reason.
