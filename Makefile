@@ -6,7 +6,7 @@ VERSION ?= $(shell cat VERSION)
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)
 
-.PHONY: tools client-tools run build test test-deployment lint generate fuzz bench soak dist
+.PHONY: tools client-tools run build test test-race test-deployment lint generate fuzz bench soak dist
 
 # Builds, and serves on SQLite. Settings go in ARGS, as in: make run ARGS='--listen :9000'
 run: build
@@ -23,6 +23,10 @@ dist: build
 # The suites start their own throwaway servers. Those that lack a program are left out, and summed up at the end.
 test: build
 	TEST_BINARY=$(CURDIR)/bin/baram ALSO_LEFT_OUT='$(UI_LEFT_OUT)' scripts/go-test ./...
+
+# Runs the tests in which goroutines meet under the race detector. It needs a C compiler and SQLite's header.
+test-race:
+	scripts/test-race
 
 # Installs all that `make test` and `make lint` can use: the system's packages, and the rest within this folder.
 tools:
