@@ -165,7 +165,7 @@ func ReplyTo(r *Request) (Reply, error) {
 			return Reply{Kind: name, Message: refused.Message}, nil
 		}
 	}
-	return Reply{}, fmt.Errorf("the refusal %q has no name between replicas", refused.Kind)
+	return Reply{}, fmt.Errorf("the refusal %q has no name between replicas", fmt.Sprint(refused.Kind))
 }
 
 // answer gives a request the reply that came for it. A kind of refusal from a newer release counts as unavailable.
