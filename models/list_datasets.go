@@ -43,6 +43,20 @@ func ListDatasetReferences(db *gorm.DB, globs []string, datasetIDs []int64) (ref
 	return references, err
 }
 
+// ListConsumers returns the ids of the DAGs that are scheduled on any of the datasets, with repeats.
+func ListConsumers(db *gorm.DB, uris []string) (dagIDs []string, err error) {
+	for part := range slices.Chunk(uris, 1000) {
+		var found []string
+		err := db.Table("datasets s").Joins("JOIN dataset_references r ON r.dataset_id = s.id").
+			Where("s.uri IN ? AND r.task_id = ''", part).Pluck("r.dag_id", &found).Error
+		if err != nil {
+			return nil, err
+		}
+		dagIDs = append(dagIDs, found...)
+	}
+	return dagIDs, nil
+}
+
 // DatasetEventView is an event with the URI of its dataset.
 type DatasetEventView struct {
 	record.DatasetEvent

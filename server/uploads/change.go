@@ -66,7 +66,7 @@ func (s *Service) putOver(ctx context.Context, last models.LatestVersion, docume
 	if id := compiled.DAGs[0].ID; id != document.DagID {
 		return nil, dag.Problems{{File: name, Message: fmt.Sprintf("the dag_id is %q, but the URL names %q: make them the same", id, document.DagID)}}
 	}
-	return s.commit(ctx, command, compiled.DAGs, compiled.Files, compiled.Warnings...)
+	return s.commitWithWarnings(ctx, o.Caller, command, compiled)
 }
 
 // Rollback makes the document and files of an earlier version the DAG's latest.

@@ -33,6 +33,8 @@ type folderState struct {
 	// members are the bundle's active DAGs after the last sync, and errors its import errors.
 	members []models.LatestVersion
 	errors  map[string]string
+	// circles are those that the log has been told of.
+	circles []dag.Problem
 }
 
 // holds reports whether the bundle is as the last sync left it.
@@ -143,6 +145,16 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 			slices.ContainsFunc(unreadable, func(p dag.Problem) bool { return strings.HasPrefix(member.Fileloc, p.File+"/") })
 	})
 	command := core.Upload{Bundle: FolderBundle, By: FolderBundle, Prune: true, Keep: keep}
+	circles, err := s.circleWarnings(ctx, Caller{}, command, dags)
+	if err != nil {
+		return nil, err
+	}
+	for _, circle := range circles {
+		if !slices.Contains(s.folder.circles, circle) {
+			s.log().Warn("A DAG of the DAG folder starts itself", "file", circle.File, "warning", circle.Message)
+		}
+	}
+	s.folder.circles = circles
 	_, err = s.commit(ctx, command, dags, compiled.Files)
 	return failed, err
 }

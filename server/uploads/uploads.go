@@ -9,6 +9,7 @@ import (
 	"errors"
 	"log/slog"
 	"regexp"
+	"slices"
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/bundle"
@@ -116,7 +117,16 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 	}
 	command := o.command()
 	command.Keep = idsWhere(members, func(member models.LatestVersion) bool { return o.permit(member.DagID) != nil })
-	return s.commit(ctx, command, compiled.DAGs, compiled.Files, compiled.Warnings...)
+	return s.commitWithWarnings(ctx, o.Caller, command, compiled)
+}
+
+// commitWithWarnings is commit for a caller who reads the warnings: those of the files, and those of circles.
+func (s *Service) commitWithWarnings(ctx context.Context, by Caller, command core.Upload, compiled *bundle.Result) (*Result, error) {
+	circles, err := s.circleWarnings(ctx, by, command, compiled.DAGs)
+	if err != nil {
+		return nil, err
+	}
+	return s.commit(ctx, command, compiled.DAGs, compiled.Files, slices.Concat(compiled.Warnings, circles)...)
 }
 
 // flawless passes on a compiler's result only if it has DAGs and no problem.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/internal/dag/circles"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
@@ -174,7 +175,7 @@ func reportOn(result *bundle.Result) *Report {
 		report.Files = append(report.Files, *files[name])
 		*counts[files[name].Status]++
 	}
-	for _, warning := range result.Warnings {
+	for _, warning := range slices.Concat(result.Warnings, circles.Warnings(result.DAGs, nil, nil)) {
 		if !told[warning] {
 			told[warning], report.Warnings = true, append(report.Warnings, warning)
 		}

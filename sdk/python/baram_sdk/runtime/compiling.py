@@ -267,4 +267,7 @@ class _Compiler:
         kind = getattr(task, "operator_class", type(task))
         fields = [str(field) for field in kind.template_fields]
         details = {"file": self.file, "class": kind.__name__, "module": kind.__module__, "template_fields": fields}
+        triggered = (getattr(task, "partial_kwargs", None) or vars(task)).get("trigger_dag_id")
+        if isinstance(triggered, str):
+            details["trigger_dag_id"] = triggered
         return {"operator": "python", "python_task": details}
