@@ -103,8 +103,9 @@ func (a *App) listen(ctx context.Context) error {
 		_ = listener.Close() // Serving closes it too.
 		return nil
 	})
-	if a.listener, a.URL = listener, a.cfg.PublicURL(listener.Addr()); secure != nil {
-		a.listener = tls.NewListener(listener, secure)
+	a.listener, a.URL = stallListener{listener}, a.cfg.PublicURL(listener.Addr())
+	if secure != nil {
+		a.listener = tls.NewListener(a.listener, secure)
 	}
 	return nil
 }
