@@ -44,6 +44,12 @@ func FindXComEntry(db *gorm.DB, ti record.TaskInstance, key string) (record.XCom
 	return first[record.XCom](ofInstance(db, ti).Where("xcom_key = ?", key), noSuchXCom(ti, key))
 }
 
+// XComEntrySize returns the bytes in the value of an XCom, without reading it, and 0 if there is none.
+func XComEntrySize(db *gorm.DB, ti record.TaskInstance, key string) (size int, err error) {
+	err = ofInstance(db.Table("xcoms x"), ti).Where("xcom_key = ?", key).Select("OCTET_LENGTH(x.value)").Scan(&size).Error
+	return size, err
+}
+
 // CreateXComEntry stores an XCom of a task instance, or returns ErrExists.
 func CreateXComEntry(tx *gorm.DB, ti record.TaskInstance, xcom record.XCom) error {
 	xcom.RunPK, xcom.TaskID, xcom.MapIndex = ti.RunPK, ti.TaskID, ti.MapIndex

@@ -1,7 +1,7 @@
 package models
 
 import (
-	"slices"
+	"math"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -16,11 +16,44 @@ func PutXCom(tx *gorm.DB, xcom record.XCom) error {
 	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&xcom).Error
 }
 
+// mostInQuery bounds a query's lists. SQLite takes only so many values, so longer lists are applied to the rows.
+const mostInQuery = 500
+
 // PullXComs returns the XComs that a task asks for, in the order that protocol.XComQuery gives.
 func PullXComs(db *gorm.DB, q protocol.XComQuery) ([]protocol.XCom, error) {
-	const mostInQuery = 500 // SQLite takes only so many values, so longer lists are applied here.
-	query := db.Table("dag_runs r").Joins("JOIN xcoms x ON x.run_pk = r.id").
-		Select("r.run_id, x.task_id, x.map_index, x.xcom_key, x.value").Where("r.dag_id = ?", record.Text(q.DagID))
+	room := math.MaxInt32
+	if q.MaxBytes > 0 {
+		room = min(q.MaxBytes, room)
+	}
+	rows, err := matchingXComs(db, q).Select(`r.run_id, x.task_id, x.map_index, x.xcom_key, OCTET_LENGTH(x.value),
+		CASE WHEN OCTET_LENGTH(x.value) <= ? THEN x.value END`, room).Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	hasTask, hasIndex := among(q.TaskIDs), among(q.MapIndexes)
+	var xcoms []protocol.XCom
+	for (q.Limit <= 0 || len(xcoms) < q.Limit) && rows.Next() {
+		var x protocol.XCom
+		var size int
+		if err := rows.Scan(&x.RunID, &x.TaskID, &x.MapIndex, &x.Key, &size, (*[]byte)(&x.Value)); err != nil {
+			return nil, err
+		}
+		if !hasTask(x.TaskID) || !hasIndex(x.MapIndex) {
+			continue
+		}
+		if size > room {
+			x.Value, x.Withheld = nil, size
+		} else {
+			room -= size
+		}
+		xcoms = append(xcoms, x)
+	}
+	return xcoms, rows.Err()
+}
+
+func matchingXComs(db *gorm.DB, q protocol.XComQuery) *gorm.DB {
+	query := db.Table("dag_runs r").Joins("JOIN xcoms x ON x.run_pk = r.id").Where("r.dag_id = ?", record.Text(q.DagID))
 	if q.Before != nil {
 		query = query.Where("r.logical_date <= ?", record.Instant(*q.Before)).Order("r.logical_date DESC")
 	} else {
@@ -32,27 +65,23 @@ func PullXComs(db *gorm.DB, q protocol.XComQuery) ([]protocol.XCom, error) {
 	if len(q.TaskIDs) == 0 {
 		query = query.Order("x.written_at DESC")
 	}
-	long := len(q.TaskIDs)+len(q.MapIndexes) > mostInQuery
-	if !long {
-		query = whereIn(whereIn(query, "x.task_id", q.TaskIDs), "x.map_index", q.MapIndexes)
-		if q.Limit > 0 {
-			query = query.Limit(q.Limit)
-		}
+	if len(q.TaskIDs) <= mostInQuery {
+		query = whereIn(query, "x.task_id", q.TaskIDs)
 	}
-	rows, err := query.Order("x.task_id, x.map_index, x.xcom_key").Rows()
-	if err != nil {
-		return nil, err
+	if len(q.MapIndexes) <= mostInQuery {
+		query = whereIn(query, "x.map_index", q.MapIndexes)
 	}
-	defer rows.Close()
-	var xcoms []protocol.XCom
-	for (q.Limit <= 0 || len(xcoms) < q.Limit) && rows.Next() {
-		var x protocol.XCom
-		if err := rows.Scan(&x.RunID, &x.TaskID, &x.MapIndex, &x.Key, (*[]byte)(&x.Value)); err != nil {
-			return nil, err
-		}
-		if !long || (len(q.TaskIDs) == 0 || slices.Contains(q.TaskIDs, x.TaskID)) && (len(q.MapIndexes) == 0 || slices.Contains(q.MapIndexes, x.MapIndex)) {
-			xcoms = append(xcoms, x)
-		}
+	if q.Limit > 0 && max(len(q.TaskIDs), len(q.MapIndexes)) <= mostInQuery {
+		query = query.Limit(q.Limit)
 	}
-	return xcoms, rows.Err()
+	return query.Order("x.task_id, x.map_index, x.xcom_key")
+}
+
+// among returns a test for being one of the values. With no values, everything passes it.
+func among[T comparable](values []T) func(T) bool {
+	set := make(map[T]bool, len(values))
+	for _, value := range values {
+		set[value] = true
+	}
+	return func(value T) bool { return len(set) == 0 || set[value] }
 }

@@ -13,14 +13,17 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/baram-dev/baram/internal/budget"
 )
 
 // exchange is what handlers need of a request beyond its generated type.
 type exchange struct {
 	operation *operation
 	header    http.Header
-	body      []byte   // as sent; nil for a multipart body
-	keys      []string // of a JSON body, sorted
+	body      []byte       // as sent; nil for a multipart body
+	keys      []string     // of a JSON body, sorted
+	share     budget.Share // of answerBudget
 }
 
 type exchangeKey struct{}
@@ -29,7 +32,10 @@ func begin(op *operation) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			r := c.Request()
-			ctx := context.WithValue(r.Context(), exchangeKey{}, &exchange{operation: op, header: r.Header})
+			call := &exchange{operation: op, header: r.Header}
+			defer call.share.Release()
+			c.Response().Before(call.share.ReleaseSoon)
+			ctx := context.WithValue(r.Context(), exchangeKey{}, call)
 			c.SetRequest(r.WithContext(ctx))
 			return next(c)
 		}
@@ -37,6 +43,14 @@ func begin(op *operation) echo.MiddlewareFunc {
 }
 
 func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{}).(*exchange) }
+
+// answerBudget is apart from the budget of this process's tasks, so a request never waits for a task.
+var answerBudget = budget.New()
+
+// Reserve waits until a request may read a value of some size into memory, to send it.
+func Reserve(ctx context.Context, bytes int) error {
+	return answerBudget.Take(ctx, &exchangeOf(ctx).share, bytes)
+}
 
 // RequestBody returns the body of a request as it was sent, and nil for a multipart one.
 func RequestBody(ctx context.Context) []byte { return exchangeOf(ctx).body }

@@ -48,7 +48,8 @@ func (m *memory) XComs(q XComQuery) ([]XCom, error) {
 	m.queries = append(m.queries, q)
 	var found []XCom
 	for _, x := range m.xcoms {
-		if (q.TaskIDs == nil || slices.Contains(q.TaskIDs, x.TaskID)) && (q.Key == "" || q.Key == x.key) {
+		hasIndex := q.MapIndexes == nil || slices.Contains(q.MapIndexes, x.MapIndex)
+		if hasIndex && (q.TaskIDs == nil || slices.Contains(q.TaskIDs, x.TaskID)) && (q.Key == "" || q.Key == x.key) {
 			found = append(found, x.XCom)
 		}
 	}

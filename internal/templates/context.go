@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
@@ -113,10 +114,11 @@ type Trigger struct {
 // Connection is a connection with its secrets in the clear. Port 0 and empty fields are None.
 type Connection = protocol.Connection
 
-// XComQuery selects XComs, of every map index, from the run that has this run's id.
+// XComQuery selects XComs from the run that has this run's id.
 type XComQuery struct {
 	DagID             string
 	TaskIDs           []string // Nil means any task.
+	MapIndexes        []int    // Nil means any index.
 	Key               string   // Empty means any key.
 	IncludePriorDates bool     // Also search the runs with an earlier logical date.
 }
@@ -127,6 +129,8 @@ type XCom struct {
 	MapIndex int
 	Value    json.RawMessage
 	RunID    string
+	// Load, if set, stands for Value. It is called at most once, and adds the value to the render's share of a budget.
+	Load func(*budget.Share) (json.RawMessage, error)
 }
 
 // Run is an earlier run of the DAG.

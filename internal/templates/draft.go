@@ -110,6 +110,7 @@ func NewDraft(src string, ctx *Context) (Draft, error) {
 		return Draft{}, err
 	}
 	n := &names{ctx: ctx}
+	defer n.share.Release()
 	parts, err := t.Render(n.session())
 	if err != nil {
 		return Draft{}, err

@@ -155,18 +155,15 @@ func (n *names) xcomPull(c *jinja.Call) jinja.Value {
 		query.TaskIDs, taskOrder[task.AsString()] = append(query.TaskIDs, task.AsString()), i
 	}
 	for i, index := range n.oneOrMany(indexes) {
-		indexOrder[index.AsInt()] = i
+		query.MapIndexes, indexOrder[index.AsInt()] = append(query.MapIndexes, index.AsInt()), i
 	}
 	var found []XCom
-	if tasks.IsNone() || query.TaskIDs != nil {
-		all, err := n.source().XComs(query)
+	// An empty list selects nothing, whereas an empty filter would match everything.
+	if (tasks.IsNone() || query.TaskIDs != nil) && (indexes.IsNone() || query.MapIndexes != nil) {
+		var err error
+		found, err = n.source().XComs(query)
 		if err != nil {
 			jinja.Fail("read XComs: %w", err)
-		}
-		for _, x := range all {
-			if _, wanted := indexOrder[x.MapIndex]; wanted || indexes.IsNone() {
-				found = append(found, x)
-			}
 		}
 	}
 	// One task gives one value, unless it is mapped: then it gives the values of all its instances.
@@ -194,6 +191,13 @@ func (n *names) xcomPull(c *jinja.Call) jinja.Value {
 func (n *names) xcom(dagID string, x XCom) jinja.Value {
 	n.relays = true
 	n.otherRuns = append(n.otherRuns, RunRef{DagID: dagID, RunID: x.RunID})
+	if x.Load != nil {
+		var err error
+		x.Value, err = x.Load(&n.share)
+		if err != nil {
+			jinja.Fail("read XComs: %w", err)
+		}
+	}
 	return n.parse(x.Value, "null")
 }
 

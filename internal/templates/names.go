@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
@@ -21,6 +22,8 @@ type names struct {
 	variables   map[string]*string
 	connections map[string]*Connection
 	lookups     int
+	// share covers the XComs that the render has read. Whoever starts the render releases it.
+	share budget.Share
 
 	// relays tells that a template has read something through which a task may have passed on a trigger's text.
 	relays    bool

@@ -58,8 +58,6 @@ func IsTemplate(src string) bool { return jinja.IndexTag(src) >= 0 }
 
 func (ctx *Context) maxBytes() int { return cmp.Or(ctx.MaxBytes, defaultMaxBytes) }
 
-func (ctx *Context) session() *jinja.Session { return (&names{ctx: ctx}).session() }
-
 func (n *names) session() *jinja.Session {
 	return &jinja.Session{Lookup: n.lookup, MaxOutput: n.ctx.maxBytes()}
 }
@@ -80,7 +78,9 @@ func RenderParts(src string, ctx *Context) ([]jinja.Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.Render(ctx.session())
+	n := &names{ctx: ctx}
+	defer n.share.Release()
+	return t.Render(n.session())
 }
 
 func renderText(src string, s *jinja.Session) (string, error) {
@@ -102,7 +102,9 @@ func RenderJSON(raw json.RawMessage, native bool, ctx *Context) (json.RawMessage
 	if !json.Valid(raw) {
 		return nil, errors.New("the value to render is not valid JSON")
 	}
-	s := ctx.session()
+	n := &names{ctx: ctx}
+	defer n.share.Release()
+	s := n.session()
 	var out []byte
 	for rest := []byte(raw); ; {
 		start := bytes.IndexByte(rest, '"')
@@ -154,7 +156,9 @@ func evaluate(src string, trim bool, s *jinja.Session) ([]byte, error) {
 // Evaluate returns the value that src yields: that of a lone {{ … }}, or else the rendered
 // text, trimmed, and read as a Python literal if it is one. No output at all is null.
 func Evaluate(src string, ctx *Context) (json.RawMessage, error) {
-	return evaluate(strings.TrimSpace(codec.DecodeString(src)), true, ctx.session())
+	n := &names{ctx: ctx}
+	defer n.share.Release()
+	return evaluate(strings.TrimSpace(codec.DecodeString(src)), true, n.session())
 }
 
 // Truth tells whether Evaluate's value is true in Python. The text "false" is false as well,

@@ -27,6 +27,8 @@ type Handlers struct {
 	Backend   protocol.Backend
 	// Runner is what workers and pods are told to follow.
 	Runner protocol.Settings
+	// Reserve waits until a request may hold so many bytes of XComs.
+	Reserve func(ctx context.Context, bytes int) error
 }
 
 // statusError is a refusal with the status by which a runner tells its kind.
@@ -59,6 +61,9 @@ func (h *Handlers) CallForAttempt(ctx context.Context, r api.CallForAttemptReque
 	var in remote.Arguments
 	if err := json.Unmarshal(*r.Body, &in); err != nil {
 		return nil, statusError{http.StatusBadRequest, "the call's arguments cannot be read: " + err.Error()}
+	}
+	if err := h.Reserve(ctx, in.Query.MaxBytes); err != nil {
+		return nil, err
 	}
 	answer, err := remote.Answer(ctx, h.Backend, ref, r.Call, in, func() error {
 		if r.Call == "files" {

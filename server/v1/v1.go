@@ -25,7 +25,9 @@ type Server struct {
 // Mount adds /api/v1 to a server.
 func Mount(to *server.Server) error {
 	cfg := to.Config()
-	runners := &attempts.Handlers{Store: cfg.Store, Auth: cfg.Auth, Scheduler: cfg.Scheduler, Backend: cfg.Backend, Runner: cfg.Runner}
+	runners := &attempts.Handlers{
+		Store: cfg.Store, Auth: cfg.Auth, Scheduler: cfg.Scheduler, Backend: cfg.Backend, Runner: cfg.Runner, Reserve: server.Reserve,
+	}
 	s := &Server{Handlers: runners, cfg: cfg, databaseAnswers: to.DatabaseAnswers}
 	return to.Mount(server.API{
 		Root:          apiRoot,

@@ -37,6 +37,13 @@ func (s *Server) GetXcomEntry(ctx context.Context, r api.GetXcomEntryRequestObje
 	if err != nil {
 		return nil, err
 	}
+	size, err := models.XComEntrySize(s.cfg.Store.Read(ctx), ti.TaskInstance, r.XcomKey)
+	if err == nil {
+		err = server.Reserve(ctx, size)
+	}
+	if err != nil {
+		return nil, err
+	}
 	xcom, err := models.FindXComEntry(s.cfg.Store.Read(ctx), ti.TaskInstance, r.XcomKey)
 	if err != nil {
 		return nil, err

@@ -150,11 +150,12 @@ func (b *Backend) Variable(_ context.Context, key string) (string, error) {
 	return find(b, "Variable", b.Variables, key)
 }
 
-// XComs looks in Stored, by task and key.
+// XComs looks in Stored, by task, map index and key.
 func (b *Backend) XComs(_ context.Context, query protocol.XComQuery) (found []protocol.XCom, err error) {
 	err = b.call("XComs", func() error {
 		found = slices.DeleteFunc(slices.Clone(b.Stored), func(x protocol.XCom) bool {
-			return len(query.TaskIDs) > 0 && !slices.Contains(query.TaskIDs, x.TaskID) || query.Key != "" && query.Key != x.Key
+			otherIndex := len(query.MapIndexes) > 0 && !slices.Contains(query.MapIndexes, x.MapIndex)
+			return otherIndex || len(query.TaskIDs) > 0 && !slices.Contains(query.TaskIDs, x.TaskID) || query.Key != "" && query.Key != x.Key
 		})
 		return nil
 	})

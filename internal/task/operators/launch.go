@@ -46,6 +46,8 @@ type Launch struct {
 	Hostname, BaseURL string
 	// Mapped returns this instance's share of the mapping of the task or of its group, or nothing if there is none.
 	Mapped func(ctx context.Context) ([]MappedArg, error)
+	// Items returns the length of something that the task expands over, and a way to each of its items.
+	Items func(ctx context.Context, source dag.Source) (length int, item func(int) (json.RawMessage, error), err error)
 
 	// Skip lists downstream tasks to skip, and OutletExtras the extra of each outlet's event, if the task succeeds.
 	Skip         []string

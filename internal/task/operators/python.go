@@ -168,12 +168,13 @@ func taskCalls(l *Launch) python.Calls {
 		"delete_variable": func(ctx context.Context, c call) (any, error) {
 			return nil, l.Backend.DeleteVariable(ctx, l.Ref, c.Key)
 		},
-		"trigger_run": func(ctx context.Context, c call) (any, error) { return l.Backend.TriggerRun(ctx, l.Ref, c.Trigger) },
-		"rendered":    func(_ context.Context, c call) (any, error) { return nil, l.SetRendered(c.Fields) },
-		"map_index":   func(_ context.Context, c call) (any, error) { l.SetMapIndex(c.Value); return nil, nil },
-		"follow":      func(_ context.Context, c call) (any, error) { return nil, l.Follow(c.TaskIDs) },
-		"latest_only": func(ctx context.Context, _ call) (any, error) { return latestOnly(ctx, l) },
-		"skip":        func(_ context.Context, c call) (any, error) { l.skipAlso(c.TaskIDs); return nil, nil },
+		"mapped_result": func(ctx context.Context, c call) (any, error) { return l.mappedResult(ctx, c.Value, c.Key, c.Index) },
+		"trigger_run":   func(ctx context.Context, c call) (any, error) { return l.Backend.TriggerRun(ctx, l.Ref, c.Trigger) },
+		"rendered":      func(_ context.Context, c call) (any, error) { return nil, l.SetRendered(c.Fields) },
+		"map_index":     func(_ context.Context, c call) (any, error) { l.SetMapIndex(c.Value); return nil, nil },
+		"follow":        func(_ context.Context, c call) (any, error) { return nil, l.Follow(c.TaskIDs) },
+		"latest_only":   func(ctx context.Context, _ call) (any, error) { return latestOnly(ctx, l) },
+		"skip":          func(_ context.Context, c call) (any, error) { l.skipAlso(c.TaskIDs); return nil, nil },
 		"short_circuit": func(_ context.Context, c call) (any, error) {
 			tasks := l.DAG.Downstream(l.TaskID)
 			if c.All {
@@ -184,6 +185,21 @@ func taskCalls(l *Launch) python.Calls {
 			return nil, nil
 		},
 	}
+}
+
+// mappedResult tells how many results a mapped task has, and gives the one at a position modulo that.
+func (l *Launch) mappedResult(ctx context.Context, taskID, key string, position int) (any, error) {
+	var answer struct {
+		Length int             `json:"length"`
+		Value  json.RawMessage `json:"value"`
+	}
+	length, item, err := l.Items(ctx, dag.Source{XCom: taskID, Key: key})
+	if err != nil || length == 0 || position < 0 {
+		return answer, err
+	}
+	answer.Length = length
+	answer.Value, err = item(position % length)
+	return answer, err
 }
 
 func (l *Launch) skipAlso(ids []string) {

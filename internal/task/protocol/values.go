@@ -31,6 +31,8 @@ type XCom struct {
 	MapIndex int             `json:"map_index"`
 	Key      string          `json:"key"`
 	Value    json.RawMessage `json:"value"`
+	// Withheld is the size in bytes of a value that a query's MaxBytes has left out, and otherwise 0.
+	Withheld int `json:"withheld,omitempty"`
 }
 
 // XComQuery selects XComs. An empty filter matches everything. The answer has later runs first; within a run it is
@@ -44,6 +46,8 @@ type XComQuery struct {
 	// Before also takes in the runs whose logical date is at or before it, in place of RunID.
 	Before *time.Time `json:"before,omitempty"`
 	Limit  int        `json:"limit,omitempty"`
+	// MaxBytes, if set, bounds the values in the answer. Each XCom that no longer fits is listed without its value.
+	MaxBytes int `json:"max_bytes,omitempty"`
 }
 
 // DatasetEvent records that a dataset was updated.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"strings"
 	"time"
@@ -26,6 +25,7 @@ type Call struct {
 	Paths       []string                   `json:"paths"`
 	All         bool                       `json:"all"`
 	Alone       bool                       `json:"alone"`
+	Index       int                        `json:"index"`
 	Shell       bool                       `json:"shell"`
 	Watch       protocol.Watch             `json:"watch"`
 	Trigger     protocol.TriggerRequest    `json:"trigger"`
@@ -45,13 +45,7 @@ func (c Calls) And(more Calls) Calls {
 func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 	return secretCalls(source, masker).And(Calls{
 		"escape": func(ctx context.Context, c *Call) (any, error) { return escape(ctx, source, d, c.Data) },
-		"xcoms": func(ctx context.Context, c *Call) (any, error) {
-			xcoms, err := source.XComs(ctx, c.XComQuery)
-			if errors.Is(err, protocol.ErrNotFound) {
-				return nil, nil
-			}
-			return xcoms, err
-		},
+		"xcoms":  func(ctx context.Context, c *Call) (any, error) { return pullXComs(ctx, source, c) },
 		"previous_run": func(ctx context.Context, c *Call) (any, error) {
 			return source.PreviousRun(ctx, c.DagID, *cmp.Or(c.Before, &time.Time{}), c.State)
 		},

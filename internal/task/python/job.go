@@ -13,7 +13,6 @@ import (
 	"syscall"
 
 	"github.com/baram-dev/baram/internal/task/process"
-	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // defaultMessageLimit leaves room for a document of the most tasks that a DAG may have.
@@ -135,8 +134,10 @@ func (job Job) serve(ctx context.Context, channel io.ReadWriter) error {
 	limit := max(job.MessageLimit, defaultMessageLimit)
 	lines := bufio.NewScanner(channel)
 	lines.Buffer(nil, limit)
+	out := bufio.NewWriter(channel)
 	for lines.Scan() {
-		_, _ = channel.Write(append(job.answer(ctx, lines.Bytes()), '\n'))
+		value, err := job.answer(ctx, lines.Bytes())
+		reply(out, value, err)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("a value of more than %d MiB is over every limit: store it elsewhere, and pass on where it is", limit>>20)
@@ -144,32 +145,19 @@ func (job Job) serve(ctx context.Context, channel io.ReadWriter) error {
 	return nil
 }
 
-func (job Job) answer(ctx context.Context, line []byte) []byte {
+func (job Job) answer(ctx context.Context, line []byte) (any, error) {
 	var message struct {
 		Op   string `json:"op"`
 		Args Call   `json:"args"`
 	}
-	var value any
-	err := json.Unmarshal(line, &message)
-	if handle := job.Calls[message.Op]; err == nil && handle != nil {
-		value, err = handle(ctx, &message.Args)
-	} else if err == nil {
-		err = fmt.Errorf("%s works only in a running task", message.Op)
+	if err := json.Unmarshal(line, &message); err != nil {
+		return nil, err
 	}
-	var encoded []byte
-	if err == nil {
-		encoded, err = json.Marshal(map[string]any{"value": value})
+	handle := job.Calls[message.Op]
+	if handle == nil {
+		return nil, fmt.Errorf("%s works only in a running task", message.Op)
 	}
-	if err != nil {
-		kind := ""
-		if errors.Is(err, protocol.ErrNotFound) {
-			kind = "not_found"
-		} else if errors.Is(err, protocol.ErrRunExists) {
-			kind = "run_exists"
-		}
-		encoded, _ = json.Marshal(map[string]string{"error": err.Error(), "kind": kind})
-	}
-	return encoded
+	return handle(ctx, &message.Args)
 }
 
 // environmentCall builds the environment of a PythonVirtualenvOperator, and returns its interpreter.

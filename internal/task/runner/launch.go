@@ -159,6 +159,7 @@ func (l *Launch) execute() (result protocol.Result) {
 		return result
 	}
 	task.Mapped = r.mapper(task)
+	task.Items = expansion{r, task}.open
 	task.BaseURL = r.BaseURL
 	return r.Operators.Execute(ctx, task)
 }

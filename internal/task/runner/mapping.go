@@ -7,14 +7,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 )
 
-// sequence is the items that an XCom gives a mapping.
-type sequence []json.RawMessage
+// sequence is the items that an XCom gives a mapping: those of one value, or the results of a mapped task's instances.
+// Results may be large, so each launch fetches only the one that it needs.
+type sequence struct {
+	items   []json.RawMessage
+	results *taskcontext.Pull
+}
+
+// itemFunc returns one item of a source.
+type itemFunc = func(index int) (json.RawMessage, error)
 
 // mapper returns the function that resolves a launch's mapping, once and only if its operator asks.
 func (r *Runner) mapper(l *operators.Launch) func(context.Context) ([]operators.MappedArg, error) {
@@ -50,7 +58,11 @@ func (e expansion) args(ctx context.Context) ([]operators.MappedArg, error) {
 			return nil, fmt.Errorf("what the task expands over no longer has an item for map index %d: "+
 				"clear the upstream task together with this one", e.MapIndex)
 		}
-		args[i] = operators.MappedArg{Value: item(index % length), Literal: len(source.XComs()) == 0}
+		value, err := item(index % length)
+		if err != nil {
+			return nil, err
+		}
+		args[i] = operators.MappedArg{Value: value, Literal: len(source.XComs()) == 0}
 		index /= length
 	}
 	if mapping.ExpandKwargs == nil {
@@ -71,16 +83,12 @@ func (e expansion) args(ctx context.Context) ([]operators.MappedArg, error) {
 }
 
 // open returns the length of a source and a way to its items, so that a zip builds only the one that is wanted.
-func (e expansion) open(ctx context.Context, source dag.Source) (length int, item func(int) json.RawMessage, err error) {
+func (e expansion) open(ctx context.Context, source dag.Source) (length int, item itemFunc, err error) {
 	parts := slices.Concat(source.Zip, source.Concat)
 	if len(parts) == 0 {
-		items := source.Items
-		if source.XCom != "" {
-			items, err = e.cachedXCom(ctx, source)
-		}
-		return len(items), func(i int) json.RawMessage { return items[i] }, err
+		return e.openPlain(ctx, source)
 	}
-	lengths, items := make([]int, len(parts)), make([]func(int) json.RawMessage, len(parts))
+	lengths, items := make([]int, len(parts)), make([]itemFunc, len(parts))
 	for i, part := range parts {
 		if lengths[i], items[i], err = e.open(ctx, part); err != nil {
 			return 0, nil, err
@@ -88,7 +96,7 @@ func (e expansion) open(ctx context.Context, source dag.Source) (length int, ite
 		length += lengths[i]
 	}
 	if len(source.Concat) > 0 {
-		return length, func(i int) json.RawMessage {
+		return length, func(i int) (json.RawMessage, error) {
 			part := 0
 			for ; i >= lengths[part]; part++ {
 				i -= lengths[part]
@@ -99,16 +107,36 @@ func (e expansion) open(ctx context.Context, source dag.Source) (length int, ite
 	if length = slices.Min(lengths); source.Longest {
 		length = slices.Max(lengths)
 	}
-	return length, func(i int) json.RawMessage {
+	return length, func(i int) (json.RawMessage, error) {
 		tuple := make([]json.RawMessage, len(parts))
 		for part := range parts {
-			if i < lengths[part] {
-				tuple[part] = items[part](i)
+			if i >= lengths[part] {
+				continue
 			}
+			value, err := items[part](i)
+			if err != nil {
+				return nil, err
+			}
+			tuple[part] = value
 		}
-		encoded, _ := json.Marshal(tuple) // The items were parsed as JSON.
-		return encoded
+		return json.Marshal(tuple)
 	}, nil
+}
+
+// openPlain is open for a list in the document, or for one task's XCom.
+func (e expansion) openPlain(ctx context.Context, source dag.Source) (length int, item itemFunc, err error) {
+	found := sequence{items: source.Items}
+	if source.XCom != "" {
+		found, err = e.cachedXCom(ctx, source)
+	}
+	if found.results == nil {
+		return len(found.items), func(i int) (json.RawMessage, error) { return found.items[i], nil }, err
+	}
+	return len(found.results.XComs), func(i int) (json.RawMessage, error) {
+		var share budget.Share
+		defer share.Release()
+		return found.results.Only(i, e.Backend).Take(ctx, 0, &share)
+	}, err
 }
 
 // cachedXCom spares the instances of one expansion from each reading the whole of what it expands over.
@@ -123,28 +151,30 @@ func (e expansion) cachedXCom(ctx context.Context, source dag.Source) (sequence,
 }
 
 func (e expansion) xcom(ctx context.Context, source dag.Source) (sequence, error) {
-	xcoms, err := e.Backend.XComs(ctx, protocol.XComQuery{
+	pull, err := taskcontext.FindXComs(ctx, e.Backend, protocol.XComQuery{
 		DagID: e.DagID, RunID: e.Run.RunID, TaskIDs: []string{source.XCom}, Key: source.Key,
 	})
 	if err != nil {
-		return nil, fmt.Errorf("read the XCom of %s: %w", source.XCom, err)
+		return sequence{}, fmt.Errorf("read the XCom of %s: %w", source.XCom, err)
 	}
-	var items sequence
-	if len(xcoms) == 0 || xcoms[0].MapIndex >= 0 {
-		for _, xcom := range xcoms {
-			items = append(items, xcom.Value)
-		}
-		return items, nil
+	if len(pull.XComs) == 0 || pull.XComs[0].MapIndex >= 0 {
+		return sequence{results: pull}, nil
 	}
-	if members, ok := taskcontext.Members(xcoms[0].Value); ok {
+	var share budget.Share
+	defer share.Release()
+	value, err := pull.Take(ctx, 0, &share)
+	if err != nil {
+		return sequence{}, fmt.Errorf("read the XCom of %s: %w", source.XCom, err)
+	}
+	var items []json.RawMessage
+	if members, ok := taskcontext.Members(value); ok {
 		for _, m := range members {
 			pair, _ := json.Marshal([]any{m.Name, m.Value}) // The value was parsed as JSON.
 			items = append(items, pair)
 		}
-		return items, nil
+	} else if json.Unmarshal(value, &items) != nil {
+		return sequence{}, fmt.Errorf("the XCom %s of %s is neither a list nor an object, so nothing can expand over it",
+			source.Key, source.XCom)
 	}
-	if json.Unmarshal(xcoms[0].Value, &items) != nil {
-		return nil, fmt.Errorf("the XCom %s of %s is neither a list nor an object, so nothing can expand over it", source.Key, source.XCom)
-	}
-	return items, nil
+	return sequence{items: items}, nil
 }

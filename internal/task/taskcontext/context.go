@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/templates"
@@ -102,14 +103,17 @@ func (l lookups) Connection(id string) (*templates.Connection, error) {
 }
 
 func (l lookups) XComs(q templates.XComQuery) ([]templates.XCom, error) {
-	query := protocol.XComQuery{DagID: cmp.Or(q.DagID, l.dagID), RunID: l.run.RunID, TaskIDs: q.TaskIDs, Key: q.Key}
+	query := protocol.XComQuery{
+		DagID: cmp.Or(q.DagID, l.dagID), RunID: l.run.RunID, TaskIDs: q.TaskIDs, MapIndexes: q.MapIndexes, Key: q.Key,
+	}
 	if q.IncludePriorDates {
 		query.Before = &l.run.LogicalDate
 	}
-	found, err := l.source.XComs(l.ctx, query)
-	xcoms := make([]templates.XCom, len(found))
-	for i, x := range found {
-		xcoms[i] = templates.XCom{TaskID: x.TaskID, MapIndex: x.MapIndex, Value: x.Value, RunID: x.RunID}
+	pull, err := FindXComs(l.ctx, l.source, query)
+	xcoms := make([]templates.XCom, len(pull.XComs))
+	for i, x := range pull.XComs {
+		load := func(share *budget.Share) (json.RawMessage, error) { return pull.Take(l.ctx, i, share) }
+		xcoms[i] = templates.XCom{TaskID: x.TaskID, MapIndex: x.MapIndex, RunID: x.RunID, Load: load}
 	}
 	return xcoms, unlessMissing(err)
 }

@@ -195,6 +195,7 @@ class TaskInstance(metaclass=DatabaseModel):
             task_ids=tasks,
             map_indexes=indexes,
             key=key or "",
+            alone=not several,
             before=self.logical_date.isoformat() if include_prior_dates else None,
         )
         if not rows:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from . import graph
+from . import graph, serde, server, shellguard
 from .exceptions import XComNotFound
 from .params import Resolvable
 from .states import NOTSET, XCOM_RETURN_KEY
@@ -32,6 +32,11 @@ class XComArg(Resolvable, graph.DependencyMixin):
         """Returns the length, and a function that gives one item."""
         items = _items(self.resolve(context))
         return len(items), items.__getitem__
+
+    def pick(self, context: Mapping[str, Any], position: int) -> tuple[int, Any]:
+        """Returns the length, and for one instance of a mapping the item at a position, modulo the length."""
+        length, get = self.item(context)
+        return length, get(position % length)
 
     @property
     def roots(self) -> Sequence[BaseOperator]:
@@ -91,6 +96,17 @@ class PlainXComArg(XComArg):
     def source(self) -> Any:
         return {"xcom": self.operator.task_id, "key": self.key}
 
+    def pick(self, context: Mapping[str, Any], position: int) -> tuple[int, Any]:
+        ti, producer = context["ti"], self.operator
+        group = producer._baram_mapped_group
+        beside = group is not None and group is ti.task._baram_mapped_group
+        if beside or not (group or producer._baram_expansion) or ti.state != "running":
+            return super().pick(context, position)
+        # Of a mapped task's results, each instance needs only its own.
+        found = server.call("mapped_result", value=producer.task_id, key=self.key, index=position)
+        shellguard.other_runs.add((ti.dag_id, ti.run_id))
+        return found["length"], serde.deserialize(found["value"])
+
     def resolve(self, context: Mapping[str, Any]) -> Any:
         ti, producer = context["ti"], self.operator
         group = producer._baram_mapped_group
@@ -121,9 +137,13 @@ class _Transformed(XComArg):
         return self.inner.source()
 
     def item(self, context: Mapping[str, Any]) -> tuple[int, Callable[[int], Any]]:
-        # Only this instance's item is transformed, so that the function can skip or fail one instance.
         length, get = self.inner.item(context)
         return length, lambda index: self.function(get(index))
+
+    def pick(self, context: Mapping[str, Any], position: int) -> tuple[int, Any]:
+        # Only this instance's item is transformed, so that the function can skip or fail one instance.
+        length, item = self.inner.pick(context, position)
+        return length, self.function(item)
 
     def resolve(self, context: Mapping[str, Any]) -> Any:
         length, get = self.item(context)
@@ -209,11 +229,10 @@ class Expansion:
         fetched: set[str] = set()
         for name, value in reversed(self.arguments.items()):
             if isinstance(value, XComArg):
-                length, get = value.item(context)
+                length, item = value.pick(context, index)
             else:
-                length, get = len(value), _items(value).__getitem__
+                length, item = len(value), _items(value)[index % len(value)]
             index, position = divmod(index, length)
-            item = get(position)
             if name is None and isinstance(item, XComArg):
                 item, value = item.resolve(context), item
             if name is None and not isinstance(item, Mapping):
