@@ -7,7 +7,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 )
 
-// ListBackfills returns a page of backfills, and how many match.
+// ListBackfills returns a page of backfills without their BackfillConf, and how many match.
 func ListBackfills(db *gorm.DB, globs []string, dagID, state *string, page Page) ([]record.Backfill, int, error) {
 	query := whereGlobs(db.Model(&record.Backfill{}), "dag_id", globs)
 	return list[record.Backfill](whereSet(whereSet(query, "dag_id", dagID), "state", state), page, sorting{
@@ -15,7 +15,7 @@ func ListBackfills(db *gorm.DB, globs []string, dagID, state *string, page Page)
 			"id": "id", "dag_id": "dag_id", "state": "state", "from_date": "from_date", "to_date": "to_date", "created_at": "created_at",
 		},
 		fallback: "id", unique: "id",
-	})
+	}, without(BackfillConf))
 }
 
 // FindBackfill returns a backfill, or ErrNotFound.

@@ -71,7 +71,7 @@ type DatasetEventFilter struct {
 	SourceMapIndex                         *int
 }
 
-// ListDatasetEvents returns a page of events, and how many match.
+// ListDatasetEvents returns a page of events without their EventExtra, and how many match.
 func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetEventView, int, error) {
 	query := whereSet(db.Table("dataset_events e"), "e.dataset_id", f.DatasetID)
 	query = whereSet(whereSet(query, "e.source_dag_id", f.SourceDagID), "e.source_run_id", f.SourceRunID)
@@ -92,7 +92,8 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 		fallback: "timestamp", unique: "e.id",
 	}
 	return list[DatasetEventView](query, page, order, func(db *gorm.DB) *gorm.DB {
-		return db.Joins("JOIN datasets s ON s.id = e.dataset_id").Select("e.*, s.uri")
+		return db.Joins("JOIN datasets s ON s.id = e.dataset_id").
+			Select("e.id, e.dataset_id, e.source_dag_id, e.source_run_id, e.source_task_id, e.source_map_index, e.created_at, s.uri")
 	})
 }
 

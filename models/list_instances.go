@@ -51,15 +51,17 @@ var instanceSorting = sorting{
 	fallback: "id", unique: instanceKey,
 }
 
+const instanceViewColumns = `t.*, r.dag_id, r.run_id, r.logical_date, r.version AS run_version,
+	a.id AS a_id, a.try_number AS a_try_number, a.version AS a_version, a.executor AS a_executor,
+	a.hostname AS a_hostname, a.unixname AS a_unixname, a.pid AS a_pid, a.error AS a_error, a.queued_at AS a_queued_at,
+	a.rendered_map_index AS a_rendered_map_index`
+
 func asInstanceView(db *gorm.DB) *gorm.DB {
-	return db.Joins("LEFT JOIN attempts a ON a.id = t.attempt_id").Select(`t.*, r.dag_id, r.run_id, r.logical_date,
-		r.version AS run_version, a.id AS a_id, a.try_number AS a_try_number, a.version AS a_version, a.executor AS a_executor,
-		a.hostname AS a_hostname, a.unixname AS a_unixname, a.pid AS a_pid, a.error AS a_error, a.queued_at AS a_queued_at,
-		a.rendered_fields AS a_rendered_fields, a.rendered_map_index AS a_rendered_map_index`)
+	return db.Joins("LEFT JOIN attempts a ON a.id = t.attempt_id").Select(instanceViewColumns)
 }
 
-// ListInstances returns a page of task instances, and how many match. It picks the page by key first, so that sorting
-// and skipping carry no wide rows and join nothing that they do not need.
+// ListInstances returns a page of task instances without their AttemptRendered, and how many match. It picks the page by key
+// first, so that sorting and skipping carry no wide rows and join nothing that they do not need.
 func ListInstances(db *gorm.DB, f InstanceFilter, page Page) (rows []InstanceView, total int, err error) {
 	order, err := instanceSorting.clause(page.OrderBy)
 	if err != nil {
@@ -118,7 +120,8 @@ func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, l
 func FindInstanceView(db *gorm.DB, dagID, runID, taskID string, mapIndex int) (InstanceView, error) {
 	task := db.Table("task_instances t").Joins(joinRun).Where("r.dag_id = ? AND r.run_id = ? AND t.task_id = ?", dagID, runID, taskID).Session(&gorm.Session{})
 	var found []InstanceView
-	if err := asInstanceView(task).Where("t.map_index = ?", mapIndex).Find(&found).Error; err != nil {
+	whole := asInstanceView(task).Select(instanceViewColumns + ", a.rendered_fields AS a_rendered_fields")
+	if err := whole.Where("t.map_index = ?", mapIndex).Find(&found).Error; err != nil {
 		return InstanceView{}, err
 	} else if len(found) > 0 {
 		return found[0], nil

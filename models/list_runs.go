@@ -25,8 +25,6 @@ type RunFilter struct {
 	States        []record.State
 	Types         []string
 	Dates         Dates
-	// WithoutConf leaves out the one column that may be large.
-	WithoutConf bool
 }
 
 var runSorting = sorting{
@@ -39,17 +37,12 @@ var runSorting = sorting{
 	fallback: "id", unique: "r.id",
 }
 
-// ListRuns returns a page of runs, and how many match.
+// ListRuns returns a page of runs without their RunConf, and how many match.
 func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]record.Run, int, error) {
 	query := whereIn(whereGlobs(db.Table("dag_runs r"), "r.dag_id", f.Globs), "r.dag_id", f.DagIDs)
 	query = whereIn(whereIn(query, "r.state", f.States), "r.run_type", f.Types)
 	query = whereBetween(query, "r.logical_date", f.Dates.Logical.From, f.Dates.Logical.To)
-	return list[record.Run](f.Dates.apply(query, "r"), page, runSorting, func(db *gorm.DB) *gorm.DB {
-		if f.WithoutConf {
-			return db.Omit("conf")
-		}
-		return db
-	})
+	return list[record.Run](f.Dates.apply(query, "r"), page, runSorting, without(RunConf))
 }
 
 // FindRunAt returns the run with a logical date, or ErrNotFound.

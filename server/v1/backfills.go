@@ -22,7 +22,17 @@ func (s *Server) GetBackfills(ctx context.Context, r api.GetBackfillsRequestObje
 		return nil, err
 	}
 	backfills, err := s.backfillsOf(ctx, rows...)
-	return api.GetBackfills200JSONResponse{Backfills: backfills, TotalEntries: total}, err
+	if err != nil {
+		return nil, err
+	}
+	ids := each(rows, func(row record.Backfill) int64 { return row.ID })
+	out, err := server.Completed(ctx, server.Listing{Name: "backfills", Total: total}, s.cfg.Store, models.BackfillConf, ids,
+		func(i int, conf []byte) (any, error) {
+			backfill := backfills[i]
+			backfill.DagRunConf = objectOf(string(conf))
+			return backfill, nil
+		})
+	return listing{out}, err
 }
 
 // GetBackfill returns a backfill.

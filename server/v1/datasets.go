@@ -61,10 +61,9 @@ func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.
 // GetDatasetEvents lists dataset events.
 func (s *Server) GetDatasetEvents(ctx context.Context, r api.GetDatasetEventsRequestObject) (api.GetDatasetEventsResponseObject, error) {
 	p := r.Params
-	out, err := s.listDatasetEvents(ctx, models.DatasetEventFilter{
+	return s.listDatasetEvents(ctx, models.DatasetEventFilter{
 		DatasetID: p.DatasetID, SourceDagID: p.SourceDagID, SourceRunID: p.SourceRunID, SourceTaskID: p.SourceTaskID, SourceMapIndex: p.SourceMapIndex,
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetDatasetEvents200JSONResponse(out), err
 }
 
 // GetUpstreamDatasetEvents lists the events that started a run. As in Airflow, it has no pages.
@@ -73,8 +72,7 @@ func (s *Server) GetUpstreamDatasetEvents(ctx context.Context, r api.GetUpstream
 	if err != nil {
 		return nil, err
 	}
-	out, err := s.listDatasetEvents(ctx, models.DatasetEventFilter{ConsumedByRun: &run.ID}, models.Page{Limit: math.MaxInt32})
-	return api.GetUpstreamDatasetEvents200JSONResponse(out), err
+	return s.listDatasetEvents(ctx, models.DatasetEventFilter{ConsumedByRun: &run.ID}, models.Page{Limit: math.MaxInt32})
 }
 
 // CreateDatasetEvent announces that a dataset has changed.
@@ -96,14 +94,24 @@ func (s *Server) CreateDatasetEvent(ctx context.Context, r api.CreateDatasetEven
 	return api.CreateDatasetEvent200JSONResponse(events[0]), err
 }
 
-func (s *Server) listDatasetEvents(ctx context.Context, filter models.DatasetEventFilter, page models.Page) (api.DatasetEventCollection, error) {
+func (s *Server) listDatasetEvents(ctx context.Context, filter models.DatasetEventFilter, page models.Page) (listing, error) {
 	filter.Globs = server.DAGGlobs(ctx)
 	rows, total, err := models.ListDatasetEvents(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
-		return api.DatasetEventCollection{}, err
+		return listing{}, err
 	}
 	events, err := s.datasetEventsOf(ctx, rows...)
-	return api.DatasetEventCollection{DatasetEvents: events, TotalEntries: total}, err
+	if err != nil {
+		return listing{}, err
+	}
+	ids := each(rows, func(row models.DatasetEventView) int64 { return row.ID })
+	out, err := server.Completed(ctx, server.Listing{Name: "dataset_events", Total: total}, s.cfg.Store, models.EventExtra, ids,
+		func(i int, extra []byte) (any, error) {
+			event := events[i]
+			event.Extra = objectOf(string(extra))
+			return event, nil
+		})
+	return listing{out}, err
 }
 
 // datasetEventsOf returns one event for each row, even with an error.

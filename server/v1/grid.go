@@ -31,7 +31,7 @@ func (s *Server) GetGrid(ctx context.Context, r api.GetGridRequestObject) (api.G
 	}
 	limit := min(valOr(p.Limit, defaultGridRuns), max(1, maxGridCells/max(1, len(document.Tasks))))
 	runs, total, err := models.ListRuns(db, models.RunFilter{
-		DagIDs: []string{r.DagID}, States: states, Types: runTypes(p.RunType), WithoutConf: true,
+		DagIDs: []string{r.DagID}, States: states, Types: runTypes(p.RunType),
 		Dates: models.Dates{Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte)},
 	}, s.page(&limit, p.Offset, new("-logical_date")))
 	if err != nil {

@@ -35,8 +35,7 @@ func (s *Server) findInstance(ctx context.Context, key instanceKey) (models.Inst
 func (s *Server) GetTaskInstances(ctx context.Context, r api.GetTaskInstancesRequestObject) (api.GetTaskInstancesResponseObject, error) {
 	filter := instanceFilter(r.Params)
 	filter.DagIDs, filter.RunIDs = unlessWildcard(r.DagID), unlessWildcard(r.DagRunID)
-	out, err := s.listInstances(ctx, filter, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
-	return api.GetTaskInstances200JSONResponse(out), err
+	return s.listInstances(ctx, filter, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
 }
 
 // GetMappedTaskInstances lists the instances of a mapped task.
@@ -48,8 +47,8 @@ func (s *Server) GetMappedTaskInstances(ctx context.Context, r api.GetMappedTask
 	filter := instanceFilter(api.GetTaskInstancesParams(r.Params))
 	filter.DagIDs, filter.RunIDs, filter.TaskIDs, filter.OnlyMapped = []string{r.DagID}, []string{r.DagRunID}, []string{r.TaskID}, true
 	out, err := s.listInstances(ctx, filter, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
-	if err != nil || out.TotalEntries > 0 {
-		return api.GetMappedTaskInstances200JSONResponse(out), err
+	if err != nil || out.Total > 0 {
+		return out, err
 	}
 	document, err := s.cfg.Store.VersionDocument(ctx, r.DagID, run.Version)
 	if err != nil {
@@ -58,13 +57,13 @@ func (s *Server) GetMappedTaskInstances(ctx context.Context, r api.GetMappedTask
 	if task := document.Task(r.TaskID); task == nil || !document.IsMapped(task) {
 		return nil, server.Refuse(http.StatusNotFound, "DAG %q has no mapped task %q", r.DagID, r.TaskID)
 	}
-	return api.GetMappedTaskInstances200JSONResponse(out), nil
+	return out, nil
 }
 
 // GetTaskInstancesBatch lists the task instances of several DAGs or runs.
 func (s *Server) GetTaskInstancesBatch(ctx context.Context, r api.GetTaskInstancesBatchRequestObject) (api.GetTaskInstancesBatchResponseObject, error) {
 	b := r.Body
-	out, err := s.listInstances(ctx, models.InstanceFilter{
+	return s.listInstances(ctx, models.InstanceFilter{
 		DagIDs: val(b.DagIds), RunIDs: val(b.DagRunIds), TaskIDs: val(b.TaskIds),
 		Pools: val(b.Pool), Queues: val(b.Queue), Executors: val(b.Executor), MinDuration: b.DurationGte, MaxDuration: b.DurationLte,
 		States: each(val(b.State), func(state *api.TaskState) record.State { return record.State(valOr(state, api.TaskStateNone)) }),
@@ -73,7 +72,6 @@ func (s *Server) GetTaskInstancesBatch(ctx context.Context, r api.GetTaskInstanc
 			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
 		},
 	}, s.page(b.PageLimit, b.PageOffset, b.OrderBy))
-	return api.GetTaskInstancesBatch200JSONResponse(out), err
 }
 
 func instanceFilter(p api.GetTaskInstancesParams) models.InstanceFilter {
@@ -87,20 +85,30 @@ func instanceFilter(p api.GetTaskInstancesParams) models.InstanceFilter {
 	}
 }
 
-func (s *Server) listInstances(ctx context.Context, filter models.InstanceFilter, page models.Page) (api.TaskInstanceCollection, error) {
+func (s *Server) listInstances(ctx context.Context, filter models.InstanceFilter, page models.Page) (listing, error) {
 	for _, state := range filter.States {
 		if !api.TaskState(state).Valid() {
-			return api.TaskInstanceCollection{}, server.Refuse(http.StatusBadRequest,
+			return listing{}, server.Refuse(http.StatusBadRequest,
 				"%.64q is not a state of a task; /docs lists them under TaskState", state)
 		}
 	}
 	filter.Globs, filter.States = server.DAGGlobs(ctx), distinct(filter.States)
 	rows, total, err := models.ListInstances(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
-		return api.TaskInstanceCollection{}, err
+		return listing{}, err
 	}
 	items, err := s.instancesOf(ctx, rows...)
-	return api.TaskInstanceCollection{TaskInstances: items, TotalEntries: total}, err
+	if err != nil {
+		return listing{}, err
+	}
+	ids := each(rows, func(row models.InstanceView) string { return row.Latest.ID })
+	out, err := server.Completed(ctx, server.Listing{Name: "task_instances", Total: total}, s.cfg.Store, models.AttemptRendered, ids,
+		func(i int, fields []byte) (any, error) {
+			item := items[i]
+			item.RenderedFields = objectOf(string(fields))
+			return item, nil
+		})
+	return listing{out}, err
 }
 
 // GetTaskInstance returns a task instance.

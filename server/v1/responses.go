@@ -29,9 +29,23 @@ func (p partial) write(w http.ResponseWriter) error {
 func (p partial) VisitGetDagsResponse(w http.ResponseWriter) error       { return p.write(w) }
 func (p partial) VisitGetDagResponse(w http.ResponseWriter) error        { return p.write(w) }
 func (p partial) VisitGetDagDetailsResponse(w http.ResponseWriter) error { return p.write(w) }
-func (p partial) VisitGetDagRunsResponse(w http.ResponseWriter) error    { return p.write(w) }
 func (p partial) VisitClearDagRunResponse(w http.ResponseWriter) error   { return p.write(w) }
 func (p partial) VisitGetDagRunResponse(w http.ResponseWriter) error     { return p.write(w) }
+
+// listing answers the lists whose items may be large.
+type listing struct{ server.Listing }
+
+func (l listing) VisitGetDagRunsResponse(w http.ResponseWriter) error             { return l.Write(w) }
+func (l listing) VisitGetDagRunsBatchResponse(w http.ResponseWriter) error        { return l.Write(w) }
+func (l listing) VisitGetTaskInstancesResponse(w http.ResponseWriter) error       { return l.Write(w) }
+func (l listing) VisitGetMappedTaskInstancesResponse(w http.ResponseWriter) error { return l.Write(w) }
+func (l listing) VisitGetTaskInstancesBatchResponse(w http.ResponseWriter) error  { return l.Write(w) }
+func (l listing) VisitGetDatasetEventsResponse(w http.ResponseWriter) error       { return l.Write(w) }
+func (l listing) VisitGetUpstreamDatasetEventsResponse(w http.ResponseWriter) error {
+	return l.Write(w)
+}
+func (l listing) VisitGetBackfillsResponse(w http.ResponseWriter) error { return l.Write(w) }
+func (l listing) VisitGetVariablesResponse(w http.ResponseWriter) error { return l.Write(w) }
 
 // stream answers the operations that send server-sent events.
 type stream server.Stream

@@ -27,27 +27,25 @@ func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) 
 		return nil, err
 	}
 	fields := server.CommaList(val(p.Fields)...)
-	out, err := s.listRuns(ctx, models.RunFilter{
-		DagIDs: unlessWildcard(r.DagID), States: states, Types: runTypes(p.RunType), WithoutConf: len(fields) > 0 && !slices.Contains(fields, "conf"),
+	return s.listRuns(ctx, models.RunFilter{
+		DagIDs: unlessWildcard(r.DagID), States: states, Types: runTypes(p.RunType),
 		Dates: models.Dates{
 			Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte), Start: timeRange(p.StartDateGte, p.StartDateLte),
 			End: timeRange(p.EndDateGte, p.EndDateLte), Updated: timeRange(p.UpdatedAtGte, p.UpdatedAtLte),
 		},
-	}, s.page(p.Limit, p.Offset, p.OrderBy))
-	return partial{body: map[string]any{"dag_runs": each(out.DagRuns, pick), "total_entries": out.TotalEntries}}, err
+	}, s.page(p.Limit, p.Offset, p.OrderBy), pick, len(fields) == 0 || slices.Contains(fields, "conf"))
 }
 
 // GetDagRunsBatch lists the runs of several DAGs.
 func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchRequestObject) (api.GetDagRunsBatchResponseObject, error) {
 	b := r.Body
-	out, err := s.listRuns(ctx, models.RunFilter{
+	return s.listRuns(ctx, models.RunFilter{
 		DagIDs: val(b.DagIds), States: distinct(each(val(b.States), func(state api.DagState) record.State { return record.State(state) })),
 		Dates: models.Dates{
 			Logical: timeRange(b.ExecutionDateGte, b.ExecutionDateLte), Start: timeRange(b.StartDateGte, b.StartDateLte),
 			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
 		},
-	}, s.page(b.PageLimit, b.PageOffset, b.OrderBy))
-	return api.GetDagRunsBatch200JSONResponse(out), err
+	}, s.page(b.PageLimit, b.PageOffset, b.OrderBy), func(run api.DAGRun) any { return run }, true)
 }
 
 func runStates(param *[]string) ([]record.State, error) {
@@ -63,14 +61,29 @@ func runTypes(param *[]api.RunType) []string {
 	return each(val(param), func(kind api.RunType) string { return string(kind) })
 }
 
-func (s *Server) listRuns(ctx context.Context, filter models.RunFilter, page models.Page) (api.DAGRunCollection, error) {
+func (s *Server) listRuns(
+	ctx context.Context, filter models.RunFilter, page models.Page, pick func(api.DAGRun) any, withConf bool,
+) (listing, error) {
 	filter.Globs = server.DAGGlobs(ctx)
 	rows, total, err := models.ListRuns(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
-		return api.DAGRunCollection{}, err
+		return listing{}, err
 	}
 	runs, err := tryEach(rows, func(run record.Run) (api.DAGRun, error) { return s.runOf(ctx, run) })
-	return api.DAGRunCollection{DagRuns: runs, TotalEntries: total}, err
+	if err != nil {
+		return listing{}, err
+	}
+	ids := make([]int64, len(rows))
+	if withConf {
+		ids = each(rows, func(run record.Run) int64 { return run.ID })
+	}
+	out, err := server.Completed(ctx, server.Listing{Name: "dag_runs", Total: total}, s.cfg.Store, models.RunConf, ids,
+		func(i int, conf []byte) (any, error) {
+			run := runs[i]
+			run.Conf = objectOf(string(conf))
+			return pick(run), nil
+		})
+	return listing{out}, err
 }
 
 // GetDagRun returns a run.

@@ -17,19 +17,27 @@ func (s *Server) GetVariables(ctx context.Context, request api.GetVariablesReque
 	if err != nil {
 		return nil, err
 	}
-	items := make([]api.VariableCollectionItem, len(rows))
-	for i, row := range rows {
-		variable, err := s.cfg.Vault.OpenVariable(row)
-		if err != nil {
-			return nil, err
-		}
-		items[i] = api.VariableCollectionItem{Key: variable.Key, Value: &variable.Value, Description: orNull(variable.Description)}
-		masked := mask.Variable(variable.Key, variable.Value)
-		if masked != variable.Value {
-			items[i].MaskedValue = &masked
-		}
+	ids := each(rows, func(row models.Variable) int64 { return row.ID })
+	out, err := server.Completed(ctx, server.Listing{Name: "variables", Total: total}, s.cfg.Store, models.VariableSealed, ids,
+		func(i int, sealed []byte) (any, error) {
+			row := rows[i]
+			row.Sealed = sealed
+			return s.listedVariable(row)
+		})
+	return listing{out}, err
+}
+
+func (s *Server) listedVariable(row models.Variable) (api.VariableCollectionItem, error) {
+	variable, err := s.cfg.Vault.OpenVariable(row)
+	if err != nil {
+		return api.VariableCollectionItem{}, err
 	}
-	return api.GetVariables200JSONResponse{Variables: items, TotalEntries: total}, nil
+	item := api.VariableCollectionItem{Key: variable.Key, Value: &variable.Value, Description: orNull(variable.Description)}
+	masked := mask.Variable(variable.Key, variable.Value)
+	if masked != variable.Value {
+		item.MaskedValue = &masked
+	}
+	return item, nil
 }
 
 // GetVariable returns a stored variable, with its value in the clear as Airflow's API does.
