@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
@@ -27,6 +28,12 @@ type Backend struct {
 }
 
 var _ protocol.Backend = (*Backend)(nil)
+
+// storeBudget makes large XComs take turns to be stored. Without it, one commit would gather all that have arrived.
+var storeBudget = budget.New()
+
+// storedCopies is about how many copies of a value exist on its way through a row, a statement and the driver's buffer.
+const storedCopies = 4
 
 // translate turns a refusal into the protocol's, with the same words. Other errors stay passing faults.
 func translate(err error) error {
@@ -56,6 +63,13 @@ func (b *Backend) Heartbeat(ctx context.Context, ref protocol.Ref, progress *pro
 
 // Finish records how a launch ended.
 func (b *Backend) Finish(ctx context.Context, ref protocol.Ref, result protocol.Result) error {
+	var share budget.Share
+	defer share.Release()
+	for _, xcom := range result.XComs {
+		if err := storeBudget.Take(ctx, &share, storedCopies*len(xcom.Value)); err != nil {
+			return err
+		}
+	}
 	_, err := scheduler.Do(ctx, b.Scheduler, core.Finish{Ref: ref, Result: result})
 	return translate(err)
 }
@@ -77,6 +91,11 @@ func (b *Backend) AppendLog(ctx context.Context, ref protocol.Ref, seq int, chun
 
 // PutXCom stores a value at once.
 func (b *Backend) PutXCom(ctx context.Context, ref protocol.Ref, key string, value json.RawMessage) error {
+	var share budget.Share
+	defer share.Release()
+	if err := storeBudget.Take(ctx, &share, storedCopies*len(value)); err != nil {
+		return err
+	}
 	xcom, err := record.NewXCom(key, value)
 	if err == nil {
 		err = b.Store.CheckSize("the XCom", len(xcom.Value))
