@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/baram-dev/baram/e2e/harness"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
@@ -70,7 +72,11 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 // runOf returns work that triggers a DAG and waits for its success.
 func runOf(b *testing.B, s *harness.Server, dagID string) func() {
 	return func() {
-		if run := s.Must(http.MethodPost, "/dags/"+dagID+"/dagRuns?wait=200", nil); run.String("state") != "success" {
+		run := s.Must(http.MethodPost, "/dags/"+dagID+"/dagRuns?wait=200", nil)
+		for waits := 0; run.String("state") == "running" && waits < 5; waits++ { // A busy machine takes longer than one wait.
+			run = s.Get(s.Run(dagID, run.String("dag_run_id")).Path + "/wait?timeout=200")
+		}
+		if run.String("state") != "success" {
 			b.Fatal(run.Body)
 		}
 	}
@@ -125,4 +131,27 @@ func idleCPU(b *testing.B, s *harness.Server) float64 {
 	before := ticks()
 	time.Sleep(10 * time.Second)
 	return (ticks() - before) / 10 // A tick is a hundredth of a second.
+}
+
+// cpuSeconds is the CPU time of all the server's threads so far, without that of its tasks.
+func cpuSeconds(b *testing.B, s *harness.Server) float64 {
+	clock := int32(^s.PID()<<3 | 2) // How Linux names the CPU clock of a process.
+	var used unix.Timespec
+	check(b, unix.ClockGettime(clock, &used))
+	return time.Duration(used.Nano()).Seconds()
+}
+
+func upload(b *testing.B, s *harness.Server, files map[string]string) {
+	if response := s.TryUpload("", files); response.Status != http.StatusOK {
+		b.Fatal(response.Body)
+	}
+}
+
+// uploadPython uploads the DAG d, given the indented body of its with block.
+func uploadPython(b *testing.B, s *harness.Server, body string) {
+	upload(b, s, map[string]string{"d.py": `
+from airflow import DAG
+from airflow.decorators import task
+
+with DAG("d", schedule=None):` + body + "\n"})
 }

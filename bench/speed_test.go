@@ -39,9 +39,7 @@ func (w workload) floor(b *testing.B) func() {
 func (w workload) upload(b *testing.B, s *harness.Server) {
 	source, err := os.ReadFile("testdata/" + w.name + ".py")
 	check(b, err)
-	if response := s.TryUpload("", map[string]string{w.name + ".py": string(source)}); response.Status != 200 {
-		b.Fatal(response.Body)
-	}
+	upload(b, s, map[string]string{w.name + ".py": string(source)})
 }
 
 func BenchmarkWorkload(b *testing.B) {
