@@ -26,4 +26,9 @@ linters:
     paths: [node_modules]
 
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines: {max-len: 140, tab-len: 4, reformat-tags: false, chain-split-dots: false}
+  exclusions:
+    # A test's tables and expected texts read best unbroken.
+    paths: [_test\.go$, node_modules]

@@ -76,7 +76,8 @@ var yamlExamples = map[string]func(e example){
 		e.server.Must(http.MethodPost, "/backfills", `{"dag_id": "latest_only", "from_date": "2026-01-01T00:00:00Z", "to_date": "2026-01-01T00:00:00Z"}`)
 		e.run(`{"logical_date": "2026-01-02T00:00:00Z"}`, "publish", "published 2026-01-02")
 		old := e.server.Run(e.dagID, "backfill__2026-01-01T00:00:00+00:00")
-		if old.Expect("success"); old.Task("publish")["state"] != "skipped" {
+		old.Expect("success")
+		if old.Task("publish")["state"] != "skipped" {
 			e.Errorf("an old run has %v", old.Task("publish"))
 		}
 	},
@@ -97,7 +98,8 @@ var yamlExamples = map[string]func(e example){
 			e.Fatal("the datasets started no run")
 		}
 		run := e.server.Run(e.dagID, runs[0].String("dag_run_id"))
-		if run.Expect("success"); run.Result("join") != "example://customers and example://orders" {
+		run.Expect("success")
+		if run.Result("join") != "example://customers and example://orders" {
 			e.Errorf("the run was for %v", run.Result("join"))
 		}
 	},

@@ -33,7 +33,8 @@ func together(t *testing.T, s *harness.Server, dagID string, bodies ...any) []ha
 	for i, body := range bodies {
 		clients.Go(func() {
 			var err error
-			if responses[i], err = s.Try(http.MethodPost, "/dags/"+dagID+"/dagRuns", body); err != nil {
+			responses[i], err = s.Try(http.MethodPost, "/dags/"+dagID+"/dagRuns", body)
+			if err != nil {
 				t.Error(err)
 			}
 		})

@@ -86,7 +86,8 @@ func TestWaitsOnOtherDAGsSurviveACrash(t *testing.T) {
 		s.Must(http.MethodDelete, "/variables/code", nil)
 		s.Must(http.MethodPost, "/dags/parent/clearTaskInstances",
 			harness.Object{"dry_run": false, "reset_dag_runs": true, "dag_run_id": run.ID, "task_ids": []string{"trigger"}})
-		if run.Expect("success"); child.Task("g.work").Int("try_number") != 3 {
+		run.Expect("success")
+		if child.Task("g.work").Int("try_number") != 3 {
 			t.Errorf("the other DAG's task is %v", child.Task("g.work"))
 		}
 	})

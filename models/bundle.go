@@ -78,7 +78,8 @@ func setImportErrors(tx *gorm.DB, bundle string, messages map[string]string) err
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(missing)) {
-		if err := tx.Create(&ImportError{Bundle: bundle, Filename: record.Text(file), Message: record.Text(missing[file])}).Error; err != nil {
+		row := ImportError{Bundle: bundle, Filename: record.Text(file), Message: record.Text(missing[file])}
+		if err := tx.Create(&row).Error; err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,11 @@ func (t *Tx) edit(edit record.Edit) error {
 	case record.AddWarnings:
 		return Insert(t, slices.Clone(edit.Warnings))
 	case record.DeleteWarnings:
-		return db.Where(&record.DAGWarning{DagID: edit.DagID, WarningType: edit.Type, Message: edit.Message}).Delete(&record.DAGWarning{}).Error
+		return db.Where(
+			&record.DAGWarning{DagID: edit.DagID, WarningType: edit.Type, Message: edit.Message},
+		).Delete(
+			&record.DAGWarning{},
+		).Error
 	case record.DeleteDAG:
 		if err := DeleteRuns(db, "dag_id = ?", edit.DagID); err != nil {
 			return err

@@ -59,5 +59,8 @@ func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]r
 
 // EventLog returns one entry of the audit log, if it is within the globs.
 func (s *Store) EventLog(ctx context.Context, id int64, globs []string) (record.EventLog, error) {
-	return first[record.EventLog](whereGlobs(s.Read(ctx), "dag_id", globs).Where("id = ?", id), refusal.New(refusal.ErrNotFound, "the audit log has no entry %d", id))
+	return first[record.EventLog](
+		whereGlobs(s.Read(ctx), "dag_id", globs).Where("id = ?", id),
+		refusal.New(refusal.ErrNotFound, "the audit log has no entry %d", id),
+	)
 }

@@ -123,7 +123,11 @@ func (h History) RunIDs(dagID string, dates record.TimeRange, states []record.St
 	return ask(h.Query, func(db *gorm.DB) (ids []string, err error) {
 		query := whereBetween(db.Table("dag_runs r").Where("r.dag_id = ?", dagID), "r.logical_date", dates.From, dates.To)
 		if len(states) > 0 {
-			query = query.Where("EXISTS (SELECT 1 FROM task_instances t WHERE t.run_pk = r.id AND (t.state IN ? OR t.fails_run = ?))", states, true)
+			query = query.Where(
+				"EXISTS (SELECT 1 FROM task_instances t WHERE t.run_pk = r.id AND (t.state IN ? OR t.fails_run = ?))",
+				states,
+				true,
+			)
 		}
 		err = query.Order("r.logical_date").Pluck("r.run_id", &ids).Error
 		return ids, err

@@ -50,7 +50,11 @@ func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
 	query := whereIn(whereGlobs(db.Table("dags d"), "d.dag_id", f.Globs), "d.dag_id", f.IDs)
 	query = whereContains(query, "d.dag_id", f.Pattern)
 	query = whereSet(whereSet(query, "d.bundle", f.Bundle), "d.is_paused", f.Paused)
-	query = whereSet(query, "(SELECT r.state FROM dag_runs r WHERE r.dag_id = d.dag_id ORDER BY r.logical_date DESC LIMIT 1)", f.LastRunState)
+	query = whereSet(
+		query,
+		"(SELECT r.state FROM dag_runs r WHERE r.dag_id = d.dag_id ORDER BY r.logical_date DESC LIMIT 1)",
+		f.LastRunState,
+	)
 	if f.OnlyActive {
 		query = query.Where("d.is_active")
 	}

@@ -34,7 +34,18 @@ type InstanceFilter struct {
 
 // InstanceStates are all the states of a task instance, in the order in which they need attention.
 var InstanceStates = []record.State{
-	record.Failed, record.UpstreamFailed, record.Running, record.UpForRetry, record.UpForReschedule, record.Queued, record.Scheduled, record.Restarting, record.None, record.Success, record.Skipped, record.Removed,
+	record.Failed,
+	record.UpstreamFailed,
+	record.Running,
+	record.UpForRetry,
+	record.UpForReschedule,
+	record.Queued,
+	record.Scheduled,
+	record.Restarting,
+	record.None,
+	record.Success,
+	record.Skipped,
+	record.Removed,
 }
 
 const (
@@ -118,7 +129,18 @@ func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, l
 
 // FindInstanceView returns a task instance, or an ErrNotFound that says which part of its name is wrong.
 func FindInstanceView(db *gorm.DB, dagID, runID, taskID string, mapIndex int) (InstanceView, error) {
-	task := db.Table("task_instances t").Joins(joinRun).Where("r.dag_id = ? AND r.run_id = ? AND t.task_id = ?", dagID, runID, taskID).Session(&gorm.Session{})
+	task := db.Table(
+		"task_instances t",
+	).Joins(
+		joinRun,
+	).Where(
+		"r.dag_id = ? AND r.run_id = ? AND t.task_id = ?",
+		dagID,
+		runID,
+		taskID,
+	).Session(
+		&gorm.Session{},
+	)
 	var found []InstanceView
 	whole := asInstanceView(task).Select(instanceViewColumns + ", a.rendered_fields AS a_rendered_fields")
 	if err := whole.Where("t.map_index = ?", mapIndex).Find(&found).Error; err != nil {
@@ -136,7 +158,12 @@ func FindInstanceView(db *gorm.DB, dagID, runID, taskID string, mapIndex int) (I
 	case others == 0:
 		return InstanceView{}, noSuchTask(dagID, runID, taskID)
 	case mapIndex == -1:
-		return InstanceView{}, refusal.New(refusal.ErrNotFound, "task %q is mapped; add the map_index of one of its %d instances", taskID, others)
+		return InstanceView{}, refusal.New(
+			refusal.ErrNotFound,
+			"task %q is mapped; add the map_index of one of its %d instances",
+			taskID,
+			others,
+		)
 	}
 	return InstanceView{}, refusal.New(refusal.ErrNotFound, "task %q has no instance with map_index %d in run %q", taskID, mapIndex, runID)
 }
@@ -147,7 +174,10 @@ func noSuchTask(dagID, runID, taskID string) error {
 
 // CheckTask returns ErrNotFound unless the run has an instance of the task.
 func CheckTask(db *gorm.DB, run record.Run, taskID string) error {
-	_, err := first[record.TaskInstance](db.Select("task_id").Where("run_pk = ? AND task_id = ?", run.ID, taskID), noSuchTask(run.DagID, run.RunID, taskID))
+	_, err := first[record.TaskInstance](
+		db.Select("task_id").Where("run_pk = ? AND task_id = ?", run.ID, taskID),
+		noSuchTask(run.DagID, run.RunID, taskID),
+	)
 	return err
 }
 

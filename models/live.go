@@ -51,7 +51,12 @@ func LoadDAGs(db *gorm.DB, dagID string) (*record.Live, error) {
 	for _, row := range rows {
 		live.DAGs = append(live.DAGs, row.DAG)
 		live.Versions[row.DagID] = record.DAGVersion{
-			DagID: row.DagID, Version: row.Version, Document: row.Document, Source: row.Source, Fileset: row.Fileset, Fileloc: row.VersionFileloc,
+			DagID:    row.DagID,
+			Version:  row.Version,
+			Document: row.Document,
+			Source:   row.Source,
+			Fileset:  row.Fileset,
+			Fileloc:  row.VersionFileloc,
 		}
 	}
 	return live, err
@@ -121,7 +126,8 @@ func fillRuns(db *gorm.DB, runs []record.LiveRun) error {
 		run.Instances = append(run.Instances, instance)
 	}
 	var attempts []record.Attempt
-	if err := db.Where("run_pk IN ? AND (live = ? OR state = ?)", pks, true, record.UpForReschedule).Order("id").Find(&attempts).Error; err != nil {
+	open := db.Where("run_pk IN ? AND (live = ? OR state = ?)", pks, true, record.UpForReschedule)
+	if err := open.Order("id").Find(&attempts).Error; err != nil {
 		return err
 	}
 	for _, attempt := range attempts {

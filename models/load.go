@@ -35,7 +35,13 @@ func ActiveStates() []record.State {
 // ReadLoad reads the Load.
 func ReadLoad(db *gorm.DB) (load Load, err error) {
 	tasks := func(states ...record.State) *gorm.DB {
-		return db.Model(&record.TaskInstance{}).Where("run_pk IN (SELECT id FROM dag_runs WHERE state = ?) AND state IN ?", record.Running, states)
+		return db.Model(
+			&record.TaskInstance{},
+		).Where(
+			"run_pk IN (SELECT id FROM dag_runs WHERE state = ?) AND state IN ?",
+			record.Running,
+			states,
+		)
 	}
 	deliveries := func(states ...string) *gorm.DB { return db.Model(&record.Delivery{}).Where("state IN ?", states) }
 	load.Runs = map[string]int{string(record.Queued): 0, string(record.Running): 0}
@@ -51,7 +57,11 @@ func ReadLoad(db *gorm.DB) (load Load, err error) {
 		earliest(tasks(record.Queued), "updated_at", &load.QueuedSince),
 		// Ordered by the bare column, the query would walk the index of every delivery's age.
 		earliest(deliveries(record.DeliveryPending).Order("lower(state)"), "created_at", &load.DeliveryPendingSince),
-		earliest(db.Model(&record.DAG{}).Where("is_active AND NOT is_paused AND next_interval_end < ?", Now()), "next_interval_end", &load.RunDueSince),
+		earliest(
+			db.Model(&record.DAG{}).Where("is_active AND NOT is_paused AND next_interval_end < ?", Now()),
+			"next_interval_end",
+			&load.RunDueSince,
+		),
 	)
 	return load, err
 }

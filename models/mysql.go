@@ -91,7 +91,13 @@ func (s *Store) openMySQL(ctx context.Context, address string) error {
 			fmt.Sprintf("SET autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', default_storage_engine = InnoDB, "+
 				"wait_timeout = %[1]d, net_read_timeout = %[1]d, net_write_timeout = %[1]d", int(patience.Seconds())),
 		}
-		pool := connector{Connector: plain, watchdog: &s.watchdog, timeout: config.Timeout, setup: setup, identify: mysqlIdentify}.openPool()
+		pool := connector{
+			Connector: plain,
+			watchdog:  &s.watchdog,
+			timeout:   config.Timeout,
+			setup:     setup,
+			identify:  mysqlIdentify,
+		}.openPool()
 		pool.SetConnMaxIdleTime(patience / 3) // The pool looks this often too, and must hang up before the database does.
 		db, err := s.connect(gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true}), connections)
 		if err != nil {
@@ -99,12 +105,14 @@ func (s *Store) openMySQL(ctx context.Context, address string) error {
 		}
 		return db, nil
 	}
-	if s.reader, err = open(10, time.Hour); err != nil {
+	s.reader, err = open(10, time.Hour)
+	if err != nil {
 		return err
 	}
 	// A server that froze in mid-transaction must not hold its locks against the others. MySQL has no limit on an idle
 	// transaction, only on an idle connection.
-	if s.writer, err = open(6, 5*time.Second); err != nil {
+	s.writer, err = open(6, 5*time.Second)
+	if err != nil {
 		return err
 	}
 	s.logReader = s.reader
@@ -131,7 +139,8 @@ func migratingMySQL(ctx context.Context, db *sql.DB, work func() error) error {
 		return err
 	}
 	var held bool
-	if err = conn.QueryRowContext(ctx, "SELECT GET_LOCK("+lock+", 3600)").Scan(&held); err == nil && !held {
+	err = conn.QueryRowContext(ctx, "SELECT GET_LOCK("+lock+", 3600)").Scan(&held)
+	if err == nil && !held {
 		err = errors.New("another server has been migrating it for an hour")
 	}
 	if err == nil {

@@ -20,7 +20,9 @@ import (
 func parseMySQLURL(address string) (*mysql.Config, error) {
 	parsed, err := url.Parse(address)
 	if err != nil || len(parsed.Path) < 2 { // The error would show the password.
-		return nil, errors.New("the URL must have the form mysql://user:password@host:3306/database, with special characters percent-encoded")
+		return nil, errors.New(
+			"the URL must have the form mysql://user:password@host:3306/database, with special characters percent-encoded",
+		)
 	}
 	options := mysqlOptions(parsed.Query())
 	files, mode, err := options.takeTLS()

@@ -71,7 +71,8 @@ func (s *Store) observeTasks(ctx context.Context, db *gorm.DB, run *record.Run, 
 		if err != nil {
 			return nil, err
 		}
-		if taskIDs = document.GroupTasks(watch.GroupID); len(taskIDs) == 0 {
+		taskIDs = document.GroupTasks(watch.GroupID)
+		if len(taskIDs) == 0 {
 			return []protocol.Observed{{RunID: run.RunID, TaskID: watch.GroupID, State: protocol.Absent}}, nil
 		}
 	}

@@ -38,7 +38,12 @@ func (s sorting) clause(orderBy string) (string, error) {
 	name, reverse := strings.CutPrefix(cmp.Or(orderBy, s.fallback), "-")
 	columns, ok := s.columns[name]
 	if !ok {
-		return "", refusal.New(refusal.ErrInvalid, "cannot order by %.64q; choose one of %s", name, strings.Join(slices.Sorted(maps.Keys(s.columns)), ", "))
+		return "", refusal.New(
+			refusal.ErrInvalid,
+			"cannot order by %.64q; choose one of %s",
+			name,
+			strings.Join(slices.Sorted(maps.Keys(s.columns)), ", "),
+		)
 	}
 	if reverse {
 		columns = strings.ReplaceAll(columns, ",", " DESC,") + " DESC"

@@ -44,7 +44,8 @@ var postgresDialect = dialect{
 		if err != nil {
 			return err
 		}
-		if _, err = conn.ExecContext(ctx, "SELECT pg_advisory_lock($1)", migrationLock); err == nil {
+		_, err = conn.ExecContext(ctx, "SELECT pg_advisory_lock($1)", migrationLock)
+		if err == nil {
 			err = work()
 			_, unlockErr := conn.ExecContext(ctx, "SELECT pg_advisory_unlock($1)", migrationLock)
 			err = errors.Join(err, unlockErr)
@@ -110,11 +111,13 @@ func (s *Store) openPostgres(url string) error {
 		}
 		return db, nil
 	}
-	if s.reader, err = open(10); err != nil {
+	s.reader, err = open(10)
+	if err != nil {
 		return err
 	}
 	// A session that is sending rows is not idle. Without this limit it would keep the lease locked if they never arrived.
-	if s.writer, err = open(6, "SET tcp_user_timeout = '10s'"); err != nil {
+	s.writer, err = open(6, "SET tcp_user_timeout = '10s'")
+	if err != nil {
 		return err
 	}
 	s.logReader = s.reader

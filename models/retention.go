@@ -41,7 +41,8 @@ func inBatches[K any](query *gorm.DB, key string, size int, remove func(keys []K
 			return total, err
 		}
 		removed, err := remove(keys)
-		if total += removed; err != nil {
+		total += removed
+		if err != nil {
 			return total, err
 		}
 		next = query.Where(key+" > ?", keys[len(keys)-1])
@@ -121,7 +122,12 @@ func (p Purge) Deliveries(ctx context.Context) (int64, error) {
 // Backfills deletes those that have ended, and keeps their runs. Each takes all its intervals along, so they go singly.
 func (p Purge) Backfills(ctx context.Context) (int64, error) {
 	ended := p.Store.Read(ctx).Model(&record.Backfill{}).Where("completed_at < ?", p.Before)
-	return inBatches(ended, "id", batchRows, inTurn(func(id int64) (int64, error) { return p.remove(ctx, &record.Backfill{}, "id = ?", id) }))
+	return inBatches(
+		ended,
+		"id",
+		batchRows,
+		inTurn(func(id int64) (int64, error) { return p.remove(ctx, &record.Backfill{}, "id = ?", id) }),
+	)
 }
 
 // Tokens deletes those that have expired. The tokens that one has issued go with it, and never outlast it.
@@ -149,7 +155,12 @@ func (p Purge) XComs(ctx context.Context) (int64, error) {
 	runs := endedBefore(db.Model(&record.Run{}), p.Before).Where("EXISTS (SELECT 1 FROM xcoms WHERE run_pk = dag_runs.id)")
 	return inBatches(runs, "id", batchLarge, func(ids []int64) (int64, error) {
 		// A run may have been cleared since it was found.
-		return p.remove(ctx, &record.XCom{}, "run_pk IN (?)", endedBefore(db.Model(&record.Run{}), p.Before).Where("id IN ?", ids).Select("id"))
+		return p.remove(
+			ctx,
+			&record.XCom{},
+			"run_pk IN (?)",
+			endedBefore(db.Model(&record.Run{}), p.Before).Where("id IN ?", ids).Select("id"),
+		)
 	})
 }
 
@@ -158,7 +169,17 @@ func (p Purge) TaskLogs(ctx context.Context) (int64, error) {
 	ended := p.Store.Read(ctx).Model(&record.Attempt{}).Where("end_date < ? AND NOT live", p.Before)
 	return inBatches(ended, "id", batchRows, func(ids []string) (int64, error) {
 		var logged []string
-		err := p.Store.logReader.WithContext(ctx).Model(&LogChunk{}).Where("attempt_id IN ?", ids).Distinct().Pluck("attempt_id", &logged).Error
+		err := p.Store.logReader.WithContext(
+			ctx,
+		).Model(
+			&LogChunk{},
+		).Where(
+			"attempt_id IN ?",
+			ids,
+		).Distinct().Pluck(
+			"attempt_id",
+			&logged,
+		).Error
 		for few := range slices.Chunk(logged, batchLarge) {
 			if err == nil && !p.DryRun {
 				err = p.Store.logWriter.WithContext(ctx).Where("attempt_id IN ?", few).Delete(&LogChunk{}).Error
@@ -182,7 +203,12 @@ func (p Purge) Versions(ctx context.Context) (int64, error) {
 	db := p.Store.Read(ctx)
 	return p.EachDAG(ctx, func(dagID string) (int64, error) {
 		values := map[string]any{"dag": dagID, "before": p.Before, "pending": record.DeliveryPending}
-		unused := db.Model(&record.DAGVersion{}).Where("dag_id = @dag AND "+replaced+" AND version NOT IN (SELECT version FROM "+uses+")", values)
+		unused := db.Model(
+			&record.DAGVersion{},
+		).Where(
+			"dag_id = @dag AND "+replaced+" AND version NOT IN (SELECT version FROM "+uses+")",
+			values,
+		)
 		removed, err := inBatches(unused, "version", batchRows, func(versions []int) (int64, error) {
 			// The date spares a DAG that was deleted and uploaded anew meanwhile, and so counts from 1 again.
 			return p.remove(ctx, &record.DAGVersion{}, "dag_id = ? AND version IN ? AND uploaded_at < ?", dagID, versions, p.Before)
@@ -205,9 +231,14 @@ func (p Purge) Files(ctx context.Context) (int64, error) {
 	db, stale := p.Store.Read(ctx), slices.MinFunc([]time.Time{p.Before, Now().Add(-uploadGrace)}, time.Time.Compare)
 	used := db.Model(&record.DAGVersion{}).Distinct("fileset")
 	if !p.DryRun {
-		_, err := inBatches(db.Model(&File{}).Where("fileset NOT IN (?)", used).Distinct(), "fileset", batchRows, inTurn(func(fileset string) (int64, error) {
-			return 0, p.Store.Write(ctx, func(tx *gorm.DB) error { return dropFileset(tx, fileset, stale) })
-		}))
+		_, err := inBatches(
+			db.Model(&File{}).Where("fileset NOT IN (?)", used).Distinct(),
+			"fileset",
+			batchRows,
+			inTurn(func(fileset string) (int64, error) {
+				return 0, p.Store.Write(ctx, func(tx *gorm.DB) error { return dropFileset(tx, fileset, stale) })
+			}),
+		)
 		if err != nil {
 			return 0, err
 		}
@@ -226,7 +257,10 @@ func (p Purge) Files(ctx context.Context) (int64, error) {
 // dropFileset deletes a fileset that no version uses, unless an upload has just stored it again. That would have made
 // all its blobs fresh, so one stale blob rules it out, and the lock on that blob makes a later upload wait.
 func dropFileset(tx *gorm.DB, fileset string, stale time.Time) error {
-	_, err := first[Blob](ForUpdate(tx).Select("hash").Where("stored_at < ? AND hash IN (SELECT hash FROM files WHERE fileset = ?)", stale, fileset), refusal.ErrNotFound)
+	_, err := first[Blob](
+		ForUpdate(tx).Select("hash").Where("stored_at < ? AND hash IN (SELECT hash FROM files WHERE fileset = ?)", stale, fileset),
+		refusal.ErrNotFound,
+	)
 	if errors.Is(err, refusal.ErrNotFound) {
 		return nil
 	}

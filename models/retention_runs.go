@@ -41,7 +41,8 @@ func OldRuns(db *gorm.DB, dagID string, before time.Time, after *OldRun) ([]OldR
 		Order("logical_date").Limit(batchRuns).Scan(&runs).Error
 	instances := 0
 	for i, run := range runs {
-		if instances += run.Instances; instances >= batchInstances {
+		instances += run.Instances
+		if instances >= batchInstances {
 			return runs[:i+1], err
 		}
 	}

@@ -153,7 +153,8 @@ type statement struct {
 
 func (st *statement) prepare(p preparer, text string) (err error) {
 	st.text = text
-	if st.pool, err = p.db.DB(); err == nil && !p.dialect.shared {
+	st.pool, err = p.db.DB()
+	if err == nil && !p.dialect.shared {
 		st.prepared, err = st.pool.PrepareContext(p.ctx, text)
 	}
 	return err

@@ -41,7 +41,8 @@ func (s *Store) openSQLite(dir string) (err error) {
 	if err := s.lockFolder(dir); err != nil {
 		return err
 	}
-	if s.reader, s.writer, err = s.openSQLiteFile(filepath.Join(dir, "baram.db"), "FULL"); err != nil {
+	s.reader, s.writer, err = s.openSQLiteFile(filepath.Join(dir, "baram.db"), "FULL")
+	if err != nil {
 		return err
 	}
 	// A log survives the death of the process, but a power cut may take its last lines: that spares each task a wait
@@ -66,7 +67,8 @@ func (s *Store) lockFolder(dir string) error {
 }
 
 func (s *Store) openSQLiteFile(path, synchronous string) (reader, writer *gorm.DB, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return nil, nil, err
 	}
 	if err := createPrivate(path); err != nil {

@@ -23,7 +23,11 @@ const snapshotPattern = ".snapshot-*"
 // the original, and has no name left, so closing it frees its space.
 func (s *Store) Snapshot(ctx context.Context, name string) (*os.File, error) {
 	if s.dialect.name != sqliteDialect.name {
-		return nil, refusal.New(refusal.ErrConflict, "this server's database is %s, and Baram backs up only SQLite; use the database's own tools", s.dialect.name)
+		return nil, refusal.New(
+			refusal.ErrConflict,
+			"this server's database is %s, and Baram backs up only SQLite; use the database's own tools",
+			s.dialect.name,
+		)
 	}
 	var mainFile string
 	if err := s.Read(ctx).Raw("SELECT file FROM pragma_database_list WHERE name = 'main'").Scan(&mainFile).Error; err != nil {
@@ -37,7 +41,10 @@ func (s *Store) Snapshot(ctx context.Context, name string) (*os.File, error) {
 	}
 	defer os.Remove(snapshot.Name())
 	// The store's readers are query_only, which forbids even writing another file.
-	source, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: filepath.Join(dir, name)}).String()+"?mode=ro&_pragma=busy_timeout(5000)")
+	source, err := sql.Open(
+		"sqlite",
+		(&url.URL{Scheme: "file", Path: filepath.Join(dir, name)}).String()+"?mode=ro&_pragma=busy_timeout(5000)",
+	)
 	if err == nil {
 		_, err = source.ExecContext(ctx, "VACUUM INTO ?", snapshot.Name())
 		err = errors.Join(err, source.Close())

@@ -143,7 +143,13 @@ func (s *Store) Shared() bool { return s.dialect.shared }
 // CheckSize refuses a value that the database would not take, however often it was sent.
 func (s *Store) CheckSize(what string, size int) error {
 	if limit := s.dialect.largestValue; limit > 0 && size > limit {
-		return refusal.New(refusal.ErrTooLarge, "%s has %d bytes, and the database takes %d; raise its max_allowed_packet, and restart Baram", what, size, limit)
+		return refusal.New(
+			refusal.ErrTooLarge,
+			"%s has %d bytes, and the database takes %d; raise its max_allowed_packet, and restart Baram",
+			what,
+			size,
+			limit,
+		)
 	}
 	return nil
 }

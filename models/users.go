@@ -47,7 +47,10 @@ func (u User) RoleNames() []string {
 func FoldName(username string) string { return strings.ToLower(record.Text(username)) }
 
 func userNamed(db *gorm.DB, username string) (User, error) {
-	return first[User](db.Where("folded_name = ?", FoldName(username)), refusal.New(refusal.ErrNotFound, "user %.64q does not exist", username))
+	return first[User](
+		db.Where("folded_name = ?", FoldName(username)),
+		refusal.New(refusal.ErrNotFound, "user %.64q does not exist", username),
+	)
 }
 
 // User returns the user of that name.
@@ -104,7 +107,8 @@ func saveUser(tx *gorm.DB, user *User) error {
 func (s *Store) UpdateUser(ctx context.Context, username string, change func(*User)) (user User, err error) {
 	err = s.Write(ctx, func(tx *gorm.DB) error {
 		var lastAdmin bool
-		if user, lastAdmin, err = lockUser(tx, username); err != nil {
+		user, lastAdmin, err = lockUser(tx, username)
+		if err != nil {
 			return err
 		}
 		change(&user)
@@ -134,7 +138,8 @@ func (s *Store) DeleteUser(ctx context.Context, username string) error {
 func lockUser(tx *gorm.DB, username string) (user User, lastAdmin bool, err error) {
 	locking := clause.Locking{Strength: clause.LockingStrengthUpdate}
 	var admins []int64
-	if err := tx.Clauses(locking).Model(&User{}).Where("roles LIKE ?", "%"+AdminRole+"%").Order("id").Pluck("id", &admins).Error; err != nil {
+	query := tx.Clauses(locking).Model(&User{}).Where("roles LIKE ?", "%"+AdminRole+"%")
+	if err := query.Order("id").Pluck("id", &admins).Error; err != nil {
 		return user, false, err
 	}
 	user, err = userNamed(tx.Clauses(locking), username)

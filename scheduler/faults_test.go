@@ -20,7 +20,8 @@ var errInjected = errors.New("injected fault")
 func (g *rig) failNextCommit(takesEffect bool) {
 	s := g.Scheduler
 	s.commit = func(tx *models.Tx) error {
-		if s.commit = (*models.Tx).Commit; takesEffect {
+		s.commit = (*models.Tx).Commit
+		if takesEffect {
 			check(g.t, tx.Commit())
 		}
 		return errInjected

@@ -157,7 +157,8 @@ func TestConsecutiveFailuresPauseTheDAG(t *testing.T) {
 		g.upload("d", "max_consecutive_failed_dag_runs: 2", "a")
 		for i, fails := range []bool{true, false, true, true} {
 			g.equal(rows[record.DAG](g, "dag_id", "")[0].IsPaused, false)
-			if g.trigger("d", fmt.Sprint(i)); fails {
+			g.trigger("d", fmt.Sprint(i))
+			if fails {
 				g.failTask(fmt.Sprint(i), "a")
 			}
 			g.succeedAll()

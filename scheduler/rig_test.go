@@ -45,7 +45,8 @@ func (g *rig) Slots() int { return g.slots }
 
 func (g *rig) Start(assignment protocol.Assignment) {
 	l := &launch{Assignment: assignment}
-	if g.launches = append(g.launches, l); g.onStart != nil {
+	g.launches = append(g.launches, l)
+	if g.onStart != nil {
 		g.onStart(l)
 	}
 }

@@ -27,7 +27,12 @@ type Listing struct {
 // Completed gives a listing one item for each id. complete makes it from the id's position and its value in a wide column. The
 // zero id stands for no row, and has no value. An item whose row is deleted before its turn is left out.
 func Completed[K comparable](
-	ctx context.Context, l Listing, store *models.Store, column models.WideColumn[K], ids []K, complete func(i int, value []byte) (any, error),
+	ctx context.Context,
+	l Listing,
+	store *models.Store,
+	column models.WideColumn[K],
+	ids []K,
+	complete func(i int, value []byte) (any, error),
 ) (Listing, error) {
 	wide, err := models.ReadWide(ctx, store, column, ids)
 	l.count = len(ids)

@@ -21,7 +21,8 @@ func All[Row any](page Page[Row]) iter.Seq2[Row, error] {
 					return
 				}
 			}
-			if offset += len(rows); len(rows) == 0 || offset >= total {
+			offset += len(rows)
+			if len(rows) == 0 || offset >= total {
 				return
 			}
 		}

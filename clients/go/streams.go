@@ -39,7 +39,8 @@ func (c *Client) FollowLog(ctx context.Context, of Try, w io.Writer) error {
 			return errEnough
 		case "log":
 			var chunk api.LogChunk
-			if err = json.Unmarshal([]byte(event.Data), &chunk); err == nil {
+			err = json.Unmarshal([]byte(event.Data), &chunk)
+			if err == nil {
 				_, err = io.WriteString(w, chunk.Content)
 			}
 		}
@@ -62,7 +63,8 @@ func (c *Client) Events(ctx context.Context, params *api.GetEventsParams) iter.S
 					return err
 				}
 			}
-			if started = true; !yield(change, nil) {
+			started = true
+			if !yield(change, nil) {
 				return errEnough
 			}
 			return nil
@@ -88,7 +90,8 @@ func (c *Client) follow(ctx context.Context, r *call, take func(sse.Event) error
 			if event.LastEventID != "" {
 				r.header.Set("Last-Event-ID", event.LastEventID)
 			}
-			if err = take(event); err != nil {
+			err = take(event)
+			if err != nil {
 				break
 			}
 		}

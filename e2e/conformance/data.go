@@ -73,7 +73,11 @@ tasks:
 func connections(t *testing.T, e Executor) {
 	const password = "tr0ub4dor-and-3"
 	s := e.Server
-	s.Must(http.MethodPost, "/connections", harness.Object{"connection_id": "warehouse", "conn_type": "postgres", "login": "etl", "password": password})
+	s.Must(
+		http.MethodPost,
+		"/connections",
+		harness.Object{"connection_id": "warehouse", "conn_type": "postgres", "login": "etl", "password": password},
+	)
 	s.Must(http.MethodPost, "/variables", harness.Object{"key": "region", "value": "seoul"})
 	s.Upload(`
 dag_id: connections

@@ -73,7 +73,8 @@ func (s *Server) Try(method, path string, body any, headers ...string) (Response
 		return Response{}, err
 	}
 	request.SetBasicAuth("admin", Password)
-	if request.Header.Set("Accept", "application/json"); body != nil {
+	request.Header.Set("Accept", "application/json")
+	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
 	for pair := range slices.Chunk(headers, 2) {

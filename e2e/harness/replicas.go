@@ -21,7 +21,8 @@ func Replicas(t testing.TB, url string, count int, flags ...string) []*Server {
 			}
 		})
 	}
-	if starting.Wait(); t.Failed() {
+	starting.Wait()
+	if t.Failed() {
 		t.FailNow()
 	}
 	return LeaderFirst(t, servers)

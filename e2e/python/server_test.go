@@ -59,7 +59,8 @@ func TestEachRunHasTheHelperJustUploaded(t *testing.T) {
 	files := file("\nimport helper\ntask(task_id='work')(lambda: helper.N)()")
 	for n := range 10 {
 		files["helper.py"] = fmt.Sprint("N = ", n)
-		if upload(t, s, "", files); result(s, "work") != fmt.Sprint(n) {
+		upload(t, s, "", files)
+		if result(s, "work") != fmt.Sprint(n) {
 			t.Fatalf("upload %d ran other code", n)
 		}
 	}
@@ -129,7 +130,8 @@ BashOperator(task_id="bash", bash_command="true", on_success_callback=Note()) >>
 	want := []string{"load failed 2 True 'orders' 7", "note bash 2024-03-10 task_id=bash&try_number=1", "retry 1", "run load [('bash', 'success'), ('load', 'failed')]"}
 	harness.Eventually(t, "the callbacks", func() bool { return len(calls) >= len(want) })
 	got := []string{<-calls, <-calls, <-calls, <-calls}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	holds(t, s.Get("/variables/last").String("value"), "failed")
@@ -196,7 +198,8 @@ with DAG("consumer", schedule=[Dataset("db://orders")]):
 	for _, event := range s.Get("/datasets/events").List("dataset_events") {
 		got = append(got, fmt.Sprint(event["dataset_uri"], " ", event["extra"]))
 	}
-	if slices.Sort(got); !slices.Equal(got, []string{"db://new map[]", "db://orders map[rows:3]"}) {
+	slices.Sort(got)
+	if !slices.Equal(got, []string{"db://new map[]", "db://orders map[rows:3]"}) {
 		t.Errorf("got the events %v", got)
 	}
 	harness.Eventually(t, "the consumer's run", func() bool { return len(s.Get("/dags/consumer/dagRuns").List("dag_runs")) > 0 })

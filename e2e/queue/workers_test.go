@@ -68,7 +68,8 @@ func aWorkerDrains(t *testing.T, b *testbroker.Broker) {
 		w, run := s.startWorker(flags...), s.Trigger("d", nil)
 		run.Await("t0", "running")
 		w.Signal(syscall.SIGTERM)
-		if w.AwaitOutput("waiting for running tasks"); signals == 2 {
+		w.AwaitOutput("waiting for running tasks")
+		if signals == 2 {
 			w.Signal(syscall.SIGTERM)
 		}
 		return w, run

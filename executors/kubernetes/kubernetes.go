@@ -122,7 +122,9 @@ func (e *Executor) Waiting(ref protocol.Ref) string {
 
 // Run makes and removes pods until ctx ends. It is for the leader alone, and leaves the pods running for the next one.
 func (e *Executor) Run(ctx context.Context) error {
-	queue := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[protocol.Ref](firstPause, longestPause))
+	queue := workqueue.NewTypedRateLimitingQueue(
+		workqueue.NewTypedItemExponentialFailureRateLimiter[protocol.Ref](firstPause, longestPause),
+	)
 	e.mu.Lock()
 	e.queue, e.pods = queue, map[protocol.Ref]kube.Pod{}
 	for ref := range e.launches {

@@ -113,8 +113,14 @@ func (e *Executor) manifest(launch executors.Launch) (kube.Manifest, error) {
 			"volumes":       []any{kube.Manifest{"name": tokenVolume, "secret": kube.Manifest{"secretName": podName(launch)}}},
 		}, kube.Manifest{
 			"args": kube.Literal(slices.Concat(
-				[]string{"run-attempt", "--attempt=" + launch.AttemptID, "--round=" + round, "--token-file=" + tokenFolder + "/" + tokenFile},
-				e.cfg.Flags)),
+				[]string{
+					"run-attempt",
+					"--attempt=" + launch.AttemptID,
+					"--round=" + round,
+					"--token-file=" + tokenFolder + "/" + tokenFile,
+				},
+				e.cfg.Flags,
+			)),
 			"volumeMounts":             []any{kube.Manifest{"name": tokenVolume, "mountPath": tokenFolder, "readOnly": true}},
 			"terminationMessagePolicy": "FallbackToLogsOnError",
 		}),

@@ -42,7 +42,8 @@ func (e *Executor) reconcile(ctx context.Context, ref protocol.Ref) (err error) 
 		e.queue.AddAfter(ref, informerLag)
 		return nil
 	case !seen:
-		if pod, err = e.cfg.Client.Pod(ctx, podName(l.Launch)); err != nil {
+		pod, err = e.cfg.Client.Pod(ctx, podName(l.Launch))
+		if err != nil {
 			return err
 		}
 	}
@@ -77,7 +78,8 @@ func (e *Executor) create(ctx context.Context, given executors.Launch, record *l
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if record.refusal = err; err == nil {
+	record.refusal = err
+	if err == nil {
 		record.created = time.Now()
 		e.queue.Add(given.Ref)
 	}
@@ -116,7 +118,10 @@ func ending(pod kube.Pod) string {
 		return fate
 	}
 	exit := pod.Exit()
-	return strings.TrimSuffix(fmt.Sprintf("exited with code %d and reported no result: %s", exit.Code, strings.TrimSpace(exit.Message)), ": ")
+	return strings.TrimSuffix(
+		fmt.Sprintf("exited with code %d and reported no result: %s", exit.Code, strings.TrimSpace(exit.Message)),
+		": ",
+	)
 }
 
 func holdup(pod kube.Pod) string {

@@ -82,7 +82,8 @@ func (e *Executor) Start(assignment protocol.Assignment) {
 func (e *Executor) forget(ref protocol.Ref) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if delete(e.launches, ref); len(e.launches) == 0 {
+	delete(e.launches, ref)
+	if len(e.launches) == 0 {
 		select {
 		case e.emptied <- struct{}{}:
 		default:

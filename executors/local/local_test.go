@@ -47,7 +47,8 @@ func TestStopEndsOneTaskAndDrainTheRest(t *testing.T) {
 
 	e.Drain(t.Context(), 0)
 	report := b.Report(second.Ref)
-	if report.Fails(t, "shut down"); runnertest.Alive(report.Details.PID) {
+	report.Fails(t, "shut down")
+	if runnertest.Alive(report.Details.PID) {
 		t.Error("a process has outlived the drain")
 	}
 	e.Start(late)

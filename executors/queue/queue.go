@@ -111,6 +111,9 @@ func (e *Executor) Waiting(ref protocol.Ref) string {
 	case e.workers[o.queue] == 0:
 		return fmt.Sprintf("No worker takes tasks from the queue %q. Start one with: baram worker --queues %[1]q", o.queue)
 	default:
-		return fmt.Sprintf("It waits in the queue %q for a worker to have room. If one has, check that its broker URL is the server's.", o.queue)
+		return fmt.Sprintf(
+			"It waits in the queue %q for a worker to have room. If one has, check that its broker URL is the server's.",
+			o.queue,
+		)
 	}
 }

@@ -160,7 +160,13 @@ func (s *sender) check(ctx context.Context) error {
 			o.missed = gone
 		}
 		if len(lost) > 0 {
-			s.cfg.Logger.Warn("tasks left their queue and no worker claimed them, so they are sent again", "queue", queue, "tasks", len(lost))
+			s.cfg.Logger.Warn(
+				"tasks left their queue and no worker claimed them, so they are sent again",
+				"queue",
+				queue,
+				"tasks",
+				len(lost),
+			)
 			s.again(lost)
 		}
 	}

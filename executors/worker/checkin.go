@@ -43,7 +43,8 @@ func (w *Worker) keepCheckingIn(ctx context.Context, answered func(), refused fu
 		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 		switch {
 		case err == nil:
-			if answered(); warned {
+			answered()
+			if warned {
 				w.log.Info("the server is back")
 			}
 			started = true

@@ -107,7 +107,9 @@ var (
 	// signatureRE matches the head of a function whose parameters have no brackets or quotes.
 	signatureRE = regexp.MustCompile(`\bdef \w+\([^()'"]*\)`)
 	// wholeRunRE matches the ways to reach conf without naming it.
-	wholeRunRE = regexp.MustCompile(`\b(context|kwargs|ctx)\.(items|values)\(|\b(str|repr|dumps|vars)\((context|kwargs|ctx|dag_run)\b[,)]|__dict__`)
+	wholeRunRE = regexp.MustCompile(
+		`\b(context|kwargs|ctx)\.(items|values)\(|\b(str|repr|dumps|vars)\((context|kwargs|ctx|dag_run)\b[,)]|__dict__`,
+	)
 
 	dictMethods = []string{"get", "items", "keys", "values", "copy", "pop", "popitem", "setdefault", "dump"}
 )

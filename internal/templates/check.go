@@ -17,7 +17,8 @@ import (
 // and unknown names. Extra lists the further names that the caller will supply. The warnings
 // are about places in a command where no value of a trigger can stand.
 func Check(src string, mode Mode, extra ...string) (warnings []string, err error) {
-	if src = codec.DecodeString(src); !IsTemplate(src) {
+	src = codec.DecodeString(src)
+	if !IsTemplate(src) {
 		return nil, nil
 	}
 	t, err := env.Parse(src)

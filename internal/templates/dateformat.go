@@ -98,7 +98,9 @@ func (d dateTime) directive(letter byte) (string, int) {
 }
 
 // tokenRE finds pendulum's tokens, the longest first, and its two ways to escape text.
-var tokenRE = regexp.MustCompile(`(?s)\[[^\[]*\]|\\.|Mo|MM?M?M?|Do|DDDo|DD?D?D?|ddd?d?|do?|E{1,4}|eo?|w[o|w]?|W[o|W]?|Qo?|YYYY|YY|Y|gg(?:ggg?)?|GG(?:GGG?)?|a|A|hh?|HH?|kk?|mm?|ss?|S{1,9}|x|X|zz?|ZZ?|LTS|LT|LL?L?L?`)
+var tokenRE = regexp.MustCompile(
+	`(?s)\[[^\[]*\]|\\.|Mo|MM?M?M?|Do|DDDo|DD?D?D?|ddd?d?|do?|E{1,4}|eo?|w[o|w]?|W[o|W]?|Qo?|YYYY|YY|Y|gg(?:ggg?)?|GG(?:GGG?)?|a|A|hh?|HH?|kk?|mm?|ss?|S{1,9}|x|X|zz?|ZZ?|LTS|LT|LL?L?L?`,
+)
 
 var tokenDirectives = map[string]string{
 	"YYYY": "%Y", "Y": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%-m",

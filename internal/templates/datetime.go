@@ -135,7 +135,8 @@ var timespecs = map[string]string{
 
 func (d dateTime) isoformat(separator, timespec string) string {
 	if timespec == "auto" {
-		if timespec = "seconds"; d.t.Nanosecond() != 0 {
+		timespec = "seconds"
+		if d.t.Nanosecond() != 0 {
 			timespec = "microseconds"
 		}
 	}

@@ -139,7 +139,10 @@ func Escape(d Draft, mode Mode, ctx *Context) (string, error) {
 	}
 	// Only what escaping adds is held to the limit here. Rendering has seen to the rest.
 	if len(texts[0]) > max(ctx.maxBytes(), len(d.Text())) {
-		return "", fmt.Errorf("once escaped, the rendered text is longer than the limit of %d bytes; pass large data in a file", ctx.maxBytes())
+		return "", fmt.Errorf(
+			"once escaped, the rendered text is longer than the limit of %d bytes; pass large data in a file",
+			ctx.maxBytes(),
+		)
 	}
 	return texts[0], nil
 }
@@ -206,7 +209,11 @@ func CheckBuiltTemplates(sources []Draft, ctx *Context) error {
 				tags = tags[1:]
 			}
 			if piece.isHole() && len(tags) > 0 && tags[0][0] < end && strings.ContainsAny(piece.Text, special+"}%") {
-				return &refusal{piece, "in the tags of a template, as which that code is rendered", "write {{ params.NAME }} in place of the value"}
+				return &refusal{
+					piece,
+					"in the tags of a template, as which that code is rendered",
+					"write {{ params.NAME }} in place of the value",
+				}
 			}
 		}
 	}

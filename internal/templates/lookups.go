@@ -16,7 +16,8 @@ func (n *names) source() Source {
 	if n.ctx.Source == nil {
 		jinja.Fail("variables, connections, XComs and earlier runs are not available in this field")
 	}
-	if n.lookups++; n.lookups > maxLookups {
+	n.lookups++
+	if n.lookups > maxLookups {
 		jinja.Fail("the template makes more than %d lookups; move this work into the task", maxLookups)
 	}
 	return n.ctx.Source
@@ -95,7 +96,8 @@ func (n *names) variable(key string) *string {
 	if err != nil {
 		jinja.Fail("read the variable %.80q: %w", key, err)
 	}
-	if n.s.ReserveText(1, len(value)); found {
+	n.s.ReserveText(1, len(value))
+	if found {
 		text = &value
 	}
 	if n.variables == nil {
@@ -109,7 +111,8 @@ func (n *names) connection(id string) (jinja.Value, bool) {
 	c, known := n.connections[id]
 	if !known {
 		var err error
-		if c, err = n.source().Connection(id); err != nil {
+		c, err = n.source().Connection(id)
+		if err != nil {
 			jinja.Fail("read the connection %.80q: %w", id, err)
 		}
 		if n.connections == nil {

@@ -335,7 +335,8 @@ func (r *Response) object() *object {
 		"text":        string(r.Body),
 		"headers":     &accessor{"header", header},
 		"json": func(c *jinja.Call) jinja.Value {
-			if c.Bind(); parsed == nil {
+			c.Bind()
+			if parsed == nil {
 				parsed = new(c.S.FromJSON(r.Body))
 			}
 			return *parsed

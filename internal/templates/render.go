@@ -122,7 +122,8 @@ func RenderJSON(raw json.RawMessage, native bool, ctx *Context) (json.RawMessage
 		rest = rest[end+1:]
 		if isKey := bytes.HasPrefix(bytes.TrimSpace(rest), []byte(":")); !isKey {
 			var err error
-			if literal, err = renderLiteral(literal, native, s); err != nil {
+			literal, err = renderLiteral(literal, native, s)
+			if err != nil {
 				return nil, err
 			}
 		}

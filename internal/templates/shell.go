@@ -112,7 +112,10 @@ func (p *place) admit(h *hole, mode Mode) error {
 	case p.plain != "" && (!isPlain(h.value) || h.value == "" && p.quoting == bare && !p.inExpansion):
 		return h.refuse(p.plain+", unless it is a plain word", viaEnv)
 	case p.reread != "" && strings.ContainsAny(h.value+h.kept(), "\\`$\"'\n"):
-		return h.refuse(p.reread+", as it holds quotes, a backslash, $ or a line break", "set a variable to it first, and use $(…) for backquotes")
+		return h.refuse(
+			p.reread+", as it holds quotes, a backslash, $ or a line break",
+			"set a variable to it first, and use $(…) for backquotes",
+		)
 	case p.noOption != "" && (strings.HasPrefix(h.value, "-") || h.value == ""):
 		return h.refuse(p.noOption+", as it is empty or begins with -", "write printf '%s' before it")
 	case p.isHost && fromTrigger && (strings.HasPrefix(h.value, "-") || h.value == "" || !isPlain(h.value)):
@@ -237,7 +240,8 @@ func (doc hereDocument) endedBy(lines string) bool {
 			joined.WriteString(line[:len(line)-1])
 			continue
 		}
-		if joined.WriteString(line); doc.isEnd(joined.String()) {
+		joined.WriteString(line)
+		if doc.isEnd(joined.String()) {
 			return true
 		}
 		joined.Reset()

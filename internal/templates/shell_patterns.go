@@ -85,7 +85,10 @@ func (p *place) checkExpansion(h *hole, standIn string) error {
 				"send the full path, or put it in quotes to keep it as text")
 		case p.use == asValue:
 		case bracesRE.MatchString(field):
-			return h.refuse("outside quotes, as it has braces that a shell would expand", "send each word, or put it in quotes to keep it as text")
+			return h.refuse(
+				"outside quotes, as it has braces that a shell would expand",
+				"send each word, or put it in quotes to keep it as text",
+			)
 		case p.isGlob(field):
 			return h.refuse("outside quotes, as it is a pattern that a shell would expand",
 				"put it in quotes to keep it as text, or to expand it pass it through env and write $NAME without quotes")

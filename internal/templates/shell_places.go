@@ -221,7 +221,8 @@ func (f *finder) place(path []syntax.Node) *place {
 		// is harmless anywhere.
 		return &place{quoting: comment}
 	case *syntax.SglQuoted:
-		if p.quoting = single; leaf.Dollar {
+		p.quoting = single
+		if leaf.Dollar {
 			p.quoting = dollarSingle
 		}
 	default:
@@ -241,7 +242,8 @@ func (f *finder) place(path []syntax.Node) *place {
 	own := true
 	for i := len(path) - 2; i > 0; i-- {
 		if subst, ok := path[i].(*syntax.CmdSubst); ok {
-			if own = false; subst.Backquotes {
+			own = false
+			if subst.Backquotes {
 				p.reread = "inside backquotes"
 			}
 		} else if _, ok := path[i].(*syntax.ProcSubst); ok {
@@ -344,7 +346,8 @@ func (f *finder) redirect(p *place, outer syntax.Node, r *syntax.Redirect, child
 		if !own {
 			p.reread = "in a command inside a heredoc"
 		} else if p.quoting == bare && !p.inExpansion {
-			if p.quoting = heredoc; doc.literal {
+			p.quoting = heredoc
+			if doc.literal {
 				p.quoting = literalHeredoc
 			}
 		}

@@ -172,7 +172,10 @@ func (p sqlPlace) bare(h *hole, mode Mode, before, after string) (string, error)
 		if fragmentRE.MatchString(value) {
 			return value, nil
 		}
-		return "", h.refuse("as part of a name, unless it has only letters, digits and _", "put the whole name in the quotes for an identifier")
+		return "", h.refuse(
+			"as part of a name, unless it has only letters, digits and _",
+			"put the whole name in the quotes for an identifier",
+		)
 	case word != "" && !integerRE.MatchString("1"+value):
 		return "", h.refuse("right after a digit, unless it has only digits", "put a space between them")
 	case value == "" && word == "":
@@ -180,7 +183,10 @@ func (p sqlPlace) bare(h *hole, mode Mode, before, after string) (string, error)
 	case word != "" || numberRE.MatchString(value) || dateRE.MatchString(value) || constantRE.MatchString(value):
 		return apart(value, near, false), nil
 	case identifierRE.MatchString(value) && p.compared && !startsName(after):
-		return "", h.refuse("outside quotes in a comparison, where a column's name would match every row", "put it in quotes, "+viaParameters)
+		return "", h.refuse(
+			"outside quotes in a comparison, where a column's name would match every row",
+			"put it in quotes, "+viaParameters,
+		)
 	case identifierRE.MatchString(value), mode == BackslashSQL && !p.compared && dashedRE.MatchString(value):
 		return value, nil
 	case quotedNameRE.MatchString(value) && !p.compared && !strings.HasSuffix(near, `"`) && !strings.HasSuffix(near, "&"):

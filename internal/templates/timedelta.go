@@ -80,7 +80,8 @@ func newTimeDelta(c *jinja.Call) any {
 // split returns whole days and the rest. A timedelta's rest is never negative; an Interval's
 // has the sign of the whole.
 func (d timeDelta) split() (days, rest int64) {
-	if days = floorDiv(d.micros, microsPerDay); d.interval {
+	days = floorDiv(d.micros, microsPerDay)
+	if d.interval {
 		days = d.micros / microsPerDay
 	}
 	return days, d.micros - days*microsPerDay
@@ -124,7 +125,8 @@ func (d timeDelta) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
 	}
 	unit, ok := deltaMethods[name]
 	return jinja.Of(returning(func(c *jinja.Call) any {
-		if c.Bind(); name[0] == 'i' && unit >= microsPerDay {
+		c.Bind()
+		if name[0] == 'i' && unit >= microsPerDay {
 			return d.dates / (unit / microsPerDay)
 		} else if name[0] == 'i' {
 			return d.micros / unit
@@ -195,7 +197,8 @@ func (nthWeekday) TypeName() string                                { return "wee
 func (nthWeekday) Attr(*jinja.Session, string) (jinja.Value, bool) { return jinja.Value{}, false }
 
 func (w nthWeekday) Call(c *jinja.Call) jinja.Value {
-	if w.n = c.Bind("n")[0].AsInt(); w.n == 0 || w.n > 500_000 || w.n < -500_000 {
+	w.n = c.Bind("n")[0].AsInt()
+	if w.n == 0 || w.n > 500_000 || w.n < -500_000 {
 		jinja.Fail("a weekday's count must be a small number other than 0")
 	}
 	return jinja.Of(w)
@@ -220,8 +223,10 @@ func newRelativeDelta(c *jinja.Call) any {
 		micros: total(a[2:8], 7*microsPerDay, microsPerDay, microsPerHour, microsPerMinute, 1e6, 1),
 	}
 	for i := range r.fields {
-		if r.fields[i] = -1; !a[8+i].IsNone() {
-			if r.fields[i] = a[8+i].AsInt(); r.fields[i] < 0 {
+		r.fields[i] = -1
+		if !a[8+i].IsNone() {
+			r.fields[i] = a[8+i].AsInt()
+			if r.fields[i] < 0 {
 				jinja.Fail("relativedelta's singular arguments cannot be negative; the plural ones, such as days, can")
 			}
 		}
@@ -260,7 +265,8 @@ func (r relativeDelta) addTo(d dateTime) dateTime {
 	f := []int{t.Year(), int(t.Month()), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond() / 1000}
 	for i, value := range r.fields {
 		if value > 0 || value == 0 && i > 2 {
-			if f[i] = value; i > 2 {
+			f[i] = value
+			if i > 2 {
 				d.kind = kindDateTime
 			}
 		}

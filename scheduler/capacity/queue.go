@@ -79,7 +79,8 @@ func (q *Queue) Next() *Ticket {
 // release frees a lane from the limit that it last waited on, and returns that limit.
 func (q *Queue) release(l *lane) *Limit {
 	limit := l.heldBy
-	if l.heldBy = nil; limit != nil && limit.reserved == l {
+	l.heldBy = nil
+	if limit != nil && limit.reserved == l {
 		limit.reserved = nil
 	}
 	return limit

@@ -97,7 +97,10 @@ func (c *Core) serveInterval(b *backfill, interval record.BackfillInterval) erro
 		c.setIntervalState(b, interval.Ordinal, state)
 		return nil
 	case createAction:
-		r, err = c.createRun(b.dag, runOver(timetable.Interval{Start: interval.IntervalStart, End: interval.IntervalEnd}, record.BackfillRun))
+		r, err = c.createRun(
+			b.dag,
+			runOver(timetable.Interval{Start: interval.IntervalStart, End: interval.IntervalEnd}, record.BackfillRun),
+		)
 	case reprocessAction:
 		r, err = c.clearForBackfill(RunKey{b.DagID, existing.RunID})
 	}

@@ -35,7 +35,11 @@ func (cmd MarkTasks) apply(c *Core) ([]Affected, error) {
 		}
 	}
 	if !found {
-		return nil, refusal.New(refusal.ErrNotFound, "DAG %q has no such task instance; check the run, the task and the map index", cmd.DagID)
+		return nil, refusal.New(
+			refusal.ErrNotFound,
+			"DAG %q has no such task instance; check the run, the task and the map index",
+			cmd.DagID,
+		)
 	}
 	return affected, nil
 }

@@ -227,7 +227,9 @@ func (c *Core) collectRun(r *run) {
 func (c *Core) publishInstance(r *run, i *flow.Instance) {
 	isNew := i.State == record.None && i.Clears == 0
 	if !isNew {
-		c.emit(Event{DagID: r.DagID, RunID: r.RunID, TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, State: string(i.State)})
+		c.emit(
+			Event{DagID: r.DagID, RunID: r.RunID, TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, State: string(i.State)},
+		)
 	}
 	if i.Cancelled() {
 		c.wakeWatchers(&r.Run, i.TaskID, record.Failed) // That is how they observe it.

@@ -32,7 +32,11 @@ func checkRunID(id string) error {
 func checkDates(dates ...*time.Time) error {
 	for _, date := range dates {
 		if date != nil && (date.UTC().Year() < 1900 || date.UTC().Year() > 9000) {
-			return refusal.New(refusal.ErrInvalid, "the date %s is out of range; use one from the years 1900 to 9000", date.Format(time.RFC3339))
+			return refusal.New(
+				refusal.ErrInvalid,
+				"the date %s is out of range; use one from the years 1900 to 9000",
+				date.Format(time.RFC3339),
+			)
 		}
 	}
 	return nil

@@ -52,7 +52,13 @@ func (cmd TriggerFromTask) apply(c *Core) (protocol.Run, error) {
 func (cmd TriggerFromTask) key(a *attempt) string {
 	caller := fmt.Sprintf("%q %q %d %q %d %d %d",
 		a.run.DagID, a.run.RunID, a.run.CreatedAt.UnixMicro(), a.TaskID, a.MapIndex, a.instance().Clears, a.Round)
-	request := fmt.Sprintf("%q %v %q %d", cmd.Request.RunID, valueOf(cmd.Request.LogicalDate).UnixMicro(), cmd.Request.Conf, cmd.Request.Earlier)
+	request := fmt.Sprintf(
+		"%q %v %q %d",
+		cmd.Request.RunID,
+		valueOf(cmd.Request.LogicalDate).UnixMicro(),
+		cmd.Request.Conf,
+		cmd.Request.Earlier,
+	)
 	return taskKeyPrefix + record.Hash([]byte(caller+" "+request))
 }
 

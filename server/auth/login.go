@@ -86,7 +86,9 @@ func (s *Service) checkPassword(ctx context.Context, username, password string, 
 	if err != nil && !errors.Is(err, refusal.ErrNotFound) {
 		return user, false, err
 	}
-	verdict, err := s.checker.check(attempt{user: user, name: models.FoldName(username), password: password, from: origin(from), at: s.now()})
+	verdict, err := s.checker.check(
+		attempt{user: user, name: models.FoldName(username), password: password, from: origin(from), at: s.now()},
+	)
 	if err != nil || verdict.right {
 		return user, verdict.news, err
 	}

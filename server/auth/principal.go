@@ -39,7 +39,8 @@ func (r Role) Covers(other Role) bool {
 func parseRole(name string, among []Role) (Role, error) {
 	names := make([]string, len(among))
 	for i, role := range among {
-		if names[i] = string(role); strings.EqualFold(name, names[i]) {
+		names[i] = string(role)
+		if strings.EqualFold(name, names[i]) {
 			return role, nil
 		}
 	}

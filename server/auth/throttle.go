@@ -48,7 +48,8 @@ func (a allowance) of(who, where string) counter {
 
 // origin is the unit in which addresses are counted. One IPv6 customer has a whole /64.
 func origin(addr netip.Addr) string {
-	if addr = addr.Unmap(); addr.Is6() {
+	addr = addr.Unmap()
+	if addr.Is6() {
 		network, _ := addr.WithZone("").Prefix(64)
 		return network.String()
 	}

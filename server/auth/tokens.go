@@ -59,14 +59,18 @@ func draftToken(maker Principal, request TokenRequest, now time.Time) (token mod
 		ID: strings.ToLower(rand.Text()), UserID: maker.userID, Username: maker.Username,
 		Name: request.Name, Role: string(role), CreatedAt: now,
 	}
-	if token.DAGs, err = confine(maker, request.DAGs); err != nil {
+	token.DAGs, err = confine(maker, request.DAGs)
+	if err != nil {
 		return token, err
 	}
 	if role == Worker && len(token.DAGs) > 0 {
 		return token, refusal.New(refusal.ErrInvalid, "a Worker token cannot be confined to DAGs; a worker's queues decide what it runs")
 	}
 	if request.Seconds < 0 || request.Seconds > maxTokenSeconds {
-		return token, refusal.New(refusal.ErrInvalid, "expires_in is in seconds and at most 100 years; leave it out for a token that lasts until it is revoked")
+		return token, refusal.New(
+			refusal.ErrInvalid,
+			"expires_in is in seconds and at most 100 years; leave it out for a token that lasts until it is revoked",
+		)
 	}
 	if request.Seconds > 0 {
 		token.ExpiresAt = new(wholeSecond(now.Add(time.Duration(request.Seconds) * time.Second)))
@@ -86,14 +90,24 @@ func confine(maker Principal, globs []string) ([]string, error) {
 		return append([]string{}, maker.DAGs...), nil
 	}
 	if len(globs) > maxGlobs {
-		return nil, refusal.New(refusal.ErrInvalid, "a token takes at most %d globs in dags; use * to cover several DAGs with one", maxGlobs)
+		return nil, refusal.New(
+			refusal.ErrInvalid,
+			"a token takes at most %d globs in dags; use * to cover several DAGs with one",
+			maxGlobs,
+		)
 	}
 	for _, glob := range globs {
 		if utf8.RuneCountInString(glob) > 250 || !globForm.MatchString(glob) {
-			return nil, refusal.New(refusal.ErrInvalid, "%.64q can match no DAG; a glob has the characters of a DAG id, and * and ? as wildcards", glob)
+			return nil, refusal.New(
+				refusal.ErrInvalid,
+				"%.64q can match no DAG; a glob has the characters of a DAG id, and * and ? as wildcards",
+				glob,
+			)
 		}
 		if !maker.MayAccess(glob) {
-			return nil, Forbidden(fmt.Sprintf("%q reaches beyond this token's own DAGs; stay within %s", glob, strings.Join(maker.DAGs, ", ")))
+			return nil, Forbidden(
+				fmt.Sprintf("%q reaches beyond this token's own DAGs; stay within %s", glob, strings.Join(maker.DAGs, ", ")),
+			)
 		}
 	}
 	return globs, nil
@@ -128,7 +142,9 @@ func (s *Service) resolveToken(ctx context.Context, id string) (Principal, error
 	case err != nil:
 		return Principal{}, err
 	case token.ExpiresAt != nil && !s.now().Before(*token.ExpiresAt):
-		return Principal{}, Denied(fmt.Sprintf("the token %q expired at %s; issue a new one", token.Name, token.ExpiresAt.UTC().Format(time.RFC3339)))
+		return Principal{}, Denied(
+			fmt.Sprintf("the token %q expired at %s; issue a new one", token.Name, token.ExpiresAt.UTC().Format(time.RFC3339)),
+		)
 	}
 	p := Principal{
 		Username: token.Username, Role: Role(token.Role), TokenID: id, TokenName: token.Name, ExpiresAt: token.ExpiresAt,
@@ -140,7 +156,9 @@ func (s *Service) resolveToken(ctx context.Context, id string) (Principal, error
 	// A token sinks with its maker. A worker's has no lower role to sink to.
 	if ceiling := highestRole(models.User{Roles: token.UserRoles}); !ceiling.Covers(p.Role) {
 		if p.Role == Worker {
-			return Principal{}, Denied(fmt.Sprintf("the maker of the token %q is no longer an Op; have an Op or an Admin issue a new one", token.Name))
+			return Principal{}, Denied(
+				fmt.Sprintf("the maker of the token %q is no longer an Op; have an Op or an Admin issue a new one", token.Name),
+			)
 		}
 		p.Role = ceiling
 	}

@@ -89,18 +89,21 @@ func (s *Service) prepare(change UserChange) (apply func(*models.User), err erro
 	}
 	var hash string
 	if change.Password != nil {
-		if hash, err = s.hasher.hash(*change.Password); err != nil {
+		hash, err = s.hasher.hash(*change.Password)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return func(user *models.User) {
-		for field, value := range map[*string]*string{&user.Username: change.Username, &user.FirstName: change.FirstName, &user.LastName: change.LastName} {
+		names := map[*string]*string{&user.Username: change.Username, &user.FirstName: change.FirstName, &user.LastName: change.LastName}
+		for field, value := range names {
 			if value != nil {
 				*field = *value
 			}
 		}
 		if change.Email != nil {
-			if user.Email = change.Email; *change.Email == "" {
+			user.Email = change.Email
+			if *change.Email == "" {
 				user.Email = nil
 			}
 		}
@@ -170,7 +173,8 @@ func (s *Service) Bootstrap(ctx context.Context, reset bool, first func() (passw
 	audit.Note("username", adminName)
 	ctx = models.WithAudit(ctx, audit)
 	change := UserChange{Username: new(adminName), Password: &password, Roles: &[]string{string(Admin)}}
-	if _, err = s.CreateUser(ctx, change); errors.Is(err, refusal.ErrExists) {
+	_, err = s.CreateUser(ctx, change)
+	if errors.Is(err, refusal.ErrExists) {
 		if !reset { // Another replica was quicker.
 			return "", nil
 		}

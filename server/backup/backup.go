@@ -67,7 +67,8 @@ func Save(archive io.Reader, path string) error {
 	}
 	defer os.Remove(draft.Name())
 	err = unpack(io.TeeReader(archive, draft), func(string, io.Reader) error { return nil })
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	err = errors.Join(err, draft.Sync(), draft.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
@@ -92,7 +93,8 @@ func Restore(ctx context.Context, archive io.Reader, dataDir string) error {
 		return err
 	}
 	defer os.RemoveAll(drafts)
-	if err := unpack(archive, func(name string, content io.Reader) error { return write(filepath.Join(drafts, name), content) }); err != nil {
+	writeDraft := func(name string, content io.Reader) error { return write(filepath.Join(drafts, name), content) }
+	if err := unpack(archive, writeDraft); err != nil {
 		return err
 	}
 	// This refuses the backup of a newer Baram, and migrates that of an older one.

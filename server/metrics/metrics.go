@@ -103,7 +103,9 @@ func (s sink) putEach(name, help, label string, values map[string]int) {
 }
 
 func (s sink) putTasks(load models.Load) {
-	slots, used, wanted, depth, states := map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{"default": 0}, map[string]int{}
+	slots, used, wanted, depth, states := map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{
+		"default": 0,
+	}, map[string]int{}
 	for _, state := range models.ActiveStates() {
 		states[string(state)] = 0
 	}
@@ -128,7 +130,12 @@ func (s sink) putTasks(load models.Load) {
 	s.putEach("baram_pool_used_slots", "Slots that queued and running tasks hold.", "pool", used)
 	s.putEach("baram_pool_wanted_slots", "Slots that scheduled tasks wait for.", "pool", wanted)
 	for state, since := range map[record.State]time.Time{record.Scheduled: load.ScheduledSince, record.Queued: load.QueuedSince} {
-		s.put("baram_task_lag_seconds", "The longest that a task now in this state has been in it.", age(since), prometheus.Labels{"state": string(state)})
+		s.put(
+			"baram_task_lag_seconds",
+			"The longest that a task now in this state has been in it.",
+			age(since),
+			prometheus.Labels{"state": string(state)},
+		)
 	}
 }
 

@@ -48,7 +48,8 @@ func (o *Outbox) compose(ctx context.Context, d record.Delivery, target dag.Targ
 	}
 	var parts []jinja.Part
 	if target.Body != "" {
-		if parts, err = r.render("body", target.Body); err != nil {
+		parts, err = r.render("body", target.Body)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -146,7 +147,8 @@ func joinJSON(parts []jinja.Part) ([]byte, error) {
 			if escaped {
 				return nil, finalError{errors.New("body: a backslash stands before a value; remove it or double it")}
 			}
-			if text, _ = json.Marshal(part.Text); inString { // A string always encodes.
+			text, _ = json.Marshal(part.Text)
+			if inString { // A string always encodes.
 				text = text[1 : len(text)-1]
 			}
 		}
@@ -157,7 +159,9 @@ func joinJSON(parts []jinja.Part) ([]byte, error) {
 		body = append(body, text...)
 	}
 	if !json.Valid(body) {
-		return nil, finalError{errors.New("the body is not valid JSON once rendered; pass values through | tojson, or set a Content-Type header")}
+		return nil, finalError{
+			errors.New("the body is not valid JSON once rendered; pass values through | tojson, or set a Content-Type header"),
+		}
 	}
 	return body, nil
 }

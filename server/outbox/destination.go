@@ -21,7 +21,17 @@ import (
 
 // As in Airflow, the extras of an http connection are headers, but for these.
 var httpOptions = []string{
-	"allow_redirects", "cert", "check_response", "max_redirects", "proxies", "proxy", "stream", "timeout", "trust_env", "verify", "verify_ssl",
+	"allow_redirects",
+	"cert",
+	"check_response",
+	"max_redirects",
+	"proxies",
+	"proxy",
+	"stream",
+	"timeout",
+	"trust_env",
+	"verify",
+	"verify_ssl",
 	"webhook_token",
 }
 

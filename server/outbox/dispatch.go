@@ -95,7 +95,8 @@ func (d *dispatcher) save(ctx context.Context) error {
 	}
 	for _, outcome := range d.unsaved {
 		delete(d.underWay, outcome.ID)
-		if d.load[outcome.Receiver]--; d.load[outcome.Receiver] == 0 {
+		d.load[outcome.Receiver]--
+		if d.load[outcome.Receiver] == 0 {
 			delete(d.load, outcome.Receiver)
 		}
 	}
@@ -127,7 +128,8 @@ func (d *dispatcher) startDue(ctx context.Context) (next time.Time, err error) {
 			return next, nil
 		}
 		// The last receiver's rows may have been cut short, unless they filled the page.
-		if from = rows[scanRows-1].Receiver; from == rows[0].Receiver {
+		from = rows[scanRows-1].Receiver
+		if from == rows[0].Receiver {
 			from += "+" // The least that sorts after it: receivers are hashes of one length.
 		}
 	}

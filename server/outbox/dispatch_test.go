@@ -140,7 +140,8 @@ func TestRidesOutAFaultOfTheDatabase(t *testing.T) {
 	r.next()
 	<-faults
 	rename("away", "deliveries")
-	if h.ends(id, record.DeliveryDelivered, 1, ""); len(r.requests) > 0 {
+	h.ends(id, record.DeliveryDelivered, 1, "")
+	if len(r.requests) > 0 {
 		t.Error("sent twice")
 	}
 }

@@ -47,7 +47,10 @@ func (o *Outbox) logURL(d record.Delivery) string {
 	if d.TaskID == "" || d.TryNumber == 0 {
 		return ""
 	}
-	return weblink.Log(o.cfg.BaseURL, weblink.Try{DagID: d.DagID, RunID: d.RunID, TaskID: d.TaskID, MapIndex: d.MapIndex, Number: d.TryNumber})
+	return weblink.Log(
+		o.cfg.BaseURL,
+		weblink.Try{DagID: d.DagID, RunID: d.RunID, TaskID: d.TaskID, MapIndex: d.MapIndex, Number: d.TryNumber},
+	)
 }
 
 // headline tells an event to a person, as in "Task sales.load failed on try 2".

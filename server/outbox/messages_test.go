@@ -179,7 +179,8 @@ func TestPythonCallbacksRunOnce(t *testing.T) {
 			&record.Attempt{ID: "third", RunPK: 1, TaskID: "load", MapIndex: -1, TryNumber: 3})
 		calls := make(chan Callback, 10)
 		h.cfg.Python = func(_ context.Context, callback Callback) error {
-			if calls <- callback; callback.TaskID == "" {
+			calls <- callback
+			if callback.TaskID == "" {
 				panic("a bug")
 			}
 			return errors.New("KeyError: 'x'")
@@ -214,7 +215,8 @@ func TestDeliveriesFollowTheirSubscription(t *testing.T) {
 		h.send(d)
 		must(h.UpdateSubscription(t.Context(), subscription.ID, func(s *Subscription) { s.Target.URL = r.URL + "/new" }))
 		h.start()
-		if h.ends(d.ID, record.DeliveryDelivered, 1, ""); r.next().URL.Path != "/new" {
+		h.ends(d.ID, record.DeliveryDelivered, 1, "")
+		if r.next().URL.Path != "/new" {
 			t.Error("went to the old URL")
 		}
 		h.check(h.Unsubscribe(t.Context(), subscription.ID))

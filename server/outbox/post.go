@@ -47,7 +47,8 @@ func newClient(deny []netip.Prefix) *http.Client {
 
 func checkAddress(deny []netip.Prefix, address netip.Addr) error {
 	// A prefix contains no address that has a zone or is IPv4 in IPv6 form, and dialling "any address" reaches loopback.
-	switch address = address.Unmap().WithZone(""); address {
+	address = address.Unmap().WithZone("")
+	switch address {
 	case netip.IPv4Unspecified():
 		address = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	case netip.IPv6Unspecified():

@@ -50,7 +50,8 @@ func (o *Outbox) Subscribe(ctx context.Context, s Subscription) (Subscription, e
 // UpdateSubscription applies change to a subscription and returns the result. Deliveries that are waiting follow it.
 func (o *Outbox) UpdateSubscription(ctx context.Context, id int64, change func(*Subscription)) (s Subscription, err error) {
 	err = o.cfg.Store.Write(ctx, func(tx *gorm.DB) error {
-		if s, err = o.findSubscription(models.ForUpdate(tx), id); err != nil {
+		s, err = o.findSubscription(models.ForUpdate(tx), id)
+		if err != nil {
 			return err
 		}
 		change(&s)

@@ -97,7 +97,8 @@ func (h *harness) until(want int64, table, condition string, args ...any) {
 func (h *harness) cleans(dryRun bool, table Table, want int64) {
 	h.t.Helper()
 	counts, err := h.Clean(h.t.Context(), time.Now(), dryRun, table)
-	if h.check(err); counts[0] != (Count{table, want}) {
+	h.check(err)
+	if counts[0] != (Count{table, want}) {
 		h.t.Fatalf("got %v, want %d", counts, want)
 	}
 }
@@ -214,7 +215,8 @@ func TestCleaningRacesWithClearing(t *testing.T) {
 			})
 			time.Sleep(time.Duration(i%4) * 20 * time.Microsecond) // So that each comes first in turn, within one batch too.
 			_, err := scheduler.Do(t.Context(), h.Scheduler, clearOf(i))
-			if cleaning.Wait(); err == nil {
+			cleaning.Wait()
+			if err == nil {
 				cleared = append(cleared, fmt.Sprint(i))
 			} else if !errors.Is(err, refusal.ErrNotFound) {
 				t.Fatal(err)

@@ -64,7 +64,9 @@ func (s *Service) putOver(ctx context.Context, last models.LatestVersion, docume
 		return nil, err
 	}
 	if id := compiled.DAGs[0].ID; id != document.DagID {
-		return nil, dag.Problems{{File: name, Message: fmt.Sprintf("the dag_id is %q, but the URL names %q: make them the same", id, document.DagID)}}
+		return nil, dag.Problems{
+			{File: name, Message: fmt.Sprintf("the dag_id is %q, but the URL names %q: make them the same", id, document.DagID)},
+		}
 	}
 	return s.commitWithWarnings(ctx, o.Caller, command, compiled)
 }

@@ -39,7 +39,11 @@ type folderState struct {
 
 // holds reports whether the bundle is as the last sync left it.
 func (f *folderState) holds(members []models.LatestVersion) bool {
-	return slices.EqualFunc(members, f.members, func(a, b models.LatestVersion) bool { return a.DagID == b.DagID && a.Version == b.Version })
+	return slices.EqualFunc(
+		members,
+		f.members,
+		func(a, b models.LatestVersion) bool { return a.DagID == b.DagID && a.Version == b.Version },
+	)
 }
 
 // Run keeps the DAGs of Folder in sync with it until ctx ends. Without a folder it returns at once.
@@ -82,11 +86,16 @@ func (s *Service) syncFolder(ctx context.Context, reparse string) error {
 	defer s.folder.Unlock()
 	s.folder.parser.forget(reparse)
 	var failed map[string]dag.Problems
-	if files, unreadable, err := s.readFolder(); err != nil {
+	files, unreadable, err := s.readFolder()
+	if err != nil {
 		// A volume that is not mounted yet must not deactivate every DAG.
-		failed = map[string]dag.Problems{wholeFolder: {{Message: fmt.Sprintf("the DAG folder cannot be read, so its DAGs stay as they were: %v", err)}}}
-	} else if failed, err = s.syncFiles(ctx, files, unreadable); err != nil {
-		return err
+		message := fmt.Sprintf("the DAG folder cannot be read, so its DAGs stay as they were: %v", err)
+		failed = map[string]dag.Problems{wholeFolder: {{Message: message}}}
+	} else {
+		failed, err = s.syncFiles(ctx, files, unreadable)
+		if err != nil {
+			return err
+		}
 	}
 	if err := s.recordFailures(ctx, failed); err != nil {
 		return err
@@ -162,7 +171,8 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 func (s *Service) recordFailures(ctx context.Context, failed map[string]dag.Problems) error {
 	messages := map[string]string{}
 	for _, file := range slices.Sorted(maps.Keys(failed)) {
-		if messages[file] = failed[file].Error(); messages[file] != s.folder.errors[file] {
+		messages[file] = failed[file].Error()
+		if messages[file] != s.folder.errors[file] {
 			s.log().Warn("A file of the DAG folder does not load", "file", file, "error", messages[file])
 		}
 	}

@@ -84,10 +84,12 @@ func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked b
 		if err != nil {
 			return nil, err
 		}
-		if documents[side], err = s.Document(ctx, row, masked); err != nil {
+		documents[side], err = s.Document(ctx, row, masked)
+		if err != nil {
 			return nil, err
 		}
-		if sources[side], err = s.source(ctx, row, masked); err != nil {
+		sources[side], err = s.source(ctx, row, masked)
+		if err != nil {
 			return nil, err
 		}
 		files, err := models.FindFiles(s.Store.Read(ctx), row.Fileset)

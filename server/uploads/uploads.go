@@ -71,10 +71,17 @@ func (o Options) Check() error {
 	case o.Bundle == FolderBundle:
 		return refusal.New(refusal.ErrInvalid, "the bundle %q is the synced folder's; choose another name", FolderBundle)
 	case o.Bundle != "" && !bundleName.MatchString(o.Bundle):
-		return refusal.New(refusal.ErrInvalid,
-			"%.120q cannot name a bundle; use up to 100 letters, digits, dots, dashes and underscores, and begin with a letter or digit", o.Bundle)
+		return refusal.New(
+			refusal.ErrInvalid,
+			"%.120q cannot name a bundle; use up to 100 letters, digits, dots, dashes and underscores, and begin with a letter or digit",
+			o.Bundle,
+		)
 	case o.Prune && cmp.Or(o.Bundle, DefaultBundle) == DefaultBundle:
-		return refusal.New(refusal.ErrInvalid, "prune needs a bundle other than %q, which everybody shares; add bundle=NAME (--bundle NAME)", DefaultBundle)
+		return refusal.New(
+			refusal.ErrInvalid,
+			"prune needs a bundle other than %q, which everybody shares; add bundle=NAME (--bundle NAME)",
+			DefaultBundle,
+		)
 	}
 	return nil
 }
@@ -101,7 +108,8 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 	var members []models.LatestVersion
 	if o.Prune {
 		var err error
-		if members, err = models.FindBundle(s.Store.Read(ctx), o.Bundle); err != nil {
+		members, err = models.FindBundle(s.Store.Read(ctx), o.Bundle)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -162,7 +170,13 @@ func (s *Service) latestOf(ctx context.Context, dags []bundle.DAG) (map[string]m
 }
 
 // commit completes command with dags, stores what they need, and hands it to the scheduler.
-func (s *Service) commit(ctx context.Context, command core.Upload, dags []bundle.DAG, files bundle.Files, warnings ...dag.Problem) (*Result, error) {
+func (s *Service) commit(
+	ctx context.Context,
+	command core.Upload,
+	dags []bundle.DAG,
+	files bundle.Files,
+	warnings ...dag.Problem,
+) (*Result, error) {
 	latest, err := s.latestOf(ctx, dags)
 	if err != nil {
 		return nil, err
@@ -182,7 +196,8 @@ func (s *Service) commit(ctx context.Context, command core.Upload, dags []bundle
 		sameSource := entry.Source == last.Source && entry.Fileset == last.Fileset && entry.Fileloc == last.Fileloc
 		before := content
 		if entry.Document != last.Document && (sameSource || command.DryRun) {
-			if before, err = s.content(ctx, last.Document); err != nil {
+			before, err = s.content(ctx, last.Document)
+			if err != nil {
 				return nil, err
 			}
 			if sameSource && sameButForStart(before, content) {

@@ -248,7 +248,8 @@ func TestTheFolderParsesOnlyWhatAChangeCanAffect(t *testing.T) {
 		parses := func(state, want string) {
 			b.t.Helper()
 			b.python.parsed = nil
-			if b.sync(state); strings.Join(b.python.parsed, " ") != want {
+			b.sync(state)
+			if strings.Join(b.python.parsed, " ") != want {
 				b.t.Fatalf("parsed %q, want %q", b.python.parsed, want)
 			}
 		}

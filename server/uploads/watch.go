@@ -42,7 +42,8 @@ type watcher struct {
 func newWatcher(folder string, except []string, log *slog.Logger) *watcher {
 	w := &watcher{folder: folder, except: except, log: log}
 	var err error
-	if w.notices, err = fsnotify.NewWatcher(); err != nil {
+	w.notices, err = fsnotify.NewWatcher()
+	if err != nil {
 		w.warn(err)
 		return w
 	}
@@ -73,7 +74,8 @@ func (w *watcher) list() (changed bool, err error) {
 		changed, w.listing = w.listing != nil, nil
 		return changed, err
 	}
-	if changed = !listing.Same(w.listing); changed || !slices.Equal(listing.Folders, w.listing.Folders) {
+	changed = !listing.Same(w.listing)
+	if changed || !slices.Equal(listing.Folders, w.listing.Folders) {
 		w.watch(listing.Folders)
 	}
 	w.listing = listing
@@ -106,7 +108,8 @@ func (w *watcher) wait(ctx context.Context, retry <-chan time.Time) bool {
 	defer ticker.Stop()
 	var quiet, overdue <-chan time.Time
 	stir := func() {
-		if quiet = time.After(settle); overdue == nil {
+		quiet = time.After(settle)
+		if overdue == nil {
 			overdue = time.After(patience)
 		}
 	}

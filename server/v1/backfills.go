@@ -17,7 +17,13 @@ const defaultBackfillRuns = 10
 // GetBackfills lists backfills.
 func (s *Server) GetBackfills(ctx context.Context, r api.GetBackfillsRequestObject) (api.GetBackfillsResponseObject, error) {
 	p := r.Params
-	rows, total, err := models.ListBackfills(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), p.DagID, (*string)(p.State), s.page(p.Limit, p.Offset, p.OrderBy))
+	rows, total, err := models.ListBackfills(
+		s.cfg.Store.Read(ctx),
+		server.DAGGlobs(ctx),
+		p.DagID,
+		(*string)(p.State),
+		s.page(p.Limit, p.Offset, p.OrderBy),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -61,19 +67,35 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 	if err != nil {
 		return nil, err
 	}
-	plan, err := scheduler.Do(unlessDry(ctx, val(b.DryRun)), s.cfg.Scheduler, core.CreateBackfill{DryRun: val(b.DryRun), Backfill: record.Backfill{
-		DagID: b.DagID, FromDate: b.FromDate.Time, ToDate: b.ToDate.Time, Reprocess: string(valOr(b.ReprocessBehavior, record.ReprocessNone)),
-		MaxActiveRuns: valOr(b.MaxActiveRuns, defaultBackfillRuns), Backwards: val(b.RunBackwards), Conf: string(objectOf(conf)), CreatedBy: server.CallerName(ctx),
-	}})
+	plan, err := scheduler.Do(
+		unlessDry(ctx, val(b.DryRun)),
+		s.cfg.Scheduler,
+		core.CreateBackfill{DryRun: val(b.DryRun), Backfill: record.Backfill{
+			DagID:     b.DagID,
+			FromDate:  b.FromDate.Time,
+			ToDate:    b.ToDate.Time,
+			Reprocess: string(valOr(b.ReprocessBehavior, record.ReprocessNone)),
+			MaxActiveRuns: valOr(
+				b.MaxActiveRuns,
+				defaultBackfillRuns,
+			),
+			Backwards: val(b.RunBackwards),
+			Conf:      string(objectOf(conf)),
+			CreatedBy: server.CallerName(ctx),
+		}},
+	)
 	if err != nil {
 		return nil, err
 	}
 	if val(b.DryRun) {
-		return api.PostBackfill200JSONResponse{TotalEntries: plan.Total, Runs: each(plan.Runs, func(run core.PlannedRun) api.BackfillPlanItem {
-			return api.BackfillPlanItem{
-				LogicalDate: api.At(run.LogicalDate), Action: api.BackfillPlanItemAction(run.Action), State: api.DagState(run.State),
-			}
-		})}, nil
+		return api.PostBackfill200JSONResponse{
+			TotalEntries: plan.Total,
+			Runs: each(plan.Runs, func(run core.PlannedRun) api.BackfillPlanItem {
+				return api.BackfillPlanItem{
+					LogicalDate: api.At(run.LogicalDate), Action: api.BackfillPlanItemAction(run.Action), State: api.DagState(run.State),
+				}
+			}),
+		}, nil
 	}
 	backfills, err := s.backfillsOf(ctx, *plan.Backfill)
 	return api.PostBackfill201JSONResponse(backfills[0]), err
@@ -103,7 +125,8 @@ func (s *Server) setBackfillState(ctx context.Context, id int64, state string) (
 		return api.Backfill{}, err
 	}
 	models.AuditOf(ctx).Entry.DagID = &row.DagID // The request does not name it.
-	if row, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetBackfillState{ID: id, State: state}); err != nil {
+	row, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetBackfillState{ID: id, State: state})
+	if err != nil {
 		return api.Backfill{}, err
 	}
 	backfills, err := s.backfillsOf(ctx, row)

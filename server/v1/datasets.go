@@ -20,7 +20,13 @@ func (s *Server) GetDatasets(ctx context.Context, r api.GetDatasetsRequestObject
 	if err != nil {
 		return nil, err
 	}
-	rows, total, err := models.ListDatasets(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), ids, val(p.URIPattern), s.page(p.Limit, p.Offset, p.OrderBy))
+	rows, total, err := models.ListDatasets(
+		s.cfg.Store.Read(ctx),
+		server.DAGGlobs(ctx),
+		ids,
+		val(p.URIPattern),
+		s.page(p.Limit, p.Offset, p.OrderBy),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -40,18 +46,31 @@ func (s *Server) GetDataset(ctx context.Context, r api.GetDatasetRequestObject) 
 
 // datasetsOf returns one dataset for each row, even with an error.
 func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.Dataset, error) {
-	references, err := models.ListDatasetReferences(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), each(rows, func(row record.Dataset) int64 { return row.ID }))
+	references, err := models.ListDatasetReferences(
+		s.cfg.Store.Read(ctx),
+		server.DAGGlobs(ctx),
+		each(rows, func(row record.Dataset) int64 { return row.ID }),
+	)
 	byDataset := groupBy(references, func(r record.DatasetReference) int64 { return r.DatasetID })
 	return each(rows, func(row record.Dataset) api.Dataset {
 		out := api.Dataset{
-			ID: row.ID, URI: row.URI, Extra: objectOf(""), CreatedAt: api.At(row.CreatedAt), UpdatedAt: api.At(row.CreatedAt),
-			ConsumingDags: []api.DagScheduleDatasetReference{}, ProducingTasks: []api.TaskOutletDatasetReference{}, Aliases: []map[string]any{},
+			ID:             row.ID,
+			URI:            row.URI,
+			Extra:          objectOf(""),
+			CreatedAt:      api.At(row.CreatedAt),
+			UpdatedAt:      api.At(row.CreatedAt),
+			ConsumingDags:  []api.DagScheduleDatasetReference{},
+			ProducingTasks: []api.TaskOutletDatasetReference{},
+			Aliases:        []map[string]any{},
 		}
 		for _, r := range byDataset[row.ID] {
 			if at := api.At(r.CreatedAt); r.TaskID == "" {
 				out.ConsumingDags = append(out.ConsumingDags, api.DagScheduleDatasetReference{DagID: r.DagID, CreatedAt: at, UpdatedAt: at})
 			} else {
-				out.ProducingTasks = append(out.ProducingTasks, api.TaskOutletDatasetReference{DagID: r.DagID, TaskID: r.TaskID, CreatedAt: at, UpdatedAt: at})
+				out.ProducingTasks = append(
+					out.ProducingTasks,
+					api.TaskOutletDatasetReference{DagID: r.DagID, TaskID: r.TaskID, CreatedAt: at, UpdatedAt: at},
+				)
 			}
 		}
 		return out
@@ -62,12 +81,19 @@ func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.
 func (s *Server) GetDatasetEvents(ctx context.Context, r api.GetDatasetEventsRequestObject) (api.GetDatasetEventsResponseObject, error) {
 	p := r.Params
 	return s.listDatasetEvents(ctx, models.DatasetEventFilter{
-		DatasetID: p.DatasetID, SourceDagID: p.SourceDagID, SourceRunID: p.SourceRunID, SourceTaskID: p.SourceTaskID, SourceMapIndex: p.SourceMapIndex,
+		DatasetID:      p.DatasetID,
+		SourceDagID:    p.SourceDagID,
+		SourceRunID:    p.SourceRunID,
+		SourceTaskID:   p.SourceTaskID,
+		SourceMapIndex: p.SourceMapIndex,
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 }
 
 // GetUpstreamDatasetEvents lists the events that started a run. As in Airflow, it has no pages.
-func (s *Server) GetUpstreamDatasetEvents(ctx context.Context, r api.GetUpstreamDatasetEventsRequestObject) (api.GetUpstreamDatasetEventsResponseObject, error) {
+func (s *Server) GetUpstreamDatasetEvents(
+	ctx context.Context,
+	r api.GetUpstreamDatasetEventsRequestObject,
+) (api.GetUpstreamDatasetEventsResponseObject, error) {
 	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
 	if err != nil {
 		return nil, err
@@ -76,7 +102,10 @@ func (s *Server) GetUpstreamDatasetEvents(ctx context.Context, r api.GetUpstream
 }
 
 // CreateDatasetEvent announces that a dataset has changed.
-func (s *Server) CreateDatasetEvent(ctx context.Context, r api.CreateDatasetEventRequestObject) (api.CreateDatasetEventResponseObject, error) {
+func (s *Server) CreateDatasetEvent(
+	ctx context.Context,
+	r api.CreateDatasetEventRequestObject,
+) (api.CreateDatasetEventResponseObject, error) {
 	sent, err := s.confOf("extra", r.Body.Extra)
 	if err != nil {
 		return nil, err
@@ -116,7 +145,11 @@ func (s *Server) listDatasetEvents(ctx context.Context, filter models.DatasetEve
 
 // datasetEventsOf returns one event for each row, even with an error.
 func (s *Server) datasetEventsOf(ctx context.Context, rows ...models.DatasetEventView) ([]api.DatasetEvent, error) {
-	runs, err := models.ListTriggeredRuns(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), each(rows, func(row models.DatasetEventView) int64 { return row.ID }))
+	runs, err := models.ListTriggeredRuns(
+		s.cfg.Store.Read(ctx),
+		server.DAGGlobs(ctx),
+		each(rows, func(row models.DatasetEventView) int64 { return row.ID }),
+	)
 	byEvent := groupBy(runs, func(run models.TriggeredRun) int64 { return run.EventID })
 	return each(rows, func(row models.DatasetEventView) api.DatasetEvent {
 		return api.DatasetEvent{

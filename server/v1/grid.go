@@ -104,8 +104,16 @@ func (g *grid) runOf(run record.Run) api.GridRun {
 		letters[row] = gridLetters[rank]
 	}
 	return api.GridRun{
-		DagRunID: run.RunID, State: api.DagState(run.State), RunType: api.RunType(run.RunType), DagVersion: run.Version, HasNote: val(run.Note) != "",
-		LogicalDate: api.At(run.LogicalDate), StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),
-		TaskStates: string(letters), Mapped: column.mapped, Tries: column.tries,
+		DagRunID:    run.RunID,
+		State:       api.DagState(run.State),
+		RunType:     api.RunType(run.RunType),
+		DagVersion:  run.Version,
+		HasNote:     val(run.Note) != "",
+		LogicalDate: api.At(run.LogicalDate),
+		StartDate:   api.AtOrNil(run.StartDate),
+		EndDate:     api.AtOrNil(run.EndDate),
+		TaskStates:  string(letters),
+		Mapped:      column.mapped,
+		Tries:       column.tries,
 	}
 }

@@ -62,7 +62,8 @@ func BenchmarkLongHistory(b *testing.B) {
 					for b.Loop() {
 						request := httptest.NewRequest(http.MethodGet, apiRoot+call[1], nil)
 						request.Header, answer = header, httptest.NewRecorder()
-						if handler.ServeHTTP(answer, request); answer.Code != http.StatusOK {
+						handler.ServeHTTP(answer, request)
+						if answer.Code != http.StatusOK {
 							b.Fatal(answer.Body)
 						}
 					}

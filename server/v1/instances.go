@@ -39,7 +39,10 @@ func (s *Server) GetTaskInstances(ctx context.Context, r api.GetTaskInstancesReq
 }
 
 // GetMappedTaskInstances lists the instances of a mapped task.
-func (s *Server) GetMappedTaskInstances(ctx context.Context, r api.GetMappedTaskInstancesRequestObject) (api.GetMappedTaskInstancesResponseObject, error) {
+func (s *Server) GetMappedTaskInstances(
+	ctx context.Context,
+	r api.GetMappedTaskInstancesRequestObject,
+) (api.GetMappedTaskInstancesResponseObject, error) {
 	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
 	if err != nil {
 		return nil, err
@@ -61,7 +64,10 @@ func (s *Server) GetMappedTaskInstances(ctx context.Context, r api.GetMappedTask
 }
 
 // GetTaskInstancesBatch lists the task instances of several DAGs or runs.
-func (s *Server) GetTaskInstancesBatch(ctx context.Context, r api.GetTaskInstancesBatchRequestObject) (api.GetTaskInstancesBatchResponseObject, error) {
+func (s *Server) GetTaskInstancesBatch(
+	ctx context.Context,
+	r api.GetTaskInstancesBatchRequestObject,
+) (api.GetTaskInstancesBatchResponseObject, error) {
 	b := r.Body
 	return s.listInstances(ctx, models.InstanceFilter{
 		DagIDs: val(b.DagIds), RunIDs: val(b.DagRunIds), TaskIDs: val(b.TaskIds),
@@ -118,19 +124,28 @@ func (s *Server) GetTaskInstance(ctx context.Context, r api.GetTaskInstanceReque
 }
 
 // GetMappedTaskInstance returns one instance of a mapped task.
-func (s *Server) GetMappedTaskInstance(ctx context.Context, r api.GetMappedTaskInstanceRequestObject) (api.GetMappedTaskInstanceResponseObject, error) {
+func (s *Server) GetMappedTaskInstance(
+	ctx context.Context,
+	r api.GetMappedTaskInstanceRequestObject,
+) (api.GetMappedTaskInstanceResponseObject, error) {
 	out, err := s.instance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex))
 	return api.GetMappedTaskInstance200JSONResponse(out), err
 }
 
 // SetTaskInstanceNote sets the note of a task instance.
-func (s *Server) SetTaskInstanceNote(ctx context.Context, r api.SetTaskInstanceNoteRequestObject) (api.SetTaskInstanceNoteResponseObject, error) {
+func (s *Server) SetTaskInstanceNote(
+	ctx context.Context,
+	r api.SetTaskInstanceNoteRequestObject,
+) (api.SetTaskInstanceNoteResponseObject, error) {
 	out, err := s.setInstanceNote(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1), r.Body.Note)
 	return api.SetTaskInstanceNote200JSONResponse(out), err
 }
 
 // SetMappedTaskInstanceNote sets the note of one instance of a mapped task.
-func (s *Server) SetMappedTaskInstanceNote(ctx context.Context, r api.SetMappedTaskInstanceNoteRequestObject) (api.SetMappedTaskInstanceNoteResponseObject, error) {
+func (s *Server) SetMappedTaskInstanceNote(
+	ctx context.Context,
+	r api.SetMappedTaskInstanceNoteRequestObject,
+) (api.SetMappedTaskInstanceNoteResponseObject, error) {
 	out, err := s.setInstanceNote(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex), r.Body.Note)
 	return api.SetMappedTaskInstanceNote200JSONResponse(out), err
 }
@@ -147,13 +162,19 @@ func (s *Server) setInstanceNote(ctx context.Context, key instanceKey, note *str
 }
 
 // GetTaskInstanceDependencies says what holds a task instance back.
-func (s *Server) GetTaskInstanceDependencies(ctx context.Context, r api.GetTaskInstanceDependenciesRequestObject) (api.GetTaskInstanceDependenciesResponseObject, error) {
+func (s *Server) GetTaskInstanceDependencies(
+	ctx context.Context,
+	r api.GetTaskInstanceDependenciesRequestObject,
+) (api.GetTaskInstanceDependenciesResponseObject, error) {
 	reasons, err := s.explain(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, -1))
 	return api.GetTaskInstanceDependencies200JSONResponse{Dependencies: reasons}, err
 }
 
 // GetMappedTaskInstanceDependencies says what holds one instance of a mapped task back.
-func (s *Server) GetMappedTaskInstanceDependencies(ctx context.Context, r api.GetMappedTaskInstanceDependenciesRequestObject) (api.GetMappedTaskInstanceDependenciesResponseObject, error) {
+func (s *Server) GetMappedTaskInstanceDependencies(
+	ctx context.Context,
+	r api.GetMappedTaskInstanceDependenciesRequestObject,
+) (api.GetMappedTaskInstanceDependenciesResponseObject, error) {
 	reasons, err := s.explain(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, r.MapIndex))
 	return api.GetMappedTaskInstanceDependencies200JSONResponse{Dependencies: reasons}, err
 }
@@ -162,7 +183,11 @@ func (s *Server) explain(ctx context.Context, key instanceKey) ([]api.TaskFailed
 	row, err := s.findInstance(ctx, key)
 	var reasons []core.Reason
 	if err == nil && !row.State.Final() {
-		reasons, err = scheduler.Do(ctx, s.cfg.Scheduler, core.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex})
+		reasons, err = scheduler.Do(
+			ctx,
+			s.cfg.Scheduler,
+			core.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex},
+		)
 	}
 	return each(reasons, func(r core.Reason) api.TaskFailedDependency {
 		return api.TaskFailedDependency{Name: r.Name, Reason: r.Text}
@@ -193,7 +218,8 @@ func (s *Server) instancesOf(ctx context.Context, rows ...models.InstanceView) (
 	return tryEach(rows, func(row models.InstanceView) (_ api.TaskInstance, err error) {
 		key := version{row.DagID, row.RunVersion}
 		if documents[key] == nil {
-			if documents[key], err = s.cfg.Store.VersionDocument(ctx, key.dagID, key.number); err != nil {
+			documents[key], err = s.cfg.Store.VersionDocument(ctx, key.dagID, key.number)
+			if err != nil {
 				return api.TaskInstance{}, err
 			}
 		}

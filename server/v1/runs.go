@@ -51,7 +51,11 @@ func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchReque
 func runStates(param *[]string) ([]record.State, error) {
 	return tryEach(distinct(server.CommaList(val(param)...)), func(state string) (record.State, error) {
 		if !api.DagState(state).Valid() {
-			return "", server.Refuse(http.StatusBadRequest, "%.64q is not a state of a run; choose among queued, running, success, failed", state)
+			return "", server.Refuse(
+				http.StatusBadRequest,
+				"%.64q is not a state of a run; choose among queued, running, success, failed",
+				state,
+			)
 		}
 		return record.State(state), nil
 	})

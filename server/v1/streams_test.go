@@ -38,7 +38,8 @@ func TestReadingALongLog(t *testing.T) {
 // readUntil returns the text of a followed log up to an event that holds a word, or up to the end, and the last id.
 func readUntil(next func() sent, word string) (text string, last sent) {
 	for !strings.Contains(text, word) {
-		if last = next(); last.name != "log" {
+		last = next()
+		if last.name != "log" {
 			break
 		}
 		text += last.at("content")

@@ -13,7 +13,10 @@ import (
 
 // GetVariables lists the stored variables. As in Airflow, those from the environment are not among them.
 func (s *Server) GetVariables(ctx context.Context, request api.GetVariablesRequestObject) (api.GetVariablesResponseObject, error) {
-	rows, total, err := models.ListVariables(s.cfg.Store.Read(ctx), s.page(request.Params.Limit, request.Params.Offset, request.Params.OrderBy))
+	rows, total, err := models.ListVariables(
+		s.cfg.Store.Read(ctx),
+		s.page(request.Params.Limit, request.Params.Offset, request.Params.OrderBy),
+	)
 	if err != nil {
 		return nil, err
 	}

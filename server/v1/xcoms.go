@@ -68,7 +68,10 @@ func stringify(value json.RawMessage) (json.RawMessage, error) {
 		Lookup:    func(s *jinja.Session, _ string) (jinja.Value, bool) { return s.FromJSON(value), true },
 	})
 	if err != nil {
-		return nil, server.Refuse(http.StatusBadRequest, "the value is too large or too deep to print as Python would; ask with stringify=false")
+		return nil, server.Refuse(
+			http.StatusBadRequest,
+			"the value is too large or too deep to print as Python would; ask with stringify=false",
+		)
 	}
 	return json.Marshal(strings.Join(each(parts, func(part jinja.Part) string { return part.Text }), ""))
 }
@@ -79,13 +82,25 @@ func (s *Server) PostXcomEntry(ctx context.Context, r api.PostXcomEntryRequestOb
 	if err := refusal.CheckNewName("an XCom's key", r.Body.Key); err != nil {
 		return nil, err
 	}
-	out, err := s.writeXCom(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Body.MapIndex, -1)), r.Body.Key, r.Body.Value, models.CreateXComEntry)
+	out, err := s.writeXCom(
+		ctx,
+		keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Body.MapIndex, -1)),
+		r.Body.Key,
+		r.Body.Value,
+		models.CreateXComEntry,
+	)
 	return api.PostXcomEntry201JSONResponse(out), err
 }
 
 // PatchXcomEntry changes the value of an XCom.
 func (s *Server) PatchXcomEntry(ctx context.Context, r api.PatchXcomEntryRequestObject) (api.PatchXcomEntryResponseObject, error) {
-	out, err := s.writeXCom(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Body.MapIndex, -1)), r.XcomKey, r.Body.Value, models.UpdateXComEntry)
+	out, err := s.writeXCom(
+		ctx,
+		keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Body.MapIndex, -1)),
+		r.XcomKey,
+		r.Body.Value,
+		models.UpdateXComEntry,
+	)
 	return api.PatchXcomEntry200JSONResponse(out), err
 }
 

@@ -54,7 +54,8 @@ func (v *Vault) StoredConnections(ctx context.Context) ([]protocol.Connection, e
 	conns := make([]protocol.Connection, len(rows))
 	for i, row := range rows {
 		var err error
-		if conns[i], err = v.openConnection(row); err != nil {
+		conns[i], err = v.openConnection(row)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,13 +88,15 @@ func (v *Vault) UpdateConnection(ctx context.Context, id string, change func(*pr
 		if err != nil {
 			return err
 		}
-		if conn, err = v.openConnection(row); err != nil {
+		conn, err = v.openConnection(row)
+		if err != nil {
 			return err
 		}
 		if err := change(&conn); err != nil {
 			return err
 		}
-		if row.Sealed, err = v.sealConnection(conn); err != nil {
+		row.Sealed, err = v.sealConnection(conn)
+		if err != nil {
 			return err
 		}
 		return tx.Save(&row).Error
@@ -115,7 +118,11 @@ func (v *Vault) DeleteConnection(ctx context.Context, id string) error {
 func (v *Vault) sealConnection(conn protocol.Connection) ([]byte, error) {
 	switch {
 	case utf8.RuneCountInString(conn.ID) > 200 || !connectionID.MatchString(conn.ID):
-		return nil, refusal.New(refusal.ErrInvalid, "connection_id %.220q must be 1 to 200 letters, digits, dashes, dots and underscores", conn.ID)
+		return nil, refusal.New(
+			refusal.ErrInvalid,
+			"connection_id %.220q must be 1 to 200 letters, digits, dashes, dots and underscores",
+			conn.ID,
+		)
 	case conn.Type == "":
 		return nil, refusal.New(refusal.ErrInvalid, "conn_type is missing; give one such as http, postgres or generic")
 	case conn.Port < 0 || conn.Port > math.MaxUint16:

@@ -64,7 +64,8 @@ func (v *Vault) UpdateVariable(ctx context.Context, key string, change func(*Var
 		if err != nil {
 			return err
 		}
-		if variable, err = v.OpenVariable(row); err != nil {
+		variable, err = v.OpenVariable(row)
+		if err != nil {
 			return err
 		}
 		change(&variable)

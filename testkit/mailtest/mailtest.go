@@ -100,7 +100,8 @@ func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, login, password string) error {
-		if s.loggedIn = login == s.account.Login && password == s.account.Password; !s.loggedIn {
+		s.loggedIn = login == s.account.Login && password == s.account.Password
+		if !s.loggedIn {
 			return errors.New("wrong password")
 		}
 		return nil
@@ -127,7 +128,8 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 }
 
 func (s *session) Data(data io.Reader) (err error) {
-	if s.message.Data, err = io.ReadAll(data); err == nil {
+	s.message.Data, err = io.ReadAll(data)
+	if err == nil {
 		_, s.message.Encrypted = s.socket.TLSConnectionState()
 		s.inbox <- s.message
 	}

@@ -88,7 +88,8 @@ func (b *Backend) call(method string, serve func() error) error {
 func find[T any](b *Backend, method string, values map[string]T, key string) (value T, err error) {
 	err = b.call(method, func() error {
 		var found bool
-		if value, found = values[key]; !found {
+		value, found = values[key]
+		if !found {
 			return protocol.ErrNotFound
 		}
 		return nil
@@ -121,7 +122,8 @@ func (b *Backend) AppendLog(_ context.Context, ref protocol.Ref, seq int, chunk 
 func (b *Backend) Finish(_ context.Context, ref protocol.Ref, result protocol.Result) error {
 	return b.call("Finish", func() error {
 		report := b.report(ref)
-		if report.Result, report.Finished = result, true; result.Progress != nil {
+		report.Result, report.Finished = result, true
+		if result.Progress != nil {
 			report.Details = *result.Progress
 		}
 		return nil
@@ -155,7 +157,8 @@ func (b *Backend) XComs(_ context.Context, query protocol.XComQuery) (found []pr
 	err = b.call("XComs", func() error {
 		found = slices.DeleteFunc(slices.Clone(b.Stored), func(x protocol.XCom) bool {
 			otherIndex := len(query.MapIndexes) > 0 && !slices.Contains(query.MapIndexes, x.MapIndex)
-			return otherIndex || len(query.TaskIDs) > 0 && !slices.Contains(query.TaskIDs, x.TaskID) || query.Key != "" && query.Key != x.Key
+			return otherIndex || len(query.TaskIDs) > 0 && !slices.Contains(query.TaskIDs, x.TaskID) ||
+				query.Key != "" && query.Key != x.Key
 		})
 		return nil
 	})

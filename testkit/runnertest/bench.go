@@ -40,7 +40,13 @@ func New(t testing.TB, options runner.Options) *Bench {
 		Connections: map[string]protocol.Connection{}, Variables: map[string]string{},
 		blobs: map[string][]byte{}, filesets: map[string][]protocol.File{}, reports: map[protocol.Ref]*Report{},
 	}
-	return &Bench{Backend: backend, Runner: runner.New(backend, processes, options), Processes: processes, Uploads: map[string]string{}, t: t}
+	return &Bench{
+		Backend:   backend,
+		Runner:    runner.New(backend, processes, options),
+		Processes: processes,
+		Uploads:   map[string]string{},
+		t:         t,
+	}
 }
 
 // Assign returns the first try of a task, in a manual run for 10 March 2024. The document is YAML.

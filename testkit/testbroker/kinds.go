@@ -67,10 +67,15 @@ log.file = false
 	// Erlang would otherwise start its port mapper as a daemon, which outlives the broker.
 	b.scheme, b.command = "amqp", []string{"sh", "-c", `"$0" & RABBITMQ_MNESIA_BASE=$PWD exec "$1"`, testdb.Need(t, "epmd"), program}
 	b.env = []string{
-		"HOME=" + b.dir, "RABBITMQ_NODENAME=baram@localhost", "RABBITMQ_LOG_BASE=" + b.dir,
-		"RABBITMQ_CONFIG_FILE=" + b.write(t, "rabbitmq.conf", settings), "RABBITMQ_CONF_ENV_FILE=" + b.write(t, "env.conf", ""),
+		"HOME=" + b.dir,
+		"RABBITMQ_NODENAME=baram@localhost",
+		"RABBITMQ_LOG_BASE=" + b.dir,
+		"RABBITMQ_CONFIG_FILE=" + b.write(t, "rabbitmq.conf", settings),
+		"RABBITMQ_CONF_ENV_FILE=" + b.write(t, "env.conf", ""),
 		"RABBITMQ_ENABLED_PLUGINS_FILE=" + b.write(t, "plugins", "[]."),
-		"ERL_EPMD_ADDRESS=127.0.0.1", fmt.Sprint("ERL_EPMD_PORT=", testdb.FreePort(t)), fmt.Sprint("RABBITMQ_DIST_PORT=", testdb.FreePort(t)),
+		"ERL_EPMD_ADDRESS=127.0.0.1",
+		fmt.Sprint("ERL_EPMD_PORT=", testdb.FreePort(t)),
+		fmt.Sprint("RABBITMQ_DIST_PORT=", testdb.FreePort(t)),
 		// Its idle threads spin by default, on the cores that the tasks need.
 		"RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS=+sbwt none +sbwtdcpu none +sbwtdio none -kernel inet_dist_use_interface {127,0,0,1}",
 	}

@@ -90,7 +90,8 @@ func (b *Broker) StartEmpty(t testing.TB) {
 	dial, err := broker.New(b.url(spaces-1), nil)
 	must(t, err)
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
-		if err = dial.Use(t.Context(), func(broker.Conn) error { return nil }); err == nil {
+		err = dial.Use(t.Context(), func(broker.Conn) error { return nil })
+		if err == nil {
 			return
 		}
 		if time.Now().After(deadline) {

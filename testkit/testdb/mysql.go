@@ -110,7 +110,8 @@ func startMariaDB(t testing.TB, flags ...string) *MariaDB {
 	must(t, err)
 	must(t, watchdog.Start())
 	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
-		if err = m.exec("DO 0"); err == nil {
+		err = m.exec("DO 0")
+		if err == nil {
 			return m
 		}
 		if log, _ := os.ReadFile(filepath.Join(dir, "log")); time.Now().After(deadline) || strings.Contains(string(log), "Aborting") {

@@ -56,7 +56,8 @@ func TestTriggerWhoseAnswerIsLostMakesOneRun(t *testing.T) {
 	c, sent := connect(t), 0
 	c.HTTP = &http.Client{Transport: transport(func(r *http.Request) (*http.Response, error) {
 		response, err := http.DefaultTransport.RoundTrip(r)
-		if sent++; sent == 1 {
+		sent++
+		if sent == 1 {
 			return nil, io.EOF
 		}
 		return response, err
@@ -81,7 +82,8 @@ func TestStreamsResumeWhereTheyBroke(t *testing.T) {
 	var seen []string
 	for event, err := range c.Events(ctx, &api.GetEventsParams{DagID: new("held"), Type: &[]api.EventType{api.EventTypeDagRun}}) {
 		if must(event, err).Type != baram.Reset {
-			if seen = append(seen, *event.State); *event.State == "success" {
+			seen = append(seen, *event.State)
+			if *event.State == "success" {
 				break
 			}
 			continue
@@ -89,7 +91,8 @@ func TestStreamsResumeWhereTheyBroke(t *testing.T) {
 		seen = append(seen, "reset")
 		must(c.Trigger(ctx, "held", api.TriggerDAGRun{DagRunID: new("live"), Conf: []byte(`{"file": "` + file + `"}`)}, ""))
 		must(0, c.FollowLog(ctx, baram.Try{DagID: "held", RunID: "live", TaskID: "hold", Number: 1}, writer(func(text string) {
-			if log += text; strings.Contains(text, "before1") {
+			log += text
+			if strings.Contains(text, "before1") {
 				for _, body := range bodies {
 					body.Close()
 				}

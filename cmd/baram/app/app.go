@@ -111,7 +111,8 @@ func (a *App) listen(ctx context.Context) error {
 }
 
 func (a *App) openStore(ctx context.Context) (err error) {
-	if a.store, err = models.Open(ctx, a.cfg.Database, a.cfg.DataDir); err == nil {
+	a.store, err = models.Open(ctx, a.cfg.Database, a.cfg.DataDir)
+	if err == nil {
 		a.closers = append(a.closers, a.store.Close)
 	}
 	return err
@@ -126,7 +127,8 @@ func (a *App) openAccess(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if a.vault, err = vault.Open(ctx, a.store, keys); err != nil {
+	a.vault, err = vault.Open(ctx, a.store, keys)
+	if err != nil {
 		return err
 	}
 	localToken, err := a.cfg.LocalToken()
@@ -150,7 +152,8 @@ func (a *App) openRunner(context.Context) error {
 	a.closers = append(a.closers, machine.Close)
 	a.python, a.backend = machine.Python, &attempts.Backend{Store: a.store, Vault: a.vault}
 	r := machine.Runner(a.backend, a.runnerSettings())
-	if a.executor = local.New(r, cfg.Parallelism); cfg.Executor == "sequential" {
+	a.executor = local.New(r, cfg.Parallelism)
+	if cfg.Executor == "sequential" {
 		a.executor = local.Sequential(r)
 	}
 	return nil
@@ -203,11 +206,30 @@ func (a *App) openServer(build Build) error {
 		settings = append(settings, server.Setting(option))
 	}
 	handler := server.New(server.Config{
-		Store: a.store, Vault: a.vault, Auth: a.auth, Outbox: a.outbox, Uploads: a.uploads, Hub: a.hub, Scheduler: a.scheduler,
-		Cleaner: a.cleaner, Metrics: a.metrics.Handler(metrics.Sources{Store: a.store, Leading: a.leadsWell, Version: build.Version, Logger: a.log}),
-		Backend: a.backend, Runner: a.runnerSettings(), Logger: a.log, Version: build.Version, Commit: build.Commit,
-		UI: web.Files(), PathPrefix: cfg.PathPrefix(), TrustedProxies: cfg.TrustedProxies, Settings: settings,
-		Limits: server.Limits{UploadBytes: cfg.MaxUploadSize, ConfBytes: cfg.MaxConfSize, XComBytes: cfg.MaxXComSize, PageRows: cfg.MaxPageRows},
+		Store:          a.store,
+		Vault:          a.vault,
+		Auth:           a.auth,
+		Outbox:         a.outbox,
+		Uploads:        a.uploads,
+		Hub:            a.hub,
+		Scheduler:      a.scheduler,
+		Cleaner:        a.cleaner,
+		Metrics:        a.metrics.Handler(metrics.Sources{Store: a.store, Leading: a.leadsWell, Version: build.Version, Logger: a.log}),
+		Backend:        a.backend,
+		Runner:         a.runnerSettings(),
+		Logger:         a.log,
+		Version:        build.Version,
+		Commit:         build.Commit,
+		UI:             web.Files(),
+		PathPrefix:     cfg.PathPrefix(),
+		TrustedProxies: cfg.TrustedProxies,
+		Settings:       settings,
+		Limits: server.Limits{
+			UploadBytes: cfg.MaxUploadSize,
+			ConfBytes:   cfg.MaxConfSize,
+			XComBytes:   cfg.MaxXComSize,
+			PageRows:    cfg.MaxPageRows,
+		},
 	})
 	a.handler = handler
 	return v1.Mount(handler)

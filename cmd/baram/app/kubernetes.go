@@ -26,7 +26,8 @@ func (a *App) openKubernetes(ctx context.Context) error {
 		return err
 	}
 	// The setting itself may name loopback: pods can share the server's network, or have a proxy beside them.
-	if public, _ := url.Parse(a.URL); cfg.ServerURL == "" && (public.Hostname() == "localhost" || net.ParseIP(public.Hostname()).IsLoopback()) {
+	public, _ := url.Parse(a.URL)
+	if cfg.ServerURL == "" && (public.Hostname() == "localhost" || net.ParseIP(public.Hostname()).IsLoopback()) {
 		return fmt.Errorf("pods cannot reach the server at %s; set kubernetes_server_url", a.URL)
 	}
 	client, err := kube.Connect(kube.Cluster{File: cfg.Config, Context: cfg.Context, Namespace: cfg.Namespace})

@@ -21,10 +21,12 @@ func claimNode(dataDir string) (node string, release func() error, err error) {
 		if err != nil {
 			return "", nil, err
 		}
-		if node, err = nodeIn(file); err == nil {
+		node, err = nodeIn(file)
+		if err == nil {
 			return node, file.Close, nil
 		}
-		if _ = file.Close(); !errors.Is(err, syscall.EWOULDBLOCK) {
+		_ = file.Close()
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			return "", nil, fmt.Errorf("%s: %w", file.Name(), err)
 		}
 	}

@@ -32,7 +32,8 @@ func backfillCommand() *cobra.Command {
 			DagID: c.args[0], FromDate: *cmp.Or(dates.start.at, dates.end.at), ToDate: *cmp.Or(dates.end.at, dates.start.at),
 			MaxActiveRuns: unlessZero(maxActive), RunBackwards: &backwards,
 		}
-		if request.DagRunConf, err = c.parseConf(conf); err != nil {
+		request.DagRunConf, err = c.parseConf(conf)
+		if err != nil {
 			return err
 		}
 		if reset {
@@ -47,7 +48,8 @@ func backfillCommand() *cobra.Command {
 			return c.showPlan(request)
 		}
 		if reset {
-			if err := c.confirm("Clear every run of %s from %s to %s, and run it again?", request.DagID, request.FromDate, request.ToDate); err != nil {
+			const question = "Clear every run of %s from %s to %s, and run it again?"
+			if err := c.confirm(question, request.DagID, request.FromDate, request.ToDate); err != nil {
 				return err
 			}
 		}
@@ -114,7 +116,10 @@ func (c *call) awaitBackfill(backfill *api.Backfill, maxOutage time.Duration) er
 		return fmt.Errorf("%s failed, now or before; see baram dags list-runs %s --state failed, and try again with --rerun-failed-tasks",
 			count(backfill.Progress.Failed, "run"), backfill.DagID)
 	case backfill.Progress.Skipped > 0:
-		c.say("%s had a run already; --rerun-failed-tasks or --reset-dagruns runs such dates again.", count(backfill.Progress.Skipped, "date"))
+		c.say(
+			"%s had a run already; --rerun-failed-tasks or --reset-dagruns runs such dates again.",
+			count(backfill.Progress.Skipped, "date"),
+		)
 	}
 	return nil
 }
@@ -137,7 +142,8 @@ func (c *call) followBackfill(backfill *api.Backfill, maxOutage time.Duration) (
 		} else if status != shown {
 			display.line("%s", status)
 		}
-		if shown = status; over {
+		shown = status
+		if over {
 			return backfill, nil
 		}
 		select {
@@ -145,7 +151,8 @@ func (c *call) followBackfill(backfill *api.Backfill, maxOutage time.Duration) (
 		case <-time.After(backfillPoll):
 		}
 		var err error
-		if backfill, err = baram.Persist(c.ctx, c.api, func() (*api.Backfill, error) { return c.api.GetBackfill(c.ctx, id) }); err != nil {
+		backfill, err = baram.Persist(c.ctx, c.api, func() (*api.Backfill, error) { return c.api.GetBackfill(c.ctx, id) })
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -51,21 +51,27 @@ func (o *offline) load(c *call) (*sources, *check.Report, error) {
 
 func checkCommand() *cobra.Command {
 	var options offline
-	return options.addFlags(command("check PATH...", "Load Airflow's DAG files with no server, and report what runs, differs or is missing", func(c *call) error {
-		s, report, err := options.load(c)
-		if err != nil {
-			return err
-		}
-		if c.forScripts() {
-			err = c.dump(report)
-		} else {
-			printReport(c, s, report)
-		}
-		if err == nil && report.Summary.Fails > 0 {
-			err = fmt.Errorf("%s would be refused", count(report.Summary.Fails, "file"))
-		}
-		return err
-	}))
+	return options.addFlags(
+		command(
+			"check PATH...",
+			"Load Airflow's DAG files with no server, and report what runs, differs or is missing",
+			func(c *call) error {
+				s, report, err := options.load(c)
+				if err != nil {
+					return err
+				}
+				if c.forScripts() {
+					err = c.dump(report)
+				} else {
+					printReport(c, s, report)
+				}
+				if err == nil && report.Summary.Fails > 0 {
+					err = fmt.Errorf("%s would be refused", count(report.Summary.Fails, "file"))
+				}
+				return err
+			},
+		),
+	)
 }
 
 func readSecrets(c *call, variablesFile, connectionsFile string) (check.Secrets, error) {

@@ -19,11 +19,21 @@ import (
 const connectionColumns = "conn_id=connection_id conn_type description host schema login port"
 
 func connectionsCommand() *cobra.Command {
-	return group("connections", "Manage the addresses and credentials of outside systems",
-		listConnectionsCommand(), addConnectionCommand(), importConnectionsCommand(), exportConnectionsCommand(),
-		listing("get CONN_ID", "Show a connection, without its secrets", connectionColumns+" extra", func(c *call) ([]api.Connection, error) {
-			return one(c.api.GetConnection(c.ctx, c.args[0]))
-		}),
+	return group(
+		"connections",
+		"Manage the addresses and credentials of outside systems",
+		listConnectionsCommand(),
+		addConnectionCommand(),
+		importConnectionsCommand(),
+		exportConnectionsCommand(),
+		listing(
+			"get CONN_ID",
+			"Show a connection, without its secrets",
+			connectionColumns+" extra",
+			func(c *call) ([]api.Connection, error) {
+				return one(c.api.GetConnection(c.ctx, c.args[0]))
+			},
+		),
 		remote("delete CONN_ID", "Delete a connection", func(c *call) error {
 			return c.report(c.api.DeleteConnection(c.ctx, c.args[0]), "Deleted the connection %s", c.args[0])
 		}),
@@ -47,10 +57,18 @@ func (c *call) connections() ([]api.ConnectionCollectionItem, error) {
 
 func listConnectionsCommand() *cobra.Command {
 	var only string
-	cmd := listing("list", "List the connections, without their secrets", connectionColumns, func(c *call) ([]api.ConnectionCollectionItem, error) {
-		conns, err := c.connections()
-		return slices.DeleteFunc(conns, func(conn api.ConnectionCollectionItem) bool { return only != "" && conn.ConnectionID != only }), err
-	})
+	cmd := listing(
+		"list",
+		"List the connections, without their secrets",
+		connectionColumns,
+		func(c *call) ([]api.ConnectionCollectionItem, error) {
+			conns, err := c.connections()
+			return slices.DeleteFunc(
+				conns,
+				func(conn api.ConnectionCollectionItem) bool { return only != "" && conn.ConnectionID != only },
+			), err
+		},
+	)
 	cmd.Flags().StringVar(&only, "conn-id", "", "only this connection")
 	return cmd
 }
@@ -77,7 +95,8 @@ func addConnectionCommand() *cobra.Command {
 			if err := transfer.CheckURI(whole); err != nil {
 				return err
 			}
-			if conn, err = connuri.Parse(c.args[0], whole); err != nil {
+			conn, err = connuri.Parse(c.args[0], whole)
+			if err != nil {
 				return err
 			}
 			conn.Description, conn.Extra = cmp.Or(parts.Description, conn.Description), cmp.Or(parts.Extra, conn.Extra)

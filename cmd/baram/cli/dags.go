@@ -18,14 +18,30 @@ import (
 )
 
 func dagsCommand() *cobra.Command {
-	return group("dags", "Upload, trigger and manage DAGs",
-		listDAGsCommand(), pauseCommand("pause", true), pauseCommand("unpause", false), nextExecutionCommand(),
-		pushCommand(), validateCommand(), testCommand(), checkCommand(),
-		triggerCommand(), waitCommand(), listRunsCommand(), backfillCommand(),
+	return group(
+		"dags",
+		"Upload, trigger and manage DAGs",
+		listDAGsCommand(),
+		pauseCommand("pause", true),
+		pauseCommand("unpause", false),
+		nextExecutionCommand(),
+		pushCommand(),
+		validateCommand(),
+		testCommand(),
+		checkCommand(),
+		triggerCommand(),
+		waitCommand(),
+		listRunsCommand(),
+		backfillCommand(),
 		listing("details DAG_ID", "Show a DAG; -o yaml has all its settings",
 			"dag_id version bundle schedule=timetable_description timezone catchup is_paused next_dagrun",
 			func(c *call) ([]api.DAGDetail, error) { return one(c.api.GetDagDetails(c.ctx, c.args[0], nil)) }),
-		listing("list-import-errors", "List the files of the synced folder that fail to load", "filepath=filename error=stack_trace", importErrors),
+		listing(
+			"list-import-errors",
+			"List the files of the synced folder that fail to load",
+			"filepath=filename error=stack_trace",
+			importErrors,
+		),
 		listing("versions DAG_ID", "List the versions of a DAG", "version uploaded_at uploaded_by bundle fileloc", versions),
 		remote("rollback DAG_ID VERSION", "Make an earlier version of a DAG current", rollback),
 		addYesFlag(remote("delete DAG_ID", "Delete a DAG and all its history", deleteDAG)),
@@ -105,7 +121,8 @@ func matching(pattern, noun string, names []string) ([]string, error) {
 	if err != nil {
 		return nil, usageError{err}
 	}
-	if names = slices.DeleteFunc(names, func(name string) bool { return !expression.MatchString(name) }); len(names) == 0 {
+	names = slices.DeleteFunc(names, func(name string) bool { return !expression.MatchString(name) })
+	if len(names) == 0 {
 		return nil, fmt.Errorf("no %s matches the regular expression %s", noun, pattern)
 	}
 	return names, nil

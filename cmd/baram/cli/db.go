@@ -18,7 +18,11 @@ func dbCommand() *cobra.Command {
 			return err
 		}
 		defer response.Body.Close()
-		return c.report(backup.Save(response.Body, c.args[0]), "Saved %s. Restoring it needs the server's secret key, which is not in it.", c.args[0])
+		return c.report(
+			backup.Save(response.Body, c.args[0]),
+			"Saved %s. Restoring it needs the server's secret key, which is not in it.",
+			c.args[0],
+		)
 	})
 	return group("db", "Delete old history, back up and restore", cleanCommand(), save, restoreCommand())
 }
@@ -63,7 +67,11 @@ func restoreCommand() *cobra.Command {
 		}
 		defer archive.Close()
 		folder := cmp.Or(named, settings.DataDir)
-		return c.report(backup.Restore(c.ctx, archive, folder), "Restored into %s. Start a server on it with the secret key that the old one had.", folder)
+		return c.report(
+			backup.Restore(c.ctx, archive, folder),
+			"Restored into %s. Start a server on it with the secret key that the old one had.",
+			folder,
+		)
 	})
 	cmd.Example = "  baram db restore nightly.tar.gz --data-dir /var/lib/baram"
 	cmd.Flags().String("data-dir", "", "the `folder` to restore into (or BARAM_DATA_DIR; default .baram)")

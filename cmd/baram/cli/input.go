@@ -138,7 +138,8 @@ func (c *call) parseConf(value string) (conf json.RawMessage, err error) {
 	}
 	conf = []byte(value)
 	if name, ok := strings.CutPrefix(value, "@"); ok {
-		if conf, err = c.readText(name); err != nil {
+		conf, err = c.readText(name)
+		if err != nil {
 			return nil, err
 		}
 	}

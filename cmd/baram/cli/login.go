@@ -71,7 +71,8 @@ func loginCommand() *cobra.Command {
 		if server == "" {
 			return misuse("URL is missing")
 		}
-		if c.api, err = baram.New(server, ""); err != nil {
+		c.api, err = baram.New(server, "")
+		if err != nil {
 			return err
 		}
 		caller, err := c.signIn(username, withToken)

@@ -110,7 +110,8 @@ func writeYAML(w io.Writer, jsonText []byte) error {
 			node.Style = 0
 		}
 		for i, child := range node.Content {
-			if unfold(child); node.Kind == yaml.MappingNode && i%2 == 0 {
+			unfold(child)
+			if node.Kind == yaml.MappingNode && i%2 == 0 {
 				child.Style = 0
 			}
 		}
@@ -141,7 +142,8 @@ func cellOf(raw json.RawMessage) string {
 	default:
 		text = string(raw)
 	}
-	if text = strings.Join(strings.Fields(printable(text)), " "); text == "" {
+	text = strings.Join(strings.Fields(printable(text)), " ")
+	if text == "" {
 		return "-" // So that awk counts the columns right.
 	}
 	return text
@@ -192,7 +194,8 @@ func writePrivate(name string, data []byte) error {
 	}
 	defer os.Remove(draft.Name())
 	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Close()); err != nil {
+	err = errors.Join(err, draft.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), name)

@@ -38,7 +38,12 @@ func poolsCommand() *cobra.Command {
 			}
 			pools := make([]transfer.Pool, len(stored))
 			for i, pool := range stored {
-				pools[i] = transfer.Pool{Name: pool.Name, Slots: pool.Slots, Description: new(val(pool.Description)), IncludeDeferred: pool.IncludeDeferred}
+				pools[i] = transfer.Pool{
+					Name:            pool.Name,
+					Slots:           pool.Slots,
+					Description:     new(val(pool.Description)),
+					IncludeDeferred: pool.IncludeDeferred,
+				}
 			}
 			return c.export(c.args[0], transfer.WritePools(pools), count(len(pools), "pool"))
 		}),
@@ -67,10 +72,12 @@ func (c *call) setPool(pool transfer.Pool) (*api.Pool, error) {
 func setPoolCommand() *cobra.Command {
 	var pool transfer.Pool
 	cmd := listing("set POOL SLOTS [DESCRIPTION]", "Create or change a pool", poolColumns, func(c *call) (_ []api.Pool, err error) {
-		if pool.Slots, err = strconv.Atoi(c.args[1]); err != nil {
+		pool.Slots, err = strconv.Atoi(c.args[1])
+		if err != nil {
 			return nil, misuse("SLOTS is a whole number")
 		}
-		if pool.Name = c.args[0]; len(c.args) > 2 {
+		pool.Name = c.args[0]
+		if len(c.args) > 2 {
 			pool.Description = &c.args[2]
 		}
 		return one(c.setPool(pool))

@@ -44,7 +44,12 @@ func readSources(paths []string) (*sources, error) {
 				place = filepath.Join(path, name)
 			}
 			if other, twice := s.files[name]; twice && !bytes.Equal(other, content) {
-				return nil, fmt.Errorf("%s and %s would both be named %s; name the folder that holds them both", s.places[name], place, name)
+				return nil, fmt.Errorf(
+					"%s and %s would both be named %s; name the folder that holds them both",
+					s.places[name],
+					place,
+					name,
+				)
 			}
 			s.files[name], s.places[name] = content, place
 		}
@@ -95,7 +100,8 @@ func pushCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if params.Bundle = unlessZero(name); c.cmd.Flags().Changed("paused") {
+		params.Bundle = unlessZero(name)
+		if c.cmd.Flags().Changed("paused") {
 			params.Paused = &paused
 		}
 		if _, listed := s.files["requirements.txt"]; listed {

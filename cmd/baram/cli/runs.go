@@ -81,7 +81,8 @@ func triggerCommand() *cobra.Command {
 	var options waitOptions
 	cmd := remote("trigger DAG_ID", "Start a run", func(c *call) (err error) {
 		body := api.TriggerDAGRun{DagRunID: unlessZero(runID), LogicalDate: date.at}
-		if body.Conf, err = c.parseConf(conf); err != nil {
+		body.Conf, err = c.parseConf(conf)
+		if err != nil {
 			return err
 		}
 		if date.at != nil && !keepMicroseconds {

@@ -111,7 +111,8 @@ func (sh shell) fails(code int, line string, more ...string) *job {
 
 func (j *job) exits(code int) *job {
 	j.t.Helper()
-	if _ = j.cmd.Wait(); j.cmd.ProcessState.ExitCode() != code {
+	_ = j.cmd.Wait()
+	if j.cmd.ProcessState.ExitCode() != code {
 		j.t.Fatalf("%q ended with %s, want %d\n%s%s", j.cmd.Args[1:], j.cmd.ProcessState, code, &j.stdout, &j.stderr)
 	}
 	return j
@@ -142,7 +143,8 @@ func (j *job) has(stream *output, texts []string) *job {
 	j.t.Helper()
 	rest, found := squeeze(stream.String()), false
 	for _, text := range texts {
-		if _, rest, found = strings.Cut(rest, text); !found {
+		_, rest, found = strings.Cut(rest, text)
+		if !found {
 			j.t.Errorf("%q lacks %q in:\n%s", j.cmd.Args[1:], text, stream)
 			break
 		}

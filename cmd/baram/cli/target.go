@@ -67,7 +67,9 @@ func (c *call) findTarget() (target, error) {
 		}
 	}
 	if to.server == "" {
-		return to, errors.New("no server is known: run baram serve in this folder, run baram login URL, or set BARAM_SERVER and BARAM_TOKEN")
+		return to, errors.New(
+			"no server is known: run baram serve in this folder, run baram login URL, or set BARAM_SERVER and BARAM_TOKEN",
+		)
 	}
 	return to, nil
 }

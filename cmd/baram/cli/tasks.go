@@ -93,24 +93,41 @@ func printDependencies(c *call, ti *api.TaskInstance) (err error) {
 func logsCommand() *cobra.Command {
 	var try int
 	var follow bool
-	cmd := instanceCommand("logs DAG_ID TASK_ID [RUN]", "Print the log of a task, by default in the latest run", func(c *call, ti *api.TaskInstance) error {
-		if !follow && ti.TryNumber == 0 {
-			return fmt.Errorf("%s has no log in the run %s, as it has not started; --follow waits for it", keyOf(*ti), ti.DagRunID)
-		}
-		of := baram.Try{DagID: ti.DagID, RunID: ti.DagRunID, TaskID: ti.TaskID, MapIndex: &ti.MapIndex, Number: cmp.Or(try, ti.TryNumber, 1)}
-		if follow {
-			c.bePatient(c.say, c.api.MaxOutage)
-			if err := c.api.FollowLog(c.ctx, of, c.cmd.OutOrStdout()); c.ctx.Err() == nil {
-				return err
+	cmd := instanceCommand(
+		"logs DAG_ID TASK_ID [RUN]",
+		"Print the log of a task, by default in the latest run",
+		func(c *call, ti *api.TaskInstance) error {
+			if !follow && ti.TryNumber == 0 {
+				return fmt.Errorf("%s has no log in the run %s, as it has not started; --follow waits for it", keyOf(*ti), ti.DagRunID)
 			}
-			return nil
-		}
-		log, err := c.api.GetLog(c.ctx, of.DagID, of.RunID, of.TaskID, of.Number, &api.GetLogParams{FullContent: new(true), MapIndex: of.MapIndex})
-		if err == nil {
-			_, err = io.WriteString(c.cmd.OutOrStdout(), log.Content)
-		}
-		return err
-	})
+			of := baram.Try{
+				DagID:    ti.DagID,
+				RunID:    ti.DagRunID,
+				TaskID:   ti.TaskID,
+				MapIndex: &ti.MapIndex,
+				Number:   cmp.Or(try, ti.TryNumber, 1),
+			}
+			if follow {
+				c.bePatient(c.say, c.api.MaxOutage)
+				if err := c.api.FollowLog(c.ctx, of, c.cmd.OutOrStdout()); c.ctx.Err() == nil {
+					return err
+				}
+				return nil
+			}
+			log, err := c.api.GetLog(
+				c.ctx,
+				of.DagID,
+				of.RunID,
+				of.TaskID,
+				of.Number,
+				&api.GetLogParams{FullContent: new(true), MapIndex: of.MapIndex},
+			)
+			if err == nil {
+				_, err = io.WriteString(c.cmd.OutOrStdout(), log.Content)
+			}
+			return err
+		},
+	)
 	cmd.Flags().IntVar(&try, "try-number", 0, "the try, from 1 (default the latest)")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on printing until the try is over")
 	return cmd
@@ -140,7 +157,8 @@ func clearCommand() *cobra.Command {
 		if err != nil || dryRun || len(found) == 0 {
 			return err
 		}
-		if err = c.confirm("Clear %s?", count(len(found), "task instance")); err == nil {
+		err = c.confirm("Clear %s?", count(len(found), "task instance"))
+		if err == nil {
 			found, err = c.clear(requests, false)
 		}
 		if err == nil {
@@ -174,7 +192,8 @@ func (c *call) narrowToTasks(request api.ClearTaskInstances, dagIDs []string, pa
 			if err != nil {
 				return nil, err
 			}
-			if ids, noMatch = matching(pattern, "task", ids); noMatch != nil {
+			ids, noMatch = matching(pattern, "task", ids)
+			if noMatch != nil {
 				continue
 			}
 			request.TaskIds = &ids

@@ -15,39 +15,45 @@ import (
 func testCommand() *cobra.Command {
 	var options offline
 	var dagID, conf string
-	cmd := command("test PATH [DATE]", "Run a DAG once on this machine, with no server, and print its tasks' logs", func(c *call) (err error) {
-		var body api.TriggerDAGRun
-		if body.Conf, err = c.parseConf(conf); err != nil {
-			return err
-		}
-		if len(c.args) > 1 {
-			var date timeFlag
-			if err := date.Set(c.args[1]); err != nil {
-				return usageError{err}
+	cmd := command(
+		"test PATH [DATE]",
+		"Run a DAG once on this machine, with no server, and print its tasks' logs",
+		func(c *call) (err error) {
+			var body api.TriggerDAGRun
+			body.Conf, err = c.parseConf(conf)
+			if err != nil {
+				return err
 			}
-			body.LogicalDate = date.at
-		}
-		s, err := readSources(c.args[:1])
-		if err == nil {
-			err = options.settle(c)
-		}
-		if err != nil {
-			return err
-		}
-		settings := []string{
-			"BARAM_PYTHON=" + options.Interpreter, fmt.Sprint("BARAM_INSTALL_PACKAGES=", options.InstallPackages),
-			fmt.Sprint("BARAM_PARSE_TIMEOUT=", options.Timeout),
-		}
-		return app.Scratch(c.ctx, settings, c.cmd.ErrOrStderr(), func(address, token string) (err error) {
-			if c.api, err = baram.New(address, token); err == nil {
-				err = c.furnish(options)
+			if len(c.args) > 1 {
+				var date timeFlag
+				if err := date.Set(c.args[1]); err != nil {
+					return usageError{err}
+				}
+				body.LogicalDate = date.at
+			}
+			s, err := readSources(c.args[:1])
+			if err == nil {
+				err = options.settle(c)
 			}
 			if err != nil {
 				return err
 			}
-			return c.runOnce(s, dagID, body)
-		})
-	})
+			settings := []string{
+				"BARAM_PYTHON=" + options.Interpreter, fmt.Sprint("BARAM_INSTALL_PACKAGES=", options.InstallPackages),
+				fmt.Sprint("BARAM_PARSE_TIMEOUT=", options.Timeout),
+			}
+			return app.Scratch(c.ctx, settings, c.cmd.ErrOrStderr(), func(address, token string) (err error) {
+				c.api, err = baram.New(address, token)
+				if err == nil {
+					err = c.furnish(options)
+				}
+				if err != nil {
+					return err
+				}
+				return c.runOnce(s, dagID, body)
+			})
+		},
+	)
 	cmd.Long = "The tasks and callbacks really run. Nothing is kept afterwards, and no schedule starts a run. " +
 		"For a DAG that has helper files, name its folder. Connections and variables also come from " +
 		"`AIRFLOW_CONN_*` and `AIRFLOW_VAR_*`."

@@ -73,7 +73,8 @@ func (p *passwordFlags) save(c *call, done string, change func(password *string)
 		p.password = rand.Text()
 		done += "\nPassword: " + p.password
 	case p.password == "":
-		if p.password, err = c.askNewPassword(); err != nil {
+		p.password, err = c.askNewPassword()
+		if err != nil {
 			return err
 		}
 	}
@@ -118,11 +119,18 @@ func createUserCommand() *cobra.Command {
 
 func resetPasswordCommand() *cobra.Command {
 	var password passwordFlags
-	return password.addFlags(userCommand("reset-password", "Set a user's password, which ends their sessions", func(c *call, user *api.User) error {
-		return password.save(c, "Set the password of "+user.Username, func(password *string) (*api.User, error) {
-			return c.api.PatchUser(c.ctx, user.Username, &api.PatchUserParams{UpdateMask: &[]string{"password"}}, api.UserInput{Password: password})
-		})
-	}))
+	return password.addFlags(
+		userCommand("reset-password", "Set a user's password, which ends their sessions", func(c *call, user *api.User) error {
+			return password.save(c, "Set the password of "+user.Username, func(password *string) (*api.User, error) {
+				return c.api.PatchUser(
+					c.ctx,
+					user.Username,
+					&api.PatchUserParams{UpdateMask: &[]string{"password"}},
+					api.UserInput{Password: password},
+				)
+			})
+		}),
+	)
 }
 
 func roleCommand(use, short string, add bool) *cobra.Command {
@@ -138,7 +146,12 @@ func roleCommand(use, short string, add bool) *cobra.Command {
 			return fmt.Errorf("%s does not have the role %s", user.Username, role)
 		}
 		_, err := c.api.PatchUser(c.ctx, user.Username, &api.PatchUserParams{UpdateMask: &[]string{"roles"}}, api.UserInput{Roles: &roles})
-		return c.report(err, "The roles of %s: %s", user.Username, strings.Join(namesOf(roles, func(r api.RoleName) string { return r.Name }), ", "))
+		return c.report(
+			err,
+			"The roles of %s: %s",
+			user.Username,
+			strings.Join(namesOf(roles, func(r api.RoleName) string { return r.Name }), ", "),
+		)
 	})
 	cmd.Flags().StringVarP(&role, "role", "r", "", "Viewer, User, Op or Admin")
 	return cmd

@@ -105,7 +105,8 @@ func importVariablesCommand() *cobra.Command {
 		}
 		exists := func(key string) bool { _, ok := descriptions[key]; return ok }
 		keys := namesOf(variables, func(variable transfer.Variable) string { return variable.Key })
-		if clashes := slices.DeleteFunc(keys, func(key string) bool { return !exists(key) }); onExisting.value == "fail" && len(clashes) > 0 {
+		clashes := slices.DeleteFunc(keys, func(key string) bool { return !exists(key) })
+		if onExisting.value == "fail" && len(clashes) > 0 {
 			return fmt.Errorf("nothing was imported, because these exist already: %s", strings.Join(clashes, ", "))
 		}
 		return importEach(c, "variable", variables, func(variable transfer.Variable) (string, error) {

@@ -81,7 +81,11 @@ func verdictOf(run *api.DAGRun, failed []api.TaskInstance) error {
 	case run.State == api.DagStateSuccess:
 		return nil
 	case len(failed) == 0:
-		return fmt.Errorf("the run %s of %s failed with no failed task: it was cancelled, was marked, or timed out", run.DagRunID, run.DagID)
+		return fmt.Errorf(
+			"the run %s of %s failed with no failed task: it was cancelled, was marked, or timed out",
+			run.DagRunID,
+			run.DagID,
+		)
 	case len(failed) == 1:
 		return fmt.Errorf("the run %s of %s failed in %s", run.DagRunID, run.DagID, keyOf(failed[0]))
 	}
@@ -120,7 +124,14 @@ func (c *call) followRun(run *api.DAGRun, options waitOptions) (*api.DAGRun, []a
 func (c *call) printFailure(ti api.TaskInstance, limit int) {
 	c.say("\n--- %s failed on try %d: %s", keyOf(ti), ti.TryNumber, val(ti.Error))
 	log, err := baram.Persist(c.ctx, c.api, func() (*api.TaskLog, error) {
-		return c.api.GetLog(c.ctx, ti.DagID, ti.DagRunID, ti.TaskID, ti.TryNumber, &api.GetLogParams{FullContent: new(true), MapIndex: &ti.MapIndex})
+		return c.api.GetLog(
+			c.ctx,
+			ti.DagID,
+			ti.DagRunID,
+			ti.TaskID,
+			ti.TryNumber,
+			&api.GetLogParams{FullContent: new(true), MapIndex: &ti.MapIndex},
+		)
 	})
 	if err != nil {
 		c.say("Its log cannot be read: %v", err)

@@ -112,7 +112,8 @@ func (w *runWatch) tick(ctx context.Context) {
 		}
 		asked = time.Now()
 		if run, err := w.call.api.GetDagRun(ctx, w.run.DagID, w.run.DagRunID, nil); err == nil && val(run.WaitingOn) != reason {
-			if reason = val(run.WaitingOn); reason != "" {
+			reason = val(run.WaitingOn)
+			if reason != "" {
 				w.display.line("The run is held: %s", reason)
 			}
 		}
@@ -138,7 +139,12 @@ func (w *runWatch) summary(elapsed time.Duration) string {
 		}
 	}
 	slices.Sort(running)
-	return fmt.Sprintf("%s  %s  %s", bar(done, len(w.tasks)), elapsed.Truncate(time.Second), strings.Join(running[:min(len(running), 10)], ", "))
+	return fmt.Sprintf(
+		"%s  %s  %s",
+		bar(done, len(w.tasks)),
+		elapsed.Truncate(time.Second),
+		strings.Join(running[:min(len(running), 10)], ", "),
+	)
 }
 
 func (w *runWatch) noteAll(tasks []api.TaskInstance) {
@@ -197,7 +203,8 @@ func (w *runWatch) followLog(key taskKey, try int) <-chan struct{} {
 		defer close(shown)
 		for lines, err := bufio.NewReader(reader), error(nil); err == nil; {
 			var line string
-			if line, err = lines.ReadString('\n'); line != "" {
+			line, err = lines.ReadString('\n')
+			if line != "" {
 				w.display.line("%s | %s", key, strings.TrimRight(line, "\r\n"))
 			}
 		}

@@ -42,7 +42,8 @@ func (set *Set) readFile() (map[string]string, error) {
 	values := map[string]string{}
 	var errs []error
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		if values[key], err = set.fileValue(key, table[key]); err != nil {
+		values[key], err = set.fileValue(key, table[key])
+		if err != nil {
 			delete(values, key)
 			errs = append(errs, fmt.Errorf("%s: %w", set.file, err))
 		}

@@ -52,7 +52,8 @@ func (c *Server) FirstAdminPassword() (password string, generated bool, err erro
 func keep(file, fresh string) (string, error) {
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = publish(file, fresh+"\n"); err == nil {
+		err = publish(file, fresh+"\n")
+		if err == nil {
 			data, err = os.ReadFile(file)
 		}
 	}
@@ -78,14 +79,17 @@ func publish(file, content string) error {
 		return err
 	}
 	_, err = draft.WriteString(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		if err = os.Link(draft.Name(), file); errors.Is(err, fs.ErrExist) {
+	err = errors.Join(err, draft.Sync(), draft.Close())
+	if err == nil {
+		err = os.Link(draft.Name(), file)
+		if errors.Is(err, fs.ErrExist) {
 			err = nil
 		} else if err != nil { // Some mounted volumes have no hard links.
 			err = os.Rename(draft.Name(), file)
 		}
 	}
-	if err = errors.Join(err, os.RemoveAll(draft.Name())); err != nil {
+	err = errors.Join(err, os.RemoveAll(draft.Name()))
+	if err != nil {
 		return err
 	}
 	folder, err := os.Open(dir)

@@ -120,7 +120,8 @@ var address = kind[string]{name: "address", parse: func(s string) (string, error
 var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
 
 var publicURL = kind[string]{name: "url", parse: func(s string) (string, error) {
-	if s = strings.TrimRight(strings.TrimSpace(s), "/"); s == "" {
+	s = strings.TrimRight(strings.TrimSpace(s), "/")
+	if s == "" {
 		return "", nil
 	}
 	u, err := url.Parse(s)
@@ -146,7 +147,8 @@ func serviceURL(schemes ...string) kind[string] {
 
 func oneOf(choices ...string) kind[string] {
 	return kind[string]{name: "string", parse: func(s string) (string, error) {
-		if s = strings.ToLower(strings.TrimSpace(s)); !slices.Contains(choices, s) {
+		s = strings.ToLower(strings.TrimSpace(s))
+		if !slices.Contains(choices, s) {
 			return "", fmt.Errorf("give one of %s", strings.Join(choices, ", "))
 		}
 		return s, nil
@@ -205,7 +207,8 @@ var network = kind[netip.Prefix]{parse: func(s string) (netip.Prefix, error) {
 func listOf[T any](item kind[T]) kind[[]T] {
 	return kind[[]T]{name: kindList, parse: func(s string) (items []T, err error) {
 		for part := range strings.SplitSeq(s, ",") {
-			if part = strings.TrimSpace(part); part == "" || part == "none" {
+			part = strings.TrimSpace(part)
+			if part == "" || part == "none" {
 				continue
 			}
 			value, err := item.parse(part)

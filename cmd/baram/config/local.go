@@ -33,7 +33,8 @@ func FindLocal(dataDir string) (address, token string, err error) {
 		data, err := os.ReadFile(filepath.Join(dataDir, name))
 		return strings.TrimSpace(string(data)), err
 	}
-	if address, err = read(localAddressFile); err == nil {
+	address, err = read(localAddressFile)
+	if err == nil {
 		token, err = read(localTokenFile)
 	}
 	if errors.Is(err, fs.ErrNotExist) {

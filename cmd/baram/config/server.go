@@ -116,7 +116,14 @@ func (c *Server) defineSecurity() {
 	define(s, &c.secretKey, "secret_key", rootKey, "",
 		"The root of the signing and encryption keys, as 64 hex digits. Unset, one is generated and kept in the data folder.").
 		hide().airflow("webserver", "secret_key")
-	define(s, &c.PreviousSecretKeys, "previous_secret_keys", listOf(rootKey), "", "Earlier values of `secret_key`, for what they encrypted and signed.").
+	define(
+		s,
+		&c.PreviousSecretKeys,
+		"previous_secret_keys",
+		listOf(rootKey),
+		"",
+		"Earlier values of `secret_key`, for what they encrypted and signed.",
+	).
 		hide()
 	define(s, &c.adminPassword, "admin_password", text, "",
 		"The password of `admin`, used only when the database has no user yet. Unset, one is generated and shown once.").
@@ -130,7 +137,14 @@ func (c *Server) defineSecurity() {
 	define(s, &c.TLSKey, "tls_key", path, "", "A PEM file with the certificate's private key.").
 		airflow("webserver", "web_server_ssl_key")
 	define(s, &c.TrustedProxies, "trusted_proxies", listOf(network), "", "The addresses or networks whose `X-Forwarded-For` is believed.")
-	define(s, &c.WebhookDeny, "webhook_deny", listOf(network), "169.254.0.0/16,fe80::/10", "The addresses or networks that webhooks may not reach.")
+	define(
+		s,
+		&c.WebhookDeny,
+		"webhook_deny",
+		listOf(network),
+		"169.254.0.0/16,fe80::/10",
+		"The addresses or networks that webhooks may not reach.",
+	)
 }
 
 func (c *Server) defineRetention() {
@@ -154,8 +168,18 @@ func (c *Server) defineLimits() {
 	define(s, &c.MaxRenderedSize, "max_rendered_size", size, "4MiB", "The most that a templated field may render to.")
 	define(s, &c.MaxPageRows, "max_page_rows", count, "1000", "The most rows in a page of a list. A larger `limit` is cut to it.").
 		airflow("api", "maximum_page_limit")
-	define(s, &c.ParseTimeout, "parse_timeout", duration(time.Second, time.Second), "60s", "How long parsing one Python DAG file may take.").
-		airflow("core", "dagbag_import_timeout")
+	define(
+		s,
+		&c.ParseTimeout,
+		"parse_timeout",
+		duration(time.Second, time.Second),
+		"60s",
+		"How long parsing one Python DAG file may take.",
+	).
+		airflow(
+			"core",
+			"dagbag_import_timeout",
+		)
 	define(s, &c.ParseMemory, "parse_memory", size, "2GiB", "How much memory parsing one Python DAG file may take, on Linux.")
 	define(s, &c.TaskLogHeadSize, "task_log_head_size", size, "32MiB", "How much of a long task log's beginning is kept.")
 	define(s, &c.TaskLogTailSize, "task_log_tail_size", size, "32MiB", "How much of a long task log's end is kept.")

@@ -24,7 +24,14 @@ type Remote struct {
 
 func (c *Remote) define(s *Set, dataDir string) {
 	define(s, &c.Server, "server", publicURL, "", "The server's URL, such as `https://baram.example.com`.")
-	define(s, &c.ServerCA, "server_ca", path, "", "A PEM file with the authority that signed the server's certificate. Unset, the system's are trusted.")
+	define(
+		s,
+		&c.ServerCA,
+		"server_ca",
+		path,
+		"",
+		"A PEM file with the authority that signed the server's certificate. Unset, the system's are trusted.",
+	)
 	define(s, &c.DataDir, "data_dir", path, dataDir, "The folder for tasks' working files and Python environments.")
 	define(s, &c.Python, "python", program, "python3", "The interpreter for Python tasks.")
 	define(s, &c.InstallPackages, "install_packages", boolean, "true", "Whether to install the Python packages that DAGs ask for.")

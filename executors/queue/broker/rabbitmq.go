@@ -31,7 +31,8 @@ func newRabbitMQ(a address) (Dialer, error) {
 			return nil, rabbitError(err)
 		}
 		c := &rabbitConn{conn: conn, declared: map[string]bool{}}
-		if c.channel, err = conn.Channel(); err == nil {
+		c.channel, err = conn.Channel()
+		if err == nil {
 			err = c.channel.Confirm(false)
 		}
 		if err != nil {
@@ -76,7 +77,8 @@ func (c *rabbitConn) Send(ctx context.Context, queue string, refs []protocol.Ref
 	for i, ref := range refs {
 		var err error
 		message := amqp.Publishing{DeliveryMode: amqp.Persistent, Body: []byte(encode(ref))}
-		if confirmations[i], err = c.channel.PublishWithDeferredConfirmWithContext(ctx, "", nameOf(queue), false, false, message); err != nil {
+		confirmations[i], err = c.channel.PublishWithDeferredConfirmWithContext(ctx, "", nameOf(queue), false, false, message)
+		if err != nil {
 			return err
 		}
 	}

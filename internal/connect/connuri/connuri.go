@@ -15,7 +15,8 @@ import (
 
 // Parse reads either form, as AIRFLOW_CONN_* variables may hold both.
 func Parse(id, text string) (protocol.Connection, error) {
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "{") {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "{") {
 		return parseJSON(id, text)
 	}
 	return parseURI(id, text)

@@ -107,7 +107,10 @@ func (c *Client) create(ctx context.Context, resource, kind string, manifest Man
 	if err != nil {
 		return Pod{}, err
 	}
-	return send[Pod](ctx, c.request("POST", resource).Param("fieldValidation", "Strict").SetHeader("Content-Type", "application/json").Body(body))
+	return send[Pod](
+		ctx,
+		c.request("POST", resource).Param("fieldValidation", "Strict").SetHeader("Content-Type", "application/json").Body(body),
+	)
 }
 
 // CreatePod may be repeated: if the name is taken, it returns the pod that has it.

@@ -13,7 +13,8 @@ func Refused(err error) bool {
 	if apierrors.IsForbidden(err) {
 		return !quotaMayPass(err.Error())
 	}
-	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) || apierrors.IsRequestEntityTooLargeError(err)
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) ||
+		apierrors.IsRequestEntityTooLargeError(err)
 }
 
 // The API gives the amounts only in its message, each as a list such as limits.cpu=2,pods=1.

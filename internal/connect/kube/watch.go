@@ -21,7 +21,8 @@ func (c *Client) Watch(ctx context.Context, selector string, changed func(Pod)) 
 			object = missed.Obj
 		}
 		var pod Pod
-		if seen, ok := object.(*unstructured.Unstructured); ok && runtime.DefaultUnstructuredConverter.FromUnstructured(seen.Object, &pod) == nil {
+		seen, ok := object.(*unstructured.Unstructured)
+		if ok && runtime.DefaultUnstructuredConverter.FromUnstructured(seen.Object, &pod) == nil {
 			pod.Gone = gone
 			changed(pod)
 		}

@@ -82,7 +82,8 @@ func TestWriterHoldsBackOnlyAPossibleSecret(t *testing.T) {
 	w := m.Writer(&out)
 	m.Add("hunter2")
 	for _, step := range [][2]string{{"a hun", "a "}, {"ter2", "a ***"}, {" hunt", "a *** "}, {"s\n", "a *** hunts\n"}} {
-		if write(t, w, step[0]); out.String() != step[1] {
+		write(t, w, step[0])
+		if out.String() != step[1] {
 			t.Fatalf("after %q: got %q, want %q", step[0], out.String(), step[1])
 		}
 	}

@@ -215,7 +215,8 @@ func TestOtherCompressionsAreNamed(t *testing.T) {
 	var zipped bytes.Buffer
 	archive := zip.NewWriter(&zipped)
 	_, err = archive.CreateRaw(&zip.FileHeader{Name: "a.yaml", Method: deflate64})
-	if err = errors.Join(err, archive.Close()); err != nil {
+	err = errors.Join(err, archive.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	_, err = readForm(t, Limits{}, item{name: "dags.zip", content: zipped.String()})
@@ -309,7 +310,8 @@ func FuzzArchive(f *testing.F) {
 		}
 		size := 0
 		for name, content := range files {
-			if size += len(content); !fs.ValidPath(name) || name == "." || strings.Contains(name, `\`) || size > 4096 {
+			size += len(content)
+			if !fs.ValidPath(name) || name == "." || strings.Contains(name, `\`) || size > 4096 {
 				t.Fatalf("%q, with %d bytes so far", name, size)
 			}
 		}

@@ -87,7 +87,8 @@ func (l *loader) connect(tasks []*taskEntry, groups []*groupEntry) {
 }
 
 func (l *loader) link(from, to []*taskEntry) {
-	if l.edges += len(from) * len(to); l.edges > maxEdges {
+	l.edges += len(from) * len(to)
+	if l.edges > maxEdges {
 		return
 	}
 	for _, task := range to {

@@ -46,7 +46,8 @@ func (e *expander) expand(slot **node, depth int) (size extent, ok bool) {
 		if !ok {
 			return size, e.fail(n, "the alias *%s is inside the value that it names", n.Value)
 		}
-		if e.budget -= size.bytes; e.budget < 0 {
+		e.budget -= size.bytes
+		if e.budget < 0 {
 			return size, e.fail(n, "aliases make this document far larger than its file: use fewer, or use default_args")
 		}
 		*slot = n.Alias

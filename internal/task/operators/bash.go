@@ -47,7 +47,8 @@ func bash(ctx context.Context, l *Launch) (json.RawMessage, error) {
 		return nil, err
 	}
 	var err error
-	if args.fromFile, err = l.namesScript(ctx); err != nil {
+	args.fromFile, err = l.namesScript(ctx)
+	if err != nil {
 		return nil, err
 	}
 	last := lastLine{limit: errorLine}
@@ -166,7 +167,8 @@ func writeScript(dir, content string) (string, error) {
 		return "", err
 	}
 	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(file.Name())
 		return "", err
 	}

@@ -31,7 +31,8 @@ func branch(ctx context.Context, l *Launch) (json.RawMessage, error) {
 
 // Follow skips the direct downstream tasks that do not lie on the way of these tasks and groups.
 func (l *Launch) Follow(ids []string) (err error) {
-	if l.Skip, err = l.DAG.BranchSkips(l.TaskID, ids); err != nil {
+	l.Skip, err = l.DAG.BranchSkips(l.TaskID, ids)
+	if err != nil {
 		return err
 	}
 	l.Logf("Following %v, and skipping %v", ids, l.Skip)

@@ -40,7 +40,8 @@ func (l *Launch) run(ctx context.Context, command process.Command) (exit process
 	if ctx.Err() != nil {
 		return exit, context.Cause(ctx)
 	}
-	if command.Dir, err = l.workingFolder(command.Dir); err != nil {
+	command.Dir, err = l.workingFolder(command.Dir)
+	if err != nil {
 		return exit, err
 	}
 	command.Env = append(slices.Clip(command.Env), l.Variables()...)

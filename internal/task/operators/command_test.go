@@ -89,7 +89,8 @@ func TestOutputEncodingsArePythons(t *testing.T) {
 		report.Succeeds(t, quote(c.want))
 	}
 	report := b.Run(b.Task(`operator: bash, output_encoding: cp949, bash_command: 'printf "\xb9"; sleep 0.05; printf "\xd9\nend"'`))
-	if report.Is(t, protocol.Succeeded); !strings.Contains(report.Log, "\n바\n") {
+	report.Is(t, protocol.Succeeded)
+	if !strings.Contains(report.Log, "\n바\n") {
 		t.Errorf("a character that came in two writes is not in the log:\n%s", report.Log)
 	}
 }

@@ -120,7 +120,8 @@ func TestOperatorsPageIsCurrent(t *testing.T) {
 		Components struct{ Schemas map[string]yaml.Node }
 	}
 	current, err := os.ReadFile(page)
-	if err = cmp.Or(err, yaml.Unmarshal(api.Spec, &contract)); err != nil {
+	err = cmp.Or(err, yaml.Unmarshal(api.Spec, &contract))
+	if err != nil {
 		t.Fatal(err)
 	}
 	r := &reference{t: t, nodes: contract.Components.Schemas}

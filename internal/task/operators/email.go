@@ -36,7 +36,8 @@ func email(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	message := mail.Message{
 		From: args.From, To: args.To, Cc: args.Cc, Bcc: args.Bcc, Subject: args.Subject, HTML: args.HTML, Headers: args.Headers,
 	}
-	if message.Attachments, err = l.attachments(args.Files); err != nil {
+	message.Attachments, err = l.attachments(args.Files)
+	if err != nil {
 		return nil, err
 	}
 	refused, err := mail.Send(ctx, conn, message)
@@ -60,7 +61,8 @@ func (l *Launch) attachments(names []string) (attachments []mail.Attachment, err
 		if !filepath.IsAbs(path) || err != nil || !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("cannot attach %s: upload it with the DAG, or give the full path of a file on %s", name, l.Hostname)
 		}
-		if size += info.Size(); size > attachmentLimit {
+		size += info.Size()
+		if size > attachmentLimit {
 			return nil, fmt.Errorf("with %s the attachments are over the limit of %s: send a link", name, sizeText(attachmentLimit))
 		}
 		content, err := os.ReadFile(path)

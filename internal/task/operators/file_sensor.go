@@ -33,7 +33,8 @@ func fileSensor(ctx context.Context, l *Launch) (json.RawMessage, error) {
 		if err != nil {
 			return nil, err
 		}
-		if base, err = filepath.Abs(base); err != nil {
+		base, err = filepath.Abs(base)
+		if err != nil {
 			return nil, err
 		}
 		pattern = strings.TrimSuffix(base, "/") + "/" + pattern

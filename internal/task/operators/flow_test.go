@@ -61,7 +61,8 @@ func TestLatestOnly(t *testing.T) {
 			{task_id: gate, operator: latest_only}, {task_id: after, operator: empty, upstream: gate}]}`, "gate")
 		a.Run.LogicalDate, a.Run.DataIntervalStart, a.Run.DataIntervalEnd, a.Run.ExternalTrigger = c.start, c.start, c.end, c.manual
 		report := b.Run(a)
-		if report.Is(t, protocol.Succeeded); slices.Contains(report.Skip, "after") == c.follow {
+		report.Is(t, protocol.Succeeded)
+		if slices.Contains(report.Skip, "after") == c.follow {
 			t.Errorf("%+v skips %v", c, report.Skip)
 		}
 	}

@@ -60,7 +60,8 @@ func grpcCall(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	// With the fields that hold a zero left out, a template could not read them.
 	spaced, err := protojson.MarshalOptions{Resolver: types, UseProtoNames: true, EmitDefaultValues: true}.Marshal(response)
 	var result bytes.Buffer
-	if err = cmp.Or(err, json.Compact(&result, spaced)); err != nil {
+	err = cmp.Or(err, json.Compact(&result, spaced))
+	if err != nil {
 		return nil, fmt.Errorf("write the response as JSON: %w", err)
 	}
 	if args.Log {

@@ -26,7 +26,11 @@ type mirror struct {
 }
 
 // describe returns a unary method, and the types that its messages may hold.
-func describe(ctx context.Context, channel *grpc.ClientConn, service, name string) (protoreflect.MethodDescriptor, *dynamicpb.Types, error) {
+func describe(
+	ctx context.Context,
+	channel *grpc.ClientConn,
+	service, name string,
+) (protoreflect.MethodDescriptor, *dynamicpb.Types, error) {
 	m := &mirror{channel: channel}
 	services, err := m.services(ctx)
 	if err != nil {
@@ -103,7 +107,8 @@ func (m *mirror) ask(ctx context.Context, request *reflection.ServerReflectionRe
 		stream, err := m.channel.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true},
 			"/grpc.reflection."+version+".ServerReflection/ServerReflectionInfo")
 		if err == nil {
-			if err = stream.SendMsg(request); err == nil || errors.Is(err, io.EOF) { // The reason for EOF comes as the answer.
+			err = stream.SendMsg(request)
+			if err == nil || errors.Is(err, io.EOF) { // The reason for EOF comes as the answer.
 				err = stream.RecvMsg(answer)
 			}
 		}

@@ -104,7 +104,8 @@ func (e exchange) request(ctx context.Context, client *httpClient, data json.Raw
 	asForm := !isNull(data) && !isString(data) && (inQuery || !strings.Contains(strings.ToLower(contentType), "json"))
 	if asForm {
 		var err error
-		if text, err = form(data); err != nil {
+		text, err = form(data)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -178,7 +179,8 @@ func overResponse[T any](
 	}
 	c := *shared
 	c.Response, c.MaxBytes = response, max(c.MaxBytes, l.Limits.XCom)
-	if value, err = evaluate(source, &c); err != nil {
+	value, err = evaluate(source, &c)
+	if err != nil {
 		err = fmt.Errorf("render %s: %w", name, err)
 	}
 	return value, err

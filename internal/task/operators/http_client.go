@@ -170,7 +170,8 @@ func requote(text string) string {
 // request always puts a slash after the base, so that no endpoint can lead to another host.
 func (c *httpClient) request(ctx context.Context, method, endpoint string, headers textMap, body string) (*http.Request, error) {
 	address := c.base
-	if endpoint = strings.TrimSpace(endpoint); endpoint != "" {
+	endpoint = strings.TrimSpace(endpoint)
+	if endpoint != "" {
 		address = strings.TrimSuffix(address, "/") + "/" + requote(strings.TrimPrefix(endpoint, "/"))
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))

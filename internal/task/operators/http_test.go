@@ -121,7 +121,8 @@ func TestHTTPFailure(t *testing.T) {
 func TestHTTPCredentials(t *testing.T) {
 	b := httpBench(t)
 	report := b.Run(b.Task(`operator: http, endpoint: "redirect?to=/credentials", log_response: true`))
-	if report.Succeeds(t, `"Basic YW5hOmh1bnRlcjI=|key-123"`); !strings.Contains(report.Log, "Basic ***|***") {
+	report.Succeeds(t, `"Basic YW5hOmh1bnRlcjI=|key-123"`)
+	if !strings.Contains(report.Log, "Basic ***|***") {
 		t.Errorf("the log is:\n%s", report.Log)
 	}
 	b.Run(b.Task(`operator: http, endpoint: "redirect?to=`+startSite(t)+`/credentials"`)).Succeeds(t, `"|"`)

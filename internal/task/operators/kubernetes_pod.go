@@ -122,10 +122,23 @@ func (a podArgs) manifest(l *Launch, instance string) kube.Manifest {
 	return kube.Merge(
 		kube.Template(a.Template),
 		kube.Describe(l.DagID, l.Run.RunID, l.TaskID, l.MapIndex, l.TryNumber),
-		kube.Manifest{"metadata": kube.Manifest{"annotations": a.Annotations, "labels": kube.Merge(a.Labels, kube.Manifest{instanceLabel: instance})}},
-		kube.WithMain(kube.Manifest{"restartPolicy": "Never", "nodeSelector": a.NodeSelector, "serviceAccountName": a.ServiceAccount}, kube.Manifest{
-			"image": a.Image, "imagePullPolicy": a.PullPolicy, "command": kube.Literal(a.Command), "args": kube.Literal(a.Arguments),
-			"env": kube.Env(a.Env), "resources": a.Resources, "terminationMessagePath": podResultPath, "terminationMessagePolicy": "File",
-		}),
+		kube.Manifest{
+			"metadata": kube.Manifest{"annotations": a.Annotations, "labels": kube.Merge(a.Labels, kube.Manifest{instanceLabel: instance})},
+		},
+		kube.WithMain(
+			kube.Manifest{"restartPolicy": "Never", "nodeSelector": a.NodeSelector, "serviceAccountName": a.ServiceAccount},
+			kube.Manifest{
+				"image":           a.Image,
+				"imagePullPolicy": a.PullPolicy,
+				"command":         kube.Literal(a.Command),
+				"args":            kube.Literal(a.Arguments),
+				"env": kube.Env(
+					a.Env,
+				),
+				"resources":                a.Resources,
+				"terminationMessagePath":   podResultPath,
+				"terminationMessagePolicy": "File",
+			},
+		),
 	)
 }

@@ -45,7 +45,8 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 	case protocol.Skipped:
 		return nil, Skip("%s", outcome.Error)
 	case protocol.Waiting:
-		if outcome.Reason = "waiting for its next check"; outcome.Watch != nil {
+		outcome.Reason = "waiting for its next check"
+		if outcome.Watch != nil {
 			outcome.Reason = "waiting for the DAG " + outcome.Watch.DagID
 		}
 		if isNull(outcome.Memo) {

@@ -162,7 +162,8 @@ func (l *Launch) renderValue(
 		}
 		for i, source := range sources {
 			var err error
-			if sources[i], err = l.renderText(ctx, field, mode, source); err != nil {
+			sources[i], err = l.renderText(ctx, field, mode, source)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -246,7 +247,10 @@ func (l *Launch) Context(ctx context.Context) (*templates.Context, error) {
 		return nil, err
 	}
 	c.Hostname, c.MaxBytes = l.Hostname, l.Limits.RenderedField
-	c.LogURL = weblink.Log(l.BaseURL, weblink.Try{DagID: l.DagID, RunID: l.Run.RunID, TaskID: l.TaskID, MapIndex: l.MapIndex, Number: l.TryNumber})
+	c.LogURL = weblink.Log(
+		l.BaseURL,
+		weblink.Try{DagID: l.DagID, RunID: l.Run.RunID, TaskID: l.TaskID, MapIndex: l.MapIndex, Number: l.TryNumber},
+	)
 	if l.Task.Python == nil { // Python resolves the mapping of its own tasks.
 		mapped, err := l.Mapped(ctx)
 		if err != nil {

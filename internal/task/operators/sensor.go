@@ -41,7 +41,8 @@ func (s Sensor) sense(
 	for pokes := l.Round; ; pokes++ {
 		done, err := poke(ctx)
 		if err != nil {
-			if err = s.excuse(ctx, l, err); err != nil {
+			err = s.excuse(ctx, l, err)
+			if err != nil {
 				return err
 			}
 		} else if done {

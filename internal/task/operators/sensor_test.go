@@ -49,7 +49,8 @@ func TestSensorTimeout(t *testing.T) {
 		return a
 	}
 	report := b.Run(late(never + "retries: 3"))
-	if report.Fails(t, "timed out after 1h of waiting"); !report.NoRetry {
+	report.Fails(t, "timed out after 1h of waiting")
+	if !report.NoRetry {
 		t.Error("a sensor that timed out would be retried")
 	}
 	b.Run(late(never+"soft_fail: true")).Is(t, protocol.Skipped)
@@ -82,7 +83,8 @@ func TestPokeModeKeepsItsSlot(t *testing.T) {
 	b := newBench(t)
 	command := "cd " + t.TempDir() + "; echo >> pokes; [ $(wc -l < pokes) = 3 ]"
 	report := b.Run(b.Task(`operator: bash_sensor, mode: poke, poke_interval: 0.01, bash_command: ` + quote(command)))
-	if report.Succeeds(t, ""); strings.Count(report.Log, "exited with code 1") != 2 {
+	report.Succeeds(t, "")
+	if strings.Count(report.Log, "exited with code 1") != 2 {
 		t.Errorf("the log is:\n%s", report.Log)
 	}
 	a := b.Task(never + "mode: poke, poke_interval: 1h")
@@ -132,20 +134,23 @@ func TestTimeSensors(t *testing.T) {
 	a := b.Task(`operator: time_delta_sensor, delta: 3h`)
 	a.Run.DataIntervalEnd = time.Now()
 	report := b.Run(a)
-	if report.Is(t, protocol.Waiting); !report.Wait.Until.Equal(a.Run.DataIntervalEnd.Add(3 * time.Hour)) {
+	report.Is(t, protocol.Waiting)
+	if !report.Wait.Until.Equal(a.Run.DataIntervalEnd.Add(3 * time.Hour)) {
 		t.Errorf("the sensor wakes at %s", report.Wait.Until)
 	}
 
 	a = b.Task(`operator: time_delta_sensor, delta: 0.1, mode: poke, poke_interval: 1h`)
 	a.Run.DataIntervalEnd = time.Now()
-	if b.Run(a).Succeeds(t, ""); time.Since(a.Run.DataIntervalEnd) < 100*time.Millisecond {
+	b.Run(a).Succeeds(t, "")
+	if time.Since(a.Run.DataIntervalEnd) < 100*time.Millisecond {
 		t.Error("the sensor ended early")
 	}
 
 	a = b.Task(`operator: date_time_sensor, target_time: "{{ macros.datetime.utcnow() + macros.timedelta(hours=1) }}"`)
 	first := b.Run(a)
 	second := b.Run(again(t, a, first.Result))
-	if second.Is(t, protocol.Waiting); !second.Wait.Until.Equal(first.Wait.Until) {
+	second.Is(t, protocol.Waiting)
+	if !second.Wait.Until.Equal(first.Wait.Until) {
 		t.Errorf("the target moved from %s to %s", first.Wait.Until, second.Wait.Until)
 	}
 }
@@ -182,7 +187,8 @@ func TestExternalTaskSensor(t *testing.T) {
 	b.Run(both("mode: poke, poke_interval: 0.01", "queued", "running", "success")).Succeeds(t, "")
 
 	report = b.Run(both("silent_fail: true", "failed"))
-	if report.Is(t, protocol.Waiting); report.Wait.Watch != nil {
+	report.Is(t, protocol.Waiting)
+	if report.Wait.Watch != nil {
 		t.Error("a watch that has its verdict would wake the sensor over and over")
 	}
 }

@@ -37,7 +37,8 @@ func TestSparkInLocalMode(t *testing.T) {
 	b.Await(a.Ref, func(r runnertest.Report) bool { return pids.MatchString(r.Log) })
 	launch.Stop("cancelled")
 	report := wait()
-	if report.Fails(t, "cancelled"); !strings.Contains(report.Log, "\nsum 90 daily 2024-03-10 a b; $c asia\n") {
+	report.Fails(t, "cancelled")
+	if !strings.Contains(report.Log, "\nsum 90 daily 2024-03-10 a b; $c asia\n") {
 		t.Errorf("the log is:\n%s", report.Log)
 	}
 	for _, text := range pids.FindStringSubmatch(report.Log)[1:] {

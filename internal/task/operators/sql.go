@@ -56,7 +56,8 @@ func sqlQuery(ctx context.Context, l *Launch) (json.RawMessage, error) {
 func (q *query) prepare(ctx context.Context, l *Launch, args any) error {
 	var dialect templates.Mode
 	err := l.render(ctx, args, func() (_ templates.Mode, err error) {
-		if q.conn, err = l.connection(ctx, q.ConnID); err == nil {
+		q.conn, err = l.connection(ctx, q.ConnID)
+		if err == nil {
 			dialect, err = database.Dialect(q.conn)
 		}
 		return dialect, err

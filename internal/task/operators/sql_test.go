@@ -99,7 +99,8 @@ func TestSQLRoutines(t *testing.T) {
 			"mysql":    `create procedure p() begin if true then insert into t values (7, 'a'); end if; select 1; select 2; end; call p();`,
 			"sqlite":   `create view v as select 1; create trigger g instead of delete on v begin insert into t values (7, 'a'); end; delete from v;`,
 		}[b.kind]+"select id from t", "")
-		if report.Succeeds(t, `[[7]]`); b.kind == "postgres" && !strings.Contains(report.Log, "NOTICE: loaded 7") {
+		report.Succeeds(t, `[[7]]`)
+		if b.kind == "postgres" && !strings.Contains(report.Log, "NOTICE: loaded 7") {
 			t.Errorf("the log is:\n%s", report.Log)
 		}
 	})

@@ -107,7 +107,8 @@ func (p *Process) parent(command Command, attributes *syscall.ProcAttr, started 
 		return
 	}
 	for {
-		if _, p.err = syscall.Wait4(pid, &p.status, 0, nil); p.err != syscall.EINTR { //nolint:errorlint // A bare errno.
+		_, p.err = syscall.Wait4(pid, &p.status, 0, nil)
+		if p.err != syscall.EINTR { //nolint:errorlint // A bare errno.
 			break
 		}
 	}

@@ -60,10 +60,12 @@ func (s *Supervisor) open(dir string) error {
 		sweep(filepath.Join(dir, home))
 	}
 
-	if s.home, err = os.MkdirTemp(dir, homePattern); err != nil {
+	s.home, err = os.MkdirTemp(dir, homePattern)
+	if err != nil {
 		return err
 	}
-	if s.ledger.file, err = os.Create(filepath.Join(s.home, ledgerName)); err != nil {
+	s.ledger.file, err = os.Create(filepath.Join(s.home, ledgerName))
+	if err != nil {
 		return err
 	}
 	if err := syscall.Flock(int(s.ledger.file.Fd()), syscall.LOCK_EX); err != nil {

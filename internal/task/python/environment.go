@@ -85,7 +85,8 @@ func (r *Runtime) prepare(ctx context.Context, key string, build func(context.Co
 			environment, err := build(ctx)
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			if p.environment, p.err = environment, err; err != nil {
+			p.environment, p.err = environment, err
+			if err != nil {
 				delete(r.environments, key)
 			}
 			close(p.done)
@@ -116,7 +117,8 @@ func (r *Runtime) Environment(ctx context.Context, files string) (*Environment, 
 	if wanted == nil || !r.options.InstallPackages {
 		return r.prepare(ctx, "", r.plainEnvironment)
 	}
-	if e, err = r.virtualenv(ctx, r.options.Interpreter, wanted); err != nil {
+	e, err = r.virtualenv(ctx, r.options.Interpreter, wanted)
+	if err != nil {
 		return nil, err
 	}
 	r.mu.Lock()
@@ -142,7 +144,8 @@ func (r *Runtime) plainEnvironment(ctx context.Context) (*Environment, error) {
 		program := found.Program
 		if !found.HasPip { // A new virtualenv has it.
 			installer := filepath.Join(dir, ".installer")
-			if program, err = r.createVirtualenv(ctx, found, installer); err != nil {
+			program, err = r.createVirtualenv(ctx, found, installer)
+			if err != nil {
 				return err
 			}
 		}

@@ -32,7 +32,8 @@ func buildOnce(ctx context.Context, dir string, build func() error) error {
 	}
 	defer lock.Close()
 	for {
-		if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
+		err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			break
 		}
 		select {
@@ -73,7 +74,8 @@ func removeUnused(parent string, before time.Time, dryRun bool) (removed int) {
 	for _, entry := range entries {
 		marker := filepath.Join(parent, entry.Name(), readyName)
 		if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) > keptUnused && info.ModTime().Before(before) {
-			if removed++; !dryRun && os.Remove(marker) == nil {
+			removed++
+			if !dryRun && os.Remove(marker) == nil {
 				_ = process.RemoveAll(filepath.Dir(marker))
 			}
 		}

@@ -29,7 +29,8 @@ func (w *warmInterpreter) fork(ctx context.Context) (*fork, error) {
 	w.sending.Lock()
 	err := w.stock(1)
 	if err != nil {
-		if w.sending.Unlock(); errors.Is(err, errGone) {
+		w.sending.Unlock()
+		if errors.Is(err, errGone) {
 			err = w.lost()
 		}
 		return nil, err

@@ -95,7 +95,8 @@ func (in installation) installLists(ctx context.Context, pins lock) error {
 	}
 	if len(pins) == 0 {
 		var err error
-		if pins, err = in.installed(ctx); err != nil {
+		pins, err = in.installed(ctx)
+		if err != nil {
 			return err
 		}
 	}

@@ -68,7 +68,8 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	served, alone := make(chan struct{}), make(chan struct{}, 1)
 	job.Calls = Calls{
 		"result": func(_ context.Context, call *Call) (any, error) {
-			if answer = call.Data; call.Alone && len(alone) == 0 {
+			answer = call.Data
+			if call.Alone && len(alone) == 0 {
 				alone <- struct{}{}
 			}
 			return nil, nil

@@ -55,7 +55,8 @@ func (p Parser) Parse(ctx context.Context, files bundle.Files, paths []string) (
 
 	result := &bundle.PythonResult{Files: map[string]bundle.PythonFile{}}
 	for i, path := range paths {
-		if file := &parsed[i]; !e.virtual && len(file.Documents) > 0 && !p.Runtime.options.InstallPackages && files[requirementsName] != nil {
+		file := &parsed[i]
+		if !e.virtual && len(file.Documents) > 0 && !p.Runtime.options.InstallPackages && files[requirementsName] != nil {
 			file.Warnings = append(file.Warnings, dag.Problem{
 				File: requirementsName, Message: "nothing is installed, because the setting install_packages is off",
 			})
@@ -89,7 +90,10 @@ func (p Parser) parseFile(ctx context.Context, e *Environment, dir, path string,
 		}, &result)
 	}
 	if result.OutOfMemory {
-		err = fmt.Errorf("parsing needs more than the limit of %d MiB of memory: move the work into a task, or raise parse_memory", memory>>20)
+		err = fmt.Errorf(
+			"parsing needs more than the limit of %d MiB of memory: move the work into a task, or raise parse_memory",
+			memory>>20,
+		)
 	}
 
 	file := result.PythonFile

@@ -102,7 +102,8 @@ func TestProviders(t *testing.T) {
 			ID: "slack_api_default", Type: "slack", Password: "xoxb-test", Extra: `{"base_url": "` + web.URL + `/api/"}`,
 		}
 		run(t, "slack_webhook", "")
-		if run(t, "slack_notifier", ""); !t.Failed() {
+		run(t, "slack_notifier", "")
+		if !t.Failed() {
 			holds(t, <-requests, "Done 2024-03-10")
 			holds(t, <-requests, "/api/chat.postMessage Bearer xoxb-test", "slack_notifier is done")
 		}
@@ -110,7 +111,8 @@ func TestProviders(t *testing.T) {
 	t.Run("smtp", func(t *testing.T) {
 		conn, inbox := mailtest.Start(t, mailtest.Plain)
 		b.Connections[conn.ID] = conn
-		if b.Run(b.Assign(document, "smtp")).Is(t, protocol.Succeeded); !t.Failed() {
+		b.Run(b.Assign(document, "smtp")).Is(t, protocol.Succeeded)
+		if !t.Failed() {
 			holds(t, string((<-inbox).Data), "Subject: Sales 2024-03-10")
 		}
 	})

@@ -88,7 +88,8 @@ for name, function in {
 	if strings.Contains(report.Log, "hunter2") || strings.Contains(report.Log, "running.py") || report.NoRetry {
 		t.Errorf("got %+v", report)
 	}
-	if report = b.Run(assign("fatal")); !report.NoRetry {
+	report = b.Run(assign("fatal"))
+	if !report.NoRetry {
 		t.Errorf("got %+v", report)
 	}
 	report = b.Run(assign("skip"))
@@ -295,7 +296,8 @@ ExternalTaskSensor(task_id="sense", external_dag_id="other", failed_states=["fai
 	state, trigger.Round, trigger.Memo, sense.Round = "success", 2, first.Wait.Memo, 2
 	b.Run(trigger).Succeeds(t, "")
 	b.Run(sense).Succeeds(t, "")
-	if state, sense.Round = "failed", 3; triggers != 1 {
+	state, sense.Round = "failed", 3
+	if triggers != 1 {
 		t.Errorf("it triggered %d runs", triggers)
 	}
 	b.Run(sense).Fails(t, "among failed_states")

@@ -52,9 +52,11 @@ func (r *Runtime) acquire(e *Environment) (w *warmInterpreter, release func(), e
 	if r.life.Err() != nil {
 		return nil, nil, errClosed
 	}
-	if w = r.warm[e]; w == nil || w.stamp != stamp {
+	w = r.warm[e]
+	if w == nil || w.stamp != stamp {
 		r.retire(e, w)
-		if w, err = r.startWarm(e); err != nil {
+		w, err = r.startWarm(e)
+		if err != nil {
 			return nil, nil, fmt.Errorf("start Python: %w", err)
 		}
 		w.stamp, r.warm[e] = stamp, w
@@ -65,7 +67,8 @@ func (r *Runtime) acquire(e *Environment) (w *warmInterpreter, release func(), e
 		defer r.background.Done()
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if w.users--; r.warm[e] != w {
+		w.users--
+		if r.warm[e] != w {
 			r.retire(e, w)
 		} else {
 			w.idle.Reset(r.options.IdleTime)

@@ -147,7 +147,8 @@ func (c *Client) send(ctx context.Context, method, path string, body io.Reader) 
 	var problem api.Error
 	if response.Header.Get("Content-Type") != "application/problem+json" || json.Unmarshal(content, &problem) != nil {
 		// A proxy is speaking. Its 404 must not pass for a missing variable, but it will never take a body that is too large.
-		if problem.Detail = fmt.Sprintf("%s answered %s", c.server, response.Status); response.StatusCode != http.StatusRequestEntityTooLarge {
+		problem.Detail = fmt.Sprintf("%s answered %s", c.server, response.Status)
+		if response.StatusCode != http.StatusRequestEntityTooLarge {
 			return nil, errors.New(problem.Detail)
 		}
 	}

@@ -52,7 +52,10 @@ func (a Answerer) Serve(in io.Reader, out io.Writer) {
 	routes.HandleFunc("POST /api/v1/calls/{call}", a.call)
 	routes.HandleFunc("GET /api/v1/blobs/{hash}", a.blob)
 	routes.HandleFunc("POST /api/v1/stop", a.stop)
-	server := &http.Server{Handler: routes, Protocols: onlyHTTP2()} //nolint:gosec // Its one caller may be silent for as long as its task runs.
+	server := &http.Server{
+		Handler:   routes,
+		Protocols: onlyHTTP2(),
+	} //nolint:gosec // Its one caller may be silent for as long as its task runs.
 	_ = server.Serve(&singleListener{conn: join(in, out, func() {})})
 }
 

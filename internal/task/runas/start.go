@@ -159,10 +159,12 @@ func (o *Order) start() (*child, error) {
 	// In a session of its own, sudo finds no terminal to use, and Ctrl-C at the server's does not reach the task.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = "/", o.Env, &c.stderr, time.Second
-	if c.stdin, err = cmd.StdinPipe(); err != nil {
+	c.stdin, err = cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
-	if c.stdout, err = cmd.StdoutPipe(); err != nil {
+	c.stdout, err = cmd.StdoutPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {

@@ -94,7 +94,8 @@ func newRelay(ctx context.Context, task *operators.Launch, unixname string) (*re
 		return r, nil
 	}
 	var err error
-	if r.files, err = task.Backend.Files(ctx, task.Fileset); err != nil {
+	r.files, err = task.Backend.Files(ctx, task.Fileset)
+	if err != nil {
 		return nil, fmt.Errorf("fetch the DAG's files: %w", err)
 	}
 	for _, file := range r.files {

@@ -30,7 +30,8 @@ func writeFiles(ctx context.Context, source protocol.Source, fileset, dir string
 	var files []protocol.File
 	if fileset != "" {
 		var err error
-		if files, err = source.Files(ctx, fileset); err != nil {
+		files, err = source.Files(ctx, fileset)
+		if err != nil {
 			return err
 		}
 	}

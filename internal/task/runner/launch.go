@@ -145,7 +145,8 @@ func (l *Launch) execute() (result protocol.Result) {
 	if err != nil {
 		return failure(err)
 	}
-	if task.Task = task.DAG.Task(task.TaskID); task.Task == nil {
+	task.Task = task.DAG.Task(task.TaskID)
+	if task.Task == nil {
 		return failure(fmt.Errorf("version %d of the DAG has no task %q", task.Version, task.TaskID))
 	}
 	account, err := runas.Choose(ctx, task.Task.RunAsUser)
@@ -153,7 +154,8 @@ func (l *Launch) execute() (result protocol.Result) {
 		return failure(err)
 	}
 	if account != nil {
-		if result, err = l.delegate(ctx, *account); err != nil {
+		result, err = l.delegate(ctx, *account)
+		if err != nil {
 			return failure(err)
 		}
 		return result
@@ -179,7 +181,8 @@ func (l *Launch) finish(ctx context.Context, result protocol.Result) {
 
 // shorten masks a text and makes it fit to store in any database.
 func (l *Launch) shorten(text string, limit int) string {
-	if text = l.task.Secrets.String(text); len(text) > limit {
+	text = l.task.Secrets.String(text)
+	if len(text) > limit {
 		text = text[:limit-len("…")] + "…"
 	}
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
@@ -188,7 +191,8 @@ func (l *Launch) shorten(text string, limit int) string {
 // news returns the task's progress, masked, unless the server has it. Once it has, store the mark in l.delivered.
 func (l *Launch) news() (news *protocol.Progress, mark int64) {
 	progress, revision := l.task.Progress()
-	if mark = int64(revision) + 1; mark == l.delivered.Load() {
+	mark = int64(revision) + 1
+	if mark == l.delivered.Load() {
 		return nil, mark
 	}
 	progress.Hostname, progress.Unixname = l.runner.hostname, cmp.Or(progress.Unixname, l.runner.unixname)

@@ -68,7 +68,8 @@ func TestARunningTaskIsSeenAndCanBeStopped(t *testing.T) {
 	}
 	launch.Stop("marked as failed")
 	report := wait()
-	if report.Fails(t, "marked as failed"); runnertest.Alive(details.PID) || report.Progress != nil {
+	report.Fails(t, "marked as failed")
+	if runnertest.Alive(details.PID) || report.Progress != nil {
 		t.Errorf("the process lives on, or its details were sent again: %+v", report.Progress)
 	}
 }
@@ -80,7 +81,8 @@ func TestStopBeforeRunStartsNothing(t *testing.T) {
 	launch.Stop("cleared")
 	launch.Run(t.Context())
 	report := b.Report(a.Ref)
-	if report.Fails(t, "cleared"); report.Details.PID != 0 {
+	report.Fails(t, "cleared")
+	if report.Details.PID != 0 {
 		t.Error("a process was started")
 	}
 }
@@ -139,7 +141,8 @@ func TestFaultsAndLostRepliesLoseNothing(t *testing.T) {
 		fmt.Fprintln(&want, i+1)
 	}
 	report := b.Report(a.Ref)
-	if report.Succeeds(t, `"100000"`); !strings.Contains(report.Log, "\n"+want.String()+"[") || count(b.Calls(), "Finish") != 3 {
+	report.Succeeds(t, `"100000"`)
+	if !strings.Contains(report.Log, "\n"+want.String()+"[") || count(b.Calls(), "Finish") != 3 {
 		t.Errorf("the log has %d bytes, and the calls were %v", len(report.Log), b.Calls())
 	}
 }

@@ -129,7 +129,8 @@ func whole(text []byte) int {
 func (l *taskLog) flush(n int) {
 	if n > 0 && !l.lost {
 		err := l.send(l.seq, bytes.ToValidUTF8(l.pending[:n], []byte("\uFFFD")))
-		if l.lost = err != nil; l.lost && !errors.Is(err, protocol.ErrOver) {
+		l.lost = err != nil
+		if l.lost && !errors.Is(err, protocol.ErrOver) {
 			slog.Error("cannot store a task's log, so the rest of it is lost", "error", err)
 		}
 		l.seq++
@@ -165,7 +166,8 @@ type tail struct {
 
 func (t *tail) write(p []byte) {
 	if t.written == 0 {
-		if t.file, t.err = os.CreateTemp(t.dir, "log-"); t.err == nil {
+		t.file, t.err = os.CreateTemp(t.dir, "log-")
+		if t.err == nil {
 			t.err = os.Remove(t.file.Name())
 		}
 	}

@@ -90,7 +90,8 @@ func (e expansion) open(ctx context.Context, source dag.Source) (length int, ite
 	}
 	lengths, items := make([]int, len(parts)), make([]itemFunc, len(parts))
 	for i, part := range parts {
-		if lengths[i], items[i], err = e.open(ctx, part); err != nil {
+		lengths[i], items[i], err = e.open(ctx, part)
+		if err != nil {
 			return 0, nil, err
 		}
 		length += lengths[i]
@@ -104,7 +105,8 @@ func (e expansion) open(ctx context.Context, source dag.Source) (length int, ite
 			return items[part](i)
 		}, nil
 	}
-	if length = slices.Min(lengths); source.Longest {
+	length = slices.Min(lengths)
+	if source.Longest {
 		length = slices.Max(lengths)
 	}
 	return length, func(i int) (json.RawMessage, error) {

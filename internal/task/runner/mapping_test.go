@@ -26,7 +26,8 @@ func instance(b *runnertest.Bench, groups, fields string, index int) protocol.As
 	a := b.Assign(`{dag_id: test, task_groups: [`+groups+`], tasks: [
 		{task_id: list, operator: bash, bash_command: x}, {task_id: object, operator: bash, bash_command: x},
 		{task_id: each, operator: bash, expand: {bash_command: [x]}}, {task_id: task, operator: bash, `+fields+`}]}`, "task")
-	if a.MapIndex, a.Expansion, a.ExpandedCount = index, groups+fields, 2; groups != "" {
+	a.MapIndex, a.Expansion, a.ExpandedCount = index, groups+fields, 2
+	if groups != "" {
 		a.TaskID = "g.task"
 	}
 	return a

@@ -39,7 +39,8 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 		c.PrevTick, c.NextTick = prev, next
 	}
 	if run.RunType == "dataset_triggered" {
-		if c.DatasetEvents, err = datasetEvents(ctx, source, d.ID, run.RunID); err != nil {
+		c.DatasetEvents, err = datasetEvents(ctx, source, d.ID, run.RunID)
+		if err != nil {
 			return nil, err
 		}
 	}

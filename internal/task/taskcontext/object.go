@@ -20,7 +20,8 @@ func Members(object json.RawMessage) (members []Member, ok bool) {
 	for decoder.More() {
 		token, _ := decoder.Token()
 		var m Member
-		if m.Name, ok = token.(string); !ok || decoder.Decode(&m.Value) != nil {
+		m.Name, ok = token.(string)
+		if !ok || decoder.Decode(&m.Value) != nil {
 			return nil, false
 		}
 		members = append(members, m)

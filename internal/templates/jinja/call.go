@@ -94,7 +94,8 @@ func (s *Session) evalCall(e *expr, sc *scope) Value {
 			c.Args = append(c.Args, s.eval(arg, sc))
 		}
 	}
-	switch s.offset = e.offset; e.kind {
+	s.offset = e.offset
+	switch e.kind {
 	case exprFilter:
 		return s.invoke(s.env.filter(e.name), c)
 	case exprTest:
@@ -102,7 +103,8 @@ func (s *Session) evalCall(e *expr, sc *scope) Value {
 	}
 	switch f := head.defined().v.(type) {
 	case *function:
-		if c.name, c.self = f.name, f.self.from(head); f.self.v != nil {
+		c.name, c.self = f.name, f.self.from(head)
+		if f.self.v != nil {
 			return s.invoke(f.builtin, c)
 		}
 		return s.invoke(f.builtin, c).from(head)

@@ -46,7 +46,8 @@ func TestGeneratedTemplatesAgreeWithJinja2(t *testing.T) {
 		case want != nil && err == nil && got == *want:
 			rendered++
 		default:
-			if differences++; differences <= 30 {
+			differences++
+			if differences <= 30 {
 				text, _ := json.Marshal(want)
 				t.Errorf("%q\n    gave %q, %v\n  Jinja2 %s", src, got, err, text)
 			}

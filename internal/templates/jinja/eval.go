@@ -74,7 +74,8 @@ func (s *Session) comparisons(e *expr, sc *scope) bool {
 	left := s.eval(e.args[0], sc)
 	for _, next := range e.args[1:] {
 		right := s.eval(next.args[0], sc)
-		if s.offset = next.offset; !s.compare(next.name, left, right) {
+		s.offset = next.offset
+		if !s.compare(next.name, left, right) {
 			return false
 		}
 		left = right
@@ -232,7 +233,8 @@ func bounds(start, stop Value, step, length int) (first, count int) {
 func (s *Session) slice(object, start, stop, stride Value) Value {
 	step := 1
 	if !stride.IsNone() {
-		if step = stride.AsInt(); step == 0 {
+		step = stride.AsInt()
+		if step == 0 {
 			Fail("a slice's step cannot be zero")
 		}
 	}

@@ -7,7 +7,8 @@ func (s *Session) exec(body []*stmt, sc *scope, out *builder) {
 	defer s.leave()
 	for _, st := range body {
 		s.step(1)
-		switch s.offset = st.offset; st.kind {
+		s.offset = st.offset
+		switch st.kind {
 		case stmtText:
 			out.emit(Of(st.text))
 		case stmtOutput:

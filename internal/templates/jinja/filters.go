@@ -230,7 +230,8 @@ func toFloat(v Value) (float64, bool) {
 		return v.AsFloat(), true
 	}
 	text, _ := v.v.(string)
-	if text = strings.TrimFunc(text, isSpace); len(text) > maxIntBits || !floatLike.MatchString(text) {
+	text = strings.TrimFunc(text, isSpace)
+	if len(text) > maxIntBits || !floatLike.MatchString(text) {
 		return 0, false
 	}
 	f, _ := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64) // Out of range is infinity.

@@ -23,7 +23,8 @@ func (s *Session) getter(path, fallback Value) func(Value) Value {
 	return func(v Value) Value {
 		s.step(1 + len(keys))
 		for _, key := range keys {
-			if v = s.member(v, key, false); v.isUndefined() && !fallback.IsNone() {
+			v = s.member(v, key, false)
+			if v.isUndefined() && !fallback.IsNone() {
 				v = fallback
 			}
 		}
@@ -92,7 +93,8 @@ func filterReverse(c *Call) Value {
 		return c.S.slice(v, Value{}, Value{}, Of(-1))
 	}
 	items, kind := c.S.Items(v), kindGenerator
-	if slices.Reverse(items); v.TypeName() == string(kindGenerator) {
+	slices.Reverse(items)
+	if v.TypeName() == string(kindGenerator) {
 		kind = kindList
 	}
 	return c.S.list(kind, items...)
@@ -273,7 +275,8 @@ func filterSlice(c *Call) Value {
 			n++
 		}
 		column := items[:n:n]
-		if items = items[n:]; i >= longer && !a[2].IsNone() {
+		items = items[n:]
+		if i >= longer && !a[2].IsNone() {
 			column = append(column, a[2])
 		}
 		columns = append(columns, s.list(kindList, column...))

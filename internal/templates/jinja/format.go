@@ -64,7 +64,8 @@ func (s *Session) percent(layout, operand Value) Value {
 		if m == nil {
 			Fail("the format has an incomplete %% field; write %%%% for a percent sign")
 		}
-		if rest = rest[i+len(m[0]):]; m[0] == "%%" {
+		rest = rest[i+len(m[0]):]
+		if m[0] == "%%" {
 			b.write("%")
 			continue
 		}
@@ -154,7 +155,8 @@ func (f *formatCall) expand(layout string) Value {
 		b.write(layout[:i])
 		f.S.step(4)
 		brace := layout[i : i+1]
-		if layout = layout[i+1:]; strings.HasPrefix(layout, brace) {
+		layout = layout[i+1:]
+		if strings.HasPrefix(layout, brace) {
 			b.write(brace)
 			layout = layout[1:]
 			continue
@@ -182,7 +184,8 @@ func (f *formatCall) expand(layout string) Value {
 
 func (f *formatCall) field(name, accessors string) Value {
 	index, err := strconv.Atoi(name)
-	if f.numbered = f.numbered || err == nil; name == "" {
+	f.numbered = f.numbered || err == nil
+	if name == "" {
 		index, err = f.next, nil
 		f.next++
 	}
@@ -240,7 +243,8 @@ func (s *Session) formatValue(specification string, v Value) string {
 		sp.align = align
 	}
 	if sp.fill == "" {
-		if sp.fill = " "; zero {
+		sp.fill = " "
+		if zero {
 			sp.fill = "0"
 		}
 	}
@@ -295,7 +299,8 @@ func (s *Session) formatNumber(sp spec, v Value) string {
 		s.step(n.BitLen() / 16)
 		body = n.Text(base)
 		if base != 10 {
-			if every = 4; sp.alternate {
+			every = 4
+			if sp.alternate {
 				prefix = "0" + string(sp.verb)
 			}
 		}
@@ -310,7 +315,8 @@ func (s *Session) formatNumber(sp spec, v Value) string {
 	if negative {
 		sp.sign = "-"
 	}
-	if prefix = sp.sign + prefix; sp.group != "" {
+	prefix = sp.sign + prefix
+	if sp.group != "" {
 		body = groupDigits(sp, body, base, every, len(prefix))
 	}
 	if 'A' <= sp.verb && sp.verb <= 'Z' {

@@ -30,7 +30,8 @@ func readGrammar(t testing.TB) grammar {
 	g := grammar{map[string][]string{"SPACE": {" "}, "NEWLINE": {"\n", "\r\n"}}, map[string][]string{}}
 	for _, rule := range regexp.MustCompile(`(?m)^([A-Z0]+) ([=~]) ?(.*)$`).FindAllStringSubmatch(string(text), -1) {
 		forms := strings.Split(rule[3], " ¦ ")
-		if g.forms[rule[1]] = append(g.forms[rule[1]], forms...); rule[2] == "~" {
+		g.forms[rule[1]] = append(g.forms[rule[1]], forms...)
+		if rule[2] == "~" {
 			g.leaves[rule[1]] = append(g.leaves[rule[1]], forms...)
 		}
 	}

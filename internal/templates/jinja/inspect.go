@@ -36,7 +36,8 @@ func path(e *expr) []string {
 	case exprAttr:
 	case exprItem:
 		var ok bool
-		if name, ok = e.args[1].value.v.(string); !ok {
+		name, ok = e.args[1].value.v.(string)
+		if !ok {
 			return nil
 		}
 	default:
@@ -151,7 +152,8 @@ func (o *outliner) uses(root *expr) map[string]bool {
 	uses := map[string]bool{}
 	for pending := []*expr{root}; len(pending) > 0 && o.budget > 0; o.budget-- {
 		e := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; e == nil {
+		pending = pending[:len(pending)-1]
+		if e == nil {
 			continue
 		}
 		operands := e.args
@@ -164,7 +166,8 @@ func (o *outliner) uses(root *expr) map[string]bool {
 		case exprAttr:
 			uses[e.name] = true
 		case exprFilter:
-			if uses["|"+e.name] = true; e.name == "safe" {
+			uses["|"+e.name] = true
+			if e.name == "safe" {
 				operands = nil
 			}
 		case exprIf:
@@ -173,7 +176,8 @@ func (o *outliner) uses(root *expr) map[string]bool {
 			operands = nil
 		case exprBlock:
 			walkStmts(e.body, func(st *stmt) {
-				if o.budget--; st.kind == stmtOutput {
+				o.budget--
+				if st.kind == stmtOutput {
 					pending = append(pending, st.value)
 				}
 			})

@@ -189,7 +189,8 @@ func TestNoGeneratedTemplateLosesAMark(t *testing.T) {
 			if !strings.ContainsAny(part.Text, "жЖ") && !strings.Contains(part.Text, `\u04`) {
 				continue
 			}
-			if shown++; !part.Marked {
+			shown++
+			if !part.Marked {
 				t.Fatalf("%s\ngave %q without a mark", src, part.Text)
 			}
 		}

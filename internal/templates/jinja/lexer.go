@@ -59,7 +59,8 @@ func (l *lexer) emit(kind tokenKind, offset int, text string) {
 func IndexTag(src string) int {
 	for at := 0; ; at++ {
 		i := strings.IndexByte(src[at:], '{')
-		if at += i; i < 0 || at+1 == len(src) {
+		at += i
+		if i < 0 || at+1 == len(src) {
 			return -1
 		}
 		if c := src[at+1]; c == '{' || c == '%' || c == '#' {
@@ -118,7 +119,8 @@ func (l *lexer) comment(start int) {
 		panic(l.failAt(start, "{# starts a comment that no #} ends; put a shell's ${#name} inside {%% raw %%}…{%% endraw %%}"))
 	}
 	trim := n > 0 && l.src[l.at+n-1] == '-'
-	if l.at += n + 2; trim {
+	l.at += n + 2
+	if trim {
 		l.skipSpace()
 	}
 }
@@ -128,7 +130,8 @@ func (l *lexer) raw(start int) bool {
 	if open == nil {
 		return false
 	}
-	if l.at = start + len(open[0]); open[1] == "-" {
+	l.at = start + len(open[0])
+	if open[1] == "-" {
 		l.skipSpace()
 	}
 	rest := l.src[l.at:]
@@ -137,7 +140,8 @@ func (l *lexer) raw(start int) bool {
 		panic(l.failAt(start, "{%% raw %%} has no {%% endraw %%}"))
 	}
 	l.text(l.at+end[0], rest[end[2]:end[3]] == "-")
-	if l.at += end[1]; rest[end[4]:end[5]] == "-" {
+	l.at += end[1]
+	if rest[end[4]:end[5]] == "-" {
 		l.skipSpace()
 	}
 	return true
@@ -154,7 +158,8 @@ func (l *lexer) code(start int, closer string) {
 		signed := rest[0] == '-' || rest[0] == '+' && closer == "%}"
 		if open <= 0 && (strings.HasPrefix(rest, closer) || signed && strings.HasPrefix(rest[1:], closer)) {
 			l.emit(tokenClose, l.at, closer)
-			if l.at += 2; signed {
+			l.at += 2
+			if signed {
 				l.at++
 			}
 			if rest[0] == '-' {
@@ -166,7 +171,8 @@ func (l *lexer) code(start int, closer string) {
 		case '(', '[', '{':
 			open++
 		case ')', ']', '}':
-			if open--; open < 0 {
+			open--
+			if open < 0 {
 				panic(l.failAt(l.at, "unexpected %c; a tag ends with %s", rest[0], closer))
 			}
 		}
@@ -184,7 +190,8 @@ func (l *lexer) token() {
 		return
 	case '0' <= r && r <= '9':
 		// After a dot, as in rows.0.1, digits are an index.
-		if kind, n = tokenNumber, len(floatRE.FindString(rest)); n == 0 || l.at > 0 && l.src[l.at-1] == '.' {
+		kind, n = tokenNumber, len(floatRE.FindString(rest))
+		if n == 0 || l.at > 0 && l.src[l.at-1] == '.' {
 			n = len(intRE.FindString(rest))
 		}
 	case r == '_' || unicode.IsLetter(r):

@@ -190,7 +190,8 @@ func (b *builder) grow(n int) {
 // not be printed, so there the first waits until a second comes.
 func (b *builder) emit(v Value) {
 	if b.native {
-		switch b.pieces++; b.pieces {
+		b.pieces++
+		switch b.pieces {
 		case 1:
 			b.first = v
 			return
@@ -227,7 +228,8 @@ func (b *builder) add(v Value) {
 // addAs writes text that was made from source.
 func (b *builder) addAs(text string, source Value) {
 	start := b.text.Len()
-	if b.write(text); b.s.isMarked(source) {
+	b.write(text)
+	if b.s.isMarked(source) {
 		b.s.reserve(1, entrySize)
 		b.spans = append(b.spans, span{start: start, end: b.text.Len(), offset: b.s.offset, marked: true})
 	}

@@ -101,7 +101,8 @@ func listCount(c *Call) Value {
 // lookup binds a key and a default, and looks the key up in the dict that is being called.
 func lookup(c *Call) (key, v Value, found bool) {
 	a := c.Bind("key", "default?")
-	if v, found = c.self.v.(*Dict).find(c.S.hash(a[0])); found {
+	v, found = c.self.v.(*Dict).find(c.S.hash(a[0]))
+	if found {
 		return a[0], c.S.derive(v.from(c.self), a[0]), true
 	}
 	return a[0], a[1], false
@@ -124,7 +125,8 @@ func dictPop(c *Call) Value {
 
 func dictSetDefault(c *Call) Value {
 	key, v, found := lookup(c)
-	if v = v.Or(nil); !found {
+	v = v.Or(nil)
+	if !found {
 		d := c.self.v.(*Dict)
 		c.S.inserting(&d.holdsMarks, key, v)
 		c.S.store(d, key, v)

@@ -76,7 +76,8 @@ func (p *parser) closeTag() {
 
 // deeper counts one more level of the tree. A caller restores p.depth when it returns.
 func (p *parser) deeper() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		panic(p.failAt(p.peek().offset, "nested or chained more than %d deep; split it with {%% set %%}", maxNesting))
 	}
 }
@@ -145,7 +146,9 @@ func (p *parser) statement(ends []string) *stmt {
 		if len(ends) > 0 && (strings.HasPrefix(tag.text, "end") || strings.HasPrefix(tag.text, "el")) {
 			panic(p.failAt(tag.offset, "expected {%% %s %%} but found {%% %s %%}", ends[len(ends)-1], tag.text))
 		}
-		panic(p.failAt(tag.offset, "{%% %s %%} is not supported here; the tags are if, for, set, with, macro, filter, do and raw", tag.text))
+		panic(
+			p.failAt(tag.offset, "{%% %s %%} is not supported here; the tags are if, for, set, with, macro, filter, do and raw", tag.text),
+		)
 	}
 	return st
 }
@@ -178,7 +181,8 @@ func (p *parser) forTag(st *stmt, tag token) {
 		panic(p.failAt(p.peek().offset, "recursive loops are not supported; use a macro that calls itself"))
 	}
 	var end string
-	if st.body, end = p.body(tag, "else", "endfor"); end == "else" {
+	st.body, end = p.body(tag, "else", "endfor")
+	if end == "else" {
 		st.orElse, _ = p.body(tag, "endfor")
 	}
 }
@@ -246,7 +250,8 @@ func (p *parser) target() *expr {
 // commaList calls item for each entry up to closer, and allows a comma after the last.
 func (p *parser) commaList(closer string, item func()) {
 	for !p.accept(closer) {
-		if item(); !p.accept(",") && !p.is(closer) {
+		item()
+		if !p.accept(",") && !p.is(closer) {
 			panic(p.unexpected("a comma or " + closer))
 		}
 	}

@@ -27,7 +27,8 @@ func (p *parser) expression() *expr {
 	e := p.or()
 	for p.is("if") {
 		p.deeper()
-		if e = node(exprIf, p.advance(), e, p.or(), nil); p.accept("else") {
+		e = node(exprIf, p.advance(), e, p.or(), nil)
+		if p.accept("else") {
 			e.args[2] = p.expression()
 		}
 	}
@@ -161,7 +162,8 @@ func (p *parser) primary() *expr {
 		p.blame = t.offset
 		e.value = number(p.advance().text)
 	case p.accept("("):
-		if e.kind = exprTuple; !p.is(")") {
+		e.kind = exprTuple
+		if !p.is(")") {
 			e = p.tuple(p.expression)
 		}
 		p.expect(")")

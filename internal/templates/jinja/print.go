@@ -90,7 +90,8 @@ func (b *builder) reprList(l *list) {
 	case kindRange:
 		Fail("a range does not print its numbers; add | list or | join")
 	case kindTuple:
-		if opener, closer = "(", ")"; len(l.items) == 1 {
+		opener, closer = "(", ")"
+		if len(l.items) == 1 {
 			closer = ",)"
 		}
 	default:

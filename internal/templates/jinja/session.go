@@ -30,7 +30,8 @@ type Session struct {
 }
 
 func (s *Session) step(n int) {
-	if s.steps += n; s.steps > maxSteps {
+	s.steps += n
+	if s.steps > maxSteps {
 		Fail("the template takes more than %d steps; move this work into the task", maxSteps)
 	}
 }
@@ -60,7 +61,8 @@ func (s *Session) ReserveText(count, size int) {
 // enter and leave bracket each level of a recursion.
 func (s *Session) enter() {
 	s.step(1)
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		Fail("nested more than %d deep: a macro calls itself without end, or a value holds itself", maxDepth)
 	}
 }

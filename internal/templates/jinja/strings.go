@@ -79,7 +79,8 @@ func titleWords(text string, inWord func(rune) bool) string {
 	within := false
 	return strings.Map(func(r rune) rune {
 		continues := within
-		if within = inWord(r); continues {
+		within = inWord(r)
+		if continues {
 			return unicode.ToLower(r)
 		}
 		return unicode.ToTitle(r)
@@ -225,13 +226,18 @@ func split(fromEnd bool) builtin {
 			c.S.step(1)
 			var at, size int
 			if a[0].IsNone() {
-				if text = trim(text, isSpace); text == "" {
+				text = trim(text, isSpace)
+				if text == "" {
 					break
 				}
 				at = indexSpace(text, isSpace)
 				_, size = utf8.DecodeRuneInString(text[max(at, 0):])
-			} else if at, size = index(text, a[0].AsString()), len(a[0].AsString()); size == 0 {
-				Fail("the separator is empty")
+			} else {
+				separator := a[0].AsString()
+				if separator == "" {
+					Fail("the separator is empty")
+				}
+				at, size = index(text, separator), len(separator)
 			}
 			if at < 0 || len(fields) == limit {
 				fields = append(fields, Of(text))

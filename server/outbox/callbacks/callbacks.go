@@ -102,7 +102,8 @@ func (c Caller) fetch(ctx context.Context, a protocol.Assignment) (d *dag.DAG, d
 	if err != nil {
 		return nil, "", err
 	}
-	if d, err = dag.Decode(document); err != nil {
+	d, err = dag.Decode(document)
+	if err != nil {
 		return nil, "", err
 	}
 	list, err := c.Source.Files(ctx, a.Fileset)
@@ -111,7 +112,8 @@ func (c Caller) fetch(ctx context.Context, a protocol.Assignment) (d *dag.DAG, d
 	}
 	files := map[string][]byte{}
 	for _, file := range list {
-		if files[file.Path], err = c.Source.Blob(ctx, file.Hash); err != nil {
+		files[file.Path], err = c.Source.Blob(ctx, file.Hash)
+		if err != nil {
 			return nil, "", err
 		}
 	}

@@ -115,7 +115,8 @@ var envValue = regexp.MustCompile(`^(?:'(.*?)'|"(.*?)"|([^{].*?))(?:\s+#.*)?$`)
 func parseEnv(text []byte) (entries, error) {
 	all := entries{}
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		id, value, _ := strings.Cut(strings.TrimPrefix(line, "export "), "=")
@@ -124,7 +125,12 @@ func parseEnv(text []byte) (entries, error) {
 			return nil, fmt.Errorf("line %d: write each connection as ID=URI", i+1)
 		}
 		if name, found := strings.CutPrefix(id, "AIRFLOW_CONN_"); found { // No task would ask for that id.
-			return nil, fmt.Errorf("line %d: name the connection %.80q here, or give the variable %.80s to the server", i+1, strings.ToLower(name), id)
+			return nil, fmt.Errorf(
+				"line %d: name the connection %.80q here, or give the variable %.80s to the server",
+				i+1,
+				strings.ToLower(name),
+				id,
+			)
 		}
 		if parts := envValue.FindStringSubmatch(value); parts != nil {
 			value = strings.Join(parts[1:], "")
@@ -163,7 +169,16 @@ func WriteConnections(conns []protocol.Connection, format Format, envAsJSON bool
 	var lines bytes.Buffer
 	all := map[string]exported{}
 	for _, c := range conns {
-		all[c.ID] = exported{c.Type, orNull(c.Description), orNull(c.Login), orNull(c.Password), orNull(c.Host), orNull(c.Port), orNull(c.Schema), orNull(c.Extra)}
+		all[c.ID] = exported{
+			c.Type,
+			orNull(c.Description),
+			orNull(c.Login),
+			orNull(c.Password),
+			orNull(c.Host),
+			orNull(c.Port),
+			orNull(c.Schema),
+			orNull(c.Extra),
+		}
 		switch {
 		case format != Env:
 		case envAsJSON:

@@ -60,7 +60,10 @@ func valueOf(node *yaml.Node, isConnection bool) (value any, err error) {
 			}
 			if isConnection && child.Kind == yaml.ScalarNode && child.ShortTag() != "!!null" {
 				fields[name] = child.Value
-			} else if fields[name], err = valueOf(&child, false); err != nil {
+				continue
+			}
+			fields[name], err = valueOf(&child, false)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -45,7 +45,8 @@ func openMySQL(ctx context.Context, conn protocol.Connection, fields extra.Field
 		return nil, err
 	}
 	var l mysqlLink
-	if l.standard, err = openStandard(ctx, sql.OpenDB(connector), mysqlCell); err != nil {
+	l.standard, err = openStandard(ctx, sql.OpenDB(connector), mysqlCell)
+	if err != nil {
 		return nil, err
 	}
 	if err := l.conn.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&l.id); err != nil {

@@ -130,7 +130,8 @@ func (p postgres) read(result *pgconn.ResultReader, rows Rows, abandon func()) (
 			for i, text := range result.Values() {
 				row[i] = p.cell(columns[i].DataTypeOID, text)
 			}
-			if err = rows.Add(row); err != nil {
+			err = rows.Add(row)
+			if err != nil {
 				abandon()
 			}
 		}

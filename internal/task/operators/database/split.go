@@ -92,7 +92,8 @@ func cut(text string, dialect templates.Mode, split bool) (pieces []*piece) {
 				p = &piece{line: line}
 				pieces = append(pieces, p)
 			}
-			if p.tokens = append(p.tokens, token); !blank {
+			p.tokens = append(p.tokens, token)
+			if !blank {
 				p.read(strings.ToUpper(token[:min(len(token), 12)]))
 			}
 		}

@@ -35,7 +35,8 @@ func openSQLite(ctx context.Context, conn protocol.Connection, fields extra.Fiel
 		return nil, err
 	}
 	var l sqliteLink
-	if l.standard, err = openStandard(ctx, pool, sqliteCell); err != nil {
+	l.standard, err = openStandard(ctx, pool, sqliteCell)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	err = l.conn.Raw(func(driverConn any) error {

@@ -39,7 +39,8 @@ func (l standard) run(ctx context.Context, s Statement, rows Rows) error {
 		return err
 	}
 	for more := true; more; more = results.NextResultSet() {
-		if err = l.read(results, rows); err != nil {
+		err = l.read(results, rows)
+		if err != nil {
 			abandon()
 			break
 		}

@@ -118,7 +118,8 @@ func Check(ctx context.Context, files bundle.Files, options Options) (*Report, e
 
 	parser := &recorder{Parser: python.Parser{Runtime: runtime, Secrets: options.Secrets, Timeout: options.Timeout}}
 	result, err := bundle.Compiler{Python: parser}.CompileUpload(ctx, files)
-	if err = errors.Join(err, parser.err); err != nil {
+	err = errors.Join(err, parser.err)
+	if err != nil {
 		return nil, err
 	}
 	report := reportOn(result)
@@ -157,7 +158,8 @@ func reportOn(result *bundle.Result) *Report {
 		}
 		file.DAGs = append(file.DAGs, found)
 		for _, warning := range d.Warnings {
-			if told[warning] = true; !slices.Contains(file.Warnings, warning) {
+			told[warning] = true
+			if !slices.Contains(file.Warnings, warning) {
 				file.Status, file.Warnings = Differs, append(file.Warnings, warning)
 			}
 		}
