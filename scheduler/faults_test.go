@@ -146,3 +146,18 @@ func TestAJoinThatTheLeaderLeftBeforeItsRestartLosesNoTask(t *testing.T) {
 		g.equal(g.launch("r", "a").stopped, "")
 	})
 }
+
+func TestAJoinLosesOnlyTheTasksOfEarlierStarts(t *testing.T) {
+	story(t, func(g *rig) {
+		g.slots = 0
+		g.upload("d", "", "a")
+		do(g, core.Join{Replica: "other.2", Slots: 1})
+		g.trigger("d", "r")
+		offered := rows[record.Attempt](g, "id", "")[0]
+		do(g, core.Claim{Ref: protocol.Ref{AttemptID: offered.ID}, ID: "mine", Runner: "other.2"})
+		do(g, core.Join{Replica: "other.1", Slots: 1})
+		g.want("r", "running: a=running")
+		do(g, core.Join{Replica: "other.3", Slots: 1})
+		g.want("r", "failed: a=failed")
+	})
+}

@@ -25,7 +25,7 @@ const (
 
 // Replica is one server's part in the cluster. But for Listen and ReadInbox, its methods are for one goroutine.
 type Replica struct {
-	// ID is the node and, after a dot, this start.
+	// ID is the node and, after a dot, this start. It sorts after those of the node's earlier starts.
 	ID string
 	// Requests holds the commands that wait to be applied or posted.
 	Requests chan *Request
@@ -42,9 +42,8 @@ type Replica struct {
 
 // New returns a replica for a new start of a node. newID is models.NewID, but for tests that must replay.
 func New(store *models.Store, node string, newID func() string, logger *slog.Logger) *Replica {
-	start := newID()
 	r := &Replica{
-		ID:         node + "." + start[max(len(start)-8, 0):], // An id begins with the time, and only its end is random.
+		ID:         node + "." + newID(),
 		Requests:   make(chan *Request, MaxBatch),
 		store:      store,
 		newID:      newID,

@@ -63,8 +63,9 @@ func (cmd Join) apply(c *Core) (known bool, err error) {
 }
 
 // forgetEarlierStarts loses the tasks that a replica ran before it was restarted, without waiting for their heartbeats.
+// A Join may have lain in the inbox while its node was restarted, so it says nothing of the starts after its own.
 func (c *Core) forgetEarlierStarts(replicaID string) {
-	isEarlierStart := func(other string) bool { return other != replicaID && NodeOf(other) == NodeOf(replicaID) }
+	isEarlierStart := func(other string) bool { return other < replicaID && NodeOf(other) == NodeOf(replicaID) }
 	for _, id := range slices.Sorted(maps.Keys(c.attempts)) {
 		a := c.attempts[id]
 		if a != nil && a.State != record.Queued && isEarlierStart(a.Runner) && c.executor(a.Executor).kind == LocalExecutor {
