@@ -213,11 +213,8 @@ func (r *Result) load(from DAG, document []byte, options load.Options) {
 }
 
 func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string, options load.Options) {
-	parsed, err := (*PythonResult)(
-		nil,
-	), errors.New(
-		"Python files cannot be read here, because no interpreter is set up",
-	) //nolint:staticcheck // A name.
+	var parsed *PythonResult
+	err := errors.New("Python files cannot be read here, because no interpreter is set up") //nolint:staticcheck // A name.
 	if c.Python != nil {
 		parsed, err = c.Python.Parse(ctx, r.Files, modules)
 	}
