@@ -21,8 +21,9 @@ dist: build
 	scripts/dist '$(VERSION)' '$(LDFLAGS)' $(PLATFORMS)
 
 # The suites start their own throwaway servers. Those that lack a program are left out, and summed up at the end.
+# Many of their tests only wait, so three packages run at a time even on two cores.
 test: build
-	TEST_BINARY=$(CURDIR)/bin/baram ALSO_LEFT_OUT='$(UI_LEFT_OUT)' scripts/go-test ./...
+	TEST_BINARY=$(CURDIR)/bin/baram ALSO_LEFT_OUT='$(UI_LEFT_OUT)' scripts/go-test -p 3 ./...
 
 # Runs the tests in which goroutines meet under the race detector. It needs a C compiler and SQLite's header.
 test-race:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/cluster"
 	"github.com/baram-dev/baram/scheduler/core"
@@ -95,6 +96,48 @@ func TestADAGWhoseScheduledRunIsRefusedIsPausedAlone(t *testing.T) {
 		g.loop = nil
 		do(g, core.SetPaused{DagIDs: []string{"bad"}})
 		g.equal(len(rows[record.DAGWarning](g, "id", "")), 0)
+	})
+}
+
+func TestARequestThatWouldBringAFaultBackIsRefused(t *testing.T) {
+	story(t, func(g *rig) {
+		g.upload("bad", hourly, "a retries: 1, retry_delay: 7200")
+		g.trigger("bad", "healthy")
+		g.failTask("healthy", "a")
+		g.upload("other", "", "z")
+		g.trigger("other", "failed")
+		g.failTask("failed", "z")
+		g.refuseRows("dag_runs", "NEW.run_type = 'scheduled'")
+		g.refuseRows("attempts", "NEW.task_id = 'z' AND NEW.try_number = 2")
+		g.now = g.now.Add(time.Hour)
+		g.survive()
+
+		for _, request := range []*cluster.Request{
+			cluster.NewRequest(core.SetPaused{DagIDs: []string{"bad"}}),
+			cluster.NewRequest(core.Upload{Bundle: "default", DAGs: []core.UploadedDAG{g.compile(document("new", hourly, "a"))}}),
+			cluster.NewRequest(core.Clear{Selection: core.Selection{DagID: "other", RunID: "failed"}, ResetRuns: true}),
+		} {
+			g.survive(request)
+			g.holds(fmt.Sprint(request.Err), "not this row")
+		}
+		g.want("healthy", "running: a=up_for_retry")
+		g.want("failed", "failed: z=failed")
+		g.equal(len(g.leftOut), 0)
+	})
+}
+
+func TestACommandWhoseReplyCannotBeStoredLeavesTheInbox(t *testing.T) {
+	story(t, func(g *rig) {
+		g.upload("d", "", "a")
+		content := `{"Name": "Trigger", "Command": {"DagID": "d", "RunID": "r", "Note": "` + strings.Repeat("long ", 1000) + `"}}`
+		check(g.t, g.store.Post(g.t.Context(), []models.InboxRow{{ID: "1", Content: []byte(content)}}))
+		g.refuseRows("feed", "length(NEW.content) > 5000")
+		fromInbox, err := g.replica.PeekInbox(g.t.Context())
+		check(g.t, err)
+		local := cluster.NewRequest(core.Trigger{DagID: "d", RunID: "local"})
+		g.equal(g.handle(g.t.Context(), append(fromInbox, local)) != nil, true)
+		g.equal([]any{local.Err, len(rows[models.InboxRow](g, "id", ""))}, []any{nil, 0})
+		g.equal(g.runs("d", "Jan"), "Mar=running")
 	})
 }
 

@@ -19,6 +19,8 @@ type culprit struct {
 	// request, if set, must be refused, and subject, if it is not zero, set aside.
 	request *cluster.Request
 	subject core.Subject
+	// instigator, if set, is a request of the same batch that has changed the subject's row, as an unpause or a clear does.
+	instigator *cluster.Request
 }
 
 func (c *culprit) Error() string { return c.cause.Error() }
@@ -48,6 +50,7 @@ func (l *loop) findCulprit(err error) error {
 	if found.request == nil && found.subject == (core.Subject{}) {
 		return err
 	}
+	found.instigator = l.requestThatChanged(found.subject)
 	return found
 }
 
@@ -96,6 +99,18 @@ func (l *loop) narrow(found *culprit) {
 func (l *loop) requestThatCreated(runPK int64) *cluster.Request {
 	for _, plan := range l.plans {
 		if slices.ContainsFunc(plan.Changes.Runs, func(run record.Run) bool { return run.ID == runPK }) {
+			return plan.request
+		}
+	}
+	return nil
+}
+
+// requestThatChanged returns the last request whose plan has the row of a run or a DAG, or nil.
+func (l *loop) requestThatChanged(subject core.Subject) *cluster.Request {
+	isRun := func(row record.Run) bool { return row.ID == subject.RunPK }
+	isDAG := func(row record.DAG) bool { return row.DagID == subject.DagID && subject.RunPK == 0 }
+	for _, plan := range slices.Backward(l.plans) {
+		if plan.request != nil && (slices.ContainsFunc(plan.Changes.Runs, isRun) || slices.ContainsFunc(plan.Changes.DAGs, isDAG)) {
 			return plan.request
 		}
 	}

@@ -94,23 +94,41 @@ func (ld *leader) handle(ctx context.Context, requests []*cluster.Request) error
 	setAside := map[core.Subject]bool{}
 	for {
 		err := ld.load(ctx)
-		answer := cluster.ErrNoDatabase
-		if err == nil {
+		loaded := err == nil
+		if loaded {
 			err = ld.loop.step(requests)
-			answer = errNotStored
 		}
 		if err == nil {
 			return firstCulprit
 		}
 		ld.loop = nil
-		if found, ok := errors.AsType[*culprit](err); ok {
+		found, hasCulprit := errors.AsType[*culprit](err)
+		switch {
+		case ctx.Err() != nil:
+		case hasCulprit:
 			firstCulprit = cmp.Or(firstCulprit, err)
 			err = ld.isolate(ctx, found, setAside)
-		}
-		if err != nil {
-			cluster.FailAll(requests, answer)
+		case !loaded, errors.Is(err, errInDoubt), errors.Is(err, models.ErrDeposed), models.IsOutage(err):
+		// No plan is to blame, but a request may be, as when its reply is too large for the feed.
+		case len(requests) > 1:
+			for n := range requests {
+				_ = ld.handle(ctx, requests[n:n+1]) // Each gets its own answer, and the caller logs the first error.
+			}
 			return err
+		case len(requests) == 1 && requests[0].InboxID != "" && requests[0].Refusal == nil:
+			requests[0].Refusal = errNotStored // Or it would stay in the inbox, and fail every batch.
+			firstCulprit = cmp.Or(firstCulprit, err)
+			continue
 		}
+		if err == nil {
+			continue
+		}
+		if loaded {
+			cluster.FailAll(requests, errNotStored)
+		} else {
+			cluster.FailAll(requests, cluster.ErrNoDatabase)
+		}
+		return err
 	}
 }
 
@@ -140,6 +158,10 @@ func (ld *leader) isolate(ctx context.Context, found *culprit, setAside map[core
 	}
 	switch {
 	case subject == core.Subject{}:
+		return nil
+	case setAside[subject] && found.instigator != nil:
+		// Setting aside works on what is stored, so it cannot undo a request that brings the subject back.
+		found.instigator.Refusal = found.refusal()
 		return nil
 	case ld.leftOut[subject] != "":
 		return found.cause

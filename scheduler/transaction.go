@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -16,6 +17,8 @@ import (
 // longestDecision is for how long the lease is kept while the loop works on one batch. A loop that takes longer is taken
 // to hang, and another replica may take over.
 const longestDecision = 10 * time.Minute
+
+var errInDoubt = errors.New("the commit may or may not have taken effect")
 
 // transaction writes the plans of one batch after another. It begins when it is first needed, so a batch that changes
 // nothing costs the database nothing.
@@ -97,7 +100,7 @@ func (t *transaction) commit(commit func(*models.Tx) error) error {
 		return nil
 	}
 	if err := commit(t.open); err != nil {
-		return fmt.Errorf("commit: %w", err)
+		return fmt.Errorf("%w: %w", errInDoubt, err)
 	}
 	t.open = nil
 	t.renewedAt = time.Now()

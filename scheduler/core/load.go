@@ -118,11 +118,15 @@ func (m loadRun) apply(c *Core) (Done, error) {
 		c.trackWait(r, row)
 		// A wait is not believed against its instance: during an upgrade, a leader that knows no waits may have moved on.
 		key := taskKey{row.TaskID, row.MapIndex}
-		if i := r.flow.Find(row.TaskID, row.MapIndex); i == nil || !isWaiting(i) {
+		if i := r.flow.Find(row.TaskID, row.MapIndex); i == nil || !isWaiting(i) || isOfEarlierTry(row, i) {
 			c.endWait(r.waits[key])
 		}
 	}
 	return Done{}, nil
+}
+
+func isOfEarlierTry(wait record.Wait, i *flow.Instance) bool {
+	return i.State == record.UpForRetry && wait.DueAt.Before(*i.EndDate)
 }
 
 type loadBackfill struct {
