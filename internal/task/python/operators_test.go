@@ -61,6 +61,29 @@ program(), daemon()`)
 	awaitGone(t, b.parent(assign("daemon")))
 }
 
+func TestEndingATasksWorkerDoesNotStopTheTask(t *testing.T) {
+	t.Parallel()
+	b, dir := newBench(t), t.TempDir()
+	assign := b.tasks(`
+import multiprocessing, os
+MARK = "` + dir + `/killed"
+class Parallel(BaseOperator):
+    def execute(self, context):
+        codes = set()
+        for _ in range(50):  # Each is ended at once, so some are still setting themselves up.
+            worker = multiprocessing.get_context("fork").Process(target=time.sleep, args=[600], daemon=True)
+            worker.start()
+            worker.terminate()
+            worker.join(30)
+            codes.add(worker.exitcode)
+            assert worker.exitcode is not None, "the worker ran on"
+        return [sorted(codes), os.path.exists(MARK)]
+    def on_kill(self):
+        open(MARK, "w").close()
+Parallel(task_id="task")`)
+	b.Run(assign("task")).Succeeds(t, "[[1],false]")
+}
+
 func TestPythonsSensorsAreAirflows(t *testing.T) {
 	t.Setenv("AIRFLOW__CORE__DEFAULT_TIMEZONE", "America/New_York")
 	t.Setenv("AIRFLOW__SENSORS__DEFAULT_TIMEOUT", "7200")

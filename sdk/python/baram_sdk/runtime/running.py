@@ -21,7 +21,7 @@ from ..datasets import Asset, AssetAlias
 from ..helpers import as_list, is_container
 from ..operators import python, sensors
 from ..states import XCOM_RETURN_KEY, TaskInstanceState
-from . import failures, loading
+from . import failures, loading, signals
 
 _LONGEST_SHOWN_FIELD = 64 << 10
 _YAML_OPERATORS: dict[str, type[BaseOperator]] = {
@@ -101,7 +101,7 @@ class Try:
 
     def run(self) -> dict[str, Any]:
         task, context = self.task, self.context
-        signal.signal(signal.SIGTERM, self._stop)
+        signals.on_termination(self._stop)
         if task.template_fields:
             task.resolve_template_files()
             task.render_template_fields(context)
@@ -128,7 +128,7 @@ class Try:
             "outlet_extras": json.loads(json.dumps(extras)),  # What is not JSON fails here, as the task's error.
         }
 
-    def _stop(self, *_: object) -> None:
+    def _stop(self) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         self.task.on_kill()
         raise exceptions.AirflowTaskTerminated("the task was told to stop")

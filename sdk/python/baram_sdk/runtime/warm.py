@@ -25,7 +25,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .. import aliases, helpers, importer, server
-from . import compiling, loading, rehearsal, running
+from . import compiling, loading, rehearsal, running, signals
 
 _MOST_COMPILED_FILES = 2000
 _IMPORT_PATIENCE = 60
@@ -145,6 +145,7 @@ def _become_fork(channel: int, output: int, others: list[int]) -> NoReturn:
         for descriptor in (output, *others):
             os.close(descriptor)
         os.set_inheritable(channel, False)
+        signals.hold_termination_across_forks()
         if numpy := sys.modules.get("numpy.random"):  # Unlike random, it does not reseed itself after a fork.
             numpy.seed()
         server.channel = server.Channel(socket.socket(fileno=channel))
