@@ -31,10 +31,9 @@ func ReadPoolUsage(db *gorm.DB) (map[string]PoolUsage, error) {
 		Slots int
 	}
 	// One statement reads both, so that a task which starts meanwhile is counted once.
-	err := db.Raw(`SELECT t.pool, a.state, sum(t.pool_slots) AS slots FROM attempts a
-		JOIN task_instances t ON t.run_pk = a.run_pk AND t.task_id = a.task_id AND t.map_index = a.map_index
-		WHERE a.live = ? GROUP BY t.pool, a.state
-		UNION ALL SELECT pool, state, sum(pool_slots) FROM task_instances WHERE state = ? GROUP BY pool, state`, true, record.Scheduled).Scan(&rows).Error
+	err := db.Raw(`SELECT pool, state, sum(pool_slots) AS slots FROM attempts WHERE live = ? GROUP BY pool, state
+		UNION ALL SELECT pool, state, sum(pool_slots) FROM task_instances WHERE state = ? GROUP BY pool, state`,
+		true, record.Scheduled).Scan(&rows).Error
 	usage := map[string]PoolUsage{}
 	for _, row := range rows {
 		used := usage[row.Pool]

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/baram-dev/baram/models/record"
 )
 
 // moveWaits is the part of migration 4 that SQL cannot say alike on every database: it makes a row of each wait that
@@ -61,7 +59,15 @@ func readWaitsFromJSON(ctx context.Context, tx *sql.Tx) ([][]any, error) {
 		if wait.Watch != nil {
 			kind, watch = "dag", sql.NullString{String: string(wait.Watch), Valid: true}
 		}
-		waits = append(waits, []any{runPK, taskID, mapIndex, kind, record.DueTime(wait.Until), watch, record.Text(wait.Reason)})
+		reason := strings.ReplaceAll(wait.Reason, "\x00", "\uFFFD") // PostgreSQL takes NUL only escaped, as JSON had it.
+		waits = append(waits, []any{runPK, taskID, mapIndex, kind, storableTime(wait.Until), watch, reason})
 	}
 	return waits, rows.Err()
+}
+
+// storableTime rounds a time up to a microsecond, within the years that every database can store.
+func storableTime(t time.Time) time.Time {
+	latest := time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC).UnixMicro()
+	micros := t.Add(time.Microsecond - 1).UnixMicro()
+	return time.UnixMicro(min(max(micros, 0), latest)).UTC()
 }

@@ -172,6 +172,8 @@ CREATE TABLE attempts (
     queued_at $TIME NOT NULL,
     start_date $TIME,
     end_date $TIME,
+    pool $TEXT,
+    pool_slots INTEGER NOT NULL DEFAULT 0,
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 );
 CREATE INDEX attempts_instance ON attempts (run_pk, task_id, map_index);

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -19,7 +20,7 @@ type culprit struct {
 	// request, if set, must be refused, and subject, if it is not zero, set aside.
 	request *cluster.Request
 	subject core.Subject
-	// instigator, if set, is a request of the same batch that has changed the subject's row, as an unpause or a clear does.
+	// instigator, if set, is the last request of the same batch that has changed the subject's row, as an unpause or a clear does.
 	instigator *cluster.Request
 }
 
@@ -50,7 +51,9 @@ func (l *loop) findCulprit(err error) error {
 	if found.request == nil && found.subject == (core.Subject{}) {
 		return err
 	}
-	found.instigator = l.requestThatChanged(found.subject)
+	for _, request := range l.requestsBehind(found.subject) {
+		found.instigator = cmp.Or(request, found.instigator)
+	}
 	return found
 }
 
@@ -75,8 +78,9 @@ func (l *loop) findRefusedPlan() *culprit {
 func (l *loop) narrow(found *culprit) {
 	if found.subject.RunPK > l.lastStoredRunPK {
 		// The run is not in the database. What would create it again is a request, or else its DAG's schedule or backfill.
-		if found.request == nil {
-			found.request = l.requestThatCreated(found.subject.RunPK)
+		requests := l.requestsBehind(found.subject)
+		if found.request == nil && len(requests) > 0 {
+			found.request = requests[0]
 		}
 		found.subject.RunPK = 0
 		if found.request != nil {
@@ -96,25 +100,16 @@ func (l *loop) narrow(found *culprit) {
 	}
 }
 
-func (l *loop) requestThatCreated(runPK int64) *cluster.Request {
-	for _, plan := range l.plans {
-		if slices.ContainsFunc(plan.Changes.Runs, func(run record.Run) bool { return run.ID == runPK }) {
-			return plan.request
-		}
-	}
-	return nil
-}
-
-// requestThatChanged returns the last request whose plan has the row of a run or a DAG, or nil.
-func (l *loop) requestThatChanged(subject core.Subject) *cluster.Request {
+// requestsBehind lists, for each plan that has the row of a run or a DAG, the request that it answers or nil.
+func (l *loop) requestsBehind(subject core.Subject) (requests []*cluster.Request) {
 	isRun := func(row record.Run) bool { return row.ID == subject.RunPK }
 	isDAG := func(row record.DAG) bool { return row.DagID == subject.DagID && subject.RunPK == 0 }
-	for _, plan := range slices.Backward(l.plans) {
-		if plan.request != nil && (slices.ContainsFunc(plan.Changes.Runs, isRun) || slices.ContainsFunc(plan.Changes.DAGs, isDAG)) {
-			return plan.request
+	for _, plan := range l.plans {
+		if slices.ContainsFunc(plan.Changes.Runs, isRun) || slices.ContainsFunc(plan.Changes.DAGs, isDAG) {
+			requests = append(requests, plan.request)
 		}
 	}
-	return nil
+	return requests
 }
 
 // refusal is the answer for the culprit's request.

@@ -93,42 +93,55 @@ func (ld *leader) handle(ctx context.Context, requests []*cluster.Request) error
 	var firstCulprit error
 	setAside := map[core.Subject]bool{}
 	for {
+		failure := cluster.ErrNoDatabase
 		err := ld.load(ctx)
 		loaded := err == nil
 		if loaded {
+			failure = errNotStored
 			err = ld.loop.step(requests)
 		}
 		if err == nil {
 			return firstCulprit
 		}
 		ld.loop = nil
+
 		found, hasCulprit := errors.AsType[*culprit](err)
-		switch {
-		case ctx.Err() != nil:
-		case hasCulprit:
+		if hasCulprit && ctx.Err() == nil {
 			firstCulprit = cmp.Or(firstCulprit, err)
 			err = ld.isolate(ctx, found, setAside)
-		case !loaded, errors.Is(err, errInDoubt), errors.Is(err, models.ErrDeposed), models.IsOutage(err):
-		// No plan is to blame, but a request may be, as when its reply is too large for the feed.
-		case len(requests) > 1:
-			for n := range requests {
-				_ = ld.handle(ctx, requests[n:n+1]) // Each gets its own answer, and the caller logs the first error.
+			if err == nil {
+				continue
 			}
-			return err
-		case len(requests) == 1 && requests[0].InboxID != "" && requests[0].Refusal == nil:
-			requests[0].Refusal = errNotStored // Or it would stay in the inbox, and fail every batch.
-			firstCulprit = cmp.Or(firstCulprit, err)
-			continue
 		}
-		if err == nil {
-			continue
-		}
-		if loaded {
-			cluster.FailAll(requests, errNotStored)
+		if loaded && !hasCulprit && ctx.Err() == nil && mayBeARequestsFault(err) {
+			ld.handleSingly(ctx, requests)
 		} else {
-			cluster.FailAll(requests, cluster.ErrNoDatabase)
+			cluster.FailAll(requests, failure)
 		}
 		return err
+	}
+}
+
+// mayBeARequestsFault judges an error that no plan is to blame for. A request can still be, as when its reply is too large
+// for the feed.
+func mayBeARequestsFault(err error) bool {
+	return !errors.Is(err, errInDoubt) && !errors.Is(err, models.ErrDeposed) && !models.IsOutage(err)
+}
+
+// handleSingly answers the requests of a batch that has failed, so that only the one which is to blame is refused. The
+// errors of these further batches add nothing to the first, which the caller reports.
+func (ld *leader) handleSingly(ctx context.Context, requests []*cluster.Request) {
+	switch {
+	case len(requests) > 1:
+		for n := range requests {
+			_ = ld.handle(ctx, requests[n:n+1])
+		}
+	case len(requests) == 1 && requests[0].InboxID != "" && requests[0].Refusal == nil:
+		// The refusal must be committed, or the request would stay in the inbox and fail every batch.
+		requests[0].Refusal = errNotStored
+		_ = ld.handle(ctx, requests)
+	default:
+		cluster.FailAll(requests, errNotStored)
 	}
 }
 
@@ -141,8 +154,11 @@ func (ld *leader) load(ctx context.Context) error {
 	if err := l.load(ld.leftOut); err != nil {
 		return err
 	}
-	ld.loop = l
 	// A commit of unknown outcome may have taken effect with nobody told.
+	if err := ld.replica.FindReplies(ctx); err != nil {
+		return err
+	}
+	ld.loop = l
 	ld.cfg.OnCommit(Changes{Deliveries: true, LogsDiscarded: true, Missed: true})
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -24,6 +25,8 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of the simulation")
 	seeds     = flag.Uint64("seeds", 12, "how many seeds to simulate")
+	// A failure's cause is often some steps before it.
+	traceLines = flag.Int("trace", 20, "how many of the last answers, events and launches a failed seed prints")
 )
 
 const simulatedSteps = 250
@@ -76,6 +79,11 @@ func simulate(t *testing.T, seed uint64) *simulation {
 		database.URL = testdb.PostgresURL(t)
 	}
 	s := &simulation{rig: &rig{t: t, store: database.Open(t), now: rigStart}, Rand: rand.New(rand.NewPCG(seed, 0)), ledger: newLedger()}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log("the last lines of the trace:\n" + strings.Join(s.trace[max(len(s.trace)-*traceLines, 0):], "\n"))
+		}
+	})
 	s.queue = workQueue{mailbox: mailbox{}, simulation: s, slots: 1 + s.IntN(4)}
 	s.remotes = []executors.Remote{s.queue}
 	s.leading = s.startServer("a", 2+s.IntN(4))
@@ -250,5 +258,8 @@ func (s *simulation) finishTasks() {
 			return
 		}
 	}
-	s.t.Fatal("the tasks never come to an end")
+	for _, c := range s.calls {
+		s.t.Logf("%s has no answer to %T%+v", c.server.replica.ID, c.Command, c.Command)
+	}
+	s.t.Fatalf("the tasks never come to an end: %d still run", len(s.runners))
 }

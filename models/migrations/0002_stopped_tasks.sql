@@ -17,3 +17,20 @@ WHERE run_pk IN (
         WHERE a.id = task_instances.attempt_id AND (a.error = r.error OR task_instances.state = 'skipped' AND a.state = 'failed')
     )
 );
+
+-- A try that was stopped holds the slots that it started with, whatever has become of its instance.
+ALTER TABLE attempts ADD COLUMN pool $TEXT;
+ALTER TABLE attempts ADD COLUMN pool_slots INTEGER NOT NULL DEFAULT 0;
+UPDATE attempts SET
+    pool = (
+        SELECT t.pool FROM task_instances t
+        WHERE t.run_pk = attempts.run_pk AND t.task_id = attempts.task_id AND t.map_index = attempts.map_index
+    ),
+    pool_slots = (
+        SELECT t.pool_slots FROM task_instances t
+        WHERE t.run_pk = attempts.run_pk AND t.task_id = attempts.task_id AND t.map_index = attempts.map_index
+    )
+WHERE live = TRUE AND EXISTS (
+    SELECT 1 FROM task_instances t
+    WHERE t.run_pk = attempts.run_pk AND t.task_id = attempts.task_id AND t.map_index = attempts.map_index
+);

@@ -145,6 +145,9 @@ type Attempt struct {
 	// its slots, and may still write its log, for as long as it is live.
 	Live     bool
 	Executor string
+	// Pool and PoolSlots are what the present round holds. A clear may move the instance to another pool while it stops.
+	Pool      string
+	PoolSlots int
 	// Runner is the replica, worker or pod that has the present round, and Claim the id under which it took it.
 	Runner, Claim    string
 	Hostname         string

@@ -33,8 +33,9 @@ type Replica struct {
 	store  *models.Store
 	newID  func() string
 	logger *slog.Logger
-	// feedCursor is the last entry of the feed that was read, or -1.
+	// feedCursor is the last entry of the feed that was read. With skipsFeed, it is to move to the end unheard.
 	feedCursor int64
+	skipsFeed  bool
 	// posted holds the requests that wait for their reply, by their id in the inbox.
 	posted map[string]*Request
 	woken  map[models.Topic]chan struct{}
@@ -43,14 +44,14 @@ type Replica struct {
 // New returns a replica for a new start of a node. newID is models.NewID, but for tests that must replay.
 func New(store *models.Store, node string, newID func() string, logger *slog.Logger) *Replica {
 	r := &Replica{
-		ID:         node + "." + newID(),
-		Requests:   make(chan *Request, MaxBatch),
-		store:      store,
-		newID:      newID,
-		logger:     logger,
-		feedCursor: -1,
-		posted:     map[string]*Request{},
-		woken:      map[models.Topic]chan struct{}{},
+		ID:        node + "." + newID(),
+		Requests:  make(chan *Request, MaxBatch),
+		store:     store,
+		newID:     newID,
+		logger:    logger,
+		skipsFeed: true,
+		posted:    map[string]*Request{},
+		woken:     map[models.Topic]chan struct{}{},
 	}
 	for _, topic := range []models.Topic{models.InboxTopic, models.FeedTopic, models.LeaseTopic} {
 		r.woken[topic] = make(chan struct{}, 1)

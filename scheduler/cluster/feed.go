@@ -19,16 +19,27 @@ func Publish(tx *models.Tx, entry *FeedEntry) error {
 // TrimFeed deletes the entries that no replica can still be waiting for.
 func TrimFeed(tx *models.Tx) error { return tx.TrimFeed(models.Now().Add(-2 * ReplyTimeout)) }
 
-// findFeedEnd has a replica that begins to follow pass over what was committed before.
-func (r *Replica) findFeedEnd(ctx context.Context) error {
-	if r.feedCursor >= 0 {
+// findFeedEnd has a replica that begins to follow pass over what was committed before, but for the replies to its requests.
+func (r *Replica) findFeedEnd(ctx context.Context) (err error) {
+	if !r.skipsFeed {
 		return nil
 	}
-	end, err := r.store.FeedEnd(ctx)
-	if err == nil {
-		r.feedCursor = end
+	if len(r.posted) > 0 {
+		err = r.FindReplies(ctx)
+	} else {
+		r.feedCursor, err = r.store.FeedEnd(ctx)
 	}
+	r.skipsFeed = err != nil
 	return err
+}
+
+// FindReplies reads the feed only for the replies to posted requests. A leader needs it after a commit of unknown outcome,
+// which may have applied what it had posted as a follower.
+func (r *Replica) FindReplies(ctx context.Context) error {
+	if len(r.posted) == 0 {
+		return nil
+	}
+	return r.readFeed(ctx, r.TakeReplies)
 }
 
 // readFeed hands each new entry to hear.

@@ -46,7 +46,7 @@ func (f *Follower) Follow(ctx context.Context) (epoch int64, won bool) {
 }
 
 // SkipFeed passes over all that has been committed so far. What a replica has heard as the leader it must not hear again.
-func (f *Follower) SkipFeed() { f.feedCursor = -1 }
+func (f *Follower) SkipFeed() { f.skipsFeed = true }
 
 // wait returns after a pause, or sooner with requests to post or on a notification.
 func (f *Follower) wait(ctx context.Context, pause time.Duration) []*Request {

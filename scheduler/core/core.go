@@ -80,6 +80,8 @@ type Core struct {
 	executors map[string]*executor
 	replicas  map[string]*replica
 
+	// unplaced holds the queued launches that are to be given to a replica at the end of the batch.
+	unplaced []placeLaunch
 	// evictable holds the runs that may leave the memory at the next commit.
 	evictable []*run
 

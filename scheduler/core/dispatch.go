@@ -44,6 +44,10 @@ func (countSlots) apply(c *Core) (Done, error) {
 			c.queue.Resize(e.limit, c.cfg.Executors.Slots(name))
 		}
 	}
+	for _, message := range c.unplaced {
+		c.send(message)
+	}
+	c.unplaced = nil
 	c.send(launchNext{})
 	return Done{}, nil
 }
@@ -77,6 +81,7 @@ func (c *Core) launch(r *run, i *flow.Instance, ticket *capacity.Ticket) {
 	a.Live = true
 	a.Version = r.Version
 	a.Executor = e.name
+	a.Pool, a.PoolSlots = i.Pool, i.PoolSlots
 	a.Runner, a.Claim = "", ""
 	a.EndDate = nil
 	i.EndDate, i.Duration = nil, nil

@@ -41,7 +41,7 @@ type contender struct {
 func (c *Core) enqueue(r *run, i *flow.Instance) {
 	c.stopWaiting(r, keyOf(i))
 	rank := capacity.Rank{Background: r.backfill != nil, Priority: i.PriorityWeight, Date: r.LogicalDate}
-	ticket := c.queue.Add(contender{r, i}, c.needs(r, i, i.Task.Executor), rank)
+	ticket := c.queue.Add(contender{r, i}, c.needs(r, i), rank)
 	put(&r.inLine, keyOf(i), ticket)
 }
 
@@ -56,18 +56,31 @@ func (c *Core) stopWaiting(r *run, key taskKey) {
 	}
 }
 
-// needs lists the limits on an instance, which is nil for a stopping attempt whose task is gone.
-func (c *Core) needs(r *run, i *flow.Instance, executor string) capacity.Needs {
-	needs := capacity.Needs{
+// needs lists the limits on an instance that is to start.
+func (c *Core) needs(r *run, i *flow.Instance) capacity.Needs {
+	needs := c.sharedNeeds(r, i.Task.Executor, i.Pool, i.PoolSlots)
+	addTaskLimits(r, i, &needs)
+	return needs
+}
+
+// held lists the limits whose slots a live attempt has. They are those of its launch, since the instance of a stopping
+// attempt may have moved to another version, or be gone.
+func (c *Core) held(a *attempt) capacity.Needs {
+	needs := c.sharedNeeds(a.run, a.Executor, a.Pool, a.PoolSlots)
+	if i := a.instance(); i != nil {
+		addTaskLimits(a.run, i, &needs)
+	}
+	return needs
+}
+
+// sharedNeeds lists the limits that a task shares with others.
+func (c *Core) sharedNeeds(r *run, executor, pool string, poolSlots int) capacity.Needs {
+	return capacity.Needs{
 		pauseNeed:       {Limit: r.dag.pauseLimit, Slots: 1},
 		activeTasksNeed: {Limit: r.dag.activeTasks, Slots: 1},
 		executorNeed:    {Limit: c.executor(executor).limit, Slots: 1},
+		poolNeed:        {Limit: c.pool(pool).limit, Slots: poolSlots},
 	}
-	if i != nil {
-		addTaskLimits(r, i, &needs)
-		needs[poolNeed] = capacity.Need{Limit: c.pool(i.Pool).limit, Slots: i.PoolSlots}
-	}
-	return needs
 }
 
 // addTaskLimits fills in the limits that count the instances of one task.

@@ -111,7 +111,7 @@ func (m loadRun) apply(c *Core) (Done, error) {
 		a := &attempt{Attempt: row, run: r}
 		r.attempts[a.key()] = a
 		if a.Live {
-			c.hold(a, c.queue.Hold(nil, c.needs(r, a.instance(), a.Executor)))
+			c.hold(a, c.queue.Hold(nil, c.held(a)))
 		}
 	}
 	for _, row := range m.stored.Waits {
@@ -192,7 +192,7 @@ func (c *Core) continueLocalLaunch(a *attempt, started bool) {
 	ranOnEarlierStart := a.Runner != leader && (NodeOf(a.Runner) == NodeOf(leader) || !c.cfg.Shared)
 	switch {
 	case a.State == record.Queued:
-		c.place(a)
+		c.placeLater(a)
 	case isOwn && started:
 		if a.State.Final() { // The commit that stopped it had an unknown outcome.
 			c.plan.Stops = append(c.plan.Stops, Stop{a.ref(), a.Error})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 
@@ -163,6 +164,25 @@ type placeAgain struct {
 }
 
 func (m placeAgain) apply(c *Core) (Done, error) {
-	c.place(c.attempts[m.attemptID])
+	c.placeLater(c.attempts[m.attemptID])
+	return Done{}, nil
+}
+
+// placeLater has a queued launch placed with the batch's other launches. Placed at once, it could be started by the very
+// commit in which a later plan stops it.
+func (c *Core) placeLater(a *attempt) {
+	c.unplaced = append(c.unplaced, placeLaunch{a.run.subject(), a.ref()})
+}
+
+// placeLaunch places a launch, unless it has been claimed or stopped meanwhile.
+type placeLaunch struct {
+	Subject
+	ref protocol.Ref
+}
+
+func (m placeLaunch) apply(c *Core) (Done, error) {
+	if a := c.launched(m.ref); a != nil && a.State == record.Queued {
+		c.place(a)
+	}
 	return Done{}, nil
 }

@@ -58,6 +58,8 @@ func (s *stage) do(verb, text string) {
 		s.pass(s.duration(words[0]), verb == "wait")
 	case "crash":
 		s.restart()
+	case "reload":
+		s.reload()
 	case "aside":
 		s.setAside(words[0])
 	default:
@@ -219,8 +221,13 @@ func (s *stage) setAside(name string) {
 	_, plan, err := Apply(New(s.config()), s.now, SetAside{Subject: subject, Cause: "the story says so", Live: s.memory.live()})
 	s.check(err)
 	s.check(s.store(plan))
+	s.reload()
+}
+
+// reload is what follows a fault: the memory is filled afresh, and the tasks run on.
+func (s *stage) reload() {
 	s.core, s.agenda = New(s.config()), &Agenda{}
-	_, err = s.agenda.Load(s.core, s.now, Stored{Live: s.memory.live(), Started: func(protocol.Ref) bool { return true }}, s.store)
+	_, err := s.agenda.Load(s.core, s.now, Stored{Live: s.memory.live(), Started: func(protocol.Ref) bool { return true }}, s.store)
 	s.check(err)
 	s.rest()
 }
