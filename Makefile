@@ -49,7 +49,7 @@ test-deployment:
 # `make test` runs only the seeds of these.
 FUZZTIME ?= 30s
 fuzz:
-	for target in templates:Render templates:Shell dag/timetable:Schedule dag/load:Load dag/bundle:Archive; do \
+	for target in templates:Render templates/escape:Shell dag/timetable:Schedule dag/load:Load dag/bundle:Archive; do \
 		go test ./internal/$${target%:*} -run '^$$' -fuzz "^Fuzz$${target#*:}$$" -fuzztime $(FUZZTIME) || exit; \
 	done
 

@@ -1,7 +1,6 @@
 package templates
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,14 +8,14 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/baram-dev/baram/internal/templates/jinja"
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/text/codec"
 )
 
 // Check finds what is wrong with a template before any run: bad syntax, what is not supported,
 // and unknown names. Extra lists the further names that the caller will supply. The warnings
 // are about places in a command where no value of a trigger can stand.
-func Check(src string, mode Mode, extra ...string) (warnings []string, err error) {
+func Check(src string, mode escape.Mode, extra ...string) (warnings []string, err error) {
 	src = codec.DecodeString(src)
 	if !IsTemplate(src) {
 		return nil, nil
@@ -33,8 +32,8 @@ func Check(src string, mode Mode, extra ...string) (warnings []string, err error
 			return nil, t.ErrorAt(ref.Offset, err)
 		}
 	}
-	if mode == Shell {
-		warnings = shellWarnings(t)
+	if mode == escape.Shell {
+		warnings = escape.ShellWarnings(t)
 	}
 	return warnings, nil
 }
@@ -83,35 +82,3 @@ func suggest(name string, options []string) string {
 	}
 	return "; did you mean " + best + "?"
 }
-
-// shellWarnings reads the template with every branch taken. That need not be a valid script,
-// and then nothing is reported.
-func shellWarnings(t *jinja.Template) []string {
-	var pieces []Piece
-	var outputs []jinja.Piece
-	for _, part := range t.Outline() {
-		piece := Piece{Text: part.Text}
-		if part.Uses != nil {
-			piece.rewrite = always
-			outputs = append(outputs, part)
-		}
-		pieces = append(pieces, piece)
-	}
-	if len(outputs) == 0 {
-		return nil
-	}
-	places, _, _ := newScript(pieces).shellPlaces()
-	var warnings []string
-	for i, p := range places {
-		uses := outputs[i].Uses
-		fromTrigger := uses["params"] || uses["conf"] || uses["run_id"]
-		if !fromTrigger || p.never == "" && (p.namesCode == "" || p.partOfName) {
-			continue
-		}
-		text := "the task will fail if a trigger sets this value, which cannot stand " + cmp.Or(p.never, p.namesCode)
-		warnings = append(warnings, t.ErrorAt(outputs[i].Offset, errors.New(text)).Error())
-	}
-	return warnings[:min(len(warnings), maxWarnings)]
-}
-
-const maxWarnings = 20

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
@@ -28,7 +29,7 @@ type clockCase struct {
 }
 
 func (c clockCase) render() (string, error) {
-	return templates.Render(c.Template, templates.Text, &templates.Context{Timezone: c.Zone, LogicalDate: time.Unix(c.At, 0), MapIndex: -1})
+	return templates.Render(c.Template, escape.Text, &templates.Context{Timezone: c.Zone, LogicalDate: time.Unix(c.At, 0), MapIndex: -1})
 }
 
 // The expected values are pendulum 3's. New York skips 02:00 to 03:00 on 10 March 2024, and repeats 01:00 to 02:00 on 3 November.

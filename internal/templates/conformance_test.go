@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // memory is a Source that holds its answers.
@@ -35,9 +37,9 @@ func (m *memory) Connection(id string) (*Connection, error) {
 	return m.connections[id], m.err
 }
 
-func (m *memory) Trigger(RunRef) (Trigger, error) { return Trigger{}, m.err }
+func (m *memory) Trigger(escape.RunRef) (escape.Trigger, error) { return escape.Trigger{}, m.err }
 
-func (m *memory) Relayed(RunRef) ([]RunRef, error) { return nil, nil }
+func (m *memory) Relayed(escape.RunRef) ([]escape.RunRef, error) { return nil, nil }
 
 func (m *memory) PreviousSuccess() (*Run, error) {
 	m.reads++
@@ -128,8 +130,8 @@ func TestConformance(t *testing.T) {
 		t.Fatal("no cases")
 	}
 	for _, tc := range c.Cases {
-		got, err := Render(tc.Template, Text, c.context(tc.Context))
-		_, checkErr := Check(tc.Template, Text)
+		got, err := Render(tc.Template, escape.Text, c.context(tc.Context))
+		_, checkErr := Check(tc.Template, escape.Text)
 		switch {
 		case tc.Error != "" && err == nil:
 			t.Errorf("%s: %q gave %q, want a failure like %s", tc.Name, tc.Template, got, tc.Error)

@@ -1,6 +1,10 @@
 package templates
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/baram-dev/baram/internal/templates/escape"
+)
 
 func TestGetURIWritesWhatAirflowDoes(t *testing.T) {
 	for want, conn := range map[string]*Connection{
@@ -12,7 +16,7 @@ func TestGetURIWritesWhatAirflowDoes(t *testing.T) {
 		"//h":            {Host: "h"},
 	} {
 		ctx := &Context{Source: &memory{connections: map[string]*Connection{"c": conn}}}
-		got, err := Render("{{ conn.c.get_uri() }}", Text, ctx)
+		got, err := Render("{{ conn.c.get_uri() }}", escape.Text, ctx)
 		if err != nil || got != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}

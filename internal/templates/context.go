@@ -1,6 +1,5 @@
-// Package templates renders a task's templated fields. It owns the names that a template
-// sees (Airflow's context, macros and filters) and the rule that a trigger's text stays text
-// in shell commands and SQL. The language itself is package jinja.
+// Package templates renders a task's templated fields. It owns the names that a template sees: Airflow's context, macros and
+// filters. The language itself is the package jinja, its dates are pytime, and escape keeps a trigger's text as text.
 package templates
 
 import (
@@ -10,26 +9,8 @@ import (
 
 	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
-
-// Mode says what the rendered text is for, and so how a trigger's text is escaped in it.
-type Mode int
-
-// The modes.
-const (
-	Text Mode = iota // Nothing is escaped.
-	Shell
-	PostgreSQL
-	MySQL
-	SQLite
-	BackslashSQL // BigQuery, Hive and Spark, where only a backslash escapes a quote.
-	OtherSQL     // Any other dialect. A value must be safe in PostgreSQL, MySQL and SQLite alike.
-	Words        // A command line that is split at blanks and quotes, and in which nothing is expanded.
-	Python
-	otherCode // Perl, awk and their like.
-)
-
-func (m Mode) isSQL() bool { return PostgreSQL <= m && m <= OtherSQL }
 
 // Context is what a template can know. It is plain data: nothing is parsed or looked up until
 // a template names it, and rendering never changes it. A zero time is None in a template.
@@ -49,7 +30,7 @@ type Context struct {
 	ExternalTrigger bool
 	// PrevTick and NextTick are the schedule's ticks on either side of the logical date.
 	PrevTick, NextTick time.Time
-	DatasetEvents      []DatasetEvent
+	DatasetEvents      []escape.DatasetEvent
 
 	TaskID              string
 	MapIndex            int // -1 unless the task is mapped.
@@ -75,17 +56,27 @@ type Context struct {
 	MaxBytes int
 
 	// OtherRuns lists the runs whose XComs the task has read by other means than a template of this package.
-	OtherRuns []RunRef
+	OtherRuns []escape.RunRef
 
 	// Source may be nil, and then a template that needs it fails.
 	Source Source
 	// DAGCode may be nil. It is called only when a trigger's text seems to be in what a task has made.
-	DAGCode func() (DAGCode, error)
+	DAGCode func() (escape.DAGCode, error)
+}
+
+// ForEscaping returns the part of the context that tells which text is a trigger's.
+func (ctx *Context) ForEscaping() *escape.Context {
+	return &escape.Context{
+		DagID: ctx.DagID, RunID: ctx.RunID, Trigger: escape.Trigger{Conf: ctx.Conf, DatasetEvents: ctx.DatasetEvents},
+		Params: ctx.Params, ParamsSchema: ctx.ParamsSchema, OtherRuns: ctx.OtherRuns, MaxBytes: ctx.maxBytes(),
+		Source: ctx.Source, DAGCode: ctx.DAGCode,
+	}
 }
 
 // Source answers the lookups that a template makes while it renders. Its errors come back
 // from Render wrapped. It is also where a caller learns which secrets to mask.
 type Source interface {
+	escape.Source
 	Variable(key string) (value string, found bool, err error)
 	// Connection returns nil if there is no such connection.
 	Connection(id string) (*Connection, error)
@@ -93,22 +84,6 @@ type Source interface {
 	XComs(query XComQuery) ([]XCom, error)
 	// PreviousSuccess returns the DAG's latest successful run before this one, or nil.
 	PreviousSuccess() (*Run, error)
-	// Trigger returns what was chosen by whoever started another run. It is empty if that run is gone.
-	Trigger(run RunRef) (Trigger, error)
-	// Relayed lists the other runs whose triggers' text may be in a run's XComs, because its tasks have read theirs.
-	Relayed(run RunRef) ([]RunRef, error)
-}
-
-// RunRef names a run.
-type RunRef struct {
-	DagID string `json:"dag_id"`
-	RunID string `json:"run_id"`
-}
-
-// Trigger is what whoever starts a run can choose, apart from its id.
-type Trigger struct {
-	Conf          json.RawMessage
-	DatasetEvents []DatasetEvent
 }
 
 // Connection is a connection with its secrets in the clear. Port 0 and empty fields are None.
@@ -136,15 +111,6 @@ type XCom struct {
 // Run is an earlier run of the DAG.
 type Run struct {
 	LogicalDate, DataIntervalStart, DataIntervalEnd, StartDate, EndDate time.Time
-}
-
-// DatasetEvent is one of the events that caused a run.
-type DatasetEvent struct {
-	URI                                    string
-	Extra                                  json.RawMessage
-	SourceDagID, SourceTaskID, SourceRunID string
-	SourceMapIndex                         int
-	Timestamp                              time.Time
 }
 
 // Response is an HTTP response, for the templates that check or filter one.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/baram-dev/baram/internal/connect/connuri"
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
@@ -193,7 +194,7 @@ func (n *names) xcomPull(c *jinja.Call) jinja.Value {
 // xcom gives a template the value of an XCom, and notes whose trigger may have had a hand in it.
 func (n *names) xcom(dagID string, x XCom) jinja.Value {
 	n.relays = true
-	n.otherRuns = append(n.otherRuns, RunRef{DagID: dagID, RunID: x.RunID})
+	n.otherRuns = append(n.otherRuns, escape.RunRef{DagID: dagID, RunID: x.RunID})
 	if x.Load != nil {
 		var err error
 		x.Value, err = x.Load(&n.share)

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/budget"
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/templates/jinja"
+	"github.com/baram-dev/baram/internal/templates/pytime"
 )
 
 // names makes the values of one session, each when a template first asks for it.
@@ -27,7 +29,7 @@ type names struct {
 
 	// relays tells that a template has read something through which a task may have passed on a trigger's text.
 	relays    bool
-	otherRuns []RunRef // Those whose XComs a template has read.
+	otherRuns []escape.RunRef // Those whose XComs a template has read.
 }
 
 // attrs is a table of attributes. A function returns anything that jinja.Of takes.
@@ -49,9 +51,9 @@ func init() {
 		"data_interval_end":   date(func(n *names) time.Time { return n.ctx.DataIntervalEnd }),
 		"prev_execution_date": date(prev),
 		"next_execution_date": date(next),
-		"ts":                  stamp(logical, dateTime.iso),
-		"ts_nodash":           stamp(logical, formatTSNoDash),
-		"ts_nodash_with_tz":   stamp(logical, formatTSNoDashWithZone),
+		"ts":                  stamp(logical, pytime.TS),
+		"ts_nodash":           stamp(logical, pytime.TSNoDash),
+		"ts_nodash_with_tz":   stamp(logical, pytime.TSNoDashWithZone),
 
 		"prev_execution_date_success":      date(func(n *names) time.Time { return n.previousSuccess().LogicalDate }),
 		"prev_data_interval_start_success": date(func(n *names) time.Time { return n.previousSuccess().DataIntervalStart }),
@@ -73,14 +75,14 @@ func init() {
 		"triggering_dataset_events": (*names).datasetEvents,
 		"test_mode":                 func(*names) any { return false },
 		"task_instance_key_str": func(n *names) any {
-			return n.ctx.DagID + "__" + n.ctx.TaskID + "__" + formatDSNoDash(moment(n.ctx.LogicalDate))
+			return n.ctx.DagID + "__" + n.ctx.TaskID + "__" + pytime.DSNoDash(pytime.Moment(n.ctx.LogicalDate))
 		},
 	}
 	topLevel["task_instance"] = topLevel["ti"]
 	for prefix, when := range map[string]func(*names) time.Time{
 		"": logical, "yesterday_": yesterday, "tomorrow_": tomorrow, "prev_": prev, "next_": next,
 	} {
-		topLevel[prefix+"ds"], topLevel[prefix+"ds_nodash"] = stamp(when, formatDS), stamp(when, formatDSNoDash)
+		topLevel[prefix+"ds"], topLevel[prefix+"ds_nodash"] = stamp(when, pytime.DS), stamp(when, pytime.DSNoDash)
 	}
 	dagRunAttrs = attrs{
 		"dag_id":           func(n *names) any { return n.ctx.DagID },
@@ -135,17 +137,17 @@ func optionalDate(t time.Time) any {
 	if t.IsZero() {
 		return nil
 	}
-	return moment(t)
+	return pytime.Moment(t)
 }
 
 func date(when func(*names) time.Time) func(*names) any {
 	return func(n *names) any { return optionalDate(when(n)) }
 }
 
-func stamp(when func(*names) time.Time, format func(dateTime) string) func(*names) any {
+func stamp(when func(*names) time.Time, format func(pytime.DateTime) string) func(*names) any {
 	return func(n *names) any {
 		if t := when(n); !t.IsZero() {
-			return format(moment(t))
+			return format(pytime.Moment(t))
 		}
 		return nil
 	}
@@ -177,7 +179,7 @@ func (n *names) runConf() jinja.Value {
 // markedConf marks all of conf but the values that the author has listed.
 func (n *names) markedConf() jinja.Value {
 	marked := jinja.Mark(n.parse(n.ctx.Conf, "{}"))
-	listed := listedValues(n.ctx.ParamsSchema, n.ctx.Conf)
+	listed := escape.ListedValues(n.ctx.ParamsSchema, n.ctx.Conf)
 	if len(listed) == 0 {
 		return marked
 	}
@@ -198,7 +200,7 @@ func (n *names) params() any {
 	params := &jinja.Dict{}
 	params.Overlay(n.s, jinja.Of(defaults))
 	params.Overlay(n.s, n.runConf())
-	for _, name := range repeatedDefaults(n.ctx.Params, n.ctx.Conf) {
+	for _, name := range escape.RepeatedDefaults(n.ctx.Params, n.ctx.Conf) {
 		own, _ := defaults.Get(name)
 		params.Set(name, own)
 	}
@@ -208,7 +210,7 @@ func (n *names) params() any {
 func (n *names) dag() any {
 	return n.document("DAG", "<DAG: "+n.ctx.DagID+">", n.ctx.DAG, attrs{
 		"dag_id":   dagRunAttrs["dag_id"],
-		"timezone": func(n *names) any { return zone{loadZone(cmp.Or(n.ctx.Timezone, "UTC"))} },
+		"timezone": func(n *names) any { return pytime.Zone(cmp.Or(n.ctx.Timezone, "UTC")) },
 	})
 }
 
@@ -262,7 +264,7 @@ func (d *document) Attr(s *jinja.Session, name string) (jinja.Value, bool) {
 	v, ok := d.fields.Get(name)
 	if text, isText := v.Any().(string); isText && (name == "start_date" || name == "end_date") {
 		if t, err := time.Parse(time.RFC3339, text); err == nil {
-			return jinja.Of(moment(t)), true
+			return jinja.Of(pytime.Moment(t)), true
 		}
 	}
 	return v, ok

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/templates/jinja"
+	"github.com/baram-dev/baram/internal/templates/pytime"
 	"github.com/baram-dev/baram/internal/text/codec"
 	"github.com/baram-dev/baram/internal/text/rawjson"
 )
@@ -16,41 +18,14 @@ const defaultMaxBytes = 4 << 20
 
 var env = &jinja.Env{
 	Filters: map[string]jinja.Func{
-		"ds":                dateFilter(formatDS),
-		"ds_nodash":         dateFilter(formatDSNoDash),
-		"ts":                dateFilter(dateTime.iso),
-		"ts_nodash":         dateFilter(formatTSNoDash),
-		"ts_nodash_with_tz": dateFilter(formatTSNoDashWithZone),
-		"quote":             filterQuote,
+		"ds":                pytime.Filter(pytime.DS),
+		"ds_nodash":         pytime.Filter(pytime.DSNoDash),
+		"ts":                pytime.Filter(pytime.TS),
+		"ts_nodash":         pytime.Filter(pytime.TSNoDash),
+		"ts_nodash_with_tz": pytime.Filter(pytime.TSNoDashWithZone),
+		"quote":             escape.QuoteFilter,
 	},
 	IsMethod: isMethod,
-}
-
-// quotation is what the quote filter was given: one value, or the items of a list.
-type quotation []quotedItem
-
-type quotedItem struct {
-	text, typeName string
-	// pieces is the text by origin, which matters where a second interpreter reads it.
-	pieces []Piece
-}
-
-// filterQuote quotes for a shell. That text is what Text mode prints and what other filters
-// see; the other modes quote the items anew for the place where they land.
-func filterQuote(c *jinja.Call) jinja.Value {
-	v := c.Bind("value")[0]
-	values := []jinja.Value{v}
-	if v.IsList() {
-		values = c.S.Items(v)
-	}
-	items, words := make(quotation, len(values)), make([]string, len(values))
-	for i, item := range values {
-		text := c.S.Str(item)
-		c.S.ReserveText(2, len(text)+3*strings.Count(text, "'")+64)
-		items[i] = quotedItem{text: text, typeName: item.TypeName(), pieces: piecesOf(c.S.Parts(item))}
-		words[i] = shellWord(text)
-	}
-	return c.S.Quote(strings.Join(words, " "), v, items)
 }
 
 // IsTemplate tells whether src has any of Jinja's tags.
@@ -64,12 +39,31 @@ func (n *names) session() *jinja.Session {
 
 // Render renders src. In every mode but Text, what came from the run's trigger is escaped for
 // the place where it stands, and the error says so if that cannot be done.
-func Render(src string, mode Mode, ctx *Context) (string, error) {
+func Render(src string, mode escape.Mode, ctx *Context) (string, error) {
 	draft, err := NewDraft(src, ctx)
 	if err != nil {
 		return "", err
 	}
-	return Escape(draft, mode, ctx)
+	return escape.Escape(draft, mode, ctx.ForEscaping())
+}
+
+// NewDraft renders src, and escapes nothing yet.
+func NewDraft(src string, ctx *Context) (escape.Draft, error) {
+	src = codec.DecodeString(src)
+	if !IsTemplate(src) {
+		return escape.AuthoredDraft(jinja.Normalize(src)), nil
+	}
+	t, err := env.Parse(src)
+	if err != nil {
+		return escape.Draft{}, err
+	}
+	n := &names{ctx: ctx}
+	defer n.share.Release()
+	parts, err := t.Render(n.session())
+	if err != nil {
+		return escape.Draft{}, err
+	}
+	return escape.Rendering{Template: t, Parts: parts, Relays: n.relays, OtherRuns: n.otherRuns}.Draft(), nil
 }
 
 // RenderParts renders src for a caller that escapes the marked parts itself.
@@ -89,7 +83,7 @@ func renderText(src string, s *jinja.Session) (string, error) {
 		return "", err
 	}
 	parts, err := t.Render(s)
-	return joined(piecesOf(parts)), err
+	return escape.Rendering{Parts: parts}.Draft().Text(), err
 }
 
 // RenderJSON renders every string value inside raw as Text. Keys, their order and numbers stay

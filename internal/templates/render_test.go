@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
@@ -46,25 +47,25 @@ func TestLookups(t *testing.T) {
 	ctx := &Context{Source: source}
 	const src = "{{ var.value.v }}{{ var.json.v + 1 }} {{ ti.xcom_pull('each') }} {{ ti.xcom_pull('each', map_indexes=1) }} " +
 		"{{ ti.xcom_pull(['one', 'each']) }} {{ ti.xcom_pull('none', default=0) }}"
-	if got, err := Render(src, Text, ctx); err != nil || got != "12 ['a', 'b'] b [7, 'a', 'b'] 0" || source.reads != 1 {
+	if got, err := Render(src, escape.Text, ctx); err != nil || got != "12 ['a', 'b'] b [7, 'a', 'b'] 0" || source.reads != 1 {
 		t.Errorf("got %q, %v, after %d reads", got, err, source.reads)
 	}
-	if _, err := Render("{% for i in range(10001) %}{{ var.value.get(i | string, '') }}{% endfor %}", Text, ctx); !strings.Contains(fmt.Sprint(err), "10000 lookups") {
+	if _, err := Render("{% for i in range(10001) %}{{ var.value.get(i | string, '') }}{% endfor %}", escape.Text, ctx); !strings.Contains(fmt.Sprint(err), "10000 lookups") {
 		t.Errorf("got %v", err)
 	}
 	source.err = errors.New("the server is away")
-	if _, err := Render("{{ var.value.get('v', 'fallback') }}", Text, ctx); !errors.Is(err, source.err) {
+	if _, err := Render("{{ var.value.get('v', 'fallback') }}", escape.Text, ctx); !errors.Is(err, source.err) {
 		t.Errorf("a failed lookup gave %v", err)
 	}
 }
 
 func TestTheLimitCountsWhatEscapingAdds(t *testing.T) {
 	ctx := &Context{RunID: "''''", MaxBytes: 23}
-	if _, err := Render("echo '{{ run_id }}'", Shell, ctx); err != nil {
+	if _, err := Render("echo '{{ run_id }}'", escape.Shell, ctx); err != nil {
 		t.Error(err)
 	}
 	ctx.MaxBytes--
-	if _, err := Render("echo '{{ run_id }}'", Shell, ctx); !strings.Contains(fmt.Sprint(err), "limit of 22 bytes") {
+	if _, err := Render("echo '{{ run_id }}'", escape.Shell, ctx); !strings.Contains(fmt.Sprint(err), "limit of 22 bytes") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -74,7 +75,7 @@ func TestEveryWayToATriggersTextIsMarked(t *testing.T) {
 	ctx := &Context{
 		RunID: text, LogURL: text, Conf: json.RawMessage(`{"v": "2026", "2026": 1, "layout": "2026"}`),
 		Extra: map[string]json.RawMessage{"mapped": []byte(`{"v": "2026"}`)}, Marked: []string{"mapped"},
-		DatasetEvents: []DatasetEvent{{URI: "u", Extra: []byte(`{"v": "2026"}`), SourceRunID: text}}, Source: &memory{},
+		DatasetEvents: []escape.DatasetEvent{{URI: "u", Extra: []byte(`{"v": "2026"}`), SourceRunID: text}}, Source: &memory{},
 	}
 	for _, expression := range []string{
 		"run_id", "ti.run_id", "ti.dag_run.run_id", "ti.log_url", "dag_run.conf", "params", "params | list", "ti.dag_run.conf.v", "mapped.v",
@@ -93,14 +94,14 @@ func TestEveryWayToATriggersTextIsMarked(t *testing.T) {
 func TestInDaysCountsDatesAndDaysCountsTime(t *testing.T) {
 	ctx := &Context{LogicalDate: time.Date(2024, 3, 10, 6, 30, 0, 0, time.UTC)}
 	const src = "{% set later = logical_date.next(2) %}{{ later.diff(logical_date).in_days() }} {{ (later - logical_date).days }}"
-	if got, err := Render(src, Text, ctx); err != nil || got != "3 2" {
+	if got, err := Render(src, escape.Text, ctx); err != nil || got != "3 2" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
 
 func TestAScriptAsAnEditorSavesIt(t *testing.T) {
 	for _, src := range []string{"\ufeff{{ 1 }}\r\n2\r\n", "\xff\xfe{\x00{\x001\x00}\x00}\x00\n\x002\x00"} {
-		if got, err := Render(src, Shell, &Context{}); err != nil || got != "1\n2" {
+		if got, err := Render(src, escape.Shell, &Context{}); err != nil || got != "1\n2" {
 			t.Errorf("got %q, %v", got, err)
 		}
 	}
@@ -117,12 +118,12 @@ func FuzzRender(f *testing.F) {
 	ctx := c.context(c.Cases[0].Context)
 	ctx.MaxBytes, ctx.Source = 1<<16, &memory{}
 	f.Fuzz(func(t *testing.T, src string) {
-		if _, err := Check(src, Shell); err != nil {
+		if _, err := Check(src, escape.Shell); err != nil {
 			if place, ok := errors.AsType[*jinja.Error](err); !ok || place.Line < 1 {
 				t.Fatalf("an error without a place: %v", err)
 			}
 		}
-		for _, mode := range []Mode{Shell, PostgreSQL, MySQL} {
+		for _, mode := range []escape.Mode{escape.Shell, escape.PostgreSQL, escape.MySQL} {
 			if text, err := Render(src, mode, ctx); err == nil && len(text) > max(ctx.MaxBytes, len(src)) {
 				t.Fatalf("%d bytes", len(text))
 			}

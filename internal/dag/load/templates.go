@@ -8,6 +8,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // templateKey is a template and how it is used. Many tasks share one, so each is checked once.
@@ -83,9 +84,9 @@ func (l *loader) checkTemplate(at *node, label string, key templateKey) {
 	}
 	verdict, known := l.checked[key]
 	if !known {
-		mode := templates.Text // SQL too, since its dialect is known only from the connection.
+		mode := escape.Text // SQL too, since its dialect is known only from the connection.
 		if key.mode == "shell" {
-			mode = templates.Shell
+			mode = escape.Shell
 		}
 		verdict.warnings, verdict.err = templates.Check(key.source, mode, strings.Fields(key.names)...)
 		l.checked[key] = verdict

@@ -7,11 +7,12 @@ import (
 	"fmt"
 
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // checkBuilt refuses a command or SQL that a mapping has taken from an XCom, if a trigger's text in it would run.
-func (l *Launch) checkBuilt(ctx context.Context, mode templates.Mode, value json.RawMessage) (json.RawMessage, error) {
-	if mode == templates.Text {
+func (l *Launch) checkBuilt(ctx context.Context, mode escape.Mode, value json.RawMessage) (json.RawMessage, error) {
+	if mode == escape.Text {
 		return value, nil
 	}
 	c, err := l.Context(ctx)
@@ -23,7 +24,7 @@ func (l *Launch) checkBuilt(ctx context.Context, mode templates.Mode, value json
 		return nil, err
 	}
 	for _, text := range built {
-		if _, err := templates.Escape(templates.BuiltDraft(text), mode, c); err != nil {
+		if _, err := escape.Escape(escape.BuiltDraft(text), mode, c.ForEscaping()); err != nil {
 			return nil, err
 		}
 	}
@@ -43,7 +44,7 @@ func (l *Launch) checkEnvironment(ctx context.Context, written, rendered json.Ra
 	if err != nil {
 		return err
 	}
-	return templates.CheckEnvironment(env, c)
+	return escape.CheckEnvironment(env, c.ForEscaping())
 }
 
 // podCommands escapes the code in the commands of a pod's containers, such as the word after sh -c. It takes the task's
@@ -108,11 +109,11 @@ func podContainers(pod any, kind string) []map[string]any {
 // escapeCommand escapes the command that two keys of final hold: a program with its first arguments, and further arguments.
 // written has the same keys before rendering. A word that is not there came from data, and counts as built by a task.
 func escapeCommand(c *templates.Context, written, final map[string]any, program, arguments string) error {
-	var drafts []templates.Draft
+	var drafts []escape.Draft
 	for _, key := range []string{program, arguments} {
 		sources, words := asWords(written[key]), asWords(final[key])
 		for i, word := range words {
-			draft := templates.BuiltDraft(asText(encode(word)))
+			draft := escape.BuiltDraft(asText(encode(word)))
 			if len(sources) == len(words) && isAnyList(written[key]) == isAnyList(final[key]) {
 				var err error
 				draft, err = templates.NewDraft(asText(encode(sources[i])), c)
@@ -124,7 +125,7 @@ func escapeCommand(c *templates.Context, written, final map[string]any, program,
 		}
 	}
 	count := len(asWords(final[program]))
-	escaped, err := templates.EscapeArguments(drafts, count == 0, c)
+	escaped, err := escape.Arguments(drafts, count == 0, c.ForEscaping())
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/text/codec"
 	"github.com/baram-dev/baram/internal/text/weblink"
 )
@@ -26,7 +27,7 @@ func (l *Launch) Render(ctx context.Context, args any) error {
 }
 
 // render takes a function that tells the dialect of SQL templates, given the other arguments as they are rendered.
-func (l *Launch) render(ctx context.Context, args any, dialect func() (templates.Mode, error)) error {
+func (l *Launch) render(ctx context.Context, args any, dialect func() (escape.Mode, error)) error {
 	mapped, err := l.Mapped(ctx)
 	if err != nil {
 		return err
@@ -45,7 +46,7 @@ func (l *Launch) render(ctx context.Context, args any, dialect func() (templates
 
 	fields := fieldsOf(args)
 	rendered := map[string]json.RawMessage{}
-	renderField := func(field spec.TemplateField, mode templates.Mode) (err error) {
+	renderField := func(field spec.TemplateField, mode escape.Mode) (err error) {
 		value := values[field.Name]
 		switch {
 		case isNull(value):
@@ -70,9 +71,9 @@ func (l *Launch) render(ctx context.Context, args any, dialect func() (templates
 		case "sql":
 			statements = append(statements, field)
 		case "shell":
-			err = renderField(field, templates.Shell)
+			err = renderField(field, escape.Shell)
 		default:
-			err = renderField(field, templates.Text)
+			err = renderField(field, escape.Text)
 		}
 		if err != nil {
 			return err
@@ -153,9 +154,9 @@ func decode(values map[string]json.RawMessage, fields map[string]reflect.Value) 
 // renderValue renders one field. What a lone template gives depends on the field that takes it: text for a string, the
 // value itself for a list or an object, and otherwise as render_template_as_native_obj says.
 func (l *Launch) renderValue(
-	ctx context.Context, field spec.TemplateField, mode templates.Mode, value json.RawMessage, target reflect.Value,
+	ctx context.Context, field spec.TemplateField, mode escape.Mode, value json.RawMessage, target reflect.Value,
 ) (json.RawMessage, error) {
-	if mode != templates.Text || target.Kind() == reflect.String {
+	if mode != escape.Text || target.Kind() == reflect.String {
 		var sources texts
 		if err := json.Unmarshal(value, &sources); err != nil {
 			return nil, err
@@ -186,7 +187,7 @@ func (l *Launch) renderValue(
 	return templates.RenderJSON(value, l.DAG.RenderTemplateAsNativeObj, c)
 }
 
-func (l *Launch) renderText(ctx context.Context, field spec.TemplateField, mode templates.Mode, source string) (string, error) {
+func (l *Launch) renderText(ctx context.Context, field spec.TemplateField, mode escape.Mode, source string) (string, error) {
 	if field.IsFile(source) {
 		content, err := l.templateFile(source)
 		switch {
@@ -198,16 +199,16 @@ func (l *Launch) renderText(ctx context.Context, field spec.TemplateField, mode 
 			return text, nil
 		case !errors.Is(err, fs.ErrNotExist):
 			return "", err
-		case mode != templates.Shell || !strings.HasPrefix(source, "/") && !strings.HasPrefix(source, "./"):
+		case mode != escape.Shell || !strings.HasPrefix(source, "/") && !strings.HasPrefix(source, "./"):
 			return "", fmt.Errorf("%s is not among the uploaded files: upload it with the DAG", source)
 		} // What is left is the path of a script on the machine, which is a command like any other.
 	}
 	return l.renderSource(ctx, mode, source)
 }
 
-func (l *Launch) renderSource(ctx context.Context, mode templates.Mode, source string) (string, error) {
+func (l *Launch) renderSource(ctx context.Context, mode escape.Mode, source string) (string, error) {
 	if !templates.IsTemplate(source) {
-		return templates.Render(source, templates.Text, &templates.Context{}) // With no tags, only line ends change.
+		return templates.Render(source, escape.Text, &templates.Context{}) // With no tags, only line ends change.
 	}
 	c, err := l.Context(ctx)
 	if err != nil {
@@ -263,7 +264,7 @@ func (l *Launch) Context(ctx context.Context) (*templates.Context, error) {
 		if len(values) > 0 {
 			c.Extra = map[string]json.RawMessage{"mapped": encode(values)}
 			c.Params = taskcontext.Merge(c.Params, values["params"])
-			c.OtherRuns = []templates.RunRef{{DagID: l.DagID, RunID: l.Run.RunID}} // The items may come from its XComs.
+			c.OtherRuns = []escape.RunRef{{DagID: l.DagID, RunID: l.Run.RunID}} // The items may come from its XComs.
 		}
 	}
 	l.context = c
@@ -277,7 +278,7 @@ func (l *Launch) nameInstance() error {
 	}
 	c := *l.context
 	c.Task = taskcontext.Merge(c.Task, encode(l.args))
-	name, err := templates.Render(l.Task.MapIndexTemplate, templates.Text, &c)
+	name, err := templates.Render(l.Task.MapIndexTemplate, escape.Text, &c)
 	if err != nil {
 		return fmt.Errorf("render map_index_template: %w", err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/task/operators/database"
 	"github.com/baram-dev/baram/internal/task/protocol"
-	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // query holds the arguments that the sql operator and the sql sensor share.
@@ -54,8 +54,8 @@ func sqlQuery(ctx context.Context, l *Launch) (json.RawMessage, error) {
 
 // prepare renders args, which embeds q, and finds whatever is wrong with the parameters before any statement runs.
 func (q *query) prepare(ctx context.Context, l *Launch, args any) error {
-	var dialect templates.Mode
-	err := l.render(ctx, args, func() (_ templates.Mode, err error) {
+	var dialect escape.Mode
+	err := l.render(ctx, args, func() (_ escape.Mode, err error) {
 		q.conn, err = l.connection(ctx, q.ConnID)
 		if err == nil {
 			dialect, err = database.Dialect(q.conn)

@@ -44,7 +44,7 @@ func (c Calls) And(more Calls) Calls {
 // Lookups returns the calls that tasks and callbacks share.
 func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 	return secretCalls(source, masker).And(Calls{
-		"escape": func(ctx context.Context, c *Call) (any, error) { return escape(ctx, source, d, c.Data) },
+		"escape": func(ctx context.Context, c *Call) (any, error) { return escapeDrafts(ctx, source, d, c.Data) },
 		"xcoms":  func(ctx context.Context, c *Call) (any, error) { return pullXComs(ctx, source, c) },
 		"previous_run": func(ctx context.Context, c *Call) (any, error) {
 			return source.PreviousRun(ctx, c.DagID, *cmp.Or(c.Before, &time.Time{}), c.State)

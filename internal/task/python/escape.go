@@ -10,13 +10,14 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // escapeRequest asks for the commands or SQL that a Python operator is about to run to be made safe from a trigger's text.
 type escapeRequest struct {
 	Assignment protocol.Assignment `json:"assignment"`
 	// OtherRuns lists the runs whose XComs the task has read.
-	OtherRuns []templates.RunRef `json:"other_runs"`
+	OtherRuns []escape.RunRef `json:"other_runs"`
 	// Language says what Drafts are. Each is code by itself, except in "words" and the two kinds of arguments.
 	Language       string  `json:"language"`
 	ConnectionType string  `json:"connection_type"`
@@ -29,7 +30,7 @@ type escapeRequest struct {
 
 // draft is a text as Python has rendered or built it.
 type draft struct {
-	Pieces []templates.Piece `json:"pieces"`
+	Pieces []escape.Piece `json:"pieces"`
 	// Source is the template, if there was one. Built tells that the task made it.
 	Source string `json:"source"`
 	Built  bool   `json:"built"`
@@ -40,8 +41,8 @@ var namesTriggerRE = regexp.MustCompile(`params|conf|run_id|triggering_`)
 
 // traced returns the draft as Go's engine renders it, if that gives the very text that Python did. That engine follows a
 // value through any filter, whereas in Python's pieces a value can only be recognised.
-func (d draft) traced(c *templates.Context) templates.Draft {
-	own := templates.Draft{Pieces: d.Pieces}
+func (d draft) traced(c *templates.Context) escape.Draft {
+	own := escape.Draft{Pieces: d.Pieces}
 	if !namesTriggerRE.MatchString(d.Source) {
 		return own
 	}
@@ -55,8 +56,8 @@ func (d draft) traced(c *templates.Context) templates.Draft {
 	return traced
 }
 
-// escape returns the text to run for each of the request's drafts.
-func escape(ctx context.Context, source protocol.Source, d *dag.DAG, data json.RawMessage) ([]string, error) {
+// escapeDrafts returns the text to run for each of the request's drafts.
+func escapeDrafts(ctx context.Context, source protocol.Source, d *dag.DAG, data json.RawMessage) ([]string, error) {
 	var request escapeRequest
 	if err := json.Unmarshal(data, &request); err != nil {
 		return nil, err
@@ -66,19 +67,20 @@ func escape(ctx context.Context, source protocol.Source, d *dag.DAG, data json.R
 		return nil, err
 	}
 	c.OtherRuns = request.OtherRuns
-	drafts := make([]templates.Draft, len(request.Drafts))
+	drafts := make([]escape.Draft, len(request.Drafts))
 	for i, sent := range request.Drafts {
 		drafts[i] = sent.traced(c)
 	}
 
-	escapeOne := templates.Escape
+	escaping := c.ForEscaping()
+	escapeOne := escape.Escape
 	if request.Guessed {
-		escapeOne = templates.Vet
+		escapeOne = escape.Vet
 	}
-	escapeEach := func(mode templates.Mode) ([]string, error) {
+	escapeEach := func(mode escape.Mode) ([]string, error) {
 		texts := make([]string, len(drafts))
 		for i, d := range drafts {
-			texts[i], err = escapeOne(d, mode, c)
+			texts[i], err = escapeOne(d, mode, escaping)
 			if err != nil {
 				return nil, err
 			}
@@ -88,21 +90,21 @@ func escape(ctx context.Context, source protocol.Source, d *dag.DAG, data json.R
 
 	switch request.Language {
 	case "shell":
-		return escapeEach(templates.Shell)
+		return escapeEach(escape.Shell)
 	case "sql":
-		return escapeEach(templates.DialectOf(request.ConnectionType))
+		return escapeEach(escape.DialectOf(request.ConnectionType))
 	case "python":
-		return escapeEach(templates.Python)
+		return escapeEach(escape.Python)
 	case "words":
-		return templates.EscapeTogether(drafts, templates.Words, c)
+		return escape.Together(drafts, escape.Words, escaping)
 	case "command", "arguments":
-		return templates.EscapeArguments(drafts, request.Language == "arguments", c)
+		return escape.Arguments(drafts, request.Language == "arguments", escaping)
 	case "placeholders":
-		return nil, templates.CheckPlaceholders(drafts, c)
+		return nil, escape.CheckPlaceholders(drafts, escaping)
 	case "environment":
-		return nil, templates.CheckEnvironment(request.Env, c)
+		return nil, escape.CheckEnvironment(request.Env, escaping)
 	case "template":
-		return nil, templates.CheckBuiltTemplates(drafts, c)
+		return nil, escape.CheckBuiltTemplates(drafts, escaping)
 	}
 	return nil, fmt.Errorf("%q is no language that can be escaped", request.Language)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // Parser is the bundle.PythonParser. Each file runs in a process of its own, so that none can disturb another.
@@ -137,9 +138,9 @@ func (l *parseLookups) calls() Calls {
 			return mask.InEnvironment(process.Environ()), nil
 		},
 		"can_render": func(_ context.Context, c *Call) (any, error) {
-			mode := templates.Text
+			mode := escape.Text
 			if c.Shell {
-				mode = templates.Shell
+				mode = escape.Shell
 			}
 			_, err := templates.Check(c.Value, mode)
 			return err == nil, nil

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
-	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // Beyond these, a DAG's code counts as incomplete.
@@ -31,10 +31,10 @@ var (
 )
 
 // readCode returns a DAG's file, and each uploaded file whose name or Python package it mentions, and so on from those.
-func readCode(ctx context.Context, source protocol.Source, a protocol.Assignment) (templates.DAGCode, error) {
+func readCode(ctx context.Context, source protocol.Source, a protocol.Assignment) (escape.DAGCode, error) {
 	files, err := source.Files(ctx, a.Fileset)
 	if err != nil {
-		return templates.DAGCode{}, unlessMissing(err)
+		return escape.DAGCode{}, unlessMissing(err)
 	}
 	byWord := map[string][]protocol.File{}
 	var queue []protocol.File
@@ -55,12 +55,12 @@ func readCode(ctx context.Context, source protocol.Source, a protocol.Assignment
 			continue
 		}
 		if len(read) == mostCodeFiles || text.Len() > mostCodeBytes {
-			return templates.DAGCode{Text: text.String()}, nil
+			return escape.DAGCode{Text: text.String()}, nil
 		}
 		read[file.Path] = true
 		content, err := source.Blob(ctx, file.Hash)
 		if err != nil {
-			return templates.DAGCode{}, err
+			return escape.DAGCode{}, err
 		}
 		text.Write(content)
 		text.WriteByte('\n')
@@ -74,7 +74,7 @@ func readCode(ctx context.Context, source protocol.Source, a protocol.Assignment
 			complete = false
 		}
 	}
-	return templates.DAGCode{Text: text.String(), Complete: complete}, nil
+	return escape.DAGCode{Text: text.String(), Complete: complete}, nil
 }
 
 // namesOf returns the words by which another file may refer to a file: the first of its name, and for a module its packages.

@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // New builds the template context of an attempt, or of a whole run if a.TaskID is empty. Its lookups go to source and
@@ -29,7 +30,7 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 		TryNumber: a.TryNumber, MaxTries: a.MaxTries, StartDate: a.StartDate,
 		Params: d.Params, ParamsSchema: d.ParamsSchema, Conf: run.Conf,
 		Source:  lookups{ctx: ctx, source: source, dagID: d.ID, run: run},
-		DAGCode: sync.OnceValues(func() (templates.DAGCode, error) { return readCode(ctx, source, a) }),
+		DAGCode: sync.OnceValues(func() (escape.DAGCode, error) { return readCode(ctx, source, a) }),
 	}
 	table, err := d.Timetable()
 	if err != nil {
@@ -56,11 +57,11 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 	return c, err
 }
 
-func datasetEvents(ctx context.Context, source protocol.Source, dagID, runID string) ([]templates.DatasetEvent, error) {
+func datasetEvents(ctx context.Context, source protocol.Source, dagID, runID string) ([]escape.DatasetEvent, error) {
 	found, err := source.DatasetEvents(ctx, dagID, runID)
-	events := make([]templates.DatasetEvent, len(found))
+	events := make([]escape.DatasetEvent, len(found))
 	for i, e := range found {
-		events[i] = templates.DatasetEvent{
+		events[i] = escape.DatasetEvent{
 			URI: e.URI, Extra: e.Extra, Timestamp: e.Timestamp,
 			SourceDagID: e.SourceDagID, SourceTaskID: e.SourceTaskID, SourceRunID: e.SourceRunID, SourceMapIndex: e.SourceMapIndex,
 		}
@@ -119,12 +120,12 @@ func (l lookups) XComs(q templates.XComQuery) ([]templates.XCom, error) {
 	return xcoms, unlessMissing(err)
 }
 
-func (l lookups) Trigger(ref templates.RunRef) (templates.Trigger, error) {
+func (l lookups) Trigger(ref escape.RunRef) (escape.Trigger, error) {
 	run, err := l.source.FindRun(l.ctx, ref.DagID, ref.RunID)
 	if err != nil {
-		return templates.Trigger{}, unlessMissing(err)
+		return escape.Trigger{}, unlessMissing(err)
 	}
-	trigger := templates.Trigger{Conf: run.Conf}
+	trigger := escape.Trigger{Conf: run.Conf}
 	if run.RunType == "dataset_triggered" {
 		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // results is the XComs of one mapped task, by map index. It counts what it gives out.
@@ -47,7 +48,7 @@ func TestATemplateReadsOnlyWhatItAsksFor(t *testing.T) {
 		t.Fatal(err)
 	}
 	for range 2 { // The second would wait for ever if the first kept its share of the budget.
-		got, err := templates.Render("{{ ti.xcom_pull('a', map_indexes=ti.map_index) | length }}", templates.Text, c)
+		got, err := templates.Render("{{ ti.xcom_pull('a', map_indexes=ti.map_index) | length }}", escape.Text, c)
 		if err != nil || got != "5242878" {
 			t.Fatalf("got %q, %v", got, err)
 		}

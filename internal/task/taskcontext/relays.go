@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
-	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 const (
@@ -21,17 +21,17 @@ const (
 // task knows by that note whose text to look for in this task's results. Runs whose triggers sent only plain words are left
 // out, so that most tasks leave no note.
 func NotingRelays(backend protocol.Backend, a protocol.Assignment) protocol.Backend {
-	return &relays{Backend: backend, attempt: a.Ref, own: templates.RunRef{DagID: a.DagID, RunID: a.Run.RunID}}
+	return &relays{Backend: backend, attempt: a.Ref, own: escape.RunRef{DagID: a.DagID, RunID: a.Run.RunID}}
 }
 
 type relays struct {
 	protocol.Backend
 	attempt protocol.Ref
-	own     templates.RunRef
+	own     escape.RunRef
 
 	mu    sync.Mutex
-	read  []templates.RunRef // The runs that have been looked at.
-	noted []templates.RunRef
+	read  []escape.RunRef // The runs that have been looked at.
+	noted []escape.RunRef
 }
 
 // XComs writes the note before it answers, so that the note is there before anything that the task makes of the answer.
@@ -50,7 +50,7 @@ func (r *relays) XComs(ctx context.Context, query protocol.XComQuery) ([]protoco
 	defer r.mu.Unlock()
 	count := len(r.noted)
 	for _, x := range used {
-		if err := r.note(ctx, templates.RunRef{DagID: query.DagID, RunID: x.RunID}); err != nil {
+		if err := r.note(ctx, escape.RunRef{DagID: query.DagID, RunID: x.RunID}); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +64,7 @@ func (r *relays) XComs(ctx context.Context, query protocol.XComQuery) ([]protoco
 	return found, r.PutXCom(ctx, r.attempt, relayedKey, list)
 }
 
-func (r *relays) note(ctx context.Context, run templates.RunRef) error {
+func (r *relays) note(ctx context.Context, run escape.RunRef) error {
 	if run == r.own || run.RunID == "" || len(r.read) == mostRelayed || slices.Contains(r.read, run) {
 		return nil
 	}
@@ -89,11 +89,11 @@ func (r *relays) note(ctx context.Context, run templates.RunRef) error {
 	return nil
 }
 
-func (l lookups) Relayed(run templates.RunRef) ([]templates.RunRef, error) {
+func (l lookups) Relayed(run escape.RunRef) ([]escape.RunRef, error) {
 	notes, err := l.source.XComs(l.ctx, protocol.XComQuery{DagID: run.DagID, RunID: run.RunID, Key: relayedKey})
-	var all []templates.RunRef
+	var all []escape.RunRef
 	for _, note := range notes {
-		var runs []templates.RunRef
+		var runs []escape.RunRef
 		// Whoever may write XComs can put anything under that key, and that is no reason to fail a task.
 		if json.Unmarshal(note.Value, &runs) == nil {
 			all = append(all, runs...)

@@ -128,3 +128,8 @@ func (s *Session) invoke(b builtin, c *Call) Value {
 	}
 	return s.derive(b.run(c), inputs...)
 }
+
+// Returning adapts a function that returns anything that Of takes.
+func Returning(f func(c *Call) any) Func {
+	return func(c *Call) Value { return Of(f(c)) }
+}

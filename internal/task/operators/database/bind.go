@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // binder rewrites the placeholders of one text for its database, and picks their values.
 type binder struct {
-	dialect    templates.Mode
+	dialect    escape.Mode
 	positional []json.RawMessage
 	named      map[string]json.RawMessage
 	// used counts the positional values that have been taken. Once all are, the next statement starts over.
@@ -30,7 +30,7 @@ type placeholder struct {
 	position int
 }
 
-func newBinder(dialect templates.Mode, parameters json.RawMessage) (*binder, error) {
+func newBinder(dialect escape.Mode, parameters json.RawMessage) (*binder, error) {
 	b := &binder{dialect: dialect}
 	if len(parameters) > 0 && json.Unmarshal(parameters, &b.positional) != nil && json.Unmarshal(parameters, &b.named) != nil {
 		return nil, errors.New("parameters must be a list or an object")
@@ -52,7 +52,7 @@ func (b *binder) survey(pieces []*piece) {
 			}
 		}
 	}
-	b.formats = b.hasValues() && (percents || !others && b.dialect != templates.SQLite)
+	b.formats = b.hasValues() && (percents || !others && b.dialect != escape.SQLite)
 }
 
 func (b *binder) bind(tokens []string) (Statement, error) {
@@ -90,7 +90,7 @@ func (b *binder) bind(tokens []string) (Statement, error) {
 		if err != nil {
 			return s, err
 		}
-		if b.dialect == templates.PostgreSQL {
+		if b.dialect == escape.PostgreSQL {
 			literal, err := postgresLiteral(value, before, firstWord(tokens))
 			if err != nil {
 				return s, err
@@ -149,7 +149,7 @@ func (b *binder) placeholder(tokens []string) (placeholder, int) {
 	var t [5]string
 	copy(t[:], tokens)
 	position, _ := strconv.Atoi(t[1])
-	postgres := b.dialect == templates.PostgreSQL
+	postgres := b.dialect == escape.PostgreSQL
 	switch {
 	case t[0] == "%" && t[1] == "s":
 		return placeholder{}, 2
@@ -159,7 +159,7 @@ func (b *binder) placeholder(tokens []string) (placeholder, int) {
 		return placeholder{position: position}, 2
 	case t[0] == "?" && !postgres:
 		return placeholder{}, 1
-	case b.dialect == templates.SQLite && (t[0] == ":" || t[0] == "@" || t[0] == "$"):
+	case b.dialect == escape.SQLite && (t[0] == ":" || t[0] == "@" || t[0] == "$"):
 		return placeholder{name: t[1]}, min(2, len(tokens))
 	}
 	return placeholder{}, 0
@@ -186,7 +186,7 @@ func (b *binder) spread(sql *strings.Builder, value json.RawMessage) []json.RawM
 	items, isList := asList(value)
 	_, isInteger := native(value).(int64)
 	switch {
-	case isInteger && b.dialect == templates.MySQL:
+	case isInteger && b.dialect == escape.MySQL:
 		// As mysqlclient sends it. Bound on the server, it could not be a length in DDL or a column's number in ORDER BY.
 		sql.WriteString(" " + string(value) + " ")
 	case !isList:

@@ -10,18 +10,18 @@ import (
 
 	"github.com/baram-dev/baram/internal/task/operators/extra"
 	"github.com/baram-dev/baram/internal/task/protocol"
-	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // Dialect tells which SQL a connection's database speaks.
-func Dialect(conn protocol.Connection) (templates.Mode, error) {
+func Dialect(conn protocol.Connection) (escape.Mode, error) {
 	switch strings.ToLower(conn.Type) {
 	case "postgres", "postgresql":
-		return templates.PostgreSQL, nil
+		return escape.PostgreSQL, nil
 	case "mysql", "mariadb":
-		return templates.MySQL, nil
+		return escape.MySQL, nil
 	case "sqlite":
-		return templates.SQLite, nil
+		return escape.SQLite, nil
 	}
 	return 0, fmt.Errorf("connection %q has the type %q: SQL needs postgres, mysql or sqlite", conn.ID, conn.Type)
 }
@@ -52,7 +52,7 @@ type Options struct {
 // Session is one connection, on which a transaction begins with the first statement.
 type Session struct {
 	link          link
-	dialect       templates.Mode
+	dialect       escape.Mode
 	autocommit    bool
 	inTransaction bool
 }
@@ -69,9 +69,9 @@ func Open(ctx context.Context, conn protocol.Connection, options Options) (*Sess
 	}
 	s := &Session{dialect: dialect, autocommit: options.Autocommit}
 	switch dialect {
-	case templates.PostgreSQL:
+	case escape.PostgreSQL:
 		s.link, err = openPostgres(ctx, conn, fields, options)
-	case templates.MySQL:
+	case escape.MySQL:
 		s.link, err = openMySQL(ctx, conn, fields, options)
 	default:
 		s.link, err = openSQLite(ctx, conn, fields)
@@ -85,7 +85,7 @@ func Open(ctx context.Context, conn protocol.Connection, options Options) (*Sess
 // Run runs a statement. As with Python's drivers, a script may commit, and what follows is then a new transaction.
 func (s *Session) Run(ctx context.Context, statement Statement, rows Rows) error {
 	switch {
-	case statement.kind == begins && s.inTransaction && s.dialect == templates.SQLite:
+	case statement.kind == begins && s.inTransaction && s.dialect == escape.SQLite:
 		return nil // The others only warn of a second BEGIN.
 	case !s.inTransaction && !s.autocommit && statement.kind != begins && statement.kind != configures:
 		if err := s.begin(ctx, statement); err != nil {
@@ -101,9 +101,9 @@ func (s *Session) Run(ctx context.Context, statement Statement, rows Rows) error
 func (s *Session) begin(ctx context.Context, first Statement) error {
 	s.inTransaction = true
 	switch {
-	case s.dialect == templates.MySQL:
+	case s.dialect == escape.MySQL:
 		return nil // It has autocommit off, which outlasts the commit that comes with each DDL statement.
-	case s.dialect == templates.SQLite && first.kind != reads:
+	case s.dialect == escape.SQLite && first.kind != reads:
 		// A transaction that reads before it writes does not wait for another writer, but fails.
 		return s.link.run(ctx, command("BEGIN IMMEDIATE", begins), nil)
 	}
@@ -127,7 +127,7 @@ func (s *Session) Close() { s.link.close() }
 // Test connects and runs a query. It creates no SQLite file.
 func Test(ctx context.Context, conn protocol.Connection) error {
 	query := "SELECT 1"
-	if dialect, _ := Dialect(conn); dialect == templates.SQLite {
+	if dialect, _ := Dialect(conn); dialect == escape.SQLite {
 		conn.Extra, query = `{"mode": "rw"}`, "SELECT count(*) FROM sqlite_master"
 	}
 	s, err := Open(ctx, conn, Options{Autocommit: true})

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // Statement is SQL that is ready to send.
@@ -54,7 +54,7 @@ const openingWords = 16 // Enough to pass CREATE OR REPLACE DEFINER = 'a'@'b' AG
 
 // Prepare turns a text into statements, bound to parameters, which are a JSON list or object, or nothing. Unless split is
 // set, the text stays one.
-func Prepare(text string, dialect templates.Mode, parameters json.RawMessage, split bool) ([]Statement, error) {
+func Prepare(text string, dialect escape.Mode, parameters json.RawMessage, split bool) ([]Statement, error) {
 	b, err := newBinder(dialect, parameters)
 	if err != nil {
 		return nil, err
@@ -63,7 +63,7 @@ func Prepare(text string, dialect templates.Mode, parameters json.RawMessage, sp
 	pieces := cut(text, dialect, split)
 	b.survey(pieces)
 	for _, p := range pieces {
-		if dialect == templates.PostgreSQL && p.copiesThroughClient() {
+		if dialect == escape.PostgreSQL && p.copiesThroughClient() {
 			return nil, fmt.Errorf("the COPY at line %d needs a client to send or take the data: run it with psql in a command", p.line)
 		}
 		s, err := b.bind(p.tokens)
@@ -79,10 +79,10 @@ func Prepare(text string, dialect templates.Mode, parameters json.RawMessage, sp
 	return statements, b.finish()
 }
 
-func cut(text string, dialect templates.Mode, split bool) (pieces []*piece) {
+func cut(text string, dialect escape.Mode, split bool) (pieces []*piece) {
 	var p *piece
 	line := 1
-	templates.ScanSQL(text, dialect, func(token string, isComment bool) {
+	escape.ScanSQL(text, dialect, func(token string, isComment bool) {
 		switch blank := isComment || strings.TrimSpace(token) == ""; {
 		case p == nil && (blank || token == ";"):
 		case token == ";" && split && p.brackets <= 0 && p.blocks <= 0:
@@ -145,9 +145,9 @@ func (p *piece) copiesThroughClient() bool {
 	})
 }
 
-func (p *piece) kind(dialect templates.Mode) kind {
+func (p *piece) kind(dialect escape.Mode) kind {
 	switch verb := p.words[0]; {
-	case dialect == templates.SQLite && slices.Contains([]string{"PRAGMA", "VACUUM", "ATTACH", "DETACH"}, verb):
+	case dialect == escape.SQLite && slices.Contains([]string{"PRAGMA", "VACUUM", "ATTACH", "DETACH"}, verb):
 		return configures
 	case verb == "SELECT":
 		return reads
