@@ -47,3 +47,6 @@ type DAGWarning struct {
 	Message     string
 	CreatedAt   time.Time
 }
+
+// SetAsideWarning is the type of the warning on a DAG that has been set aside.
+const SetAsideWarning = "set aside"

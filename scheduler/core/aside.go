@@ -10,9 +10,6 @@ import (
 	"github.com/baram-dev/baram/models/record"
 )
 
-// setAsideWarning is the type of the warning on a DAG that has been set aside.
-const setAsideWarning = "set aside"
-
 // SetAside takes a run or a DAG whose plan has panicked, or cannot be stored, out of the way of the others. A run fails,
 // and a DAG is paused with a warning. Both send their failure callbacks.
 //
@@ -110,7 +107,7 @@ func (c *Core) setDAGAside(row record.DAG, cause string) {
 	row.IsPaused = true
 	c.plan.Changes.DAGs = append(c.plan.Changes.DAGs, row)
 	c.edit(record.AddWarnings{Warnings: []record.DAGWarning{
-		{DagID: row.DagID, WarningType: setAsideWarning, Message: reason, CreatedAt: c.now},
+		{DagID: row.DagID, WarningType: record.SetAsideWarning, Message: reason, CreatedAt: c.now},
 	}})
 	extra, _ := json.Marshal(map[string]string{"set_aside": record.Text(cause)}) // Strings always encode.
 	c.auditPause(row.DagID, string(extra))

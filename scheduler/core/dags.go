@@ -185,7 +185,7 @@ func (c *Core) pause(d *dagState, paused bool) {
 		c.unsettle(r)
 	}
 	if !paused && d.latest.unusable == "" {
-		c.edit(record.DeleteWarnings{DagID: d.DagID, Type: setAsideWarning})
+		c.edit(record.DeleteWarnings{DagID: d.DagID, Type: record.SetAsideWarning})
 	}
 }
 

@@ -3,8 +3,12 @@ package outbox
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
@@ -53,6 +57,9 @@ func (o *Outbox) assignment(ctx context.Context, d record.Delivery) (protocol.As
 	db := o.cfg.Store.Read(ctx)
 	version, errVersion := models.FindVersion(db, d.DagID, d.Version)
 	run, errRun := models.FindRun(db, d.DagID, d.RunID)
+	if errors.Is(errRun, refusal.ErrNotFound) && d.Type == record.RunFailed {
+		run, errRun = missedRun(db, d)
+	}
 	if err := cmp.Or(errRun, errVersion); err != nil {
 		return protocol.Assignment{}, finalIfMissing(err)
 	}
@@ -75,4 +82,21 @@ func (o *Outbox) assignment(ctx context.Context, d record.Delivery) (protocol.As
 	a.StartDate = *cmp.Or(attempt.StartDate, &d.CreatedAt)
 	a.FirstStartDate = *cmp.Or(instance.FirstStartDate, &a.StartDate)
 	return a, cmp.Or(errInstance, errAttempt)
+}
+
+// missedRun stands for the run that a DAG which has been set aside could not create. It has the next interval of the
+// schedule or, if there is none, the time of the fault. A run that is missing for any other cause was deleted.
+func missedRun(db *gorm.DB, d record.Delivery) (record.Run, error) {
+	var warnings int64
+	err := db.Model(&record.DAGWarning{}).Where("dag_id = ? AND warning_type = ?", d.DagID, record.SetAsideWarning).Count(&warnings).Error
+	if err != nil || warnings == 0 {
+		return record.Run{}, cmp.Or(err, refusal.NoSuchRun(d.DagID, d.RunID))
+	}
+	row, err := models.FindDAG(db, d.DagID)
+	start := *cmp.Or(row.NextIntervalStart, &d.CreatedAt)
+	end := *cmp.Or(row.NextIntervalEnd, &d.CreatedAt)
+	return record.Run{
+		DagID: d.DagID, RunID: d.RunID, RunType: record.ScheduledRun, Conf: "{}", EndDate: &d.CreatedAt,
+		LogicalDate: start, DataIntervalStart: start, DataIntervalEnd: end,
+	}, err
 }

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
@@ -169,6 +171,29 @@ func TestEmail(t *testing.T) {
 		!strings.Contains(body, "<pre>no &#34;&lt;b&gt;&#34; &amp; more</pre>") || !strings.Contains(body, "&amp;task_id=load&amp;try_number=2") {
 		t.Errorf("to %v:\n%s", got.To, got.Data)
 	}
+}
+
+func TestADAGThatIsSetAsideCallsBackWithTheRunThatWasDue(t *testing.T) {
+	eachOutbox(t, func(t *testing.T, h *harness) {
+		called := make(chan Callback, 1)
+		h.cfg.Python = func(_ context.Context, callback Callback) error {
+			called <- callback
+			return nil
+		}
+		due := logicalDate.AddDate(0, 0, 5)
+		h.create(&record.DAGWarning{DagID: "sales", WarningType: record.SetAsideWarning, CreatedAt: logicalDate})
+		h.check(h.cfg.Store.Write(t.Context(), func(tx *gorm.DB) error {
+			return tx.Exec("UPDATE dags SET next_interval_start = ?, next_interval_end = ?", due, due.AddDate(0, 0, 1)).Error
+		}))
+		h.start()
+		missed := failure(&dag.Target{Python: "sales.py"})
+		missed.Type, missed.TaskID, missed.RunID = record.RunFailed, "", "scheduled__2026-01-07T00:00:00+00:00"
+		h.ends(h.send(missed), record.DeliveryDelivered, 1, "")
+		run := (<-called).Run
+		if run.RunID != missed.RunID || run.State != "failed" || !run.LogicalDate.Equal(due) {
+			t.Errorf("the callback heard of %+v", run)
+		}
+	})
 }
 
 func TestPythonCallbacksRunOnce(t *testing.T) {

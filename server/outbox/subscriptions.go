@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/templates"
+	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -127,11 +128,11 @@ func (s *Subscription) check() error {
 		if slices.Contains(strings.Fields(value), mask.Hidden) {
 			return mask.LostError{Field: "header " + name}
 		}
-		if _, err := templates.Check(value, templates.Text, eventName); err != nil {
+		if _, err := templates.Check(value, escape.Text, eventName); err != nil {
 			return fmt.Errorf("header %s: %w", name, err)
 		}
 	}
-	if _, err := templates.Check(target.Body, templates.Text, eventName); err != nil {
+	if _, err := templates.Check(target.Body, escape.Text, eventName); err != nil {
 		return fmt.Errorf("body: %w", err)
 	}
 	return nil
