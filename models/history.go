@@ -39,16 +39,6 @@ func ask[T any](query func(func(*gorm.DB) error) error, read func(db *gorm.DB) (
 	return result, err
 }
 
-// firstOrNil returns the first row of a query, or nil if it has none.
-func firstOrNil[T any](query *gorm.DB) (*T, error) {
-	var rows []*T
-	err := query.Limit(1).Find(&rows).Error
-	if err != nil || len(rows) == 0 {
-		return nil, err
-	}
-	return rows[0], nil
-}
-
 // FindRunBy returns the run of a DAG that has a value in one of its unique columns, or nil.
 func FindRunBy(db *gorm.DB, dagID, column string, value any) (*record.Run, error) {
 	return firstOrNil[record.Run](db.Where("dag_id = ? AND "+column+" = ?", dagID, value))

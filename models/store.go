@@ -6,6 +6,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -189,12 +190,21 @@ func Now() time.Time { return record.Instant(time.Now()) }
 // NewID returns an id that sorts by time, which keeps the end of an index hot.
 func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 
-// first returns the one row of a query, or missing if there is none.
-func first[T any](query *gorm.DB, missing error) (T, error) {
-	var row T
-	err := query.Take(&row).Error
-	if errors.Is(err, gorm.ErrRecordNotFound) {
-		return row, missing
+// firstOrNil returns the first row of a query, or nil if it has none.
+func firstOrNil[T any](query *gorm.DB) (*T, error) {
+	var rows []*T
+	err := query.Limit(1).Find(&rows).Error
+	if err != nil || len(rows) == 0 {
+		return nil, err
 	}
-	return row, err
+	return rows[0], nil
+}
+
+// first is firstOrNil for a row that must be there. Otherwise the error is missing.
+func first[T any](query *gorm.DB, missing error) (row T, err error) {
+	found, err := firstOrNil[T](query)
+	if found == nil {
+		return row, cmp.Or(err, missing)
+	}
+	return *found, nil
 }

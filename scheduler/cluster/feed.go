@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/baram-dev/baram/internal/text/rawjson"
 	"github.com/baram-dev/baram/models"
 )
 
 // Publish adds an entry to the feed, in the transaction of the commit that it tells of.
 func Publish(tx *models.Tx, entry *FeedEntry) error {
-	content, err := encode(entry)
+	content, err := rawjson.Marshal(entry)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/text/rawjson"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
@@ -112,25 +112,16 @@ type Reply struct {
 	Message string          `json:"Message,omitempty"`
 }
 
-// encode leaves <, > and & alone, so that a task's JSON is stored as it was sent, through whichever replica.
-func encode(value any) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return buffer.Bytes(), err
-}
-
 func encodeRequest(r *Request) ([]byte, error) {
 	for _, known := range commands {
 		if known.commandType != reflect.TypeOf(r.Command) {
 			continue
 		}
-		command, err := encode(r.Command)
+		command, err := rawjson.Marshal(r.Command)
 		if err != nil {
 			return nil, err
 		}
-		return encode(inboxEntry{Name: known.name, Command: command, Audit: r.Audit})
+		return rawjson.Marshal(inboxEntry{Name: known.name, Command: command, Audit: r.Audit})
 	}
 	return nil, fmt.Errorf("the command %T has no name between replicas", r.Command)
 }
@@ -157,7 +148,7 @@ func decodeRequest(row models.InboxRow) *Request {
 func ReplyTo(r *Request) (Reply, error) {
 	refused, isRefusal := errors.AsType[*refusal.Error](r.Err)
 	if !isRefusal {
-		answer, err := encode(r.Answer)
+		answer, err := rawjson.Marshal(r.Answer)
 		return Reply{Answer: answer}, err
 	}
 	for name, kind := range refusalKinds {
