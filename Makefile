@@ -94,7 +94,7 @@ clients/typescript/node_modules: clients/typescript/package-lock.json
 
 # The Python SDK.
 SDK_TOOLS := $(CURDIR)/.tools/sdk/bin
-.PHONY: lint-sdk test-sdk test-providers
+.PHONY: lint-sdk test-sdk test-providers test-airflow3
 lint: lint-sdk
 test: test-sdk
 
@@ -115,6 +115,16 @@ test-providers: .tools/providers/installed
 .tools/providers/installed: internal/task/python/testdata/providers/requirements.txt | $(SDK_TOOLS)/pytest
 	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/providers
 	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/providers/bin/python $<
+	touch $@
+
+# The tests that need a real Airflow 3. They have the build tag airflow3, and Airflow3 in their names.
+AIRFLOW3_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build airflow3' ./cmd ./e2e ./internal ./server)))
+test-airflow3: build .tools/airflow3/installed
+	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test -tags airflow3 -run Airflow3 $(AIRFLOW3_PACKAGES)
+
+.tools/airflow3/installed: testkit/airflowtest/requirements.txt | $(SDK_TOOLS)/pytest
+	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/airflow3
+	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/airflow3/bin/python $<
 	touch $@
 
 # The web UI. Its tests drive the Chromium on the PATH, or the one that CHROMIUM names.

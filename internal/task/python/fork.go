@@ -19,9 +19,11 @@ var errGone = errors.New("the interpreter takes no more orders")
 type fork struct {
 	pid     int
 	channel *net.UnixConn
-	output  *os.File
-	report  *os.File
-	reports *bufio.Reader
+	// messages is the standard input of a fork that hosts Airflow 3, and otherwise nil.
+	messages *net.UnixConn
+	output   *os.File
+	report   *os.File
+	reports  *bufio.Reader
 }
 
 // fork returns a fork that is ready for a job.
@@ -62,16 +64,22 @@ func (w *warmInterpreter) restock() {
 func (w *warmInterpreter) stock(count int) error {
 	for len(w.spares) < count {
 		f := &fork{}
-		var channel, output, report *os.File
-		var errs [3]error
-		f.channel, channel, errs[0] = socketPair()
-		f.output, output, errs[1] = os.Pipe()
-		f.report, report, errs[2] = os.Pipe()
+		theirs := make([]*os.File, 3, 4)
+		var errs [4]error
+		f.channel, theirs[0], errs[0] = socketPair()
+		f.output, theirs[1], errs[1] = os.Pipe()
+		f.report, theirs[2], errs[2] = os.Pipe()
+		if w.airflow3 {
+			theirs = theirs[:4]
+			f.messages, theirs[3], errs[3] = socketPair()
+		}
 		err := errors.Join(errs[:]...)
-		if err == nil && w.order(nil, channel, output, report) != nil {
+		if err == nil && w.order(nil, theirs...) != nil {
 			err = errGone
 		}
-		_, _, _ = channel.Close(), output.Close(), report.Close()
+		for _, file := range theirs {
+			_ = file.Close()
+		}
 		if err != nil {
 			f.close()
 			return err
@@ -95,8 +103,15 @@ func (f *fork) exit() (process.Exit, error) {
 }
 
 func (f *fork) close() {
-	if f.channel != nil {
-		_ = f.channel.Close()
-	}
+	f.hangUp()
 	_, _ = f.output.Close(), f.report.Close()
+}
+
+// hangUp closes the sockets on which the fork asks for things.
+func (f *fork) hangUp() {
+	for _, socket := range []*net.UnixConn{f.channel, f.messages} {
+		if socket != nil {
+			_ = socket.Close()
+		}
+	}
 }

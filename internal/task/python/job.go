@@ -10,9 +10,11 @@ import (
 	"io"
 	"maps"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/tasksdk"
 )
 
 // defaultMessageLimit leaves room for a document of the most tasks that a DAG may have.
@@ -21,7 +23,12 @@ const defaultMessageLimit = 128 << 20
 // Job is the work of one fork.
 type Job struct {
 	// Kind is parse, task, function (the task of a YAML document) or callback.
+	// For Airflow 3 it names a module of baram_sdk/hosted/jobs.
 	Kind string
+	// Airflow3 runs the job on the environment's own Airflow, and Messages then answers its task SDK. A handler may run
+	// while one of Calls does.
+	Airflow3 bool
+	Messages tasksdk.Handlers
 	// Files is the upload's folder, and File the DAG's file within it.
 	Files, File string
 	// Dir is the folder to run in, and Env adds to the variables that the fork inherits.
@@ -41,7 +48,7 @@ type Job struct {
 // Run runs a job in a fresh process and decodes its result. Whatever the outcome, the job's code has ended when it
 // returns, and its output is written. A job that is stopped loses its children too.
 func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) error {
-	w, release, err := r.acquire(e)
+	w, release, err := r.acquire(warmKey{e, job.Airflow3})
 	if err != nil {
 		return err
 	}
@@ -49,6 +56,13 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	if err != nil {
 		release()
 		return err
+	}
+	log := job.Output
+	if job.Airflow3 {
+		log = &lockedWriter{writer: log}
+		records := &tasksdk.Log{Lines: log}
+		defer records.Flush()
+		job.Output = records
 	}
 	group, output := r.processes.Adopt(f.pid), process.NewStream(f.output, job.Output)
 	wait := group.Wait
@@ -65,7 +79,8 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	answering, stopAnswering := context.WithCancel(context.WithoutCancel(ctx))
 
 	var answer json.RawMessage
-	served, alone := make(chan struct{}), make(chan struct{}, 1)
+	var serving sync.WaitGroup
+	alone := make(chan struct{}, 1)
 	job.Calls = Calls{
 		"result": func(_ context.Context, call *Call) (any, error) {
 			answer = call.Data
@@ -77,12 +92,18 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 		"warm":        func(_ context.Context, call *Call) (any, error) { return nil, w.preload(call.Data) },
 		"environment": r.environmentCall,
 	}.And(job.Calls)
-	go func() {
-		defer close(served)
+	serving.Go(func() {
 		if err := job.serve(answering, f.channel); err != nil {
 			abort(err)
 		}
-	}()
+	})
+	if job.Airflow3 {
+		serving.Go(func() {
+			if err := job.Messages.Serve(answering, f.messages, job.limit(), log); err != nil {
+				abort(err)
+			}
+		})
+	}
 
 	var exit process.Exit
 	var lost error
@@ -105,8 +126,8 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 		err = context.Cause(running)
 	}
 	stopAnswering()
-	_ = f.channel.Close()
-	<-served
+	f.hangUp()
+	serving.Wait()
 	output.Drain()
 
 	switch {
@@ -122,6 +143,20 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	return fmt.Errorf("the Python process %s without a result", exit)
 }
 
+func (job Job) limit() int { return max(job.MessageLimit, defaultMessageLimit) }
+
+// lockedWriter lets the logs of several processes share a writer.
+type lockedWriter struct {
+	mu     sync.Mutex
+	writer io.Writer
+}
+
+func (w *lockedWriter) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.writer.Write(p)
+}
+
 // serve sends the request, and answers calls until the channel ends. It fails only for a call that it cannot read.
 func (job Job) serve(ctx context.Context, channel io.ReadWriter) error {
 	request := map[string]any{"kind": job.Kind, "files": job.Files, "file": job.File, "dir": job.Dir, "env": job.Env}
@@ -132,7 +167,7 @@ func (job Job) serve(ctx context.Context, channel io.ReadWriter) error {
 	}
 	_, _ = channel.Write(append(line, '\n')) // A fork that has died is reported by its exit.
 
-	limit := max(job.MessageLimit, defaultMessageLimit)
+	limit := job.limit()
 	lines := bufio.NewScanner(channel)
 	lines.Buffer(nil, limit)
 	out := bufio.NewWriter(channel)

@@ -45,7 +45,7 @@ type Runtime struct {
 
 	mu           sync.Mutex
 	environments map[string]*preparation
-	warm         map[*Environment]*warmInterpreter
+	warm         map[warmKey]*warmInterpreter
 	// byUpload spares each try from reading its requirements, which may include wheels.
 	byUpload map[string]*Environment
 }
@@ -63,7 +63,7 @@ func New(processes *process.Supervisor, options Options) *Runtime {
 	}
 	r := &Runtime{
 		options: options, processes: processes,
-		environments: map[string]*preparation{}, warm: map[*Environment]*warmInterpreter{},
+		environments: map[string]*preparation{}, warm: map[warmKey]*warmInterpreter{},
 		byUpload: map[string]*Environment{},
 	}
 	r.life, r.end = context.WithCancelCause(context.Background())

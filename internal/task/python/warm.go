@@ -20,19 +20,28 @@ import sys
 sys.meta_path[:] = [finder for finder in sys.meta_path if not type(finder).__module__.startswith("baram_sdk.")]
 for name in [name for name in sys.modules if name.partition(".")[0] == "baram_sdk"]:
     del sys.modules[name]
-sys.path[:] = [sys.argv[1], *filter(None, sys.path), *sys.argv[2:]]
+runtime, sdk, *extra = sys.argv[1:]
+sys.path[:] = [sdk, *filter(None, sys.path), *extra]
 sys.argv[:] = ["baram"]
+from importlib import import_module
 from baram_sdk.runtime.warm import main
-main()`
+main(import_module(runtime))`
 
 const spareForks = 2
 
+// warmKey tells interpreters apart. An environment may have two, since one process cannot have both kinds of airflow.
+type warmKey struct {
+	*Environment
+	airflow3 bool
+}
+
 // warmInterpreter is the process of sdk/python/baram_sdk/runtime/warm.py.
 type warmInterpreter struct {
-	stamp  string
-	stop   context.CancelFunc
-	output tail
-	gone   chan struct{}
+	airflow3 bool
+	stamp    string
+	stop     context.CancelFunc
+	output   tail
+	gone     chan struct{}
 
 	sending sync.Mutex
 	orders  *net.UnixConn
@@ -45,7 +54,7 @@ type warmInterpreter struct {
 }
 
 // acquire returns the environment's warm interpreter, which stays until release is called.
-func (r *Runtime) acquire(e *Environment) (w *warmInterpreter, release func(), err error) {
+func (r *Runtime) acquire(e warmKey) (w *warmInterpreter, release func(), err error) {
 	stamp := e.stamp()
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -77,7 +86,7 @@ func (r *Runtime) acquire(e *Environment) (w *warmInterpreter, release func(), e
 }
 
 // retire gives an interpreter no more jobs. The caller holds the lock.
-func (r *Runtime) retire(e *Environment, w *warmInterpreter) {
+func (r *Runtime) retire(e warmKey, w *warmInterpreter) {
 	if r.warm[e] == w {
 		delete(r.warm, e)
 	}
@@ -87,7 +96,7 @@ func (r *Runtime) retire(e *Environment, w *warmInterpreter) {
 	}
 }
 
-func (r *Runtime) startWarm(e *Environment) (*warmInterpreter, error) {
+func (r *Runtime) startWarm(e warmKey) (*warmInterpreter, error) {
 	sdk, err := r.unpackSDK()
 	if err != nil {
 		return nil, err
@@ -97,9 +106,14 @@ func (r *Runtime) startWarm(e *Environment) (*warmInterpreter, error) {
 		return nil, err
 	}
 	defer theirs.Close()
-	w := &warmInterpreter{orders: ours, gone: make(chan struct{})}
+	w := &warmInterpreter{airflow3: e.airflow3, orders: ours, gone: make(chan struct{})}
+	runtime := "baram_sdk.runtime.imitation"
+	if e.airflow3 {
+		runtime = "baram_sdk.hosted.runtime"
+	}
 	command := process.Command{
-		Path: e.Program, Args: []string{"-c", boot, sdk}, Dir: r.processes.Home(), Output: &w.output, ExtraFiles: []*os.File{theirs},
+		Path: e.Program, Args: []string{"-c", boot, runtime, sdk}, Dir: r.processes.Home(), Output: &w.output,
+		ExtraFiles: []*os.File{theirs},
 		// A DAG that loops over a set must get the same order at its upload and in each of its tasks.
 		Env: append(process.Environ(), "PYTHONHASHSEED=0"),
 	}

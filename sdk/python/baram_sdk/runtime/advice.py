@@ -12,7 +12,7 @@ from .. import aliases, providers
 from ..dag import DAG
 from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
-from . import loading, pods
+from . import pods, uploads
 
 _QUERIES = {("DagRun", "find"), ("settings", "Session")}
 
@@ -40,7 +40,7 @@ def about_dag(dag: DAG) -> list[str]:
 
 def about_sources() -> Iterator[dict[str, Any]]:
     """Looks through the uploaded files that have been imported, into functions that have not run yet."""
-    for path in dict.fromkeys(loading.uncached):
+    for path in dict.fromkeys(uploads.uncached):
         source = Path(path).read_bytes()
         if b"airflow" not in source:
             continue
@@ -50,7 +50,7 @@ def about_sources() -> Iterator[dict[str, Any]]:
             continue
         for node in _unguarded(tree):
             for message in _about_node(node):
-                yield {"file": loading.relative(path), "line": getattr(node, "lineno", 0), "message": message}
+                yield {"file": uploads.relative(path), "line": getattr(node, "lineno", 0), "message": message}
 
 
 def _unguarded(tree: ast.AST) -> Iterator[ast.AST]:

@@ -21,7 +21,7 @@ from ..mail import get_email_address_list
 from ..params import ParamsDict
 from ..states import NOTSET, WeightRule
 from ..timetables import describe_schedule
-from . import advice, failures, loading, native, pods, refusals
+from . import advice, failures, loading, native, pods, refusals, uploads
 
 _EPOCH = dt.datetime.fromtimestamp(0, dt.timezone.utc)  # Stands for datetime.min, which no database takes.
 _DAG_FIELDS = (
@@ -80,7 +80,7 @@ def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         loaded()
         result["warnings"] += advice.about_sources()
         # A DAG that this file merely imports from another DAG file belongs to that one.
-        others = {f"{loading.root}/{other}" for other in job["dag_files"] if other != file}
+        others = {f"{uploads.root}/{other}" for other in job["dag_files"] if other != file}
         dags = {dag.dag_id: dag for dag in loading.dags_in(module) if dag.fileloc not in others}
         for dag in dags.values():
             place = {"file": file, "line": dag.line if dag.fileloc == module.__file__ else 0}
@@ -99,7 +99,7 @@ def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     """Returns JSON data with nothing in it that is secret, or that differs between two parses of the same files."""
     if isinstance(value, str):
-        return log.redact(str(value)).replace(loading.root, "$BARAM_FILES")
+        return log.redact(str(value)).replace(uploads.root, "$BARAM_FILES")
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -140,7 +140,7 @@ class _Compiler:
         self.file: str = job["file"]
         self.warnings: list[str] = []
         self.natives = native.Chooser(dag, has_environment=job["has_environment"])
-        self.is_airflow_3 = b"airflow.sdk" in Path(loading.root, self.file).read_bytes()
+        self.is_airflow_3 = b"airflow.sdk" in Path(uploads.root, self.file).read_bytes()
         starts = [task.start_date for task in dag.tasks if task.start_date]
         self.start_date = dag.start_date or min(starts, default=self._default("start_date"))
         self.end_date = dag.end_date or self._default("end_date")

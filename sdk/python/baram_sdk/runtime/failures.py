@@ -8,7 +8,7 @@ from typing import Any
 
 from .. import aliases, providers
 from ..exceptions import UnsupportedError
-from . import loading
+from . import uploads
 
 _REMEDY = "add {} to requirements.txt, or install it for the interpreter that --python names"
 
@@ -29,7 +29,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, ImportError) and (text := _describe_import(error)):
         return f"{type(error).__name__}: {text}"
     name = "UnsupportedError" if isinstance(error, UnsupportedError) else type(error).__name__
-    return f"{name}: {error}".removesuffix(": ").replace(f"{loading.root}/", "")
+    return f"{name}: {error}".removesuffix(": ").replace(f"{uploads.root}/", "")
 
 
 def _describe_import(error: ImportError) -> str | None:
@@ -55,8 +55,8 @@ def locate(error: BaseException, file: str) -> dict[str, Any]:
     """Returns the problem, at the innermost place among the uploaded files."""
     problem: dict[str, Any] = {"file": file, "line": 0, "message": describe(error)}
     for frame, line in traceback.walk_tb(error.__traceback__):
-        if loading.is_uploaded(frame.f_code.co_filename):
-            problem.update(file=loading.relative(frame.f_code.co_filename), line=line)
-    if isinstance(error, SyntaxError) and error.filename and loading.is_uploaded(error.filename):
-        problem.update(file=loading.relative(error.filename), line=error.lineno or 0, column=max(error.offset or 0, 0))
+        if uploads.is_uploaded(frame.f_code.co_filename):
+            problem.update(file=uploads.relative(frame.f_code.co_filename), line=line)
+    if isinstance(error, SyntaxError) and error.filename and uploads.is_uploaded(error.filename):
+        problem.update(file=uploads.relative(error.filename), line=error.lineno or 0, column=max(error.offset or 0, 0))
     return problem

@@ -14,7 +14,7 @@ import jinja2
 from .. import log, server
 from ..baseoperator import BaseOperator
 from ..dag import DAG
-from . import loading
+from . import uploads
 
 # Go's task and dag have the document's fields, and not those of the Python objects.
 _OBJECT_FIELD = re.compile(r"\b(task|dag)\b(?!\.(task_id|dag_id|owner|retries)\b)")
@@ -31,7 +31,7 @@ def is_json(value: Any) -> bool:
 
 def _is_public(value: Any) -> bool:
     """Tells whether value can stand in the document as it is, for every viewer to read and any worker to use."""
-    return is_json(value) and not any(loading.root in text or log.holds_secret(text) for text in _texts(value))
+    return is_json(value) and not any(uploads.root in text or log.holds_secret(text) for text in _texts(value))
 
 
 def _texts(value: Any) -> list[str]:

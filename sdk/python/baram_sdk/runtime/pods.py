@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import log
-from . import loading
+from . import uploads
 
 _OWN_KEYS = ("image", "resources", "env", "node_selector", "pod_override")
 
@@ -56,7 +56,7 @@ def translate(config: Mapping[str, Any] | None) -> tuple[dict[str, Any], list[st
     for place, text in _texts(result, ""):
         if log.redact(text) != text:
             unsupported.append(f"{place} holds a secret, which every viewer could read, so name a Kubernetes Secret")
-        elif loading.root and loading.root in text:
+        elif uploads.root and uploads.root in text:
             unsupported.append(f"{place} holds the path of an uploaded file, which is another one in the pod")
     if unsupported:
         result["unsupported"] = unsupported

@@ -1,7 +1,8 @@
 """The warm interpreter. It imports what tasks need, never runs uploaded code, and forks once for each job.
 
-Descriptor 3 brings its orders: a length, then JSON. An order to fork comes with three descriptors, which are the
-fork's channel, its output, and a pipe on which this process reports the fork's pid and later its wait status.
+Descriptor 3 brings its orders: a length, then JSON. An order to fork comes with descriptors, which are the fork's
+channel, its output, a pipe on which this process reports the fork's pid and later its wait status, and for Airflow 3
+the socket that becomes its standard input.
 """
 
 from __future__ import annotations
@@ -10,7 +11,6 @@ import contextlib
 import gc
 import importlib
 import json
-import logging
 import os
 import resource
 import select
@@ -19,19 +19,16 @@ import site
 import socket
 import sys
 import threading
-import time
 import traceback
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
-from .. import aliases, helpers, importer, server
-from . import compiling, loading, rehearsal, running, signals
+from .. import server
+from . import signals, uploads
 
 _MOST_COMPILED_FILES = 2000
 _IMPORT_PATIENCE = 60
 _PR_SET_PDEATHSIG = 1
-# Python rewrites a function's code during its first calls, which in a fork would copy that page too.
-_REHEARSALS = 10
 
 # The modules that this process has, or has failed to import.
 _tried: set[str] = set()
@@ -57,24 +54,33 @@ def _parent_death_signal() -> Callable[[], object]:
 _die_with_parent = _parent_death_signal()
 
 
-def main() -> None:
+class Runtime(Protocol):
+    """What differs between the interpreter that imitates Airflow 2 and the one that hosts Airflow 3."""
+
+    def load(self) -> None:
+        """Imports what every job needs, once."""
+
+    def rehearse(self) -> None:
+        """Runs in a fork that has yet to get its job."""
+
+    def enter(self, files: str, dag_file: str) -> None:
+        """Makes the job's upload this process's own."""
+
+    def run(self, job: dict[str, Any], loaded: Callable[[], None]) -> Any:
+        """Returns the job's result. It calls loaded once the DAG file has run."""
+
+
+def main(runtime: Runtime) -> None:
     os.environ.pop("PYTHONHASHSEED", None)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
-    logging.Formatter.converter = time.gmtime
-    pattern = "[%(asctime)s.%(msecs)03d+0000] {%(filename)s:%(lineno)d} %(levelname)s - %(message)s"
-    logging.basicConfig(level=logging.INFO, stream=sys.stdout, format=pattern, datefmt="%Y-%m-%dT%H:%M:%S")
-    importer.install()
     server.channel = _NoServer()  # type: ignore[assignment]
-    for module in aliases.OWN_MODULES:
-        importer.offered(module)
-    for _ in range(_REHEARSALS):
-        rehearsal.rehearse("{{ ds }}")
-    _warm({"modules": ["airflow.sdk", "airflow.decorators", "airflow.models", "airflow.operators.python"]})
-    _serve(socket.socket(fileno=3))
+    runtime.load()
+    _warm({"modules": []})
+    _serve(socket.socket(fileno=3), runtime)
 
 
-def _serve(orders: socket.socket) -> None:
+def _serve(orders: socket.socket, runtime: Runtime) -> None:
     reports: dict[int, int] = {}
     woken, wake = os.pipe()
     os.set_blocking(wake, False)
@@ -87,19 +93,21 @@ def _serve(orders: socket.socket) -> None:
             _reap(reports)
         if orders.fileno() not in ready:
             continue
-        header, descriptors, _, _ = socket.recv_fds(orders, 4, 3, socket.MSG_WAITALL)
+        header, descriptors, _, _ = socket.recv_fds(orders, 4, 4, socket.MSG_WAITALL)
         if not header:
             return
         if not descriptors:
             _warm(json.loads(orders.recv(int.from_bytes(header, "big"), socket.MSG_WAITALL)))
             continue
-        channel, output, report = descriptors
+        channel, output, report, *inputs = descriptors
         if (pid := os.fork()) == 0:
-            _become_fork(channel, output, [orders.detach(), woken, wake, report, *reports.values()])
+            for descriptor in inputs:
+                os.dup2(descriptor, 0)
+            _become_fork(runtime, channel, output, [orders.detach(), woken, wake, report, *inputs, *reports.values()])
         reports[pid] = report
         _tell(report, pid)
-        os.close(channel)
-        os.close(output)
+        for descriptor in (channel, output, *inputs):
+            os.close(descriptor)
 
 
 def _tell(report: int, number: int) -> None:
@@ -121,19 +129,27 @@ def _warm(wanted: dict[str, list[str]]) -> None:
     for name in wanted["modules"]:
         if name not in _tried:
             _tried.add(name)
-            # The fork that needs the module will say what is wrong with it.
-            with contextlib.suppress(BaseException), helpers.timeout(_IMPORT_PATIENCE):
-                importlib.import_module(name)
-    if len(loading.compiled) > _MOST_COMPILED_FILES:
-        loading.compiled.clear()
-    for path in set(wanted.get("files", ())) - loading.compiled.keys():
+            _try_import(name)
+    if len(uploads.compiled) > _MOST_COMPILED_FILES:
+        uploads.compiled.clear()
+    for path in set(wanted.get("files", ())) - uploads.compiled.keys():
         with contextlib.suppress(OSError, SyntaxError):
-            loading.compiled[path] = loading.compile_file(path)
+            uploads.compiled[path] = uploads.compile_file(path)
     _tried.update(sys.modules)
     gc.freeze()  # Otherwise a fork's first collection would copy every page that holds an object.
 
 
-def _become_fork(channel: int, output: int, others: list[int]) -> NoReturn:
+def _try_import(name: str) -> None:
+    """The fork that needs the module will say what is wrong with it."""
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    with contextlib.suppress(BaseException):
+        signal.alarm(_IMPORT_PATIENCE)
+        importlib.import_module(name)
+    signal.alarm(0)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+def _become_fork(runtime: Runtime, channel: int, output: int, others: list[int]) -> NoReturn:
     code = 1
     try:
         os.setsid()
@@ -150,8 +166,8 @@ def _become_fork(channel: int, output: int, others: list[int]) -> NoReturn:
             numpy.seed()
         server.channel = server.Channel(socket.socket(fileno=channel))
         if not select.select([channel], [], [], 0)[0]:
-            rehearsal.rehearse()
-        _run_job(server.channel.receive())
+            runtime.rehearse()
+        _run_job(runtime, server.channel.receive())
         code = 0
     except (ConnectionError, server.Closed):  # A spare that is no longer wanted.
         pass
@@ -161,12 +177,13 @@ def _become_fork(channel: int, output: int, others: list[int]) -> NoReturn:
         os._exit(code)
 
 
-def _run_job(job: dict[str, Any]) -> None:
+def _run_job(runtime: Runtime, job: dict[str, Any]) -> None:
     os.chdir(job["dir"])
     os.environ.update(entry.split("=", 1) for entry in job.get("env") or ())
-    loading.enter(job["files"], job["file"])
-    pid, loaded = os.getpid(), _module_reporter(cache_files=job["kind"] in ("task", "function"))
-    result = (compiling.parse if job["kind"] == "parse" else running.run)(job, loaded)
+    pid, inherited = os.getpid(), len(sys.modules)
+    runtime.enter(job["files"], job["file"])
+    loaded = _module_reporter(inherited, cache_files=job["kind"] in ("task", "function"))
+    result = runtime.run(job, loaded)
     if os.getpid() == pid:
         _end_daemons()
     for stream in (sys.stdout, sys.stderr):
@@ -197,16 +214,16 @@ def _never_had_children() -> bool:
     return False
 
 
-def _module_reporter(*, cache_files: bool) -> Callable[[], None]:
+def _module_reporter(count: int, *, cache_files: bool) -> Callable[[], None]:
     """Returns the function to call once the DAG file has run, which has the next fork start with its imports."""
-    count, environment = len(sys.modules), dict(os.environ._data)  # type: ignore[attr-defined]
+    environment = dict(os.environ._data)  # type: ignore[attr-defined]
 
     def report() -> None:
         # A library may read a variable, or start a thread, as it is imported. Neither would be right in a later fork.
         shareable = os.environ._data == environment and threading.active_count() == 1  # type: ignore[attr-defined]
         new = [name for name in _last(len(sys.modules) - count) if name not in _tried] if shareable else []
         modules = [name for name in new if _is_installed(name)]
-        files = loading.uncached if cache_files else []
+        files = uploads.uncached if cache_files else []
         if modules or files:
             server.call("warm", data={"modules": modules, "files": files})
 
@@ -224,4 +241,4 @@ def _is_installed(name: str) -> bool:
     """Leaves out the upload's modules, and those of PYTHONPATH, which may be edited at any time."""
     spec = getattr(sys.modules[name], "__dict__", {}).get("__spec__")
     origin = getattr(spec, "origin", None)
-    return (name.startswith("airflow.") or str(origin).startswith(_LIBRARIES)) and not loading.is_uploaded(origin)
+    return (name.startswith("airflow.") or str(origin).startswith(_LIBRARIES)) and not uploads.is_uploaded(origin)

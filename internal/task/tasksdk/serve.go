@@ -1,0 +1,182 @@
+// Package tasksdk is the supervisor's end of the conversation with Airflow 3's task SDK. The SDK sends requests over a
+// socket, each a length of four bytes and then msgpack, and waits for the reply to each. This package translates them
+// into calls of a protocol.Backend, and the SDK's log records into lines. It starts no process.
+package tasksdk
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"syscall"
+
+	"github.com/tinylib/msgp/msgp"
+
+	"github.com/baram-dev/baram/internal/task/process"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/text/rawjson"
+)
+
+// Reply is the body of an answer, with its "type". It is nil for a request that expects none. Its values may be anything
+// that encoding/json writes.
+type Reply map[string]any
+
+// Handler answers one type of message. An error is raised in the task as an AirflowRuntimeError.
+type Handler func(ctx context.Context, message json.RawMessage) (Reply, error)
+
+// Handlers holds them by the message's type.
+type Handlers map[string]Handler
+
+// And adds more handlers to h, and returns it.
+func (h Handlers) And(more Handlers) Handlers {
+	maps.Copy(h, more)
+	return h
+}
+
+// Handle makes a Handler of a function that takes the decoded message.
+func Handle[M any](answer func(context.Context, M) (Reply, error)) Handler {
+	return func(ctx context.Context, body json.RawMessage) (Reply, error) {
+		var message M
+		err := json.Unmarshal(body, &message)
+		if err != nil {
+			return nil, err
+		}
+		return answer(ctx, message)
+	}
+}
+
+// ErrorReply is the answer that the SDK expects for a few errors, such as VARIABLE_NOT_FOUND, and handles by itself.
+func ErrorReply(kind string, detail map[string]any) Reply {
+	return Reply{"type": "ErrorResponse", "error": kind, "detail": detail}
+}
+
+// resendLog is how a process that the task has started, such as a virtualenv's, asks for a pipe to log to.
+const resendLog = "ResendLoggingFD"
+
+// Serve answers requests, one at a time, until the socket ends. limit bounds a request, in bytes. log gets the lines of
+// the further processes that ask for a log. Serve fails only for a request that it cannot read.
+func (h Handlers) Serve(ctx context.Context, socket *net.UnixConn, limit int, log io.Writer) error {
+	requests := bufio.NewReader(socket)
+	for {
+		id, body, err := readRequest(requests, limit)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		kind, message, err := decode(body)
+		var reply Reply
+		switch {
+		case err == nil && kind == resendLog:
+			drain, err := sendLogPipe(socket, id, log)
+			if err != nil {
+				return err
+			}
+			defer drain()
+			continue
+		case err == nil:
+			reply, err = h.answer(ctx, kind, message)
+		}
+		_, _ = socket.Write(frame(id, reply, err)) // A process that has died is reported by its exit.
+	}
+}
+
+func (h Handlers) answer(ctx context.Context, kind string, message json.RawMessage) (Reply, error) {
+	if handler := h[kind]; handler != nil {
+		return handler(ctx, message)
+	}
+	return nil, fmt.Errorf("%w: Baram does not answer the task SDK's message %s here", protocol.ErrRefused, kind)
+}
+
+// readRequest returns io.EOF however the socket has ended, also in the middle of a request.
+func readRequest(requests io.Reader, limit int) (id int64, body []byte, err error) {
+	var length uint32
+	if binary.Read(requests, binary.BigEndian, &length) != nil {
+		return 0, nil, io.EOF
+	}
+	if int64(length) > int64(limit) {
+		return 0, nil, fmt.Errorf("a value of more than %d MiB is over every limit: store it elsewhere, and pass on where it is", limit>>20)
+	}
+	body = make([]byte, length)
+	_, err = io.ReadFull(requests, body)
+	if err != nil {
+		return 0, nil, io.EOF
+	}
+	_, body, err = msgp.ReadArrayHeaderBytes(body)
+	if err == nil {
+		id, body, err = msgp.ReadInt64Bytes(body)
+	}
+	if err != nil {
+		return 0, nil, fmt.Errorf("the task has written to its standard input, which carries Airflow's messages: %w", err)
+	}
+	return id, body, nil
+}
+
+func decode(body []byte) (kind string, message json.RawMessage, err error) {
+	message, _, err = appendJSON(make([]byte, 0, len(body)+len(body)/4), body, 0)
+	if err != nil {
+		return "", nil, fmt.Errorf("%w: %w", protocol.ErrRefused, err)
+	}
+	for key, value := range rawjson.Members(message) {
+		if key == "type" {
+			err = json.Unmarshal(value, &kind)
+		}
+	}
+	return kind, message, err
+}
+
+// frame encodes the answer to a request: its id, a body, and an error.
+func frame(id int64, reply Reply, failure error) []byte {
+	parts := []any{id, reply, nil}
+	if failure != nil {
+		parts = []any{id, nil, ErrorReply("API_SERVER_ERROR", map[string]any{"status_code": statusOf(failure), "message": failure.Error()})}
+	}
+	text, err := rawjson.Marshal(parts)
+	var out []byte
+	if err == nil {
+		out, err = appendPacked(make([]byte, 4, len(text)+len(text)/4), text)
+	}
+	if err != nil {
+		return frame(id, nil, fmt.Errorf("%w: %w", protocol.ErrRefused, err))
+	}
+	binary.BigEndian.PutUint32(out, uint32(len(out)-4))
+	return out
+}
+
+// statusOf gives the status that Airflow's API server would have. Some operators look at it.
+func statusOf(err error) int {
+	switch {
+	case errors.Is(err, protocol.ErrNotFound):
+		return http.StatusNotFound
+	case errors.Is(err, protocol.ErrOver):
+		return http.StatusConflict
+	case errors.Is(err, protocol.ErrRefused):
+		return http.StatusBadRequest
+	}
+	return http.StatusInternalServerError
+}
+
+// sendLogPipe returns the function that copies what the pipe still holds, and lets go of it.
+func sendLogPipe(socket *net.UnixConn, id int64, log io.Writer) (drain func(), err error) {
+	ours, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	reply := frame(id, Reply{"type": "SentFDs", "fds": []int{}}, nil)
+	_, _, _ = socket.WriteMsgUnix(reply, syscall.UnixRights(int(theirs.Fd())), nil)
+	records := &Log{Lines: log, Unmarked: true}
+	stream := process.NewStream(ours, records)
+	return func() {
+		stream.Drain()
+		records.Flush()
+	}, nil
+}

@@ -1,0 +1,78 @@
+"""Makes an upload the folder of DAGs, the plugins and the local settings of the Airflow in this process."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import sys
+from typing import Any
+
+from airflow import settings
+from airflow.sdk.execution_time import xcom
+from airflow.utils import file
+
+from ..runtime import uploads
+from . import startup
+
+try:
+    from airflow.dag_processing.dagbag import BundleDagBag
+except ImportError:  # Airflow 3.1 has it elsewhere.
+    from airflow.models.dagbag import BundleDagBag
+
+# The name that Airflow gives its own folder of DAGs.
+BUNDLE = "dags-folder"
+
+_name_module = file.get_unique_dag_module_name
+_BASE_XCOM = xcom.XCom
+
+
+def enter(files: str, dag_file: str) -> None:
+    dags = uploads.enter(files, dag_file)
+    sys.path.append(f"{files}/config")
+    settings.DAGS_FOLDER, settings.PLUGINS_FOLDER = dags, f"{files}/plugins"
+    bundle = {"name": BUNDLE, "classpath": "airflow.dag_processing.bundles.local.LocalDagBundle", "kwargs": {}}
+    os.environ.update(
+        AIRFLOW__CORE__DAGS_FOLDER=dags,
+        AIRFLOW__CORE__PLUGINS_FOLDER=settings.PLUGINS_FOLDER,
+        AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST=json.dumps([bundle]),
+    )
+    if not startup.has_home:  # Files find include/ and their other neighbours through it.
+        os.environ["AIRFLOW_HOME"] = files
+    if "airflow_local_settings" not in sys.modules:  # The machine's own come first.
+        settings.import_local_settings()
+    backend = xcom.resolve_xcom_backend()
+    if backend is not _BASE_XCOM:
+        replace("XCom", _BASE_XCOM, backend)
+
+
+def dag_bag(dag_file: str) -> Any:
+    """Runs one file of the upload as Airflow does, with its cluster policies."""
+    named = {"bundle_name": BUNDLE} if "bundle_name" in _bag_arguments() else {}
+    return BundleDagBag(
+        dag_folder=f"{uploads.root}/{dag_file}",
+        safe_mode=False,
+        load_op_links=False,
+        bundle_path=settings.DAGS_FOLDER,
+        **named,
+    )
+
+
+@functools.cache
+def _bag_arguments() -> tuple[str, ...]:
+    return tuple(BundleDagBag.__base__.__init__.__code__.co_varnames)
+
+
+def replace(name: str, old: object, new: object) -> None:
+    """Rebinds a name in each of Airflow's modules that has imported it."""
+    for module_name, module in list(sys.modules.items()):
+        if module_name.startswith("airflow.") and getattr(module, "__dict__", {}).get(name) is old:
+            setattr(module, name, new)
+
+
+def _name_module_by_its_place(path: str) -> str:
+    """The name is part of how an XCom names a class, and each runner keeps the upload in another folder."""
+    return str(_name_module(uploads.relative(path) if uploads.is_uploaded(path) else path))
+
+
+replace("get_unique_dag_module_name", _name_module, _name_module_by_its_place)
