@@ -33,6 +33,10 @@ type Environment struct {
 	virtual bool
 	// lock is the content of LockFile for a virtualenv.
 	lock []byte
+	// airflow pins the Airflow that it has, if any.
+	airflow lock
+	// inspected is the stamp of the configured interpreter when its packages were listed.
+	inspected string
 }
 
 // interpreter is what a Python says of itself.
@@ -43,16 +47,24 @@ type interpreter struct {
 	Sites    []string `json:"sites"`
 	HasNeeds bool     `json:"has_needs"`
 	HasPip   bool     `json:"has_pip"`
+	// Airflow has a line for each of Airflow's own packages.
+	Airflow lock `json:"airflow"`
 }
 
 // probe runs on any version, so that an old one gets a clear error.
 const probe = `
-import json, site, sys
+import glob, json, os, site, sys
 try:
     from importlib.util import find_spec
 except ImportError:
     find_spec = lambda name: None
+airflow = {}
+for folder in reversed([folder for folder in sys.path if folder]):
+    for path in glob.glob(os.path.join(folder, "apache_airflow*.dist-info")):
+        name, _, version = os.path.basename(path)[:-len(".dist-info")].partition("-")
+        airflow[name.replace("_", "-")] = version
 print("\n" + json.dumps({
+    "airflow": sorted("%s==%s" % package for package in airflow.items()),
     "program": sys.executable, "version": sys.version_info[:3],
     "sites": site.getsitepackages() + [site.getusersitepackages()],
     "has_pip": bool(find_spec("pip")), "has_needs": bool(find_spec("jinja2") and find_spec("pendulum"))}))`
@@ -62,6 +74,7 @@ type preparation struct {
 	done        chan struct{}
 	environment *Environment
 	err         error
+	progress    progress
 }
 
 // prepare goes on after ctx ends, or a task with a short timeout would never get past its worker's first install.
@@ -82,7 +95,7 @@ func (r *Runtime) prepare(ctx context.Context, key string, build func(context.Co
 		r.background.Go(func() {
 			ctx, cancel := context.WithTimeoutCause(r.life, installTimeout, fmt.Errorf("installing took more than %s", installTimeout))
 			defer cancel()
-			environment, err := build(ctx)
+			environment, err := build(context.WithValue(ctx, progressKey{}, &p.progress))
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			p.environment, p.err = environment, err
@@ -93,6 +106,7 @@ func (r *Runtime) prepare(ctx context.Context, key string, build func(context.Co
 		})
 	}
 	r.mu.Unlock()
+	defer p.progress.listen(ctx)()
 	select {
 	case <-p.done:
 		return p.environment, p.err
@@ -104,10 +118,7 @@ func (r *Runtime) prepare(ctx context.Context, key string, build func(context.Co
 // Environment returns the environment for the upload in a folder: the one that its requirements.txt describes, or else
 // the configured interpreter's own. The folder's content must never change.
 func (r *Runtime) Environment(ctx context.Context, files string) (*Environment, error) {
-	r.mu.Lock()
-	e := r.byUpload[files]
-	r.mu.Unlock()
-	if e != nil && markUsed(e.dir) {
+	if e := r.remembered(files); e != nil {
 		return e, nil
 	}
 	wanted, err := readRequirements(files)
@@ -117,17 +128,31 @@ func (r *Runtime) Environment(ctx context.Context, files string) (*Environment, 
 	if wanted == nil || !r.options.InstallPackages {
 		return r.prepare(ctx, "", r.plainEnvironment)
 	}
-	e, err = r.virtualenv(ctx, r.options.Interpreter, wanted)
-	if err != nil {
-		return nil, err
+	e, err := r.virtualenv(ctx, r.options.Interpreter, wanted)
+	if err == nil {
+		r.remember(files, e)
 	}
+	return e, err
+}
+
+// remembered returns the virtualenv that the upload in a folder has had before, or nil.
+func (r *Runtime) remembered(files string) *Environment {
+	r.mu.Lock()
+	e := r.byUpload[files]
+	r.mu.Unlock()
+	if e == nil || !markUsed(e.dir) {
+		return nil
+	}
+	return e
+}
+
+func (r *Runtime) remember(files string, e *Environment) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.byUpload) >= rememberedUploads {
 		clear(r.byUpload)
 	}
 	r.byUpload[files] = e
-	return e, nil
 }
 
 // plainEnvironment leaves the interpreter's packages alone, and supplies what the SDK lacks from a folder beside it.
@@ -178,6 +203,9 @@ func (r *Runtime) virtualenv(ctx context.Context, program string, wanted *requir
 			e := &Environment{interpreter: base, dir: dir, virtual: true}
 			e.Program, e.Sites = filepath.Join(dir, "bin", "python"), nil
 			e.lock, err = os.ReadFile(filepath.Join(dir, lockName))
+			if wanted.airflow3 {
+				e.airflow = parseLock(e.lock).airflowPackages()
+			}
 			return e, err
 		}
 	}
@@ -227,19 +255,22 @@ func (r *Runtime) inspect(ctx context.Context, name string) (found interpreter, 
 
 // command runs a program to its end. Its error has the program's own last words.
 func (r *Runtime) command(ctx context.Context, dir string, output io.Writer, words ...string) error {
+	var last tail
+	return r.commandWith(ctx, dir, io.MultiWriter(output, &last), &last, words...)
+}
+
+// commandWith is command for a caller who picks the last words out of the output.
+func (r *Runtime) commandWith(ctx context.Context, dir string, output io.Writer, last fmt.Stringer, words ...string) error {
 	if dir == "" {
 		dir = r.processes.Home()
 	}
-	var last tail
-	p, err := r.processes.Start(process.Command{
-		Path: words[0], Args: words[1:], Dir: dir, Env: process.Environ(), Output: io.MultiWriter(output, &last),
-	})
+	p, err := r.processes.Start(process.Command{Path: words[0], Args: words[1:], Dir: dir, Env: process.Environ(), Output: output})
 	if err != nil {
 		return err
 	}
 	exit, err := p.Wait(ctx)
 	if err == nil && exit.Code != 0 {
-		err = fmt.Errorf("%s %s:\n%s", filepath.Base(words[0]), exit, &last)
+		err = fmt.Errorf("%s %s:\n%s", filepath.Base(words[0]), exit, last)
 	}
 	return err
 }

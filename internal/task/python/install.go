@@ -23,6 +23,11 @@ type installation struct {
 
 // fill builds a virtualenv, and leaves its lock in it. pins is the lock to follow, or nil to resolve afresh.
 func (r *Runtime) fill(ctx context.Context, base interpreter, dir string, wanted *requirements, pins []byte) error {
+	what := "the packages of " + requirementsName
+	if wanted.airflow3 {
+		what = "Airflow and " + what
+	}
+	defer progressOf(ctx).begin(what)()
 	program, err := r.createVirtualenv(ctx, base, dir)
 	if err != nil {
 		return err
@@ -138,11 +143,12 @@ func (r *Runtime) createVirtualenv(ctx context.Context, base interpreter, dir st
 }
 
 func (r *Runtime) install(ctx context.Context, program, dir string, arguments ...string) error {
-	installer := []string{program, "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check"}
+	installer := []string{program, "-m", "pip", "install", "--progress-bar=off", "--no-input", "--disable-pip-version-check"}
 	if uv, err := exec.LookPath("uv"); err == nil {
-		installer = []string{uv, "pip", "install", "--quiet", "--python", program}
+		installer = []string{uv, "pip", "install", "--python", program}
 	}
-	if err := r.command(ctx, dir, io.Discard, slices.Concat(installer, arguments)...); err != nil {
+	output := &installerOutput{progress: progressOf(ctx)}
+	if err := r.commandWith(ctx, dir, output, output, slices.Concat(installer, arguments)...); err != nil {
 		return fmt.Errorf("cannot install the Python packages: %w", err)
 	}
 	return nil

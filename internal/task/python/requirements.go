@@ -30,6 +30,8 @@ type requirements struct {
 	lists []string
 	// needs are packages that Baram adds to the lists' own.
 	needs []string
+	// airflow3 is set if Airflow 3 is among them.
+	airflow3 bool
 	// options go to the installer, and the packages in the folders of paths count as installed.
 	options, paths []string
 
@@ -48,6 +50,11 @@ func (r *requirements) digestOfFiles() string {
 
 func (r *requirements) lockHeader() string { return "# Resolved for " + r.key + "\n" }
 
+// addAirflow3 makes the lists those of another environment, which has Airflow 3. That brings all that sdkNeeds names.
+func (r *requirements) addAirflow3() {
+	r.airflow3, r.needs, r.key = true, []string{anyAirflow3}, digest(r.key, "Airflow 3")
+}
+
 // readRequirements returns nil for an upload that asks for no package.
 func readRequirements(dir string) (*requirements, error) {
 	upload := os.DirFS(dir)
@@ -60,6 +67,9 @@ func readRequirements(dir string) (*requirements, error) {
 		return nil, fmt.Errorf("read %s: %w", requirementsName, err)
 	}
 	wanted.key = wanted.digestOfFiles()
+	if _, err := fs.Stat(upload, AirflowFile); err == nil { // The functions of its YAML DAGs run in the same virtualenv.
+		wanted.addAirflow3()
+	}
 	if lock, _ := fs.ReadFile(upload, LockFile); bytes.HasPrefix(lock, []byte(wanted.lockHeader())) {
 		wanted.lock = lock
 	}
