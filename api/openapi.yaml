@@ -3990,6 +3990,11 @@ components:
           type: array
           description: Labels to filter DAGs by.
           items: {type: string, minLength: 1, maxLength: 100}
+        airflow: {type: integer, minimum: 2, maximum: 3, description: 'Which Airflow gives the runs their dates, ids and types. 2 unless set.'}
+        allowed_run_types:
+          type: array
+          description: The only types of run that the DAG may have. All unless set.
+          items: {type: string, enum: [scheduled, manual, backfill, asset_triggered, operator_triggered, asset_materialization]}
         schedule: {$ref: '#/components/schemas/DocumentSchedule'}
         schedule_interval: {$ref: '#/components/schemas/DocumentSchedule'}
         timezone: {type: string, description: 'The zone of the schedule and of dates without an offset, such as Asia/Seoul. UTC unless set.'}
@@ -4051,18 +4056,44 @@ components:
     DocumentSchedule:
       description: A preset such as @daily, a cron line, none, a list of datasets that must all be updated, or an object.
       nullable: true
-      x-expects: 'a preset such as "@daily", a cron line, none, or an object with every, at or datasets'
+      x-expects: 'a preset such as "@daily", a cron line, none, or an object with cron, every, at, events, timetable or datasets'
       oneOf:
         - {type: string}
         - {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
         - {$ref: '#/components/schemas/DocumentScheduleRule'}
+    DocumentSpan:
+      description: A duration that may begin with calendar months, such as 36h, 1mo or 3mo15d, or a number of seconds.
+      x-kind: span
+      oneOf: [{type: string}, {type: number, minimum: 0}]
     DocumentScheduleRule:
       type: object
+      description: One of cron, every, at, events and timetable, with its options. datasets may stand beside it, or alone.
       minProperties: 1
-      maxProperties: 1
       properties:
-        every: {$ref: '#/components/schemas/DocumentDuration'}
-        at: {type: string, description: A cron line whose ticks are the runs' logical dates.}
+        cron: {type: string, description: A preset or a cron line.}
+        every: {$ref: '#/components/schemas/DocumentSpan'}
+        at:
+          description: A cron line, or a list of them, whose ticks are the runs' due times.
+          oneOf: [{type: string}, {type: array, minItems: 1, items: {type: string}}]
+        events: {type: array, items: {$ref: '#/components/schemas/DocumentDate'}, description: The times at which runs are due.}
+        timetable:
+          type: object
+          description: A timetable class that a plugin of the upload registers.
+          required: [class]
+          properties:
+            class: {type: string, minLength: 1, description: Its module and name.}
+            data: {type: object, additionalProperties: {}, description: What its deserialize method takes.}
+        data_intervals:
+          type: boolean
+          description: Whether a run of cron or every covers the period before it is due, and is dated by its start. True unless airflow is 3.
+        interval: {$ref: '#/components/schemas/DocumentSpan'}
+        run_immediately:
+          description: Without a start_date, whether the first run is for the last tick, or how long ago that tick may have been.
+          x-kind: immediacy
+          oneOf: [{type: boolean}, {type: string}, {type: number, minimum: 0}]
+        restrict_to_events: {type: boolean, description: Whether a manual run covers the latest event in place of its own time.}
+        timezone: {type: string, description: The zone of the cron lines. The DAG's unless set.}
+        description: {type: string, description: What is shown for events or a timetable class.}
         datasets: {$ref: '#/components/schemas/DocumentDatasets'}
     DocumentDatasets:
       description: A dataset's URI, a list of conditions that must all hold, or an object with all or any.

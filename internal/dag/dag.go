@@ -21,6 +21,11 @@ type DAG struct {
 	DocMD       string   `json:"doc_md,omitempty"`
 	Tags        []string `json:"tags,omitempty"`
 
+	// Airflow is 2 or 3: whose dates, ids and types its runs have. 0 means the same as 2, and keeps a document's hash as it was.
+	Airflow int `json:"airflow,omitempty"`
+	// AllowedRunTypes has Airflow 3's names. Empty allows all.
+	AllowedRunTypes []string `json:"allowed_run_types,omitempty"`
+
 	Schedule  Schedule   `json:"schedule,omitzero"`
 	Timezone  string     `json:"timezone,omitempty"`
 	StartDate *time.Time `json:"start_date,omitempty"`
@@ -73,18 +78,6 @@ func (l *lazy[T]) get(build func() T) T {
 	return l.value
 }
 
-// Timetable returns the DAG's time schedule. A DAG without one gets a timetable that is not Timed.
-func (d *DAG) Timetable() (*timetable.Timetable, error) {
-	built := d.derived.timetable.get(func() outcome[*timetable.Timetable] {
-		table, err := timetable.New(timetable.Spec{
-			Cron: d.Schedule.Cron, Every: time.Duration(d.Schedule.Every), At: d.Schedule.At,
-			Timezone: d.Timezone, Start: d.StartDate, End: d.EndDate, Catchup: d.Catchup,
-		})
-		return outcome[*timetable.Timetable]{table, err}
-	})
-	return built.value, built.err
-}
-
 // Owners lists the owners of the DAG's tasks, sorted and without repeats.
 func (d *DAG) Owners() []string {
 	owners := []string{}
@@ -105,14 +98,6 @@ func (d *DAG) TemplatePaths(fileloc, name string) []string {
 		paths = append(paths, path.Join(home, folder, name), path.Join(".", folder, name))
 	}
 	return slices.Compact(append(paths, path.Join(".", name)))
-}
-
-// Schedule says when runs are created. At most one field is set; none means manual runs only.
-type Schedule struct {
-	Cron     string // a preset or a cron line
-	Every    Duration
-	At       string
-	Datasets *DatasetCondition
 }
 
 // DatasetCondition is one dataset's URI, or all or any of several conditions.

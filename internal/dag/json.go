@@ -83,41 +83,6 @@ func (t *Task) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-type scheduleRule struct {
-	Every    Duration          `json:"every,omitempty"`
-	At       string            `json:"at,omitempty"`
-	Datasets *DatasetCondition `json:"datasets,omitempty"`
-}
-
-// MarshalJSON writes a cron line as a string, no schedule as null, and any other as an object with one key.
-func (s Schedule) MarshalJSON() ([]byte, error) {
-	switch {
-	case s == Schedule{}:
-		return []byte("null"), nil
-	case s.Cron != "":
-		return rawjson.Marshal(s.Cron)
-	}
-	return rawjson.Marshal(scheduleRule{s.Every, s.At, s.Datasets})
-}
-
-// UnmarshalJSON also reads "none", and a bare list as datasets.
-func (s *Schedule) UnmarshalJSON(raw []byte) error {
-	*s = Schedule{}
-	switch raw[0] {
-	case '"':
-		if strings.EqualFold(string(raw), `"none"`) {
-			return nil
-		}
-		return json.Unmarshal(raw, &s.Cron)
-	case '[':
-		return json.Unmarshal(raw, &s.Datasets)
-	}
-	var rule scheduleRule
-	err := json.Unmarshal(raw, &rule)
-	s.Every, s.At, s.Datasets = rule.Every, rule.At, rule.Datasets
-	return err
-}
-
 type datasetRule struct {
 	All []DatasetCondition `json:"all,omitempty"`
 	Any []DatasetCondition `json:"any,omitempty"`

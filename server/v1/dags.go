@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
@@ -170,23 +172,25 @@ func (s *Server) dagOf(row models.DAGView, d *dag.DAG) api.DAG {
 		NextDagrun: api.AtOrNil(row.NextIntervalStart), NextDagrunCreateAfter: api.AtOrNil(row.NextIntervalEnd),
 		NextDagrunDataIntervalStart: api.AtOrNil(row.NextIntervalStart), NextDagrunDataIntervalEnd: api.AtOrNil(row.NextIntervalEnd),
 	}
-	if d.Schedule.Datasets != nil {
-		out.TimetableDescription = new("Triggered by datasets")
-	} else if table, err := d.Timetable(); err == nil { // The upload has checked the schedule.
-		out.TimetableDescription = new(table.Description())
-	}
+	out.TimetableDescription = new(d.DescribeSchedule())
 	return out
 }
 
 func scheduleOf(schedule dag.Schedule) *api.ScheduleInterval {
-	line := cmp.Or(schedule.Cron, schedule.At)
+	line := cmp.Or(schedule.Cron, strings.Join(schedule.At, ", "))
 	switch {
-	case schedule.Every != 0:
-		every := timeDelta(schedule.Every)
+	case schedule.Every.Months != 0:
+		line = schedule.Every.String()
+	case !schedule.Every.IsZero():
+		every := timeDelta(dag.Duration(schedule.Every.Length))
 		return &api.ScheduleInterval{
 			Type: api.ScheduleIntervalTypeTimeDelta, Days: &every.Days, Seconds: &every.Seconds, Microseconds: &every.Microseconds,
 		}
-	case schedule.Datasets != nil:
+	case schedule.Class != nil:
+		line = schedule.Class.Name
+	case schedule.Events != nil:
+		line = fmt.Sprintf("%d events", len(schedule.Events))
+	case schedule.Datasets != nil && line == "":
 		line = "Dataset" // Airflow's word for it
 	case line == "":
 		return nil

@@ -1916,6 +1916,10 @@ export interface components {
             doc_md?: string;
             /** @description Labels to filter DAGs by. */
             tags?: string[];
+            /** @description Which Airflow gives the runs their dates, ids and types. 2 unless set. */
+            airflow?: number;
+            /** @description The only types of run that the DAG may have. All unless set. */
+            allowed_run_types?: ("scheduled" | "manual" | "backfill" | "asset_triggered" | "operator_triggered" | "asset_materialization")[];
             schedule?: components["schemas"]["DocumentSchedule"];
             schedule_interval?: components["schemas"]["DocumentSchedule"];
             /** @description The zone of the schedule and of dates without an offset, such as Asia/Seoul. UTC unless set. */
@@ -1975,10 +1979,37 @@ export interface components {
         DocumentIntegers: number | number[];
         /** @description A preset such as @daily, a cron line, none, a list of datasets that must all be updated, or an object. */
         DocumentSchedule: (string | DatasetList | components["schemas"]["DocumentScheduleRule"]) | null;
+        /** @description A duration that may begin with calendar months, such as 36h, 1mo or 3mo15d, or a number of seconds. */
+        DocumentSpan: string | number;
+        /** @description One of cron, every, at, events and timetable, with its options. datasets may stand beside it, or alone. */
         DocumentScheduleRule: {
-            every?: components["schemas"]["DocumentDuration"];
-            /** @description A cron line whose ticks are the runs' logical dates. */
-            at?: string;
+            /** @description A preset or a cron line. */
+            cron?: string;
+            every?: components["schemas"]["DocumentSpan"];
+            /** @description A cron line, or a list of them, whose ticks are the runs' due times. */
+            at?: string | string[];
+            /** @description The times at which runs are due. */
+            events?: components["schemas"]["DocumentDate"][];
+            /** @description A timetable class that a plugin of the upload registers. */
+            timetable?: {
+                /** @description Its module and name. */
+                class: string;
+                /** @description What its deserialize method takes. */
+                data?: {
+                    [key: string]: unknown;
+                };
+            };
+            /** @description Whether a run of cron or every covers the period before it is due, and is dated by its start. True unless airflow is 3. */
+            data_intervals?: boolean;
+            interval?: components["schemas"]["DocumentSpan"];
+            /** @description Without a start_date, whether the first run is for the last tick, or how long ago that tick may have been. */
+            run_immediately?: boolean | string | number;
+            /** @description Whether a manual run covers the latest event in place of its own time. */
+            restrict_to_events?: boolean;
+            /** @description The zone of the cron lines. The DAG's unless set. */
+            timezone?: string;
+            /** @description What is shown for events or a timetable class. */
+            description?: string;
             datasets?: components["schemas"]["DocumentDatasets"];
         };
         /** @description A dataset's URI, a list of conditions that must all hold, or an object with all or any. */

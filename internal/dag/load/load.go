@@ -141,7 +141,6 @@ func (l *loader) load(root *node) {
 	}
 	l.loadZone(field(root, "timezone"))
 	l.loadSettings(root)
-	l.checkSchedule(root)
 	l.checkParams(root)
 	l.checkCallbacks(root, "on_success_callback", "on_failure_callback")
 
@@ -150,6 +149,7 @@ func (l *loader) load(root *node) {
 	tasks := l.loadTasks(field(root, "tasks"), l.list(root, "tasks"))
 	l.connect(tasks, groups)
 	l.checkFlow(tasks)
+	l.checkSchedule(root)
 	l.warnOfUnusedDefaults()
 }
 
@@ -213,40 +213,6 @@ func (l *loader) loadSettings(root *node) {
 	l.dag.Tasks = []*dag.Task{}
 }
 
-func (l *loader) checkSchedule(root *node) {
-	d, at := l.dag, cmp.Or(field(root, "schedule"), field(root, "schedule_interval"))
-	if d.StartDate != nil && d.EndDate != nil && d.EndDate.Before(*d.StartDate) {
-		l.fail(cmp.Or(field(root, "end_date"), root), "end_date is before start_date")
-	}
-	if at == nil {
-		return
-	}
-	if rule := cmp.Or(field(at, "every"), field(at, "at"), at); rule.Kind == yaml.ScalarNode {
-		length, err := dag.ParseDuration(rule.Value)
-		switch {
-		case strings.TrimSpace(rule.Value) == "":
-			l.fail(rule, "the schedule is empty: write a cron line, or none for manual runs only")
-			return
-		case err == nil && rule == at:
-			l.fail(rule, "%s is not a cron line: for a fixed interval write {every: %s}", describe(rule), length)
-			return
-		case err == nil && length == 0:
-			l.fail(rule, "a schedule's interval must be 1s or more")
-			return
-		}
-	}
-	// The zone has been checked by itself, so that its error has its own place.
-	table, err := timetable.New(timetable.Spec{
-		Cron: d.Schedule.Cron, Every: time.Duration(d.Schedule.Every), At: d.Schedule.At, Timezone: l.zone.String(),
-	})
-	switch written := cmp.Or(field(root, "start_date"), field(field(root, "default_args"), "start_date")); {
-	case err != nil:
-		l.fail(at, "schedule: %v", err)
-	case table.Timed() && d.Catchup && written == nil:
-		l.fail(field(root, "catchup"), "catchup needs a start_date to catch up from")
-	}
-}
-
 // checkParams compiles each param's schema. As in Airflow, a DAG that only people trigger may have a default that
 // its schema refuses, or none, which forces them to give a value.
 func (l *loader) checkParams(root *node) {
@@ -260,11 +226,11 @@ func (l *loader) checkParams(root *node) {
 		switch {
 		case err != nil:
 			l.fail(value, "the schema of param %q is not valid: %v", name, err)
-		case defaults[name] == nil && l.dag.Schedule != dag.Schedule{}:
+		case defaults[name] == nil && !l.dag.Schedule.IsZero():
 			l.fail(key, "param %q has no default, so a scheduled run could not start: give it one in params", name)
 		case defaults[name] != nil:
 			at := lookup(field(root, "params"), name)
-			if err := compiled.Check(defaults[name]); err != nil && l.dag.Schedule != (dag.Schedule{}) {
+			if err := compiled.Check(defaults[name]); err != nil && !l.dag.Schedule.IsZero() {
 				l.fail(at, "the default of param %q breaks its schema: %v", name, err)
 			} else if err != nil {
 				l.warn(at, "the default of param %q breaks its schema (%v), so every trigger must give a value", name, err)

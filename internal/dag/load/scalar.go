@@ -123,6 +123,20 @@ func (l *loader) convertKind(out []byte, n *node, s *spec.Schema, name string) [
 			return rawjson.AppendString(out, date.Format(time.RFC3339Nano))
 		}
 		l.fail(n, "%s must be a date such as 2026-01-31 or 2026-01-31T06:00:00+09:00, not %s", name, describe(n))
+	case "span":
+		switch span, err := dag.ParseSpan(hint.Shorten(n.Value, 80)); {
+		case err != nil:
+			l.fail(n, "%s: %v", name, err)
+		case span.Length < 0:
+			l.fail(n, "%s must not be negative", name)
+		default:
+			return rawjson.AppendString(out, span.String())
+		}
+	case "immediacy":
+		if value, ok := booleans[strings.ToLower(n.Value)]; ok {
+			return append(out, value...)
+		}
+		fallthrough
 	default:
 		switch length, err := dag.ParseDuration(hint.Shorten(n.Value, 80)); {
 		case err != nil:

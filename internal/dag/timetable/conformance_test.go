@@ -53,7 +53,7 @@ func TestAirflowConformance(t *testing.T) {
 			if c.Schedule[0] == '"' {
 				spec.Cron = decode[string](t, c.Schedule)
 			} else {
-				spec.Every = decode[map[string]time.Duration](t, c.Schedule)["every_seconds"] * time.Second
+				spec.Every.Length = decode[map[string]time.Duration](t, c.Schedule)["every_seconds"] * time.Second
 			}
 			switch c.Kind {
 			case "invalid":

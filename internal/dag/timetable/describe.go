@@ -14,15 +14,47 @@ func (t *Timetable) Description() string {
 		return "Only when triggered"
 	case once:
 		return "Once"
-	case fixed:
-		return "Every " + describeDuration(t.spec.Every)
-	default:
-		text := t.ticks.cron.describeTime() + t.ticks.cron.describeDate()
-		if t.ticks.zone != time.UTC {
-			text += " (" + t.ticks.zone.String() + ")"
-		}
-		return text
+	case continuous:
+		return "Continuously, one run at a time"
+	case fixed, atFixed:
+		return "Every " + t.spec.Every.describe()
+	case atEvents:
+		return t.describeEvents()
+	case class:
+		return "By the timetable " + t.spec.Class
 	}
+	var lines []string
+	for _, line := range t.lines {
+		lines = append(lines, line.cron.describeTime()+line.cron.describeDate())
+	}
+	text := strings.Join(lines, "; ")
+	if zone := t.lines[0].zone; zone != time.UTC {
+		text += " (" + zone.String() + ")"
+	}
+	return text
+}
+
+func (t *Timetable) describeEvents() string {
+	events := t.spec.Events
+	switch len(events) {
+	case 0:
+		return "No events"
+	case 1:
+		return "At " + events[0].Format(time.RFC3339)
+	}
+	return fmt.Sprintf("%d events from %s to %s", len(events), events[0].Format(time.RFC3339), events[len(events)-1].Format(time.RFC3339))
+}
+
+func (s Span) describe() string {
+	switch {
+	case s.Months == 0:
+		return describeDuration(s.Length)
+	case s.Length != 0:
+		return Span{Months: s.Months}.describe() + " and " + describeDuration(s.Length)
+	case s.Months == 1:
+		return "month"
+	}
+	return fmt.Sprintf("%d months", s.Months)
 }
 
 func describeDuration(d time.Duration) string {

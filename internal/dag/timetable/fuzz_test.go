@@ -16,7 +16,7 @@ func FuzzSchedule(f *testing.F) {
 		start = start.Add(time.Duration(seconds) * time.Second)
 		spec := Spec{Cron: line, Timezone: change.zone, Start: &start, Catchup: true}
 		if at {
-			spec.Cron, spec.At = "", line
+			spec.Cron, spec.At = "", []string{line}
 		}
 		table, err := New(spec)
 		if err != nil {

@@ -43,6 +43,10 @@ func (t ticks) atOrBefore(at time.Time) time.Time {
 	return t.nearest(at.Add(time.Nanosecond), backward)
 }
 
+func (t ticks) atOrAfter(at time.Time) time.Time {
+	return t.nearest(at.Add(-time.Nanosecond), forward)
+}
+
 // nearest returns the first tick strictly beyond from. Near a clock change wall times and instants are not in the
 // same order, so it tries every matching wall time that either offset could place between from and the best so far.
 func (t ticks) nearest(from time.Time, dir direction) time.Time {

@@ -6,18 +6,34 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // A container image may have no zone files.
 )
 
-// Spec is a DAG's time schedule. At most one of Cron, Every and At is set; with none, the DAG has no time schedule.
+// Spec is a DAG's time schedule. At most one of Cron, Every, At, Events and Class is set; with none, the DAG has no time schedule.
 type Spec struct {
-	Cron       string        // A preset, "@once" too, or a cron line. A run covers the time between two ticks.
-	Every      time.Duration // Elapsed time, whatever the zone's clocks do.
-	At         string        // A preset or a cron line. A run starts at its tick and covers no time.
-	Timezone   string        // An IANA name or an offset such as "+09:00"; "" is UTC.
-	Start, End *time.Time    // Bounds on the logical date, both inclusive.
+	Cron   string      // A preset, "@once" and "@continuous" too, or a cron line. A run covers the time between two ticks.
+	Every  Span        // Counted in UTC, whatever the zone's clocks do. A run covers one span, unless AtEach is set.
+	At     []string    // Presets or cron lines. A run is due at each tick of any of them.
+	Events []time.Time // A run is due at each. An empty list is a schedule too.
+	Class  string      // A Python class gives the dates, so this package knows none.
+
+	// AtEach has a run due each time that Every has passed, as At does for its ticks.
+	AtEach bool
+	// Window is how far back from its due time a run of At or AtEach covers.
+	Window Span
+	// AwaitsTick has the first run of At, in a DAG without Start, wait for the next tick, unless the last one was within Grace.
+	// A nil Grace is a tenth of the time between the two, and at least five minutes.
+	AwaitsTick bool
+	Grace      *time.Duration
+	// ManualAtEvents gives a manual run the latest of Events as its interval.
+	ManualAtEvents bool
+
+	Timezone string // An IANA name or an offset such as "+09:00"; "" is UTC.
+	// Start and End are inclusive. They bound the logical dates of Cron and Every, and the due times of the others.
+	Start, End *time.Time
 	Catchup    bool
 }
 
@@ -29,16 +45,20 @@ type kind int
 const (
 	untimed kind = iota
 	once
+	continuous
 	betweenTicks
-	atTicks
 	fixed
+	atTicks
+	atFixed
+	atEvents
+	class
 )
 
 // Timetable is a checked Spec. It is immutable, so goroutines can share it.
 type Timetable struct {
 	spec  Spec
 	kind  kind
-	ticks ticks // For betweenTicks and atTicks.
+	lines []ticks // One for betweenTicks, and one or more for atTicks.
 }
 
 // New checks a schedule, and refuses one that is malformed or can never fire.
@@ -47,166 +67,207 @@ func New(spec Spec) (*Timetable, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Timetable{spec: spec, ticks: ticks{zone: zone}}
-	switch {
-	case spec.Cron != "" && spec.At != "", spec.Every != 0 && spec.Cron+spec.At != "":
-		return nil, errors.New("a schedule is a cron line, an interval (every) or a trigger time (at): keep only one")
-	case strings.EqualFold(strings.TrimSpace(spec.Cron), "@once"):
-		t.kind = once
-	case spec.Cron != "":
-		t.kind = betweenTicks
-		t.ticks.cron, err = parseCron(spec.Cron)
-	case spec.At != "":
-		t.kind = atTicks
-		t.ticks.cron, err = parseCron(spec.At)
-	case spec.Every >= time.Second:
-		t.kind = fixed
-	case spec.Every != 0:
-		err = fmt.Errorf("a schedule's interval must be 1s or more, not %s", spec.Every)
-	}
+	t := &Timetable{spec: spec}
+	t.kind, err = spec.kind()
 	if err != nil {
 		return nil, err
 	}
+	lines := spec.At
+	if t.kind == betweenTicks {
+		lines = []string{spec.Cron}
+	}
+	for _, line := range lines {
+		parsed, err := parseCron(line)
+		if err != nil {
+			return nil, err
+		}
+		t.lines = append(t.lines, ticks{parsed, zone})
+	}
+	t.spec.Events = slices.SortedFunc(slices.Values(spec.Events), time.Time.Compare)
 	return t, nil
 }
+
+func (s Spec) kind() (kind, error) {
+	set := []bool{s.Cron != "", !s.Every.IsZero(), len(s.At) > 0, s.Events != nil, s.Class != ""}
+	switch count := len(slices.DeleteFunc(set, func(isSet bool) bool { return !isSet })); {
+	case count == 0:
+		return untimed, nil
+	case count > 1:
+		return untimed, errors.New("cron, every, at, events and timetable each say when runs are due: keep only one")
+	case IsPreset(s.Cron, "@once"):
+		return once, nil
+	case IsPreset(s.Cron, "@continuous"):
+		return continuous, nil
+	case s.Cron != "":
+		return betweenTicks, nil
+	case len(s.At) > 0:
+		return atTicks, nil
+	case s.Events != nil:
+		return atEvents, nil
+	case s.Class != "":
+		return class, nil
+	case s.Every.Months == 0 && s.Every.Length < time.Second:
+		return untimed, fmt.Errorf("a schedule's interval must be 1s or more, not %s", s.Every.Length)
+	case s.AtEach:
+		return atFixed, nil
+	}
+	return fixed, nil
+}
+
+// IsPreset reports whether a line is the named preset.
+func IsPreset(line, preset string) bool { return strings.EqualFold(strings.TrimSpace(line), preset) }
 
 // Timed reports whether the passing of time starts runs.
 func (t *Timetable) Timed() bool { return t.kind != untimed }
 
+// HasIntervals reports whether each run covers the time since the one before, and so is dated one period before it is due.
+func (t *Timetable) HasIntervals() bool { return t.kind == betweenTicks || t.kind == fixed }
+
+// IsContinuous reports whether each run follows as soon as the one before has ended.
+func (t *Timetable) IsContinuous() bool { return t.kind == continuous }
+
 // Next returns the scheduled run after last, which is nil before the first, or false if there is none.
-// The run may be due later than now. Without catch-up it is never older than the latest complete interval.
+// The run may be due later than now. Without catch-up it is never older than the latest that is due.
 func (t *Timetable) Next(last *Interval, now time.Time) (Interval, bool) {
-	var start time.Time
-	switch {
-	case t.kind == untimed, t.kind == once && last != nil:
-		return Interval{}, false
-	case t.kind == once && t.spec.Start != nil:
-		start = *t.spec.Start
-	case t.kind == once:
-		start = now.Truncate(time.Second)
-	default:
-		start = t.nextStart(last, now)
-	}
-	if t.spec.End != nil && start.After(*t.spec.End) {
-		return Interval{}, false
-	}
-	return t.startingAt(start), true
-}
-
-// nextStart is the latest of three lower bounds: the start date, the last run and, without catch-up, the present.
-func (t *Timetable) nextStart(last *Interval, now time.Time) time.Time {
-	var start time.Time
-	notBefore := func(bound time.Time) {
-		if bound.After(start) {
-			start = bound
-		}
-	}
-	if t.spec.Start != nil {
-		notBefore(t.firstFrom(*t.spec.Start))
-	}
-	if last != nil {
-		notBefore(t.resume(*last))
-	}
-	if !t.spec.Catchup || start.IsZero() {
-		notBefore(t.latestComplete(now))
-	}
-	return start
-}
-
-// resume returns the earliest logical date that may follow last, which another schedule may have made.
-// After such a change Airflow steps back to a tick and covers some data twice. We start where last ended,
-// so that one short interval bridges to the new ticks.
-func (t *Timetable) resume(last Interval) time.Time {
-	switch {
-	case last.End.Equal(last.Start):
-		return t.after(last.End) // A DAG has one run per logical date.
-	case t.kind == atTicks:
-		return t.after(last.End) // A run started at last.End already.
-	default:
-		return last.End
-	}
-}
-
-// latestComplete returns the logical date of the newest run that is due at now.
-func (t *Timetable) latestComplete(now time.Time) time.Time {
+	now = now.UTC()
 	switch t.kind {
-	case fixed: // Airflow counts from the Unix epoch here, not from the start date.
-		micros := now.UnixMicro()
-		return time.UnixMicro(micros - micros%t.spec.Every.Microseconds()).Add(-t.spec.Every)
+	case once:
+		return t.onlyRun(last, now)
+	case continuous:
+		return t.nextContinuous(last, now)
+	case betweenTicks, fixed:
+		return t.nextInterval(last, now)
 	case atTicks:
-		return t.ticks.atOrBefore(now)
-	default:
-		return t.before(t.ticks.atOrBefore(now))
+		return t.nextOfLines(last, now)
+	case atFixed:
+		return t.dueAt(t.nextFixed(last, now))
+	case atEvents:
+		return t.nextEvent(last, now)
 	}
+	return Interval{}, false
+}
+
+// Forgets reports whether Next, asked a moment after the run that follows last is due, no longer gives that run. Whoever waits
+// for such a run must ask as of its due time.
+func (t *Timetable) Forgets(last *Interval) bool {
+	hasNoAnchor := last == nil && t.spec.Start == nil
+	switch t.kind {
+	case atFixed, atEvents:
+		return !t.spec.Catchup || hasNoAnchor
+	case atTicks:
+		return hasNoAnchor && t.spec.AwaitsTick
+	}
+	return false
+}
+
+func (t *Timetable) onlyRun(last *Interval, now time.Time) (Interval, bool) {
+	switch {
+	case last != nil:
+		return Interval{}, false
+	case t.spec.Start != nil:
+		return t.dueAt(*t.spec.Start)
+	}
+	return t.dueAt(now.Truncate(time.Second))
+}
+
+// shortestContinuousRun keeps a DAG whose tasks take no time from filling the database.
+const shortestContinuousRun = time.Second
+
+// nextContinuous covers the time from the last run until now.
+func (t *Timetable) nextContinuous(last *Interval, now time.Time) (Interval, bool) {
+	next := Interval{now, now}
+	switch {
+	case last != nil:
+		next = Interval{last.End.UTC(), later(now, last.End.Add(shortestContinuousRun))}
+	case t.spec.Start != nil:
+		next = Interval{t.spec.Start.UTC(), later(now, *t.spec.Start)}
+	}
+	return next, !t.isPastEnd(next.End)
 }
 
 // Manual returns the data interval of a run triggered by hand: the latest complete one, if the schedule has intervals.
 func (t *Timetable) Manual(at time.Time) Interval {
 	at = at.UTC()
-	switch t.kind {
-	case betweenTicks:
-		end := t.ticks.atOrBefore(at)
+	switch {
+	case t.kind == betweenTicks:
+		end := t.lines[0].atOrBefore(at)
 		return Interval{t.before(end), end}
-	case fixed:
+	case t.kind == fixed:
 		return Interval{t.before(at), at}
-	default:
-		return Interval{at, at}
+	case t.kind == atEvents && t.spec.ManualAtEvents && len(t.spec.Events) > 0:
+		at = t.spec.Events[max(t.firstEventAfter(at)-1, 0)].UTC()
 	}
+	return Interval{t.spec.Window.before(at), at}
 }
 
-// Between yields, oldest first, the intervals whose logical date is in [from, to], whatever Catchup, Start and End say.
-// Fixed intervals count from from, as in Airflow's backfills.
+// Between yields, oldest first, the runs of a DAG that would catch up with from as its Start and to as its End.
+// So fixed intervals count from from, as in Airflow's backfills.
 func (t *Timetable) Between(from, to time.Time) iter.Seq[Interval] {
 	return func(yield func(Interval) bool) {
-		switch t.kind {
-		case untimed:
-		case once:
-			if at := t.spec.Start; at != nil && !at.Before(from) && !at.After(to) {
-				yield(t.startingAt(*at))
-			}
-		default:
-			start := t.firstFrom(from)
-			for !start.After(to) && yield(t.startingAt(start)) {
-				start = t.after(start)
-			}
+		bounded := *t
+		bounded.spec.Start, bounded.spec.End, bounded.spec.Catchup = &from, &to, true
+		if t.kind == once {
+			bounded.spec.Start = t.spec.Start
+		}
+		if t.kind == continuous || bounded.spec.Start == nil || bounded.spec.Start.Before(from) {
+			return
+		}
+		next, ok := bounded.Next(nil, to)
+		for ok && yield(next) {
+			next, ok = bounded.Next(&next, to)
 		}
 	}
 }
 
-// Neighbours returns the logical dates before and after logical, or false if the schedule does not repeat.
-func (t *Timetable) Neighbours(logical time.Time) (prev, next time.Time, ok bool) {
-	if t.kind == untimed || t.kind == once {
+// Neighbours returns the schedule's ticks before and after a time, or false if it has none that repeat.
+func (t *Timetable) Neighbours(at time.Time) (prev, next time.Time, ok bool) {
+	if len(t.lines) == 0 && t.spec.Every.IsZero() {
 		return time.Time{}, time.Time{}, false
 	}
-	return t.before(logical), t.after(logical), true
+	return t.before(at), t.after(at), true
 }
 
-func (t *Timetable) startingAt(start time.Time) Interval {
-	start = start.UTC()
-	if t.kind == once || t.kind == atTicks {
-		return Interval{start, start}
+// DueAfter returns when the run that follows last is due, whatever Start, End and Catchup say, or false if none follows.
+func (t *Timetable) DueAfter(last Interval) (time.Time, bool) {
+	if t.kind == continuous {
+		return time.Time{}, false
 	}
-	return Interval{start, t.after(start)}
+	unbounded := *t
+	unbounded.spec.Start, unbounded.spec.End, unbounded.spec.Catchup = nil, nil, true
+	next, ok := unbounded.Next(&last, last.End)
+	return next.End, ok
 }
 
-// firstFrom returns the first logical date that is not before at.
-func (t *Timetable) firstFrom(at time.Time) time.Time {
-	if t.kind == fixed {
-		return at
-	}
-	return t.after(at.Add(-time.Nanosecond))
-}
+func (t *Timetable) isPastEnd(at time.Time) bool { return t.spec.End != nil && at.After(*t.spec.End) }
 
 func (t *Timetable) after(at time.Time) time.Time {
-	if t.kind == fixed {
-		return at.Add(t.spec.Every).UTC()
+	if len(t.lines) == 0 {
+		return t.spec.Every.after(at)
 	}
-	return t.ticks.nearest(at, forward)
+	return t.nearest(at, forward)
 }
 
 func (t *Timetable) before(at time.Time) time.Time {
-	if t.kind == fixed {
-		return at.Add(-t.spec.Every).UTC()
+	if len(t.lines) == 0 {
+		return t.spec.Every.before(at)
 	}
-	return t.ticks.nearest(at, backward)
+	return t.nearest(at, backward)
+}
+
+// nearest returns the first tick of any line strictly beyond from.
+func (t *Timetable) nearest(from time.Time, dir direction) time.Time {
+	best := t.lines[0].nearest(from, dir)
+	for _, line := range t.lines[1:] {
+		if tick := line.nearest(from, dir); dir.beyond(best, tick) {
+			best = tick
+		}
+	}
+	return best
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b.UTC()
+	}
+	return a.UTC()
 }

@@ -60,9 +60,9 @@ func TestNext(t *testing.T) {
 			Spec{Cron: "@monthly", Start: start}, new(span("01-10 11:00", "01-10 12:00")),
 			[]Interval{span("01-10 12:00", "02-01 00:00"), span("02-01 00:00", "03-01 00:00")},
 		},
-		"a run without an interval keeps its logical date": {
+		"after a run without an interval, the next due time is not missed": {
 			Spec{Cron: "@daily", Start: start, Catchup: true}, new(point("01-01 00:00")),
-			[]Interval{span("01-02 00:00", "01-03 00:00"), span("01-03 00:00", "01-04 00:00")},
+			[]Interval{span("01-01 00:00", "01-02 00:00"), span("01-02 00:00", "01-03 00:00")},
 		},
 		"no start date, nothing to catch up": {
 			Spec{Cron: "@daily", Catchup: true}, nil,
@@ -70,18 +70,18 @@ func TestNext(t *testing.T) {
 		},
 		"once without a start date": {Spec{Cron: "@once"}, nil, []Interval{point("01-10 12:00")}},
 		"at, catching up": {
-			Spec{At: "0 6 * * *", Start: start, Catchup: true}, nil,
+			Spec{At: []string{"0 6 * * *"}, Start: start, Catchup: true}, nil,
 			[]Interval{point("01-01 06:00"), point("01-02 06:00")},
 		},
 		"at, until the end date": {
-			Spec{At: "0 6 * * *", Start: start, End: new(at("01-11 05:59"))}, nil, []Interval{point("01-10 06:00")},
+			Spec{At: []string{"0 6 * * *"}, Start: start, End: new(at("01-11 05:59"))}, nil, []Interval{point("01-10 06:00")},
 		},
 		"at, after intervals": {
-			Spec{At: "@daily", Start: start}, new(span("01-09 00:00", "01-10 00:00")),
+			Spec{At: []string{"@daily"}, Start: start}, new(span("01-09 00:00", "01-10 00:00")),
 			[]Interval{point("01-11 00:00"), point("01-12 00:00")},
 		},
 		"a fixed offset": {
-			Spec{At: "0 9 * * *", Timezone: "+09:00"}, nil, []Interval{point("01-10 00:00"), point("01-11 00:00")},
+			Spec{At: []string{"0 9 * * *"}, Timezone: "+09:00"}, nil, []Interval{point("01-10 00:00"), point("01-11 00:00")},
 		},
 	} {
 		if got := runs(mustNew(t, c.spec), c.last, now, 2); !slices.Equal(got, c.want) {
@@ -93,7 +93,7 @@ func TestNext(t *testing.T) {
 func TestTwoRunsEveryDayOfAYearWithClockChanges(t *testing.T) {
 	table := mustNew(t, Spec{Cron: "0 6,10 * * *", Timezone: "Europe/Berlin", Start: new(at("01-01 00:00")), Catchup: true})
 	for i, run := range runs(table, nil, at("12-31 00:00"), 2*365) {
-		if want := time.Date(2026, 1, 1+i/2, 6+i%2*4, 0, 0, 0, table.ticks.zone); !run.Start.Equal(want) {
+		if want := time.Date(2026, 1, 1+i/2, 6+i%2*4, 0, 0, 0, table.lines[0].zone); !run.Start.Equal(want) {
 			t.Fatalf("run %d starts at %v, want %v", i, run.Start, want)
 		}
 	}
@@ -106,8 +106,8 @@ func TestBetween(t *testing.T) {
 		want []Interval
 	}{
 		{Spec{Cron: "@daily", Start: late}, []Interval{span("01-02 00:00", "01-03 00:00"), span("01-03 00:00", "01-04 00:00")}},
-		{Spec{Every: day, Start: late}, []Interval{span("01-01 12:00", "01-02 12:00"), span("01-02 12:00", "01-03 12:00")}},
-		{Spec{At: "0 12 * * *"}, []Interval{point("01-01 12:00"), point("01-02 12:00")}},
+		{Spec{Every: Span{Length: day}, Start: late}, []Interval{span("01-01 12:00", "01-02 12:00"), span("01-02 12:00", "01-03 12:00")}},
+		{Spec{At: []string{"0 12 * * *"}}, []Interval{point("01-01 12:00"), point("01-02 12:00")}},
 		{Spec{Cron: "@once", Start: new(at("01-02 00:00"))}, []Interval{point("01-02 00:00")}},
 		{Spec{Cron: "@once", Start: late}, nil},
 		{Spec{}, nil},
@@ -129,42 +129,42 @@ func TestNeighbours(t *testing.T) {
 }
 
 func TestRefusalsNameTheFault(t *testing.T) {
-	for spec, want := range map[Spec]string{
-		{Cron: "45 23 * * MON, SAT"}:        `the space in "MON, SAT" splits a list into two fields: write "MON,SAT"`,
-		{Cron: "0 24 * * *"}:                `hour field "24"`,
-		{Cron: "0 1- * * *"}:                `hour field "1-": a value is missing`,
-		{Cron: "*/0 * * * *"}:               `minute field "*/0": the step`,
-		{Cron: "0 0 * * 1#6"}:               `day-of-week field "1#6": the week`,
-		{Cron: "0 0 30 2 *"}:                `never fires: no month in the month field "2" has the day-of-month "30"`,
-		{Cron: "0 0 * *"}:                   "needs five fields",
-		{At: "@once"}:                       "not a repeating preset",
-		{Every: -time.Hour}:                 "1s or more",
-		{Cron: "@daily", Every: time.Hour}:  "keep only one",
-		{Cron: "@daily", Timezone: "Seoul"}: `unknown time zone "Seoul"`,
-		{Cron: "@daily", Timezone: "Local"}: `unknown time zone "Local"`,
+	for spec, want := range map[*Spec]string{
+		{Cron: "45 23 * * MON, SAT"}:                     `the space in "MON, SAT" splits a list into two fields: write "MON,SAT"`,
+		{Cron: "0 24 * * *"}:                             `hour field "24"`,
+		{Cron: "0 1- * * *"}:                             `hour field "1-": a value is missing`,
+		{Cron: "*/0 * * * *"}:                            `minute field "*/0": the step`,
+		{Cron: "0 0 * * 1#6"}:                            `day-of-week field "1#6": the week`,
+		{Cron: "0 0 30 2 *"}:                             `never fires: no month in the month field "2" has the day-of-month "30"`,
+		{Cron: "0 0 * *"}:                                "needs five fields",
+		{At: []string{"@once"}}:                          "not a repeating preset",
+		{Every: Span{Length: -time.Hour}}:                "1s or more",
+		{Cron: "@daily", Every: Span{Length: time.Hour}}: "keep only one",
+		{Cron: "@daily", Timezone: "Seoul"}:              `unknown time zone "Seoul"`,
+		{Cron: "@daily", Timezone: "Local"}:              `unknown time zone "Local"`,
 	} {
-		if _, err := New(spec); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := New(*spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", spec, err, want)
 		}
 	}
 }
 
 func TestDescription(t *testing.T) {
-	for spec, want := range map[Spec]string{
-		{}:                     "Only when triggered",
-		{Cron: "@once"}:        "Once",
-		{Every: 3 * day}:       "Every 3 days",
-		{Cron: "@hourly"}:      "Every hour",
-		{Cron: "@quarterly"}:   "At 00:00 on day 1 of the month in January, April, July, October",
-		{Cron: "* * * * * 30"}: "Every minute, at second 30",
-		{Cron: "0 0 L * L5"}:   "At 00:00 on the last day of the month and the last Friday of the month",
-		{Cron: "0 0 1-31 * 1"}: "At 00:00",
+	for spec, want := range map[*Spec]string{
+		{}:                             "Only when triggered",
+		{Cron: "@once"}:                "Once",
+		{Every: Span{Length: 3 * day}}: "Every 3 days",
+		{Cron: "@hourly"}:              "Every hour",
+		{Cron: "@quarterly"}:           "At 00:00 on day 1 of the month in January, April, July, October",
+		{Cron: "* * * * * 30"}:         "Every minute, at second 30",
+		{Cron: "0 0 L * L5"}:           "At 00:00 on the last day of the month and the last Friday of the month",
+		{Cron: "0 0 1-31 * 1"}:         "At 00:00",
 
-		{Cron: "*/15 9-17 * * *"}:                      "Every 15 minutes in hour 9-17",
-		{Cron: "5 * * * *"}:                            "At minute 5",
-		{At: "0 6,18 * * 1-5", Timezone: "Asia/Seoul"}: "At 06:00, 18:00 on Monday-Friday (Asia/Seoul)",
+		{Cron: "*/15 9-17 * * *"}: "Every 15 minutes in hour 9-17",
+		{Cron: "5 * * * *"}:       "At minute 5",
+		{At: []string{"0 6,18 * * 1-5"}, Timezone: "Asia/Seoul"}: "At 06:00, 18:00 on Monday-Friday (Asia/Seoul)",
 	} {
-		if got := mustNew(t, spec).Description(); got != want {
+		if got := mustNew(t, *spec).Description(); got != want {
 			t.Errorf("%+v: got %q, want %q", spec, got, want)
 		}
 	}

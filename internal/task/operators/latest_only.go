@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/baram-dev/baram/internal/dag/timetable"
 )
 
 func latestOnly(_ context.Context, l *Launch) (json.RawMessage, error) {
@@ -11,11 +13,7 @@ func latestOnly(_ context.Context, l *Launch) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The next run is due when its own interval ends, and an `at` schedule's intervals end where they start.
-	_, due, repeats := table.Neighbours(l.Run.LogicalDate)
-	if repeats && l.DAG.Schedule.At == "" {
-		_, due, repeats = table.Neighbours(due)
-	}
+	due, repeats := table.DueAfter(timetable.Interval{Start: l.Run.DataIntervalStart, End: l.Run.DataIntervalEnd})
 	follow := append([]string{}, l.DAG.Downstream(l.TaskID)...)
 	if now := time.Now(); repeats && !l.Run.ExternalTrigger && (now.Before(l.Run.DataIntervalEnd) || now.After(due)) {
 		l.Logf("This run is the latest only from %s to %s", isoformat(l.Run.DataIntervalEnd), isoformat(due))
