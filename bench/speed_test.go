@@ -57,22 +57,28 @@ func BenchmarkWorkload(b *testing.B) {
 	}
 }
 
+const throughputRuns, throughputTasks = 1000, 10
+
+// manyRuns uploads a chain of empty tasks, and returns the work of running it from 16 clients.
+func manyRuns(b *testing.B, s *harness.Server) func() {
+	const clients = 16
+	s.Upload(document("d", throughputTasks, empty, chain))
+	return func() {
+		var all sync.WaitGroup
+		for client := range clients {
+			all.Go(func() {
+				for run := client; run < throughputRuns; run += clients {
+					runOf(b, s, "d")()
+				}
+			})
+		}
+		all.Wait()
+	}
+}
+
 func BenchmarkThroughput(b *testing.B) {
 	onEachDatabase(b, func(b *testing.B, start func(...string) *harness.Server) {
-		const runs, tasks, clients = 1000, 10, 16
-		s := start()
-		s.Upload(document("d", tasks, empty, chain))
-		took := medians(3, func() {
-			var all sync.WaitGroup
-			for client := range clients {
-				all.Go(func() {
-					for run := client; run < runs; run += clients {
-						runOf(b, s, "d")()
-					}
-				})
-			}
-			all.Wait()
-		})
-		b.ReportMetric(runs*tasks/took[0], "tasks/s")
+		took := medians(3, manyRuns(b, start()))
+		b.ReportMetric(throughputRuns*throughputTasks/took[0], "tasks/s")
 	})
 }

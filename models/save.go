@@ -2,15 +2,9 @@ package models
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
-	"strings"
-
-	"gorm.io/gorm"
-	"gorm.io/gorm/schema"
 
 	"github.com/baram-dev/baram/models/record"
 )
@@ -25,6 +19,7 @@ type tables struct {
 	instances                  table[record.TaskInstance]
 	attempts                   table[record.Attempt]
 	xcoms                      table[record.XCom]
+	audits                     table[record.EventLog]
 }
 
 func (s *Store) prepareTables(ctx context.Context) error {
@@ -43,6 +38,7 @@ func (s *Store) prepareTables(ctx context.Context) error {
 		t.instances.prepare(w, rows, "note"),
 		t.attempts.prepare(w, rows, "run_pk", "task_id", "map_index"),
 		t.xcoms.prepare(w, rows),
+		t.audits.prepare(w, rows),
 		s.logs.table.prepare(preparer{ctx, s.dialect, s.logWriter}, mostChunks, "content"),
 	)
 }
@@ -62,7 +58,7 @@ func (t *Tx) Save(changes *record.Changes) error {
 		func() error { return tables.wipe.forEach(t, changes.Wiped) },
 		func() error { return t.saveIntervalStates(changes.IntervalStates) },
 		func() error { return t.saveDeliveries(changes.Deliveries) },
-		func() error { return Insert(t, slices.Clone(changes.Audits)) }, // The copies take the ids that the database gives.
+		func() error { return tables.audits.save(t, changes.Audits) },
 	} {
 		if err := save(); err != nil {
 			return err
@@ -135,114 +131,4 @@ func Insert[T any](t *Tx, rows []T) error {
 		}
 	}
 	return nil
-}
-
-// preparer is what statements are made for.
-type preparer struct {
-	ctx     context.Context
-	dialect dialect
-	db      *gorm.DB
-}
-
-// statement is SQL that is prepared, where the driver would otherwise parse it at each use.
-type statement struct {
-	text     string
-	pool     *sql.DB
-	prepared *sql.Stmt
-}
-
-func (st *statement) prepare(p preparer, text string) (err error) {
-	st.text = text
-	st.pool, err = p.db.DB()
-	if err == nil && !p.dialect.shared {
-		st.prepared, err = st.pool.PrepareContext(p.ctx, text)
-	}
-	return err
-}
-
-// exec runs the statement within a transaction, or with nil on its own.
-func (st statement) exec(t *Tx, values ...any) (sql.Result, error) {
-	switch {
-	case t == nil && st.prepared == nil:
-		return st.pool.Exec(st.text, values...)
-	case t == nil:
-		return st.prepared.Exec(values...)
-	case st.prepared == nil:
-		return t.sql.Exec(st.text, values...)
-	}
-	return t.sql.Stmt(st.prepared).Exec(values...)
-}
-
-func (st statement) forEach(t *Tx, instances []record.InstanceKey) error {
-	for _, i := range instances {
-		if _, err := st.exec(t, i.RunPK, i.TaskID, i.MapIndex); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// table inserts or updates rows of one type.
-type table[T any] struct {
-	fields []*schema.Field
-	bySize []statement // for 1, 2, … rows
-}
-
-func (tb *table[T]) prepare(p preparer, mostRows int, insertOnly ...string) error {
-	parsed := gorm.Statement{DB: p.db}
-	if err := parsed.Parse(new(T)); err != nil {
-		return err
-	}
-	columns, key := parsed.Schema.DBNames, parsed.Schema.PrimaryFieldDBNames
-	for _, column := range columns {
-		tb.fields = append(tb.fields, parsed.Schema.FieldsByDBName[column])
-	}
-	updated := slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
-		return slices.Contains(key, column) || slices.Contains(insertOnly, column)
-	})
-	if len(updated) == 0 {
-		updated = key[:1] // Every database can say "leave the row alone" this way.
-	}
-	tb.bySize = make([]statement, mostRows)
-	var tuples []string
-	for row := range tb.bySize {
-		parameters := make([]string, len(columns))
-		for i := range parameters {
-			parameters[i] = p.dialect.parameter(row*len(columns) + i + 1)
-		}
-		tuples = append(tuples, "("+strings.Join(parameters, ",")+")")
-		text := fmt.Sprintf("INSERT INTO %s (%s) VALUES %s %s",
-			parsed.Schema.Table, strings.Join(columns, ", "), strings.Join(tuples, ","), p.dialect.replacing(key, updated))
-		if err := tb.bySize[row].prepare(p, text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (tb *table[T]) save(t *Tx, rows []T) error {
-	var values []any
-	for batch := range slices.Chunk(rows, len(tb.bySize)) {
-		values = values[:0]
-		for n := range batch {
-			row := reflect.ValueOf(&batch[n]).Elem()
-			for _, field := range tb.fields {
-				value, _ := field.ValueOf(context.Background(), row)
-				values = append(values, value)
-			}
-		}
-		if _, err := tb.bySize[len(batch)-1].exec(t, values...); err != nil {
-			return fmt.Errorf("save %T: %w", batch[0], err)
-		}
-	}
-	return nil
-}
-
-// onConflictUpdate is dialect.replacing for PostgreSQL and SQLite.
-func onConflictUpdate(key, columns []string) string {
-	assignments := make([]string, len(columns))
-	for i, column := range columns {
-		assignments[i] = column + " = excluded." + column
-	}
-	return fmt.Sprintf("ON CONFLICT (%s) DO UPDATE SET %s", strings.Join(key, ", "), strings.Join(assignments, ", "))
 }

@@ -203,16 +203,17 @@ func lastEvents(events []core.Event) []core.Event {
 		mapIndex             int
 	}
 	told := make(map[subject]bool, len(events))
-	var kept []core.Event
+	// Those that are kept gather at the end of the same slice.
+	first := len(events)
 	for _, event := range slices.Backward(events) {
 		key := subject{event.DagID, event.RunID, event.TaskID, event.MapIndex}
 		if !told[key] || event.State == core.Deleted {
 			told[key] = true
-			kept = append(kept, event)
+			first--
+			events[first] = event
 		}
 	}
-	slices.Reverse(kept)
-	return kept
+	return events[first:]
 }
 
 // publish writes an entry to the feed, if another replica is there to read it.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -208,6 +209,7 @@ func (c *Core) collectRun(r *run) {
 	for _, i := range dropped {
 		changes.Dropped = append(changes.Dropped, i.Key())
 	}
+	changes.Instances = slices.Grow(changes.Instances, len(changed))
 	for _, i := range changed {
 		changes.Instances = append(changes.Instances, i.TaskInstance)
 		if i.WipeXComs {
