@@ -29,6 +29,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"keys", 5000, returnKeys},
 		{"events", 2000, queueEvents},
 		{"mapped", 200, pullInMappedGroup},
+		{"mapped_python", 200, mapOverMapped},
 		{"backfill", 300, backfillInOrder},
 	} {
 		b.Run(g.name, func(b *testing.B) {
@@ -93,6 +94,18 @@ tasks:
   upstream: [g.a]
   bash_command: test "{{ ti.xcom_pull('g.a', map_indexes=ti.map_index) }}" = "item {{ ti.map_index }}"
 `)
+	return runOf(b, s, "d")
+}
+
+// mapOverMapped has each instance of a Python task take one result of another mapped task, and pull it again by its index.
+func mapOverMapped(b *testing.B, s *harness.Server, instances int) func() {
+	uploadPython(b, s, fmt.Sprintf(`
+    @task
+    def second(text, ti=None):
+        assert text == ti.xcom_pull("first", map_indexes=ti.map_index) == "item"
+
+    first = BashOperator.partial(task_id="first").expand(bash_command=["echo item"] * %d)
+    second.expand(text=first.output)`, instances))
 	return runOf(b, s, "d")
 }
 

@@ -152,6 +152,7 @@ func uploadPython(b *testing.B, s *harness.Server, body string) {
 	upload(b, s, map[string]string{"d.py": `
 from airflow import DAG
 from airflow.decorators import task
+from airflow.operators.bash import BashOperator
 
 with DAG("d", schedule=None):` + body + "\n"})
 }

@@ -7,7 +7,7 @@
 --   TIME    an instant, to the microsecond                  KEY      a text of up to 250
 --   BYTES   any number of bytes                             LONGKEY  a text of up to 512
 --   URI     a text of up to 3,000 bytes                     TEXT     a text of any length
--- CLUSTERED has SQLite store the rows in the order of their primary key.
+-- CLUSTERED has SQLite store the rows in the order of their primary key. PARTIAL begins the condition of a partial index.
 
 -- ------------------------------------------------------------
 -- DAGs and their files
@@ -205,6 +205,8 @@ CREATE TABLE xcoms (
     PRIMARY KEY (run_pk, task_id, map_index, xcom_key),
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 );
+-- Finds a key among all of a run's tasks, which each instance of a large mapping may ask for.
+CREATE INDEX xcoms_by_key ON xcoms (run_pk, xcom_key, task_id, map_index) $PARTIAL xcom_key <> 'return_value';
 
 -- The slots that tasks share.
 CREATE TABLE pools (

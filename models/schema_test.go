@@ -42,6 +42,8 @@ func schemaAfter(t *testing.T, folder fs.FS, scripts ...string) string {
 		switch name {
 		case "CLUSTERED":
 			return "WITHOUT ROWID"
+		case "PARTIAL":
+			return "WHERE"
 		case "ID", "OWNID":
 			return "TYPE_" + name + " PRIMARY KEY"
 		}

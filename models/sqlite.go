@@ -25,7 +25,7 @@ var sqliteDialect = dialect{
 	types: map[string]string{
 		"ID": "INTEGER PRIMARY KEY AUTOINCREMENT", "OWNID": "INTEGER PRIMARY KEY",
 		"WORD": "TEXT", "HASH": "TEXT", "KEY": "TEXT", "LONGKEY": "TEXT", "URI": "TEXT", "TEXT": "TEXT",
-		"BYTES": "BLOB", "TIME": "DATETIME", "CLUSTERED": "WITHOUT ROWID",
+		"BYTES": "BLOB", "TIME": "DATETIME", "CLUSTERED": "WITHOUT ROWID", "PARTIAL": "WHERE",
 	},
 	// The driver's time to bind values grows with the square of their number.
 	insertRows: 16,

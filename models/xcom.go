@@ -62,6 +62,9 @@ func matchingXComs(db *gorm.DB, q protocol.XComQuery) *gorm.DB {
 	if q.Key != "" {
 		query = query.Where("x.xcom_key = ?", record.Text(q.Key))
 	}
+	if q.Key != "" && q.Key != protocol.ReturnValue {
+		query = query.Where("x.xcom_key <> 'return_value'") // Only with this may the database use the index xcoms_by_key.
+	}
 	if len(q.TaskIDs) == 0 {
 		query = query.Order("x.written_at DESC")
 	}
