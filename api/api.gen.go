@@ -1101,14 +1101,18 @@ type DagWarningCollection struct {
 
 // Dataset defines model for Dataset.
 type Dataset struct {
-	// Aliases Always empty, as Baram has no dataset aliases.
+	// Aliases The id and name of each alias that it was updated through.
 	Aliases       []map[string]any              `json:"aliases"`
 	ConsumingDags []DagScheduleDatasetReference `json:"consuming_dags"`
 	CreatedAt     Time                          `json:"created_at"`
 
 	// Extra Any JSON object. Key order and large integers are kept.
-	Extra          JSONObject                   `json:"extra"`
-	ID             int64                        `json:"id"`
+	Extra JSONObject `json:"extra"`
+	Group *string    `json:"group,omitempty"`
+	ID    int64      `json:"id"`
+
+	// Name Its URI unless a DAG gives it a name.
+	Name           *string                      `json:"name,omitempty"`
 	ProducingTasks []TaskOutletDatasetReference `json:"producing_tasks"`
 	UpdatedAt      Time                         `json:"updated_at"`
 	URI            string                       `json:"uri"`
@@ -1145,13 +1149,36 @@ type DatasetEventCollection struct {
 // DeliveryState defines model for DeliveryState.
 type DeliveryState string
 
-// DocumentDatasetRule defines model for DocumentDatasetRule.
-type DocumentDatasetRule struct {
-	All *[]DocumentDatasets `json:"all,omitempty"`
-	Any *[]DocumentDatasets `json:"any,omitempty"`
+// DocumentAssetRef Whichever asset has this name, or this URI, at the time.
+type DocumentAssetRef struct {
+	Name *string `json:"name,omitempty"`
+	URI  *string `json:"uri,omitempty"`
 }
 
-// DocumentDatasets A dataset's URI, a list of conditions that must all hold, or an object with all or any.
+// DocumentDatasetRule Either all or any of several conditions, or an asset, a ref or an alias.
+type DocumentDatasetRule struct {
+	// Alias A name for the assets that tasks choose as they run.
+	Alias *string             `json:"alias,omitempty"`
+	All   *[]DocumentDatasets `json:"all,omitempty"`
+	Any   *[]DocumentDatasets `json:"any,omitempty"`
+
+	// Extra Any data about the asset.
+	Extra *map[string]any `json:"extra,omitempty"`
+
+	// Group What kind of asset or alias it is. asset unless set.
+	Group *string `json:"group,omitempty"`
+
+	// Name The asset's name. Its URI unless set.
+	Name *string `json:"name,omitempty"`
+
+	// Ref Whichever asset has this name, or this URI, at the time.
+	Ref *DocumentAssetRef `json:"ref,omitempty"`
+
+	// URI Where its data is. Its name unless set.
+	URI *string `json:"uri,omitempty"`
+}
+
+// DocumentDatasets An asset's URI, a list of conditions that must all hold, or an object.
 type DocumentDatasets struct {
 	union json.RawMessage
 }

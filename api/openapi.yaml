@@ -2308,7 +2308,7 @@ paths:
         required: true
         description: >-
           One of heartbeat, append_log, finish, put_xcom, set_variable, delete_variable, trigger_run, files, connection,
-          variable, xcoms, find_run, previous_run, dataset_events and observe.
+          variable, xcoms, find_run, previous_run, dataset_events, assets, asset_events and observe.
         schema: {type: string}
     post:
       operationId: call_for_attempt
@@ -3752,9 +3752,11 @@ components:
       type: object
       required: [id, uri, extra, created_at, updated_at, consuming_dags, producing_tasks, aliases]
       properties:
-        aliases: {type: array, items: {type: object}, description: 'Always empty, as Baram has no dataset aliases.'}
+        aliases: {type: array, items: {type: object}, description: The id and name of each alias that it was updated through.}
         id: {type: integer, format: int64}
         uri: {type: string}
+        name: {type: string, description: Its URI unless a DAG gives it a name.}
+        group: {type: string}
         extra: {$ref: '#/components/schemas/JSONObject'}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
@@ -4096,18 +4098,50 @@ components:
         description: {type: string, description: What is shown for events or a timetable class.}
         datasets: {$ref: '#/components/schemas/DocumentDatasets'}
     DocumentDatasets:
-      description: A dataset's URI, a list of conditions that must all hold, or an object with all or any.
+      description: An asset's URI, a list of conditions that must all hold, or an object.
       oneOf:
         - {type: string, minLength: 1, maxLength: 2500}
         - {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
         - {$ref: '#/components/schemas/DocumentDatasetRule'}
     DocumentDatasetRule:
       type: object
+      description: Either all or any of several conditions, or an asset, a ref or an alias.
       minProperties: 1
-      maxProperties: 1
       properties:
         all: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
         any: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentDatasets'}}
+        name: {type: string, minLength: 1, maxLength: 2500, description: The asset's name. Its URI unless set.}
+        uri: {type: string, minLength: 1, maxLength: 2500, description: Where its data is. Its name unless set.}
+        group: {type: string, maxLength: 2500, description: What kind of asset or alias it is. asset unless set.}
+        extra: {type: object, additionalProperties: {}, description: Any data about the asset.}
+        ref: {$ref: '#/components/schemas/DocumentAssetRef'}
+        alias: {type: string, minLength: 1, maxLength: 2500, description: A name for the assets that tasks choose as they run.}
+    DocumentAssets:
+      description: One asset or a list of them, each a URI or an object.
+      x-list: true
+      oneOf:
+        - {type: string}
+        - {type: array, items: {oneOf: [{type: string, minLength: 1}, {$ref: '#/components/schemas/DocumentAsset'}]}}
+        - {$ref: '#/components/schemas/DocumentAsset'}
+    DocumentAsset:
+      type: object
+      description: An asset, with a name or a uri or both. Or else a ref, or an alias.
+      minProperties: 1
+      properties:
+        name: {type: string, minLength: 1, maxLength: 2500, description: The asset's name. Its URI unless set.}
+        uri: {type: string, minLength: 1, maxLength: 2500, description: Where its data is. Its name unless set.}
+        group: {type: string, maxLength: 2500, description: What kind of asset or alias it is. asset unless set.}
+        extra: {type: object, additionalProperties: {}, description: Any data about the asset.}
+        ref: {$ref: '#/components/schemas/DocumentAssetRef'}
+        alias: {type: string, minLength: 1, maxLength: 2500, description: A name for the assets that tasks choose as they run.}
+    DocumentAssetRef:
+      type: object
+      description: Whichever asset has this name, or this URI, at the time.
+      minProperties: 1
+      maxProperties: 1
+      properties:
+        name: {type: string, minLength: 1, maxLength: 2500}
+        uri: {type: string, minLength: 1, maxLength: 2500}
     DocumentCallbacks:
       description: One receiver or a list of them.
       x-list: true
@@ -4208,7 +4242,8 @@ components:
           type: string
           description: Which states of the upstream tasks let this one run. all_success unless set.
           enum: [all_success, all_failed, all_done, all_done_setup_success, all_skipped, one_success, one_failed, one_done,
-                 none_failed, none_failed_min_one_success, none_skipped, always, dummy, none_failed_or_skipped]
+                 none_failed, none_failed_min_one_success, none_skipped, always, dummy, none_failed_or_skipped,
+                 all_done_min_one_success]
         expand: {$ref: '#/components/schemas/DocumentExpand'}
         expand_kwargs: {$ref: '#/components/schemas/DocumentSource'}
         map_index_template: {type: string, description: A template that names each mapped instance.}
@@ -4221,7 +4256,10 @@ components:
         wait_for_downstream: {type: boolean, description: Also wait for its direct downstream tasks in the previous run.}
         retries: {type: integer, minimum: 0, description: How many more tries follow a failure.}
         retry_delay: {$ref: '#/components/schemas/DocumentDuration'}
-        retry_exponential_backoff: {type: boolean, description: Whether the delay doubles with each try.}
+        retry_exponential_backoff:
+          description: Whether the delay doubles with each try, or the factor by which it grows.
+          x-kind: factor
+          oneOf: [{type: boolean}, {type: number, minimum: 0}]
         max_retry_delay: {$ref: '#/components/schemas/DocumentDuration'}
         execution_timeout: {$ref: '#/components/schemas/DocumentDuration'}
         run_as_user: {type: string, minLength: 1, maxLength: 256, description: The account that runs the task. That of the server or worker unless set.}
@@ -4256,7 +4294,8 @@ components:
         max_active_tis_per_dagrun: {type: integer, minimum: 1, description: How many mapped instances may run at once in one run.}
         do_xcom_push: {type: boolean, description: Whether the result is kept as the XCom return_value. True unless set.}
         multiple_outputs: {type: boolean, description: Whether each key of the result also becomes an XCom.}
-        outlets: {$ref: '#/components/schemas/DocumentNames'}
+        inlets: {$ref: '#/components/schemas/DocumentAssets'}
+        outlets: {$ref: '#/components/schemas/DocumentAssets'}
         on_success_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
         on_failure_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
         on_retry_callback: {$ref: '#/components/schemas/DocumentCallbacks'}

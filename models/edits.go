@@ -2,10 +2,7 @@ package models
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-
-	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/models/record"
 )
@@ -44,6 +41,8 @@ func (t *Tx) edit(edit record.Edit) error {
 		return db.Save(&edit.Backfill).Error
 	case record.AddDatasetEvent:
 		return t.addDatasetEvent(edit)
+	case record.DescribeAsset:
+		return t.describeAsset(edit)
 	case record.ConsumeEvents:
 		return t.consumeEvents(edit)
 	case record.DeleteQueuedEvents:
@@ -59,7 +58,7 @@ func (t *Tx) addVersion(edit record.AddVersion) error {
 		return err
 	}
 	if !isFirst {
-		for _, model := range []any{&record.DAGTag{}, &record.DatasetReference{}} {
+		for _, model := range []any{&record.DAGTag{}, &record.DatasetReference{}, &record.AssetInlet{}, &record.ScheduleReference{}} {
 			if err := t.DB.Where("dag_id = ?", dagID).Delete(model).Error; err != nil {
 				return err
 			}
@@ -72,33 +71,10 @@ func (t *Tx) addVersion(edit record.AddVersion) error {
 	if err := Insert(t, tags); err != nil {
 		return err
 	}
-	if err := t.addDatasetReferences(dagID, edit.Datasets); err != nil || isFirst {
+	if err := t.addAssetReferences(dagID, edit.Assets); err != nil || isFirst {
 		return err
 	}
-	return t.DB.Exec(`DELETE FROM queued_events WHERE dag_id = ? AND NOT EXISTS (
-		SELECT 1 FROM dataset_events e JOIN dataset_references r ON r.dataset_id = e.dataset_id
-		WHERE e.id = queued_events.event_id AND r.dag_id = queued_events.dag_id AND r.task_id = '')`, dagID).Error
-}
-
-func (t *Tx) addDatasetReferences(dagID string, urisByTask map[string][]string) error {
-	var references []record.DatasetReference
-	for _, taskID := range slices.Sorted(maps.Keys(urisByTask)) {
-		for _, uri := range urisByTask[taskID] {
-			datasetID, err := t.datasetID(uri)
-			if err != nil {
-				return err
-			}
-			references = append(references, record.DatasetReference{DagID: dagID, TaskID: taskID, DatasetID: datasetID})
-		}
-	}
-	return Insert(t, references)
-}
-
-// datasetID creates the dataset if it is new.
-func (t *Tx) datasetID(uri string) (int64, error) {
-	dataset := record.Dataset{URI: uri}
-	err := t.DB.Where("uri = ?", uri).FirstOrCreate(&dataset).Error
-	return dataset.ID, err
+	return t.forgetUnscheduled(dagID)
 }
 
 func (t *Tx) addBackfill(edit record.AddBackfill) error {
@@ -110,46 +86,4 @@ func (t *Tx) addBackfill(edit record.AddBackfill) error {
 		edit.Intervals[n].BackfillID = edit.Backfill.ID
 	}
 	return Insert(t, edit.Intervals)
-}
-
-func (t *Tx) addDatasetEvent(edit record.AddDatasetEvent) error {
-	datasetID, err := t.datasetID(edit.URI)
-	if err != nil {
-		return err
-	}
-	edit.Event.ID = 0
-	edit.Event.DatasetID = datasetID
-	if err := t.DB.Create(edit.Event).Error; err != nil {
-		return err
-	}
-	var queued []record.QueuedEvent
-	for _, dagID := range edit.Consumers {
-		queued = append(queued, record.QueuedEvent{DagID: dagID, EventID: edit.Event.ID})
-	}
-	return Insert(t, queued)
-}
-
-func (t *Tx) consumeEvents(edit record.ConsumeEvents) error {
-	err := t.DB.Exec("INSERT INTO consumed_events (run_pk, event_id) SELECT r.id, q.event_id FROM dag_runs r "+
-		"JOIN queued_events q ON q.dag_id = r.dag_id WHERE r.id = ?", edit.RunPK).Error
-	if err != nil {
-		return err
-	}
-	return t.DB.Where("dag_id = ?", edit.DagID).Delete(&record.QueuedEvent{}).Error
-}
-
-// queuedEvents selects the rows that a deletion names.
-func queuedEvents(db *gorm.DB, filter record.DeleteQueuedEvents) *gorm.DB {
-	events := db.Table("dataset_events e").Select("e.id")
-	if filter.URI != "" {
-		events = events.Joins("JOIN datasets d ON d.id = e.dataset_id").Where("d.uri = ?", record.Text(filter.URI))
-	}
-	if filter.Before != nil {
-		events = events.Where("e.created_at < ?", record.Instant(*filter.Before))
-	}
-	query := db.Model(&record.QueuedEvent{}).Where("event_id IN (?)", events)
-	if len(filter.DagIDs) > 0 {
-		query = query.Where("dag_id IN ?", filter.DagIDs)
-	}
-	return query
 }

@@ -201,9 +201,25 @@ func (h History) WaitingIntervals(backfillID int64, fromOrdinal, limit int) ([]r
 // HasDataset is part of the core's History.
 func (h History) HasDataset(uri string) (bool, error) {
 	dataset, err := ask(h.Query, func(db *gorm.DB) (*record.Dataset, error) {
-		return firstOrNil[record.Dataset](db.Where("uri = ?", record.Text(uri)))
+		return findByURI(db.Omit("extra"), record.Text(uri))
 	})
 	return dataset != nil, err
+}
+
+// AliasesOf is part of the core's History.
+func (h History) AliasesOf(uris []string) ([]string, error) {
+	return ask(h.Query, func(db *gorm.DB) (names []string, err error) {
+		for part := range slices.Chunk(uris, mostInList) {
+			var found []string
+			err := db.Table("datasets s").Joins("JOIN alias_assets x ON x.dataset_id = s.id").
+				Joins("JOIN asset_aliases a ON a.id = x.alias_id").Where("s.normal_uri IN ?", part).Distinct().Pluck("a.name", &found).Error
+			if err != nil {
+				return nil, err
+			}
+			names = append(names, found...)
+		}
+		return names, nil
+	})
 }
 
 // QueuedEvents is part of the core's History.

@@ -1,18 +1,22 @@
 package models
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
 )
 
-// referencedBy selects the ids of the datasets that certain DAGs produce or consume.
+// referencedBy selects the ids of the assets that certain DAGs update, read or are scheduled on.
 func referencedBy(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
-	return whereIn(whereGlobs(db.Model(&record.DatasetReference{}), "dag_id", globs), "dag_id", dagIDs).Select("dataset_id")
+	whereDAG := func(query *gorm.DB) *gorm.DB { return whereIn(whereGlobs(query, "dag_id", globs), "dag_id", dagIDs) }
+	return db.Raw("? UNION ? UNION ?", whereDAG(db.Model(&record.DatasetReference{})).Select("dataset_id"),
+		whereDAG(db.Model(&record.AssetInlet{})).Select("dataset_id"), scheduling(db, whereDAG))
 }
 
 func visibleDatasets(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
@@ -26,15 +30,18 @@ func visibleDatasets(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
 // ListDatasets returns a page of datasets, and how many match.
 func ListDatasets(db *gorm.DB, globs, dagIDs []string, pattern string, page Page) ([]record.Dataset, int, error) {
 	return list[record.Dataset](whereContains(visibleDatasets(db, globs, dagIDs), "uri", pattern), page, sorting{
-		columns:  map[string]string{"id": "id", "uri": "uri", "created_at": "created_at", "updated_at": "created_at"},
+		columns:  map[string]string{"id": "id", "uri": "uri", "name": "name", "created_at": "created_at", "updated_at": "created_at"},
 		fallback: "id", unique: "id",
 	})
 }
 
 // FindDataset returns a dataset, or ErrNotFound.
 func FindDataset(db *gorm.DB, globs []string, uri string) (record.Dataset, error) {
-	return first[record.Dataset](visibleDatasets(db, globs, nil).Where("uri = ?", uri),
-		refusal.New(refusal.ErrNotFound, "no DAG produces or consumes the dataset %q", uri))
+	dataset, err := findByURI(visibleDatasets(db, globs, nil), uri)
+	if err != nil || dataset == nil {
+		return record.Dataset{}, cmp.Or(err, refusal.New(refusal.ErrNotFound, "no DAG produces or consumes the dataset %q", uri))
+	}
+	return *dataset, nil
 }
 
 // ListDatasetReferences returns what produces and consumes the datasets.
@@ -43,12 +50,33 @@ func ListDatasetReferences(db *gorm.DB, globs []string, datasetIDs []int64) (ref
 	return references, err
 }
 
-// ListConsumers returns the ids of the DAGs that are scheduled on any of the datasets, with repeats.
-func ListConsumers(db *gorm.DB, uris []string) (dagIDs []string, err error) {
-	for part := range slices.Chunk(uris, 1000) {
+// ListAssetInlets returns the tasks that read the assets.
+func ListAssetInlets(db *gorm.DB, globs []string, datasetIDs []int64) (inlets []record.AssetInlet, err error) {
+	err = whereGlobs(db, "dag_id", globs).Where("dataset_id IN ?", datasetIDs).Order("dag_id, task_id").Find(&inlets).Error
+	return inlets, err
+}
+
+// AliasOfAsset is an alias, and one of the assets that were updated through it.
+type AliasOfAsset struct {
+	record.AssetAlias
+	DatasetID int64
+}
+
+// ListAliasesOf returns the aliases that the assets were updated through.
+func ListAliasesOf(db *gorm.DB, datasetIDs []int64) (aliases []AliasOfAsset, err error) {
+	err = db.Table("alias_assets x").Joins("JOIN asset_aliases a ON a.id = x.alias_id").
+		Where("x.dataset_id IN ?", datasetIDs).Order("a.id").Select("a.*, x.dataset_id").Scan(&aliases).Error
+	return aliases, err
+}
+
+// ListConsumers returns, with repeats, the ids of the DAGs whose schedule has one of some normal URIs, names or aliases. It
+// may return more, as it does not tell the three apart.
+func ListConsumers(db *gorm.DB, targets []string) (dagIDs []string, err error) {
+	for part := range slices.Chunk(targets, mostInList) {
 		var found []string
-		err := db.Table("datasets s").Joins("JOIN dataset_references r ON r.dataset_id = s.id").
-			Where("s.uri IN ? AND r.task_id = ''", part).Pluck("r.dag_id", &found).Error
+		err := db.Raw(`SELECT r.dag_id FROM datasets s JOIN dataset_references r ON r.dataset_id = s.id
+			WHERE s.normal_uri IN ? AND r.task_id = ''
+			UNION SELECT dag_id FROM schedule_references WHERE target IN ?`, part, part).Scan(&found).Error
 		if err != nil {
 			return nil, err
 		}
@@ -57,10 +85,10 @@ func ListConsumers(db *gorm.DB, uris []string) (dagIDs []string, err error) {
 	return dagIDs, nil
 }
 
-// DatasetEventView is an event with the URI of its dataset.
+// DatasetEventView is an event with what names its asset.
 type DatasetEventView struct {
 	record.DatasetEvent
-	URI string
+	URI, NormalURI, Name, AssetGroup string
 }
 
 // DatasetEventFilter selects dataset events.
@@ -93,7 +121,8 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 	}
 	return list[DatasetEventView](query, page, order, func(db *gorm.DB) *gorm.DB {
 		return db.Joins("JOIN datasets s ON s.id = e.dataset_id").
-			Select("e.id, e.dataset_id, e.source_dag_id, e.source_run_id, e.source_task_id, e.source_map_index, e.created_at, s.uri")
+			Select("e.id, e.dataset_id, e.source_dag_id, e.source_run_id, e.source_task_id, e.source_map_index, e.created_at, " +
+				"s.uri, s.normal_uri, s.name, s.asset_group")
 	})
 }
 
@@ -127,7 +156,10 @@ type QueuedDataset struct {
 func ListQueuedDatasets(db *gorm.DB, globs []string, dagID, uri *string, before *time.Time) (queued []QueuedDataset, err error) {
 	earliest := whereSet(whereGlobs(db.Table("queued_events q"), "q.dag_id", globs), "q.dag_id", dagID).
 		Joins("JOIN dataset_events e ON e.id = q.event_id").Group("q.dag_id, e.dataset_id").Select("q.dag_id, MIN(e.id) AS event_id")
-	query := whereSet(db.Table("(?) f", earliest), "s.uri", uri).
+	if uri != nil {
+		uri = new(dag.NormalURI(*uri))
+	}
+	query := whereSet(db.Table("(?) f", earliest), "s.normal_uri", uri).
 		Joins("JOIN dataset_events e ON e.id = f.event_id").Joins("JOIN datasets s ON s.id = e.dataset_id")
 	if before != nil {
 		query = query.Where("e.created_at < ?", *before)

@@ -26,6 +26,10 @@ func LoadLive(db *gorm.DB) (*record.Live, error) {
 	if err != nil {
 		return nil, err
 	}
+	live.AssetNames, err = FindAssetNames(db)
+	if err != nil {
+		return nil, err
+	}
 	if err := loadBackfills(db, live); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,10 @@ import (
 var migrationFiles embed.FS
 
 // conversions holds, by file, the steps in Go that follow a migration's SQL in the same transaction.
-var conversions = map[string]func(context.Context, *sql.Tx, dialect) error{"migrations/0004_waits.sql": moveWaits}
+var conversions = map[string]func(context.Context, *sql.Tx, dialect) error{
+	"migrations/0004_waits.sql":  moveWaits,
+	"migrations/0006_assets.sql": nameDatasets,
+}
 
 func (s *Store) migrate(ctx context.Context) error {
 	s.watchdog.migrating.Store(true)

@@ -248,15 +248,21 @@ CREATE TABLE backfill_intervals (
 ) $CLUSTERED;
 
 -- ------------------------------------------------------------
--- Datasets
+-- Assets
 
--- A dataset, by its URI.
+-- An asset. uri is as it was first written, and normal_uri as assets are compared, which is also the name unless it has another.
 CREATE TABLE datasets (
     id $ID,
     uri $URI NOT NULL,
+    normal_uri $URI NOT NULL DEFAULT '',
+    name $URI NOT NULL DEFAULT '',
+    asset_group $URI NOT NULL DEFAULT 'asset',
+    extra $TEXT,
     created_at $TIME NOT NULL
 );
 CREATE UNIQUE INDEX datasets_uri ON datasets (uri);
+CREATE INDEX datasets_normal_uri ON datasets (normal_uri);
+CREATE INDEX datasets_name ON datasets (name);
 
 -- The tasks that update a dataset, and the DAGs that wait for it.
 CREATE TABLE dataset_references (
@@ -284,6 +290,57 @@ CREATE TABLE dataset_events (
 );
 CREATE INDEX dataset_events_dataset ON dataset_events (dataset_id);
 CREATE INDEX dataset_events_source ON dataset_events (source_dag_id, source_run_id);
+
+-- The tasks that read an asset.
+CREATE TABLE asset_inlets (
+    dag_id $KEY NOT NULL,
+    task_id $KEY NOT NULL,
+    dataset_id BIGINT NOT NULL,
+    created_at $TIME NOT NULL,
+    PRIMARY KEY (dag_id, task_id, dataset_id),
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE,
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id)
+) $CLUSTERED;
+CREATE INDEX asset_inlets_dataset ON asset_inlets (dataset_id);
+
+-- The references and aliases in a DAG's schedule. The kind is name, uri or alias.
+CREATE TABLE schedule_references (
+    id $ID,
+    dag_id $KEY NOT NULL,
+    kind $WORD NOT NULL,
+    target $URI NOT NULL,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
+);
+CREATE INDEX schedule_references_dag ON schedule_references (dag_id);
+CREATE INDEX schedule_references_target ON schedule_references (target);
+
+-- A name for the assets that tasks choose as they run.
+CREATE TABLE asset_aliases (
+    id $ID,
+    name $URI NOT NULL,
+    asset_group $URI NOT NULL
+);
+CREATE UNIQUE INDEX asset_aliases_name ON asset_aliases (name);
+
+-- The assets that have been updated through an alias.
+CREATE TABLE alias_assets (
+    alias_id BIGINT NOT NULL,
+    dataset_id BIGINT NOT NULL,
+    PRIMARY KEY (alias_id, dataset_id),
+    FOREIGN KEY (alias_id) REFERENCES asset_aliases (id),
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id)
+) $CLUSTERED;
+CREATE INDEX alias_assets_dataset ON alias_assets (dataset_id);
+
+-- The events that were added through an alias.
+CREATE TABLE alias_events (
+    alias_id BIGINT NOT NULL,
+    event_id BIGINT NOT NULL,
+    PRIMARY KEY (alias_id, event_id),
+    FOREIGN KEY (alias_id) REFERENCES asset_aliases (id),
+    FOREIGN KEY (event_id) REFERENCES dataset_events (id) ON DELETE CASCADE
+) $CLUSTERED;
+CREATE INDEX alias_events_event ON alias_events (event_id);
 
 -- The events for which a DAG has yet to start a run.
 CREATE TABLE queued_events (

@@ -34,7 +34,8 @@ func (s *simulation) encode(value any) string {
 var (
 	realTimeTables  = []string{"leader", "feed", "blobs", "schema_versions", "log_schema_versions"}
 	realTimeColumns = map[string]string{
-		"datasets": "created_at", "dataset_references": "created_at", "xcoms": "written_at", "deliveries": "next_try_at",
+		"datasets": "created_at", "dataset_references": "created_at", "asset_inlets": "created_at",
+		"xcoms": "written_at", "deliveries": "next_try_at",
 	}
 )
 

@@ -192,7 +192,7 @@ with DAG("consumer", schedule=[Dataset("db://orders")]):
     task(task_id="read")(lambda: None)()`))
 	long := s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": strings.Repeat("x", 5000)}})
 	long.Expect("failed")
-	holds(t, long.Log("build", 1), "a dataset's URI has from 1 to")
+	holds(t, long.Log("build", 1), "an asset's URI or name may have at most 2500 characters")
 	s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": "db://orders"}}).Expect("success")
 	var got []string
 	for _, event := range s.Get("/datasets/events").List("dataset_events") {

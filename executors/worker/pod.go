@@ -20,7 +20,7 @@ type podBackend struct {
 
 func (b *podBackend) Finish(ctx context.Context, ref protocol.Ref, result protocol.Result) error {
 	// A result with more in it than a reason must arrive whole.
-	reasonOnly := result.Status == protocol.Failed && !result.NoRetry && len(result.XComs) == 0
+	reasonOnly := result.Status == protocol.Failed && !result.NoRetry && result.RetryDelay == nil && len(result.XComs) == 0
 	switch {
 	case reasonOnly && b.signalled():
 		b.withheld = errors.New(result.Error)

@@ -100,45 +100,6 @@ func (d *DAG) TemplatePaths(fileloc, name string) []string {
 	return slices.Compact(append(paths, path.Join(".", name)))
 }
 
-// DatasetCondition is one dataset's URI, or all or any of several conditions.
-type DatasetCondition struct {
-	URI string
-	All []DatasetCondition
-	Any []DatasetCondition
-}
-
-// Met reports whether the condition holds when updated tells which datasets have new events.
-func (c DatasetCondition) Met(updated func(uri string) bool) bool {
-	if c.URI != "" {
-		return updated(c.URI)
-	}
-	for _, one := range c.Any {
-		if one.Met(updated) {
-			return true
-		}
-	}
-	for _, each := range c.All {
-		if !each.Met(updated) {
-			return false
-		}
-	}
-	return len(c.All) > 0
-}
-
-// URIs lists the datasets that the condition names, with repeats.
-func (c DatasetCondition) URIs() []string {
-	if c.URI != "" {
-		return []string{c.URI}
-	}
-	var uris []string
-	for _, parts := range [][]DatasetCondition{c.All, c.Any} {
-		for _, part := range parts {
-			uris = append(uris, part.URIs()...)
-		}
-	}
-	return uris
-}
-
 // Target is one receiver of a callback. Exactly one of URL, ConnID and Python is set.
 type Target struct {
 	URL     string            `json:"url,omitempty"`

@@ -83,34 +83,6 @@ func (t *Task) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-type datasetRule struct {
-	All []DatasetCondition `json:"all,omitempty"`
-	Any []DatasetCondition `json:"any,omitempty"`
-}
-
-// MarshalJSON writes a URI as a string, and any other condition as an object with all or any.
-func (c DatasetCondition) MarshalJSON() ([]byte, error) {
-	if c.URI != "" {
-		return rawjson.Marshal(c.URI)
-	}
-	return rawjson.Marshal(datasetRule{c.All, c.Any})
-}
-
-// UnmarshalJSON also reads a bare list as all.
-func (c *DatasetCondition) UnmarshalJSON(raw []byte) error {
-	*c = DatasetCondition{}
-	switch raw[0] {
-	case '"':
-		return json.Unmarshal(raw, &c.URI)
-	case '[':
-		return json.Unmarshal(raw, &c.All)
-	}
-	var rule datasetRule
-	err := json.Unmarshal(raw, &rule)
-	c.All, c.Any = rule.All, rule.Any
-	return err
-}
-
 // MarshalJSON writes the arguments as an object, in order.
 func (e Expand) MarshalJSON() ([]byte, error) {
 	object := []byte{'{'}

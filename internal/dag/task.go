@@ -41,7 +41,7 @@ type Task struct {
 
 	Retries                 int      `json:"retries,omitempty"`
 	RetryDelay              Duration `json:"retry_delay"`
-	RetryExponentialBackoff bool     `json:"retry_exponential_backoff,omitempty"`
+	RetryExponentialBackoff Backoff  `json:"retry_exponential_backoff,omitempty"`
 	MaxRetryDelay           Duration `json:"max_retry_delay,omitempty"`
 	ExecutionTimeout        Duration `json:"execution_timeout,omitempty"`
 
@@ -59,9 +59,10 @@ type Task struct {
 	// ExecutorConfig is what the Kubernetes executor changes in the task's pod.
 	ExecutorConfig json.RawMessage `json:"executor_config,omitempty"`
 
-	DoXComPush      bool     `json:"do_xcom_push"`
-	MultipleOutputs bool     `json:"multiple_outputs,omitempty"`
-	Outlets         []string `json:"outlets,omitempty"`
+	DoXComPush      bool    `json:"do_xcom_push"`
+	MultipleOutputs bool    `json:"multiple_outputs,omitempty"`
+	Inlets          []Asset `json:"inlets,omitempty"`
+	Outlets         []Asset `json:"outlets,omitempty"`
 
 	OnSuccessCallback []Target `json:"on_success_callback,omitempty"`
 	OnFailureCallback []Target `json:"on_failure_callback,omitempty"`
@@ -139,9 +140,6 @@ func (s Source) XComs() []Source {
 	}
 	return found
 }
-
-// MaxURILength is the most bytes that the URI of a dataset may have. PostgreSQL's index holds little more.
-const MaxURILength = 2500
 
 // airflowExecutors has Airflow's name for each executor, which is the one that a compiled document holds.
 var airflowExecutors = map[string]string{

@@ -53,8 +53,7 @@ type (
 	AddVersion struct {
 		Version DAGVersion
 		Tags    []string
-		// Datasets holds URIs by the task that updates them, and under "" those that schedule the DAG.
-		Datasets map[string][]string
+		Assets  NamedAssets
 	}
 	// AddWarnings stores warnings about DAGs.
 	AddWarnings struct{ Warnings []DAGWarning }
@@ -81,6 +80,16 @@ type (
 		URI       string
 		Event     *DatasetEvent
 		Consumers []string
+		// Aliases are those that the event was added through, and AssetExtra the extra of an asset that it creates.
+		Aliases    []string
+		AssetExtra *string
+		// OnlyIfKnown makes the edit do nothing where it would create the asset.
+		OnlyIfKnown bool
+	}
+	// DescribeAsset names an asset, which it creates if it is new. An empty Group or a nil Extra leaves what is stored.
+	DescribeAsset struct {
+		URI, Name, Group string
+		Extra            *string
 	}
 	// ConsumeEvents moves all the events that are queued for a DAG to one of its runs.
 	ConsumeEvents struct {
@@ -105,5 +114,6 @@ func (DeletePool) isEdit()         {}
 func (AddBackfill) isEdit()        {}
 func (UpdateBackfill) isEdit()     {}
 func (AddDatasetEvent) isEdit()    {}
+func (DescribeAsset) isEdit()      {}
 func (ConsumeEvents) isEdit()      {}
 func (DeleteQueuedEvents) isEdit() {}

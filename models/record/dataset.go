@@ -1,14 +1,88 @@
 package record
 
 import (
+	"cmp"
+	"encoding/json"
 	"time"
+
+	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
-// Dataset is a URI that some DAG has produced or waited for.
+// Dataset is an asset: a URI that some DAG has named, or some task has updated through an alias.
 type Dataset struct {
-	ID        int64
-	URI       string
+	ID int64
+	// URI is as it was first written, and NormalURI as assets are compared. Only rows of release 0.1.0 may share the latter.
+	URI, NormalURI string
+	// Name is NormalURI unless the asset was given another.
+	Name       string
+	AssetGroup string
+	Extra      *string // a JSON object
+	CreatedAt  time.Time
+}
+
+// IsNamed reports whether the asset has a name other than its URI.
+func (d Dataset) IsNamed() bool { return d.Name != d.NormalURI }
+
+// Describe returns the asset as a task sees it.
+func (d Dataset) Describe() protocol.Asset {
+	extra := cmp.Or(d.Extra, new("{}"))
+	return protocol.Asset{ID: d.ID, Name: d.Name, URI: d.NormalURI, Group: d.AssetGroup, Extra: json.RawMessage(*extra)}
+}
+
+// AssetAlias is a name for the assets that tasks choose as they run.
+type AssetAlias struct {
+	ID         int64
+	Name       string
+	AssetGroup string
+}
+
+// TableName is GORM's way to name the table, whose own plural would be wrong.
+func (AssetAlias) TableName() string { return "asset_aliases" }
+
+// AliasAsset says that an asset has been updated through an alias.
+type AliasAsset struct {
+	AliasID   int64 `gorm:"primaryKey;autoIncrement:false"`
+	DatasetID int64 `gorm:"primaryKey;autoIncrement:false"`
+}
+
+// AliasEvent says that an event was added through an alias.
+type AliasEvent struct {
+	AliasID int64 `gorm:"primaryKey;autoIncrement:false"`
+	EventID int64 `gorm:"primaryKey;autoIncrement:false"`
+}
+
+// AssetInlet ties an asset to a task that reads it.
+type AssetInlet struct {
+	DagID     string `gorm:"primaryKey"`
+	TaskID    string `gorm:"primaryKey"`
+	DatasetID int64  `gorm:"primaryKey;autoIncrement:false"`
 	CreatedAt time.Time
+}
+
+// ScheduleReference is a part of a DAG's schedule that stands for other assets at other times: a reference or an alias.
+type ScheduleReference struct {
+	ID     int64
+	DagID  string
+	Kind   string
+	Target string
+}
+
+// The kinds of ScheduleReference. Its Target is a name, a normal URI or an alias.
+const (
+	ByName  = "name"
+	ByURI   = "uri"
+	ByAlias = "alias"
+)
+
+// NamedAssets is what a version of a DAG names.
+type NamedAssets struct {
+	// Datasets holds URIs by the task that updates them, and under "" those that schedule the DAG.
+	Datasets map[string][]string
+	// Inlets holds URIs by the task that reads them.
+	Inlets map[string][]string
+	// Aliases holds the group of each alias, or "" if it is given none.
+	Aliases    map[string]string
+	References []ScheduleReference
 }
 
 // DatasetReference ties a dataset to a task that updates it or, with an empty TaskID, to a DAG that it schedules.

@@ -6,7 +6,9 @@ type Live struct {
 	Versions      map[string]DAGVersion // the latest, by DAG
 	Pools         []Pool
 	Subscriptions []Subscription
-	Backfills     []Backfill // those that are running or paused
+	// AssetNames holds, by normal URI, the names of the assets that have one other than that.
+	AssetNames map[string]string
+	Backfills  []Backfill // those that are running or paused
 	// StartedIntervals holds, by backfill, the intervals whose run is under way.
 	StartedIntervals map[int64][]BackfillInterval
 	// Runs are those that are unfinished or have a live attempt, by primary key.

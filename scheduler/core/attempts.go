@@ -168,7 +168,7 @@ func (c *Core) lose(a *attempt, reason string) {
 	if a.State.Final() {
 		c.processesExited(a)
 	} else {
-		c.fail(a, reason, false)
+		c.fail(a, protocol.Result{Error: reason})
 	}
 }
 

@@ -72,6 +72,8 @@ type UploadOutcome struct {
 	// NextRuns and CatchupRuns are filled in by a dry run. A run falls due at the end of its interval.
 	NextRuns    []timetable.Interval `json:"NextRuns"`
 	CatchupRuns int                  `json:"CatchupRuns"`
+	// AssetConflicts says why each of its inactive assets is so. A dry run leaves it empty.
+	AssetConflicts []string `json:"AssetConflicts,omitempty"`
 }
 
 // SetPaused pauses or unpauses DAGs, all or none.

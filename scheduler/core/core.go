@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
@@ -69,7 +70,8 @@ type Core struct {
 	attempts      map[string]*attempt // the live ones
 	pools         map[string]*pool
 	backfills     map[int64]*backfill
-	consumers     map[string][]*dagState // by the URI of a dataset that schedules them
+	consumers     map[dag.AssetKey][]*dagState // by what schedules them; see leavesIn
+	assets        assetNames
 	watchers      map[watchKey]map[*wait]bool
 	subscriptions []record.Subscription
 	lastRunPK     int64
@@ -110,7 +112,7 @@ func New(cfg Config) *Core {
 		attempts:  map[string]*attempt{},
 		pools:     map[string]*pool{},
 		backfills: map[int64]*backfill{},
-		consumers: map[string][]*dagState{},
+		consumers: map[dag.AssetKey][]*dagState{},
 		watchers:  map[watchKey]map[*wait]bool{},
 		executors: map[string]*executor{},
 		replicas:  map[string]*replica{cfg.Replica: {}},

@@ -31,8 +31,8 @@ type dagState struct {
 	// No run's logical date is after newest, once newestKnown.
 	newest      time.Time
 	newestKnown bool
-	// queuedURIs holds the datasets that have an event queued for the DAG, or is nil until the History has been asked.
-	queuedURIs map[string]bool
+	// events is nil until the History has been asked which are queued for the DAG.
+	events *eventQueue
 
 	// pauseLimit has no slots while the DAG is paused.
 	pauseLimit *capacity.Limit
@@ -132,9 +132,9 @@ func (c *Core) addDAG(row record.DAG) *dagState {
 
 // configure brings a DAG's limits, subscriptions and schedule in line with its row and its latest version.
 func (c *Core) configure(d *dagState, latest *version) {
-	c.stopConsuming(d)
+	c.detachAssets(d)
 	d.latest = latest
-	c.startConsuming(d)
+	c.attachAssets(d)
 	c.resizeLimits(d)
 	c.planNextRun(d)
 	c.admitLater(d)

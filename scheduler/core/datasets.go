@@ -9,7 +9,6 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
-	"github.com/baram-dev/baram/scheduler/flow"
 )
 
 // An event is queued for each DAG that waits for its dataset, in the commit that records it. It leaves that queue in the
@@ -18,69 +17,129 @@ import (
 // distinct returns a sorted copy without repeats.
 func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
-// scheduledBy lists the datasets in a DAG's schedule.
-func scheduledBy(document *dag.DAG) []string {
-	return distinct(valueOf(document.Schedule.Datasets).URIs())
+// eventQueue is what the core remembers of the events that are queued for a DAG.
+type eventQueue struct {
+	// uris holds the normal URIs of their assets, and aliases those that any of the assets was ever updated through.
+	uris, aliases map[string]bool
+	// unexamined lists the URIs whose aliases have yet to be asked of the History.
+	unexamined []string
 }
 
-func (c *Core) startConsuming(d *dagState) {
+func (q *eventQueue) add(uri string) {
+	if !q.uris[uri] {
+		put(&q.uris, uri, true)
+		q.unexamined = append(q.unexamined, uri)
+	}
+}
+
+func (q *eventQueue) addAliases(names []string) {
+	for _, name := range names {
+		put(&q.aliases, name, true)
+	}
+}
+
+// leavesIn returns the keys under which a DAG is among the consumers. A reference to a URI is that URI.
+func leavesIn(document *dag.DAG) map[dag.AssetKey]bool {
+	var leaves map[dag.AssetKey]bool
+	for _, asset := range document.ScheduledBy() {
+		asset.Ref = false
+		put(&leaves, asset.Normal(), true)
+	}
+	return leaves
+}
+
+// leavesOf lists the keys of the consumers that hear of an asset's events.
+func (c *Core) leavesOf(normalURI string) []dag.AssetKey {
+	leaves := []dag.AssetKey{{URI: normalURI}}
+	if pair := (dag.AssetKey{Name: c.assets.nameOf(normalURI), URI: normalURI}); c.assets.holds(pair) {
+		leaves = append(leaves, pair, dag.AssetKey{Name: pair.Name})
+	}
+	return leaves
+}
+
+// attachAssets has an active DAG claim the names of its assets, and hear of those in its schedule.
+func (c *Core) attachAssets(d *dagState) {
 	if !d.IsActive {
 		return
 	}
-	for _, uri := range scheduledBy(d.latest.document) {
-		c.consumers[uri] = append(c.consumers[uri], d)
+	c.assets.claim(d.latest.document)
+	for leaf := range leavesIn(d.latest.document) {
+		c.consumers[leaf] = append(c.consumers[leaf], d)
 	}
 }
 
-func (c *Core) stopConsuming(d *dagState) {
+func (c *Core) detachAssets(d *dagState) {
 	if d.latest == nil {
 		return
 	}
-	d.queuedURIs = nil
-	for _, uri := range scheduledBy(d.latest.document) {
-		c.consumers[uri] = slices.DeleteFunc(c.consumers[uri], func(other *dagState) bool { return other == d })
-		if len(c.consumers[uri]) == 0 {
-			delete(c.consumers, uri)
+	d.events = nil
+	c.assets.release(d.latest.document)
+	for leaf := range leavesIn(d.latest.document) {
+		c.consumers[leaf] = slices.DeleteFunc(c.consumers[leaf], func(other *dagState) bool { return other == d })
+		if len(c.consumers[leaf]) == 0 {
+			delete(c.consumers, leaf)
 		}
 	}
 }
 
-// datasetsOf lists the datasets that a version names, as record.AddVersion has them.
-func datasetsOf(document *dag.DAG) map[string][]string {
-	uris := map[string][]string{"": scheduledBy(document)}
+// assetsOf lists what a version names, as it is stored.
+func assetsOf(document *dag.DAG) (named record.NamedAssets) {
+	addDeclared := func(byTask *map[string][]string, taskID string, assets []dag.Asset) {
+		var uris []string
+		for _, asset := range assets {
+			if asset.Declares() {
+				uris = append(uris, asset.URI)
+			}
+		}
+		if uris != nil {
+			put(byTask, taskID, distinct(uris))
+		}
+	}
+	addDeclared(&named.Datasets, "", document.ScheduledBy())
 	for _, task := range document.Tasks {
-		if len(task.Outlets) > 0 {
-			uris[task.ID] = distinct(task.Outlets)
+		addDeclared(&named.Datasets, task.ID, task.Outlets)
+		addDeclared(&named.Inlets, task.ID, task.Inlets)
+	}
+	for asset := range document.Assets() {
+		if asset.Alias != "" {
+			put(&named.Aliases, asset.Alias, cmp.Or(asset.Group, named.Aliases[asset.Alias]))
 		}
 	}
-	return uris
+	for _, asset := range document.ScheduledBy() {
+		reference := record.ScheduleReference{DagID: document.ID}
+		switch {
+		case asset.Declares():
+			continue
+		case asset.Alias != "":
+			reference.Kind, reference.Target = record.ByAlias, asset.Alias
+		case asset.Name != "":
+			reference.Kind, reference.Target = record.ByName, asset.Name
+		default:
+			reference.Kind, reference.Target = record.ByURI, dag.NormalURI(asset.URI)
+		}
+		named.References = append(named.References, reference)
+	}
+	return named
 }
 
-// updateOutlets records an event for each dataset that a successful task has updated.
-func (c *Core) updateOutlets(r *run, i *flow.Instance, extras map[string]json.RawMessage) {
-	uris := slices.Clone(i.Task.Outlets)
-	for uri := range extras {
-		if len(uri) <= dag.MaxURILength { // The runner has checked it, and a longer one would fail the commit.
-			uris = append(uris, record.Text(uri))
+// recordEvent completes the edit of an event, which it queues once for each consumer of any of the leaves.
+func (c *Core) recordEvent(edit record.AddDatasetEvent, leaves []dag.AssetKey) {
+	edit.Event.CreatedAt = c.now
+	uri := dag.NormalURI(edit.URI)
+	queued := map[*dagState]bool{}
+	for _, leaf := range leaves {
+		for _, d := range c.consumers[leaf] {
+			if queued[d] {
+				continue
+			}
+			queued[d] = true
+			edit.Consumers = append(edit.Consumers, d.DagID)
+			if d.events != nil {
+				d.events.add(uri)
+				d.events.addAliases(edit.Aliases)
+			}
+			c.setScheduleTimer(d)
 		}
-	}
-	for _, uri := range distinct(uris) {
-		c.recordEvent(uri, &record.DatasetEvent{
-			Extra: string(extras[uri]), SourceDagID: r.DagID, SourceRunID: r.RunID, SourceTaskID: i.TaskID, SourceMapIndex: i.MapIndex,
-		})
-	}
-}
-
-func (c *Core) recordEvent(uri string, event *record.DatasetEvent) {
-	event.Extra = cmp.Or(record.Text(event.Extra), "{}")
-	event.CreatedAt = c.now
-	edit := record.AddDatasetEvent{URI: uri, Event: event}
-	for _, d := range c.consumers[uri] {
-		edit.Consumers = append(edit.Consumers, d.DagID)
-		if d.queuedURIs != nil {
-			d.queuedURIs[uri] = true
-		}
-		c.setScheduleTimer(d)
 	}
 	c.edit(edit)
 }
@@ -94,8 +153,9 @@ func (cmd AddDatasetEvent) apply(c *Core) (*record.DatasetEvent, error) {
 		return nil, refusal.New(refusal.ErrNotFound,
 			"no DAG names the dataset %.300q; upload one that has it in its schedule or outlets", cmd.URI)
 	}
-	event := &record.DatasetEvent{Extra: cmd.Extra, SourceMapIndex: -1}
-	c.recordEvent(record.Text(cmd.URI), event)
+	uri := record.Text(cmd.URI)
+	event := &record.DatasetEvent{Extra: objectText(json.RawMessage(cmd.Extra)), SourceMapIndex: -1}
+	c.recordEvent(record.AddDatasetEvent{URI: uri, Event: event}, c.leavesOf(dag.NormalURI(uri)))
 	return event, nil
 }
 
@@ -107,7 +167,7 @@ func (cmd DeleteQueuedEvents) apply(c *Core) (int, error) {
 	}
 	c.edit(filter)
 	for _, d := range c.dags {
-		d.queuedURIs = nil
+		d.events = nil
 	}
 	return count, nil
 }
@@ -117,23 +177,12 @@ type createDatasetRun struct{ Subject }
 
 func (m createDatasetRun) apply(c *Core) (Done, error) {
 	d := c.dags[m.DagID]
-	isMet := func() bool {
-		return d.latest.document.Schedule.Datasets.Met(func(uri string) bool { return d.queuedURIs[uri] })
-	}
-	// The queue is read only once it may start a run, so a frequent dataset costs nothing while a rare one is awaited.
-	if !c.hasRoom(d) || d.queuedURIs != nil && !isMet() {
+	if !c.hasRoom(d) {
 		return Done{}, nil
 	}
-	events, err := c.history.QueuedEvents(d.DagID)
-	if err != nil {
+	events, err := c.eventsThatStart(d)
+	if err != nil || events == nil {
 		return Done{}, err
-	}
-	d.queuedURIs = map[string]bool{}
-	for _, event := range events {
-		d.queuedURIs[event.URI] = true
-	}
-	if !isMet() {
-		return Done{}, nil
 	}
 	row, err := c.runOverEvents(d, events)
 	if err != nil {
@@ -145,8 +194,53 @@ func (m createDatasetRun) apply(c *Core) (Done, error) {
 	}
 	c.enter(r)
 	c.edit(record.ConsumeEvents{DagID: d.DagID, RunPK: r.ID})
-	clear(d.queuedURIs)
+	d.events = &eventQueue{}
 	return Done{}, nil
+}
+
+// eventsThatStart returns a DAG's queued events if they meet its condition, and otherwise nil. The queue is read only once
+// it may start a run, so a frequent asset costs nothing while a rare one is awaited.
+func (c *Core) eventsThatStart(d *dagState) ([]record.PendingEvent, error) {
+	if d.events != nil {
+		met, err := c.isConditionMet(d)
+		if err != nil || !met {
+			return nil, err
+		}
+	}
+	events, err := c.history.QueuedEvents(d.DagID)
+	if err != nil {
+		return nil, err
+	}
+	d.events = &eventQueue{}
+	written := map[string]bool{}
+	for _, event := range events {
+		if !written[event.URI] {
+			written[event.URI] = true
+			d.events.add(dag.NormalURI(event.URI))
+		}
+	}
+	met, err := c.isConditionMet(d)
+	if err != nil || !met {
+		return nil, err
+	}
+	return events, nil
+}
+
+func (c *Core) isConditionMet(d *dagState) (met bool, err error) {
+	q := d.events
+	met = d.latest.document.Schedule.Datasets.Met(func(leaf dag.AssetKey) bool {
+		if leaf.Alias == "" {
+			return q.uris[c.assets.resolve(leaf)]
+		}
+		if len(q.unexamined) > 0 {
+			var aliases []string
+			aliases, err = c.history.AliasesOf(q.unexamined)
+			q.addAliases(aliases)
+			q.unexamined = nil
+		}
+		return q.aliases[leaf.Alias]
+	})
+	return met, err
 }
 
 // runOverEvents makes the row of a run. As in Airflow, it covers the data of all its events, and is dated by the last.

@@ -95,11 +95,12 @@ func (cmd DeleteDAG) apply(c *Core) (Done, error) {
 		c.discard(r)
 	}
 	c.wakeWatchersOfDAG(d.DagID)
-	c.stopConsuming(d)
+	c.detachAssets(d)
 	c.stopTimer(&d.timer)
 	delete(c.dags, d.DagID)
 	delete(c.leftOut, d.subject())
 	c.edit(record.DeleteDAG{DagID: d.DagID})
+	c.settleAssets(nil)
 	c.emit(Event{DagID: d.DagID, State: Deleted})
 	c.plan.LogsDiscarded = true
 	return Done{}, nil

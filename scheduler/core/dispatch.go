@@ -89,9 +89,13 @@ func (c *Core) launch(r *run, i *flow.Instance, ticket *capacity.Ticket) {
 	c.touch(r)
 	c.touchAttempt(a)
 	c.hold(a, ticket)
-	if e.kind == LocalExecutor {
+	switch conflict := c.inactiveAsset(i.Task); {
+	case conflict != "":
+		c.release(a)
+		c.fail(a, protocol.Result{Error: conflict, NoRetry: true})
+	case e.kind == LocalExecutor:
 		c.place(a)
-	} else {
+	default:
 		c.tellExecutor(a)
 	}
 }

@@ -67,6 +67,8 @@ type BackfillHistory interface {
 // DatasetHistory reads datasets and their events.
 type DatasetHistory interface {
 	HasDataset(uri string) (bool, error)
+	// AliasesOf lists the aliases that some assets, given by their normal URIs, were ever updated through.
+	AliasesOf(uris []string) ([]string, error)
 	// QueuedEvents lists those that wait for a DAG's next run, oldest first.
 	QueuedEvents(dagID string) ([]record.PendingEvent, error)
 	CountQueuedEvents(filter record.DeleteQueuedEvents) (int, error)

@@ -28,6 +28,9 @@ func (a *Agenda) Load(c *Core, now time.Time, stored Stored, store func(*Plan) e
 	c.lastRunPK = stored.LastRunPK
 	c.subscriptions = stored.Subscriptions
 	c.leftOut = stored.LeftOut
+	for uri, name := range stored.AssetNames {
+		c.assets.set(uri, name)
+	}
 	for _, row := range stored.Pools {
 		c.setPool(row)
 	}

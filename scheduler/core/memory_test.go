@@ -26,7 +26,8 @@ type memory struct {
 	xcoms      map[record.InstanceKey]map[string]int // lengths, by key
 	backfills  []record.Backfill
 	intervals  map[int64][]record.BackfillInterval
-	datasets   map[string]bool
+	datasets   map[string]string   // names, by normal URI
+	aliases    map[string][]string // by the normal URI of an asset
 	queued     map[string][]record.PendingEvent
 	deliveries []record.Delivery
 }
@@ -43,7 +44,8 @@ func newMemory() *memory {
 		attempts:  map[string]record.Attempt{},
 		xcoms:     map[record.InstanceKey]map[string]int{},
 		intervals: map[int64][]record.BackfillInterval{},
-		datasets:  map[string]bool{},
+		datasets:  map[string]string{},
+		aliases:   map[string][]string{},
 		queued:    map[string][]record.PendingEvent{},
 	}
 }
@@ -97,9 +99,11 @@ func (m *memory) edit(edit record.Edit) {
 	switch edit := edit.(type) {
 	case record.AddVersion:
 		m.versions[edit.Version.DagID] = append(m.versions[edit.Version.DagID], edit.Version)
-		for _, uri := range slices.Concat(slices.Collect(maps.Values(edit.Datasets))...) {
-			m.datasets[uri] = true
+		for _, uri := range slices.Concat(slices.Collect(maps.Values(edit.Assets.Datasets))...) {
+			m.addDataset(uri)
 		}
+	case record.DescribeAsset:
+		m.datasets[dag.NormalURI(edit.URI)] = edit.Name
 	case record.AddWarnings, record.DeleteWarnings: // No rule reads them.
 	case record.DeleteRuns:
 		maps.DeleteFunc(m.runs, func(pk int64, _ record.Run) bool { return slices.Contains(edit.RunPKs, pk) })
@@ -115,15 +119,30 @@ func (m *memory) edit(edit record.Edit) {
 	case record.UpdateBackfill:
 		m.backfills[edit.Backfill.ID-1] = edit.Backfill
 	case record.AddDatasetEvent:
-		for _, dagID := range edit.Consumers {
-			m.queued[dagID] = append(m.queued[dagID], record.PendingEvent{URI: edit.URI, CreatedAt: edit.Event.CreatedAt})
-		}
+		m.addEvent(edit)
 	case record.ConsumeEvents:
 		delete(m.queued, edit.DagID)
 	case record.DeleteQueuedEvents:
 		clear(m.queued)
 	default:
 		panic(fmt.Sprintf("no story stores a %T", edit))
+	}
+}
+
+func (m *memory) addDataset(written string) (uri string) {
+	uri = dag.NormalURI(written)
+	m.datasets[uri] = cmp.Or(m.datasets[uri], uri)
+	return uri
+}
+
+func (m *memory) addEvent(edit record.AddDatasetEvent) {
+	if known, _ := m.HasDataset(edit.URI); !known && edit.OnlyIfKnown {
+		return
+	}
+	uri := m.addDataset(edit.URI)
+	m.aliases[uri] = append(m.aliases[uri], edit.Aliases...)
+	for _, dagID := range edit.Consumers {
+		m.queued[dagID] = append(m.queued[dagID], record.PendingEvent{URI: edit.URI, CreatedAt: edit.Event.CreatedAt})
 	}
 }
 
@@ -134,6 +153,8 @@ func (m *memory) live() *record.Live {
 		live.DAGs = append(live.DAGs, m.dags[id])
 		live.Versions[id] = m.versions[id][m.dags[id].Version-1]
 	}
+	live.AssetNames = maps.Clone(m.datasets)
+	maps.DeleteFunc(live.AssetNames, func(uri, name string) bool { return uri == name })
 	live.Pools = slices.Collect(maps.Values(m.pools))
 	for _, backfill := range m.backfills {
 		if backfill.CompletedAt == nil {
@@ -273,7 +294,16 @@ func (m *memory) WaitingIntervals(backfillID int64, from, limit int) ([]record.B
 	return waiting[:min(limit, len(waiting))], nil
 }
 
-func (m *memory) HasDataset(uri string) (bool, error) { return m.datasets[uri], nil }
+func (m *memory) HasDataset(uri string) (bool, error) {
+	return m.datasets[dag.NormalURI(uri)] != "", nil
+}
+
+func (m *memory) AliasesOf(uris []string) (aliases []string, err error) {
+	for _, uri := range uris {
+		aliases = append(aliases, m.aliases[uri]...)
+	}
+	return aliases, nil
+}
 
 func (m *memory) QueuedEvents(dagID string) ([]record.PendingEvent, error) {
 	return m.queued[dagID], nil

@@ -41,13 +41,13 @@ func (cmd Finish) apply(c *Core) (Done, error) {
 			return Done{}, err
 		}
 		if problem != "" {
-			c.fail(a, problem, false)
+			c.fail(a, protocol.Result{Error: problem})
 			break
 		}
 		c.closeAttempt(a, record.Success, "")
 		c.succeed(r, i, result)
 	case protocol.Failed:
-		c.fail(a, result.Error, result.NoRetry)
+		c.fail(a, result)
 	case protocol.Skipped:
 		c.closeAttempt(a, record.Skipped, "")
 		c.set(r, i, record.Skipped)
@@ -70,6 +70,9 @@ func checkResult(a *attempt, result protocol.Result) error {
 		}
 	default:
 		return refusal.New(refusal.ErrInvalid, "%.50q is not how a task ends", result.Status)
+	}
+	if err := protocol.CheckOutlets(result.Outlets, result.OutletEvents); err != nil {
+		return refusal.New(refusal.ErrInvalid, "%v", err)
 	}
 	if a.State == record.Queued && result.Status != protocol.Failed {
 		return refusal.New(refusal.ErrInvalid, "a launch that nobody has claimed can only fail")
@@ -127,14 +130,14 @@ func (c *Core) succeed(r *run, i *flow.Instance, result protocol.Result) {
 	i.Skips = result.Skip
 	c.set(r, i, record.Success)
 	c.announceTask(r, i, record.TaskSucceeded, "")
-	c.updateOutlets(r, i, result.OutletExtras)
+	c.updateOutlets(r, i, result)
 }
 
 // fail ends a released try, which is retried if the task has retries left.
-func (c *Core) fail(a *attempt, reason string, noRetry bool) {
+func (c *Core) fail(a *attempt, result protocol.Result) {
 	r, i := a.run, a.instance()
-	c.closeAttempt(a, record.Failed, reason)
-	if noRetry || i.TryNumber > i.MaxTries {
+	c.closeAttempt(a, record.Failed, result.Error)
+	if result.NoRetry || i.TryNumber > i.MaxTries {
 		c.set(r, i, record.Failed)
 		c.announceTask(r, i, record.TaskFailed, a.Error)
 		if r.version.document.FailFast {
@@ -148,6 +151,10 @@ func (c *Core) fail(a *attempt, reason string, noRetry bool) {
 	i.FirstStartDate = cmp.Or(i.FirstStartDate, new(c.now))
 	i.End(c.now)
 	i.Handover = nil
-	c.beginWait(r, i, protocol.Wait{Until: c.now.Add(i.RetryDelay())})
+	delay := i.RetryDelay()
+	if result.RetryDelay != nil { // As in Airflow, neither backoff nor max_retry_delay applies to a policy's delay.
+		delay = max(*result.RetryDelay, 0)
+	}
+	c.beginWait(r, i, protocol.Wait{Until: c.now.Add(delay)})
 	c.announceTask(r, i, record.TaskRetrying, a.Error)
 }

@@ -314,7 +314,7 @@ func (c *Core) ready(r *run, i *flow.Instance) {
 		// A later step of the same settling has changed it again.
 	case a != nil && a.Live:
 		c.set(r, i, record.Restarting)
-	case i.Task.Operator == "empty" && a == nil:
+	case i.Task.Operator == "empty" && a == nil && c.inactiveAsset(i.Task) == "":
 		// As in Airflow, it takes no slot and needs no runner.
 		i.TryNumber++
 		i.AttemptID = ""

@@ -39,15 +39,24 @@ func (cmd Upload) apply(c *Core) (result UploadResult, err error) {
 	if cmd.DryRun {
 		return result, nil
 	}
+	var changed []*dagState
 	for i, u := range cmd.DAGs {
+		wasActive := valueOf(c.dags[u.DagID]).IsActive
 		if err := cmd.store(c, u, result.DAGs[i]); err != nil {
 			return result, err
+		}
+		if result.DAGs[i].Changed || !wasActive {
+			changed = append(changed, c.dags[u.DagID])
 		}
 	}
 	for _, id := range result.Deactivated {
 		d := c.dags[id]
 		d.IsActive = false
 		c.changeDAG(d, d.latest)
+	}
+	c.settleAssets(changed)
+	for i, u := range cmd.DAGs {
+		result.DAGs[i].AssetConflicts = c.assetConflicts(c.dags[u.DagID])
 	}
 	return result, nil
 }
@@ -165,7 +174,7 @@ func (cmd Upload) store(c *Core, u UploadedDAG, outcome UploadOutcome) (err erro
 	}
 	if outcome.Changed {
 		delete(c.leftOut, d.subject())
-		c.edit(record.AddVersion{Version: latest.DAGVersion, Tags: distinct(latest.document.Tags), Datasets: datasetsOf(latest.document)})
+		c.edit(record.AddVersion{Version: latest.DAGVersion, Tags: distinct(latest.document.Tags), Assets: assetsOf(latest.document)})
 	}
 	if !isNew {
 		// The warning that says why a DAG was set aside stays for as long as nothing has been done about it.

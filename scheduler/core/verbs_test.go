@@ -48,6 +48,8 @@ func (s *stage) do(verb, text string) {
 		command(s, MarkTasks{Selection: s.selection(words[0], has("downstream")), State: record.State(words[1])})
 	case "event":
 		command(s, AddDatasetEvent{URI: words[0]})
+	case "drop":
+		command(s, Upload{Bundle: "default", Deactivate: words[:1]})
 	case "forget":
 		command(s, DeleteQueuedEvents{})
 	case "backfill":
@@ -121,7 +123,10 @@ func (s *stage) upload(text string) {
 	s.check(err)
 	hash := record.Hash(dag.Encode(document))
 	s.memory.documents[hash] = document
-	command(s, Upload{Bundle: "default", DAGs: []UploadedDAG{{DagID: document.ID, Document: hash}}})
+	result := command(s, Upload{Bundle: "default", DAGs: []UploadedDAG{{DagID: document.ID, Document: hash}}})
+	if len(valueOf(first(result.DAGs)).AssetConflicts) > 0 {
+		s.remarks = append(s.remarks, "asset conflict")
+	}
 }
 
 func (s *stage) trigger(runID, dagID, date string) {
@@ -176,8 +181,14 @@ func (s *stage) finish(name, outcome string, details []string) {
 		}
 	case "skipping":
 		result = protocol.Result{Status: protocol.Succeeded, Skip: details[:1]}
+	case "adding":
+		event := protocol.OutletEvent{Alias: details[0], URI: details[1], Name: details[2]}
+		result = protocol.Result{Status: protocol.Succeeded, OutletEvents: []protocol.OutletEvent{event}}
 	case "failed":
-		result.Status = protocol.Failed
+		result = protocol.Result{Status: protocol.Failed, NoRetry: details[0] == "finally"}
+		if details[0] == "for" {
+			result.RetryDelay = new(s.duration(details[1]))
+		}
 	case "skipped":
 		result.Status = protocol.Skipped
 	case "waiting":

@@ -60,6 +60,16 @@ func (b *Backend) DatasetEvents(ctx context.Context, dagID, runID string) ([]pro
 	return models.FindTriggeringEvents(b.Store.Read(ctx), dagID, runID)
 }
 
+// Assets returns the assets that a key names.
+func (b *Backend) Assets(ctx context.Context, key protocol.AssetKey) ([]protocol.Asset, error) {
+	return models.FindAssets(b.Store.Read(ctx), key)
+}
+
+// AssetEvents returns the events that a query selects.
+func (b *Backend) AssetEvents(ctx context.Context, query protocol.AssetEventQuery) ([]protocol.DatasetEvent, error) {
+	return models.FindAssetEvents(b.Store.Read(ctx), query)
+}
+
 // Observe returns the present states of what a watch names.
 func (b *Backend) Observe(ctx context.Context, watch protocol.Watch) ([]protocol.Observed, error) {
 	return translated(b.Store.Observe(ctx, b.Store.Read(ctx), watch))

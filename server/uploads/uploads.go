@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"regexp"
 	"slices"
@@ -222,6 +223,11 @@ func (s *Service) commit(
 		return nil, err
 	}
 	result.UploadResult, err = s.record(ctx, command)
+	for i, outcome := range result.DAGs {
+		for _, conflict := range outcome.AssetConflicts {
+			result.Warnings = append(result.Warnings, dag.Problem{File: dags[i].File, Message: fmt.Sprintf("DAG %q: %s", outcome.DagID, conflict)})
+		}
+	}
 	return result, err
 }
 

@@ -127,7 +127,7 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 		LastParsed: out.LastParsedTime,
 	}
 	if condition := d.Schedule.Datasets; condition != nil {
-		if condition.URI != "" { // Airflow's clients expect an object.
+		if condition.IsLeaf() { // Airflow's clients expect an object.
 			condition = &dag.DatasetCondition{All: []dag.DatasetCondition{*condition}}
 		}
 		out.DatasetExpression, err = json.Marshal(condition)

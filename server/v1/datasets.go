@@ -3,6 +3,7 @@ package v1
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"math"
 
 	"github.com/baram-dev/baram/api"
@@ -46,22 +47,26 @@ func (s *Server) GetDataset(ctx context.Context, r api.GetDatasetRequestObject) 
 
 // datasetsOf returns one dataset for each row, even with an error.
 func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.Dataset, error) {
-	references, err := models.ListDatasetReferences(
-		s.cfg.Store.Read(ctx),
-		server.DAGGlobs(ctx),
-		each(rows, func(row record.Dataset) int64 { return row.ID }),
-	)
+	ids := each(rows, func(row record.Dataset) int64 { return row.ID })
+	references, referencesErr := models.ListDatasetReferences(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), ids)
+	aliases, aliasesErr := models.ListAliasesOf(s.cfg.Store.Read(ctx), ids)
+	aliasesOf := groupBy(aliases, func(alias models.AliasOfAsset) int64 { return alias.DatasetID })
 	byDataset := groupBy(references, func(r record.DatasetReference) int64 { return r.DatasetID })
 	return each(rows, func(row record.Dataset) api.Dataset {
 		out := api.Dataset{
 			ID:             row.ID,
 			URI:            row.URI,
-			Extra:          objectOf(""),
+			Name:           &row.Name,
+			Group:          &row.AssetGroup,
+			Extra:          objectOf(val(row.Extra)),
 			CreatedAt:      api.At(row.CreatedAt),
 			UpdatedAt:      api.At(row.CreatedAt),
 			ConsumingDags:  []api.DagScheduleDatasetReference{},
 			ProducingTasks: []api.TaskOutletDatasetReference{},
 			Aliases:        []map[string]any{},
+		}
+		for _, alias := range aliasesOf[row.ID] {
+			out.Aliases = append(out.Aliases, map[string]any{"id": alias.ID, "name": alias.Name})
 		}
 		for _, r := range byDataset[row.ID] {
 			if at := api.At(r.CreatedAt); r.TaskID == "" {
@@ -74,7 +79,7 @@ func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.
 			}
 		}
 		return out
-	}), err
+	}), errors.Join(referencesErr, aliasesErr)
 }
 
 // GetDatasetEvents lists dataset events.

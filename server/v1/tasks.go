@@ -82,11 +82,11 @@ func taskOf(d *dag.DAG, t *dag.Task) api.Task {
 		ClassRef: class, OperatorName: class.ClassName, TemplateFields: fields, Params: paramsOf(d, d.Params, t.Params),
 		StartDate: api.AtOrNil(cmp.Or(t.StartDate, d.StartDate)), EndDate: api.AtOrNil(cmp.Or(t.EndDate, d.EndDate)),
 		TriggerRule: t.TriggerRule, DependsOnPast: t.DependsOnPast, WaitForDownstream: t.WaitForDownstream, IsMapped: d.IsMapped(t),
-		Retries: float64(t.Retries), RetryDelay: timeDelta(t.RetryDelay), RetryExponentialBackoff: t.RetryExponentialBackoff,
+		Retries: float64(t.Retries), RetryDelay: timeDelta(t.RetryDelay), RetryExponentialBackoff: t.RetryExponentialBackoff.Grows(),
 		ExecutionTimeout: timeout(t.ExecutionTimeout), Queue: &t.Queue, Pool: t.Pool, PoolSlots: float64(t.PoolSlots),
 		PriorityWeight: float64(t.PriorityWeight), WeightRule: t.WeightRule,
 		UpstreamTaskIds: sorted(t.Upstream), DownstreamTaskIds: sorted(d.Downstream(t.ID)),
-		GroupID: orNull(t.Group), IsSetup: t.IsSetup, IsTeardown: t.IsTeardown, Outlets: sorted(t.Outlets),
+		GroupID: orNull(t.Group), IsSetup: t.IsSetup, IsTeardown: t.IsTeardown, Outlets: outletURIs(t),
 		ExtraLinks: []api.TaskLink{}, UIColor: "#fff", UIFgcolor: "#000",
 	}
 }
@@ -113,4 +113,15 @@ func timeout(d dag.Duration) *api.TimeDelta {
 		return nil
 	}
 	return timeDelta(d)
+}
+
+// outletURIs lists the outlets that have a URI, which leaves out aliases and references by name.
+func outletURIs(t *dag.Task) []string {
+	var uris []string
+	for _, outlet := range t.Outlets {
+		if outlet.URI != "" {
+			uris = append(uris, outlet.URI)
+		}
+	}
+	return sorted(uris)
 }

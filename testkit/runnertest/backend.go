@@ -177,7 +177,26 @@ func (b *Backend) PreviousRun(context.Context, string, time.Time, string) (proto
 
 // DatasetEvents returns Events.
 func (b *Backend) DatasetEvents(context.Context, string, string) ([]protocol.DatasetEvent, error) {
-	return b.Events, nil
+	return slices.Clone(b.Events), nil
+}
+
+// Assets returns those of Events that a key names.
+func (b *Backend) Assets(ctx context.Context, key protocol.AssetKey) (assets []protocol.Asset, err error) {
+	events, err := b.AssetEvents(ctx, protocol.AssetEventQuery{AssetKey: key})
+	for _, event := range events {
+		if !slices.ContainsFunc(assets, func(asset protocol.Asset) bool { return asset.URI == event.Asset.URI }) {
+			assets = append(assets, event.Asset)
+		}
+	}
+	return assets, err
+}
+
+// AssetEvents returns the Events of a query's asset or alias. It applies no other filter.
+func (b *Backend) AssetEvents(_ context.Context, query protocol.AssetEventQuery) ([]protocol.DatasetEvent, error) {
+	return slices.DeleteFunc(slices.Clone(b.Events), func(event protocol.DatasetEvent) bool {
+		isOfAsset := query.URI == event.Asset.URI || query.Name == event.Asset.Name
+		return !isOfAsset && !slices.Contains(event.SourceAliases, query.Alias)
+	}), nil
 }
 
 // Observe asks OnObserve.

@@ -1100,9 +1100,13 @@ class TaskOutletDatasetReference(Model):
 
 
 class Dataset(Model):
-    aliases: Annotated[list[dict[str, Any]], Field(description="Always empty, as Baram has no dataset aliases.")]
+    aliases: Annotated[
+        list[dict[str, Any]], Field(description="The id and name of each alias that it was updated through.")
+    ]
     id: int
     uri: str
+    name: Annotated[str | None, Field(description="Its URI unless a DAG gives it a name.")] = None
+    group: str | None = None
     extra: dict[str, Any]
     created_at: AwareDatetime
     updated_at: AwareDatetime

@@ -1700,11 +1700,14 @@ export interface components {
             updated_at: string;
         };
         Dataset: {
-            /** @description Always empty, as Baram has no dataset aliases. */
+            /** @description The id and name of each alias that it was updated through. */
             aliases: Record<string, never>[];
             /** Format: int64 */
             id: number;
             uri: string;
+            /** @description Its URI unless a DAG gives it a name. */
+            name?: string;
+            group?: string;
             extra: components["schemas"]["JSONObject"];
             /** Format: date-time */
             created_at: string;
@@ -2012,11 +2015,48 @@ export interface components {
             description?: string;
             datasets?: components["schemas"]["DocumentDatasets"];
         };
-        /** @description A dataset's URI, a list of conditions that must all hold, or an object with all or any. */
+        /** @description An asset's URI, a list of conditions that must all hold, or an object. */
         DocumentDatasets: string | DatasetList | components["schemas"]["DocumentDatasetRule"];
+        /** @description Either all or any of several conditions, or an asset, a ref or an alias. */
         DocumentDatasetRule: {
             all?: DatasetList;
             any?: DatasetList;
+            /** @description The asset's name. Its URI unless set. */
+            name?: string;
+            /** @description Where its data is. Its name unless set. */
+            uri?: string;
+            /** @description What kind of asset or alias it is. asset unless set. */
+            group?: string;
+            /** @description Any data about the asset. */
+            extra?: {
+                [key: string]: unknown;
+            };
+            ref?: components["schemas"]["DocumentAssetRef"];
+            /** @description A name for the assets that tasks choose as they run. */
+            alias?: string;
+        };
+        /** @description One asset or a list of them, each a URI or an object. */
+        DocumentAssets: string | (string | components["schemas"]["DocumentAsset"])[] | components["schemas"]["DocumentAsset"];
+        /** @description An asset, with a name or a uri or both. Or else a ref, or an alias. */
+        DocumentAsset: {
+            /** @description The asset's name. Its URI unless set. */
+            name?: string;
+            /** @description Where its data is. Its name unless set. */
+            uri?: string;
+            /** @description What kind of asset or alias it is. asset unless set. */
+            group?: string;
+            /** @description Any data about the asset. */
+            extra?: {
+                [key: string]: unknown;
+            };
+            ref?: components["schemas"]["DocumentAssetRef"];
+            /** @description A name for the assets that tasks choose as they run. */
+            alias?: string;
+        };
+        /** @description Whichever asset has this name, or this URI, at the time. */
+        DocumentAssetRef: {
+            name?: string;
+            uri?: string;
         };
         /** @description One receiver or a list of them. */
         DocumentCallbacks: components["schemas"]["DocumentCallback"] | components["schemas"]["DocumentCallback"][];
@@ -2102,7 +2142,7 @@ export interface components {
              * @description Which states of the upstream tasks let this one run. all_success unless set.
              * @enum {string}
              */
-            trigger_rule?: "all_success" | "all_failed" | "all_done" | "all_done_setup_success" | "all_skipped" | "one_success" | "one_failed" | "one_done" | "none_failed" | "none_failed_min_one_success" | "none_skipped" | "always" | "dummy" | "none_failed_or_skipped";
+            trigger_rule?: "all_success" | "all_failed" | "all_done" | "all_done_setup_success" | "all_skipped" | "one_success" | "one_failed" | "one_done" | "none_failed" | "none_failed_min_one_success" | "none_skipped" | "always" | "dummy" | "none_failed_or_skipped" | "all_done_min_one_success";
             expand?: components["schemas"]["DocumentExpand"];
             expand_kwargs?: components["schemas"]["DocumentSource"];
             /** @description A template that names each mapped instance. */
@@ -2122,8 +2162,8 @@ export interface components {
             /** @description How many more tries follow a failure. */
             retries?: number;
             retry_delay?: components["schemas"]["DocumentDuration"];
-            /** @description Whether the delay doubles with each try. */
-            retry_exponential_backoff?: boolean;
+            /** @description Whether the delay doubles with each try, or the factor by which it grows. */
+            retry_exponential_backoff?: boolean | number;
             max_retry_delay?: components["schemas"]["DocumentDuration"];
             execution_timeout?: components["schemas"]["DocumentDuration"];
             /** @description The account that runs the task. That of the server or worker unless set. */
@@ -2182,7 +2222,8 @@ export interface components {
             do_xcom_push?: boolean;
             /** @description Whether each key of the result also becomes an XCom. */
             multiple_outputs?: boolean;
-            outlets?: components["schemas"]["DocumentNames"];
+            inlets?: components["schemas"]["DocumentAssets"];
+            outlets?: components["schemas"]["DocumentAssets"];
             on_success_callback?: components["schemas"]["DocumentCallbacks"];
             on_failure_callback?: components["schemas"]["DocumentCallbacks"];
             on_retry_callback?: components["schemas"]["DocumentCallbacks"];

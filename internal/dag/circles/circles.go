@@ -16,13 +16,18 @@ const mostSteps = 40
 
 // Warnings names one circle for each set of DAGs that start each other, if one of them is among dags. Others are the DAGs that
 // exist beside those. mayName, if set, tells which of them the reader is allowed to know of.
-func Warnings(dags []bundle.DAG, others []*dag.DAG, mayName func(dagID string) bool) (warnings []dag.Problem) {
+func Warnings(dags []bundle.DAG, others []*dag.DAG, mayName func(dagID string) bool) []dag.Problem {
+	return NewAssets(nil, dags).Warnings(dags, others, mayName)
+}
+
+// Warnings is the function of that name, for a caller who knows more of the assets than the DAGs say.
+func (a *Assets) Warnings(dags []bundle.DAG, others []*dag.DAG, mayName func(dagID string) bool) (warnings []dag.Problem) {
 	g := graph{}
 	for _, d := range dags {
-		g.add(d.DAG)
+		g.add(d.DAG, a)
 	}
 	for _, d := range others {
-		g.add(d)
+		g.add(d, a)
 	}
 	component := g.components()
 	searched := map[int]bool{}
@@ -44,16 +49,18 @@ func Warnings(dags []bundle.DAG, others []*dag.DAG, mayName func(dagID string) b
 }
 
 func describe(circle []node, mayName func(dagID string) bool) string {
-	if mayName != nil && slices.ContainsFunc(circle, func(n node) bool { return !n.isAsset && !mayName(n.name) }) {
+	if mayName != nil && slices.ContainsFunc(circle, func(n node) bool { return n.kind == dagNode && !mayName(n.name) }) {
 		return "it leads through DAGs that this token does not reach"
 	}
 	var steps []string
 	previous := circle[len(circle)-1]
 	for _, next := range circle[:min(len(circle), mostSteps)] {
 		switch {
-		case next.isAsset:
+		case next.kind == assetNode:
 			steps = append(steps, "updates the asset "+next.name)
-		case previous.isAsset:
+		case next.kind == aliasNode:
+			steps = append(steps, "adds to the alias "+next.name)
+		case previous.kind != dagNode:
 			steps = append(steps, "schedules "+next.name)
 		default:
 			steps = append(steps, "triggers "+next.name)

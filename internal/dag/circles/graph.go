@@ -6,29 +6,33 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 )
 
-// node is a DAG or an asset. Assets are nodes so that many producers and many consumers make few edges.
+// node is a DAG, an asset or an alias. The latter two are nodes so that many producers and many consumers make few edges.
 type node struct {
-	name    string
-	isAsset bool
+	// name is a DAG's id, an asset's normal URI, or an alias.
+	name string
+	kind kind
 }
+
+type kind int
+
+const (
+	dagNode kind = iota
+	assetNode
+	aliasNode
+)
 
 // graph holds, for each node, those that it can set off.
 type graph map[node][]node
 
-func (g graph) add(d *dag.DAG) {
+func (g graph) add(d *dag.DAG, assets *Assets) {
 	self := node{name: d.ID}
 	for _, id := range Triggered(d) {
 		g[self] = append(g[self], node{name: id})
 	}
-	for _, uri := range Outlets(d) {
-		g[self] = append(g[self], node{name: uri, isAsset: true})
-	}
-	if d.Schedule.Datasets == nil {
-		return
-	}
-	for _, uri := range d.Schedule.Datasets.URIs() {
-		asset := node{name: uri, isAsset: true}
-		g[asset] = append(g[asset], self)
+	g[self] = append(g[self], assets.updatedBy(d)...)
+	for _, asset := range d.ScheduledBy() {
+		cause := assets.nodeOf(asset.AssetKey)
+		g[cause] = append(g[cause], self)
 	}
 }
 

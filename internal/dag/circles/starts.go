@@ -12,14 +12,6 @@ const triggerArgument = "trigger_dag_id"
 // ownID matches the templates that stand for the id of the task's own DAG.
 var ownID = regexp.MustCompile(`\{\{\s*(dag|dag_run|task|ti|task_instance)\.dag_id\s*\}\}`)
 
-// Outlets lists the assets that a DAG's tasks update, with repeats.
-func Outlets(d *dag.DAG) (uris []string) {
-	for _, task := range d.Tasks {
-		uris = append(uris, task.Outlets...)
-	}
-	return uris
-}
-
 // Triggered lists the DAGs that a DAG's tasks trigger, with repeats. An id that is known only at run time is left out, or
 // stays a template, which is no DAG's id.
 func Triggered(d *dag.DAG) (ids []string) {

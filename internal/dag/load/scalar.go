@@ -118,6 +118,15 @@ func (l *loader) convertKind(out []byte, n *node, s *spec.Schema, name string) [
 			return rawjson.AppendString(out, n.Value)
 		}
 		l.fail(n, "%s must be made of letters, digits, dashes, dots and underscores, not %s", name, describe(n))
+	case "factor":
+		if value, ok := booleans[strings.ToLower(n.Value)]; ok {
+			return append(out, value...)
+		}
+		factor, err := strconv.ParseFloat(n.Value, 64)
+		if err == nil && factor >= 0 && !math.IsInf(factor, 0) {
+			return strconv.AppendFloat(out, factor, 'g', -1, 64)
+		}
+		l.fail(n, "%s must be true, false or a number that is not negative, not %s", name, describe(n))
 	case "date":
 		if date, ok := parseDate(n.Value, l.zone); ok {
 			return rawjson.AppendString(out, date.Format(time.RFC3339Nano))

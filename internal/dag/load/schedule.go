@@ -24,6 +24,10 @@ func (l *loader) checkSchedule(root *node) {
 	if d.Airflow != 0 && d.Airflow != 2 && d.Airflow != 3 {
 		l.fail(field(root, "airflow"), "airflow must be 2 or 3, not %d", d.Airflow)
 	}
+	if at != nil && at.Kind == yaml.SequenceNode {
+		l.checkAssets(at)
+	}
+	l.checkAssets(field(at, "datasets"))
 	if at != nil && !l.checkPeriod(at) {
 		return
 	}

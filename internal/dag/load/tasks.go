@@ -193,7 +193,8 @@ func (l *loader) settle(task *taskEntry) {
 	}
 	task.Executor = cmp.Or(dag.AirflowExecutor(task.Executor), task.Executor)
 	task.DependsOnPast = task.DependsOnPast || task.WaitForDownstream
-	task.Outlets, task.Email = unique(task.Outlets), unique(task.Email)
+	task.Inlets, task.Outlets = uniqueAssets(task.Inlets), uniqueAssets(task.Outlets)
+	task.Email = unique(task.Email)
 
 	if task.IsSetup && task.IsTeardown {
 		l.fail(field(task.node, "is_teardown"), "a task cannot be both a setup and a teardown")
@@ -210,9 +211,8 @@ func (l *loader) settle(task *taskEntry) {
 	if task.StartDate != nil && task.EndDate != nil && task.EndDate.Before(*task.StartDate) {
 		l.fail(field(task.node, "end_date"), "end_date is before start_date")
 	}
-	if slices.ContainsFunc(task.Outlets, func(uri string) bool { return len(uri) > dag.MaxURILength }) {
-		l.fail(field(task.node, "outlets"), "a dataset's URI may have at most %d characters", dag.MaxURILength)
-	}
+	l.checkAssets(field(task.node, "inlets"))
+	l.checkAssets(field(task.node, "outlets"))
 	if task.Python != nil && task.Operator != "python" {
 		l.fail(field(task.node, "python_task"), "python_task needs operator python")
 	}

@@ -19,7 +19,8 @@ func (r Registry) Execute(ctx context.Context, l *Launch) protocol.Result {
 	pause, paused := errors.AsType[*Pause](err)
 	switch {
 	case err == nil:
-		result.Status, result.Skip, result.OutletExtras = protocol.Succeeded, l.Skip, l.OutletExtras
+		result.Status, result.Skip = protocol.Succeeded, l.Skip
+		result.Outlets, result.OutletEvents = l.Outlets, l.OutletEvents
 	case paused:
 		result.Status, result.Wait = protocol.Waiting, &pause.Wait
 	case is[skipError](err):
@@ -27,6 +28,9 @@ func (r Registry) Execute(ctx context.Context, l *Launch) protocol.Result {
 		l.Logf("%v", err)
 	default:
 		result.Status, result.Error, result.NoRetry = protocol.Failed, err.Error(), is[fatalError](err)
+		if retry, ok := errors.AsType[retryError](err); ok {
+			result.RetryDelay = retry.delay
+		}
 	}
 	return result
 }
@@ -68,6 +72,9 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 		err = nameErr
 	}
 	if err != nil {
+		return err
+	}
+	if err := l.checkOutlets(); err != nil {
 		return err
 	}
 	return l.pushResult(value)

@@ -49,9 +49,10 @@ type Launch struct {
 	// Items returns the length of something that the task expands over, and a way to each of its items.
 	Items func(ctx context.Context, source dag.Source) (length int, item func(int) (json.RawMessage, error), err error)
 
-	// Skip lists downstream tasks to skip, and OutletExtras the extra of each outlet's event, if the task succeeds.
+	// These go into the protocol.Result, if the task succeeds.
 	Skip         []string
-	OutletExtras map[string]json.RawMessage
+	Outlets      []protocol.AssetKey
+	OutletEvents []protocol.OutletEvent
 
 	xcoms   []protocol.XCom
 	scratch string

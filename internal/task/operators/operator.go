@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
@@ -61,6 +62,24 @@ type fatalError struct{ error }
 
 // Fatal marks an error as one that fails the task whatever retries it has left.
 func Fatal(err error) error { return fatalError{err} }
+
+type retryError struct {
+	error
+	delay *time.Duration
+}
+
+// RetryAfter adds a retry policy's decision to an error: the delay before the next try, unless it is nil, and the reason,
+// which may be empty.
+func RetryAfter(err error, delay *time.Duration, reason string) error {
+	return retryError{withReason(err, reason), delay}
+}
+
+func withReason(err error, reason string) error {
+	if reason == "" {
+		return err
+	}
+	return fmt.Errorf("%w (retry policy: %s)", err, reason)
+}
 
 // Pause is the error that gives up the task's slot until it is launched again.
 type Pause struct {

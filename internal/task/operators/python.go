@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -21,9 +20,6 @@ func Python(runtime *python.Runtime) Registry {
 	operator := pythonOperator{runtime}
 	return Registry{"python": operator, "branch_python": operator, "short_circuit": operator, "python_sensor": operator}
 }
-
-// mostOutlets bounds the dataset events that the scheduler records for one try.
-const mostOutlets = 1000
 
 type pythonOperator struct{ runtime *python.Runtime }
 
@@ -64,15 +60,7 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 			return nil, err
 		}
 	}
-	if len(outcome.OutletExtras) > mostOutlets {
-		return nil, fmt.Errorf("a task can update %d datasets at most, and this one has %d", mostOutlets, len(outcome.OutletExtras))
-	}
-	for uri := range outcome.OutletExtras {
-		if uri == "" || len(uri) > dag.MaxURILength {
-			return nil, fmt.Errorf("a dataset's URI has from 1 to %d characters, unlike %.100q", dag.MaxURILength, uri)
-		}
-	}
-	l.OutletExtras = outcome.OutletExtras
+	l.OutletEvents = outcome.OutletEvents
 	return outcome.Value, nil
 }
 

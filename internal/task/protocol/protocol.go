@@ -93,12 +93,16 @@ type Result struct {
 	Status  Status `json:"status"`
 	Error   string `json:"error,omitempty"` // masked, and short
 	NoRetry bool   `json:"no_retry,omitempty"`
+	// RetryDelay, if a retry policy has set it, replaces the task's own delay before the next try. It adds no try.
+	RetryDelay *time.Duration `json:"retry_delay_ns,omitempty"`
 	// XComs are stored in the commit that records the result, whatever the status.
 	XComs []XCom `json:"xcoms,omitempty"`
 	// Skip lists the downstream tasks that a successful branch or short circuit skips.
 	Skip []string `json:"skip,omitempty"`
-	// OutletExtras holds, by dataset URI, the extra of the event that a successful task emits. A URI that is not among
-	// its outlets, because it was added through an alias, gets an event too.
+	// Outlets, unless nil, are those that a successful task had as it ended, in place of its document's.
+	Outlets      []AssetKey    `json:"outlets,omitzero"`
+	OutletEvents []OutletEvent `json:"outlet_events,omitempty"`
+	// OutletExtras is what a worker of release 0.1.0 sends for those: the extra of an event for each URI.
 	OutletExtras map[string]json.RawMessage `json:"outlet_extras,omitempty"`
 	Wait         *Wait                      `json:"wait,omitempty"`
 	// Progress is set unless a heartbeat has already delivered it.
@@ -152,6 +156,9 @@ type Source interface {
 	PreviousRun(ctx context.Context, dagID string, before time.Time, state string) (Run, error)
 	// DatasetEvents returns the events that triggered a run.
 	DatasetEvents(ctx context.Context, dagID, runID string) ([]DatasetEvent, error)
+	// Assets returns the asset that has a URI, or else a name, or those that were updated through an alias. It may find none.
+	Assets(ctx context.Context, key AssetKey) ([]Asset, error)
+	AssetEvents(ctx context.Context, query AssetEventQuery) ([]DatasetEvent, error)
 	// Observe returns the present states of what a Watch names. It returns ErrNotFound for an unknown DAG.
 	Observe(ctx context.Context, watch Watch) ([]Observed, error)
 }

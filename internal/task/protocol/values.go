@@ -50,17 +50,6 @@ type XComQuery struct {
 	MaxBytes int `json:"max_bytes,omitempty"`
 }
 
-// DatasetEvent records that a dataset was updated.
-type DatasetEvent struct {
-	URI            string          `json:"uri"`
-	Extra          json.RawMessage `json:"extra"`
-	SourceDagID    string          `json:"source_dag_id,omitempty"`
-	SourceRunID    string          `json:"source_run_id,omitempty"`
-	SourceTaskID   string          `json:"source_task_id,omitempty"`
-	SourceMapIndex int             `json:"source_map_index"`
-	Timestamp      time.Time       `json:"timestamp"`
-}
-
 // TriggerRequest asks for a run of another DAG.
 type TriggerRequest struct {
 	DagID       string          `json:"dag_id"`

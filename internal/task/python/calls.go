@@ -27,6 +27,7 @@ type Call struct {
 	Alone       bool                       `json:"alone"`
 	Index       int                        `json:"index"`
 	Shell       bool                       `json:"shell"`
+	Assets      protocol.AssetEventQuery   `json:"assets"`
 	Watch       protocol.Watch             `json:"watch"`
 	Trigger     protocol.TriggerRequest    `json:"trigger"`
 	Mail        mail.Message               `json:"mail"`
@@ -49,7 +50,13 @@ func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 		"previous_run": func(ctx context.Context, c *Call) (any, error) {
 			return source.PreviousRun(ctx, c.DagID, *cmp.Or(c.Before, &time.Time{}), c.State)
 		},
-		"dataset_events": func(ctx context.Context, c *Call) (any, error) { return source.DatasetEvents(ctx, c.DagID, c.RunID) },
+		"dataset_events": func(ctx context.Context, c *Call) (any, error) {
+			events, err := source.DatasetEvents(ctx, c.DagID, c.RunID)
+			protocol.Respell(events, d.Spellings())
+			return events, err
+		},
+		"assets":       func(ctx context.Context, c *Call) (any, error) { return source.Assets(ctx, c.Assets.AssetKey) },
+		"asset_events": func(ctx context.Context, c *Call) (any, error) { return source.AssetEvents(ctx, c.Assets) },
 		"instances": func(ctx context.Context, c *Call) (any, error) {
 			if len(c.TaskIDs) == 0 {
 				for _, task := range d.Tasks {
@@ -92,7 +99,7 @@ type Outcome struct {
 
 	Value        json.RawMessage            `json:"value"`
 	XComs        map[string]json.RawMessage `json:"xcoms"`
-	OutletExtras map[string]json.RawMessage `json:"outlet_extras"`
+	OutletEvents []protocol.OutletEvent     `json:"outlet_events"`
 
 	protocol.Wait
 	Rescheduled bool `json:"rescheduled"`

@@ -97,6 +97,14 @@ func (b backend) DatasetEvents(ctx context.Context, dagID, runID string) ([]prot
 	return ask[[]protocol.DatasetEvent](ctx, b, "dataset_events", Arguments{DagID: dagID, RunID: runID})
 }
 
+func (b backend) Assets(ctx context.Context, key protocol.AssetKey) ([]protocol.Asset, error) {
+	return ask[[]protocol.Asset](ctx, b, "assets", Arguments{Assets: protocol.AssetEventQuery{AssetKey: key}})
+}
+
+func (b backend) AssetEvents(ctx context.Context, query protocol.AssetEventQuery) ([]protocol.DatasetEvent, error) {
+	return ask[[]protocol.DatasetEvent](ctx, b, "asset_events", Arguments{Assets: query})
+}
+
 func (b backend) Observe(ctx context.Context, watch protocol.Watch) ([]protocol.Observed, error) {
 	return ask[[]protocol.Observed](ctx, b, "observe", Arguments{Watch: watch})
 }

@@ -12,21 +12,22 @@ import (
 // Arguments are those of any call: each reads its own, and leaves the rest empty. Neighbouring releases read each other's,
 // so the names are kept.
 type Arguments struct {
-	Progress    *protocol.Progress      `json:"progress,omitempty"`
-	Seq         int                     `json:"seq,omitempty"`
-	Chunk       []byte                  `json:"chunk,omitempty"`
-	Result      protocol.Result         `json:"result,omitzero"`
-	Key         string                  `json:"key,omitempty"`
-	Value       json.RawMessage         `json:"value,omitempty"`
-	Text        string                  `json:"text,omitempty"`
-	Description string                  `json:"description,omitempty"`
-	Trigger     protocol.TriggerRequest `json:"trigger,omitzero"`
-	Query       protocol.XComQuery      `json:"query,omitzero"`
-	Watch       protocol.Watch          `json:"watch,omitzero"`
-	DagID       string                  `json:"dag_id,omitempty"`
-	RunID       string                  `json:"run_id,omitempty"`
-	State       string                  `json:"state,omitempty"`
-	Before      time.Time               `json:"before,omitzero"`
+	Progress    *protocol.Progress       `json:"progress,omitempty"`
+	Seq         int                      `json:"seq,omitempty"`
+	Chunk       []byte                   `json:"chunk,omitempty"`
+	Result      protocol.Result          `json:"result,omitzero"`
+	Key         string                   `json:"key,omitempty"`
+	Value       json.RawMessage          `json:"value,omitempty"`
+	Text        string                   `json:"text,omitempty"`
+	Description string                   `json:"description,omitempty"`
+	Trigger     protocol.TriggerRequest  `json:"trigger,omitzero"`
+	Query       protocol.XComQuery       `json:"query,omitzero"`
+	Assets      protocol.AssetEventQuery `json:"assets,omitzero"`
+	Watch       protocol.Watch           `json:"watch,omitzero"`
+	DagID       string                   `json:"dag_id,omitempty"`
+	RunID       string                   `json:"run_id,omitempty"`
+	State       string                   `json:"state,omitempty"`
+	Before      time.Time                `json:"before,omitzero"`
 }
 
 // Answer makes a call on the server's own backend. That refuses the writes of a launch that is over, but its lookups name
@@ -66,6 +67,10 @@ func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call stri
 		return b.PreviousRun(ctx, in.DagID, in.Before, in.State)
 	case "dataset_events":
 		return b.DatasetEvents(ctx, in.DagID, in.RunID)
+	case "assets":
+		return b.Assets(ctx, in.Assets.AssetKey)
+	case "asset_events":
+		return b.AssetEvents(ctx, in.Assets)
 	case "observe":
 		return b.Observe(ctx, in.Watch)
 	}

@@ -109,6 +109,14 @@ func (b patientBackend) DatasetEvents(ctx context.Context, dagID, runID string) 
 	return ask(ctx, b, func() ([]protocol.DatasetEvent, error) { return b.lookups.DatasetEvents(ctx, dagID, runID) })
 }
 
+func (b patientBackend) Assets(ctx context.Context, key protocol.AssetKey) ([]protocol.Asset, error) {
+	return ask(ctx, b, func() ([]protocol.Asset, error) { return b.lookups.Assets(ctx, key) })
+}
+
+func (b patientBackend) AssetEvents(ctx context.Context, query protocol.AssetEventQuery) ([]protocol.DatasetEvent, error) {
+	return ask(ctx, b, func() ([]protocol.DatasetEvent, error) { return b.lookups.AssetEvents(ctx, query) })
+}
+
 func (b patientBackend) Observe(ctx context.Context, watch protocol.Watch) ([]protocol.Observed, error) {
 	return ask(ctx, b, func() ([]protocol.Observed, error) { return b.lookups.Observe(ctx, watch) })
 }

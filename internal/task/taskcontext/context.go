@@ -40,7 +40,7 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 		c.PrevTick, c.NextTick = prev, next
 	}
 	if run.RunType == "dataset_triggered" {
-		c.DatasetEvents, err = datasetEvents(ctx, source, d.ID, run.RunID)
+		c.DatasetEvents, err = datasetEvents(ctx, source, d.ID, run.RunID, d.Spellings())
 		if err != nil {
 			return nil, err
 		}
@@ -57,8 +57,11 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 	return c, err
 }
 
-func datasetEvents(ctx context.Context, source protocol.Source, dagID, runID string) ([]escape.DatasetEvent, error) {
+func datasetEvents(
+	ctx context.Context, source protocol.Source, dagID, runID string, spellings map[string]string,
+) ([]escape.DatasetEvent, error) {
 	found, err := source.DatasetEvents(ctx, dagID, runID)
+	protocol.Respell(found, spellings)
 	events := make([]escape.DatasetEvent, len(found))
 	for i, e := range found {
 		events[i] = escape.DatasetEvent{
@@ -127,7 +130,7 @@ func (l lookups) Trigger(ref escape.RunRef) (escape.Trigger, error) {
 	}
 	trigger := escape.Trigger{Conf: run.Conf}
 	if run.RunType == "dataset_triggered" {
-		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID)
+		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID, nil)
 	}
 	return trigger, err
 }

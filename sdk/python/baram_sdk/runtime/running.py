@@ -115,17 +115,18 @@ class Try:
         self._name_instance()
         xcoms = self._xcoms(value) if task.do_xcom_push and value is not None else {}
         task.post_execute(context, value)
-        events, extras = context["outlet_events"], {}
+        accessors, events = context["outlet_events"], []
         for outlet in as_list(task.outlets):
             if isinstance(outlet, AssetAlias):
-                extras.update(events[outlet].added)
-            elif isinstance(outlet, Asset) and events[outlet].extra:
-                extras[outlet.uri] = events[outlet].extra
+                added = accessors[outlet].added.items()
+                events += [{"alias": outlet.name, "uri": uri, "extra": extra} for uri, extra in added]
+            elif isinstance(outlet, Asset) and accessors[outlet].extra:
+                events.append({"uri": outlet.uri, "extra": accessors[outlet].extra})
         return {
             "status": "success",
             "value": xcoms.pop(XCOM_RETURN_KEY, None),
             "xcoms": xcoms,
-            "outlet_extras": json.loads(json.dumps(extras)),  # What is not JSON fails here, as the task's error.
+            "outlet_events": json.loads(json.dumps(events)),  # What is not JSON fails here, as the task's error.
         }
 
     def _stop(self) -> None:
