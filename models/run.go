@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"time"
 
 	"gorm.io/gorm"
@@ -12,6 +13,19 @@ import (
 // FindRun returns a run, or ErrNotFound.
 func FindRun(db *gorm.DB, dagID, runID string) (record.Run, error) {
 	return first[record.Run](db.Where("dag_id = ? AND run_id = ?", dagID, runID), refusal.NoSuchRun(dagID, runID))
+}
+
+// RereadRun returns a run as it is now, or ErrNotFound.
+func (s *Store) RereadRun(ctx context.Context, run record.Run) (record.Run, error) {
+	found, err := firstOrNil[record.Run](s.lookup(ctx).Where("id = ?", run.ID))
+	if err != nil {
+		return run, err
+	}
+	// A new leader may give the key of a deleted run to another.
+	if found == nil || found.DagID != run.DagID || found.RunID != run.RunID {
+		return run, refusal.NoSuchRun(run.DagID, run.RunID)
+	}
+	return *found, nil
 }
 
 // FindPreviousRun returns the latest run before a logical date among those that db selects, or ErrNotFound.

@@ -29,6 +29,6 @@ func (s *Store) EndSession(ctx context.Context, session EndedSession) error {
 // HasSessionEnded reports whether a session was logged out.
 func (s *Store) HasSessionEnded(ctx context.Context, id string) (bool, error) {
 	var count int64
-	err := s.Read(ctx).Model(&EndedSession{}).Where("id = ?", id).Count(&count).Error
+	err := s.lookup(ctx).Model(&EndedSession{}).Where("id = ?", id).Count(&count).Error
 	return count > 0, err
 }

@@ -164,6 +164,12 @@ func (s *Store) Ping(ctx context.Context) error {
 // Read returns a handle for queries, which sees everything committed so far.
 func (s *Store) Read(ctx context.Context) *gorm.DB { return s.reader.WithContext(ctx) }
 
+// lookup is Read for the few queries by key that most requests make. It keeps them prepared on SQLite, where parsing
+// one costs more than running it.
+func (s *Store) lookup(ctx context.Context) *gorm.DB {
+	return s.reader.Session(&gorm.Session{Context: ctx, PrepareStmt: !s.dialect.shared})
+}
+
 // Write runs change in a transaction, along with the audit entry that ctx carries. On SQLite there is one writer, so
 // change must be quick and must not call Write or the scheduler.
 func (s *Store) Write(ctx context.Context, change func(tx *gorm.DB) error) error {

@@ -47,7 +47,7 @@ func withTokenUser(db *gorm.DB) *gorm.DB {
 
 // Token returns the token with that id, expired or not.
 func (s *Store) Token(ctx context.Context, id string) (Token, error) {
-	return first[Token](withTokenUser(s.Read(ctx)).Where("tokens.id = ?", id), refusal.ErrNotFound)
+	return first[Token](withTokenUser(s.lookup(ctx)).Where("tokens.id = ?", id), refusal.ErrNotFound)
 }
 
 var tokenSorting = sorting{fallback: "created_at", unique: "tokens.id", columns: map[string]string{

@@ -55,12 +55,12 @@ func userNamed(db *gorm.DB, username string) (User, error) {
 
 // User returns the user of that name.
 func (s *Store) User(ctx context.Context, username string) (User, error) {
-	return userNamed(s.Read(ctx), username)
+	return userNamed(s.lookup(ctx), username)
 }
 
 // UserByID returns the user with that id. Ids are never used twice.
 func (s *Store) UserByID(ctx context.Context, id int64) (User, error) {
-	return first[User](s.Read(ctx).Where("id = ?", id), refusal.ErrNotFound)
+	return first[User](s.lookup(ctx).Where("id = ?", id), refusal.ErrNotFound)
 }
 
 // OldestAdmin returns the Admin who was created first.

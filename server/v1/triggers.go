@@ -35,7 +35,7 @@ func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) 
 	}
 	made, err := scheduler.Do(ctx, s.cfg.Scheduler, trigger)
 	if err == nil && val(r.Params.Wait) > 0 {
-		made.Run, err = s.await(ctx, r.DagID, made.Run.RunID, *r.Params.Wait)
+		made.Run, err = s.await(ctx, made.Run, *r.Params.Wait)
 	}
 	if err != nil {
 		return nil, err
@@ -82,7 +82,11 @@ func bodyHash(body []byte) string {
 
 // WaitDagRun waits for a run to end.
 func (s *Server) WaitDagRun(ctx context.Context, r api.WaitDagRunRequestObject) (api.WaitDagRunResponseObject, error) {
-	run, err := s.await(ctx, r.DagID, r.DagRunID, valOr(r.Params.Timeout, defaultWaitSeconds))
+	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
+	if err != nil {
+		return nil, err
+	}
+	run, err = s.await(ctx, run, valOr(r.Params.Timeout, defaultWaitSeconds))
 	if err != nil {
 		return nil, err
 	}
@@ -91,12 +95,13 @@ func (s *Server) WaitDagRun(ctx context.Context, r api.WaitDagRunRequestObject) 
 }
 
 // await returns a run once it has ended, its DAG is paused, the time is up or the server stops.
-func (s *Server) await(ctx context.Context, dagID, runID string, seconds float64) (record.Run, error) {
-	changed, stop := s.cfg.Hub.Watch(server.Subject{DagID: dagID}, server.Subject{DagID: dagID, RunID: runID})
+func (s *Server) await(ctx context.Context, awaited record.Run, seconds float64) (record.Run, error) {
+	dagID := awaited.DagID
+	changed, stop := s.cfg.Hub.Watch(server.Subject{DagID: dagID}, server.Subject{DagID: dagID, RunID: awaited.RunID})
 	defer stop()
 	timeout := time.After(time.Duration(seconds * float64(time.Second)))
 	for last := false; ; {
-		run, err := models.FindRun(s.cfg.Store.Read(ctx), dagID, runID)
+		run, err := s.cfg.Store.RereadRun(ctx, awaited)
 		if err != nil || run.State.Final() || last {
 			return run, err
 		}
