@@ -90,6 +90,7 @@ func (tb *table[T]) prepare(p preparer, mostRows int, insertOnly ...string) erro
 		}
 		onConflict = p.dialect.replacing(key, updated)
 	}
+	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES ", parsed.Schema.Table, strings.Join(columns, ", "))
 	tb.bySize = make([]statement, mostRows)
 	var tuples []string
 	for row := range tb.bySize {
@@ -98,7 +99,7 @@ func (tb *table[T]) prepare(p preparer, mostRows int, insertOnly ...string) erro
 			parameters[i] = p.dialect.parameter(row*len(columns) + i + 1)
 		}
 		tuples = append(tuples, "("+strings.Join(parameters, ",")+")")
-		text := fmt.Sprintf("INSERT INTO %s (%s) VALUES %s %s", parsed.Schema.Table, strings.Join(columns, ", "), strings.Join(tuples, ","), onConflict)
+		text := insert + strings.Join(tuples, ",") + " " + onConflict
 		if err := tb.bySize[row].prepare(p, text); err != nil {
 			return err
 		}
