@@ -849,6 +849,9 @@ type DAGCollection struct {
 
 // DAGDetail defines model for DAGDetail.
 type DAGDetail struct {
+	// Airflow Which Airflow the DAG is for, 2 or 3. Null for a document that does not say.
+	Airflow *int `json:"airflow"`
+
 	// Bundle The bundle that the DAG belongs to.
 	Bundle         string `json:"bundle"`
 	Catchup        bool   `json:"catchup"`
@@ -972,6 +975,8 @@ type DAGRunCollection struct {
 
 // DAGSettings What the details of a DAG add to it.
 type DAGSettings struct {
+	// Airflow Which Airflow the DAG is for, 2 or 3. Null for a document that does not say.
+	Airflow     *int `json:"airflow"`
 	Catchup     bool `json:"catchup"`
 	Concurrency int  `json:"concurrency"`
 
@@ -1348,6 +1353,22 @@ type ImportErrorCollection struct {
 	TotalEntries int           `json:"total_entries"`
 }
 
+// Install defines model for Install.
+type Install struct {
+	StartedAt Time `json:"started_at"`
+
+	// Step What the installer has last begun. It may be empty.
+	Step string `json:"step"`
+
+	// What What is being installed, such as Airflow 3.3.2.
+	What string `json:"what"`
+}
+
+// InstallCollection defines model for InstallCollection.
+type InstallCollection struct {
+	Installs []Install `json:"installs"`
+}
+
 // IssuedToken defines model for IssuedToken.
 type IssuedToken struct {
 	CreatedAt Time     `json:"created_at"`
@@ -1627,16 +1648,22 @@ type Task struct {
 	// RetryDelay A duration, split as Python splits it.
 	RetryDelay              *TimeDelta `json:"retry_delay"`
 	RetryExponentialBackoff bool       `json:"retry_exponential_backoff"`
-	StartDate               *Time      `json:"start_date"`
-	TaskDisplayName         string     `json:"task_display_name"`
-	TaskID                  string     `json:"task_id"`
-	TemplateFields          []string   `json:"template_fields"`
-	TriggerRule             string     `json:"trigger_rule"`
-	UIColor                 string     `json:"ui_color"`
-	UIFgcolor               string     `json:"ui_fgcolor"`
-	UpstreamTaskIds         []string   `json:"upstream_task_ids"`
-	WaitForDownstream       bool       `json:"wait_for_downstream"`
-	WeightRule              string     `json:"weight_rule"`
+
+	// Runtime Where it runs: go, python (Baram's own SDK) or task_sdk (that of Airflow 3).
+	Runtime string `json:"runtime"`
+
+	// RuntimeReason Why it runs there, in a sentence.
+	RuntimeReason     string   `json:"runtime_reason"`
+	StartDate         *Time    `json:"start_date"`
+	TaskDisplayName   string   `json:"task_display_name"`
+	TaskID            string   `json:"task_id"`
+	TemplateFields    []string `json:"template_fields"`
+	TriggerRule       string   `json:"trigger_rule"`
+	UIColor           string   `json:"ui_color"`
+	UIFgcolor         string   `json:"ui_fgcolor"`
+	UpstreamTaskIds   []string `json:"upstream_task_ids"`
+	WaitForDownstream bool     `json:"wait_for_downstream"`
+	WeightRule        string   `json:"weight_rule"`
 }
 
 // TaskCollection defines model for TaskCollection.
@@ -1924,7 +1951,9 @@ type UploadForm struct {
 
 // UploadResult defines model for UploadResult.
 type UploadResult struct {
-	Dags []UploadedDAG `json:"dags"`
+	// Airflow Which Airflow the Python files were loaded for, 2 or 3. Left out if there are none.
+	Airflow *int          `json:"airflow,omitempty"`
+	Dags    []UploadedDAG `json:"dags"`
 
 	// Deactivated The DAGs that prune deactivated.
 	Deactivated []string  `json:"deactivated"`
@@ -1934,6 +1963,9 @@ type UploadResult struct {
 
 // UploadedDAG defines model for UploadedDAG.
 type UploadedDAG struct {
+	// Airflow Which Airflow the DAG is for, 2 or 3. Left out for a document that does not say.
+	Airflow *int `json:"airflow,omitempty"`
+
 	// CatchupRuns Dry runs only. How many runs are already due.
 	CatchupRuns *int `json:"catchup_runs,omitempty"`
 
@@ -2490,6 +2522,9 @@ type UploadDagsParams struct {
 
 	// DryRun Check, compare and plan, but change nothing.
 	DryRun *DryRun `form:"dry_run,omitempty" json:"dry_run,omitempty"`
+
+	// Airflow Which Airflow the Python files are for. Unset, a pin, an import or what the DAGs had before says.
+	Airflow *int `form:"airflow,omitempty" json:"airflow,omitempty"`
 }
 
 // GetDagParams defines parameters for GetDag.
@@ -3735,6 +3770,9 @@ type ServerInterface interface {
 	// GetImportError Get an import error
 	// (GET /importErrors/{import_error_id})
 	GetImportError(ctx echo.Context, importErrorID int64) error
+	// GetInstalls List the installs of Python packages that this server has under way
+	// (GET /installs)
+	GetInstalls(ctx echo.Context) error
 	// ReparseDagFile Parse a DAG file again
 	// (PUT /parseDagFile/{file_token})
 	ReparseDagFile(ctx echo.Context, fileToken FileToken) error
@@ -4532,6 +4570,13 @@ func (w *ServerInterfaceWrapper) UploadDags(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "dry_run", ctx.QueryParams(), &params.DryRun, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dry_run: %s", err))
+	}
+
+	// ------------- Optional query parameter "airflow" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "airflow", ctx.QueryParams(), &params.Airflow, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter airflow: %s", err))
 	}
 
 	// Invoke the callback with all the unmarshaled arguments
@@ -7075,6 +7120,15 @@ func (w *ServerInterfaceWrapper) GetImportError(ctx echo.Context) error {
 	return err
 }
 
+// GetInstalls converts echo context to params.
+func (w *ServerInterfaceWrapper) GetInstalls(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetInstalls(ctx)
+	return err
+}
+
 // ReparseDagFile converts echo context to params.
 func (w *ServerInterfaceWrapper) ReparseDagFile(ctx echo.Context) error {
 	var err error
@@ -8021,6 +8075,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/health", wrapper.GetHealth, options.OperationMiddlewares["get_health"]...)
 	router.GET(options.BaseURL+"/importErrors", wrapper.GetImportErrors, options.OperationMiddlewares["get_import_errors"]...)
 	router.GET(options.BaseURL+"/importErrors/:import_error_id", wrapper.GetImportError, options.OperationMiddlewares["get_import_error"]...)
+	router.GET(options.BaseURL+"/installs", wrapper.GetInstalls, options.OperationMiddlewares["get_installs"]...)
 	router.PUT(options.BaseURL+"/parseDagFile/:file_token", wrapper.ReparseDagFile, options.OperationMiddlewares["reparse_dag_file"]...)
 	router.GET(options.BaseURL+"/permissions", wrapper.GetPermissions, options.OperationMiddlewares["get_permissions"]...)
 	router.GET(options.BaseURL+"/plugins", wrapper.GetPlugins, options.OperationMiddlewares["get_plugins"]...)
@@ -10411,6 +10466,27 @@ func (response GetImportError200JSONResponse) VisitGetImportErrorResponse(w http
 	return err
 }
 
+type GetInstallsRequestObject struct {
+}
+
+type GetInstallsResponseObject interface {
+	VisitGetInstallsResponse(w http.ResponseWriter) error
+}
+
+type GetInstalls200JSONResponse InstallCollection
+
+func (response GetInstalls200JSONResponse) VisitGetInstallsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type ReparseDagFileRequestObject struct {
 	FileToken FileToken `json:"file_token"`
 }
@@ -11539,6 +11615,9 @@ type StrictServerInterface interface {
 	// GetImportError Get an import error
 	// (GET /importErrors/{import_error_id})
 	GetImportError(ctx context.Context, request GetImportErrorRequestObject) (GetImportErrorResponseObject, error)
+	// GetInstalls List the installs of Python packages that this server has under way
+	// (GET /installs)
+	GetInstalls(ctx context.Context, request GetInstallsRequestObject) (GetInstallsResponseObject, error)
 	// ReparseDagFile Parse a DAG file again
 	// (PUT /parseDagFile/{file_token})
 	ReparseDagFile(ctx context.Context, request ReparseDagFileRequestObject) (ReparseDagFileResponseObject, error)
@@ -14750,6 +14829,29 @@ func (sh *strictHandler) GetImportError(ctx echo.Context, importErrorID int64) e
 		return err
 	} else if validResponse, ok := response.(GetImportErrorResponseObject); ok {
 		return validResponse.VisitGetImportErrorResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetInstalls operation middleware
+func (sh *strictHandler) GetInstalls(ctx echo.Context) error {
+	var request GetInstallsRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetInstalls(ctx.Request().Context(), request.(GetInstallsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetInstalls")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetInstallsResponseObject); ok {
+		return validResponse.VisitGetInstallsResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

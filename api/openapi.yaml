@@ -208,6 +208,10 @@ paths:
         - {name: prune, in: query, description: Deactivate the DAGs of the named bundle that this upload lacks., schema: {type: boolean}}
         - {$ref: '#/components/parameters/Paused'}
         - {$ref: '#/components/parameters/DryRun'}
+        - name: airflow
+          in: query
+          description: Which Airflow the Python files are for. Unset, a pin, an import or what the DAGs had before says.
+          schema: {type: integer, minimum: 2, maximum: 3}
       requestBody: {required: true, content: {multipart/form-data: {schema: {$ref: '#/components/schemas/UploadForm'}}}}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/UploadResult'}}}}
@@ -242,6 +246,19 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/UnsupportedMediaType'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /installs:
+    get:
+      operationId: get_installs
+      tags: [DAG]
+      summary: List the installs of Python packages that this server has under way
+      description: An upload waits for its install, which can take minutes. Ask meanwhile to show its progress.
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/InstallCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         default: {$ref: '#/components/responses/Failure'}
 
   /dags/{dag_id}:
@@ -2936,6 +2953,7 @@ components:
       type: object
       description: What the details of a DAG add to it.
       properties:
+        airflow: {type: integer, nullable: true, description: 'Which Airflow the DAG is for, 2 or 3. Null for a document that does not say.'}
         timezone: {type: string}
         catchup: {type: boolean}
         start_date: {type: string, format: date-time, nullable: true}
@@ -2980,12 +2998,14 @@ components:
          depends_on_past, wait_for_downstream, retries, retry_delay, retry_exponential_backoff, execution_timeout,
          queue, pool, pool_slots, priority_weight, weight_rule, executor, is_mapped, downstream_task_ids,
          upstream_task_ids, template_fields, params, doc_md, extra_links, ui_color, ui_fgcolor, group_id, is_setup,
-         is_teardown, outlets]
+         is_teardown, outlets, runtime, runtime_reason]
       properties:
         task_id: {type: string}
         task_display_name: {type: string}
         class_ref: {$ref: '#/components/schemas/ClassReference'}
         operator_name: {type: string}
+        runtime: {type: string, description: 'Where it runs: go, python (Baram''s own SDK) or task_sdk (that of Airflow 3).'}
+        runtime_reason: {type: string, description: 'Why it runs there, in a sentence.'}
         owner: {type: string}
         start_date: {type: string, format: date-time, nullable: true}
         end_date: {type: string, format: date-time, nullable: true}
@@ -3092,6 +3112,18 @@ components:
         data_interval_start: {type: string, format: date-time}
         data_interval_end: {type: string, format: date-time}
         run_after: {type: string, format: date-time, description: When the run becomes due.}
+    Install:
+      type: object
+      required: [what, step, started_at]
+      properties:
+        what: {type: string, description: 'What is being installed, such as Airflow 3.3.2.'}
+        step: {type: string, description: What the installer has last begun. It may be empty.}
+        started_at: {type: string, format: date-time}
+    InstallCollection:
+      type: object
+      required: [installs]
+      properties:
+        installs: {type: array, items: {$ref: '#/components/schemas/Install'}}
     UploadedDAG:
       type: object
       required: [dag_id, version, changed, is_paused]
@@ -3099,6 +3131,7 @@ components:
         dag_id: {type: string}
         version: {type: integer, description: 'The version that is now current; in a dry run, the one that would be.'}
         changed: {type: boolean, description: False when the source made no new version.}
+        airflow: {type: integer, description: 'Which Airflow the DAG is for, 2 or 3. Left out for a document that does not say.'}
         is_paused: {type: boolean}
         diff: {type: string, description: Dry runs only. A unified diff from the current document.}
         next_runs:
@@ -3113,6 +3146,7 @@ components:
         dags: {type: array, items: {$ref: '#/components/schemas/UploadedDAG'}}
         warnings: {type: array, items: {$ref: '#/components/schemas/Finding'}}
         deactivated: {type: array, items: {type: string}, description: The DAGs that prune deactivated.}
+        airflow: {type: integer, description: 'Which Airflow the Python files were loaded for, 2 or 3. Left out if there are none.'}
         dry_run: {type: boolean}
     DAGVersion:
       type: object
@@ -4200,6 +4234,7 @@ components:
         module: {type: string}
         template_fields: {type: array, items: {type: string}}
         trigger_dag_id: {type: string}
+        reason: {type: string}
     DocumentTask:
       description: A task. Its operator decides which arguments it takes.
       oneOf:

@@ -44,6 +44,19 @@ func FindBundle(db *gorm.DB, bundle string) ([]LatestVersion, error) {
 	return rows, err
 }
 
+// FindVersionsFromFiles returns the active DAGs of a bundle whose latest version came from one of the files.
+func FindVersionsFromFiles(db *gorm.DB, bundle string, files []string) (found []LatestVersion, err error) {
+	for names := range slices.Chunk(files, 1000) {
+		var rows []LatestVersion
+		query := latestVersions(db).Where("dags.bundle = ? AND dags.is_active = ? AND dag_versions.fileloc IN ?", bundle, true, names)
+		if err := query.Scan(&rows).Error; err != nil {
+			return nil, err
+		}
+		found = append(found, rows...)
+	}
+	return found, nil
+}
+
 // FindFileContents returns a fileset's files by path.
 func FindFileContents(db *gorm.DB, fileset string) (map[string][]byte, error) {
 	var rows []struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/server/auth"
@@ -29,11 +30,13 @@ const apiRoot = "/api/v1"
 
 // Config holds what a Server is made from.
 type Config struct {
-	Store     *models.Store
-	Vault     *vault.Vault
-	Auth      *auth.Service
-	Outbox    *outbox.Outbox
-	Uploads   *uploads.Service
+	Store   *models.Store
+	Vault   *vault.Vault
+	Auth    *auth.Service
+	Outbox  *outbox.Outbox
+	Uploads *uploads.Service
+	// Installs, if set, lists the installs of Python packages that are under way.
+	Installs  func() []python.Install
 	Scheduler *scheduler.Scheduler
 	Cleaner   *retention.Cleaner
 	// Backend answers workers and pods, which follow the settings in Runner.

@@ -550,6 +550,12 @@ func (c *Client) GetImportError(ctx context.Context, importErrorID int64) (*api.
 	return decode[api.ImportError](c.send(ctx, r))
 }
 
+// GetInstalls calls GET /installs: List the installs of Python packages that this server has under way.
+func (c *Client) GetInstalls(ctx context.Context) (*api.InstallCollection, error) {
+	r := request(http.MethodGet, "/installs")
+	return decode[api.InstallCollection](c.send(ctx, r))
+}
+
 // ReparseDagFile calls PUT /parseDagFile/{file_token}: Parse a DAG file again.
 func (c *Client) ReparseDagFile(ctx context.Context, fileToken string) error {
 	r := request(http.MethodPut, "/parseDagFile/{file_token}", fileToken)

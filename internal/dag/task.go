@@ -78,6 +78,8 @@ type PythonTask struct {
 	Class          string   `json:"class"`
 	Module         string   `json:"module,omitempty"`
 	TemplateFields []string `json:"template_fields,omitempty"`
+	// Reason says why the task cannot use Go's operator, if Go has one for its class.
+	Reason string `json:"reason,omitempty"`
 	// TriggerDagID is the DAG that the task triggers, as the file gives it. Only the search for circles reads it.
 	TriggerDagID string `json:"trigger_dag_id,omitempty"`
 }

@@ -154,6 +154,7 @@ func (s *Service) reparseOver(ctx context.Context, last models.LatestVersion, ca
 	return err
 }
 
+// recompile compiles a version again, for the Airflow that it was made for.
 func (s *Service) recompile(ctx context.Context, last models.LatestVersion) (*bundle.Result, error) {
 	source, err := models.FindBlob(s.Store.Read(ctx), last.Source)
 	if err != nil {
@@ -163,5 +164,14 @@ func (s *Service) recompile(ctx context.Context, last models.LatestVersion) (*bu
 	if err != nil {
 		return nil, err
 	}
-	return flawless(s.Compiler.CompileFile(ctx, last.Fileloc, source, helpers))
+	stored, err := s.Store.Document(ctx, last.Document)
+	if err != nil {
+		return nil, err
+	}
+	compiler := s.compilerFor(last.Bundle, bundle.AirflowOf(stored, last.Fileloc))
+	compiled, err := flawless(compiler.CompileFile(ctx, last.Fileloc, source, helpers))
+	if err != nil {
+		return nil, err
+	}
+	return compiled, checkStaysUnscheduled(stored, compiled)
 }

@@ -123,9 +123,9 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 	if !s.folder.holds(members) { // Another replica may have parsed a file since, and what is remembered would undo that.
 		s.folder.parser.result = nil
 	}
-	compiler := s.Compiler
+	compiler := s.compilerFor(FolderBundle, s.FolderAirflow)
 	if compiler.Python != nil {
-		s.folder.parser.parser, compiler.Python = compiler.Python, &s.folder.parser
+		s.folder.parser.PythonParser, compiler.Python = compiler.Python, &s.folder.parser
 	}
 	compiled, err := compiler.Compile(ctx, files, filesOf(members)...)
 	if err != nil {

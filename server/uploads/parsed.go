@@ -14,19 +14,21 @@ import (
 
 // rememberingParser spares a synced folder from running every Python file again whenever one file changes.
 type rememberingParser struct {
-	parser bundle.PythonParser
-	hashes map[string]string // of the files that result came from
-	result *bundle.PythonResult
+	bundle.PythonParser
+	// result came from files with these hashes, parsed for this Airflow.
+	hashes  map[string]string
+	airflow int
+	result  *bundle.PythonResult
 }
 
 // Parse runs again the files that a change may affect, and those that failed last time.
-func (p *rememberingParser) Parse(ctx context.Context, files bundle.Files, paths []string) (*bundle.PythonResult, error) {
+func (p *rememberingParser) Parse(ctx context.Context, files bundle.Files, paths []string, airflow int) (*bundle.PythonResult, error) {
 	hashes := make(map[string]string, len(files))
 	for name, content := range files {
 		hashes[name] = record.Hash(content)
 	}
 	result, stale := &bundle.PythonResult{Files: map[string]bundle.PythonFile{}}, paths
-	reuse := p.result != nil && p.onlyLeavesChanged(files, hashes, paths)
+	reuse := p.result != nil && p.airflow == airflow && p.onlyLeavesChanged(files, hashes, paths)
 	if reuse {
 		result.Extra = p.result.Extra
 		stale = slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
@@ -36,14 +38,14 @@ func (p *rememberingParser) Parse(ctx context.Context, files bundle.Files, paths
 		})
 	}
 	if !reuse || len(stale) > 0 {
-		fresh, err := p.parser.Parse(ctx, files, stale)
+		fresh, err := p.PythonParser.Parse(ctx, files, stale, airflow)
 		if err != nil {
 			return nil, err
 		}
 		maps.Copy(result.Files, fresh.Files)
 		result.Extra = fresh.Extra
 	}
-	p.hashes, p.result = hashes, result
+	p.hashes, p.airflow, p.result = hashes, airflow, result
 	return result, nil
 }
 

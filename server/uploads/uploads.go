@@ -40,6 +40,8 @@ type Service struct {
 	// Folder, if set, is what Run keeps in sync. Except lists folders within it to leave out, such as the data folder.
 	Folder string
 	Except []string
+	// FolderAirflow is 2 or 3 to say which the folder's Python files are for, or 0.
+	FolderAirflow int
 
 	folder folderState
 }
@@ -64,6 +66,8 @@ type Options struct {
 	Bundle               string
 	Force, Prune, DryRun bool
 	Paused               *bool
+	// Airflow is 2 or 3 to say which the Python files are for, or 0.
+	Airflow int
 }
 
 // Check refuses options that no upload may have, so that a caller can do so before it reads the files.
@@ -97,6 +101,9 @@ func (o Options) command() core.Upload {
 type Result struct {
 	core.UploadResult
 	Warnings []dag.Problem
+	// Airflow is the one that the Python files are for, or 0. Airflows has that of each DAG, since a document may name its own.
+	Airflow  int
+	Airflows map[string]int
 	// Diffs holds, for a dry run, a unified diff from each DAG's current document.
 	Diffs map[string]string
 }
@@ -115,7 +122,8 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 		}
 	}
 	// A DAG's file that has been emptied by accident must fail the upload, and not be pruned.
-	compiled, err := flawless(s.Compiler.CompileUpload(ctx, files, filesOf(members)...))
+	compiler := s.compilerFor(cmp.Or(o.Bundle, DefaultBundle), o.Airflow)
+	compiled, err := flawless(compiler.CompileUpload(ctx, files, filesOf(members)...))
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +143,15 @@ func (s *Service) commitWithWarnings(ctx context.Context, by Caller, command cor
 	if err != nil {
 		return nil, err
 	}
-	return s.commit(ctx, command, compiled.DAGs, compiled.Files, slices.Concat(compiled.Warnings, circles)...)
+	result, err := s.commit(ctx, command, compiled.DAGs, compiled.Files, slices.Concat(compiled.Warnings, circles)...)
+	if err != nil {
+		return nil, err
+	}
+	result.Airflow, result.Airflows = compiled.Airflow, map[string]int{}
+	for _, d := range compiled.DAGs {
+		result.Airflows[d.ID] = bundle.AirflowOf(d.DAG, d.File)
+	}
+	return result, nil
 }
 
 // flawless passes on a compiler's result only if it has DAGs and no problem.

@@ -31,7 +31,13 @@ type factory struct {
 	parsed      []string
 }
 
-func (f *factory) Parse(_ context.Context, files bundle.Files, paths []string) (*bundle.PythonResult, error) {
+func (*factory) Declared(context.Context, bundle.Files, []string) (int, error) { return 0, nil }
+
+func (*factory) TryAirflow3(context.Context, bundle.Files, []string) (*bundle.PythonResult, error) {
+	return nil, nil
+}
+
+func (f *factory) Parse(_ context.Context, files bundle.Files, paths []string, _ int) (*bundle.PythonResult, error) {
 	f.Lock()
 	defer f.Unlock()
 	f.parsed = append(f.parsed, paths...)

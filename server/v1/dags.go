@@ -12,6 +12,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
@@ -124,7 +125,7 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout), DocMd: orNull(d.DocMD), Params: paramsOf(d, d.Params),
 		IsPausedUponCreation: d.IsPausedUponCreation, RenderTemplateAsNativeObj: d.RenderTemplateAsNativeObj,
 		TemplateSearchPath: &d.TemplateSearchpath, TemplateSearchpath: &d.TemplateSearchpath, Orientation: "LR",
-		LastParsed: out.LastParsedTime,
+		LastParsed: out.LastParsedTime, Airflow: orNull(bundle.AirflowOf(d, row.Fileloc)),
 	}
 	if condition := d.Schedule.Datasets; condition != nil {
 		if condition.IsLeaf() { // Airflow's clients expect an object.

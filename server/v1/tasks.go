@@ -77,7 +77,9 @@ func taskOf(d *dag.DAG, t *dag.Task) api.Task {
 	if t.Python != nil {
 		class.ModulePath, fields = t.Python.Module, sorted(t.Python.TemplateFields)
 	}
+	runtime, reason := d.Placement(t)
 	return api.Task{
+		Runtime: runtime, RuntimeReason: reason,
 		TaskID: t.ID, TaskDisplayName: cmp.Or(t.DisplayName, t.ID), DocMd: orNull(t.DocMD), Owner: t.Owner,
 		ClassRef: class, OperatorName: class.ClassName, TemplateFields: fields, Params: paramsOf(d, d.Params, t.Params),
 		StartDate: api.AtOrNil(cmp.Or(t.StartDate, d.StartDate)), EndDate: api.AtOrNil(cmp.Or(t.EndDate, d.EndDate)),

@@ -13,6 +13,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/internal/dag/timetable"
+	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
@@ -24,6 +25,7 @@ func (s *Server) UploadDags(ctx context.Context, request api.UploadDagsRequestOb
 	p := request.Params
 	options := uploads.Options{
 		Caller: uploader(ctx), Bundle: val(p.Bundle), Force: val(p.Force), Prune: val(p.Prune), Paused: p.Paused, DryRun: val(p.DryRun),
+		Airflow: val(p.Airflow),
 	}
 	if err := options.Check(); err != nil {
 		return nil, err
@@ -37,6 +39,17 @@ func (s *Server) UploadDags(ctx context.Context, request api.UploadDagsRequestOb
 		return nil, refuseFaults(err)
 	}
 	return api.UploadDags200JSONResponse(uploadResultOf(result, options.DryRun)), nil
+}
+
+// GetInstalls lists what this server is installing.
+func (s *Server) GetInstalls(context.Context, api.GetInstallsRequestObject) (api.GetInstallsResponseObject, error) {
+	var installs []python.Install
+	if s.cfg.Installs != nil {
+		installs = s.cfg.Installs()
+	}
+	return api.GetInstalls200JSONResponse{Installs: each(installs, func(install python.Install) api.Install {
+		return api.Install{What: install.What, Step: install.Step, StartedAt: api.At(install.Started)}
+	})}, nil
 }
 
 // PutDag creates a DAG, or replaces its document.
@@ -118,8 +131,10 @@ func findingOf(p dag.Problem) api.Finding {
 func uploadResultOf(result *uploads.Result, dryRun bool) api.UploadResult {
 	return api.UploadResult{
 		Warnings: each(result.Warnings, findingOf), Deactivated: append([]string{}, result.Deactivated...), DryRun: dryRun,
+		Airflow: orNull(result.Airflow),
 		Dags: each(result.DAGs, func(outcome core.UploadOutcome) api.UploadedDAG {
 			shown := uploadedDAGOf(outcome)
+			shown.Airflow = orNull(result.Airflows[outcome.DagID])
 			if dryRun {
 				shown.Diff, shown.CatchupRuns = new(result.Diffs[outcome.DagID]), &outcome.CatchupRuns
 				shown.NextRuns = new(each(outcome.NextRuns, nextRunOf))

@@ -71,10 +71,11 @@ class Baram(Operations):
         prune: bool | None = None,
         paused: bool | None = None,
         dry_run: bool | None = None,
+        airflow: int | None = None,
     ) -> models.UploadResult:
         """Uploads contents by relative path, or one archive. All or nothing: a `BaramError` lists every problem."""
         parts = [("file", (path, data.encode() if isinstance(data, str) else data)) for path, data in files.items()]
-        query = {"bundle": bundle, "force": force, "prune": prune, "paused": paused, "dry_run": dry_run}
+        query = {"bundle": bundle, "force": force, "prune": prune, "paused": paused, "dry_run": dry_run, "airflow": airflow}
         return models.UploadResult.model_validate_json(self._send("POST", "/dags", files=parts, query=query))
 
     def trigger(self, dag_id: str, *, idempotency_key: str | None = None, **body: Any) -> models.DAGRun:

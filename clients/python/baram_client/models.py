@@ -424,6 +424,9 @@ class DAG(Model):
 class DAGSettings(Model):
     """What the details of a DAG add to it."""
 
+    airflow: Annotated[
+        int | None, Field(description="Which Airflow the DAG is for, 2 or 3. Null for a document that does not say.")
+    ]
     timezone: str
     catchup: bool
     start_date: Annotated[AwareDatetime | None, Field(...)]
@@ -471,6 +474,10 @@ class Task(Model):
     task_display_name: str
     class_ref: ClassReference
     operator_name: str
+    runtime: Annotated[
+        str, Field(description="Where it runs: go, python (Baram's own SDK) or task_sdk (that of Airflow 3).")
+    ]
+    runtime_reason: Annotated[str, Field(description="Why it runs there, in a sentence.")]
     owner: str
     start_date: Annotated[AwareDatetime | None, Field(...)]
     end_date: Annotated[AwareDatetime | None, Field(...)]
@@ -531,10 +538,24 @@ class PlannedRun(Model):
     run_after: Annotated[AwareDatetime, Field(description="When the run becomes due.")]
 
 
+class Install(Model):
+    what: Annotated[str, Field(description="What is being installed, such as Airflow 3.3.2.")]
+    step: Annotated[str, Field(description="What the installer has last begun. It may be empty.")]
+    started_at: AwareDatetime
+
+
+class InstallCollection(Model):
+    installs: list[Install]
+
+
 class UploadedDAG(Model):
     dag_id: str
     version: Annotated[int, Field(description="The version that is now current; in a dry run, the one that would be.")]
     changed: Annotated[bool, Field(description="False when the source made no new version.")]
+    airflow: Annotated[
+        int | None,
+        Field(description="Which Airflow the DAG is for, 2 or 3. Left out for a document that does not say."),
+    ] = None
     is_paused: bool
     diff: Annotated[str | None, Field(description="Dry runs only. A unified diff from the current document.")] = None
     next_runs: Annotated[
@@ -547,6 +568,10 @@ class UploadResult(Model):
     dags: list[UploadedDAG]
     warnings: list[Finding]
     deactivated: Annotated[list[str], Field(description="The DAGs that prune deactivated.")]
+    airflow: Annotated[
+        int | None,
+        Field(description="Which Airflow the Python files were loaded for, 2 or 3. Left out if there are none."),
+    ] = None
     dry_run: bool
 
 

@@ -112,6 +112,10 @@ class Operations(Transport):
             )
         )
 
+    def get_installs(self) -> models.InstallCollection:
+        """List the installs of Python packages that this server has under way."""
+        return models.InstallCollection.model_validate_json(self._send("GET", "/installs"))
+
     def get_dag(self, dag_id: str) -> models.DAG:
         """Get a DAG."""
         return models.DAG.model_validate_json(self._send("GET", "/dags/{dag_id}", dag_id=dag_id))

@@ -57,6 +57,13 @@ export interface paths {
         /** Pause or unpause the DAGs that match */
         patch: operations["patch_dags"];
     };
+    "/installs": {
+        /**
+         * List the installs of Python packages that this server has under way
+         * @description An upload waits for its install, which can take minutes. Ask meanwhile to show its progress.
+         */
+        get: operations["get_installs"];
+    };
     "/dags/{dag_id}": {
         /** Get a DAG */
         get: operations["get_dag"];
@@ -898,6 +905,8 @@ export interface components {
         };
         /** @description What the details of a DAG add to it. */
         DAGSettings: {
+            /** @description Which Airflow the DAG is for, 2 or 3. Null for a document that does not say. */
+            airflow?: number | null;
             timezone?: string;
             catchup?: boolean;
             /** Format: date-time */
@@ -934,6 +943,10 @@ export interface components {
             task_display_name: string;
             class_ref: components["schemas"]["ClassReference"];
             operator_name: string;
+            /** @description Where it runs: go, python (Baram's own SDK) or task_sdk (that of Airflow 3). */
+            runtime: string;
+            /** @description Why it runs there, in a sentence. */
+            runtime_reason: string;
             owner: string;
             /** Format: date-time */
             start_date: string | null;
@@ -1045,12 +1058,25 @@ export interface components {
              */
             run_after: string;
         };
+        Install: {
+            /** @description What is being installed, such as Airflow 3.3.2. */
+            what: string;
+            /** @description What the installer has last begun. It may be empty. */
+            step: string;
+            /** Format: date-time */
+            started_at: string;
+        };
+        InstallCollection: {
+            installs: components["schemas"]["Install"][];
+        };
         UploadedDAG: {
             dag_id: string;
             /** @description The version that is now current; in a dry run, the one that would be. */
             version: number;
             /** @description False when the source made no new version. */
             changed: boolean;
+            /** @description Which Airflow the DAG is for, 2 or 3. Left out for a document that does not say. */
+            airflow?: number;
             is_paused: boolean;
             /** @description Dry runs only. A unified diff from the current document. */
             diff?: string;
@@ -1064,6 +1090,8 @@ export interface components {
             warnings: components["schemas"]["Finding"][];
             /** @description The DAGs that prune deactivated. */
             deactivated: string[];
+            /** @description Which Airflow the Python files were loaded for, 2 or 3. Left out if there are none. */
+            airflow?: number;
             dry_run: boolean;
         };
         DAGVersion: {
@@ -2118,6 +2146,7 @@ export interface components {
             module?: string;
             template_fields?: string[];
             trigger_dag_id?: string;
+            reason?: string;
         };
         /** @description A task. Its operator decides which arguments it takes. */
         DocumentTask: components["schemas"]["EmptyTask"] | components["schemas"]["BashTask"] | components["schemas"]["PythonTask"] | components["schemas"]["BranchTask"] | components["schemas"]["BranchPythonTask"] | components["schemas"]["ShortCircuitTask"] | components["schemas"]["LatestOnlyTask"] | components["schemas"]["TriggerDagRunTask"] | components["schemas"]["HTTPTask"] | components["schemas"]["SQLTask"] | components["schemas"]["EmailTask"] | components["schemas"]["SparkSubmitTask"] | components["schemas"]["GRPCTask"] | components["schemas"]["KubernetesPodTask"] | components["schemas"]["FileSensorTask"] | components["schemas"]["PythonSensorTask"] | components["schemas"]["BashSensorTask"] | components["schemas"]["HTTPSensorTask"] | components["schemas"]["SQLSensorTask"] | components["schemas"]["ExternalTaskSensorTask"] | components["schemas"]["TimeDeltaSensorTask"] | components["schemas"]["DateTimeSensorTask"];
@@ -3104,6 +3133,8 @@ export interface operations {
                 paused?: components["parameters"]["Paused"];
                 /** @description Check, compare and plan, but change nothing. */
                 dry_run?: components["parameters"]["DryRun"];
+                /** @description Which Airflow the Python files are for. Unset, a pin, an import or what the DAGs had before says. */
+                airflow?: number;
             };
             header?: never;
             path?: never;
@@ -3154,6 +3185,24 @@ export interface operations {
                 headers: Record<string, unknown>;
                 content: {
                     "application/json": components["schemas"]["DAGCollection"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    get_installs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["InstallCollection"];
                 };
             };
             default: components["responses"]["Failure"];

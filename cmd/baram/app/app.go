@@ -188,10 +188,14 @@ func (a *App) openScheduler(context.Context) error {
 	a.backend.Scheduler = a.scheduler
 	a.uploads = &uploads.Service{
 		Store: a.store, Scheduler: a.scheduler, Logger: a.log, Folder: cfg.DAGsFolder, Except: []string{cfg.DataDir},
-		Limits: bundle.Limits{Upload: cfg.MaxUploadSize, Unpacked: cfg.MaxUnpackedSize},
+		FolderAirflow: cfg.DAGsFolderAirflow,
+		Limits:        bundle.Limits{Upload: cfg.MaxUploadSize, Unpacked: cfg.MaxUnpackedSize},
 		Compiler: bundle.Compiler{
 			MaxTasks: cfg.MaxTasksPerDAG, MaxMapped: cfg.MaxMapLength,
-			Python: python.Parser{Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory},
+			Python: python.Parser{
+				Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory,
+				Progress: func(line string) { a.log.Info("An upload waits for Python packages", "progress", line) },
+			},
 		},
 	}
 	a.cleaner = &retention.Cleaner{Store: a.store, Scheduler: a.scheduler, Environments: a.python.RemoveUnused, Logger: a.log}
@@ -211,6 +215,7 @@ func (a *App) openServer(build Build) error {
 		Auth:           a.auth,
 		Outbox:         a.outbox,
 		Uploads:        a.uploads,
+		Installs:       a.python.Installs,
 		Hub:            a.hub,
 		Scheduler:      a.scheduler,
 		Cleaner:        a.cleaner,

@@ -17,21 +17,24 @@ import (
 type offline struct {
 	check.Options
 	variables, connections string
+	airflow                func() *int
 }
 
 func (o *offline) addFlags(cmd *cobra.Command) *cobra.Command {
 	flags := cmd.Flags()
 	flags.String("python", "", "the interpreter, such as that of Airflow's virtualenv (default python3)")
-	flags.BoolVar(&o.InstallPackages, "install-packages", true, "install the packages of requirements.txt")
+	flags.BoolVar(&o.InstallPackages, "install-packages", true, "install the packages of requirements.txt, and Airflow 3 where it is needed")
 	flags.DurationVar(&o.Timeout, "parse-timeout", time.Minute, "how long one file may take")
 	flags.StringVar(&o.variables, "variables", "", "a file of exported variables, for the DAG files that read them")
 	flags.StringVar(&o.connections, "connections", "", "a file of exported connections, likewise")
+	o.airflow = addAirflowFlag(cmd)
 	return addOutputFlag(cmd)
 }
 
 // settle reads what the flags name.
 func (o *offline) settle(c *call) (err error) {
 	o.Interpreter = c.option("python", "BARAM_PYTHON")
+	o.Airflow, o.Progress = val(o.airflow()), func(line string) { c.say("%s", line) }
 	o.Secrets, err = readSecrets(c, o.variables, o.connections)
 	return err
 }
@@ -131,6 +134,9 @@ func printReport(c *call, s *sources, report *check.Report) {
 	}
 	tell("", "warning", report.Warnings)
 	sum := report.Summary
+	if report.Airflow != nil {
+		c.say("The Python files were loaded for Airflow %d.", *report.Airflow)
+	}
 	c.print("\n%s with %s: %d run, %d differ, %d fail", count(sum.Files, "file"), count(sum.DAGs, "DAG"), sum.Runs, sum.Differs, sum.Fails)
 	for _, cause := range sum.Causes {
 		if cause.Files > 1 {

@@ -80,21 +80,28 @@ func problemsOf(findings []api.Finding) []dag.Problem {
 }
 
 func (s *sources) upload(c *call, params *api.UploadDagsParams) (*api.UploadResult, error) {
+	stop := c.showInstalls()
 	result, err := c.api.Upload(c.ctx, s.files, params)
+	stop()
 	if refusal, ok := errors.AsType[*baram.Error](err); ok && len(refusal.Findings) > 0 {
 		s.tell(c, "error", problemsOf(refusal.Findings))
 		return nil, fmt.Errorf("the files have %s, so nothing was changed", count(len(refusal.Findings), "problem"))
 	}
-	if err == nil {
-		s.tell(c, "warning", problemsOf(result.Warnings))
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	s.tell(c, "warning", problemsOf(result.Warnings))
+	if result.Airflow != nil {
+		c.say("The Python files were loaded for Airflow %d.", *result.Airflow)
+	}
+	return result, nil
 }
 
 func pushCommand() *cobra.Command {
 	var params api.UploadDagsParams
 	var name string
 	var paused bool
+	var airflow func() *int
 	cmd := remote("push PATH...", "Upload files, folders or archives as one: all of their DAGs or none", func(c *call) error {
 		s, err := readSources(c.args)
 		if err != nil {
@@ -104,9 +111,7 @@ func pushCommand() *cobra.Command {
 		if c.cmd.Flags().Changed("paused") {
 			params.Paused = &paused
 		}
-		if _, listed := s.files["requirements.txt"]; listed {
-			c.say("If the server has yet to install requirements.txt, this can take some minutes.")
-		}
+		params.Airflow = airflow()
 		result, err := s.upload(c, &params)
 		if err != nil {
 			return err
@@ -122,6 +127,7 @@ func pushCommand() *cobra.Command {
 	params.Force = flags.Bool("force", false, "take over DAGs that belong to another bundle")
 	params.DryRun = flags.BoolP("dry-run", "n", false, "show the differences and the next runs, and change nothing")
 	flags.BoolVar(&paused, "paused", false, "whether new DAGs start paused; --paused=false starts all of them")
+	airflow = addAirflowFlag(cmd)
 	return addOutputFlag(cmd)
 }
 

@@ -50,7 +50,7 @@ func testCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return c.runOnce(s, dagID, body)
+				return c.runOnce(s, options.airflow(), dagID, body)
 			})
 		},
 	)
@@ -78,8 +78,8 @@ func (c *call) furnish(options offline) error {
 	return nil
 }
 
-func (c *call) runOnce(s *sources, dagID string, body api.TriggerDAGRun) error {
-	uploaded, err := s.upload(c, &api.UploadDagsParams{Paused: new(false)})
+func (c *call) runOnce(s *sources, airflow *int, dagID string, body api.TriggerDAGRun) error {
+	uploaded, err := s.upload(c, &api.UploadDagsParams{Paused: new(false), Airflow: airflow})
 	if err != nil {
 		return err
 	}

@@ -18,14 +18,16 @@ func validateCommand() *cobra.Command {
 			s.tell(c, "error", file.Errors)
 			s.tell(c, "warning", file.Warnings)
 			for _, found := range file.DAGs {
-				rows = append(rows, map[string]any{"dag_id": found.ID, "file": s.places[file.File], "tasks": found.Tasks})
+				rows = append(rows, map[string]any{
+					"dag_id": found.ID, "file": s.places[file.File], "tasks": found.Tasks, "airflow": unlessZero(found.Airflow),
+				})
 			}
 		}
 		s.tell(c, "warning", report.Warnings)
 		if report.Summary.Fails > 0 {
 			return fmt.Errorf("%s would be refused", count(report.Summary.Fails, "file"))
 		}
-		return c.show(rows, "dag_id file tasks")
+		return c.show(rows, "dag_id file tasks airflow")
 	})
 	cmd.Long = "Python files are imported, and so run."
 	return options.addFlags(cmd)

@@ -52,6 +52,15 @@ var count = kind[int]{name: "number", parse: func(s string) (int, error) {
 	return int(n), nil
 }}
 
+// airflowRelease is 0 when it is not set.
+var airflowRelease = kind[int]{name: "number", parse: func(s string) (int, error) {
+	release, known := map[string]int{"": 0, "2": 2, "3": 3}[strings.TrimSpace(s)]
+	if !known {
+		return 0, errors.New("give 2 or 3")
+	}
+	return release, nil
+}}
+
 var size = kind[int64]{name: "size", parse: func(s string) (int64, error) {
 	n, err := humanize.ParseBytes(strings.TrimSpace(s))
 	// The library drops commas, which would turn 1,5MiB into 15MiB.

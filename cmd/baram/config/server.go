@@ -29,10 +29,11 @@ type Server struct {
 
 	Kubernetes Kubernetes
 
-	DAGsFolder      string
-	Python          string
-	InstallPackages bool
-	UseJobSchedule  bool
+	DAGsFolder        string
+	DAGsFolderAirflow int
+	Python            string
+	InstallPackages   bool
+	UseJobSchedule    bool
 
 	PreviousSecretKeys          [][]byte
 	ResetAdminPassword          bool
@@ -83,6 +84,8 @@ func (c *Server) defineServing() {
 	s.group = "DAGs"
 	define(s, &c.DAGsFolder, "dags_folder", path, "", "A folder whose DAG files are kept in sync, beside what is uploaded.").
 		airflow("core", "dags_folder")
+	define(s, &c.DAGsFolderAirflow, "dags_folder_airflow", airflowRelease, "",
+		"Which Airflow that folder's Python files are for: `2` or `3`. Unset, [the files say](uploads.md#which-airflow-an-upload-is-for).")
 	define(s, &c.Python, "python", program, "python3", "The interpreter for Python DAG files and tasks.")
 	define(s, &c.InstallPackages, "install_packages", boolean, "true", "Whether to install the Python packages that DAGs ask for.")
 	define(s, &c.UseJobSchedule, "use_job_schedule", boolean, "true", "Whether schedules start runs. Triggers and backfills always do.").

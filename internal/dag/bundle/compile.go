@@ -20,6 +20,9 @@ import (
 type Compiler struct {
 	Python              PythonParser
 	MaxTasks, MaxMapped int
+	// Airflow is 2 or 3 to say which the Python files are for. With 0 the files say, or else Before does, if it is set.
+	Airflow int
+	Before  History
 }
 
 // DAG is a compiled DAG and where it came from.
@@ -43,6 +46,8 @@ func (d DAG) StartsPaused() bool {
 // Result is what compiling found. It has the DAGs that compiled even when others did not.
 type Result struct {
 	DAGs []DAG // by id
+	// Airflow is the one that the Python DAG files were run for, or 0 if there are none.
+	Airflow int
 	// Files is what the DAGs' tasks can read. It lacks the YAML and JSON documents, so that a change to one of them
 	// makes no version of the others.
 	Files Files
@@ -84,10 +89,9 @@ func isPython(name string) bool { return path.Ext(name) == ".py" }
 
 // Compile compiles every DAG among files. Known names files that have held a DAG before: they count as DAG files
 // whatever they look like now, so that one that was emptied or garbled is an error and not a removal. Compile fails
-// only when ctx ends; what is wrong with the files is in the result.
+// only when ctx ends or Before does; what is wrong with the files is in the result.
 func (c Compiler) Compile(ctx context.Context, files Files, known ...string) (*Result, error) {
-	documents, modules, warnings := findSources(files, known)
-	return c.compile(ctx, files, documents, modules, warnings)
+	return c.compileForItsAirflow(ctx, files, func(airflow int) sources { return findSources(files, known, airflow) })
 }
 
 // CompileFile compiles one source, which need not be among the helper files that go with it.
@@ -95,16 +99,17 @@ func (c Compiler) CompileFile(ctx context.Context, name string, source []byte, h
 	files := Files{}
 	maps.Copy(files, helpers)
 	files[name] = source
+	found := sources{documents: []string{name}}
 	if isPython(name) {
-		return c.compile(ctx, files, nil, []string{name}, nil)
+		found = sources{modules: []string{name}}
 	}
-	return c.compile(ctx, files, []string{name}, nil, nil)
+	return c.compileForItsAirflow(ctx, files, func(int) sources { return found })
 }
 
 // findSources tells YAML and JSON documents, and Python files that may define DAGs, from the helper files.
-func findSources(files Files, known []string) (documents, modules []string, warnings []dag.Problem) {
-	rules, warnings := readIgnoreRules(files)
-	var data []string
+func findSources(files Files, known []string, airflow int) sources {
+	rules, warnings := readIgnoreRules(files, airflow)
+	var documents, modules, data []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		switch extension := strings.ToLower(path.Ext(name)); {
 		case rules.ignores(name):
@@ -136,7 +141,7 @@ func findSources(files Files, known []string) (documents, modules []string, warn
 				"and tasks with operators; if it is data, list it in .airflowignore"})
 		}
 	}
-	return documents, modules, warnings
+	return sources{documents, modules, warnings}
 }
 
 var makesDAG = regexp.MustCompile(`(?m)^(@dag\b|(with +|\w+ *= *)(\w+\.)?DAG\()`)
@@ -166,7 +171,7 @@ func (c Compiler) CompileUpload(ctx context.Context, files Files, known ...strin
 	if err != nil || len(result.Sources) > 0 {
 		return result, err
 	}
-	rules, _ := readIgnoreRules(files)
+	rules, _ := readIgnoreRules(files, c.Airflow)
 	candidates := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
 		return len(files) > 1 && (rules.ignores(name) || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)))
 	})
@@ -176,23 +181,30 @@ func (c Compiler) CompileUpload(ctx context.Context, files Files, known ...strin
 	return c.CompileFile(ctx, candidates[0], files[candidates[0]], files)
 }
 
-func (c Compiler) compile(ctx context.Context, files Files, documents, modules []string, warnings []dag.Problem) (*Result, error) {
+func (c Compiler) compile(ctx context.Context, files Files, found sources, airflow int) (*Result, error) {
 	r := &Result{
-		Files: maps.Clone(files), Sources: slices.Concat(documents, modules), Failed: map[string]dag.Problems{}, Warnings: warnings,
+		Files: maps.Clone(files), Sources: slices.Concat(found.documents, found.modules), Failed: map[string]dag.Problems{},
+		Warnings: found.warnings,
 	}
-	for _, name := range documents {
+	for _, name := range found.documents {
 		delete(r.Files, name)
 	}
-	options := load.Options{Files: r.Files, MaxTasks: c.MaxTasks, MaxMapped: c.MaxMapped}
-	for _, name := range documents {
-		r.load(DAG{File: name, Source: files[name]}, files[name], options)
+	for _, name := range found.documents {
+		r.load(DAG{File: name, Source: files[name]}, files[name], 0, c.options(r.Files))
 	}
 	_, hasRequirements := files["requirements.txt"]
-	if len(modules) > 0 || hasRequirements && slices.ContainsFunc(r.DAGs, callsPython) {
-		c.compilePython(ctx, r, modules, options)
+	if len(found.modules) > 0 {
+		r.Airflow = airflow
+		c.compilePython(ctx, r, found.modules, airflow)
+	} else if hasRequirements && slices.ContainsFunc(r.DAGs, callsPython) {
+		c.compilePython(ctx, r, nil, 2) // The functions of a document run on the runtime of Airflow 2 files.
 	}
 	r.dropDuplicates()
 	return r, ctx.Err()
+}
+
+func (c Compiler) options(files Files) load.Options {
+	return load.Options{Files: files, MaxTasks: c.MaxTasks, MaxMapped: c.MaxMapped}
 }
 
 func callsPython(d DAG) bool {
@@ -201,10 +213,14 @@ func callsPython(d DAG) bool {
 	})
 }
 
-func (r *Result) load(from DAG, document []byte, options load.Options) {
+// load compiles a document. For one that a Python file has made, line is where the file made it.
+func (r *Result) load(from DAG, document []byte, line int, options load.Options) {
 	compiled, warnings, err := load.Document(from.File, document, options)
 	r.Warnings = append(r.Warnings, warnings...)
 	if problems, failed := errors.AsType[dag.Problems](err); failed {
+		for i := range problems {
+			problems[i].Line = cmp.Or(problems[i].Line, line)
+		}
 		r.fail(from.File, problems...)
 		return
 	}
@@ -212,11 +228,11 @@ func (r *Result) load(from DAG, document []byte, options load.Options) {
 	r.DAGs = append(r.DAGs, from)
 }
 
-func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string, options load.Options) {
+func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string, airflow int) {
 	var parsed *PythonResult
 	err := errors.New("Python files cannot be read here, because no interpreter is set up") //nolint:staticcheck // A name.
 	if c.Python != nil {
-		parsed, err = c.Python.Parse(ctx, r.Files, modules)
+		parsed, err = c.Python.Parse(ctx, r.Files, modules, airflow)
 	}
 	if err != nil {
 		// Without its environment no DAG that calls Python can run.
@@ -232,13 +248,21 @@ func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string
 		return
 	}
 	maps.Copy(r.Files, parsed.Extra)
+	r.loadParsed(modules, parsed, c.options(r.Files))
+}
+
+func (r *Result) loadParsed(modules []string, parsed *PythonResult, options load.Options) {
 	options.Generated = true
 	for _, name := range modules {
 		file := parsed.Files[name]
 		r.Warnings = append(r.Warnings, file.Warnings...)
 		r.fail(name, file.Errors...)
-		for _, document := range file.Documents {
-			r.load(DAG{File: name, Source: r.Files[name], Warnings: file.Warnings}, document, options)
+		for i, document := range file.Documents {
+			line := 0
+			if i < len(file.Lines) {
+				line = file.Lines[i]
+			}
+			r.load(DAG{File: name, Source: r.Files[name], Warnings: file.Warnings}, document, line, options)
 		}
 	}
 }

@@ -31,7 +31,11 @@ func ids(r *Result) string {
 // lastLine is a parser for which a Python file's last line is its document.
 type lastLine struct{ fault error }
 
-func (p lastLine) Parse(_ context.Context, files Files, paths []string) (*PythonResult, error) {
+func (lastLine) Declared(context.Context, Files, []string) (int, error) { return 0, nil }
+
+func (lastLine) TryAirflow3(context.Context, Files, []string) (*PythonResult, error) { return nil, nil }
+
+func (p lastLine) Parse(_ context.Context, files Files, paths []string, _ int) (*PythonResult, error) {
 	result := &PythonResult{Files: map[string]PythonFile{}, Extra: filesOf(".baram/lock", "")}
 	for _, name := range paths {
 		text, file := string(files[name]), PythonFile{}

@@ -14,8 +14,8 @@ import (
 
 const ignoreFile = ".airflowignore"
 
-// globHeader is a comment, so that Airflow can read the same file.
-var globHeader = regexp.MustCompile(`(?m)^\s*#\s*syntax:\s*glob\s*$`)
+// syntaxHeader is a comment, so that Airflow can read the same file.
+var syntaxHeader = regexp.MustCompile(`(?m)^\s*#\s*syntax:\s*(glob|regexp)\s*$`)
 
 // ignoreRule is a line of an .airflowignore file: a regular expression, or else a glob.
 type ignoreRule struct {
@@ -27,16 +27,19 @@ type ignoreRule struct {
 // ignoreRules holds the rules of each folder.
 type ignoreRules map[string][]ignoreRule
 
-// readIgnoreRules reads every .airflowignore. Lines are regular expressions as in Airflow 2, unless the file's header
-// says otherwise. A line such as *.bak, which cannot be one, is a glob as in Airflow 3.
-func readIgnoreRules(files Files) (rules ignoreRules, warnings []dag.Problem) {
+// readIgnoreRules reads every .airflowignore. Lines are globs for Airflow 3 and otherwise regular expressions, unless the
+// file's header says which. A line such as *.bak, which cannot be a regular expression, is always a glob.
+func readIgnoreRules(files Files, airflow int) (rules ignoreRules, warnings []dag.Problem) {
 	rules = ignoreRules{}
 	for name, content := range files {
 		if path.Base(name) != ignoreFile {
 			continue
 		}
 		text := string(codec.Decode(content))
-		globs := globHeader.MatchString(text)
+		globs := airflow == 3
+		if header := syntaxHeader.FindStringSubmatch(text); header != nil {
+			globs = header[1] == "glob"
+		}
 		for i, line := range strings.Split(codec.UnixLines(text), "\n") {
 			line, _, _ = strings.Cut(line, "#")
 			line = strings.TrimSpace(line)

@@ -92,7 +92,8 @@ func (l *loader) checkTaskMapping(task *taskEntry, op *spec.Operator) {
 		within = task.group.mapped
 	}
 	l.checkMapping(task.node, task.Mapping, within)
-	if task.Python != nil || op.Name == "" {
+	// An operator of a Python file that never runs may have arguments of its own.
+	if task.Python != nil || op.Name == "" || l.opts.Generated && op.Name == "empty" {
 		return
 	}
 	mappable := maps.Clone(op.Args)

@@ -63,12 +63,6 @@ func (r *Runtime) Airflow3(ctx context.Context, files string) (*Environment, err
 	return r.installedAirflow(ctx, own, pins)
 }
 
-// InterpreterHasAirflow3 reports whether the configured interpreter has an Airflow that Baram can host.
-func (r *Runtime) InterpreterHasAirflow3(ctx context.Context) (bool, error) {
-	own, err := r.configured(ctx)
-	return err == nil && canHost(own.airflow.airflow()), err
-}
-
 func lacksAirflow(own *Environment, release string) error {
 	has := "none"
 	if found := own.airflow.airflow(); found != "" {
@@ -183,7 +177,9 @@ func canHost(release string) bool {
 }
 
 // airflow returns the release of Airflow that a lock holds, or "".
-func (l lock) airflow() string { return cmp.Or(l.version("apache-airflow-core"), l.version("apache-airflow")) }
+func (l lock) airflow() string {
+	return cmp.Or(l.version("apache-airflow-core"), l.version("apache-airflow"))
+}
 
 func (l lock) version(name string) string {
 	for _, line := range l {

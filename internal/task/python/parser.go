@@ -19,6 +19,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/tasksdk"
 	"github.com/baram-dev/baram/internal/templates"
 	"github.com/baram-dev/baram/internal/templates/escape"
 )
@@ -31,46 +32,89 @@ type Parser struct {
 	// Timeout and Memory, in bytes, limit each file. The defaults are a minute and 2 GiB.
 	Timeout time.Duration
 	Memory  int64
+	// Progress, if set, is told how an install is going.
+	Progress func(line string)
 }
 
 // Parse implements bundle.PythonParser.
-func (p Parser) Parse(ctx context.Context, files bundle.Files, paths []string) (*bundle.PythonResult, error) {
-	dir, err := p.Runtime.WriteFiles(files)
-	if err != nil {
-		return nil, fmt.Errorf("write the upload for Python to read: %w", err)
-	}
-	defer process.RemoveAll(dir) //nolint:errcheck // The supervisor removes what is left.
-	e, err := p.Runtime.Environment(ctx, dir)
+func (p Parser) Parse(ctx context.Context, files bundle.Files, paths []string, airflow int) (*bundle.PythonResult, error) {
+	dir, err := p.write(files)
 	if err != nil {
 		return nil, err
 	}
-	parsed := make([]bundle.PythonFile, len(paths))
-	var group errgroup.Group
-	group.SetLimit(max(2, runtime.GOMAXPROCS(0)))
-	for i, path := range paths {
-		if !strings.HasPrefix(path, "plugins/") { // Airflow looks for no DAG there.
-			group.Go(func() error { parsed[i] = p.parseFile(ctx, e, dir, path, paths); return nil })
-		}
+	defer process.RemoveAll(dir) //nolint:errcheck // The supervisor removes what is left.
+	if p.Progress != nil {
+		ctx = WithProgress(ctx, p.Progress)
 	}
-	_ = group.Wait()
-
-	result := &bundle.PythonResult{Files: map[string]bundle.PythonFile{}}
-	for i, path := range paths {
-		file := &parsed[i]
-		if !e.virtual && len(file.Documents) > 0 && !p.Runtime.options.InstallPackages && files[requirementsName] != nil {
+	find := p.Runtime.Environment
+	if airflow == 3 {
+		find = p.Runtime.Airflow3
+	}
+	e, err := find(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	result := p.parseFiles(ctx, e, Job{Files: dir, Airflow3: airflow == 3}, paths)
+	for path, file := range result.Files {
+		if len(file.Documents) > 0 && !p.Runtime.options.InstallPackages && files[requirementsName] != nil {
 			file.Warnings = append(file.Warnings, dag.Problem{
 				File: requirementsName, Message: "nothing is installed, because the setting install_packages is off",
 			})
+			result.Files[path] = file
 		}
-		result.Files[path] = parsed[i]
 	}
-	if e.virtual {
-		result.Extra = bundle.Files{LockFile: e.lock}
+	if e.lock != nil {
+		result.Extra[LockFile] = e.lock
+	}
+	if airflow == 3 && files[AirflowFile] == nil { // A stored version that is parsed again keeps its own.
+		result.Extra[AirflowFile] = e.airflow.text()
 	}
 	return result, ctx.Err()
 }
 
-func (p Parser) parseFile(ctx context.Context, e *Environment, dir, path string, all []string) bundle.PythonFile {
+// TryAirflow3 implements bundle.PythonParser.
+func (p Parser) TryAirflow3(ctx context.Context, files bundle.Files, paths []string) (*bundle.PythonResult, error) {
+	own, err := p.Runtime.configured(ctx)
+	if err != nil || !canHost(own.airflow.airflow()) {
+		return nil, err
+	}
+	dir, err := p.write(files)
+	if err != nil {
+		return nil, err
+	}
+	defer process.RemoveAll(dir) //nolint:errcheck // The supervisor removes what is left.
+	return p.parseFiles(ctx, own, Job{Files: dir, Airflow3: true}, paths), ctx.Err()
+}
+
+func (p Parser) write(files bundle.Files) (string, error) {
+	dir, err := p.Runtime.WriteFiles(files)
+	if err != nil {
+		return "", fmt.Errorf("write the upload for Python to read: %w", err)
+	}
+	return dir, nil
+}
+
+// parseFiles runs each of the DAG files among paths. The job says where they are, and for which runtime.
+func (p Parser) parseFiles(ctx context.Context, e *Environment, job Job, paths []string) *bundle.PythonResult {
+	result := &bundle.PythonResult{Files: map[string]bundle.PythonFile{}, Extra: bundle.Files{}}
+	for _, path := range paths {
+		result.Files[path] = bundle.PythonFile{}
+	}
+	paths = dagFiles(paths)
+	parsed := make([]bundle.PythonFile, len(paths))
+	var group errgroup.Group
+	group.SetLimit(max(2, runtime.GOMAXPROCS(0)))
+	for i, path := range paths {
+		group.Go(func() error { parsed[i] = p.parseFile(ctx, e, job, path, paths); return nil })
+	}
+	_ = group.Wait()
+	for i, path := range paths {
+		result.Files[path] = parsed[i]
+	}
+	return result
+}
+
+func (p Parser) parseFile(ctx context.Context, e *Environment, job Job, path string, all []string) bundle.PythonFile {
 	timeout, memory := cmp.Or(p.Timeout, time.Minute), cmp.Or(p.Memory, 2<<30)
 	tooSlow := fmt.Errorf("parsing took longer than the limit of %s: move slow work into a task, or raise parse_timeout", timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, tooSlow)
@@ -85,10 +129,10 @@ func (p Parser) parseFile(ctx context.Context, e *Environment, dir, path string,
 	scratch, err := os.MkdirTemp(p.Runtime.processes.Home(), "scratch-")
 	if err == nil {
 		defer process.RemoveAll(scratch) //nolint:errcheck // The supervisor removes what is left.
-		err = p.Runtime.Run(ctx, e, Job{
-			Kind: "parse", Files: dir, File: path, Dir: scratch, Output: &output, Calls: lookups.calls(),
-			Details: map[string]any{"memory": memory, "dag_files": all, "has_environment": e.virtual},
-		}, &result)
+		job.Kind, job.File, job.Dir, job.Output = "parse", path, scratch, &output
+		job.Calls, job.Messages = lookups.calls(), lookups.messages()
+		job.Details = map[string]any{"memory": memory, "dag_files": all, "has_environment": e.virtual}
+		err = p.Runtime.Run(ctx, e, job, &result)
 	}
 	if result.OutOfMemory {
 		err = fmt.Errorf(
@@ -145,6 +189,20 @@ func (l *parseLookups) calls() Calls {
 			_, err := templates.Check(c.Value, mode)
 			return err == nil, nil
 		},
+	})
+}
+
+// messages answers Airflow 3's task SDK.
+func (l *parseLookups) messages() tasksdk.Handlers {
+	type variable struct{ Key, Value string }
+	return tasksdk.SecretHandlers(l, &l.masker).And(tasksdk.Handlers{
+		"PutVariable": tasksdk.Handle(func(_ context.Context, v variable) (tasksdk.Reply, error) {
+			l.written[v.Key] = v.Value
+			return nil, nil
+		}),
+		"DeleteVariable": tasksdk.Handle(func(context.Context, variable) (tasksdk.Reply, error) {
+			return tasksdk.Reply{"type": "OKResponse", "ok": true}, nil
+		}),
 	})
 }
 

@@ -84,18 +84,3 @@ def sql_operator(name: str, kind: str, base: type) -> type:
         setattr(self, argument, self.conn_id)
 
     return type(name, (base,), {"__init__": __init__})
-
-
-def _name_parts(module: str) -> list[str]:
-    parts = module.split(".")[2:]
-    return parts[: 2 if parts[0] in ("apache", "atlassian", "cncf", "common", "dbt", "microsoft") else 1]
-
-
-def package_of(module: str) -> str:
-    """Returns the name under which the provider that holds a module is installed."""
-    return "-".join(["apache-airflow-providers", *_name_parts(module)]).replace("_", "-")
-
-
-def is_installed(module: str) -> bool:
-    """Tells whether the provider that would hold a module is there, without the time that importing it takes."""
-    return any(os.path.isdir(os.path.join(entry, "airflow", "providers", *_name_parts(module))) for entry in sys.path)

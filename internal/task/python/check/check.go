@@ -28,7 +28,9 @@ const (
 
 // Report has the files that define a DAG or fail to, by path.
 type Report struct {
-	Files []File `json:"files"`
+	// Airflow is the one that the Python files were loaded for, or nil if there are none.
+	Airflow *int   `json:"airflow"`
+	Files   []File `json:"files"`
 	// Warnings concern no DAG file in particular.
 	Warnings []dag.Problem `json:"warnings"`
 	Summary  Summary       `json:"summary"`
@@ -47,6 +49,8 @@ type File struct {
 type DAG struct {
 	ID    string `json:"dag_id"`
 	Tasks int    `json:"tasks"`
+	// Airflow is the one that it is for, or 0 for a document that does not say.
+	Airflow int `json:"airflow,omitempty"`
 	// PythonTasks is how many of them need Python where they run.
 	PythonTasks int `json:"python_tasks"`
 }
@@ -97,6 +101,10 @@ type Options struct {
 	python.Options
 	Secrets Secrets
 	Timeout time.Duration
+	// Airflow is 2 or 3, or 0 to have the files say.
+	Airflow int
+	// Progress, if set, is told how an install is going.
+	Progress func(line string)
 }
 
 // Check loads the files as an upload would, which runs the Python ones. It fails if they cannot be tried at all.
@@ -116,8 +124,10 @@ func Check(ctx context.Context, files bundle.Files, options Options) (*Report, e
 	runtime := python.New(processes, options.Options)
 	defer runtime.Close()
 
-	parser := &recorder{Parser: python.Parser{Runtime: runtime, Secrets: options.Secrets, Timeout: options.Timeout}}
-	result, err := bundle.Compiler{Python: parser}.CompileUpload(ctx, files)
+	parser := &recorder{Parser: python.Parser{
+		Runtime: runtime, Secrets: options.Secrets, Timeout: options.Timeout, Progress: options.Progress,
+	}}
+	result, err := bundle.Compiler{Python: parser, Airflow: options.Airflow}.CompileUpload(ctx, files)
 	err = errors.Join(err, parser.err)
 	if err != nil {
 		return nil, err
@@ -135,9 +145,14 @@ type recorder struct {
 	err error
 }
 
-func (r *recorder) Parse(ctx context.Context, files bundle.Files, paths []string) (result *bundle.PythonResult, _ error) {
-	result, r.err = r.Parser.Parse(ctx, files, paths)
+func (r *recorder) Parse(ctx context.Context, files bundle.Files, paths []string, airflow int) (result *bundle.PythonResult, _ error) {
+	result, r.err = r.Parser.Parse(ctx, files, paths, airflow)
 	return result, r.err
+}
+
+func (r *recorder) Declared(ctx context.Context, files bundle.Files, paths []string) (airflow int, _ error) {
+	airflow, r.err = r.Parser.Declared(ctx, files, paths)
+	return airflow, r.err
 }
 
 func reportOn(result *bundle.Result) *Report {
@@ -150,9 +165,9 @@ func reportOn(result *bundle.Result) *Report {
 	}
 	told := map[dag.Problem]bool{}
 	for _, d := range result.DAGs {
-		file, found := fileOf(d.File), DAG{ID: d.ID, Tasks: len(d.Tasks)}
+		file, found := fileOf(d.File), DAG{ID: d.ID, Tasks: len(d.Tasks), Airflow: bundle.AirflowOf(d.DAG, d.File)}
 		for _, task := range d.Tasks {
-			if task.Python != nil || task.Args["python_callable"] != nil {
+			if runtime, _ := d.Placement(task); runtime != dag.InGo {
 				found.PythonTasks++
 			}
 		}
@@ -172,6 +187,9 @@ func reportOn(result *bundle.Result) *Report {
 	}
 
 	report := &Report{Warnings: []dag.Problem{}, Summary: Summary{Files: len(files), DAGs: len(result.DAGs), Causes: []Cause{}}}
+	if result.Airflow != 0 {
+		report.Airflow = &result.Airflow
+	}
 	counts := map[string]*int{Runs: &report.Summary.Runs, Differs: &report.Summary.Differs, Fails: &report.Summary.Fails}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		report.Files = append(report.Files, *files[name])

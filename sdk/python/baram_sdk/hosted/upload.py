@@ -76,3 +76,5 @@ def _name_module_by_its_place(path: str) -> str:
 
 
 replace("get_unique_dag_module_name", _name_module, _name_module_by_its_place)
+# Airflow would compare a task's executor with its own settings. It is Baram's that count.
+sys.modules[BundleDagBag.__module__]._validate_executor_fields = lambda *_: None  # type: ignore[attr-defined]

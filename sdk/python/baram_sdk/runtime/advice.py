@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import aliases, providers
+from .. import aliases
 from ..dag import DAG
 from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
-from . import pods, uploads
+from . import packages, pods, uploads
 
 _QUERIES = {("DagRun", "find"), ("settings", "Session")}
 
@@ -81,5 +81,5 @@ def _about_node(node: ast.AST) -> Iterator[str]:
                 yield f"Baram does not have {module}.{name}"
     elif not module.startswith("airflow.providers.") or module.startswith("airflow.providers.standard."):
         yield f"Baram does not have {module}"
-    elif not providers.is_installed(module):
-        yield f"{module} is missing: add {providers.package_of(module)} to requirements.txt"
+    elif not packages.is_installed(module):
+        yield f"{module} is missing: add {packages.package_of(module)} to requirements.txt"

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import datetime as dt
-import resource
-import signal
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .. import log, timezone
+from .. import timezone
 from ..baseoperator import BaseOperator
 from ..configuration import conf
 from ..dag import DAG
@@ -21,9 +18,8 @@ from ..mail import get_email_address_list
 from ..params import ParamsDict
 from ..states import NOTSET, WeightRule
 from ..timetables import describe_schedule
-from . import advice, failures, loading, native, pods, refusals, uploads
+from . import advice, failures, loading, native, parsing, pods, refusals, uploads
 
-_EPOCH = dt.datetime.fromtimestamp(0, dt.timezone.utc)  # Stands for datetime.min, which no database takes.
 _DAG_FIELDS = (
     *("description", "max_active_runs", "max_active_tasks", "max_consecutive_failed_dag_runs", "dagrun_timeout"),
     *("is_paused_upon_creation", "render_template_as_native_obj", "end_date"),
@@ -41,40 +37,11 @@ _TASK_OPTIONS = (
     "run_as_user",
 )
 
-# A name may well contain a word that is also some connection's password.
-_VERBATIM = {
-    *(
-        "dag_id",
-        "task_id",
-        "group_id",
-        "group",
-        "parent",
-        "upstream",
-        "expand",
-        "expand_kwargs",
-        "python_task",
-        "owner",
-    ),
-    *("executor", "run_as_user"),
-    *("pool", "queue", "operator", "trigger_rule", "weight_rule", "schedule", "timezone", "outlets", "email"),
-}
-
-
-class _Stopped(BaseException):
-    """Unwinds a parse that has run out of time, to tell which line it was on."""
-
-
-def _stop(*_: object) -> None:
-    raise _Stopped
-
 
 def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
     file = job["file"]
-    result: dict[str, list[Any]] = {"documents": [], "warnings": [], "errors": []}
-    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    if sys.platform == "linux" and not 0 <= hard < job["memory"]:
-        resource.setrlimit(resource.RLIMIT_DATA, (job["memory"], hard))
-    signal.signal(signal.SIGTERM, _stop)
+    result: dict[str, list[Any]] = {"documents": [], "lines": [], "warnings": [], "errors": []}
+    parsing.limit(job)
     try:
         module = loading.run_file(file)
         loaded()
@@ -87,6 +54,7 @@ def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
             compiler = _Compiler(dag, job)
             try:
                 result["documents"].append(compiler.document())
+                result["lines"].append(place["line"])
             except Exception as error:
                 result["errors"].append({**place, "message": f"DAG {dag.dag_id!r}: {failures.describe(error)}"})
             result["warnings"] += [{**place, "message": f"DAG {dag.dag_id!r}: {text}"} for text in compiler.warnings]
@@ -94,40 +62,6 @@ def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         result["errors"].append(failures.locate(error, file))
         return {**result, "out_of_memory": isinstance(error, MemoryError)}
     return result
-
-
-def _plain(value: Any) -> Any:
-    """Returns JSON data with nothing in it that is secret, or that differs between two parses of the same files."""
-    if isinstance(value, str):
-        return log.redact(str(value)).replace(uploads.root, "$BARAM_FILES")
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(_plain, value), key=str)
-    if isinstance(value, dt.timedelta):
-        return value.total_seconds()
-    if isinstance(value, dt.date):
-        return value.isoformat()
-    if native.is_json(value):
-        return value
-    text = str(value)
-    return f"<{type(value).__name__}>" if " at 0x" in text else _plain(text)
-
-
-def _fields(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value if name in _VERBATIM else _plain(value) for name, value in values.items() if value is not None}
-
-
-def _zone_name(zone: Any) -> str:
-    if isinstance(zone, str):
-        return "UTC" if zone.lower() == "utc" else zone
-    for attribute in ("key", "zone", "name"):  # zoneinfo, pytz and pendulum 2
-        if name := getattr(zone, attribute, None):
-            return str(name)
-    offset = dt.datetime.now(zone).isoformat()[-6:]
-    return "UTC" if offset == "+00:00" else offset
 
 
 def _defaults(params: ParamsDict) -> dict[str, Any]:
@@ -153,7 +87,7 @@ class _Compiler:
         refusals.check(dag)
         for task in dag.tasks:
             task.set_xcomargs_dependencies()  # A field may have been assigned since the task was made.
-        fields = _fields(
+        fields = parsing.fields(
             {
                 "dag_id": dag.dag_id,
                 "dag_display_name": None if dag.dag_display_name == dag.dag_id else dag.dag_display_name,
@@ -161,7 +95,7 @@ class _Compiler:
                 **self._schedule(),
                 "end_date": self.end_date,
                 "fail_fast": bool(dag.fail_fast) or None,
-                "doc_md": self._documentation(dag.doc_md),
+                "doc_md": parsing.documentation(dag.doc_md, dag.folder),
                 "tags": sorted(map(str, dag.tags)),
                 "params": _defaults(dag.params) or None,
                 "params_schema": self._schemas() or None,
@@ -198,16 +132,10 @@ class _Compiler:
             self.warnings.append("catchup is not set, so it is off, where Airflow 2 has it on: set it to True or False")
         return {
             "schedule": schedule,
-            "timezone": _zone_name(getattr(given, "timezone", None) or dag.timezone),
-            "start_date": _EPOCH if self.start_date and self.start_date.year == dt.MINYEAR else self.start_date,
+            "timezone": parsing.zone_name(getattr(given, "timezone", None) or dag.timezone),
+            "start_date": parsing.storable(self.start_date),
             "catchup": bool(dag.catchup),
         }
-
-    def _documentation(self, text: Any) -> str | None:
-        if isinstance(text, str) and text.endswith(".md") and "\n" not in text and len(text) < 200:
-            path = Path(self.dag.folder, text)
-            return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else text
-        return str(text) if text else None
 
     def _schemas(self) -> dict[str, Any]:
         schemas = {}
@@ -223,7 +151,7 @@ class _Compiler:
 
     def _group(self, group: TaskGroup) -> dict[str, Any]:
         prefixes = all(child.startswith(f"{group.group_id}.") for child in group.children)
-        return _fields(
+        return parsing.fields(
             {
                 "group_id": group.group_id,
                 "parent": group.parent_group and group.parent_group.group_id,
@@ -249,7 +177,7 @@ class _Compiler:
             "executor": task.executor.rpartition(".")[2] if task.executor else None,  # It may come with its module.
             "executor_config": pods.translate(task.executor_config)[0] or None,
             "owner": task.owner and str(task.owner),
-            "doc_md": self._documentation(task.doc_md or task.doc),
+            "doc_md": parsing.documentation(task.doc_md or task.doc, self.dag.folder),
             "group": task.task_group and task.task_group.group_id,
             "upstream": sorted(task.upstream_task_ids),
             "params": own or None,
@@ -261,7 +189,7 @@ class _Compiler:
             **(task._baram_expansion.describe() if task._baram_expansion else {}),
             **(self.natives.choose(task) or self._python_task(task)),
         }
-        return {**_fields(fields), **self._callbacks(task, "success", "failure", "retry")}
+        return {**parsing.fields(fields), **self._callbacks(task, "success", "failure", "retry")}
 
     def _python_task(self, task: BaseOperator) -> dict[str, Any]:
         kind = getattr(task, "operator_class", type(task))

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import re
 import traceback
 from typing import Any
 
-from .. import aliases, providers
+from .. import aliases
 from ..exceptions import UnsupportedError
-from . import uploads
-
-_REMEDY = "add {} to requirements.txt, or install it for the interpreter that --python names"
+from . import packages, parsing
 
 
 def print_traceback(error: BaseException) -> None:
@@ -22,41 +19,32 @@ def print_traceback(error: BaseException) -> None:
 
 
 def describe(error: BaseException) -> str:
-    if isinstance(error, SyntaxError):
-        return f"{type(error).__name__}: {error.msg}"
-    if isinstance(error, SystemExit):
-        return f"SystemExit: the code called exit({error.code!r})"
     if isinstance(error, ImportError) and (text := _describe_import(error)):
         return f"{type(error).__name__}: {text}"
-    name = "UnsupportedError" if isinstance(error, UnsupportedError) else type(error).__name__
-    return f"{name}: {error}".removesuffix(": ").replace(f"{uploads.root}/", "")
+    text = parsing.describe(error)
+    return text.replace(type(error).__name__, "UnsupportedError", 1) if isinstance(error, UnsupportedError) else text
 
 
 def _describe_import(error: ImportError) -> str | None:
     name = error.name or ""
     if not isinstance(error, ModuleNotFoundError):
         ours = name in aliases.MODULES or name in aliases.PACKAGES
-        return f"{str(error).partition(' (')[0]}: Baram does not have this part of Airflow" if ours else None
+        return f"{str(error).partition(' (')[0]}: {_lacks(name)}" if ours else None
     if not name.startswith("airflow."):
-        return f"{error}: upload it with the DAG, or {_REMEDY.format('its package')}" if name else None
-    # Python names only the first missing part of the path, and the line has all of it.
+        return f"{error}: upload it with the DAG, or {packages.remedy('its package')}" if name else None
     lines = " ".join(frame.line or "" for frame in traceback.extract_tb(error.__traceback__))
-    paths = [aliases.MOVED.get(path, path) for path in re.findall(r"airflow[\w.]+", lines)]
+    paths = [aliases.MOVED.get(path, path) for path in packages.paths_in(lines)]
     wanted = next((path for path in reversed(paths) if path.startswith(name)), name)
     if not wanted.startswith("airflow.providers.") or wanted.startswith("airflow.providers.standard."):
-        return f"No module named {wanted!r}: Baram does not have this part of Airflow"
-    package = providers.package_of(wanted)
-    if providers.is_installed(wanted):
-        return f"No module named {wanted!r}: the installed version of {package} does not have it"
-    return f"No module named {wanted!r}: {_REMEDY.format(package)}"
+        return f"No module named {wanted!r}: {_lacks(wanted)}"
+    return packages.missing_provider(wanted)
+
+
+def _lacks(module: str) -> str:
+    if module.startswith(("airflow.sdk", "airflow.providers.standard")):
+        return "Baram does not have this part of Airflow for Airflow 2 files; for Airflow 3 files pass --airflow 3"
+    return "Baram does not have this part of Airflow"
 
 
 def locate(error: BaseException, file: str) -> dict[str, Any]:
-    """Returns the problem, at the innermost place among the uploaded files."""
-    problem: dict[str, Any] = {"file": file, "line": 0, "message": describe(error)}
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if uploads.is_uploaded(frame.f_code.co_filename):
-            problem.update(file=uploads.relative(frame.f_code.co_filename), line=line)
-    if isinstance(error, SyntaxError) and error.filename and uploads.is_uploaded(error.filename):
-        problem.update(file=uploads.relative(error.filename), line=error.lineno or 0, column=max(error.offset or 0, 0))
-    return problem
+    return parsing.locate(error, file, describe(error))

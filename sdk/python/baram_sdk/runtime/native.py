@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import datetime as dt
 import functools
-import math
 import re
 from typing import Any
 
@@ -14,24 +13,16 @@ import jinja2
 from .. import log, server
 from ..baseoperator import BaseOperator
 from ..dag import DAG
-from . import uploads
+from . import parsing, uploads
 
 # Go's task and dag have the document's fields, and not those of the Python objects.
 _OBJECT_FIELD = re.compile(r"\b(task|dag)\b(?!\.(task_id|dag_id|owner|retries)\b)")
 _TAG = re.compile(r"\{[{%].*?[}%]\}", re.DOTALL)
 
 
-def is_json(value: Any) -> bool:
-    if type(value) is list:
-        return all(map(is_json, value))
-    if type(value) is dict:
-        return all(type(key) is str and is_json(item) for key, item in value.items())
-    return value is None or type(value) in (str, int, bool) or (type(value) is float and math.isfinite(value))
-
-
 def _is_public(value: Any) -> bool:
     """Tells whether value can stand in the document as it is, for every viewer to read and any worker to use."""
-    return is_json(value) and not any(uploads.root in text or log.holds_secret(text) for text in _texts(value))
+    return parsing.is_json(value) and not any(uploads.root in text or log.holds_secret(text) for text in _texts(value))
 
 
 def _texts(value: Any) -> list[str]:

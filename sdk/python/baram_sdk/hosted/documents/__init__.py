@@ -1,0 +1,1 @@
+"""Turns the DAGs that Airflow 3 has loaded into Baram's documents."""
