@@ -939,6 +939,9 @@ type DAGPatch struct {
 
 // DAGRun Every property is sent unless the fields parameter leaves it out.
 type DAGRun struct {
+	// ClearNumber How often tasks of the run were cleared to run again.
+	ClearNumber int `json:"clear_number"`
+
 	// Conf Any JSON object. Key order and large integers are kept.
 	Conf     JSONObject `json:"conf,omitempty"`
 	DagID    string     `json:"dag_id"`
@@ -954,14 +957,27 @@ type DAGRun struct {
 	Error *string `json:"error"`
 
 	// ExecutionDate The same as logical_date.
-	ExecutionDate          Time     `json:"execution_date"`
-	ExternalTrigger        bool     `json:"external_trigger"`
-	LastSchedulingDecision *Time    `json:"last_scheduling_decision"`
-	LogicalDate            Time     `json:"logical_date"`
-	Note                   *string  `json:"note"`
-	RunType                RunType  `json:"run_type,omitempty"`
-	StartDate              *Time    `json:"start_date"`
-	State                  DagState `json:"state,omitempty"`
+	ExecutionDate   Time `json:"execution_date"`
+	ExternalTrigger bool `json:"external_trigger"`
+
+	// HasLogicalDate False for a run without a logical date. It has no data interval either.
+	HasLogicalDate         bool  `json:"has_logical_date"`
+	LastSchedulingDecision *Time `json:"last_scheduling_decision"`
+
+	// LogicalDate A run without one shows its run_after.
+	LogicalDate Time    `json:"logical_date"`
+	Note        *string `json:"note"`
+
+	// RunAfter When the run is due.
+	RunAfter Time `json:"run_after"`
+
+	// RunType Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual.
+	RunType   RunType  `json:"run_type,omitempty"`
+	StartDate *Time    `json:"start_date"`
+	State     DagState `json:"state,omitempty"`
+
+	// TriggeringUserName Who asked for the run, or for the run or backfill that made it.
+	TriggeringUserName *string `json:"triggering_user_name"`
 
 	// WaitingOn Why a run that has not ended is held, such as a paused DAG or max_active_runs.
 	WaitingOn *string `json:"waiting_on"`
@@ -1308,10 +1324,12 @@ type GridRun struct {
 	LogicalDate Time   `json:"logical_date"`
 
 	// Mapped For each task that has expanded, how many of its instances are in each state.
-	Mapped    map[string]map[string]int `json:"mapped"`
-	RunType   RunType                   `json:"run_type"`
-	StartDate *Time                     `json:"start_date"`
-	State     DagState                  `json:"state"`
+	Mapped map[string]map[string]int `json:"mapped"`
+
+	// RunType Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual.
+	RunType   RunType  `json:"run_type"`
+	StartDate *Time    `json:"start_date"`
+	State     DagState `json:"state"`
 
 	// TaskStates One character for each of tasks. A mapped task shows the state among its instances that most needs attention.
 	TaskStates string `json:"task_states"`
@@ -1580,7 +1598,7 @@ type RoleName struct {
 	Name string `json:"name"`
 }
 
-// RunType defines model for RunType.
+// RunType Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual.
 type RunType string
 
 // ScheduleInterval A cron expression, a preset or "Dataset" (in value), or a fixed interval. Null when the DAG has no schedule.
@@ -1892,7 +1910,7 @@ type TriggerDAGRun struct {
 	// Conf Any JSON object, or null.
 	Conf NullableJSONObject `json:"conf"`
 
-	// DagRunID When absent or empty, manual__ and the logical date.
+	// DagRunID When absent or empty, manual__ and the logical date, or for an Airflow 3 DAG its run_after.
 	DagRunID          *string `json:"dag_run_id,omitempty"`
 	DataIntervalEnd   *Time   `json:"data_interval_end,omitempty"`
 	DataIntervalStart *Time   `json:"data_interval_start,omitempty"`
@@ -1900,9 +1918,15 @@ type TriggerDAGRun struct {
 	// ExecutionDate The older name of logical_date.
 	ExecutionDate *Time `json:"execution_date,omitempty"`
 
-	// LogicalDate Defaults to now.
-	LogicalDate *Time   `json:"logical_date,omitempty"`
-	Note        *string `json:"note,omitempty"`
+	// LogicalDate Defaults to run_after.
+	LogicalDate *Time `json:"logical_date,omitempty"`
+
+	// NoLogicalDate Whether the run has no logical date and no data interval. A Python DAG of Airflow 2 always has them.
+	NoLogicalDate *bool   `json:"no_logical_date,omitempty"`
+	Note          *string `json:"note,omitempty"`
+
+	// RunAfter The run does not start before this time. Defaults to now.
+	RunAfter *Time `json:"run_after,omitempty"`
 }
 
 // TriggererStatus defines model for TriggererStatus.
@@ -1976,6 +2000,9 @@ type UploadedDAG struct {
 	// Diff Dry runs only. A unified diff from the current document.
 	Diff     *string `json:"diff,omitempty"`
 	IsPaused bool    `json:"is_paused"`
+
+	// Moves How this version changes the meaning of the dates and ids of runs. Absent if it does not.
+	Moves *string `json:"moves,omitempty"`
 
 	// NextRuns Dry runs only. The next runs of the schedule.
 	NextRuns *[]PlannedRun `json:"next_runs,omitempty"`

@@ -3133,6 +3133,7 @@ components:
         changed: {type: boolean, description: False when the source made no new version.}
         airflow: {type: integer, description: 'Which Airflow the DAG is for, 2 or 3. Left out for a document that does not say.'}
         is_paused: {type: boolean}
+        moves: {type: string, description: How this version changes the meaning of the dates and ids of runs. Absent if it does not.}
         diff: {type: string, description: Dry runs only. A unified diff from the current document.}
         next_runs:
           type: array
@@ -3253,7 +3254,10 @@ components:
         import_errors: {type: array, items: {$ref: '#/components/schemas/ImportError'}}
         total_entries: {type: integer}
     DagState: {type: string, enum: [queued, running, success, failed]}
-    RunType: {type: string, enum: [manual, scheduled, backfill, dataset_triggered]}
+    RunType:
+      type: string
+      description: Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual.
+      enum: [manual, scheduled, backfill, dataset_triggered]
     DAGRun:
       type: object
       description: Every property is sent unless the fields parameter leaves it out.
@@ -3262,8 +3266,12 @@ components:
         dag_run_id: {type: string}
         state: {$ref: '#/components/schemas/DagState'}
         run_type: {$ref: '#/components/schemas/RunType'}
-        logical_date: {type: string, format: date-time}
+        run_after: {type: string, format: date-time, description: When the run is due.}
+        logical_date: {type: string, format: date-time, description: A run without one shows its run_after.}
+        has_logical_date: {type: boolean, description: False for a run without a logical date. It has no data interval either.}
         execution_date: {type: string, format: date-time, description: The same as logical_date.}
+        clear_number: {type: integer, description: How often tasks of the run were cleared to run again.}
+        triggering_user_name: {type: string, nullable: true, description: 'Who asked for the run, or for the run or backfill that made it.'}
         data_interval_start: {type: string, format: date-time, nullable: true}
         data_interval_end: {type: string, format: date-time, nullable: true}
         start_date: {type: string, format: date-time, nullable: true}
@@ -3292,8 +3300,10 @@ components:
           type: string
           nullable: true
           maxLength: 250
-          description: 'When absent or empty, manual__ and the logical date.'
-        logical_date: {type: string, format: date-time, nullable: true, description: Defaults to now.}
+          description: 'When absent or empty, manual__ and the logical date, or for an Airflow 3 DAG its run_after.'
+        logical_date: {type: string, format: date-time, nullable: true, description: Defaults to run_after.}
+        no_logical_date: {type: boolean, description: Whether the run has no logical date and no data interval. A Python DAG of Airflow 2 always has them.}
+        run_after: {type: string, format: date-time, nullable: true, description: The run does not start before this time. Defaults to now.}
         execution_date: {type: string, format: date-time, nullable: true, description: The older name of logical_date.}
         data_interval_start: {type: string, format: date-time, nullable: true}
         data_interval_end: {type: string, format: date-time, nullable: true}

@@ -77,11 +77,24 @@ func (h History) RunAt(dagID string, logicalDate time.Time) (*record.Run, error)
 	return ask(h.QueryCommitted, func(db *gorm.DB) (*record.Run, error) { return FindRunBy(db, dagID, "logical_date", logicalDate) })
 }
 
-// NewestLogicalDate is part of the core's History.
-func (h History) NewestLogicalDate(dagID string) (time.Time, error) {
-	return ask(h.QueryCommitted, func(db *gorm.DB) (newest time.Time, err error) {
-		err = firstTime(db.Model(&record.Run{}).Where("dag_id = ?", dagID).Order("logical_date DESC"), "logical_date", &newest)
-		return newest, err
+// BackfillRunDueAt is part of the core's History.
+func (h History) BackfillRunDueAt(dagID string, due time.Time) (*record.Run, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) (*record.Run, error) {
+		return FindRunBy(db.Select("data_interval_end").Where("run_type = ?", record.BackfillRun), dagID, "run_after", due)
+	})
+}
+
+// NewestDate is part of the core's History.
+func (h History) NewestDate(dagID string) (time.Time, error) {
+	return ask(h.QueryCommitted, func(db *gorm.DB) (time.Time, error) {
+		newest := make([]time.Time, 2)
+		for i, column := range []string{"effective_date", "run_after"} {
+			runs := db.Model(&record.Run{}).Where("dag_id = ? AND "+column+" IS NOT NULL", dagID)
+			if err := firstTime(runs.Order(column+" DESC"), column, &newest[i]); err != nil {
+				return time.Time{}, err
+			}
+		}
+		return slices.MaxFunc(newest, time.Time.Compare), nil
 	})
 }
 
@@ -109,9 +122,12 @@ func (h History) PreviousRun(dagID string, before time.Time, skipManual bool) (*
 }
 
 // RunIDs is part of the core's History.
-func (h History) RunIDs(dagID string, dates record.TimeRange, states []record.State) ([]string, error) {
+func (h History) RunIDs(dagID string, dates record.TimeRange, dateless bool, states []record.State) ([]string, error) {
 	return ask(h.Query, func(db *gorm.DB) (ids []string, err error) {
-		query := whereBetween(db.Table("dag_runs r").Where("r.dag_id = ?", dagID), "r.logical_date", dates.From, dates.To)
+		query := whereBetween(db.Table("dag_runs r").Where("r.dag_id = ?", dagID), "r.effective_date", dates.From, dates.To)
+		if !dateless {
+			query = query.Where("r.logical_date IS NOT NULL")
+		}
 		if len(states) > 0 {
 			query = query.Where(
 				"EXISTS (SELECT 1 FROM task_instances t WHERE t.run_pk = r.id AND (t.state IN ? OR t.fails_run = ?))",
@@ -119,16 +135,20 @@ func (h History) RunIDs(dagID string, dates record.TimeRange, states []record.St
 				true,
 			)
 		}
-		err = query.Order("r.logical_date").Pluck("r.run_id", &ids).Error
+		err = query.Order("r.effective_date, r.id").Pluck("r.run_id", &ids).Error
 		return ids, err
 	})
 }
 
 // LatestFinishedRuns is part of the core's History.
-func (h History) LatestFinishedRuns(dagID string, limit int) ([]record.Run, error) {
+func (h History) LatestFinishedRuns(dagID string, limit int, byRunAfter bool) ([]record.Run, error) {
+	order := "effective_date DESC, id DESC"
+	if byRunAfter {
+		order = "run_after DESC, id DESC"
+	}
 	return ask(h.Query, func(db *gorm.DB) (runs []record.Run, err error) {
-		err = db.Select("id", "logical_date", "state").Where("dag_id = ? AND state NOT IN ?", dagID, unfinished).
-			Order("logical_date DESC").Limit(limit).Find(&runs).Error
+		err = db.Select("id", "run_after", "logical_date", "state").Where("dag_id = ? AND state NOT IN ?", dagID, unfinished).
+			Order(order).Limit(limit).Find(&runs).Error
 		return runs, err
 	})
 }

@@ -29,7 +29,7 @@ type DAGFilter struct {
 var dagSorting = sorting{
 	columns: map[string]string{
 		"dag_id": "d.dag_id", "bundle": "d.bundle", "is_paused": "d.is_paused", "last_parsed_time": "d.last_parsed_at",
-		"next_dagrun": nullsLast("d.next_interval_start"), "next_dagrun_create_after": nullsLast("d.next_interval_end"),
+		"next_dagrun": nullsLast("d.next_interval_start"), "next_dagrun_create_after": nullsLast("d.next_run_after"),
 	},
 	fallback: "dag_id", unique: "d.dag_id",
 }
@@ -52,7 +52,7 @@ func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
 	query = whereSet(whereSet(query, "d.bundle", f.Bundle), "d.is_paused", f.Paused)
 	query = whereSet(
 		query,
-		"(SELECT r.state FROM dag_runs r WHERE r.dag_id = d.dag_id ORDER BY r.logical_date DESC LIMIT 1)",
+		"(SELECT r.state FROM dag_runs r WHERE r.dag_id = d.dag_id ORDER BY r.effective_date DESC LIMIT 1)",
 		f.LastRunState,
 	)
 	if f.OnlyActive {

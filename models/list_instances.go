@@ -16,8 +16,8 @@ import (
 type InstanceView struct {
 	record.TaskInstance
 	DagID, RunID string
-	LogicalDate  time.Time
-	RunVersion   int
+	RunDates
+	RunVersion int
 	// Latest is zero before the first try, and for a task that needs no runner.
 	Latest record.Attempt `gorm:"embedded;embeddedPrefix:a_"`
 }
@@ -56,13 +56,13 @@ const (
 var instanceSorting = sorting{
 	columns: map[string]string{
 		"id": instanceKey, "dag_id": "r.dag_id", "dag_run_id": "r.run_id", "task_id": "t.task_id", "map_index": "t.map_index",
-		"state": "t.state", "execution_date": "r.logical_date", "try_number": "t.try_number", "updated_at": "t.updated_at",
+		"state": "t.state", "execution_date": "r.effective_date", "try_number": "t.try_number", "updated_at": "t.updated_at",
 		"start_date": nullsLast("t.start_date"), "end_date": nullsLast("t.end_date"), "duration": nullsLast("t.duration"),
 	},
 	fallback: "id", unique: instanceKey,
 }
 
-const instanceViewColumns = `t.*, r.dag_id, r.run_id, r.logical_date, r.version AS run_version,
+const instanceViewColumns = `t.*, r.dag_id, r.run_id, r.run_after, r.logical_date, r.version AS run_version,
 	a.id AS a_id, a.try_number AS a_try_number, a.version AS a_version, a.executor AS a_executor,
 	a.hostname AS a_hostname, a.unixname AS a_unixname, a.pid AS a_pid, a.error AS a_error, a.queued_at AS a_queued_at,
 	a.rendered_map_index AS a_rendered_map_index`
@@ -124,7 +124,7 @@ func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, l
 		return query
 	}
 	runs := whereIn(whereIn(whereGlobs(db.Table("dag_runs"), "dag_id", globs), "dag_id", dagIDs), "run_id", runIDs)
-	return query.Where(column+" IN (?)", whereBetween(runs, "logical_date", logical.From, logical.To).Select("id"))
+	return query.Where(column+" IN (?)", whereBetween(runs, "effective_date", logical.From, logical.To).Select("id"))
 }
 
 // FindInstanceView returns a task instance, or an ErrNotFound that says which part of its name is wrong.

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"time"
 
 	"gorm.io/gorm"
@@ -9,8 +10,17 @@ import (
 	"github.com/baram-dev/baram/models/record"
 )
 
-// Dates bound the times of runs or of task instances.
-type Dates struct{ Logical, Start, End, Updated record.TimeRange }
+// RunDates are what a row that belongs to a run shows of that run.
+type RunDates struct {
+	RunAfter    time.Time
+	LogicalDate *time.Time
+}
+
+// Date is the logical date, or without one, when the run is due.
+func (d RunDates) Date() time.Time { return *cmp.Or(d.LogicalDate, &d.RunAfter) }
+
+// Dates bound the times of runs or of task instances. Logical bounds a run's Date, and RunAfter applies to lists of runs.
+type Dates struct{ Logical, RunAfter, Start, End, Updated record.TimeRange }
 
 // apply bounds the start, end and update of the table with this alias.
 func (d Dates) apply(query *gorm.DB, table string) *gorm.DB {
@@ -30,7 +40,7 @@ type RunFilter struct {
 var runSorting = sorting{
 	columns: map[string]string{
 		"id": "r.id", "state": "r.state", "dag_id": "r.dag_id", "dag_run_id": "r.run_id", "run_type": "r.run_type",
-		"execution_date": "r.logical_date", "logical_date": "r.logical_date", "updated_at": "r.updated_at",
+		"execution_date": "r.effective_date", "logical_date": "r.effective_date", "run_after": "r.run_after", "updated_at": "r.updated_at",
 		"start_date": nullsLast("r.start_date"), "end_date": nullsLast("r.end_date"),
 		"external_trigger": "r.external_trigger", "conf": "r.conf",
 	},
@@ -41,13 +51,14 @@ var runSorting = sorting{
 func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]record.Run, int, error) {
 	query := whereIn(whereGlobs(db.Table("dag_runs r"), "r.dag_id", f.Globs), "r.dag_id", f.DagIDs)
 	query = whereIn(whereIn(query, "r.state", f.States), "r.run_type", f.Types)
-	query = whereBetween(query, "r.logical_date", f.Dates.Logical.From, f.Dates.Logical.To)
+	query = whereBetween(query, "r.effective_date", f.Dates.Logical.From, f.Dates.Logical.To)
+	query = whereBetween(query, "r.run_after", f.Dates.RunAfter.From, f.Dates.RunAfter.To)
 	return list[record.Run](f.Dates.apply(query, "r"), page, runSorting, without(RunConf))
 }
 
-// FindRunAt returns the run with a logical date, or ErrNotFound.
+// FindRunAt returns the run with a logical date, or else one without that was due then, or ErrNotFound.
 func FindRunAt(db *gorm.DB, dagID string, logical time.Time) (record.Run, error) {
-	return first[record.Run](db.Where("dag_id = ? AND logical_date = ?", dagID, logical),
+	return first[record.Run](db.Where("dag_id = ? AND effective_date = ?", dagID, logical).Order("logical_date IS NULL, id"),
 		refusal.New(refusal.ErrNotFound, "DAG %q has no run with the logical date %s", dagID, logical.Format(time.RFC3339Nano)))
 }
 
@@ -79,7 +90,8 @@ func CountRuns(db *gorm.DB, globs, dagIDs []string) (map[string]map[record.State
 }
 
 // basicRunColumns name a run and say how it went.
-const basicRunColumns = "r.dag_id, r.run_id, r.state, r.logical_date, r.start_date, r.end_date, r.data_interval_start, r.data_interval_end"
+const basicRunColumns = "r.dag_id, r.run_id, r.state, r.run_after, r.logical_date, r.start_date, r.end_date, " +
+	"r.data_interval_start, r.data_interval_end"
 
 // RecentRuns returns the names, states and times of a DAG's latest runs, the latest first.
 func RecentRuns(db *gorm.DB, dagID string, limit int) (runs []record.Run, err error) {
@@ -91,7 +103,7 @@ func RecentRuns(db *gorm.DB, dagID string, limit int) (runs []record.Run, err er
 		"r.dag_id = ?",
 		dagID,
 	).Order(
-		"r.logical_date DESC",
+		"r.effective_date DESC",
 	).Limit(
 		limit,
 	).Find(

@@ -2,7 +2,6 @@ package models
 
 import (
 	"errors"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -14,7 +13,7 @@ import (
 type XComView struct {
 	record.XCom
 	DagID, RunID string
-	LogicalDate  time.Time
+	RunDates
 }
 
 // XComFilter selects XComs.
@@ -31,7 +30,7 @@ func ListXComEntries(db *gorm.DB, f XComFilter, page Page) ([]XComView, int, err
 	query = whereSet(whereSet(query, "x.map_index", f.MapIndex), "x.xcom_key", f.Key)
 	order := sorting{columns: map[string]string{"": "r.dag_id, x.task_id, r.run_id, x.map_index"}, unique: "x.xcom_key"}
 	return list[XComView](query, page, order, func(db *gorm.DB) *gorm.DB {
-		return db.Select("x.task_id, x.map_index, x.xcom_key, x.written_at, r.dag_id, r.run_id, r.logical_date")
+		return db.Select("x.task_id, x.map_index, x.xcom_key, x.written_at, r.dag_id, r.run_id, r.run_after, r.logical_date")
 	})
 }
 

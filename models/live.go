@@ -15,6 +15,9 @@ var unfinished = []record.State{record.Queued, record.Running}
 
 // LoadLive reads all that a new leader needs to go on.
 func LoadLive(db *gorm.DB) (*record.Live, error) {
+	if err := fillRunAfter(db); err != nil {
+		return nil, err
+	}
 	live, err := LoadDAGs(db, "")
 	if err != nil {
 		return nil, err
@@ -37,6 +40,23 @@ func LoadLive(db *gorm.DB) (*record.Live, error) {
 		return nil, err
 	}
 	return live, db.Raw("SELECT COALESCE(MAX(id), 0) FROM dag_runs").Scan(&live.LastRunPK).Error
+}
+
+// fillRunAfter completes the runs that a leader of 0.1.0 has made since the migration, as it may while replicas are replaced one at
+// a time. Naming the DAGs lets the index find them.
+func fillRunAfter(db *gorm.DB) error {
+	var ids []int64
+	err := db.Table("dag_runs").Where("dag_id IN (SELECT dag_id FROM dags) AND run_after IS NULL").Pluck("id", &ids).Error
+	if err != nil {
+		return err
+	}
+	due := gorm.Expr("CASE WHEN run_type IN ('scheduled', 'backfill') THEN data_interval_end ELSE logical_date END")
+	for batch := range slices.Chunk(ids, mostInQuery) {
+		if err := db.Table("dag_runs").Where("id IN ?", batch).Update("run_after", due).Error; err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // LoadDAGs reads only the row and the latest version of one DAG, or with "" of all.

@@ -58,8 +58,8 @@ func ReadLoad(db *gorm.DB) (load Load, err error) {
 		// Ordered by the bare column, the query would walk the index of every delivery's age.
 		earliest(deliveries(record.DeliveryPending).Order("lower(state)"), "created_at", &load.DeliveryPendingSince),
 		earliest(
-			db.Model(&record.DAG{}).Where("is_active AND NOT is_paused AND next_interval_end < ?", Now()),
-			"next_interval_end",
+			db.Model(&record.DAG{}).Where("is_active AND NOT is_paused AND next_run_after < ?", Now()),
+			"next_run_after",
 			&load.RunDueSince,
 		),
 	)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -14,6 +15,7 @@ import (
 )
 
 // One set of migrations serves every database. A released file never changes; a statement ends with ";" and a line break.
+// One that has a line such as "-- only: sqlite" is for that database alone.
 //
 //go:embed migrations
 var migrationFiles embed.FS
@@ -81,7 +83,7 @@ func (s *Store) readMigrations(folder string) ([]*goose.Migration, error) {
 		}
 		script := os.Expand(strings.TrimSpace(string(source)), func(name string) string { return s.dialect.types[name] })
 		up := func(ctx context.Context, tx *sql.Tx) error {
-			for statement := range strings.SplitSeq(script, ";\n") {
+			for _, statement := range statementsFor(s.dialect.name, script) {
 				_, err := tx.ExecContext(ctx, statement)
 				if err != nil && (s.dialect.alreadyApplied == nil || !s.dialect.alreadyApplied(err)) {
 					return fmt.Errorf("%s: %w", name, err)
@@ -95,4 +97,10 @@ func (s *Store) readMigrations(folder string) ([]*goose.Migration, error) {
 		migrations = append(migrations, goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil))
 	}
 	return migrations, nil
+}
+
+func statementsFor(database, script string) []string {
+	return slices.DeleteFunc(strings.Split(script, ";\n"), func(statement string) bool {
+		return strings.Contains(statement, "-- only: ") && !strings.Contains(statement, "-- only: "+database+"\n")
+	})
 }

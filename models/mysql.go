@@ -42,7 +42,8 @@ func mysqlDialect(collation string) dialect {
 			"ID": "BIGINT AUTO_INCREMENT PRIMARY KEY", "OWNID": "BIGINT PRIMARY KEY",
 			"WORD": text("VARCHAR(64)"), "HASH": text("VARCHAR(128)"), "KEY": text("VARCHAR(250)"), "LONGKEY": text("VARCHAR(512)"),
 			"URI": "VARBINARY(3000)", "TEXT": text("LONGTEXT"), "BYTES": "LONGBLOB", "TIME": "DATETIME(6)", "CLUSTERED": "",
-			"PARTIAL": "#", // MySQL indexes every row, so the condition becomes a comment.
+			"GENERATED": "VIRTUAL",
+			"PARTIAL":   "#", // MySQL indexes every row, so the condition becomes a comment.
 		},
 		insertRows: 256,
 		shared:     true,

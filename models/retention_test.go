@@ -54,7 +54,7 @@ func (h *history) create(rows ...any) {
 func (h *history) run(dagID string, n int, state record.State) *record.Run {
 	h.t.Helper()
 	h.runs++
-	run := &record.Run{ID: h.runs, DagID: dagID, RunID: fmt.Sprint(n), Version: 1, State: state, LogicalDate: day(n)}
+	run := &record.Run{ID: h.runs, DagID: dagID, RunID: fmt.Sprint(n), Version: 1, State: state, RunAfter: day(n), LogicalDate: new(day(n))}
 	if state.Final() {
 		run.EndDate = new(day(n))
 	}
@@ -96,7 +96,7 @@ func (h *history) oldRuns(dagID string) (days string, batches []int) {
 			return strings.TrimSpace(days), batches
 		}
 		for _, run := range batch {
-			days += fmt.Sprint(" ", run.LogicalDate.Sub(dayZero).Hours()/24)
+			days += fmt.Sprint(" ", run.EffectiveDate.Sub(dayZero).Hours()/24)
 		}
 		batches, after = append(batches, len(batch)), &batch[len(batch)-1]
 	}
@@ -130,8 +130,8 @@ func TestWhichRunsAreOld(t *testing.T) {
 			}},
 			"old dates that ran lately": {runs: "sss", want: "1 2 3", more: func(run *record.Run) any {
 				return []record.Run{
-					{ID: 1000, DagID: run.DagID, RunID: "4", State: record.Success, LogicalDate: day(4), EndDate: new(day(100))},
-					{ID: 1001, DagID: run.DagID, RunID: "5", State: record.Success, LogicalDate: day(5), EndDate: new(day(5))},
+					{ID: 1000, DagID: run.DagID, RunID: "4", State: record.Success, RunAfter: day(4), LogicalDate: new(day(4)), EndDate: new(day(100))},
+					{ID: 1001, DagID: run.DagID, RunID: "5", State: record.Success, RunAfter: day(5), LogicalDate: new(day(5)), EndDate: new(day(5))},
 				}
 			}},
 		} {
@@ -221,7 +221,7 @@ func TestPurgeOfLogsAndXComsKeepsTheRuns(t *testing.T) {
 		h.create(&record.DAG{DagID: "a"})
 		runs := []*record.Run{h.run("a", 1, record.Failed), h.run("a", 2, record.Running), h.run("a", 200, record.Success)}
 		for _, run := range runs {
-			h.create(&record.XCom{RunPK: run.ID, TaskID: "t", Key: "k", Value: run.RunID, WrittenAt: run.LogicalDate},
+			h.create(&record.XCom{RunPK: run.ID, TaskID: "t", Key: "k", Value: run.RunID, WrittenAt: run.Date()},
 				&record.Attempt{ID: run.RunID, RunPK: run.ID, EndDate: run.EndDate, Live: run.EndDate == nil})
 			for seq := range 2 {
 				h.check(h.Store.AppendLog(t.Context(), models.LogChunk{AttemptID: run.RunID, Round: 1, Seq: seq, Content: []byte("x")}))

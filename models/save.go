@@ -34,7 +34,7 @@ func (s *Store) prepareTables(ctx context.Context) error {
 		t.waits.prepare(w, rows),
 		t.dags.prepare(w, rows),
 		// Notes belong to the API. The other columns never change, and naming them would rewrite their indexes.
-		t.runs.prepare(w, rows, "note", "dag_id", "run_id", "logical_date", "idempotency_key"),
+		t.runs.prepare(w, rows, "note", "dag_id", "run_id", "run_after", "logical_date", "idempotency_key"),
 		t.instances.prepare(w, rows, "note"),
 		t.attempts.prepare(w, rows, "run_pk", "task_id", "map_index"),
 		t.xcoms.prepare(w, rows),

@@ -23,8 +23,10 @@ CREATE TABLE dags (
     last_parsed_at $TIME NOT NULL,
     last_interval_start $TIME,
     last_interval_end $TIME,
+    last_run_after $TIME,
     next_interval_start $TIME,
-    next_interval_end $TIME
+    next_interval_end $TIME,
+    next_run_after $TIME
 );
 CREATE INDEX dags_bundle ON dags (bundle);
 
@@ -89,7 +91,8 @@ CREATE INDEX files_hash ON files (hash);
 -- ------------------------------------------------------------
 -- Runs and tasks
 
--- A run. Other tables name it by id, as run_pk.
+-- A run. Other tables name it by id, as run_pk. It has a logical date and a data interval, or neither. run_after is
+-- null only in a run that a replica of 0.1.0 has made during an upgrade, until the next leader fills it in.
 CREATE TABLE dag_runs (
     id $OWNID,
     dag_id $KEY NOT NULL,
@@ -97,9 +100,13 @@ CREATE TABLE dag_runs (
     version INTEGER NOT NULL,
     run_type $WORD NOT NULL,
     state $WORD NOT NULL,
-    logical_date $TIME NOT NULL,
-    data_interval_start $TIME NOT NULL,
-    data_interval_end $TIME NOT NULL,
+    run_after $TIME,
+    logical_date $TIME,
+    data_interval_start $TIME,
+    data_interval_end $TIME,
+    effective_date $TIME GENERATED ALWAYS AS (COALESCE(logical_date, run_after)) $GENERATED,
+    clear_number INTEGER NOT NULL DEFAULT 0,
+    triggering_user $KEY NOT NULL DEFAULT '',
     conf $TEXT NOT NULL,
     note $TEXT,
     external_trigger BOOLEAN NOT NULL,
@@ -118,6 +125,8 @@ CREATE TABLE dag_runs (
 CREATE UNIQUE INDEX dag_runs_run_id ON dag_runs (dag_id, run_id);
 CREATE UNIQUE INDEX dag_runs_logical_date ON dag_runs (dag_id, logical_date);
 CREATE UNIQUE INDEX dag_runs_idempotency ON dag_runs (dag_id, idempotency_key);
+CREATE INDEX dag_runs_run_after ON dag_runs (dag_id, run_after);
+CREATE INDEX dag_runs_effective_date ON dag_runs (dag_id, effective_date);
 CREATE INDEX dag_runs_state ON dag_runs (state, dag_id);
 
 -- The state of a task in a run. map_index is -1 unless the task is mapped.
@@ -242,6 +251,7 @@ CREATE TABLE backfill_intervals (
     ordinal INTEGER NOT NULL,
     interval_start $TIME NOT NULL,
     interval_end $TIME NOT NULL,
+    run_after $TIME,
     state $WORD NOT NULL,
     PRIMARY KEY (backfill_id, ordinal),
     FOREIGN KEY (backfill_id) REFERENCES backfills (id) ON DELETE CASCADE

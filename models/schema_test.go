@@ -17,7 +17,7 @@ WITH tables AS (SELECT name, wr FROM pragma_table_list WHERE schema = 'main' AND
 SELECT format('%s: clustered=%d', name, wr) FROM tables
 UNION ALL
 SELECT format('%s: column %s %s not_null=%d default=%s key=%d', t.name, c.name, c.type, c."notnull", c.dflt_value, c.pk)
-FROM tables t, pragma_table_info(t.name) c
+FROM tables t, pragma_table_xinfo(t.name) c
 UNION ALL
 SELECT format('%s: index %s unique=%d column %d is %s', t.name, i.name, i."unique", c.seqno, c.name)
 FROM tables t, pragma_index_list(t.name) i, pragma_index_info(i.name) c
@@ -44,6 +44,8 @@ func schemaAfter(t *testing.T, folder fs.FS, scripts ...string) string {
 			return "WITHOUT ROWID"
 		case "PARTIAL":
 			return "WHERE"
+		case "GENERATED":
+			return "VIRTUAL"
 		case "ID", "OWNID":
 			return "TYPE_" + name + " PRIMARY KEY"
 		}
@@ -52,7 +54,7 @@ func schemaAfter(t *testing.T, folder fs.FS, scripts ...string) string {
 	for _, name := range scripts {
 		script, err := fs.ReadFile(folder, name)
 		check(err)
-		_, err = db.Exec(os.Expand(string(script), typeOf))
+		_, err = db.Exec(strings.Join(statementsFor("sqlite", os.Expand(string(script), typeOf)), ";\n"))
 		check(err)
 	}
 	rows, err := db.Query(describeSchema)

@@ -55,7 +55,7 @@ func PullXComs(db *gorm.DB, q protocol.XComQuery) ([]protocol.XCom, error) {
 func matchingXComs(db *gorm.DB, q protocol.XComQuery) *gorm.DB {
 	query := db.Table("dag_runs r").Joins("JOIN xcoms x ON x.run_pk = r.id").Where("r.dag_id = ?", record.Text(q.DagID))
 	if q.Before != nil {
-		query = query.Where("r.logical_date <= ?", record.Instant(*q.Before)).Order("r.logical_date DESC")
+		query = query.Where("r.effective_date <= ?", record.Instant(*q.Before)).Order("r.effective_date DESC, r.id DESC")
 	} else {
 		query = query.Where("r.run_id = ?", record.Text(q.RunID))
 	}

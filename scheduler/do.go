@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -16,8 +17,20 @@ const answerTimeout = time.Minute
 
 // Do has the loop apply a command, and returns once that is committed, along with the audit entry that ctx carries.
 // After refusal.ErrUnavailable, or the end of ctx, the command may or may not have been applied. A dry run is answered by
-// this replica, outside the loop.
-func Do[R any](ctx context.Context, s *Scheduler, command core.Command[R]) (answer R, err error) {
+// this replica, outside the loop. So is a timetable class asked, if the command needs one.
+func Do[R any](ctx context.Context, s *Scheduler, command core.Command[R]) (R, error) {
+	answer, err := doOnce(ctx, s, command)
+	if !errors.Is(err, core.ErrNeedsTimetable) {
+		return answer, err
+	}
+	command, err = consult(ctx, s, command.(core.Consulting[R]))
+	if err != nil {
+		return answer, err
+	}
+	return doOnce(ctx, s, command)
+}
+
+func doOnce[R any](ctx context.Context, s *Scheduler, command core.Command[R]) (answer R, err error) {
 	if isDryRun(command) {
 		return preview(ctx, s, command)
 	}

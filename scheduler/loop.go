@@ -234,6 +234,9 @@ func (l *loop) act() {
 		for _, ref := range plan.Released {
 			l.started.Delete(ref)
 		}
+		for _, question := range plan.Questions {
+			l.questions.put(question)
+		}
 		for _, launch := range plan.Launches {
 			executorSet{&l.cfg}.remote(launch.Executor).Tell(launch.Launch)
 		}

@@ -46,6 +46,9 @@ type Config struct {
 	// ManualOnly keeps schedules, by time or by dataset, from starting runs.
 	ManualOnly bool
 
+	// Timetables runs timetable classes. Without it, a DAG that has one gets no runs.
+	Timetables Timetables
+
 	// OnCommit hears of every commit, on every replica. It must not block.
 	OnCommit func(Changes)
 	// WhileLeading runs the work that only the leader does, and returns when ctx ends.
@@ -71,6 +74,8 @@ type Scheduler struct {
 	// started holds the launches that this replica, as leader, has given to its own executor. It outlasts a reload, to
 	// tell them from those whose commit had an unknown outcome.
 	started sync.Map // of protocol.Ref
+	// questions holds what the leader has yet to ask of timetable classes.
+	questions *questions
 	// commit is Tx.Commit, but for tests that inject faults.
 	commit func(*models.Tx) error
 	// shared is Store.Shared, but for the simulation, whose replicas can share SQLite because they are one process.
@@ -106,6 +111,7 @@ func New(cfg Config) *Scheduler {
 		commit:  (*models.Tx).Commit,
 		shared:  cfg.Store.Shared(),
 	}
+	s.questions = newQuestions()
 	s.setReady = sync.OnceFunc(func() { close(s.ready) })
 	return s
 }
@@ -133,6 +139,9 @@ func (s *Scheduler) Run(ctx context.Context) {
 	defer close(s.stopped)
 	s.background.Go(func() { s.replica.Listen(ctx) })
 	s.background.Go(func() { s.enforceStop(ctx) })
+	for range askers {
+		s.background.Go(func() { s.answerQuestions(ctx) })
+	}
 	for ctx.Err() == nil {
 		follower := cluster.Follower{
 			Replica: s.replica,

@@ -328,9 +328,9 @@ func TestADatasetRunCoversTheIntervalsOfItsProducers(t *testing.T) {
 		event := do(g, core.AddDatasetEvent{URI: "s3://a"})
 		produced, runs := rows[record.Run](g, "id", "dag_id = 'daily'")[0], rows[record.Run](g, "id", "dag_id = 'consumer'")
 		g.equal(len(runs), 2)
-		g.equal(runs[0].DataIntervalStart, produced.DataIntervalStart)
-		g.equal(runs[0].DataIntervalEnd.Sub(runs[0].DataIntervalStart), 24*time.Hour)
-		g.equal(runs[0].LogicalDate.Before(produced.DataIntervalEnd), false)
+		g.equal(*runs[0].DataIntervalStart, *produced.DataIntervalStart)
+		g.equal(runs[0].DataIntervalEnd.Sub(*runs[0].DataIntervalStart), 24*time.Hour)
+		g.equal(runs[0].LogicalDate.Before(*produced.DataIntervalEnd), false)
 		g.equal(runs[1].DataIntervalStart.Equal(event.CreatedAt) && runs[1].DataIntervalEnd.Equal(event.CreatedAt), true)
 	})
 }

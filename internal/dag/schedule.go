@@ -162,11 +162,15 @@ func (d *DAG) Bounds() (start, end *time.Time) {
 // HasTasksOn reports whether a run with a logical date has any task. In Airflow 3, each task keeps within the dates of its DAG,
 // and a run outside them succeeds with none.
 func (d *DAG) HasTasksOn(date time.Time) bool {
-	isWithin := func(start, end *time.Time) bool {
-		return (start == nil || !date.Before(*start)) && (end == nil || !date.After(*end))
-	}
-	hasRun := func(task *Task) bool { return isWithin(task.StartDate, task.EndDate) }
-	return !d.IsAirflow3() || isWithin(d.StartDate, d.EndDate) && slices.ContainsFunc(d.Tasks, hasRun)
+	runs := func(task *Task) bool { return task.RunsOn(date) }
+	return !d.IsAirflow3() || isWithin(date, d.StartDate, d.EndDate) && slices.ContainsFunc(d.Tasks, runs)
+}
+
+// RunsOn reports whether a logical date is within the task's own dates.
+func (t *Task) RunsOn(date time.Time) bool { return isWithin(date, t.StartDate, t.EndDate) }
+
+func isWithin(date time.Time, start, end *time.Time) bool {
+	return (start == nil || !date.Before(*start)) && (end == nil || !date.After(*end))
 }
 
 // Lines is one cron line or several.

@@ -21,6 +21,12 @@ type Context struct {
 	// such as tags, owner and retries. Either may be empty.
 	DAG, Task json.RawMessage
 
+	// Airflow3 takes away the names that only Airflow 2 has, and NoLogicalDate those that need one.
+	Airflow3, NoLogicalDate bool
+
+	RunAfter                           time.Time
+	ClearNumber                        int
+	TriggeringUser                     string
 	RunID, RunType                     string
 	LogicalDate                        time.Time
 	DataIntervalStart, DataIntervalEnd time.Time

@@ -75,6 +75,9 @@ func init() {
 		"triggering_dataset_events": (*names).datasetEvents,
 		"test_mode":                 func(*names) any { return false },
 		"task_instance_key_str": func(n *names) any {
+			if n.ctx.NoLogicalDate {
+				return jinja.Mark(jinja.Of(n.ctx.DagID + "__" + n.ctx.TaskID + "__" + n.ctx.RunID))
+			}
 			return n.ctx.DagID + "__" + n.ctx.TaskID + "__" + pytime.DSNoDash(pytime.Moment(n.ctx.LogicalDate))
 		},
 	}
@@ -85,11 +88,14 @@ func init() {
 		topLevel[prefix+"ds"], topLevel[prefix+"ds_nodash"] = stamp(when, pytime.DS), stamp(when, pytime.DSNoDash)
 	}
 	dagRunAttrs = attrs{
-		"dag_id":           func(n *names) any { return n.ctx.DagID },
-		"run_type":         func(n *names) any { return n.ctx.RunType },
-		"external_trigger": func(n *names) any { return n.external() },
-		"start_date":       date(func(n *names) time.Time { return n.ctx.RunStartDate }),
-		"conf":             func(n *names) any { return n.runConf() },
+		"dag_id":               func(n *names) any { return n.ctx.DagID },
+		"run_type":             func(n *names) any { return n.ctx.RunType },
+		"external_trigger":     func(n *names) any { return n.external() },
+		"start_date":           date(func(n *names) time.Time { return n.ctx.RunStartDate }),
+		"run_after":            date(func(n *names) time.Time { return n.ctx.RunAfter }),
+		"clear_number":         func(n *names) any { return n.ctx.ClearNumber },
+		"triggering_user_name": func(n *names) any { return jinja.Mark(jinja.Of(orNone(n.ctx.TriggeringUser))) },
+		"conf":                 func(n *names) any { return n.runConf() },
 	}
 	for _, name := range []string{"run_id", "logical_date", "execution_date", "data_interval_start", "data_interval_end", "dag"} {
 		dagRunAttrs[name] = topLevel[name]
@@ -122,8 +128,22 @@ func (n *names) lookup(s *jinja.Session, name string) (jinja.Value, bool) {
 	if name == "response" && n.ctx.Response != nil {
 		return jinja.Of(n.ctx.Response.object()), true
 	}
+	switch {
+	case n.ctx.Airflow3 && slices.Contains(airflow2Names, name):
+		return jinja.Undefined("%s is undefined, since Airflow 3 no longer has it", name), true
+	case n.ctx.NoLogicalDate && (slices.Contains(datedNames, name) || slices.Contains(airflow2Names, name)):
+		return jinja.Undefined("%s is undefined, since the run has no logical date; dag_run.run_after is when it was due", name), true
+	}
 	return (&record{names: n, attrs: topLevel}).Attr(s, name)
 }
+
+// datedNames exist only in a run with a logical date. So do airflow2Names, and only under Airflow 2.
+var (
+	datedNames = strings.Fields(`logical_date ds ds_nodash ts ts_nodash ts_nodash_with_tz data_interval_start data_interval_end
+		prev_data_interval_start_success prev_data_interval_end_success`)
+	airflow2Names = strings.Fields(`execution_date prev_execution_date next_execution_date prev_execution_date_success
+		prev_ds prev_ds_nodash next_ds next_ds_nodash yesterday_ds yesterday_ds_nodash tomorrow_ds tomorrow_ds_nodash`)
+)
 
 // parse reads JSON, or the fallback where there is none.
 func (n *names) parse(raw json.RawMessage, fallback string) jinja.Value {

@@ -40,5 +40,7 @@ type BackfillInterval struct {
 	Ordinal       int   `gorm:"primaryKey;autoIncrement:false"`
 	IntervalStart time.Time
 	IntervalEnd   time.Time
-	State         State
+	// RunAfter is when its run is due. With nil, that is at its end.
+	RunAfter *time.Time
+	State    State
 }

@@ -15,9 +15,9 @@ type DAG struct {
 	LastParsedAt time.Time
 	// The last interval that the schedule has dealt with. It is kept here, not derived from the runs, so that deleting
 	// old runs never repeats a catch-up.
-	LastIntervalStart, LastIntervalEnd *time.Time
-	// The interval of the next scheduled run, which falls due at its end.
-	NextIntervalStart, NextIntervalEnd *time.Time
+	LastIntervalStart, LastIntervalEnd, LastRunAfter *time.Time
+	// The interval of the next scheduled run, and when that is due.
+	NextIntervalStart, NextIntervalEnd, NextRunAfter *time.Time
 }
 
 // DAGTag is one tag of a DAG's latest version.

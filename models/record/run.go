@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -31,30 +32,62 @@ func (s State) Final() bool {
 	return s == Success || s == Failed || s == UpstreamFailed || s == Skipped || s == Removed
 }
 
-// The types of run.
+// The types of run. A DAG of Airflow 2 has DatasetRun in place of AssetRun, and ManualRun in place of OperatorRun.
 const (
-	ManualRun    = "manual"
-	ScheduledRun = "scheduled"
-	BackfillRun  = "backfill"
-	DatasetRun   = "dataset_triggered"
+	ManualRun          = "manual"
+	ScheduledRun       = "scheduled"
+	BackfillRun        = "backfill"
+	DatasetRun         = "dataset_triggered"
+	AssetRun           = "asset_triggered"
+	OperatorRun        = "operator_triggered"
+	MaterializationRun = "asset_materialization"
 )
+
+// RunTypes lists them all.
+var RunTypes = []string{ManualRun, ScheduledRun, BackfillRun, DatasetRun, AssetRun, OperatorRun, MaterializationRun}
+
+// RunTypeInAirflow3 returns the name that Airflow 3 has for a type of run.
+func RunTypeInAirflow3(runType string) string {
+	if runType == DatasetRun {
+		return AssetRun
+	}
+	return runType
+}
+
+// RunTypeInAirflow2 returns the name that Airflow 2 has for a type of run.
+func RunTypeInAirflow2(runType string) string {
+	switch runType {
+	case AssetRun:
+		return DatasetRun
+	case OperatorRun, MaterializationRun:
+		return ManualRun
+	}
+	return runType
+}
 
 // Run is one run of a DAG.
 type Run struct {
-	ID                int64 `gorm:"primaryKey;autoIncrement:false"`
-	DagID             string
-	RunID             string
-	Version           int
-	RunType           string
-	State             State
-	LogicalDate       time.Time
-	DataIntervalStart time.Time
-	DataIntervalEnd   time.Time
-	Conf              string // a JSON object, as it was sent
-	Note              *string
-	ExternalTrigger   bool
-	IdempotencyKey    *string
-	RequestHash       string
+	ID      int64 `gorm:"primaryKey;autoIncrement:false"`
+	DagID   string
+	RunID   string
+	Version int
+	RunType string
+	State   State
+	// RunAfter is when the run is due.
+	RunAfter time.Time
+	// A run has a logical date and a data interval, or neither.
+	LogicalDate       *time.Time
+	DataIntervalStart *time.Time
+	DataIntervalEnd   *time.Time
+	// ClearNumber counts the clears that have had the run go on.
+	ClearNumber int
+	// TriggeringUser is who asked for the run, or for the run or backfill that made it, or empty.
+	TriggeringUser  string
+	Conf            string // a JSON object, as it was sent
+	Note            *string
+	ExternalTrigger bool
+	IdempotencyKey  *string
+	RequestHash     string
 	// BackfillID and BackfillOrdinal name the BackfillInterval that the run last served.
 	BackfillID      *int64
 	BackfillOrdinal int
@@ -71,12 +104,16 @@ type Run struct {
 // TableName tells GORM the table.
 func (Run) TableName() string { return "dag_runs" }
 
+// Date is the logical date, or without one, when the run is due. The column effective_date has it.
+func (r *Run) Date() time.Time { return *cmp.Or(r.LogicalDate, &r.RunAfter) }
+
 // Describe returns the run as a task sees it.
 func (r *Run) Describe() protocol.Run {
 	return protocol.Run{
 		DagID: r.DagID, RunID: r.RunID, RunType: r.RunType, State: string(r.State), LogicalDate: r.LogicalDate,
 		DataIntervalStart: r.DataIntervalStart, DataIntervalEnd: r.DataIntervalEnd, StartDate: r.StartDate,
 		EndDate: r.EndDate, ExternalTrigger: r.ExternalTrigger, Conf: json.RawMessage(r.Conf),
+		RunAfter: r.RunAfter, ClearNumber: r.ClearNumber, TriggeringUser: r.TriggeringUser,
 	}
 }
 

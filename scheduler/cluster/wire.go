@@ -32,6 +32,7 @@ var commands = []wireCommand{
 	named("DeleteRun", core.DeleteRun{}),
 	named("Explain", core.Explain{}),
 	named("Finish", core.Finish{}),
+	named("HandRuns", core.HandRuns{}),
 	named("Heartbeat", core.Heartbeat{}),
 	named("join", core.Join{}),
 	named("MarkRun", core.MarkRun{}),
@@ -55,6 +56,7 @@ var refusalKinds = map[string]error{
 	"precondition failed": refusal.ErrPrecondition,
 	"unprocessable":       refusal.ErrUnprocessable,
 	"too large":           refusal.ErrTooLarge,
+	"needs the timetable": core.ErrNeedsTimetable,
 	"the attempt is over": protocol.ErrOver,
 }
 

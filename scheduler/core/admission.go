@@ -6,9 +6,9 @@ import (
 	"github.com/baram-dev/baram/models/record"
 )
 
-// When a queued run starts: max_active_runs, and logical dates in the future.
+// When a queued run starts: max_active_runs, and dates in the future.
 
-// clockSlack is how far ahead a logical date may be, as from a client whose clock is fast, for its run to start at once.
+// clockSlack is how far ahead a date may be, as from a client whose clock is fast, for its run to start at once.
 const clockSlack = time.Second
 
 func (c *Core) maxActiveRuns(d *dagState) int {
@@ -37,12 +37,20 @@ func (c *Core) enter(r *run) {
 		c.unsettle(r)
 	case r.backfill != nil:
 		c.start(r)
-	case r.LogicalDate.After(c.now.Add(clockSlack)):
-		c.setTimer(&r.timer, r.LogicalDate, reachLogicalDate{r.subject()})
+	case earliestStart(&r.Run).After(c.now.Add(clockSlack)):
+		c.setTimer(&r.timer, earliestStart(&r.Run), reachStart{r.subject()})
 	default:
 		d.queued.Push(r)
 		c.admitLater(d)
 	}
+}
+
+// earliestStart is when a run is due, or its logical date if that is later. Neither Airflow runs a task before that.
+func earliestStart(run *record.Run) time.Time {
+	if run.Date().After(run.RunAfter) {
+		return run.Date()
+	}
+	return run.RunAfter
 }
 
 // leave undoes enter.
@@ -60,10 +68,10 @@ func (c *Core) leave(r *run) {
 	c.setScheduleTimer(d)
 }
 
-// reachLogicalDate puts a run in its DAG's queue, once its date is no longer in the future.
-type reachLogicalDate struct{ Subject }
+// reachStart puts a run in its DAG's queue, once its dates are no longer in the future.
+type reachStart struct{ Subject }
 
-func (m reachLogicalDate) apply(c *Core) (Done, error) {
+func (m reachStart) apply(c *Core) (Done, error) {
 	c.enter(c.runs[m.RunPK])
 	return Done{}, nil
 }
@@ -91,20 +99,25 @@ func (m admitRuns) apply(c *Core) (Done, error) {
 			c.start(r)
 			continue
 		}
-		stuck := c.stuckRun(d)
+		stuck, awaited := c.stuckRun(d)
 		if stuck == nil {
 			break
 		}
 		c.requeue(stuck)
+		// The queue may be in another order than the logical dates, and then its head would only be stuck in turn.
+		head := d.queued.Peek()
+		if d.running < c.maxActiveRuns(d) && (head.LogicalDate == nil || !head.Date().Before(stuck.Date())) {
+			d.queued.Remove(awaited)
+			c.start(awaited)
+		}
 	}
 	return Done{}, nil
 }
 
-// stuckRun returns the latest running run that has nothing to do but wait for an earlier run which is queued, or nil.
+// stuckRun returns the latest running run that has nothing to do but wait for an earlier run which is queued, and that run.
 // It must give up its place: after a clear of a task with depends_on_past, the earlier run would otherwise wait for a
 // place, and the later one for the earlier run, for ever.
-func (c *Core) stuckRun(d *dagState) *run {
-	var stuck *run
+func (c *Core) stuckRun(d *dagState) (stuck, awaited *run) {
 	for earlierPK, byTask := range d.pastWaiters {
 		earlier := c.runs[earlierPK]
 		if earlier == nil || !earlier.InHeap() {
@@ -112,13 +125,13 @@ func (c *Core) stuckRun(d *dagState) *run {
 		}
 		for _, waiters := range byTask {
 			for _, waiter := range waiters {
-				if waiter.run.isIdle() && (stuck == nil || stuck.Before(waiter.run)) {
-					stuck = waiter.run
+				if waiter.run.isIdle() && (stuck == nil || stuck.Before(waiter.run) || stuck == waiter.run && earlier.Before(awaited)) {
+					stuck, awaited = waiter.run, earlier
 				}
 			}
 		}
 	}
-	return stuck
+	return stuck, awaited
 }
 
 // isIdle reports whether a run holds a place among the running, and none of its tasks runs or is about to.

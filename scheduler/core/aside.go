@@ -114,8 +114,10 @@ func (c *Core) setDAGAside(row record.DAG, cause string) {
 
 	// There is no run to fail. The callbacks hear of the one that the schedule was to create, if it has one.
 	missed := record.Run{DagID: row.DagID, Version: row.Version, State: record.Failed, Error: reason}
+	document := c.documentOrEmpty(row.DagID, row.Version)
 	if row.NextIntervalStart != nil {
-		missed.RunID = runID(record.ScheduledRun, *row.NextIntervalStart)
+		missed.LogicalDate, missed.RunAfter = row.NextIntervalStart, valueOf(row.NextRunAfter)
+		missed.RunID = runID(record.ScheduledRun, orderedBy(document, missed))
 	}
-	c.announceRun(&missed, c.documentOrEmpty(row.DagID, row.Version))
+	c.announceRun(&missed, document)
 }

@@ -2,9 +2,12 @@ package core
 
 import (
 	"cmp"
+	"iter"
 	"slices"
+	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -36,7 +39,7 @@ func (cmd CreateBackfill) apply(c *Core) (BackfillPlan, error) {
 	if err := checkBackfill(d, row); err != nil {
 		return BackfillPlan{}, err
 	}
-	intervals, err := c.backfillIntervals(d, row)
+	intervals, err := c.backfillIntervals(d, row, cmd.Answer)
 	if err != nil {
 		return BackfillPlan{}, err
 	}
@@ -58,9 +61,25 @@ func (cmd CreateBackfill) apply(c *Core) (BackfillPlan, error) {
 	return answer, nil
 }
 
+// Question is part of Consulting.
+func (cmd CreateBackfill) Question(time.Time) (string, timetable.Question) {
+	row := cmd.Backfill
+	return row.DagID, timetable.Question{
+		Backfill: &timetable.BackfillQuestion{From: row.FromDate, To: row.ToDate, Most: mostBackfillIntervals + 1},
+	}
+}
+
+// Answered is part of Consulting.
+func (cmd CreateBackfill) Answered(answer timetable.Answer) Command[BackfillPlan] {
+	cmd.Answer = &answer
+	return cmd
+}
+
 func checkBackfill(d *dagState, row record.Backfill) error {
 	dependsOnPast := func(task *dag.Task) bool { return task.DependsOnPast }
 	switch {
+	case !d.latest.document.AllowsRun(record.BackfillRun):
+		return refusal.New(refusal.ErrInvalid, "DAG %q cannot be backfilled, since its allowed_run_types lack backfill", d.DagID)
 	case row.FromDate.After(row.ToDate):
 		return refusal.New(refusal.ErrInvalid, "from_date must not be after to_date")
 	case row.MaxActiveRuns < 1 || row.MaxActiveRuns > mostBackfillIntervals:
@@ -71,15 +90,36 @@ func checkBackfill(d *dagState, row record.Backfill) error {
 	return cmp.Or(checkDates(&row.FromDate, &row.ToDate), checkConf(d, row.Conf))
 }
 
-// backfillIntervals lists, in the order of their turns, the complete intervals whose logical date is in the range.
-func (c *Core) backfillIntervals(d *dagState, row record.Backfill) ([]record.BackfillInterval, error) {
+// runsInRange yields the runs that a DAG's timetable has between the dates of a backfill.
+func runsInRange(d *dagState, row record.Backfill, answer *timetable.Answer) (iter.Seq[timetable.Run], error) {
 	table, err := d.latest.document.Timetable()
-	if err != nil || !table.Timed() {
+	switch {
+	case err != nil || !table.Timed() || table.IsContinuous():
 		return nil, refusal.New(refusal.ErrInvalid,
 			"DAG %q has no time schedule, so it has no intervals to backfill; trigger it instead", d.DagID)
+	case d.hasClass() && answer == nil:
+		return nil, needsTimetable(d)
+	case d.hasClass():
+		runs, err := checkHandedRuns(nil, answer.Runs)
+		return slices.Values(runs), err
+	}
+	return func(yield func(timetable.Run) bool) {
+		for interval := range table.Between(row.FromDate, row.ToDate) {
+			if !yield(timetable.Run{Interval: interval, RunAfter: interval.End}) {
+				return
+			}
+		}
+	}, nil
+}
+
+// backfillIntervals lists, in the order of their turns, the complete intervals in the range.
+func (c *Core) backfillIntervals(d *dagState, row record.Backfill, answer *timetable.Answer) ([]record.BackfillInterval, error) {
+	runs, err := runsInRange(d, row, answer)
+	if err != nil {
+		return nil, err
 	}
 	var intervals []record.BackfillInterval
-	for interval := range table.Between(row.FromDate, row.ToDate) {
+	for interval := range runs {
 		if interval.End.After(c.now) {
 			break
 		}
@@ -88,6 +128,7 @@ func (c *Core) backfillIntervals(d *dagState, row record.Backfill) ([]record.Bac
 		}
 		intervals = append(intervals, record.BackfillInterval{
 			IntervalStart: record.Instant(interval.Start), IntervalEnd: record.Instant(interval.End), State: record.None,
+			RunAfter: new(record.Instant(interval.RunAfter)),
 		})
 	}
 	if len(intervals) == 0 {

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"cmp"
+
 	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
@@ -97,10 +99,7 @@ func (c *Core) serveInterval(b *backfill, interval record.BackfillInterval) erro
 		c.setIntervalState(b, interval.Ordinal, state)
 		return nil
 	case createAction:
-		r, err = c.createRun(
-			b.dag,
-			runOver(timetable.Interval{Start: interval.IntervalStart, End: interval.IntervalEnd}, record.BackfillRun),
-		)
+		r, err = c.createForBackfill(b, interval)
 	case reprocessAction:
 		r, err = c.clearForBackfill(RunKey{b.DagID, existing.RunID})
 	}
@@ -119,6 +118,19 @@ func (c *Core) serveInterval(b *backfill, interval record.BackfillInterval) erro
 	return nil
 }
 
+func (c *Core) createForBackfill(b *backfill, interval record.BackfillInterval) (r *run, err error) {
+	row := runOver(timetable.Run{
+		Interval: timetable.Interval{Start: interval.IntervalStart, End: interval.IntervalEnd},
+		RunAfter: *cmp.Or(interval.RunAfter, &interval.IntervalEnd),
+	}, record.BackfillRun)
+	row.TriggeringUser = userName(b.CreatedBy)
+	row.RunID, err = c.freeID(b.dag, row, "")
+	if err != nil {
+		return nil, err
+	}
+	return c.createRun(b.dag, row)
+}
+
 // clearForBackfill clears all of a run, on the DAG's latest version.
 func (c *Core) clearForBackfill(key RunKey) (*run, error) {
 	r, err := c.openRun(key)
@@ -126,6 +138,10 @@ func (c *Core) clearForBackfill(key RunKey) (*run, error) {
 		return nil, err
 	}
 	c.rebase(r, r.dag.latest)
+	r.ClearNumber++
+	if r.version.document.IsAirflow3() {
+		r.RunType = record.BackfillRun
+	}
 	for i := range r.flow.All() {
 		if i.State != record.Removed {
 			c.reset(r, i)

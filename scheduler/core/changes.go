@@ -18,7 +18,7 @@ func listChanges(r *run, instances *flow.Run, actions map[taskKey]Action) []Affe
 	for i := range instances.All() {
 		if action, ok := actions[keyOf(i)]; ok {
 			changes = append(changes, Affected{
-				RunID: r.RunID, LogicalDate: r.LogicalDate, TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, Action: action,
+				RunID: r.RunID, LogicalDate: r.Date(), TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, Action: action,
 			})
 		}
 	}

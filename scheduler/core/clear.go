@@ -32,6 +32,9 @@ func (cmd Clear) apply(c *Core) ([]Affected, error) {
 		if len(changes) > 0 && !cmd.DryRun {
 			c.rebase(r, target)
 			c.carryOut(r, changes, "")
+			if cmd.ResetRuns || !r.State.Final() {
+				r.ClearNumber++
+			}
 			c.reopen(r, cmd.ResetRuns)
 		}
 	}

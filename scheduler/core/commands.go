@@ -69,6 +69,8 @@ type UploadOutcome struct {
 	Version int    `json:"Version"`
 	Changed bool   `json:"Changed"`
 	Paused  bool   `json:"Paused"`
+	// Moves says how the new version changes the meaning of the runs' dates, or is empty.
+	Moves string `json:"Moves"`
 	// NextRuns and CatchupRuns are filled in by a dry run. A run falls due at the end of its interval.
 	NextRuns    []timetable.Interval `json:"NextRuns"`
 	CatchupRuns int                  `json:"CatchupRuns"`
@@ -90,8 +92,14 @@ type DeleteDAG struct {
 // Trigger creates a run, and answers with a Triggered.
 type Trigger struct {
 	DagID string `json:"DagID"`
-	// RunID, LogicalDate and the interval have defaults. The interval has both ends or neither.
+	// RunType is record.OperatorRun, record.MaterializationRun, or empty for a manual run.
+	RunType string `json:"RunType"`
+	By      string `json:"By"` // the user
+	// NoLogicalDate asks for a run without a logical date and an interval. A Python DAG of Airflow 2 gets them all the same.
+	NoLogicalDate bool `json:"NoLogicalDate"`
+	// RunID, the dates and the interval have defaults. The interval has both ends or neither.
 	RunID         string     `json:"RunID"`
+	RunAfter      *time.Time `json:"RunAfter"`
 	LogicalDate   *time.Time `json:"LogicalDate"`
 	IntervalStart *time.Time `json:"IntervalStart"`
 	IntervalEnd   *time.Time `json:"IntervalEnd"`
@@ -100,6 +108,8 @@ type Trigger struct {
 	// A repeat of IdempotencyKey answers with the first run if it has the same RequestHash, of at most 64 characters.
 	IdempotencyKey string `json:"IdempotencyKey"`
 	RequestHash    string `json:"RequestHash"`
+	// Answer is set by Answered.
+	Answer *timetable.Answer `json:"Answer,omitempty"`
 }
 
 // Triggered is the run that a trigger made, or with Repeated, the one that an earlier request did.
@@ -136,6 +146,8 @@ type Selection struct {
 	To     *time.Time `json:"To"`
 	Past   bool       `json:"Past"`
 	Future bool       `json:"Future"`
+	// A range with an end leaves out the runs without a logical date, unless Dateless has their run_after stand for it.
+	Dateless bool `json:"Dateless"`
 	// No TaskIDs means every task. MapIndexes narrows the mapped tasks among TaskIDs.
 	TaskIDs    []string `json:"TaskIDs"`
 	MapIndexes []int    `json:"MapIndexes"`
@@ -168,7 +180,8 @@ type MarkTasks struct {
 
 // Affected names a task instance that a command changed, or in a dry run would change.
 type Affected struct {
-	RunID       string    `json:"RunID"`
+	RunID string `json:"RunID"`
+	// LogicalDate is the run's Date.
 	LogicalDate time.Time `json:"LogicalDate"`
 	TaskID      string    `json:"TaskID"`
 	MapIndex    int       `json:"MapIndex"`
@@ -226,6 +239,8 @@ type DeletePool struct {
 type CreateBackfill struct {
 	Backfill record.Backfill `json:"Backfill"`
 	DryRun   bool            `json:"DryRun"`
+	// Answer is set by Answered.
+	Answer *timetable.Answer `json:"Answer,omitempty"`
 }
 
 // BackfillPlan is a backfill, and in a dry run the first of its intervals in the order in which they would start.
@@ -291,6 +306,8 @@ type Finish struct {
 type TriggerFromTask struct {
 	protocol.Ref
 	Request protocol.TriggerRequest `json:"Request"`
+	// Answer is set by Answered.
+	Answer *timetable.Answer `json:"Answer,omitempty"`
 }
 
 // DeleteOldRuns deletes those of a batch from models.OldRuns that are still old and unneeded, and answers with how many.

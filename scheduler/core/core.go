@@ -75,6 +75,7 @@ type Core struct {
 	watchers      map[watchKey]map[*wait]bool
 	subscriptions []record.Subscription
 	lastRunPK     int64
+	loadedAt      time.Time
 	// leftOut holds why runs that are unfinished in the database are not in memory.
 	leftOut map[Subject]string
 

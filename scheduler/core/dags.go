@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -28,7 +29,7 @@ type dagState struct {
 	queued   minheap.Heap[*run]
 	running  int
 	backfill *backfill
-	// No run's logical date is after newest, once newestKnown.
+	// No run's logical date or run_after is after newest, once newestKnown.
 	newest      time.Time
 	newestKnown bool
 	// events is nil until the History has been asked which are queued for the DAG.
@@ -42,7 +43,9 @@ type dagState struct {
 	// pastWaiters holds who waits for a task of an earlier run: by that run's primary key, and then by that task.
 	pastWaiters map[int64]map[string][]pastWaiter
 
-	timer timer // for creating runs
+	// timer creates scheduled runs, and assetTimer those that assets start.
+	timer, assetTimer timer
+	ahead             ahead
 	// touched is true while its row is to go into the plan, and admitting while an admitRuns message is under way.
 	touched, admitting bool
 }
@@ -51,7 +54,7 @@ func (d *dagState) subject() Subject { return Subject{DagID: d.DagID} }
 
 // runs returns the DAG's runs that are in memory, oldest first.
 func (d *dagState) runs() []*run {
-	return slices.SortedFunc(maps.Values(d.byID), func(a, b *run) int { return a.LogicalDate.Compare(b.LogicalDate) })
+	return slices.SortedFunc(maps.Values(d.byID), (*run).compare)
 }
 
 // version is one version of a DAG, ready for use.
@@ -68,6 +71,11 @@ func (v *version) graph() *flow.Graph {
 		v.laidOut = flow.NewGraph(v.document)
 	}
 	return v.laidOut
+}
+
+// needsLogicalDate reports whether the version is written for Airflow 2, in which every run has one.
+func (v *version) needsLogicalDate() bool {
+	return v.document.Airflow == 2 || v.document.Airflow == 0 && strings.HasSuffix(v.Fileloc, ".py")
 }
 
 // check refuses a version that has been left out.
@@ -136,6 +144,7 @@ func (c *Core) configure(d *dagState, latest *version) {
 	d.latest = latest
 	c.attachAssets(d)
 	c.resizeLimits(d)
+	c.consultAfresh(d)
 	c.planNextRun(d)
 	c.admitLater(d)
 	if d.backfill != nil {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -243,25 +244,30 @@ func (c *Core) isConditionMet(d *dagState) (met bool, err error) {
 	return met, err
 }
 
-// runOverEvents makes the row of a run. As in Airflow, it covers the data of all its events, and is dated by the last.
+// runOverEvents makes the row of a run, which is due at the last of its events. In Airflow 2 that is its logical date too, and
+// it covers the data of them all.
 func (c *Core) runOverEvents(d *dagState, events []record.PendingEvent) (record.Run, error) {
-	row := record.Run{RunType: record.DatasetRun, LogicalDate: events[len(events)-1].CreatedAt}
-	row.DataIntervalStart, row.DataIntervalEnd = events[0].Interval()
+	due := events[len(events)-1].CreatedAt
+	if d.latest.document.IsAirflow3() {
+		return record.Run{RunID: c.randomRunID(record.AssetRun, due), RunType: record.AssetRun, RunAfter: due}, nil
+	}
+	covered := timetable.Run{}
+	covered.Start, covered.End = events[0].Interval()
 	for _, event := range events {
 		start, end := event.Interval()
-		if start.Before(row.DataIntervalStart) {
-			row.DataIntervalStart = start
+		if start.Before(covered.Start) {
+			covered.Start = start
 		}
-		if end.After(row.DataIntervalEnd) {
-			row.DataIntervalEnd = end
+		if end.After(covered.End) {
+			covered.End = end
 		}
 	}
-	for {
-		taken, err := c.runAt(d, row.LogicalDate)
+	row := runOver(covered, record.DatasetRun)
+	for ; ; due = due.Add(time.Microsecond) {
+		taken, err := c.runAt(d, due)
 		if err != nil || taken == nil {
-			row.RunID = runID(record.DatasetRun, row.LogicalDate)
+			row.RunID, row.RunAfter, row.LogicalDate = runID(record.DatasetRun, due), due, &due
 			return row, err
 		}
-		row.LogicalDate = row.LogicalDate.Add(time.Microsecond)
 	}
 }

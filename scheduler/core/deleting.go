@@ -97,6 +97,8 @@ func (cmd DeleteDAG) apply(c *Core) (Done, error) {
 	c.wakeWatchersOfDAG(d.DagID)
 	c.detachAssets(d)
 	c.stopTimer(&d.timer)
+	c.stopTimer(&d.assetTimer)
+	c.stopTimer(&d.ahead.timer)
 	delete(c.dags, d.DagID)
 	delete(c.leftOut, d.subject())
 	c.edit(record.DeleteDAG{DagID: d.DagID})

@@ -16,8 +16,10 @@ func WhyHeld(run record.Run, paused bool, maxActiveRuns int, now time.Time) stri
 		return fmt.Sprintf("DAG %s is paused; unpause it for the run to go on.", run.DagID)
 	case run.State != record.Queued:
 		return ""
-	case run.LogicalDate.After(now.Add(clockSlack)):
+	case valueOf(run.LogicalDate).After(now.Add(clockSlack)):
 		return fmt.Sprintf("Its logical date, %s, is in the future.", run.LogicalDate.Format(time.RFC3339))
+	case run.RunAfter.After(now.Add(clockSlack)):
+		return fmt.Sprintf("It is not due before its run_after, %s.", run.RunAfter.Format(time.RFC3339))
 	}
 	return fmt.Sprintf("DAG %s has reached its max_active_runs of %d.", run.DagID, maxActiveRuns)
 }

@@ -47,13 +47,18 @@ type pastWaiter struct {
 	taskID string
 }
 
-// Past applies depends_on_past and wait_for_downstream. As in Airflow, a DAG that catches up looks past manual runs.
+// Past applies depends_on_past and wait_for_downstream. As in Airflow, a DAG that catches up looks past manual runs. A run
+// without a logical date has no past and is in no other's, and in Airflow 3 the first of a backfill has none either.
 func (f facts) Past(task *dag.Task) (string, error) {
 	r := f.run
 	if reason, held := r.heldByPast[task.ID]; held {
 		return reason, nil
 	}
-	previous, err := f.history.PreviousRun(r.DagID, r.LogicalDate, r.version.document.Catchup)
+	opensBackfill := r.BackfillID != nil && r.BackfillOrdinal == 0
+	if r.LogicalDate == nil || opensBackfill && r.version.document.IsAirflow3() {
+		return "", nil
+	}
+	previous, err := f.history.PreviousRun(r.DagID, *r.LogicalDate, r.version.document.Catchup)
 	if err != nil || previous == nil {
 		return "", err
 	}
@@ -101,12 +106,12 @@ func (c *Core) wakeWaitersOnRun(d *dagState, earlierPK int64) {
 
 // wakeWaitersAround is called before a run is created. It comes between only those runs that wait for the one before its
 // date, so the others are left alone, however many they are.
-func (c *Core) wakeWaitersAround(d *dagState, logicalDate time.Time) error {
-	if len(d.pastWaiters) == 0 {
+func (c *Core) wakeWaitersAround(d *dagState, logicalDate *time.Time) error {
+	if len(d.pastWaiters) == 0 || logicalDate == nil {
 		return nil
 	}
 	for _, skipManual := range []bool{false, true} {
-		previous, err := c.history.PreviousRun(d.DagID, logicalDate, skipManual)
+		previous, err := c.history.PreviousRun(d.DagID, *logicalDate, skipManual)
 		if err != nil {
 			return err
 		}

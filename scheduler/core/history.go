@@ -30,8 +30,10 @@ type DAGHistory interface {
 type StoredRuns interface {
 	RunNamed(dagID, runID string) (*record.Run, error)
 	RunAt(dagID string, logicalDate time.Time) (*record.Run, error)
-	// NewestLogicalDate is the zero time for a DAG without runs.
-	NewestLogicalDate(dagID string) (time.Time, error)
+	// BackfillRunDueAt gives only the DataIntervalEnd of a backfill's run with this run_after.
+	BackfillRunDueAt(dagID string, due time.Time) (*record.Run, error)
+	// NewestDate is the latest logical date or run_after, or the zero time for a DAG without runs.
+	NewestDate(dagID string) (time.Time, error)
 	Instances(runPK int64) ([]record.TaskInstance, error)
 }
 
@@ -40,10 +42,11 @@ type RunHistory interface {
 	RunWithKey(dagID, idempotencyKey string) (*record.Run, error)
 	// PreviousRun gives only the ID and RunID of the latest run before a logical date.
 	PreviousRun(dagID string, before time.Time, skipManual bool) (*record.Run, error)
-	// RunIDs lists runs by logical date. With states, it lists those that have an instance in one of them or with FailsRun.
-	RunIDs(dagID string, dates record.TimeRange, states []record.State) ([]string, error)
-	// LatestFinishedRuns gives only the ID, LogicalDate and State of each, the latest date first.
-	LatestFinishedRuns(dagID string, limit int) ([]record.Run, error)
+	// RunIDs lists runs by their Date, and those without a logical date only if dateless is set. With states, it lists those
+	// that have an instance in one of them or with FailsRun.
+	RunIDs(dagID string, dates record.TimeRange, dateless bool, states []record.State) ([]string, error)
+	// LatestFinishedRuns gives only the ID, RunAfter, LogicalDate and State of each, the latest Date or RunAfter first.
+	LatestFinishedRuns(dagID string, limit int, byRunAfter bool) ([]record.Run, error)
 	// StillOldRuns gives the ID and RunID of those among some runs that ended before a time and that nothing needs.
 	StillOldRuns(dagID string, before time.Time, runPKs []int64) ([]record.Run, error)
 	// Unsuccessful returns an instance of one of the tasks that has neither succeeded nor been skipped or removed. A

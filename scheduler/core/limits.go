@@ -40,7 +40,7 @@ type contender struct {
 // enqueue puts an instance in line for its slots, in place of any ticket that it has.
 func (c *Core) enqueue(r *run, i *flow.Instance) {
 	c.stopWaiting(r, keyOf(i))
-	rank := capacity.Rank{Background: r.backfill != nil, Priority: i.PriorityWeight, Date: r.LogicalDate}
+	rank := capacity.Rank{Background: r.backfill != nil, Priority: i.PriorityWeight, Date: r.turn}
 	ticket := c.queue.Add(contender{r, i}, c.needs(r, i), rank)
 	put(&r.inLine, keyOf(i), ticket)
 }

@@ -26,6 +26,7 @@ type Stored struct {
 // stored, which the plans may go on to change. Each DAG and run is a plan of its own, so that a fault is laid on it.
 func (a *Agenda) Load(c *Core, now time.Time, stored Stored, store func(*Plan) error) ([]RemoteLaunch, error) {
 	c.lastRunPK = stored.LastRunPK
+	c.loadedAt = record.Instant(now)
 	c.subscriptions = stored.Subscriptions
 	c.leftOut = stored.LeftOut
 	for uri, name := range stored.AssetNames {

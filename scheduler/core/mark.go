@@ -85,6 +85,9 @@ func (c *Core) mark(r *run, i *flow.Instance, state record.State) {
 // followMark brings a run's state in line with its tasks after some were marked.
 func (c *Core) followMark(r *run, changes []Affected) error {
 	resumes := slices.ContainsFunc(changes, func(change Affected) bool { return change.Action == Cleared })
+	if resumes {
+		r.ClearNumber++
+	}
 	state, ended := r.flow.Outcome()
 	if !r.State.Final() || resumes || !ended {
 		c.reopen(r, true)

@@ -182,10 +182,10 @@ func (m *memory) live() *record.Live {
 	return live
 }
 
-// runsOf lists the runs of a DAG that pass a test, the latest logical date first.
+// runsOf lists the runs of a DAG that pass a test, the latest Date first.
 func (m *memory) runsOf(dagID string, passes func(record.Run) bool) []record.Run {
 	runs := slices.DeleteFunc(slices.Collect(maps.Values(m.runs)), func(r record.Run) bool { return r.DagID != dagID || !passes(r) })
-	slices.SortFunc(runs, func(a, b record.Run) int { return b.LogicalDate.Compare(a.LogicalDate) })
+	slices.SortFunc(runs, func(a, b record.Run) int { return cmp.Or(b.Date().Compare(a.Date()), cmp.Compare(b.ID, a.ID)) })
 	return runs
 }
 
@@ -209,11 +209,18 @@ func (m *memory) RunNamed(dagID, runID string) (*record.Run, error) {
 }
 
 func (m *memory) RunAt(dagID string, date time.Time) (*record.Run, error) {
-	return first(m.runsOf(dagID, func(r record.Run) bool { return r.LogicalDate.Equal(date) })), nil
+	return first(m.runsOf(dagID, func(r record.Run) bool { return valueOf(r.LogicalDate).Equal(date) })), nil
 }
 
-func (m *memory) NewestLogicalDate(dagID string) (time.Time, error) {
-	return valueOf(first(m.runsOf(dagID, func(record.Run) bool { return true }))).LogicalDate, nil
+func (m *memory) BackfillRunDueAt(dagID string, due time.Time) (*record.Run, error) {
+	return first(m.runsOf(dagID, func(r record.Run) bool { return r.RunType == record.BackfillRun && r.RunAfter.Equal(due) })), nil
+}
+
+func (m *memory) NewestDate(dagID string) (newest time.Time, err error) {
+	for _, r := range m.runsOf(dagID, func(record.Run) bool { return true }) {
+		newest = slices.MaxFunc([]time.Time{newest, r.Date(), r.RunAfter}, time.Time.Compare)
+	}
+	return newest, nil
 }
 
 func (m *memory) RunWithKey(dagID, key string) (*record.Run, error) {
@@ -222,14 +229,15 @@ func (m *memory) RunWithKey(dagID, key string) (*record.Run, error) {
 
 func (m *memory) PreviousRun(dagID string, before time.Time, skipManual bool) (*record.Run, error) {
 	return first(m.runsOf(dagID, func(r record.Run) bool {
-		return r.LogicalDate.Before(before) && (!skipManual || r.RunType != record.ManualRun)
+		return r.LogicalDate != nil && r.LogicalDate.Before(before) && (!skipManual || r.RunType != record.ManualRun)
 	})), nil
 }
 
 // RunIDs lists more than it must, since states only saves the core from opening runs.
-func (m *memory) RunIDs(dagID string, dates record.TimeRange, _ []record.State) (ids []string, err error) {
+func (m *memory) RunIDs(dagID string, dates record.TimeRange, dateless bool, _ []record.State) (ids []string, err error) {
 	inRange := func(r record.Run) bool {
-		return (dates.From == nil || !r.LogicalDate.Before(*dates.From)) && (dates.To == nil || !r.LogicalDate.After(*dates.To))
+		isOutside := dates.From != nil && r.Date().Before(*dates.From) || dates.To != nil && r.Date().After(*dates.To)
+		return !isOutside && (dateless || r.LogicalDate != nil)
 	}
 	for _, r := range slices.Backward(m.runsOf(dagID, inRange)) {
 		ids = append(ids, r.RunID)
@@ -237,8 +245,11 @@ func (m *memory) RunIDs(dagID string, dates record.TimeRange, _ []record.State) 
 	return ids, nil
 }
 
-func (m *memory) LatestFinishedRuns(dagID string, limit int) ([]record.Run, error) {
+func (m *memory) LatestFinishedRuns(dagID string, limit int, byRunAfter bool) ([]record.Run, error) {
 	runs := m.runsOf(dagID, func(r record.Run) bool { return r.State.Final() })
+	if byRunAfter {
+		slices.SortStableFunc(runs, func(a, b record.Run) int { return b.RunAfter.Compare(a.RunAfter) })
+	}
 	return runs[:min(limit, len(runs))], nil
 }
 

@@ -80,7 +80,7 @@ func (c *Core) pauseIfFailing(d *dagState) error {
 	if limit == 0 || d.IsPaused {
 		return nil
 	}
-	finished, err := c.history.LatestFinishedRuns(d.DagID, limit)
+	finished, err := c.history.LatestFinishedRuns(d.DagID, limit, d.latest.document.IsAirflow3())
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,9 @@ func (c *Core) pauseIfFailing(d *dagState) error {
 			finished = append(finished, r.Run)
 		}
 	}
-	slices.SortFunc(finished, func(a, b record.Run) int { return b.LogicalDate.Compare(a.LogicalDate) })
+	slices.SortFunc(finished, func(a, b record.Run) int {
+		return cmp.Or(orderedBy(d.latest.document, b).Compare(orderedBy(d.latest.document, a)), cmp.Compare(b.ID, a.ID))
+	})
 	succeeded := func(r record.Run) bool { return r.State == record.Success }
 	if len(finished) < limit || slices.ContainsFunc(finished[:limit], succeeded) {
 		return nil

@@ -27,6 +27,8 @@ type Plan struct {
 	Stops    []Stop
 	Launches []RemoteLaunch
 	Events   []Event
+	// Questions are for timetable classes.
+	Questions []ScheduleQuestion
 	// WakeOutbox is true if the outbox has work, and LogsDiscarded if deleted runs have left logs behind.
 	WakeOutbox, LogsDiscarded bool
 }

@@ -21,6 +21,8 @@ type run struct {
 	dag          *dagState
 	version      *version
 	flow         *flow.Run
+	// turn is the time by which it is ordered among the others.
+	turn time.Time
 	// backfill is set while the run serves an interval of a backfill that is under way.
 	backfill *backfill
 	// counted is true while it is among its DAG's running runs, which a run that has ended is until its processes exit.
@@ -38,7 +40,7 @@ type run struct {
 	// expansion changes whenever what its mapped tasks expand over may have.
 	expansion string
 
-	timer timer // for its logical date, and then for dagrun_timeout
+	timer timer // for its earliest start, and then for dagrun_timeout
 	// touched is true while its instances' changes are to go into the plan, and changed while its own row is too.
 	touched, changed bool
 	// unsettled is true while a settleRun message is under way.
@@ -56,7 +58,11 @@ func keyOf(i *flow.Instance) taskKey { return taskKey{i.TaskID, i.MapIndex} }
 func (r *run) subject() Subject { return Subject{DagID: r.DagID, RunPK: r.ID} }
 
 // Before orders a DAG's queued runs.
-func (r *run) Before(other *run) bool { return r.LogicalDate.Before(other.LogicalDate) }
+func (r *run) Before(other *run) bool { return r.compare(other) < 0 }
+
+func (r *run) compare(other *run) int {
+	return cmp.Or(r.turn.Compare(other.turn), cmp.Compare(r.ID, other.ID))
+}
 
 // isStopping reports whether the processes of a try that was stopped may still be running.
 func (r *run) isStopping() bool {
@@ -86,15 +92,17 @@ func (c *Core) createRun(d *dagState, row record.Run) (*run, error) {
 }
 
 func (c *Core) remember(d *dagState, v *version, row record.Run, instances []record.TaskInstance) *run {
-	r := &run{Run: row, dag: d, version: v, attempts: map[taskKey]*attempt{}}
+	r := &run{Run: row, dag: d, version: v, turn: orderedBy(v.document, row), attempts: map[taskKey]*attempt{}}
 	c.focus = r
 	r.flow = flow.NewRun(v.graph(), &r.Run, instances, c.now)
 	c.runs[r.ID] = r
-	if r.LogicalDate.After(d.newest) {
-		d.newest = r.LogicalDate
+	if latest := earliestStart(&r.Run); latest.After(d.newest) {
+		d.newest = latest
 	}
 	put(&d.byID, r.RunID, r)
-	put(&d.byDate, r.LogicalDate.UnixMicro(), r)
+	if r.LogicalDate != nil {
+		put(&d.byDate, r.LogicalDate.UnixMicro(), r)
+	}
 	c.touch(r)
 	return r
 }
@@ -157,7 +165,7 @@ func (c *Core) runAt(d *dagState, logicalDate time.Time) (*record.Run, error) {
 // isAfterAllRuns asks the History once for each DAG.
 func (c *Core) isAfterAllRuns(d *dagState, date time.Time) (bool, error) {
 	if !d.newestKnown {
-		stored, err := c.history.NewestLogicalDate(d.DagID)
+		stored, err := c.history.NewestDate(d.DagID)
 		if err != nil {
 			return false, err
 		}
@@ -177,7 +185,9 @@ func (c *Core) evict(r *run) {
 	d := r.dag
 	delete(c.runs, r.ID)
 	delete(d.byID, r.RunID)
-	delete(d.byDate, r.LogicalDate.UnixMicro())
+	if r.LogicalDate != nil {
+		delete(d.byDate, r.LogicalDate.UnixMicro())
+	}
 	if len(d.byID) == 0 {
 		d.byID, d.byDate, d.older, d.pastWaiters = nil, nil, nil, nil
 	}

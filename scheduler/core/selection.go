@@ -17,11 +17,7 @@ func (c *Core) selectRuns(s Selection, states []record.State) ([]*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	dates, err := c.dates(d, s)
-	if err != nil {
-		return nil, err
-	}
-	ids, err := c.history.RunIDs(d.DagID, dates, states)
+	ids, err := c.selectRunIDs(d, s, states)
 	if err != nil {
 		return nil, err
 	}
@@ -35,27 +31,33 @@ func (c *Core) selectRuns(s Selection, states []record.State) ([]*run, error) {
 	return runs, nil
 }
 
-func (c *Core) dates(d *dagState, s Selection) (dates record.TimeRange, err error) {
+func (c *Core) selectRunIDs(d *dagState, s Selection, states []record.State) ([]string, error) {
 	if err := checkDates(s.From, s.To); err != nil {
-		return dates, err
+		return nil, err
 	}
 	if s.RunID != "" {
 		row, err := c.runNamed(d, s.RunID)
-		if err != nil {
-			return dates, err
+		switch {
+		case err != nil:
+			return nil, err
+		case row == nil:
+			return nil, refusal.NoSuchRun(d.DagID, s.RunID)
+		case !s.Past && !s.Future:
+			return []string{row.RunID}, nil
+		case row.LogicalDate == nil:
+			return nil, refusal.New(refusal.ErrInvalid,
+				"run %q has no logical date, so no run is before or after it; leave out include_past and include_future", s.RunID)
 		}
-		if row == nil {
-			return dates, refusal.NoSuchRun(d.DagID, s.RunID)
-		}
-		s.From, s.To = &row.LogicalDate, &row.LogicalDate
+		s.From, s.To, s.Dateless = row.LogicalDate, row.LogicalDate, false
 	}
+	var dates record.TimeRange
 	if s.From != nil && !s.Past {
 		dates.From = new(record.Instant(*s.From))
 	}
 	if s.To != nil && !s.Future {
 		dates.To = new(record.Instant(*s.To))
 	}
-	return dates, nil
+	return c.history.RunIDs(d.DagID, dates, s.Dateless || s.From == nil && s.To == nil, states)
 }
 
 // matcher tells the instances of a selection's tasks and their relatives. Removed instances never match.

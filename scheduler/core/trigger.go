@@ -3,7 +3,7 @@ package core
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -11,22 +11,6 @@ import (
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
 )
-
-// runIDPattern is Airflow's allowed_run_id_pattern.
-var runIDPattern = regexp.MustCompile(`^[A-Za-z0-9_.~:+-]{1,250}$`)
-
-func checkRunID(id string) error {
-	if !runIDPattern.MatchString(id) || id == "~" || id == "." || id == ".." {
-		return refusal.New(refusal.ErrInvalid,
-			"the run id %.300q is not allowed; use up to 250 letters, digits and _ . ~ : + - (but not ~, . or .. alone)", id)
-	}
-	for _, runType := range []string{record.ScheduledRun, record.BackfillRun, record.DatasetRun} {
-		if strings.HasPrefix(id, runType+"__") {
-			return refusal.New(refusal.ErrInvalid, "a run id that begins with %s__ is kept for %[1]s runs; choose another", runType)
-		}
-	}
-	return nil
-}
 
 // checkDates keeps dates, and the intervals around them, within what every database can store.
 func checkDates(dates ...*time.Time) error {
@@ -52,17 +36,25 @@ func checkConf(d *dagState, conf string) error {
 	return nil
 }
 
+func (cmd Trigger) runType() string { return cmp.Or(cmd.RunType, record.ManualRun) }
+
 func (cmd Trigger) check(d *dagState) error {
-	if err := checkDates(cmd.LogicalDate, cmd.IntervalStart, cmd.IntervalEnd); err != nil {
+	if err := checkDates(cmd.RunAfter, cmd.LogicalDate, cmd.IntervalStart, cmd.IntervalEnd); err != nil {
 		return err
 	}
+	document := d.latest.document
 	switch {
+	case !document.AllowsRun(cmd.runType()):
+		return refusal.New(refusal.ErrInvalid, "DAG %q does not allow %s runs; its allowed_run_types are %s",
+			d.DagID, cmd.runType(), strings.Join(document.AllowedRunTypes, ", "))
+	case cmd.NoLogicalDate && (cmd.LogicalDate != nil || cmd.IntervalStart != nil):
+		return refusal.New(refusal.ErrInvalid, "a run without a logical date has no data interval either; give a logical_date, or no dates")
 	case (cmd.IntervalStart == nil) != (cmd.IntervalEnd == nil):
 		return refusal.New(refusal.ErrInvalid, "data_interval_start and data_interval_end go together; give both or neither")
 	case cmd.IntervalStart != nil && cmd.IntervalStart.After(*cmd.IntervalEnd):
 		return refusal.New(refusal.ErrInvalid, "data_interval_start must not be after data_interval_end")
 	case cmd.RunID != "":
-		if err := checkRunID(cmd.RunID); err != nil {
+		if err := checkRunID(document, cmd.RunID, cmd.runType()); err != nil {
 			return err
 		}
 	}
@@ -106,13 +98,21 @@ func (cmd Trigger) create(c *Core, d *dagState) (created *run, clash *record.Run
 	if err := cmd.check(d); err != nil {
 		return nil, nil, err
 	}
-	row := record.Run{RunType: record.ManualRun, Conf: cmd.Conf, ExternalTrigger: true, RequestHash: cmd.RequestHash}
-	clash, err = cmd.name(c, d, &row)
+	if !d.hasClass() {
+		cmd.Answer = nil
+	} else if cmd.Answer == nil {
+		return nil, nil, needsTimetable(d)
+	}
+	row, err := cmd.row(c, d)
+	if err != nil {
+		return nil, nil, err
+	}
+	clash, err = cmd.findClash(c, d, row)
 	if err != nil {
 		return nil, clash, err
 	}
-	interval := cmd.interval(d, row.LogicalDate)
-	row.DataIntervalStart, row.DataIntervalEnd = record.Instant(interval.Start), record.Instant(interval.End)
+	row.Conf, row.RequestHash, row.ExternalTrigger = cmd.Conf, cmd.RequestHash, true
+	row.TriggeringUser = userName(cmd.By)
 	if cmd.IdempotencyKey != "" {
 		row.IdempotencyKey = new(record.Text(cmd.IdempotencyKey))
 	}
@@ -127,29 +127,100 @@ func (cmd Trigger) create(c *Core, d *dagState) (created *run, clash *record.Run
 	return created, nil, nil
 }
 
-func (cmd Trigger) interval(d *dagState, logicalDate time.Time) timetable.Interval {
-	if given := intervalOf(cmd.IntervalStart, cmd.IntervalEnd); given != nil {
-		return *given
+// userName fits a name into its column.
+func userName(name string) string { return fmt.Sprintf("%.250s", record.Text(name)) }
+
+// row gives the run its type, its dates and its id.
+func (cmd Trigger) row(c *Core, d *dagState) (record.Run, error) {
+	if cmd.Answer != nil {
+		return cmd.rowByClass(d)
 	}
 	table, err := d.latest.document.Timetable()
-	if err != nil { // The loader has checked it.
-		return timetable.Interval{Start: logicalDate, End: logicalDate}
+	if err != nil {
+		return record.Run{}, err
 	}
-	return table.Manual(logicalDate)
+	row, err := cmd.freeRow(c, d)
+	if err == nil && row.LogicalDate != nil {
+		interval := cmd.givenInterval()
+		if interval == nil {
+			interval = new(table.Manual(inferAt(row)))
+		}
+		row.DataIntervalStart, row.DataIntervalEnd = new(record.Instant(interval.Start)), new(record.Instant(interval.End))
+	}
+	return row, err
 }
 
-// name gives the run its logical date and id, or returns the run that has one of them and a refusal.
-func (cmd Trigger) name(c *Core, d *dagState, row *record.Run) (clash *record.Run, err error) {
-	if cmd.LogicalDate != nil {
-		row.LogicalDate = record.Instant(*cmd.LogicalDate)
-	} else {
-		row.LogicalDate, err = cmd.freeDate(c, d)
+func (cmd Trigger) givenInterval() *timetable.Interval {
+	return intervalOf(cmd.IntervalStart, cmd.IntervalEnd)
+}
+
+// inferAt is the time from which a run's interval is inferred. For a run that a task starts, Airflow 3 takes its run_after.
+func inferAt(row record.Run) time.Time {
+	if row.RunType == record.OperatorRun {
+		return row.RunAfter
 	}
-	if err != nil {
-		return nil, err
+	return row.Date()
+}
+
+// rowAt returns the run, without its interval, that the trigger makes if it comes at a time.
+func (cmd Trigger) rowAt(d *dagState, now time.Time) record.Run {
+	document := d.latest.document
+	row := record.Run{RunID: cmd.RunID, RunType: cmd.runType(), RunAfter: record.Instant(*cmp.Or(cmd.RunAfter, &now))}
+	switch {
+	case cmd.LogicalDate != nil:
+		row.LogicalDate = new(record.Instant(*cmd.LogicalDate))
+	case cmd.NoLogicalDate && !d.latest.needsLogicalDate():
+	case !document.HasTasksOn(row.RunAfter): // Nobody has asked for the date that would leave it without tasks.
+	default:
+		row.LogicalDate = new(row.RunAfter)
 	}
-	row.RunID = cmp.Or(cmd.RunID, runID(record.ManualRun, row.LogicalDate))
-	if cmd.RunID == "" && cmd.LogicalDate == nil {
+	if !document.IsAirflow3() && cmd.RunAfter == nil {
+		row.RunAfter = row.Date()
+	}
+	if !document.IsAirflow3() && row.RunType == record.OperatorRun {
+		row.RunType = record.ManualRun
+	}
+	switch {
+	case row.RunID != "":
+	case row.RunType == record.OperatorRun: // TriggerDagRunOperator names its runs so in both Airflows.
+		row.RunID = runID(record.ManualRun, row.Date())
+	default:
+		row.RunID = runID(row.RunType, orderedBy(document, row))
+	}
+	return row
+}
+
+// freeRow returns the run for the present time. If another run has an id or a logical date that was made of that, it takes the
+// first microsecond after it with which none does.
+func (cmd Trigger) freeRow(c *Core, d *dagState) (record.Run, error) {
+	for now := c.now; ; now = now.Add(time.Microsecond) {
+		row, later := cmd.rowAt(d, now), cmd.rowAt(d, now.Add(time.Microsecond))
+		if cmd.RunID == "" && row.RunType == record.MaterializationRun && row.LogicalDate == nil {
+			row.RunID = c.randomRunID(row.RunType, row.RunAfter)
+			return row, nil
+		}
+		// The usual trigger is after all runs, and needs no look at the History.
+		isNewest, err := c.isAfterAllRuns(d, now)
+		if err != nil || isNewest && d.byID[row.RunID] == nil {
+			return row, err
+		}
+		var taken *record.Run
+		if row.LogicalDate != nil && !row.Date().Equal(later.Date()) {
+			taken, err = c.runAt(d, *row.LogicalDate)
+		}
+		if err == nil && taken == nil && row.RunID != later.RunID {
+			taken, err = c.runNamed(d, row.RunID)
+		}
+		if err != nil || taken == nil {
+			return row, err
+		}
+	}
+}
+
+// findClash returns the run that has an id or a logical date which the caller has chosen, with a refusal.
+func (cmd Trigger) findClash(c *Core, d *dagState, row record.Run) (clash *record.Run, err error) {
+	choseDate := cmd.LogicalDate != nil || cmd.RunAfter != nil || cmd.Answer != nil
+	if cmd.RunID == "" && !choseDate {
 		return nil, nil
 	}
 	clash, err = c.runNamed(d, row.RunID)
@@ -157,10 +228,10 @@ func (cmd Trigger) name(c *Core, d *dagState, row *record.Run) (clash *record.Ru
 		return clash, refusal.New(refusal.ErrExists,
 			"DAG %q already has a run with the dag_run_id %q; clear that run, or choose another id", d.DagID, row.RunID)
 	}
-	if err != nil || cmd.LogicalDate == nil {
+	if err != nil || !choseDate || row.LogicalDate == nil {
 		return nil, err
 	}
-	clash, err = c.runAt(d, row.LogicalDate)
+	clash, err = c.runAt(d, *row.LogicalDate)
 	if clash != nil {
 		return clash, refusal.New(refusal.ErrExists,
 			"DAG %q already has the run %q with the logical_date %s; clear that run, or choose another date",
@@ -169,24 +240,37 @@ func (cmd Trigger) name(c *Core, d *dagState, row *record.Run) (clash *record.Ru
 	return nil, err
 }
 
-// freeDate returns the present time, or the first microsecond after it that no run has as its date. If the run's id is to
-// be made of the date, no run has that id either.
-func (cmd Trigger) freeDate(c *Core, d *dagState) (time.Time, error) {
-	for date := c.now; ; date = date.Add(time.Microsecond) {
-		if d.byDate[date.UnixMicro()] != nil {
-			continue
-		}
-		// The usual trigger is after all runs, and needs no look at the History.
-		isNewest, err := c.isAfterAllRuns(d, date)
-		if err != nil || isNewest {
-			return date, err
-		}
-		taken, err := c.runAt(d, date)
-		if err == nil && taken == nil && cmd.RunID == "" {
-			taken, err = c.runNamed(d, runID(record.ManualRun, date))
-		}
-		if err != nil || taken == nil {
-			return date, err
-		}
+// Question is part of Consulting.
+func (cmd Trigger) Question(now time.Time) (string, timetable.Question) {
+	row := record.Run{RunType: cmd.runType(), RunAfter: *cmp.Or(cmd.RunAfter, &now), LogicalDate: cmd.LogicalDate}
+	manual := &timetable.ManualQuestion{RunType: row.RunType, RunAfter: row.RunAfter, Given: cmd.givenInterval()}
+	if !cmd.NoLogicalDate && manual.Given == nil {
+		manual.InferAt = new(inferAt(row))
 	}
+	return cmd.DagID, timetable.Question{Manual: manual}
+}
+
+// Answered is part of Consulting.
+func (cmd Trigger) Answered(answer timetable.Answer) Command[Triggered] {
+	cmd.Answer = &answer
+	return cmd
+}
+
+// rowByClass takes the interval, and the id unless the caller or an operator chooses that, from the class's answer.
+func (cmd Trigger) rowByClass(d *dagState) (record.Run, error) {
+	row := cmd.rowAt(d, cmd.Answer.At)
+	if len(cmd.Answer.Runs) != 1 {
+		return row, refusal.New(refusal.ErrInvalid, "the timetable of DAG %q gave no run for the trigger", d.DagID)
+	}
+	if id := cmd.Answer.Runs[0].ID; cmd.RunID == "" && row.RunType == record.ManualRun {
+		row.RunID = id
+	}
+	if row.LogicalDate != nil {
+		runs, err := checkHandedRuns(nil, cmd.Answer.Runs)
+		if err != nil {
+			return row, err
+		}
+		row.DataIntervalStart, row.DataIntervalEnd = &runs[0].Start, &runs[0].End
+	}
+	return row, checkRunID(d.latest.document, row.RunID, row.RunType)
 }

@@ -3,7 +3,9 @@ package core
 import (
 	"fmt"
 	"strings"
+	"time"
 
+	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
@@ -20,10 +22,8 @@ func (cmd TriggerFromTask) apply(c *Core) (protocol.Run, error) {
 		return protocol.Run{}, errOver
 	}
 	request := cmd.Request
-	trigger := Trigger{
-		DagID: request.DagID, RunID: request.RunID, LogicalDate: request.LogicalDate, Conf: string(request.Conf),
-		IdempotencyKey: cmd.key(a), RequestHash: a.ID,
-	}
+	trigger := cmd.trigger()
+	trigger.By, trigger.IdempotencyKey, trigger.RequestHash = a.run.TriggeringUser, cmd.key(a), a.ID
 	earlier, err := c.runOfEarlierRequest(trigger)
 	if err != nil {
 		return protocol.Run{}, err
@@ -48,6 +48,25 @@ func (cmd TriggerFromTask) apply(c *Core) (protocol.Run, error) {
 	return created.Describe(), nil
 }
 
+func (cmd TriggerFromTask) trigger() Trigger {
+	request := cmd.Request
+	return Trigger{
+		DagID: request.DagID, RunID: request.RunID, RunType: record.OperatorRun, Conf: string(request.Conf), Note: request.Note,
+		RunAfter: request.RunAfter, LogicalDate: request.LogicalDate, NoLogicalDate: request.NoLogicalDate, Answer: cmd.Answer,
+	}
+}
+
+// Question is part of Consulting.
+func (cmd TriggerFromTask) Question(now time.Time) (string, timetable.Question) {
+	return cmd.trigger().Question(now)
+}
+
+// Answered is part of Consulting.
+func (cmd TriggerFromTask) Answered(answer timetable.Answer) Command[protocol.Run] {
+	cmd.Answer = &answer
+	return cmd
+}
+
 // key stays the same across retries and crashes. It changes with a clear of the task, and with what is asked for.
 func (cmd TriggerFromTask) key(a *attempt) string {
 	caller := fmt.Sprintf("%q %q %d %q %d %d %d",
@@ -59,6 +78,9 @@ func (cmd TriggerFromTask) key(a *attempt) string {
 		cmd.Request.Conf,
 		cmd.Request.Earlier,
 	)
+	if cmd.Request.RunAfter != nil {
+		request += fmt.Sprint(" ", cmd.Request.RunAfter.UnixMicro())
+	}
 	return taskKeyPrefix + record.Hash([]byte(caller+" "+request))
 }
 

@@ -30,6 +30,9 @@ func (cmd Upload) apply(c *Core) (result UploadResult, err error) {
 		if err == nil && cmd.DryRun {
 			err = c.preview(u, &outcome)
 		}
+		if d := c.dags[u.DagID]; err == nil && d != nil && d.latest.Document != u.Document {
+			outcome.Moves, err = c.movesOf(d, u, cmd.DryRun)
+		}
 		if err != nil {
 			return UploadResult{}, err
 		}
@@ -156,6 +159,9 @@ func (cmd Upload) store(c *Core, u UploadedDAG, outcome UploadOutcome) (err erro
 	}
 	if isNew || !cmd.KeepBundle {
 		d.Bundle = cmp.Or(cmd.Bundle, "default")
+	}
+	if outcome.Changed && latest.document.Schedule.Class != nil {
+		c.forgetNextRun(d)
 	}
 	wasActive := d.IsActive
 	d.Version = outcome.Version

@@ -167,9 +167,11 @@ func (c *Core) wakeWatchers(r *record.Run, taskID string, state record.State) {
 		taskIDs = append(taskIDs, anyTask)
 	}
 	for _, id := range taskIDs {
-		byID := watchKey{dagID: r.DagID, runID: r.RunID, taskID: id}
-		byDate := watchKey{dagID: r.DagID, date: r.LogicalDate.UnixMicro(), taskID: id}
-		for _, key := range []watchKey{byID, byDate} {
+		keys := []watchKey{{dagID: r.DagID, runID: r.RunID, taskID: id}}
+		if r.LogicalDate != nil {
+			keys = append(keys, watchKey{dagID: r.DagID, date: r.LogicalDate.UnixMicro(), taskID: id})
+		}
+		for _, key := range keys {
 			for _, w := range inOrder(c.watchers[key]) {
 				if mayEnd(w.Watch, state) {
 					c.checkWatchLater(w)

@@ -53,9 +53,10 @@ type instanceKey struct {
 
 // Run holds the task instances of one run.
 type Run struct {
-	graph       *Graph
-	pk          int64
-	logicalDate time.Time
+	graph *Graph
+	pk    int64
+	// logicalDate is nil for a run to which the dates of tasks do not apply.
+	logicalDate *time.Time
 	tasks       []progress
 	// strays are the instances of tasks that the version no longer has.
 	strays     []*Instance
@@ -73,6 +74,9 @@ type Run struct {
 // NewRun takes a run's stored instances, none for a new run, and adds those that the graph calls for.
 func NewRun(graph *Graph, run *record.Run, stored []record.TaskInstance, now time.Time) *Run {
 	r := &Run{pk: run.ID, logicalDate: run.LogicalDate}
+	if graph.DAG.IsAirflow3() && run.RunType == record.BackfillRun {
+		r.logicalDate = nil
+	}
 	instances := make([]*Instance, len(stored))
 	for i, row := range stored {
 		instances[i] = &Instance{TaskInstance: row}
@@ -111,6 +115,10 @@ func (g *Graph) Fits(i *Instance) bool {
 }
 
 func (r *Run) arrange(graph *Graph, instances []*Instance, now time.Time) {
+	// A run that has had tasks keeps them, whatever the dates of a later version say.
+	if len(instances) == 0 && r.logicalDate != nil && !graph.DAG.HasTasksOn(*r.logicalDate) {
+		graph = &Graph{DAG: graph.DAG}
+	}
 	r.graph, r.tasks, r.strays, r.unfinished, r.skippedByBranch = graph, make([]progress, len(graph.nodes)), nil, 0, nil
 	r.tasksToExamine, r.instancesToExamine = nil, nil
 	for _, i := range instances {

@@ -139,8 +139,7 @@ func (r *Run) followsCancelled(i *Instance) bool {
 func (r *Run) passedOver(n *node, mapIndex int) bool {
 	task := n.task
 	return r.skippedByBranch[instanceKey{task.ID, -1}]+r.skippedByBranch[instanceKey{task.ID, mapIndex}] > 0 ||
-		task.StartDate != nil && r.logicalDate.Before(*task.StartDate) ||
-		task.EndDate != nil && r.logicalDate.After(*task.EndDate)
+		r.logicalDate != nil && !task.RunsOn(*r.logicalDate)
 }
 
 // verdict judges one instance of a task, or with index -1 the task as a whole.

@@ -44,11 +44,11 @@ func TestGaugesShowTheWork(t *testing.T) {
 		err := store.Write(t.Context(), func(tx *gorm.DB) error {
 			return errors.Join(
 				tx.Create([]record.DAG{
-					{DagID: "a", IsActive: true, NextIntervalEnd: new(ago(4))},
-					{DagID: "paused", IsActive: true, IsPaused: true, NextIntervalEnd: new(ago(9))},
+					{DagID: "a", IsActive: true, NextRunAfter: new(ago(4))},
+					{DagID: "paused", IsActive: true, IsPaused: true, NextRunAfter: new(ago(9))},
 				}).Error,
 				tx.Create(&record.Pool{Name: pool, Slots: 5}).Error,
-				tx.Create([]record.Run{{ID: 1, DagID: "a", State: record.Running}, {ID: 2, DagID: "a", RunID: "2", LogicalDate: ago(1), State: record.Failed}}).Error,
+				tx.Create([]record.Run{{ID: 1, DagID: "a", State: record.Running}, {ID: 2, DagID: "a", RunID: "2", RunAfter: ago(1), State: record.Failed}}).Error,
 				tx.Create([]record.TaskInstance{
 					{RunPK: 1, TaskID: "a", State: record.Running, Pool: pool, PoolSlots: 3, UpdatedAt: ago(9)},
 					{RunPK: 1, TaskID: "b", State: record.Queued, Pool: pool, PoolSlots: 2, Queue: "gpu", UpdatedAt: ago(1)},

@@ -97,6 +97,6 @@ func missedRun(db *gorm.DB, d record.Delivery) (record.Run, error) {
 	end := *cmp.Or(row.NextIntervalEnd, &d.CreatedAt)
 	return record.Run{
 		DagID: d.DagID, RunID: d.RunID, RunType: record.ScheduledRun, Conf: "{}", EndDate: &d.CreatedAt,
-		LogicalDate: start, DataIntervalStart: start, DataIntervalEnd: end,
+		RunAfter: *cmp.Or(row.NextRunAfter, &end), LogicalDate: &start, DataIntervalStart: &start, DataIntervalEnd: &end,
 	}, err
 }

@@ -81,7 +81,7 @@ func newHarness(t *testing.T, store *models.Store) *harness {
 	h.create(&record.DAG{DagID: "sales", Version: 1},
 		&record.DAGVersion{DagID: "sales", Version: 1, Document: record.Hash(document), Fileset: "files", Fileloc: "sales.py"},
 		&record.Run{
-			ID: 1, DagID: "sales", RunID: runID, RunType: "manual", State: record.Running, LogicalDate: logicalDate,
+			ID: 1, DagID: "sales", RunID: runID, RunType: "manual", State: record.Running, RunAfter: logicalDate, LogicalDate: &logicalDate,
 			Conf: `{"note": "\",\"admin\":true,\"x\":\"\\ <!channel> &a={{ 1 }}", "rows": 7, "lines": "a\r\nX-Added: 1"}`,
 		})
 	return h

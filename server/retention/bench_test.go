@@ -69,6 +69,6 @@ func addRun(tx *gorm.DB, id int64, at time.Time) error {
 		attempts = append(attempts, record.Attempt{ID: record.Hash(fmt.Append(nil, id, task))[:26], RunPK: id, TaskID: task, Version: 1, EndDate: &at})
 		xcoms = append(xcoms, record.XCom{RunPK: id, TaskID: task, MapIndex: -1, Key: "return_value", Value: "1"})
 	}
-	run := record.Run{ID: id, DagID: "a", RunID: fmt.Sprint(id), Version: 1, State: record.Success, LogicalDate: at, EndDate: &at}
+	run := record.Run{ID: id, DagID: "a", RunID: fmt.Sprint(id), Version: 1, State: record.Success, RunAfter: at, LogicalDate: &at, EndDate: &at}
 	return errors.Join(tx.Create(&run).Error, tx.Create(instances).Error, tx.Create(attempts).Error, tx.Create(xcoms).Error)
 }

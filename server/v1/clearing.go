@@ -116,7 +116,7 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 		State:     record.State(b.NewState), DryRun: dry,
 	})
 	reference := api.TaskInstanceReference{
-		DagID: row.DagID, DagRunID: row.RunID, TaskID: row.TaskID, MapIndex: row.MapIndex, ExecutionDate: api.At(row.LogicalDate),
+		DagID: row.DagID, DagRunID: row.RunID, TaskID: row.TaskID, MapIndex: row.MapIndex, ExecutionDate: api.At(row.Date()),
 		TryNumber: &row.TryNumber,
 	}
 	cleared := []api.ClearedTaskInstance{}

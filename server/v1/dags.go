@@ -170,7 +170,7 @@ func (s *Server) dagOf(row models.DAGView, d *dag.DAG) api.DAG {
 		HasTaskConcurrencyLimits: slices.ContainsFunc(d.Tasks, func(t *dag.Task) bool {
 			return t.MaxActiveTisPerDag > 0 || t.MaxActiveTisPerDagrun > 0
 		}),
-		NextDagrun: api.AtOrNil(row.NextIntervalStart), NextDagrunCreateAfter: api.AtOrNil(row.NextIntervalEnd),
+		NextDagrun: api.AtOrNil(row.NextIntervalStart), NextDagrunCreateAfter: api.AtOrNil(row.NextRunAfter),
 		NextDagrunDataIntervalStart: api.AtOrNil(row.NextIntervalStart), NextDagrunDataIntervalEnd: api.AtOrNil(row.NextIntervalEnd),
 	}
 	out.TimetableDescription = new(d.DescribeSchedule())

@@ -168,8 +168,8 @@ func (s *Server) datasetEventsOf(ctx context.Context, rows ...models.DatasetEven
 
 func basicRunOf(run record.Run) api.BasicDAGRun {
 	return api.BasicDAGRun{
-		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), LogicalDate: api.At(run.LogicalDate),
+		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), LogicalDate: api.At(run.Date()),
 		StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),
-		DataIntervalStart: api.AtOrNil(&run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(&run.DataIntervalEnd),
+		DataIntervalStart: api.AtOrNil(run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(run.DataIntervalEnd),
 	}
 }

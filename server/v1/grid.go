@@ -106,10 +106,10 @@ func (g *grid) runOf(run record.Run) api.GridRun {
 	return api.GridRun{
 		DagRunID:    run.RunID,
 		State:       api.DagState(run.State),
-		RunType:     api.RunType(run.RunType),
+		RunType:     api.RunType(record.RunTypeInAirflow2(run.RunType)),
 		DagVersion:  run.Version,
 		HasNote:     val(run.Note) != "",
-		LogicalDate: api.At(run.LogicalDate),
+		LogicalDate: api.At(run.Date()),
 		StartDate:   api.AtOrNil(run.StartDate),
 		EndDate:     api.AtOrNil(run.EndDate),
 		TaskStates:  string(letters),

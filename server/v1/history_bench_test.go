@@ -107,7 +107,7 @@ func seedHistory(b *testing.B, store *models.Store) {
 			if at := began.Add(time.Duration(hour) * time.Hour); id != "wide" || hour < 100 {
 				rows = append(rows, &record.Run{
 					ID: int64(len(rows)), DagID: id, RunID: fmt.Sprint("r", hour), Version: 1, RunType: record.ScheduledRun, State: record.Success,
-					LogicalDate: at, StartDate: &at, EndDate: &at, UpdatedAt: at, Conf: "{}",
+					RunAfter: at, LogicalDate: &at, StartDate: &at, EndDate: &at, UpdatedAt: at, Conf: "{}",
 				})
 			}
 		}

@@ -231,7 +231,7 @@ func instanceOf(row models.InstanceView, document *dag.DAG) api.TaskInstance {
 	latest := row.Latest
 	out := api.TaskInstance{
 		DagID: row.DagID, DagRunID: row.RunID, TaskID: row.TaskID, TaskDisplayName: row.TaskID, MapIndex: row.MapIndex,
-		ExecutionDate: api.At(row.LogicalDate), TryNumber: row.TryNumber, MaxTries: row.MaxTries, DagVersion: row.RunVersion,
+		ExecutionDate: api.At(row.Date()), TryNumber: row.TryNumber, MaxTries: row.MaxTries, DagVersion: row.RunVersion,
 		StartDate: api.AtOrNil(row.StartDate), EndDate: api.AtOrNil(row.EndDate), Duration: row.Duration, Note: row.Note,
 		Operator: &row.Operator, Pool: row.Pool, PoolSlots: row.PoolSlots, Queue: &row.Queue, PriorityWeight: &row.PriorityWeight,
 		Hostname: latest.Hostname, Unixname: latest.Unixname, Pid: orNull(latest.PID), QueuedWhen: orNull(api.At(latest.QueuedAt)),

@@ -61,8 +61,11 @@ func runStates(param *[]string) ([]record.State, error) {
 	})
 }
 
+// runTypes returns the stored types that this API shows under the given names.
 func runTypes(param *[]api.RunType) []string {
-	return each(val(param), func(kind api.RunType) string { return string(kind) })
+	return slices.DeleteFunc(slices.Clone(record.RunTypes), func(stored string) bool {
+		return !slices.Contains(val(param), api.RunType(record.RunTypeInAirflow2(stored)))
+	})
 }
 
 func (s *Server) listRuns(
@@ -153,9 +156,11 @@ func (s *Server) run(ctx context.Context, dagID, runID string) (api.DAGRun, erro
 
 func (s *Server) runOf(ctx context.Context, run record.Run) (api.DAGRun, error) {
 	out := api.DAGRun{
-		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), RunType: api.RunType(run.RunType), DagVersion: run.Version,
-		LogicalDate: api.At(run.LogicalDate), ExecutionDate: api.At(run.LogicalDate),
-		DataIntervalStart: api.AtOrNil(&run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(&run.DataIntervalEnd),
+		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), DagVersion: run.Version,
+		RunType: api.RunType(record.RunTypeInAirflow2(run.RunType)), TriggeringUserName: orNull(run.TriggeringUser),
+		RunAfter: api.At(run.RunAfter), HasLogicalDate: run.LogicalDate != nil, ClearNumber: run.ClearNumber,
+		LogicalDate: api.At(run.Date()), ExecutionDate: api.At(run.Date()),
+		DataIntervalStart: api.AtOrNil(run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(run.DataIntervalEnd),
 		StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),
 		ExternalTrigger: run.ExternalTrigger, Conf: objectOf(run.Conf), Note: run.Note,
 	}

@@ -30,6 +30,7 @@ func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) 
 	if err != nil {
 		return nil, err
 	}
+	trigger.By = server.VisitorOf(ctx).Username
 	if key := r.Params.IdempotencyKey; key != nil {
 		trigger.IdempotencyKey, trigger.RequestHash = *key, bodyHash(server.RequestBody(ctx))
 	}
@@ -52,6 +53,7 @@ func (s *Server) triggerOf(dagID string, b api.TriggerDAGRun) (core.Trigger, err
 	conf, err := s.confOf("conf", b.Conf)
 	return core.Trigger{
 		DagID: dagID, RunID: val(b.DagRunID), LogicalDate: cmp.Or(b.LogicalDate, b.ExecutionDate).Std(),
+		RunAfter: b.RunAfter.Std(), NoLogicalDate: val(b.NoLogicalDate),
 		IntervalStart: b.DataIntervalStart.Std(), IntervalEnd: b.DataIntervalEnd.Std(), Conf: conf, Note: orNull(val(b.Note)),
 	}, err
 }

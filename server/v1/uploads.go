@@ -145,7 +145,9 @@ func uploadResultOf(result *uploads.Result, dryRun bool) api.UploadResult {
 }
 
 func uploadedDAGOf(outcome core.UploadOutcome) api.UploadedDAG {
-	return api.UploadedDAG{DagID: outcome.DagID, Version: outcome.Version, Changed: outcome.Changed, IsPaused: outcome.Paused}
+	return api.UploadedDAG{
+		DagID: outcome.DagID, Version: outcome.Version, Changed: outcome.Changed, IsPaused: outcome.Paused, Moves: orNull(outcome.Moves),
+	}
 }
 
 func nextRunOf(interval timetable.Interval) api.PlannedRun {

@@ -26,7 +26,7 @@ func (s *Server) GetXcomEntries(ctx context.Context, r api.GetXcomEntriesRequest
 	return api.GetXcomEntries200JSONResponse{TotalEntries: total, XcomEntries: each(rows, func(x models.XComView) api.XComCollectionItem {
 		return api.XComCollectionItem{
 			DagID: x.DagID, DagRunID: x.RunID, TaskID: x.TaskID, MapIndex: x.MapIndex, Key: x.Key,
-			Timestamp: api.At(x.WrittenAt), ExecutionDate: api.At(x.LogicalDate),
+			Timestamp: api.At(x.WrittenAt), ExecutionDate: api.At(x.Date()),
 		}
 	})}, err
 }
@@ -138,6 +138,6 @@ func (s *Server) DeleteXcomEntry(ctx context.Context, r api.DeleteXcomEntryReque
 func xcomOf(ti models.InstanceView, xcom record.XCom) api.XCom {
 	return api.XCom{
 		DagID: ti.DagID, DagRunID: ti.RunID, TaskID: ti.TaskID, MapIndex: ti.MapIndex, Key: xcom.Key,
-		Timestamp: api.At(xcom.WrittenAt), ExecutionDate: api.At(ti.LogicalDate), Value: json.RawMessage(xcom.Value),
+		Timestamp: api.At(xcom.WrittenAt), ExecutionDate: api.At(ti.Date()), Value: json.RawMessage(xcom.Value),
 	}
 }

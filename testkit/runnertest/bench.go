@@ -76,7 +76,7 @@ func (b *Bench) Assign(document, taskID string) protocol.Assignment {
 		TaskID: taskID, MapIndex: -1, TryNumber: 1, StartDate: now, FirstStartDate: now,
 		Run: protocol.Run{
 			DagID: d.ID, RunID: "manual__1", RunType: "manual", State: "running", ExternalTrigger: true,
-			LogicalDate: day, DataIntervalStart: day, DataIntervalEnd: day, StartDate: &now, Conf: []byte("{}"),
+			RunAfter: day, LogicalDate: &day, DataIntervalStart: &day, DataIntervalEnd: &day, StartDate: &now, Conf: []byte("{}"),
 		},
 	}
 }

@@ -142,6 +142,9 @@ func (c *call) showUpload(result *api.UploadResult) error {
 		if diff := val(uploaded.Diff); diff != "" {
 			c.print("\n%s", printable(strings.TrimRight(diff, "\n")))
 		}
+		if uploaded.Moves != nil {
+			c.print("%s: %s", uploaded.DagID, *uploaded.Moves)
+		}
 		if due := val(uploaded.CatchupRuns); due > 0 {
 			c.print("%s: %s already due", uploaded.DagID, count(due, "run"))
 		}

@@ -76,11 +76,11 @@ func listRunsCommand() *cobra.Command {
 
 func triggerCommand() *cobra.Command {
 	var runID, conf, key string
-	var date timeFlag
-	var wait, keepMicroseconds bool
+	var date, runAfter timeFlag
+	var wait, keepMicroseconds, noDate bool
 	var options waitOptions
 	cmd := remote("trigger DAG_ID", "Start a run", func(c *call) (err error) {
-		body := api.TriggerDAGRun{DagRunID: unlessZero(runID), LogicalDate: date.at}
+		body := api.TriggerDAGRun{DagRunID: unlessZero(runID), LogicalDate: date.at, RunAfter: runAfter.at, NoLogicalDate: unlessZero(noDate)}
 		body.Conf, err = c.parseConf(conf)
 		if err != nil {
 			return err
@@ -111,6 +111,9 @@ func triggerCommand() *cobra.Command {
 	flags.StringVarP(&runID, "run-id", "r", "", "the run's id")
 	flags.StringVarP(&conf, "conf", "c", "", confUsage)
 	flags.VarP(&date, "exec-date", "e", "the logical date (default now)")
+	flags.VarP(&date, "logical-date", "l", "Airflow 3's name for --exec-date")
+	flags.BoolVar(&noDate, "no-logical-date", false, "give the run no logical date, as Airflow 3 does")
+	flags.Var(&runAfter, "run-after", "do not start the run before this time")
 	flags.BoolVar(&keepMicroseconds, "no-replace-microseconds", false, "keep the fraction of a second in --exec-date")
 	flags.StringVar(&key, "idempotency-key", "", "a second trigger with this `key` gets the first one's run")
 	flags.BoolVarP(&wait, "wait", "w", false, "show the run's progress, and exit with 0 only if it succeeds")

@@ -21,10 +21,14 @@ func (l *Launch) Variables() []string {
 		"AIRFLOW_CTX_DAG_ID=" + l.DagID,
 		"AIRFLOW_CTX_TASK_ID=" + l.TaskID,
 		"AIRFLOW_CTX_DAG_RUN_ID=" + l.Run.RunID,
-		"AIRFLOW_CTX_EXECUTION_DATE=" + isoformat(l.Run.LogicalDate),
-		"AIRFLOW_CTX_LOGICAL_DATE=" + isoformat(l.Run.LogicalDate),
 		"AIRFLOW_CTX_TRY_NUMBER=" + strconv.Itoa(l.TryNumber),
 		"BARAM_FILES=" + l.Files,
+	}
+	if date := l.Run.LogicalDate; date != nil {
+		variables = append(variables, "AIRFLOW_CTX_LOGICAL_DATE="+isoformat(*date))
+		if !l.DAG.IsAirflow3() {
+			variables = append(variables, "AIRFLOW_CTX_EXECUTION_DATE="+isoformat(*date))
+		}
 	}
 	if l.Task.Owner != "" {
 		variables = append(variables, "AIRFLOW_CTX_DAG_OWNER="+l.Task.Owner)

@@ -33,7 +33,7 @@ func externalTaskSensor(ctx context.Context, l *Launch) (json.RawMessage, error)
 		args.TaskIDs = []string{args.TaskID}
 	}
 	return nil, args.AwaitWatch(ctx, l, protocol.Watch{
-		DagID: args.DagID, LogicalDates: []time.Time{l.Run.LogicalDate.Add(-time.Duration(args.Delta))},
+		DagID: args.DagID, LogicalDates: []time.Time{l.Run.Date().Add(-time.Duration(args.Delta))},
 		TaskIDs: args.TaskIDs, GroupID: args.GroupID, MustExist: args.MustExist,
 		AllowedStates: orSuccess(args.Allowed), FailedStates: args.Failed, SkippedStates: args.Skipped,
 	})

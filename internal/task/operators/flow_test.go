@@ -59,7 +59,7 @@ func TestLatestOnly(t *testing.T) {
 	} {
 		a := b.Assign(`{dag_id: test, start_date: 2020-01-01, schedule: `+c.schedule+`, tasks: [
 			{task_id: gate, operator: latest_only}, {task_id: after, operator: empty, upstream: gate}]}`, "gate")
-		a.Run.LogicalDate, a.Run.DataIntervalStart, a.Run.DataIntervalEnd, a.Run.ExternalTrigger = c.start, c.start, c.end, c.manual
+		a.Run.LogicalDate, a.Run.DataIntervalStart, a.Run.DataIntervalEnd, a.Run.ExternalTrigger = &c.start, &c.start, &c.end, c.manual
 		report := b.Run(a)
 		report.Is(t, protocol.Succeeded)
 		if slices.Contains(report.Skip, "after") == c.follow {
@@ -91,7 +91,7 @@ func TestTriggerDagRun(t *testing.T) {
 			return protocol.Run{}, protocol.ErrRunExists
 		}
 		requests = append(requests, request)
-		return protocol.Run{RunID: "new", LogicalDate: *request.LogicalDate}, nil
+		return protocol.Run{RunID: "new", LogicalDate: request.LogicalDate}, nil
 	}
 	b.Run(b.Task(task+"trigger_run_id: taken")).Fails(t, "set reset_dag_run")
 	b.Run(b.Task(task+"trigger_run_id: taken, skip_when_already_exists: true")).Is(t, protocol.Skipped)

@@ -3,6 +3,7 @@ package operators
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag/timetable"
@@ -13,10 +14,21 @@ func latestOnly(_ context.Context, l *Launch) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	due, repeats := table.DueAfter(timetable.Interval{Start: l.Run.DataIntervalStart, End: l.Run.DataIntervalEnd})
+	if l.DAG.Schedule.Class != nil {
+		return nil, Fatal(errors.New("latest_only cannot ask the timetable class of this DAG; use LatestOnlyOperator in a Python DAG"))
+	}
+	covered := timetable.Interval{Start: l.Run.RunAfter, End: l.Run.RunAfter}
+	if l.Run.LogicalDate != nil {
+		covered = timetable.Interval{Start: *l.Run.DataIntervalStart, End: *l.Run.DataIntervalEnd}
+	}
+	due, repeats := table.DueAfter(covered)
+	isExempt := l.Run.ExternalTrigger
+	if l.DAG.IsAirflow3() {
+		isExempt = l.Run.RunType == "manual"
+	}
 	follow := append([]string{}, l.DAG.Downstream(l.TaskID)...)
-	if now := time.Now(); repeats && !l.Run.ExternalTrigger && (now.Before(l.Run.DataIntervalEnd) || now.After(due)) {
-		l.Logf("This run is the latest only from %s to %s", isoformat(l.Run.DataIntervalEnd), isoformat(due))
+	if now := time.Now(); repeats && !isExempt && (now.Before(covered.End) || now.After(due)) {
+		l.Logf("This run is the latest only from %s to %s", isoformat(covered.End), isoformat(due))
 		follow = follow[:0]
 	}
 	return encode(follow), l.Follow(follow)

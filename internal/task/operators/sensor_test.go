@@ -132,7 +132,7 @@ func TestTimeSensors(t *testing.T) {
 	b.Run(b.Task(`operator: date_time_sensor, target_time: noon`)).Fails(t, `target_time is "noon"`)
 
 	a := b.Task(`operator: time_delta_sensor, delta: 3h`)
-	a.Run.DataIntervalEnd = time.Now()
+	a.Run.DataIntervalEnd = new(time.Now())
 	report := b.Run(a)
 	report.Is(t, protocol.Waiting)
 	if !report.Wait.Until.Equal(a.Run.DataIntervalEnd.Add(3 * time.Hour)) {
@@ -140,9 +140,9 @@ func TestTimeSensors(t *testing.T) {
 	}
 
 	a = b.Task(`operator: time_delta_sensor, delta: 0.1, mode: poke, poke_interval: 1h`)
-	a.Run.DataIntervalEnd = time.Now()
+	a.Run.DataIntervalEnd = new(time.Now())
 	b.Run(a).Succeeds(t, "")
-	if time.Since(a.Run.DataIntervalEnd) < 100*time.Millisecond {
+	if time.Since(*a.Run.DataIntervalEnd) < 100*time.Millisecond {
 		t.Error("the sensor ended early")
 	}
 

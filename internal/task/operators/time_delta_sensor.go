@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -16,5 +17,5 @@ func timeDeltaSensor(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	if err := l.Render(ctx, &args); err != nil {
 		return nil, err
 	}
-	return nil, args.awaitTime(ctx, l, l.Run.DataIntervalEnd.Add(time.Duration(args.Delta)))
+	return nil, args.awaitTime(ctx, l, cmp.Or(l.Run.DataIntervalEnd, &l.Run.RunAfter).Add(time.Duration(args.Delta)))
 }

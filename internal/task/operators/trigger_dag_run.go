@@ -41,7 +41,7 @@ func triggerDagRun(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	}
 	if err == nil {
 		err = errors.Join(
-			l.Push("trigger_run_id", encode(run.RunID)), l.Push("trigger_logical_date_iso", encode(isoformat(run.LogicalDate))))
+			l.Push("trigger_run_id", encode(run.RunID)), l.Push("trigger_logical_date_iso", encode(isoformat(run.Date()))))
 	}
 	if err != nil || !args.Wait {
 		return nil, err
@@ -70,7 +70,7 @@ func (a triggerArgs) trigger(ctx context.Context, l *Launch) (protocol.Run, erro
 		return run, fmt.Errorf("trigger %q: %w", a.DagID, err)
 	}
 	l.Logf("Triggered the run %s of %s", run.RunID, a.DagID)
-	return protocol.Run{DagID: a.DagID, RunID: run.RunID, LogicalDate: run.LogicalDate}, nil
+	return protocol.Run{DagID: a.DagID, RunID: run.RunID, RunAfter: run.RunAfter, LogicalDate: run.LogicalDate}, nil
 }
 
 func (a triggerArgs) await(ctx context.Context, l *Launch, run protocol.Run) error {

@@ -3,6 +3,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,17 +64,29 @@ type Assignment struct {
 
 // Run describes a DAG run to a task.
 type Run struct {
-	DagID             string          `json:"dag_id"`
-	RunID             string          `json:"run_id"`
-	RunType           string          `json:"run_type"`
-	State             string          `json:"state"`
-	LogicalDate       time.Time       `json:"logical_date"`
-	DataIntervalStart time.Time       `json:"data_interval_start"`
-	DataIntervalEnd   time.Time       `json:"data_interval_end"`
+	DagID    string    `json:"dag_id"`
+	RunID    string    `json:"run_id"`
+	RunType  string    `json:"run_type"`
+	State    string    `json:"state"`
+	RunAfter time.Time `json:"run_after"`
+	// A run has a logical date and a data interval, or neither.
+	LogicalDate       *time.Time      `json:"logical_date"`
+	DataIntervalStart *time.Time      `json:"data_interval_start"`
+	DataIntervalEnd   *time.Time      `json:"data_interval_end"`
+	ClearNumber       int             `json:"clear_number"`
+	TriggeringUser    string          `json:"triggering_user"`
 	StartDate         *time.Time      `json:"start_date"`
 	EndDate           *time.Time      `json:"end_date"`
 	ExternalTrigger   bool            `json:"external_trigger"`
 	Conf              json.RawMessage `json:"conf"`
+}
+
+// Date is the logical date, or without one, when the run is due.
+func (r Run) Date() time.Time { return *cmp.Or(r.LogicalDate, &r.RunAfter) }
+
+// IsByAssets reports whether asset events started the run, under either Airflow's name for that.
+func (r Run) IsByAssets() bool {
+	return r.RunType == "asset_triggered" || r.RunType == "dataset_triggered"
 }
 
 // Status is how a launch ended.

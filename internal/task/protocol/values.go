@@ -43,7 +43,7 @@ type XComQuery struct {
 	TaskIDs    []string `json:"task_ids,omitempty"`
 	MapIndexes []int    `json:"map_indexes,omitempty"`
 	Key        string   `json:"key,omitempty"`
-	// Before also takes in the runs whose logical date is at or before it, in place of RunID.
+	// Before also takes in the runs whose Date is at or before it, in place of RunID.
 	Before *time.Time `json:"before,omitempty"`
 	Limit  int        `json:"limit,omitempty"`
 	// MaxBytes, if set, bounds the values in the answer. Each XCom that no longer fits is listed without its value.
@@ -56,6 +56,10 @@ type TriggerRequest struct {
 	RunID       string          `json:"run_id,omitempty"`
 	LogicalDate *time.Time      `json:"logical_date,omitempty"`
 	Conf        json.RawMessage `json:"conf,omitempty"`
+	// Without a LogicalDate the run has the present as one, unless NoLogicalDate is set.
+	NoLogicalDate bool       `json:"no_logical_date,omitempty"`
+	RunAfter      *time.Time `json:"run_after,omitempty"`
+	Note          *string    `json:"note,omitempty"`
 	// Reset clears a run that already has this id or logical date. Without it, such a run gives ErrRunExists.
 	Reset bool `json:"reset,omitempty"`
 	// FailIfPaused refuses the trigger while the DAG is paused.

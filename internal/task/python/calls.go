@@ -84,7 +84,7 @@ func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 func ContextOf(d *dag.DAG, a protocol.Assignment, baseURL string) map[string]any {
 	details := map[string]any{"assignment": a, "base_url": strings.TrimSuffix(baseURL, "/")}
 	if table, err := d.Timetable(); err == nil {
-		if prev, next, ok := table.Neighbours(a.Run.LogicalDate); ok {
+		if prev, next, ok := table.Neighbours(a.Run.Date()); ok {
 			details["prev_tick"], details["next_tick"] = prev, next
 		}
 	}

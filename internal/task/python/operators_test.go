@@ -109,7 +109,7 @@ PythonOperator(task_id="fold", python_callable=lambda: timezone.make_aware(datet
 		"default_timeout": start.Add(2 * time.Hour),
 	} {
 		a := assign(id)
-		a.StartDate, a.FirstStartDate, a.Run.DataIntervalEnd = start, start, start
+		a.StartDate, a.FirstStartDate, a.Run.DataIntervalEnd = start, start, &start
 		if report := b.Run(a); report.Wait == nil || !report.Wait.Until.Equal(want) {
 			t.Errorf("%s should wait until %s; the log is:\n%s", id, want, report.Log)
 		}

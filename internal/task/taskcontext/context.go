@@ -23,10 +23,12 @@ import (
 func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Assignment) (*templates.Context, error) {
 	run := a.Run
 	c := &templates.Context{
-		DagID: d.ID, Timezone: d.Timezone,
-		RunID: run.RunID, RunType: run.RunType, LogicalDate: run.LogicalDate, ExternalTrigger: run.ExternalTrigger,
-		DataIntervalStart: run.DataIntervalStart, DataIntervalEnd: run.DataIntervalEnd, RunStartDate: orZero(run.StartDate),
-		TaskID: a.TaskID, MapIndex: a.MapIndex, ExpandedCount: a.ExpandedCount,
+		DagID: d.ID, Timezone: d.Timezone, Airflow3: d.IsAirflow3(),
+		RunAfter: run.RunAfter, ClearNumber: run.ClearNumber, TriggeringUser: run.TriggeringUser, NoLogicalDate: run.LogicalDate == nil,
+		RunID: run.RunID, RunType: run.RunType, LogicalDate: orZero(run.LogicalDate), ExternalTrigger: run.ExternalTrigger,
+		DataIntervalStart: orZero(run.DataIntervalStart), DataIntervalEnd: orZero(run.DataIntervalEnd),
+		RunStartDate: orZero(run.StartDate),
+		TaskID:       a.TaskID, MapIndex: a.MapIndex, ExpandedCount: a.ExpandedCount,
 		TryNumber: a.TryNumber, MaxTries: a.MaxTries, StartDate: a.StartDate,
 		Params: d.Params, ParamsSchema: d.ParamsSchema, Conf: run.Conf,
 		Source:  lookups{ctx: ctx, source: source, dagID: d.ID, run: run},
@@ -36,10 +38,10 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 	if err != nil {
 		return nil, err
 	}
-	if prev, next, ok := table.Neighbours(run.LogicalDate); ok {
+	if prev, next, ok := table.Neighbours(run.Date()); ok {
 		c.PrevTick, c.NextTick = prev, next
 	}
-	if run.RunType == "dataset_triggered" {
+	if run.IsByAssets() {
 		c.DatasetEvents, err = datasetEvents(ctx, source, d.ID, run.RunID, d.Spellings())
 		if err != nil {
 			return nil, err
@@ -112,7 +114,7 @@ func (l lookups) XComs(q templates.XComQuery) ([]templates.XCom, error) {
 		DagID: cmp.Or(q.DagID, l.dagID), RunID: l.run.RunID, TaskIDs: q.TaskIDs, MapIndexes: q.MapIndexes, Key: q.Key,
 	}
 	if q.IncludePriorDates {
-		query.Before = &l.run.LogicalDate
+		query.Before = new(l.run.Date())
 	}
 	pull, err := FindXComs(l.ctx, l.source, query)
 	xcoms := make([]templates.XCom, len(pull.XComs))
@@ -129,19 +131,23 @@ func (l lookups) Trigger(ref escape.RunRef) (escape.Trigger, error) {
 		return escape.Trigger{}, unlessMissing(err)
 	}
 	trigger := escape.Trigger{Conf: run.Conf}
-	if run.RunType == "dataset_triggered" {
+	if run.IsByAssets() {
 		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID, nil)
 	}
 	return trigger, err
 }
 
 func (l lookups) PreviousSuccess() (*templates.Run, error) {
-	run, err := l.source.PreviousRun(l.ctx, l.dagID, l.run.LogicalDate, "success")
+	if l.run.LogicalDate == nil {
+		return nil, nil
+	}
+	run, err := l.source.PreviousRun(l.ctx, l.dagID, *l.run.LogicalDate, "success")
 	if err != nil {
 		return nil, unlessMissing(err)
 	}
 	return &templates.Run{
-		LogicalDate: run.LogicalDate, DataIntervalStart: run.DataIntervalStart, DataIntervalEnd: run.DataIntervalEnd,
+		LogicalDate:       orZero(run.LogicalDate),
+		DataIntervalStart: orZero(run.DataIntervalStart), DataIntervalEnd: orZero(run.DataIntervalEnd),
 		StartDate: orZero(run.StartDate), EndDate: orZero(run.EndDate),
 	}, nil
 }

@@ -52,16 +52,26 @@ def parse_moment(text: str | None) -> Any:
     return pendulum.DateTime(*whole.timetuple()[:6], int(fraction.ljust(6, "0")[:6]), tzinfo=pendulum.UTC)
 
 
+_AIRFLOW2_TYPES = {
+    "asset_triggered": "dataset_triggered",
+    "operator_triggered": "manual",
+    "asset_materialization": "manual",
+}
+
+
 class DagRun(metaclass=DatabaseModel):
     def __init__(self, fields: Mapping[str, Any], dag: DAG | None = None) -> None:
         self.dag = dag
         self.dag_id: str = fields["dag_id"]
         self.run_id: str = fields["run_id"]
-        self.run_type = DagRunType(fields["run_type"])
+        self.run_type = DagRunType(_AIRFLOW2_TYPES.get(fields["run_type"], fields["run_type"]))
         self.state = DagRunState(fields["state"])
         self.logical_date = self.execution_date = parse_moment(fields["logical_date"])
         self.data_interval_start = parse_moment(fields["data_interval_start"])
-        self.data_interval_end = self.run_after = parse_moment(fields["data_interval_end"])
+        self.data_interval_end = parse_moment(fields["data_interval_end"])
+        self.run_after = parse_moment(fields.get("run_after"))
+        self.clear_number: int = fields.get("clear_number", 0)
+        self.triggering_user_name: str | None = fields.get("triggering_user") or None
         self.start_date = parse_moment(fields["start_date"])
         self.end_date = parse_moment(fields["end_date"])
         self.external_trigger: bool = fields["external_trigger"]
@@ -85,6 +95,8 @@ class DagRun(metaclass=DatabaseModel):
         return previous
 
     def _previous(self, state: str | None) -> DagRun | None:
+        if self.logical_date is None:
+            return None
         before = self.logical_date.isoformat()
         fields = server.find("previous_run", dag_id=self.dag_id, before=before, state=state or "")
         return DagRun(fields, self.dag) if fields else None
@@ -196,7 +208,7 @@ class TaskInstance(metaclass=DatabaseModel):
             map_indexes=indexes,
             key=key or "",
             alone=not several,
-            before=self.logical_date.isoformat() if include_prior_dates else None,
+            before=(self.logical_date or self.dag_run.run_after).isoformat() if include_prior_dates else None,
         )
         if not rows:
             return [] if several else default
@@ -238,6 +250,8 @@ class _Lookup:
 
 def _dates(run: DagRun, request: Mapping[str, Any]) -> dict[str, Any]:
     logical = run.logical_date
+    if logical is None:
+        return {"prev_start_date_success": None, "prev_end_date_success": None}
     values = {name: show(logical) for name, show in DATE_FILTERS.items()}
     manual = run.external_trigger or run.run_type == DagRunType.MANUAL
     neighbours = {
@@ -300,7 +314,7 @@ def start(task: BaseOperator, request: Mapping[str, Any], state: str = "running"
         run_id=run.run_id,
         task=task,
         task_instance=ti,
-        task_instance_key_str=f"{run.dag_id}__{task.task_id}__{dates['ds_nodash']}",
+        task_instance_key_str=f"{run.dag_id}__{task.task_id}__{dates.get('ds_nodash', run.run_id)}",
         task_reschedule_count=request["assignment"].get("round", 1) - 1,
         test_mode=False,
         ti=ti,
@@ -324,11 +338,11 @@ AIRFLOW_VAR_NAME_FORMAT_MAPPING = {
 def context_to_airflow_vars(context: Mapping[str, Any], in_env_var_format: bool = False) -> dict[str, str]:
     if (ti := context.get("ti")) is None:
         return {}
-    date = ti.logical_date.isoformat()
+    date = ti.logical_date and ti.logical_date.isoformat()
     values = (ti.dag_id, ti.task_id, date, date, ti.try_number, ti.run_id, ti.task.owner)
     form = "env_var_format" if in_env_var_format else "default"
     names = AIRFLOW_VAR_NAME_FORMAT_MAPPING.values()
-    return {name[form]: str(value) for name, value in zip(names, values, strict=True)}
+    return {name[form]: str(value) for name, value in zip(names, values, strict=True) if value is not None}
 
 
 class ParsingContext(NamedTuple):

@@ -117,7 +117,8 @@ class TriggerDagRunOperator(BaseOperator):
             raise
         self.log.info("Triggered run %s of %s", run["run_id"], self.trigger_dag_id)
         context["ti"].xcom_push("trigger_run_id", run["run_id"])
-        context["ti"].xcom_push("trigger_logical_date_iso", timezone.parse(run["logical_date"]).isoformat())
+        date = timezone.parse(run["logical_date"] or run["run_after"])
+        context["ti"].xcom_push("trigger_logical_date_iso", date.isoformat())
         return str(run["run_id"])
 
     def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
