@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -54,6 +55,26 @@ func TestASlowStatementGoesOnAndASilentOneEnds(t *testing.T) {
 		noError(t, err)
 		noError(t, tx.Commit())
 	})
+}
+
+func TestAWaitForALockIsNamedWhileItLasts(t *testing.T) {
+	t.Parallel()
+	store := testdb.Database{URL: testdb.PostgresURL(t)}.Open(t)
+	holder := store.Read(t.Context()).Begin()
+	noError(t, holder.Exec("SET LOCAL idle_in_transaction_session_timeout = 0").Error)
+	noError(t, holder.Exec("LOCK TABLE leader IN SHARE MODE").Error)
+	written := make(chan error, 1)
+	go func() { written <- store.Write(t.Context(), touchLease) }()
+	for !strings.Contains(fmt.Sprint(store.Trouble()), "waiting for a lock") {
+		select {
+		case err := <-written:
+			t.Fatalf("the write has ended with %v", err)
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	noError(t, holder.Commit().Error)
+	noError(t, <-written)
+	noError(t, store.Trouble())
 }
 
 func TestPgBouncerKeepsTheSessionsSettings(t *testing.T) {

@@ -28,16 +28,19 @@ func IsRefusedForGood(err error) bool {
 	}
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
 		const badData, constraint, limitExceeded, raisedByTrigger = "22", "23", "54", "P0"
-		return slices.Contains([]string{badData, constraint, limitExceeded, raisedByTrigger}, failure.Code[:2])
+		const corruptData, corruptIndex = "XX001", "XX002"
+		return slices.Contains([]string{badData, constraint, limitExceeded, raisedByTrigger}, failure.Code[:2]) ||
+			slices.Contains([]string{corruptData, corruptIndex}, failure.Code)
 	}
 	if failure, ok := errors.AsType[*mysql.MySQLError](err); ok {
 		const badData, constraint, raisedByTrigger = "22", "23", "45"
-		const rowTooLarge, wrongValue, checkViolated = 1118, 1366, 3819
+		const rowTooLarge, wrongValue, corruptIndex, checkViolated = 1118, 1366, 1712, 3819
 		return slices.Contains([]string{badData, constraint, raisedByTrigger}, string(failure.SQLState[:2])) ||
-			slices.Contains([]uint16{rowTooLarge, wrongValue, checkViolated}, failure.Number)
+			slices.Contains([]uint16{rowTooLarge, wrongValue, corruptIndex, checkViolated}, failure.Number)
 	}
 	if failure, ok := errors.AsType[*modernc.Error](err); ok {
-		return slices.Contains([]int{codes.SQLITE_CONSTRAINT, codes.SQLITE_TOOBIG, codes.SQLITE_MISMATCH}, failure.Code()&0xff)
+		lasting := []int{codes.SQLITE_CONSTRAINT, codes.SQLITE_TOOBIG, codes.SQLITE_MISMATCH, codes.SQLITE_CORRUPT}
+		return slices.Contains(lasting, failure.Code()&0xff)
 	}
 	return false
 }

@@ -40,6 +40,9 @@ func (s socketState) inDoubtFor() time.Duration {
 	return min(time.Since(s.activeAt), time.Since(s.confirmedAt))
 }
 
+// isConfirmed reports whether the database has said that it is working on the call that is under way.
+func (s socketState) isConfirmed() bool { return s.confirmedAt.After(s.activeAt) }
+
 func (s *socket) state() socketState {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

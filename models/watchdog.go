@@ -22,10 +22,11 @@ const (
 	workLimit = 10 * time.Minute
 )
 
-// The reasons for which connections are cut. They name no host or user, since anyone may read them in /healthz.
+// What can be wrong with a connection. They name no host or user, since anyone may read them in /healthz.
 var (
 	errSilent      = errors.New("the connection to the database has gone silent")
 	errTooLong     = errors.New("the database has worked on one statement for 10 minutes")
+	errSlow        = errors.New("the database is slow with a statement, which may be waiting for a lock")
 	errReadOnly    = errors.New("the database is read-only, as a standby is")
 	errUnreachable = errors.New("cannot connect to the database")
 	errInterrupted = errors.New("the server is stopping, and the database has not answered")
@@ -126,6 +127,9 @@ func (w *watchdog) inspect(ctx context.Context) {
 		case !slices.Contains(working, s.session):
 			w.cutSilent(s, working)
 		case time.Since(state.activeAt) < workLimit || w.migrating.Load():
+			if !state.isConfirmed() {
+				slog.Warn("still waiting for the database", "cause", errSlow)
+			}
 			s.confirm()
 		default:
 			slog.Warn("gave up waiting for the database", "error", errTooLong)
@@ -186,7 +190,11 @@ func (s *Store) Trouble() error {
 	w := &s.watchdog
 	for _, socket := range w.all() {
 		state := socket.state()
-		if state.unanswered && state.confirmedAt.Before(state.activeAt) && state.inDoubtFor() > silenceLimit/2 {
+		switch {
+		case !state.unanswered || state.inDoubtFor() == 0:
+		case state.isConfirmed():
+			return errSlow
+		case state.inDoubtFor() > silenceLimit/2:
 			return errors.New("the database is not answering")
 		}
 	}

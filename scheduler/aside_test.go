@@ -79,6 +79,27 @@ func TestARunWhoseTimerIsRefusedFailsAlone(t *testing.T) {
 	})
 }
 
+func TestCorruptionSetsARunAsideAndAFaultThatMayPassNamesItsDAG(t *testing.T) {
+	t.Parallel()
+	g := newRig(t, testdb.Database{URL: testdb.PostgresURL(t)}.Open(t))
+	refuseWith := func(code string) {
+		g.exec("CREATE OR REPLACE FUNCTION refuse() RETURNS trigger AS $$ BEGIN RAISE SQLSTATE '" + code + "'; END $$ LANGUAGE plpgsql")
+	}
+	g.upload("bad", "", "a retries: 1, retry_delay: 60")
+	g.trigger("bad", "b")
+	g.failTask("b", "a")
+	g.refuseRows("attempts", "NEW.try_number = 2")
+	g.now = g.now.Add(time.Minute)
+
+	refuseWith("42501") // insufficient_privilege
+	g.holds(fmt.Sprint(g.handle(g.t.Context(), nil)), `a change of the DAG "bad" has failed`)
+	g.equal(string(g.run("b").State), "running")
+
+	refuseWith("XX002") // index_corrupted
+	g.survive()
+	g.want("b", "failed: a=failed")
+}
+
 func TestADAGWhoseScheduledRunIsRefusedIsPausedAlone(t *testing.T) {
 	story(t, func(g *rig) {
 		g.upload("bad", hourly, "a")

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/baram-dev/baram/internal/refusal"
@@ -47,9 +48,11 @@ func (l *loop) findCulprit(err error) error {
 	if found == nil {
 		return err
 	}
+	dagID := found.subject.DagID
 	l.narrow(found)
 	if found.request == nil && found.subject == (core.Subject{}) {
-		return err
+		// The fault may pass, and may be the whole database's, so nothing is set aside.
+		return fmt.Errorf("a change of the DAG %q has failed: %w", dagID, err)
 	}
 	for _, request := range l.requestsBehind(found.subject) {
 		found.instigator = cmp.Or(request, found.instigator)
