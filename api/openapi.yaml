@@ -4134,7 +4134,7 @@ components:
         class: {type: string}
         module: {type: string}
         template_fields: {type: array, items: {type: string}}
-        trigger_dag_id: {type: string}
+        trigger_dag_ids: {type: array, items: {type: string}}
     DocumentTask:
       description: A task. Its operator decides which arguments it takes.
       oneOf:

@@ -77,8 +77,8 @@ type PythonTask struct {
 	Class          string   `json:"class"`
 	Module         string   `json:"module,omitempty"`
 	TemplateFields []string `json:"template_fields,omitempty"`
-	// TriggerDagID is the DAG that the task triggers, as the file gives it. Only the search for circles reads it.
-	TriggerDagID string `json:"trigger_dag_id,omitempty"`
+	// TriggerDagIDs are the DAGs that the task triggers, as the file gives them. Only the search for circles reads them.
+	TriggerDagIDs []string `json:"trigger_dag_ids,omitempty"`
 }
 
 // Mapping turns a task, or every task of a group, into one instance per item. A task inside a mapped group has no

@@ -2046,7 +2046,7 @@ export interface components {
             class: string;
             module?: string;
             template_fields?: string[];
-            trigger_dag_id?: string;
+            trigger_dag_ids?: string[];
         };
         /** @description A task. Its operator decides which arguments it takes. */
         DocumentTask: components["schemas"]["EmptyTask"] | components["schemas"]["BashTask"] | components["schemas"]["PythonTask"] | components["schemas"]["BranchTask"] | components["schemas"]["BranchPythonTask"] | components["schemas"]["ShortCircuitTask"] | components["schemas"]["LatestOnlyTask"] | components["schemas"]["TriggerDagRunTask"] | components["schemas"]["HTTPTask"] | components["schemas"]["SQLTask"] | components["schemas"]["EmailTask"] | components["schemas"]["SparkSubmitTask"] | components["schemas"]["GRPCTask"] | components["schemas"]["KubernetesPodTask"] | components["schemas"]["FileSensorTask"] | components["schemas"]["PythonSensorTask"] | components["schemas"]["BashSensorTask"] | components["schemas"]["HTTPSensorTask"] | components["schemas"]["SQLSensorTask"] | components["schemas"]["ExternalTaskSensorTask"] | components["schemas"]["TimeDeltaSensorTask"] | components["schemas"]["DateTimeSensorTask"];

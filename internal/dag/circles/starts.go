@@ -32,8 +32,8 @@ func Triggered(d *dag.DAG) (ids []string) {
 }
 
 func triggeredBy(task *dag.Task) (ids []string) {
-	if task.Python != nil && task.Python.TriggerDagID != "" {
-		return []string{task.Python.TriggerDagID}
+	if task.Python != nil {
+		return task.Python.TriggerDagIDs
 	}
 	if task.Operator != "trigger_dag_run" {
 		return nil

@@ -222,6 +222,13 @@ class Expansion:
         }
         return {"expand_kwargs": sources[None]} if None in sources else {"expand": sources}
 
+    def literals(self, name: str) -> list[Any]:
+        """Returns the values of an argument that the file spells out."""
+        values, keywords = self.arguments.get(name), self.arguments.get(None)
+        if isinstance(keywords, Sequence):
+            return [item.get(name) for item in keywords if isinstance(item, Mapping)]
+        return list(values) if isinstance(values, Sequence) else []
+
     def pick(self, context: Mapping[str, Any]) -> tuple[dict[str, Any], set[str]]:
         """Returns this instance's arguments, and the names of those that came from an XCom."""
         index = context["ti"].map_index

@@ -267,7 +267,10 @@ class _Compiler:
         kind = getattr(task, "operator_class", type(task))
         fields = [str(field) for field in kind.template_fields]
         details = {"file": self.file, "class": kind.__name__, "module": kind.__module__, "template_fields": fields}
-        triggered = (getattr(task, "partial_kwargs", None) or vars(task)).get("trigger_dag_id")
-        if isinstance(triggered, str):
-            details["trigger_dag_id"] = triggered
+        targets = [(getattr(task, "partial_kwargs", None) or vars(task)).get("trigger_dag_id")]
+        if task._baram_expansion:
+            targets += task._baram_expansion.literals("trigger_dag_id")
+        triggered = sorted({target for target in targets if isinstance(target, str)})
+        if triggered:
+            details["trigger_dag_ids"] = triggered
         return {"operator": "python", "python_task": details}
