@@ -19,11 +19,8 @@ func (t *Tx) edit(edit record.Edit) error {
 	case record.AddWarnings:
 		return Insert(t, slices.Clone(edit.Warnings))
 	case record.DeleteWarnings:
-		return db.Where(
-			&record.DAGWarning{DagID: edit.DagID, WarningType: edit.Type, Message: edit.Message},
-		).Delete(
-			&record.DAGWarning{},
-		).Error
+		like := &record.DAGWarning{DagID: edit.DagID, WarningType: edit.Type, Message: edit.Message}
+		return db.Where(like).Delete(&record.DAGWarning{}).Error
 	case record.DeleteDAG:
 		if err := DeleteRuns(db, "dag_id = ?", edit.DagID); err != nil {
 			return err

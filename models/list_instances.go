@@ -129,18 +129,8 @@ func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, l
 
 // FindInstanceView returns a task instance, or an ErrNotFound that says which part of its name is wrong.
 func FindInstanceView(db *gorm.DB, dagID, runID, taskID string, mapIndex int) (InstanceView, error) {
-	task := db.Table(
-		"task_instances t",
-	).Joins(
-		joinRun,
-	).Where(
-		"r.dag_id = ? AND r.run_id = ? AND t.task_id = ?",
-		dagID,
-		runID,
-		taskID,
-	).Session(
-		&gorm.Session{},
-	)
+	task := db.Table("task_instances t").Joins(joinRun).
+		Where("r.dag_id = ? AND r.run_id = ? AND t.task_id = ?", dagID, runID, taskID).Session(&gorm.Session{})
 	var found []InstanceView
 	whole := asInstanceView(task).Select(instanceViewColumns + ", a.rendered_fields AS a_rendered_fields")
 	if err := whole.Where("t.map_index = ?", mapIndex).Find(&found).Error; err != nil {

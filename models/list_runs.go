@@ -83,20 +83,8 @@ const basicRunColumns = "r.dag_id, r.run_id, r.state, r.logical_date, r.start_da
 
 // RecentRuns returns the names, states and times of a DAG's latest runs, the latest first.
 func RecentRuns(db *gorm.DB, dagID string, limit int) (runs []record.Run, err error) {
-	err = db.Table(
-		"dag_runs r",
-	).Select(
-		basicRunColumns,
-	).Where(
-		"r.dag_id = ?",
-		dagID,
-	).Order(
-		"r.logical_date DESC",
-	).Limit(
-		limit,
-	).Find(
-		&runs,
-	).Error
+	all := db.Table("dag_runs r").Select(basicRunColumns).Where("r.dag_id = ?", dagID)
+	err = all.Order("r.logical_date DESC").Limit(limit).Find(&runs).Error
 	return runs, err
 }
 

@@ -35,13 +35,8 @@ func ActiveStates() []record.State {
 // ReadLoad reads the Load.
 func ReadLoad(db *gorm.DB) (load Load, err error) {
 	tasks := func(states ...record.State) *gorm.DB {
-		return db.Model(
-			&record.TaskInstance{},
-		).Where(
-			"run_pk IN (SELECT id FROM dag_runs WHERE state = ?) AND state IN ?",
-			record.Running,
-			states,
-		)
+		const inRunningRuns = "run_pk IN (SELECT id FROM dag_runs WHERE state = ?) AND state IN ?"
+		return db.Model(&record.TaskInstance{}).Where(inRunningRuns, record.Running, states)
 	}
 	deliveries := func(states ...string) *gorm.DB { return db.Model(&record.Delivery{}).Where("state IN ?", states) }
 	load.Runs = map[string]int{string(record.Queued): 0, string(record.Running): 0}

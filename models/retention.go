@@ -169,17 +169,8 @@ func (p Purge) TaskLogs(ctx context.Context) (int64, error) {
 	ended := p.Store.Read(ctx).Model(&record.Attempt{}).Where("end_date < ? AND NOT live", p.Before)
 	return inBatches(ended, "id", batchRows, func(ids []string) (int64, error) {
 		var logged []string
-		err := p.Store.logReader.WithContext(
-			ctx,
-		).Model(
-			&LogChunk{},
-		).Where(
-			"attempt_id IN ?",
-			ids,
-		).Distinct().Pluck(
-			"attempt_id",
-			&logged,
-		).Error
+		chunks := p.Store.logReader.WithContext(ctx).Model(&LogChunk{}).Where("attempt_id IN ?", ids)
+		err := chunks.Distinct().Pluck("attempt_id", &logged).Error
 		for few := range slices.Chunk(logged, batchLarge) {
 			if err == nil && !p.DryRun {
 				err = p.Store.logWriter.WithContext(ctx).Where("attempt_id IN ?", few).Delete(&LogChunk{}).Error
@@ -203,12 +194,8 @@ func (p Purge) Versions(ctx context.Context) (int64, error) {
 	db := p.Store.Read(ctx)
 	return p.EachDAG(ctx, func(dagID string) (int64, error) {
 		values := map[string]any{"dag": dagID, "before": p.Before, "pending": record.DeliveryPending}
-		unused := db.Model(
-			&record.DAGVersion{},
-		).Where(
-			"dag_id = @dag AND "+replaced+" AND version NOT IN (SELECT version FROM "+uses+")",
-			values,
-		)
+		condition := "dag_id = @dag AND " + replaced + " AND version NOT IN (SELECT version FROM " + uses + ")"
+		unused := db.Model(&record.DAGVersion{}).Where(condition, values)
 		removed, err := inBatches(unused, "version", batchRows, func(versions []int) (int64, error) {
 			// The date spares a DAG that was deleted and uploaded anew meanwhile, and so counts from 1 again.
 			return p.remove(ctx, &record.DAGVersion{}, "dag_id = ? AND version IN ? AND uploaded_at < ?", dagID, versions, p.Before)
