@@ -28,7 +28,8 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, g := range []growth{
 		{"keys", 5000, returnKeys},
 		{"events", 2000, queueEvents},
-		{"mapped", 200, pullInMappedGroup},
+		{"mapped", 200, pullInMappedGroup("ti.xcom_pull('g.a', map_indexes=ti.map_index)")},
+		{"mapped_index", 200, pullInMappedGroup("ti.xcom_pull('g.a')[ti.map_index]")},
 		{"mapped_python", 200, mapOverMapped},
 		{"backfill", 300, backfillInOrder},
 	} {
@@ -82,19 +83,22 @@ func queueEvents(b *testing.B, s *harness.Server, events int) func() {
 }
 
 // pullInMappedGroup has each instance read its neighbour's result, into a place where it must be checked for a trigger's text.
-func pullInMappedGroup(b *testing.B, s *harness.Server, instances int) func() {
-	s.Upload(`
+func pullInMappedGroup(pull string) func(*testing.B, *harness.Server, int) func() {
+	return func(b *testing.B, s *harness.Server, instances int) func() {
+		s.Upload(`
 dag_id: d
 task_groups: [{group_id: g, expand: {n: [` + strings.Repeat("0, ", instances) + `]}}]
 tasks:
 - {task_id: a, group: g, operator: bash, bash_command: "echo item {{ ti.map_index }}"}
+- {task_id: all, operator: empty, upstream: [g.a]}
 - task_id: b
   group: g
   operator: bash
-  upstream: [g.a]
-  bash_command: test "{{ ti.xcom_pull('g.a', map_indexes=ti.map_index) }}" = "item {{ ti.map_index }}"
+  upstream: [g.a, all]
+  bash_command: test "{{ ` + pull + ` }}" = "item {{ ti.map_index }}"
 `)
-	return runOf(b, s, "d")
+		return runOf(b, s, "d")
+	}
 }
 
 // mapOverMapped has each instance of a Python task take one result of another mapped task, and pull it again by its index.

@@ -28,6 +28,8 @@ func BenchmarkMemory(b *testing.B) {
 		{"python_pulls", pullInPython},
 		{"api_pulls", pullThroughAPI},
 		{"reduce", reduce},
+		{"events", readEvents},
+		{"connections", listConnections},
 		{"stalled_runs", stallOnRuns},
 		{"stalled_instances", stallOnInstances},
 	} {
@@ -114,6 +116,35 @@ func reduce(b *testing.B, start starter) *harness.Server {
 
     total(make.expand(n=list(range(80))))`)
 	runOf(b, s, "d")()
+	return s
+}
+
+// readEvents has 16 templates read the 50 MB of events that triggered their run.
+func readEvents(b *testing.B, start starter) *harness.Server {
+	s := start()
+	const count = `operator: bash, bash_command: "test {{ triggering_dataset_events.frequent | length }} = 100"`
+	s.Upload("schedule: {datasets: {all: [frequent, rare]}}\n" + document("d", 16, count, independent))
+	extra := harness.Object{"text": strings.Repeat("x", 500_000)}
+	for range 100 {
+		s.Must(http.MethodPost, "/datasets/events", harness.Object{"dataset_uri": "frequent", "extra": extra})
+	}
+	s.Must(http.MethodPost, "/datasets/events", harness.Object{"dataset_uri": "rare"})
+	awaitTotal(b, s, "/dags/d/dagRuns?state=success&limit=1", 1)
+	return s
+}
+
+// listConnections has four clients list 100 connections with extras of 1 MB.
+func listConnections(b *testing.B, start starter) *harness.Server {
+	s := start()
+	extra := `{"text": "` + strings.Repeat("x", 1_000_000) + `"}`
+	for n := range 100 {
+		s.Must(http.MethodPost, "/connections", harness.Object{"connection_id": fmt.Sprint("c", n), "conn_type": "http", "extra": extra})
+	}
+	var clients sync.WaitGroup
+	for range 4 {
+		clients.Go(func() { expectTotal(b, s, "/connections", 100) })
+	}
+	clients.Wait()
 	return s
 }
 

@@ -75,7 +75,7 @@ func matchingXComs(db *gorm.DB, q protocol.XComQuery) *gorm.DB {
 		query = whereIn(query, "x.map_index", q.MapIndexes)
 	}
 	if q.Limit > 0 && max(len(q.TaskIDs), len(q.MapIndexes)) <= mostInQuery {
-		query = query.Limit(q.Limit)
+		query = query.Limit(q.Limit).Offset(q.Offset)
 	}
 	return query.Order("x.task_id, x.map_index, x.xcom_key")
 }

@@ -10,6 +10,9 @@ import (
 // linger is how long a reader keeps its turn while it hands its values to someone who may never take them.
 const linger = time.Second
 
+// Largest is a size that passes every gate. A reader takes it for a value whose size it cannot know beforehand.
+const Largest = 4<<20 + 1
+
 // Budget admits any number of readers of up to 1 MiB, eight readers of more, and among those one reader of over 4 MiB.
 //
 // A reader does not know beforehand how much it will read. If it took bytes from a common total, two readers that each
@@ -27,7 +30,7 @@ type gate struct {
 func New() *Budget {
 	return &Budget{gates: []gate{
 		{over: 1 << 20, seats: make(chan struct{}, 8)},
-		{over: 4 << 20, seats: make(chan struct{}, 1)},
+		{over: Largest - 1, seats: make(chan struct{}, 1)},
 	}}
 }
 

@@ -55,6 +55,10 @@ func (m *memory) XComs(q XComQuery) ([]XCom, error) {
 			found = append(found, x.XCom)
 		}
 	}
+	if q.Only != nil {
+		slices.SortFunc(found, func(a, b XCom) int { return a.MapIndex - b.MapIndex })
+		found = found[min(*q.Only, len(found)):min(*q.Only+1, len(found))]
+	}
 	return found, m.err
 }
 

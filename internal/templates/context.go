@@ -30,7 +30,8 @@ type Context struct {
 	ExternalTrigger bool
 	// PrevTick and NextTick are the schedule's ticks on either side of the logical date.
 	PrevTick, NextTick time.Time
-	DatasetEvents      []escape.DatasetEvent
+	// DatasetEvents, if set, reads the events that triggered the run, and adds them to a share of a budget.
+	DatasetEvents func(*budget.Share) ([]escape.DatasetEvent, error)
 
 	TaskID              string
 	MapIndex            int // -1 unless the task is mapped.
@@ -67,10 +68,23 @@ type Context struct {
 // ForEscaping returns the part of the context that tells which text is a trigger's.
 func (ctx *Context) ForEscaping() *escape.Context {
 	return &escape.Context{
-		DagID: ctx.DagID, RunID: ctx.RunID, Trigger: escape.Trigger{Conf: ctx.Conf, DatasetEvents: ctx.DatasetEvents},
+		DagID: ctx.DagID, RunID: ctx.RunID, Conf: ctx.Conf, DatasetEvents: ctx.eventsForEscaping,
 		Params: ctx.Params, ParamsSchema: ctx.ParamsSchema, OtherRuns: ctx.OtherRuns, MaxBytes: ctx.maxBytes(),
 		Source: ctx.Source, DAGCode: ctx.DAGCode,
 	}
+}
+
+func (ctx *Context) eventsForEscaping() ([]escape.DatasetEvent, error) {
+	var share budget.Share
+	defer share.Release()
+	return ctx.events(&share)
+}
+
+func (ctx *Context) events(share *budget.Share) ([]escape.DatasetEvent, error) {
+	if ctx.DatasetEvents == nil {
+		return nil, nil
+	}
+	return ctx.DatasetEvents(share)
 }
 
 // Source answers the lookups that a template makes while it renders. Its errors come back
@@ -96,6 +110,7 @@ type XComQuery struct {
 	MapIndexes        []int    // Nil means any index.
 	Key               string   // Empty means any key.
 	IncludePriorDates bool     // Also search the runs with an earlier logical date.
+	Only              *int     // If set, only the match at this position, from 0.
 }
 
 // XCom is one match of an XComQuery.

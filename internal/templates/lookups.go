@@ -3,10 +3,8 @@ package templates
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 
 	"github.com/baram-dev/baram/internal/connect/connuri"
-	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/templates/jinja"
 )
 
@@ -142,75 +140,4 @@ func (n *names) connection(id string) (jinja.Value, bool) {
 			return jinja.Of(connuri.URI(*c))
 		},
 	})), true
-}
-
-func (n *names) xcomPull(c *jinja.Call) jinja.Value {
-	a := c.Bind("task_ids?", "dag_id?", "key?", "include_prior_dates?", "map_indexes?", "default?")
-	tasks, indexes := a[0], a[4]
-	query := XComQuery{DagID: n.ctx.DagID, IncludePriorDates: a[3].Truth()}
-	if !a[1].IsNone() {
-		query.DagID = a[1].AsString()
-	}
-	if key := a[2].Or("return_value"); !key.IsNone() {
-		query.Key = key.AsString()
-	}
-	taskOrder, indexOrder := map[string]int{}, map[int]int{}
-	for i, task := range n.oneOrMany(tasks) {
-		query.TaskIDs, taskOrder[task.AsString()] = append(query.TaskIDs, task.AsString()), i
-	}
-	for i, index := range n.oneOrMany(indexes) {
-		query.MapIndexes, indexOrder[index.AsInt()] = append(query.MapIndexes, index.AsInt()), i
-	}
-	var found []XCom
-	// An empty list selects nothing, whereas an empty filter would match everything.
-	if (tasks.IsNone() || query.TaskIDs != nil) && (indexes.IsNone() || query.MapIndexes != nil) {
-		var err error
-		found, err = n.source().XComs(query)
-		if err != nil {
-			jinja.Fail("read XComs: %w", err)
-		}
-	}
-	// One task gives one value, unless it is mapped: then it gives the values of all its instances.
-	if !tasks.IsList() && !indexes.IsList() {
-		if len(found) == 0 {
-			return a[5].Or(nil)
-		}
-		if found[0].MapIndex < 0 || !indexes.IsNone() {
-			return n.xcom(query.DagID, found[0])
-		}
-	}
-	slices.SortStableFunc(found, func(x, y XCom) int {
-		return cmp.Or(
-			cmp.Compare(taskOrder[x.TaskID], taskOrder[y.TaskID]), cmp.Compare(x.TaskID, y.TaskID),
-			cmp.Compare(indexOrder[x.MapIndex], indexOrder[y.MapIndex]), cmp.Compare(x.MapIndex, y.MapIndex))
-	})
-	values := make([]jinja.Value, len(found))
-	for i, x := range found {
-		values[i] = n.xcom(query.DagID, x)
-	}
-	return jinja.Of(values)
-}
-
-// xcom gives a template the value of an XCom, and notes whose trigger may have had a hand in it.
-func (n *names) xcom(dagID string, x XCom) jinja.Value {
-	n.relays = true
-	n.otherRuns = append(n.otherRuns, escape.RunRef{DagID: dagID, RunID: x.RunID})
-	if x.Load != nil {
-		var err error
-		x.Value, err = x.Load(&n.share)
-		if err != nil {
-			jinja.Fail("read XComs: %w", err)
-		}
-	}
-	return n.parse(x.Value, "null")
-}
-
-func (n *names) oneOrMany(v jinja.Value) []jinja.Value {
-	switch {
-	case v.IsNone():
-		return nil
-	case v.IsList():
-		return n.s.Items(v)
-	}
-	return []jinja.Value{v}
 }

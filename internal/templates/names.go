@@ -292,9 +292,13 @@ func (o *object) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
 }
 
 func (n *names) datasetEvents() any {
+	found, err := n.ctx.events(&n.share)
+	if err != nil {
+		jinja.Fail("read the events that triggered the run: %w", err)
+	}
 	var uris []string
 	byURI := map[string][]jinja.Value{}
-	for _, e := range n.ctx.DatasetEvents {
+	for _, e := range found {
 		if byURI[e.URI] == nil {
 			uris = append(uris, e.URI)
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/templates/escape"
 	"github.com/baram-dev/baram/internal/templates/jinja"
 )
@@ -75,7 +76,10 @@ func TestEveryWayToATriggersTextIsMarked(t *testing.T) {
 	ctx := &Context{
 		RunID: text, LogURL: text, Conf: json.RawMessage(`{"v": "2026", "2026": 1, "layout": "2026"}`),
 		Extra: map[string]json.RawMessage{"mapped": []byte(`{"v": "2026"}`)}, Marked: []string{"mapped"},
-		DatasetEvents: []escape.DatasetEvent{{URI: "u", Extra: []byte(`{"v": "2026"}`), SourceRunID: text}}, Source: &memory{},
+		Source: &memory{},
+		DatasetEvents: func(*budget.Share) ([]escape.DatasetEvent, error) {
+			return []escape.DatasetEvent{{URI: "u", Extra: []byte(`{"v": "2026"}`), SourceRunID: text}}, nil
+		},
 	}
 	for _, expression := range []string{
 		"run_id", "ti.run_id", "ti.dag_run.run_id", "ti.log_url", "dag_run.conf", "params", "params | list", "ti.dag_run.conf.v", "mapped.v",

@@ -31,7 +31,7 @@ func (s *Server) GetConnections(ctx context.Context, request api.GetConnectionsR
 		return nil, server.Refuse(http.StatusBadRequest, "cannot order by %.64q; choose one of %s", name,
 			strings.Join(sortedKeys(connectionOrders), ", "))
 	}
-	conns, err := s.cfg.Vault.StoredConnections(ctx)
+	conns, err := s.cfg.Vault.ListConnections(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -46,20 +46,39 @@ func (v *Vault) StoredConnection(ctx context.Context, id string) (protocol.Conne
 }
 
 // StoredConnections returns every connection in the database, oldest first.
-func (v *Vault) StoredConnections(ctx context.Context) ([]protocol.Connection, error) {
-	var rows []models.Connection
-	if err := v.store.Read(ctx).Order("id").Find(&rows).Error; err != nil {
-		return nil, err
+func (v *Vault) StoredConnections(ctx context.Context) (conns []protocol.Connection, err error) {
+	err = v.eachConnection(ctx, func(conn protocol.Connection) { conns = append(conns, conn) })
+	return conns, err
+}
+
+// ListConnections is StoredConnections without the passwords and the extras, which may be large.
+func (v *Vault) ListConnections(ctx context.Context) (conns []protocol.Connection, err error) {
+	err = v.eachConnection(ctx, func(conn protocol.Connection) {
+		conn.Password, conn.Extra = "", ""
+		conns = append(conns, conn)
+	})
+	return conns, err
+}
+
+// eachConnection decrypts one connection at a time.
+func (v *Vault) eachConnection(ctx context.Context, visit func(protocol.Connection)) error {
+	rows, err := v.store.Read(ctx).Model(&models.Connection{}).Select("conn_id, sealed").Order("id").Rows()
+	if err != nil {
+		return err
 	}
-	conns := make([]protocol.Connection, len(rows))
-	for i, row := range rows {
-		var err error
-		conns[i], err = v.openConnection(row)
-		if err != nil {
-			return nil, err
+	defer rows.Close()
+	for rows.Next() {
+		var row models.Connection
+		if err := rows.Scan(&row.ConnID, &row.Sealed); err != nil {
+			return err
 		}
+		conn, err := v.openConnection(row)
+		if err != nil {
+			return err
+		}
+		visit(conn)
 	}
-	return conns, nil
+	return rows.Err()
 }
 
 // CreateConnection stores a connection, or returns refusal.ErrExists.

@@ -160,6 +160,7 @@ func (b *Backend) XComs(_ context.Context, query protocol.XComQuery) (found []pr
 			return otherIndex || len(query.TaskIDs) > 0 && !slices.Contains(query.TaskIDs, x.TaskID) ||
 				query.Key != "" && query.Key != x.Key
 		})
+		found = found[min(query.Offset, len(found)):]
 		return nil
 	})
 	return found, err

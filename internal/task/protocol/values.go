@@ -46,6 +46,8 @@ type XComQuery struct {
 	// Before also takes in the runs whose logical date is at or before it, in place of RunID.
 	Before *time.Time `json:"before,omitempty"`
 	Limit  int        `json:"limit,omitempty"`
+	// Offset is how many matches to pass over. It needs a Limit, and short lists of tasks and indexes.
+	Offset int `json:"offset,omitempty"`
 	// MaxBytes, if set, bounds the values in the answer. Each XCom that no longer fits is listed without its value.
 	MaxBytes int `json:"max_bytes,omitempty"`
 }

@@ -40,9 +40,12 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 		c.PrevTick, c.NextTick = prev, next
 	}
 	if run.RunType == "dataset_triggered" {
-		c.DatasetEvents, err = datasetEvents(ctx, source, d.ID, run.RunID)
-		if err != nil {
-			return nil, err
+		c.DatasetEvents = func(share *budget.Share) ([]escape.DatasetEvent, error) {
+			// Their size is not known until they have been read.
+			if err := valueBudget.Take(ctx, share, budget.Largest); err != nil {
+				return nil, err
+			}
+			return datasetEvents(ctx, source, d.ID, run.RunID)
 		}
 	}
 	c.DAG, err = json.Marshal(map[string]any{
@@ -107,6 +110,9 @@ func (l lookups) Connection(id string) (*templates.Connection, error) {
 func (l lookups) XComs(q templates.XComQuery) ([]templates.XCom, error) {
 	query := protocol.XComQuery{
 		DagID: cmp.Or(q.DagID, l.dagID), RunID: l.run.RunID, TaskIDs: q.TaskIDs, MapIndexes: q.MapIndexes, Key: q.Key,
+	}
+	if q.Only != nil {
+		query.Offset, query.Limit = *q.Only, 1
 	}
 	if q.IncludePriorDates {
 		query.Before = &l.run.LogicalDate

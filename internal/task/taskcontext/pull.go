@@ -15,8 +15,8 @@ const (
 	batchRows  = 400
 )
 
-// xcomBudget is shared by all the tasks and callbacks of this process, as its memory is.
-var xcomBudget = budget.New()
+// valueBudget is shared by all the tasks and callbacks of this process, as its memory is.
+var valueBudget = budget.New()
 
 // Pull is the XComs that a query has found. The values that did not fit in the first batch are fetched as they are needed.
 type Pull struct {
@@ -45,7 +45,7 @@ func (p *Pull) Only(i int, source protocol.Source) *Pull {
 // to release theirs.
 func (p *Pull) Take(ctx context.Context, i int, share *budget.Share) (json.RawMessage, error) {
 	xcom := &p.XComs[i]
-	if err := xcomBudget.Take(ctx, share, max(xcom.Withheld, len(xcom.Value))); err != nil {
+	if err := valueBudget.Take(ctx, share, max(xcom.Withheld, len(xcom.Value))); err != nil {
 		return nil, err
 	}
 	for xcom.Withheld > 0 { // A value that has grown meanwhile is withheld again, with its new size.

@@ -24,7 +24,7 @@ func (r *results) XComs(_ context.Context, q protocol.XComQuery) (found []protoc
 	r.calls++
 	room := q.MaxBytes
 	for i, value := range r.values {
-		if len(q.MapIndexes) > 0 && !slices.Contains(q.MapIndexes, i) {
+		if len(q.MapIndexes) > 0 && !slices.Contains(q.MapIndexes, i) || i < q.Offset || q.Limit > 0 && len(found) == q.Limit {
 			continue
 		}
 		xcom := protocol.XCom{TaskID: "a", MapIndex: i, Key: protocol.ReturnValue, Withheld: len(value)}
@@ -55,6 +55,44 @@ func TestATemplateReadsOnlyWhatItAsksFor(t *testing.T) {
 	}
 	if source.rows != 4 || source.bytes != 10<<20 {
 		t.Errorf("read %d rows and %d bytes", source.rows, source.bytes)
+	}
+}
+
+func TestAnIndexIntoAMappedTasksResultsReadsOne(t *testing.T) {
+	source := &results{values: []string{"10", "11", "12", "13"}}
+	c, err := New(t.Context(), source, &dag.DAG{ID: "d"}, protocol.Assignment{MapIndex: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := templates.Render("{{ ti.xcom_pull('a')[ti.map_index] }}", escape.Text, c)
+	if err != nil || got != "12" || source.rows != 1 {
+		t.Errorf("got %q from %d rows, %v", got, source.rows, err)
+	}
+	got, err = templates.Render("{{ ti.xcom_pull('a')[-1] }} {{ ti.xcom_pull('a')[4] is defined }}", escape.Text, c)
+	if err != nil || got != "13 False" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func (r *results) DatasetEvents(context.Context, string, string) ([]protocol.DatasetEvent, error) {
+	r.calls++
+	return []protocol.DatasetEvent{{URI: "u"}}, nil
+}
+
+func TestTriggeringEventsAreReadOnlyForATemplateThatNamesThem(t *testing.T) {
+	source := &results{}
+	c, err := New(t.Context(), source, &dag.DAG{ID: "d"}, protocol.Assignment{Run: protocol.Run{RunType: "dataset_triggered"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := templates.Render("echo {{ dag.dag_id }}", escape.Shell, c); err != nil || source.calls != 0 {
+		t.Errorf("%d calls, %v", source.calls, err)
+	}
+	for range 2 { // The second would wait for ever if the first kept its share of the budget.
+		got, err := templates.Render("echo {{ triggering_dataset_events | length }}", escape.Shell, c)
+		if err != nil || got != "echo 1" {
+			t.Fatalf("got %q, %v", got, err)
+		}
 	}
 }
 

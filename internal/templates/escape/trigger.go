@@ -64,8 +64,12 @@ func withRelayed(source Source, runs []RunRef) ([]RunRef, error) {
 
 // loadTriggerText leaves out the unread keys of the conf of the task's own run.
 func loadTriggerText(ctx *Context, otherRuns []RunRef, unread []string) (*triggerText, error) {
+	events, err := ctx.DatasetEvents()
+	if err != nil {
+		return nil, fmt.Errorf("read the events that triggered the run: %w", err)
+	}
 	t := newTriggerText()
-	t.addRun(ctx.RunID, ctx.Trigger, append(ctx.ownValues(ctx.Conf), unread...), "")
+	t.addRun(ctx.RunID, Trigger{Conf: ctx.Conf, DatasetEvents: events}, append(ctx.ownValues(ctx.Conf), unread...), "")
 
 	seen := map[RunRef]bool{{DagID: ctx.DagID, RunID: ctx.RunID}: true}
 	for _, run := range otherRuns {

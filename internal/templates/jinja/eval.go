@@ -31,7 +31,11 @@ func (s *Session) eval(e *expr, sc *scope) Value {
 	case exprCompare:
 		return Of(s.comparisons(e, sc))
 	case exprCall, exprFilter, exprTest:
-		return s.evalCall(e, sc)
+		return s.evalCall(e, sc).read()
+	case exprItem:
+		if e.args[0].kind == exprCall {
+			return s.itemOfCall(e, sc)
+		}
 	case exprBlock:
 		return s.capture(e.body, &scope{parent: sc})
 	}

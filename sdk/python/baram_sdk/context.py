@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import copy
 import datetime as dt
+import functools
 import re
 import socket
+from collections import UserDict
 from collections.abc import Callable, Iterable, Mapping
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -263,14 +265,29 @@ def _dates(run: DagRun, request: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _triggering_events(run: DagRun) -> ByDataset:
-    events = ByDataset(list)
-    if run.run_type == DagRunType.DATASET_TRIGGERED:
-        for fields in server.call("dataset_events", dag_id=run.dag_id, run_id=run.run_id) or []:
-            asset = Asset(fields["uri"])
-            extras = {"timestamp": parse_moment(fields["timestamp"]), "dataset": asset, "asset": asset}
-            events[asset].append(SimpleNamespace(**{**fields, **extras}))
-    return events
+class _TriggeringEvents(UserDict[Any, Any]):
+    """The events that started a run, by dataset. As in Airflow, they are read only if the task looks at them."""
+
+    def __init__(self, run: DagRun) -> None:
+        self._run = run
+
+    @functools.cached_property
+    def data(self) -> ByDataset:  # type: ignore[override]
+        run, events = self._run, ByDataset(list)
+        if run.run_type == DagRunType.DATASET_TRIGGERED:
+            for fields in server.call("dataset_events", dag_id=run.dag_id, run_id=run.run_id) or []:
+                asset = Asset(fields["uri"])
+                extras = {"timestamp": parse_moment(fields["timestamp"]), "dataset": asset, "asset": asset}
+                events[asset].append(SimpleNamespace(**{**fields, **extras}))
+        return events
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.data[key]
+
+    def copy(self) -> Any:
+        return dict(self.data)
+
+    __copy__ = copy
 
 
 def merged_params(ti: TaskInstance) -> dict[str, Any]:
@@ -281,7 +298,7 @@ def start(task: BaseOperator, request: Mapping[str, Any], state: str = "running"
     """Builds the context, and makes it the current one."""
     run = DagRun(request["assignment"]["run"], task.dag)
     ti = TaskInstance(task, run, request["assignment"], state)
-    dates, events = _dates(run, request), _triggering_events(run)
+    dates, events = _dates(run, request), _TriggeringEvents(run)
     current.clear()
     current.update(
         dates,
