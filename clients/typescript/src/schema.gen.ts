@@ -2145,7 +2145,7 @@ export interface components {
             class: string;
             module?: string;
             template_fields?: string[];
-            trigger_dag_id?: string;
+            trigger_dag_ids?: string[];
             reason?: string;
         };
         /** @description A task. Its operator decides which arguments it takes. */

@@ -85,7 +85,7 @@ def _operator(task: Any, file: str) -> dict[str, Any]:
     }
     triggered = (task.partial_kwargs if task.is_mapped else vars(task)).get("trigger_dag_id")
     if isinstance(triggered, str):
-        details["trigger_dag_id"] = triggered
+        details["trigger_dag_ids"] = [triggered]
     return {"operator": "python", "python_task": details}
 
 
