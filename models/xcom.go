@@ -16,6 +16,12 @@ func PutXCom(tx *gorm.DB, xcom record.XCom) error {
 	return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&xcom).Error
 }
 
+// DeleteXComOf deletes an XCom of an attempt's instance, if there is one.
+func DeleteXComOf(tx *gorm.DB, a record.Attempt, key string) error {
+	const same = "run_pk = ? AND task_id = ? AND map_index = ? AND xcom_key = ?"
+	return tx.Where(same, a.RunPK, a.TaskID, a.MapIndex, record.Text(key)).Delete(&record.XCom{}).Error
+}
+
 // mostInQuery bounds a query's lists. SQLite takes only so many values, so longer lists are applied to the rows.
 const mostInQuery = 500
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"mime"
 	"net/http"
+	"net/url"
 	"path"
 	"strings"
 	"sync"
@@ -38,6 +39,30 @@ func (s *Server) routeUI() {
 	for _, route := range uiRoutes {
 		s.router.Match(methods, route, page)
 	}
+	for _, route := range airflowRoutes {
+		s.router.Match(methods, route, s.redirectToGrid)
+	}
+}
+
+// airflowRoutes are the addresses that Airflow 3 writes for a run and for a task instance, as in ti.log_url.
+var airflowRoutes = []string{
+	"/dags/:dag_id/runs/:dag_run_id",
+	"/dags/:dag_id/runs/:dag_run_id/tasks/:task_id",
+	"/dags/:dag_id/runs/:dag_run_id/tasks/:task_id/mapped/:map_index",
+}
+
+func (s *Server) redirectToGrid(c echo.Context) error {
+	query := c.QueryParams()
+	for _, name := range c.ParamNames() {
+		value := c.Param(name)
+		if c.Request().URL.RawPath != "" { // The router has then matched the path as it was sent.
+			value, _ = url.PathUnescape(value) // The request has been parsed already.
+		}
+		query.Set(name, value)
+	}
+	dagID := query.Get("dag_id")
+	query.Del("dag_id")
+	return c.Redirect(http.StatusFound, s.cfg.PathPrefix+"/dags/"+url.PathEscape(dagID)+"/grid?"+query.Encode())
 }
 
 func uiPage(index []byte, prefix string) echo.HandlerFunc {

@@ -113,7 +113,7 @@ func (r *Run) Describe() protocol.Run {
 		DagID: r.DagID, RunID: r.RunID, RunType: r.RunType, State: string(r.State), LogicalDate: r.LogicalDate,
 		DataIntervalStart: r.DataIntervalStart, DataIntervalEnd: r.DataIntervalEnd, StartDate: r.StartDate,
 		EndDate: r.EndDate, ExternalTrigger: r.ExternalTrigger, Conf: json.RawMessage(r.Conf),
-		RunAfter: r.RunAfter, ClearNumber: r.ClearNumber, TriggeringUser: r.TriggeringUser,
+		RunAfter: r.RunAfter, ClearNumber: r.ClearNumber, TriggeringUser: r.TriggeringUser, Note: r.Note,
 	}
 }
 

@@ -37,6 +37,8 @@ type Handover struct {
 	Memo json.RawMessage `json:"memo,omitempty"`
 	// Deadline is when the try's execution_timeout ends, if that goes on counting through the wait.
 	Deadline time.Time `json:"deadline,omitzero"`
+	// CalledBack is the type of the event whose Python callbacks the try's own process has taken on.
+	CalledBack string `json:"called_back,omitempty"`
 }
 
 // DueTime brings the end of a wait within the times that every database can store. A task may ask for any.

@@ -34,6 +34,7 @@ var commands = []wireCommand{
 	named("Finish", core.Finish{}),
 	named("HandRuns", core.HandRuns{}),
 	named("Heartbeat", core.Heartbeat{}),
+	named("ClaimCallbacks", core.ClaimCallbacks{}),
 	named("join", core.Join{}),
 	named("MarkRun", core.MarkRun{}),
 	named("MarkTasks", core.MarkTasks{}),

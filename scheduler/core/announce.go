@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/flow"
@@ -9,16 +11,19 @@ import (
 // Callbacks are rows of the outbox, written in the commit of the change that they announce.
 
 func (c *Core) announceTask(r *run, i *flow.Instance, eventType, reason string) {
-	c.announceInstance(&r.Run, &i.TaskInstance, i.Task, eventType, reason)
+	c.announceInstance(&r.Run, &i.TaskInstance, i.Task, eventType, reason, i.CalledBack)
 }
 
-func (c *Core) announceInstance(r *record.Run, i *record.TaskInstance, task *dag.Task, eventType, reason string) {
+func (c *Core) announceInstance(r *record.Run, i *record.TaskInstance, task *dag.Task, eventType, reason, calledBack string) {
 	targets, sendsEmail := task.OnSuccessCallback, false
 	switch eventType {
 	case record.TaskFailed:
 		targets, sendsEmail = task.OnFailureCallback, task.EmailOnFailure
 	case record.TaskRetrying:
 		targets, sendsEmail = task.OnRetryCallback, task.EmailOnRetry
+	}
+	if calledBack == eventType {
+		targets = slices.DeleteFunc(slices.Clone(targets), func(target dag.Target) bool { return target.Python != "" })
 	}
 	message := record.Delivery{
 		Type: eventType, TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, SubjectState: i.State, SubjectError: reason,
@@ -28,6 +33,24 @@ func (c *Core) announceInstance(r *record.Run, i *record.TaskInstance, task *dag
 		message.Email = task.Email
 		c.deliver(r, message)
 	}
+}
+
+// The claim commits before the process runs a callback, so that neither a mark nor a crash can have one run twice.
+func (cmd ClaimCallbacks) apply(c *Core) (Done, error) {
+	a := c.launched(cmd.Ref)
+	if a == nil || a.State != record.Running {
+		return Done{}, errOver
+	}
+	i := a.instance()
+	handover := valueOf(i.Handover)
+	handover.CalledBack = record.TaskFailed
+	if cmd.OfRetry {
+		handover.CalledBack = record.TaskRetrying
+	}
+	i.Handover = &handover
+	a.run.flow.Touch(i, c.now)
+	c.touch(a.run)
+	return Done{}, nil
 }
 
 func (c *Core) announceRun(r *record.Run, document *dag.DAG) {

@@ -91,6 +91,7 @@ func (c *Core) setInstanceAside(run *record.Run, i record.TaskInstance, task *da
 		i.State = record.Skipped
 	}
 	i.FailsRun = true
+	calledBack := valueOf(i.Handover).CalledBack
 	i.Handover = nil
 	i.EndDate, i.UpdatedAt = new(c.now), c.now
 	if i.StartDate == nil {
@@ -98,7 +99,7 @@ func (c *Core) setInstanceAside(run *record.Run, i record.TaskInstance, task *da
 	}
 	c.plan.Changes.Instances = append(c.plan.Changes.Instances, i)
 	if hadOpenTry {
-		c.announceInstance(run, &i, new(valueOf(task)), record.TaskFailed, reason)
+		c.announceInstance(run, &i, new(valueOf(task)), record.TaskFailed, reason, calledBack)
 	}
 }
 

@@ -89,6 +89,9 @@ func (c *Core) closeAttempt(a *attempt, state record.State, reason string) {
 	a.State = state
 	a.Error = record.Text(reason)
 	a.EndDate = new(c.now)
+	if i := a.instance(); i != nil {
+		i.CalledBack = valueOf(i.Handover).CalledBack
+	}
 	c.touchAttempt(a)
 	if !a.Live {
 		delete(a.run.attempts, a.key())

@@ -296,6 +296,13 @@ type Heartbeat struct {
 	Progress *protocol.Progress `json:"Progress"`
 }
 
+// ClaimCallbacks leaves the Python callbacks for a try's retry, or else for its failure, to the try's own process. It is
+// refused with protocol.ErrOver once the attempt has been told to stop.
+type ClaimCallbacks struct {
+	protocol.Ref
+	OfRetry bool `json:"OfRetry"`
+}
+
 // Finish records how a launch ended. A repeat changes nothing.
 type Finish struct {
 	protocol.Ref

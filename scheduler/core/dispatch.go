@@ -164,6 +164,9 @@ func (c *Core) assignment(a *attempt) protocol.Assignment {
 		TaskID: a.TaskID, MapIndex: a.MapIndex, TryNumber: a.TryNumber, MaxTries: i.MaxTries, Run: r.Describe(),
 		StartDate: *a.StartDate, FirstStartDate: valueOf(i.FirstStartDate), Memo: handover.Memo, Deadline: handover.Deadline,
 	}
+	if len(v.graph().MappedKeys(a.TaskID)) > 0 {
+		assignment.MaxMapLength = c.cfg.MaxMapLength
+	}
 	if a.MapIndex >= 0 {
 		if r.expansion == "" {
 			r.expansion = c.cfg.NewID()

@@ -92,6 +92,9 @@ func (c *Core) xcomRows(a *attempt, given []protocol.XCom) ([]record.XCom, error
 		if err := c.cfg.CheckSize(fmt.Sprintf("XCom %q", xcom.Key), len(row.Value)); err != nil {
 			return nil, err
 		}
+		if xcom.Length != nil {
+			row.Length = *xcom.Length
+		}
 		if !seen[row.Key] {
 			seen[row.Key] = true
 			row.RunPK, row.TaskID, row.MapIndex = a.RunPK, a.TaskID, a.MapIndex

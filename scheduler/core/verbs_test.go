@@ -38,6 +38,8 @@ func (s *stage) do(verb, text string) {
 		s.trigger(cmp.Or(words[0], usualRun), cmp.Or(words[1], usualDAG), words[2])
 	case "finish":
 		s.finish(words[0], words[1], words[2:])
+	case "callback":
+		command(s, ClaimCallbacks{Ref: s.launches[words[0]], OfRetry: has("retry")})
 	case "cancel":
 		command(s, CancelRun{s.runKey(words[0])})
 	case "delete":
@@ -119,7 +121,8 @@ func (s *stage) upload(text string) {
 	}
 	source := fmt.Sprintf("{tasks: [%s], %s}", strings.Join(tasks, ", "), fields)
 	source = strings.ReplaceAll(source, "HOOK", "{url: 'http://127.0.0.1/hook'}")
-	document, _, err := load.Document("story.yaml", []byte(source), load.Options{})
+	source = strings.ReplaceAll(source, "FUNCTION", "{python: dag.py}")
+	document, _, err := load.Document("story.yaml", []byte(source), load.Options{Files: map[string][]byte{"dag.py": nil}})
 	s.check(err)
 	hash := record.Hash(dag.Encode(document))
 	s.memory.documents[hash] = document

@@ -18,6 +18,8 @@ type Instance struct {
 	Task *dag.Task
 	// WipeXComs asks whoever saves the instance to delete its XComs.
 	WipeXComs bool
+	// CalledBack is what Handover had under that name as the latest try ended. It serves to announce that end.
+	CalledBack string
 
 	node    *node
 	due     bool // its wait for a retry or a reschedule is over

@@ -109,6 +109,19 @@ func (b *Backend) PutXCom(ctx context.Context, ref protocol.Ref, key string, val
 	})
 }
 
+// DeleteXCom deletes a value of the attempt's instance, if there is one.
+func (b *Backend) DeleteXCom(ctx context.Context, ref protocol.Ref, key string) error {
+	return b.Store.WhileRunning(ctx, ref, func(tx *gorm.DB, attempt record.Attempt) error {
+		return models.DeleteXComOf(tx, attempt, key)
+	})
+}
+
+// ClaimCallbacks leaves a try's Python callbacks to its own process.
+func (b *Backend) ClaimCallbacks(ctx context.Context, ref protocol.Ref, ofRetry bool) error {
+	_, err := scheduler.Do(ctx, b.Scheduler, core.ClaimCallbacks{Ref: ref, OfRetry: ofRetry})
+	return translate(err)
+}
+
 // SetVariable stores a variable.
 func (b *Backend) SetVariable(ctx context.Context, ref protocol.Ref, key, value, description string) error {
 	return translate(b.Vault.SetVariableFor(ctx, ref, vault.Variable{Key: key, Value: value, Description: description}))

@@ -40,11 +40,13 @@ type Report struct {
 	Chunks   []string
 	// Details is the latest progress, from a heartbeat or from the result.
 	Details protocol.Progress
+	// pushed holds the XComs that the task has stored as it ran.
+	pushed []protocol.XCom
 }
 
-// XCom returns the JSON of one of the result's XComs, or nothing.
+// XCom returns the JSON of an XCom that the launch has pushed or reported, or nothing.
 func (r Report) XCom(key string) string {
-	for _, xcom := range r.XComs {
+	for _, xcom := range slices.Concat(r.XComs, r.pushed) {
 		if xcom.Key == key {
 			return string(xcom.Value)
 		}
@@ -216,11 +218,25 @@ func (b *Backend) TriggerRun(_ context.Context, _ protocol.Ref, request protocol
 }
 
 // PutXCom adds to Stored.
-func (b *Backend) PutXCom(_ context.Context, _ protocol.Ref, key string, value json.RawMessage) error {
+func (b *Backend) PutXCom(_ context.Context, ref protocol.Ref, key string, value json.RawMessage) error {
 	return b.call("PutXCom", func() error {
 		b.Stored = append(b.Stored, protocol.XCom{Key: key, Value: value, MapIndex: -1})
+		b.report(ref).pushed = slices.Insert(slices.Clone(b.report(ref).pushed), 0, protocol.XCom{Key: key, Value: value})
 		return nil
 	})
+}
+
+// DeleteXCom deletes from Stored, by the key alone.
+func (b *Backend) DeleteXCom(_ context.Context, _ protocol.Ref, key string) error {
+	return b.call("DeleteXCom", func() error {
+		b.Stored = slices.DeleteFunc(b.Stored, func(x protocol.XCom) bool { return x.Key == key })
+		return nil
+	})
+}
+
+// ClaimCallbacks only counts as a call.
+func (b *Backend) ClaimCallbacks(context.Context, protocol.Ref, bool) error {
+	return b.call("ClaimCallbacks", func() error { return nil })
 }
 
 // SetVariable changes Variables.

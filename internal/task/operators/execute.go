@@ -40,7 +40,13 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 	if !ok {
 		return fmt.Errorf("this runner has no operator %q: run the same version of Baram here as on the server", l.Task.Operator)
 	}
+	if python, ok := r["python"].(pythonOperator); ok {
+		python.anticipate(l)
+	}
 	timeout := time.Duration(l.Task.ExecutionTimeout)
+	if isHosted(l.DAG, l.Task) { // The task SDK keeps that time itself.
+		timeout = 0
+	}
 	// As in Airflow, the timeout counts on through a deferral, and starts afresh for each poke of a rescheduled sensor.
 	deadline := l.Deadline
 	if deadline.IsZero() {

@@ -24,6 +24,9 @@ func Python(runtime *python.Runtime) Registry {
 type pythonOperator struct{ runtime *python.Runtime }
 
 func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage, error) {
+	if isHosted(l.DAG, l.Task) {
+		return nil, runHosted(ctx, o.runtime, l)
+	}
 	job, err := pythonJob(ctx, l)
 	if err != nil {
 		return nil, err

@@ -56,6 +56,8 @@ type Assignment struct {
 	Expansion string `json:"expansion,omitempty"`
 	// ExpandedCount is how many instances a mapped task has.
 	ExpandedCount int `json:"expanded_count,omitempty"`
+	// MaxMapLength is the most items that the task's result may have. It is set if other tasks expand over that.
+	MaxMapLength int `json:"max_map_length,omitempty"`
 	// Memo is what the round before left in Wait.Memo.
 	Memo json.RawMessage `json:"memo,omitempty"`
 	// Deadline is what the round before left in Wait.Deadline.
@@ -75,6 +77,7 @@ type Run struct {
 	DataIntervalEnd   *time.Time      `json:"data_interval_end"`
 	ClearNumber       int             `json:"clear_number"`
 	TriggeringUser    string          `json:"triggering_user"`
+	Note              *string         `json:"note,omitempty"`
 	StartDate         *time.Time      `json:"start_date"`
 	EndDate           *time.Time      `json:"end_date"`
 	ExternalTrigger   bool            `json:"external_trigger"`
@@ -135,8 +138,12 @@ type Progress struct {
 type Backend interface {
 	Reporter
 	Source
-	// PutXCom, SetVariable, DeleteVariable and TriggerRun return ErrOver once the attempt has ended.
+	// Each of these returns ErrOver once the attempt has ended.
 	PutXCom(ctx context.Context, ref Ref, key string, value json.RawMessage) error
+	DeleteXCom(ctx context.Context, ref Ref, key string) error
+	// ClaimCallbacks says that the task's own process is about to run the Python callbacks for its retry, or else for its
+	// failure. From then on the server will not run those, however the try ends.
+	ClaimCallbacks(ctx context.Context, ref Ref, ofRetry bool) error
 	SetVariable(ctx context.Context, ref Ref, key, value, description string) error
 	DeleteVariable(ctx context.Context, ref Ref, key string) error
 	// TriggerRun starts a run of another DAG. A repeat returns the same run, and so does the same request from a later try,
@@ -156,6 +163,7 @@ type Reporter interface {
 
 // Source answers what tasks, templates and callbacks look up.
 type Source interface {
+	History
 	// Blob returns content by its hash.
 	Blob(ctx context.Context, hash string) ([]byte, error)
 	// Files lists a fileset.

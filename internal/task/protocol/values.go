@@ -31,6 +31,8 @@ type XCom struct {
 	MapIndex int             `json:"map_index"`
 	Key      string          `json:"key"`
 	Value    json.RawMessage `json:"value"`
+	// Length, in a Result, is how many items other tasks expand over, where that is not the length of Value.
+	Length *int `json:"length,omitempty"`
 	// Withheld is the size in bytes of a value that a query's MaxBytes has left out, and otherwise 0.
 	Withheld int `json:"withheld,omitempty"`
 }

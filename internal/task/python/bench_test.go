@@ -21,6 +21,8 @@ type bench struct {
 	t       testing.TB
 	runtime *python.Runtime
 	parser  python.Parser
+	// airflow is the one that its files are for, or 0 to let them say.
+	airflow int
 }
 
 func newBench(t testing.TB, change ...func(*python.Options)) *bench {
@@ -62,7 +64,7 @@ func (b *bench) compile(source string) *bundle.Result {
 	for name, content := range b.Uploads {
 		files[name] = []byte(content)
 	}
-	result, err := bundle.Compiler{Python: b.parser}.Compile(b.t.Context(), files)
+	result, err := bundle.Compiler{Python: b.parser, Airflow: b.airflow}.Compile(b.t.Context(), files)
 	if err != nil {
 		b.t.Fatal(err)
 	}

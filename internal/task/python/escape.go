@@ -62,6 +62,10 @@ func escapeDrafts(ctx context.Context, source protocol.Source, d *dag.DAG, data 
 	if err := json.Unmarshal(data, &request); err != nil {
 		return nil, err
 	}
+	return request.answer(ctx, source, d)
+}
+
+func (request escapeRequest) answer(ctx context.Context, source protocol.Source, d *dag.DAG) ([]string, error) {
 	c, err := taskcontext.New(ctx, source, d, request.Assignment)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,26 @@ import (
 	"github.com/baram-dev/baram/testkit/runnertest"
 )
 
+// escapeCases hold for both runtimes.
+var escapeCases = map[string]func(*testing.T, *bench){
+	"ATriggersTextInACommandThatPythonBuilds":        aTriggersTextInACommandThatPythonBuilds,
+	"ATriggersTextThroughAnXComInPython":             aTriggersTextThroughAnXComInPython,
+	"ATriggerCannotSetAVariableThatRunsCodeInPython": aTriggerCannotSetAVariableThatRunsCodeInPython,
+	"WhichFieldsOfAnOperatorAreCode":                 whichFieldsOfAnOperatorAreCode,
+	"AFieldThatOnlySoundsLikeCodeIsNeverChanged":     aFieldThatOnlySoundsLikeCodeIsNeverChanged,
+	"ATriggerChoosesACommandOnlyFromAnEnum":          aTriggerChoosesACommandOnlyFromAnEnum,
+}
+
+func TestEscaping(t *testing.T) {
+	t.Parallel()
+	for name, test := range escapeCases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, newBench(t))
+		})
+	}
+}
+
 // injection returns a text that makes a file if a shell runs it. The test fails if that file is there at its end.
 func injection(t *testing.T) string {
 	marker := filepath.Join(t.TempDir(), "ran")
@@ -28,9 +48,7 @@ func (b *bench) triggered(a protocol.Assignment, value any) runnertest.Report {
 	return b.Run(a)
 }
 
-func TestATriggersTextInACommandThatPythonBuilds(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
+func aTriggersTextInACommandThatPythonBuilds(t *testing.T, b *bench) {
 	assign := b.tasks(`
 import shlex
 @task.bash
@@ -65,9 +83,7 @@ f_string(), quotes(), template(), trusts("{{ params.v | safe }}"), inside()`)
 	b.triggered(assign("quotes"), "{{ var.value.private }}").Fails(t, "in the tags of a template")
 }
 
-func TestATriggersTextThroughAnXComInPython(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
+func aTriggersTextThroughAnXComInPython(t *testing.T, b *bench) {
 	assign := b.tasks(`
 class Mine(BashOperator): pass
 give = PythonOperator(task_id="give", python_callable=print)
@@ -95,9 +111,7 @@ Mine.partial(task_id="each").expand(bash_command=commands.output)`)
 	b.Run(assign("whole")).Fails(t, `conf["v"] of the run "earlier"`)
 }
 
-func TestATriggerCannotSetAVariableThatRunsCodeInPython(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
+func aTriggerCannotSetAVariableThatRunsCodeInPython(t *testing.T, b *bench) {
 	assign := b.tasks(`
 @task
 def whole(**context): return BashOperator(task_id="inner", bash_command='echo "$CITY"', env=context["params"]["v"]).execute(context)
@@ -108,9 +122,7 @@ whole()`)
 }
 
 // Each of these operators returns what it would run. Those of real providers are in TestProviders.
-func TestWhichFieldsOfAnOperatorAreCode(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
+func whichFieldsOfAnOperatorAreCode(t *testing.T, b *bench) {
 	b.Connections["my"] = protocol.Connection{Type: "mysql"}
 	assign := b.tasks(`
 dag.user_defined_macros = {"shout": str.upper}
@@ -144,9 +156,7 @@ make("docker", entrypoint="sh -c", command='"echo {{ params.v }}"')`)
 	}
 }
 
-func TestAFieldThatOnlySoundsLikeCodeIsNeverChanged(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
+func aFieldThatOnlySoundsLikeCodeIsNeverChanged(t *testing.T, b *bench) {
 	assign := b.tasks(`
 class Bot(BaseOperator):
     template_fields = ("command",)
@@ -167,9 +177,7 @@ Chat(task_id="chat", command="/remind {{ dag_run.conf.v }}")`)
 	b.triggered(assign("chat"), "O'Neil").Succeeds(t, `"/remind O'Neil"`)
 }
 
-func TestATriggerChoosesACommandOnlyFromAnEnum(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
+func aTriggerChoosesACommandOnlyFromAnEnum(t *testing.T, b *bench) {
 	assign := b.tasks(`
 from airflow.models.param import Param
 dag.params["v"] = Param("true", enum=["true", "basename"])

@@ -28,7 +28,15 @@ import (
 // The interpreter must have testdata/providers/requirements.txt, hence the build tag: see make test-providers. That list
 // has Airflow itself, as a team's own virtualenv does.
 func TestProviders(t *testing.T) {
+	t.Run("Airflow 2 files", func(t *testing.T) { testProviders(t, 2) })
+	t.Run("Airflow 3 files", func(t *testing.T) { testProviders(t, 3) })
+	// That Airflow is of the oldest line that Baram hosts.
+	t.Run("messages", func(t *testing.T) { walkSchema(t, pythontest.Options(t).Interpreter) })
+}
+
+func testProviders(t *testing.T, airflow int) {
 	b := newBench(t)
+	b.airflow, b.Uploads["names.py"] = airflow, read(t, fmt.Sprintf("names%d.py", airflow))
 	b.parser.Timeout = 10 * time.Minute // The first import of a package compiles it.
 	for _, name := range []string{"create.sql", "load.py"} {
 		b.Uploads[name] = read(t, name)

@@ -46,6 +46,7 @@ type Runtime struct {
 	mu           sync.Mutex
 	environments map[string]*preparation
 	warm         map[warmKey]*warmInterpreter
+	expected     map[expectedStart]*time.Timer
 	// byUpload spares each try from reading its requirements, which may include wheels.
 	byUpload map[string]*Environment
 }
@@ -64,7 +65,7 @@ func New(processes *process.Supervisor, options Options) *Runtime {
 	r := &Runtime{
 		options: options, processes: processes,
 		environments: map[string]*preparation{}, warm: map[warmKey]*warmInterpreter{},
-		byUpload: map[string]*Environment{},
+		byUpload: map[string]*Environment{}, expected: map[expectedStart]*time.Timer{},
 	}
 	r.life, r.end = context.WithCancelCause(context.Background())
 	return r
@@ -74,6 +75,9 @@ func New(processes *process.Supervisor, options Options) *Runtime {
 func (r *Runtime) Close() {
 	r.mu.Lock()
 	r.end(errClosed)
+	for _, timer := range r.expected {
+		timer.Stop()
+	}
 	r.mu.Unlock()
 	r.background.Wait()
 }

@@ -52,6 +52,14 @@ func (b backend) PutXCom(ctx context.Context, _ protocol.Ref, key string, value 
 	return b.tell(ctx, "put_xcom", Arguments{Key: key, Value: value})
 }
 
+func (b backend) DeleteXCom(ctx context.Context, _ protocol.Ref, key string) error {
+	return b.tell(ctx, "delete_xcom", Arguments{Key: key})
+}
+
+func (b backend) ClaimCallbacks(ctx context.Context, _ protocol.Ref, ofRetry bool) error {
+	return b.tell(ctx, "claim_callbacks", Arguments{OfRetry: ofRetry})
+}
+
 func (b backend) SetVariable(ctx context.Context, _ protocol.Ref, key, value, description string) error {
 	return b.tell(ctx, "set_variable", Arguments{Key: key, Text: value, Description: description})
 }

@@ -28,6 +28,9 @@ type Arguments struct {
 	RunID       string                   `json:"run_id,omitempty"`
 	State       string                   `json:"state,omitempty"`
 	Before      time.Time                `json:"before,omitzero"`
+
+	History protocol.InstanceQuery `json:"history,omitzero"`
+	OfRetry bool                   `json:"of_retry,omitempty"`
 }
 
 // Answer makes a call on the server's own backend. That refuses the writes of a launch that is over, but its lookups name
@@ -42,6 +45,10 @@ func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call stri
 		return nil, b.Finish(ctx, ref, in.Result)
 	case "put_xcom":
 		return nil, b.PutXCom(ctx, ref, in.Key, in.Value)
+	case "delete_xcom":
+		return nil, b.DeleteXCom(ctx, ref, in.Key)
+	case "claim_callbacks":
+		return nil, b.ClaimCallbacks(ctx, ref, in.OfRetry)
 	case "set_variable":
 		return nil, b.SetVariable(ctx, ref, in.Key, in.Text, in.Description)
 	case "delete_variable":
@@ -61,6 +68,16 @@ func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call stri
 		return b.Variable(ctx, in.Key)
 	case "xcoms":
 		return b.XComs(ctx, in.Query)
+	case "instances":
+		return b.Instances(ctx, in.History)
+	case "count_instances":
+		return b.CountInstances(ctx, in.History)
+	case "count_runs":
+		return b.CountRuns(ctx, in.History.RunQuery)
+	case "find_dag":
+		return b.FindDAG(ctx, in.DagID)
+	case "variable_keys":
+		return b.VariableKeys(ctx, in.Key)
 	case "find_run":
 		return b.FindRun(ctx, in.DagID, in.RunID)
 	case "previous_run":

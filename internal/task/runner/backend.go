@@ -128,6 +128,14 @@ func (b patientBackend) PutXCom(ctx context.Context, ref protocol.Ref, key strin
 	return b.do(ctx, func() error { return b.Backend.PutXCom(ctx, ref, key, value) })
 }
 
+func (b patientBackend) DeleteXCom(ctx context.Context, ref protocol.Ref, key string) error {
+	return b.do(ctx, func() error { return b.Backend.DeleteXCom(ctx, ref, key) })
+}
+
+func (b patientBackend) ClaimCallbacks(ctx context.Context, ref protocol.Ref, ofRetry bool) error {
+	return b.do(ctx, func() error { return b.Backend.ClaimCallbacks(ctx, ref, ofRetry) })
+}
+
 func (b patientBackend) SetVariable(ctx context.Context, ref protocol.Ref, key, value, description string) error {
 	b.secrets.AddVariable(key, value)
 	return b.do(ctx, func() error { return b.Backend.SetVariable(ctx, ref, key, value, description) })

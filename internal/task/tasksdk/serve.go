@@ -5,6 +5,7 @@ package tasksdk
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -13,7 +14,6 @@ import (
 	"io"
 	"maps"
 	"net"
-	"net/http"
 	"os"
 	"syscall"
 
@@ -23,10 +23,6 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/text/rawjson"
 )
-
-// Reply is the body of an answer, with its "type". It is nil for a request that expects none. Its values may be anything
-// that encoding/json writes.
-type Reply map[string]any
 
 // Handler answers one type of message. An error is raised in the task as an AirflowRuntimeError.
 type Handler func(ctx context.Context, message json.RawMessage) (Reply, error)
@@ -52,13 +48,8 @@ func Handle[M any](answer func(context.Context, M) (Reply, error)) Handler {
 	}
 }
 
-// ErrorReply is the answer that the SDK expects for a few errors, such as VARIABLE_NOT_FOUND, and handles by itself.
-func ErrorReply(kind string, detail map[string]any) Reply {
-	return Reply{"type": "ErrorResponse", "error": kind, "detail": detail}
-}
-
-// resendLog is how a process that the task has started, such as a virtualenv's, asks for a pipe to log to.
-const resendLog = "ResendLoggingFD"
+// ResendLog is how a process that the task has started, such as a virtualenv's, asks for a pipe to log to.
+const ResendLog = "ResendLoggingFD"
 
 // Serve answers requests, one at a time, until the socket ends. limit bounds a request, in bytes. log gets the lines of
 // the further processes that ask for a log. Serve fails only for a request that it cannot read.
@@ -75,7 +66,7 @@ func (h Handlers) Serve(ctx context.Context, socket *net.UnixConn, limit int, lo
 		kind, message, err := decode(body)
 		var reply Reply
 		switch {
-		case err == nil && kind == resendLog:
+		case err == nil && kind == ResendLog:
 			drain, err := sendLogPipe(socket, id, log)
 			if err != nil {
 				return err
@@ -85,7 +76,7 @@ func (h Handlers) Serve(ctx context.Context, socket *net.UnixConn, limit int, lo
 		case err == nil:
 			reply, err = h.answer(ctx, kind, message)
 		}
-		_, _ = socket.Write(frame(id, reply, err)) // A process that has died is reported by its exit.
+		send(socket, id, reply, err)
 	}
 }
 
@@ -133,37 +124,6 @@ func decode(body []byte) (kind string, message json.RawMessage, err error) {
 	return kind, message, err
 }
 
-// frame encodes the answer to a request: its id, a body, and an error.
-func frame(id int64, reply Reply, failure error) []byte {
-	parts := []any{id, reply, nil}
-	if failure != nil {
-		parts = []any{id, nil, ErrorReply("API_SERVER_ERROR", map[string]any{"status_code": statusOf(failure), "message": failure.Error()})}
-	}
-	text, err := rawjson.Marshal(parts)
-	var out []byte
-	if err == nil {
-		out, err = appendPacked(make([]byte, 4, len(text)+len(text)/4), text)
-	}
-	if err != nil {
-		return frame(id, nil, fmt.Errorf("%w: %w", protocol.ErrRefused, err))
-	}
-	binary.BigEndian.PutUint32(out, uint32(len(out)-4))
-	return out
-}
-
-// statusOf gives the status that Airflow's API server would have. Some operators look at it.
-func statusOf(err error) int {
-	switch {
-	case errors.Is(err, protocol.ErrNotFound):
-		return http.StatusNotFound
-	case errors.Is(err, protocol.ErrOver):
-		return http.StatusConflict
-	case errors.Is(err, protocol.ErrRefused):
-		return http.StatusBadRequest
-	}
-	return http.StatusInternalServerError
-}
-
 // sendLogPipe returns the function that copies what the pipe still holds, and lets go of it.
 func sendLogPipe(socket *net.UnixConn, id int64, log io.Writer) (drain func(), err error) {
 	ours, theirs, err := os.Pipe()
@@ -171,8 +131,9 @@ func sendLogPipe(socket *net.UnixConn, id int64, log io.Writer) (drain func(), e
 		return nil, err
 	}
 	defer theirs.Close()
-	reply := frame(id, Reply{"type": "SentFDs", "fds": []int{}}, nil)
-	_, _, _ = socket.WriteMsgUnix(reply, syscall.UnixRights(int(theirs.Fd())), nil)
+	var reply bytes.Buffer
+	send(&reply, id, Reply{"type": "SentFDs", "fds": []int{}}, nil)
+	_, _, _ = socket.WriteMsgUnix(reply.Bytes(), syscall.UnixRights(int(theirs.Fd())), nil)
 	records := &Log{Lines: log, Unmarked: true}
 	stream := process.NewStream(ours, records)
 	return func() {

@@ -175,8 +175,13 @@ def _connection_type(operator: Any) -> str:
     # An operator that has several connections, as a transfer does, may send its SQL through any of them.
     names = [name for name in vars(operator) if name.endswith("conn_id") and not re.match("aws|gcp|slack", name)]
     ids = {getattr(operator, name) for name in names if isinstance(getattr(operator, name), str)}
-    types = {(server.find("connection", key=conn_id) or {}).get("conn_type", "") for conn_id in ids}
-    return str(types.pop()) if len(types) == 1 else ""
+    types = {connection_type_of(conn_id) for conn_id in ids}
+    return types.pop() if len(types) == 1 else ""
+
+
+def connection_type_of(conn_id: str) -> str:
+    """The runtime for Airflow 3 replaces it."""
+    return str((server.find("connection", key=conn_id) or {}).get("conn_type", ""))
 
 
 def _escape_container(operator: Any, attribute: str, context: Mapping[str, Any]) -> None:

@@ -15,6 +15,8 @@ from .exceptions import AirflowException, AirflowFailException
 _PLAIN_WORD = re.compile(r"[\w./:+@%=-]+", re.ASCII)
 _UNSET = object()
 
+# Whether this process runs a task on Airflow 3 itself. The Go side then knows the task, and the runs that it has read.
+is_hosted_task = False
 # The runs whose XComs or conf this process has read, as (dag_id, run_id). Their triggers' text may be in those values.
 other_runs: set[tuple[str, str]] = set()
 # How each text that was rendered for a field of code came about.
@@ -103,11 +105,18 @@ def for_code(environment: jinja2.Environment, *, built: bool) -> jinja2.Environm
     return environment
 
 
-def is_for_code(environment: jinja2.Environment) -> bool:
+def is_for_code(environment: jinja2.Environment | None) -> bool:
     return hasattr(environment, "baram_recorder")
 
 
-def render(source: str, context: Mapping[str, Any], environment: jinja2.Environment, *, plain: bool) -> Any:
+def render(
+    source: str,
+    context: Mapping[str, Any],
+    environment: jinja2.Environment,
+    *,
+    plain: bool,
+    concat: Callable[[list[Any]], Any] | None = None,
+) -> Any:
     """Returns what Jinja2 would, unescaped, and notes its pieces for `escape`. A plain source has no tags."""
     recorder: _Recorder = vars(environment)["baram_recorder"]
     if plain:
@@ -119,7 +128,7 @@ def render(source: str, context: Mapping[str, Any], environment: jinja2.Environm
     for chunk in environment.from_string(source).generate(context):
         chunks.append(chunk)
         pieces += recorder.pieces(chunk)
-    result = environment.concat(chunks)
+    result = (concat or environment.concat)(chunks)
     if not isinstance(result, str):  # Native rendering has given a list or a number.
         return result
     result = "".join([result, ""])  # A plain str, whatever class a filter gave it.
@@ -132,7 +141,7 @@ def render(source: str, context: Mapping[str, Any], environment: jinja2.Environm
 
 def applies(context: Any) -> bool:
     """Tells a running task's context from one that a unit test has made."""
-    return (
+    return is_hosted_task or (
         server.channel is not None
         and isinstance(context, Mapping)
         and "run" in getattr(context.get("ti"), "assignment", ())
@@ -161,13 +170,10 @@ def check_environment(env: Mapping[Any, Any], context: Mapping[str, Any]) -> Non
 
 
 def _call(language: str, drafts: list[dict[str, Any]], context: Mapping[str, Any], **details: Any) -> list[str]:
-    request = {
-        "assignment": context["ti"].assignment,
-        "other_runs": [{"dag_id": dag_id, "run_id": run_id} for dag_id, run_id in sorted(other_runs)],
-        "language": language,
-        "drafts": drafts,
-        **details,
-    }
+    request = {"language": language, "drafts": drafts, **details}
+    if not is_hosted_task:
+        request["assignment"] = context["ti"].assignment
+        request["other_runs"] = [{"dag_id": dag_id, "run_id": run_id} for dag_id, run_id in sorted(other_runs)]
     try:
         return server.call("escape", data=request) or []
     except server.Closed:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"strings"
 
@@ -20,6 +21,9 @@ import (
 )
 
 const longestOutput = 64 << 10
+
+// unstoredXCom answers a callback that pushes an XCom. Failing would lose the alert that the callback is about to send.
+const unstoredXCom = "The XCom %q is not stored, because its task has ended.\n"
 
 var attributes = map[string]string{
 	record.TaskSucceeded: "on_success_callback", record.RunSucceeded: "on_success_callback",
@@ -65,11 +69,31 @@ func (c Caller) call(ctx context.Context, callback outbox.Callback, masker *mask
 		return err
 	}
 	defer process.RemoveAll(scratch) //nolint:errcheck // As above.
-	environment, err := c.Runtime.Environment(ctx, files)
+	findEnvironment, describe := c.Runtime.Environment, c.imitationJob
+	if d.IsAirflow3() {
+		findEnvironment, describe = c.Runtime.Airflow3, c.hostedJob
+	}
+	environment, err := findEnvironment(ctx, files)
 	if err != nil {
 		return err
 	}
+	job, err := describe(ctx, callback, d, masker, output)
+	if err != nil {
+		return err
+	}
+	job.Kind, job.Files, job.File, job.Dir, job.Output = "callback", files, callback.File, scratch, output
+	var outcome python.Outcome
+	if err := c.Runtime.Run(ctx, environment, job, &outcome); err != nil {
+		return err
+	}
+	if outcome.Status == protocol.Failed {
+		return errors.New(outcome.Error)
+	}
+	return nil
+}
 
+// imitationJob describes a callback of an Airflow 2 file.
+func (c Caller) imitationJob(_ context.Context, callback outbox.Callback, d *dag.DAG, masker *mask.Masker, output io.Writer) (python.Job, error) {
 	details := python.ContextOf(d, callback.Assignment, c.BaseURL)
 	details["attribute"], details["state"] = attributes[callback.Type], callback.State
 	details["error"], details["end_date"] = callback.Error, callback.EndDate
@@ -80,21 +104,12 @@ func (c Caller) call(ctx context.Context, callback outbox.Callback, masker *mask
 		"delete_variable": func(ctx context.Context, call *python.Call) (any, error) {
 			return nil, c.Vault.DeleteVariable(ctx, call.Key)
 		},
-		// Failing here would lose the alert that the callback is about to send.
 		"put_xcom": func(_ context.Context, call *python.Call) (any, error) {
-			fmt.Fprintf(output, "The XCom %q is not stored, because its task has ended.\n", call.Key)
+			fmt.Fprintf(output, unstoredXCom, call.Key)
 			return nil, nil
 		},
 	})
-	var outcome python.Outcome
-	job := python.Job{Kind: "callback", Files: files, File: callback.File, Dir: scratch, Details: details, Calls: calls, Output: output}
-	if err := c.Runtime.Run(ctx, environment, job, &outcome); err != nil {
-		return err
-	}
-	if outcome.Status == protocol.Failed {
-		return errors.New(outcome.Error)
-	}
-	return nil
+	return python.Job{Details: details, Calls: calls}, nil
 }
 
 func (c Caller) fetch(ctx context.Context, a protocol.Assignment) (d *dag.DAG, dir string, err error) {

@@ -13,16 +13,21 @@ from . import jobs, startup
 
 def load() -> None:
     startup.import_airflow()
-    for name in ("upload", "supervisor", *(f"jobs.{kind.name}" for kind in pkgutil.iter_modules(jobs.__path__))):
-        importlib.import_module(f"{__package__}.{name}")
+    from . import escaping, rehearsal, sessions  # They import Airflow, which must come first.
+
+    escaping.install()
+    sessions.install()
+    for kind in pkgutil.iter_modules(jobs.__path__):
+        importlib.import_module(f"{jobs.__name__}.{kind.name}")
+    rehearsal.rehearse()
 
 
 def rehearse() -> None:
-    pass
+    """A spare fork only waits. To rehearse in it too would double the work of each task."""
 
 
 def enter(files: str, dag_file: str) -> None:
-    from . import supervisor, upload  # They import Airflow, which load must do first.
+    from . import supervisor, upload
 
     # As in a process of Airflow's, the exit handlers that run are those that the job has registered.
     atexit._clear()

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import socket
 from typing import Any
 
 import msgspec
 import structlog
-from airflow.sdk.api.datamodels._generated import DagRun
+from airflow.sdk.api.datamodels._generated import DagRun, TIRunContext
 from airflow.sdk.execution_time import comms, task_runner
 from pydantic import TypeAdapter
 
-# Building it takes longer than a short task does.
-_REPLIES = TypeAdapter(comms.ToTask)
+# The SDK builds its decoders anew for each task, which takes longer than a short task does.
+comms.TypeAdapter = task_runner.TypeAdapter = functools.cache(TypeAdapter)
 
 # Releases differ in what they accept.
 _START = {
@@ -21,17 +22,14 @@ _START = {
     "run_fields": list(DagRun.model_fields),
     "run_types": [kind.value for kind in DagRun.model_fields["run_type"].annotation],
     "count_type": comms.XComCountResponse.model_fields["type"].default,
+    "wants_upstream_indexes": "upstream_map_indexes" in TIRunContext.model_fields,
 }
 
 
 def connect() -> None:
     """Lets the SDK look up variables and connections. The socket is a copy, because the SDK closes it."""
-    task_runner.SUPERVISOR_COMMS = comms.CommsDecoder(
-        log=structlog.get_logger(logger_name="task"),
-        socket=socket.socket(fileno=os.dup(0)),
-        body_decoder=_REPLIES,
-        err_decoder=_REPLIES,
-    )
+    log = structlog.get_logger(logger_name="task")
+    task_runner.SUPERVISOR_COMMS = comms.CommsDecoder(log=log, socket=socket.socket(fileno=os.dup(0)))
 
 
 def ask_to_start() -> None:

@@ -31,12 +31,7 @@ def enter(files: str, dag_file: str) -> None:
     dags = uploads.enter(files, dag_file)
     sys.path.append(f"{files}/config")
     settings.DAGS_FOLDER, settings.PLUGINS_FOLDER = dags, f"{files}/plugins"
-    bundle = {"name": BUNDLE, "classpath": "airflow.dag_processing.bundles.local.LocalDagBundle", "kwargs": {}}
-    os.environ.update(
-        AIRFLOW__CORE__DAGS_FOLDER=dags,
-        AIRFLOW__CORE__PLUGINS_FOLDER=settings.PLUGINS_FOLDER,
-        AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST=json.dumps([bundle]),
-    )
+    os.environ.update(bundle_variables(dags), AIRFLOW__CORE__PLUGINS_FOLDER=settings.PLUGINS_FOLDER)
     if not startup.has_home:  # Files find include/ and their other neighbours through it.
         os.environ["AIRFLOW_HOME"] = files
     if "airflow_local_settings" not in sys.modules:  # The machine's own come first.
@@ -44,6 +39,12 @@ def enter(files: str, dag_file: str) -> None:
     backend = xcom.resolve_xcom_backend()
     if backend is not _BASE_XCOM:
         replace("XCom", _BASE_XCOM, backend)
+
+
+def bundle_variables(dags: str) -> dict[str, str]:
+    """The settings by which a folder is Airflow's only bundle."""
+    bundle = {"name": BUNDLE, "classpath": "airflow.dag_processing.bundles.local.LocalDagBundle", "kwargs": {}}
+    return {"AIRFLOW__CORE__DAGS_FOLDER": dags, "AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST": json.dumps([bundle])}
 
 
 def dag_bag(dag_file: str) -> Any:

@@ -2,21 +2,20 @@
 
 import json
 
+from names import MySqlOperator, PostgresHook, PostgresOperator, SimpleHttpOperator
+
 from airflow import DAG
 from airflow.decorators import task
 from airflow.hooks.base import BaseHook
-from airflow.hooks.postgres_hook import PostgresHook
 from airflow.providers.amazon.aws.hooks.s3 import S3Hook
 from airflow.providers.amazon.aws.operators.s3 import S3CreateBucketOperator, S3CreateObjectOperator, S3ListOperator
 from airflow.providers.amazon.aws.sensors.s3 import S3KeySensor
 from airflow.providers.amazon.aws.transfers.sql_to_s3 import SqlToS3Operator
 from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator, SQLValueCheckOperator
 from airflow.providers.common.sql.sensors.sql import SqlSensor
-from airflow.providers.http.operators.http import HttpOperator, SimpleHttpOperator
+from airflow.providers.http.operators.http import HttpOperator
 from airflow.providers.http.sensors.http import HttpSensor
 from airflow.providers.mysql.hooks.mysql import MySqlHook
-from airflow.providers.mysql.operators.mysql import MySqlOperator
-from airflow.providers.postgres.operators.postgres import PostgresOperator
 from airflow.providers.slack.notifications.slack import send_slack_notification
 from airflow.providers.slack.operators.slack_webhook import SlackWebhookOperator
 from airflow.providers.smtp.operators.smtp import EmailOperator

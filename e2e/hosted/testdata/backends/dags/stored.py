@@ -1,0 +1,14 @@
+from airflow.sdk import DAG, Connection, Variable, task
+
+with DAG("backends"):
+
+    @task
+    def make():
+        print("the password is", Connection.get("warehouse").password)
+        return [Variable.get("env_name", "dev"), Variable.get("colour")]
+
+    @task
+    def join(words):
+        print("joined:", " ".join(words))
+
+    join(task(lambda word: word.upper(), task_id="shout").expand(word=make()))

@@ -1,0 +1,3 @@
+def task_policy(task):
+    if task.task_id == "site":
+        task.owner = "policy"

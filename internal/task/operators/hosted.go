@@ -1,0 +1,255 @@
+package operators
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/airflowconf"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
+	"github.com/baram-dev/baram/internal/task/tasksdk"
+)
+
+// isHosted reports whether a task runs on Airflow 3's own task SDK.
+func isHosted(d *dag.DAG, task *dag.Task) bool {
+	return d.IsAirflow3() && task.Operator == "python" && task.Python != nil
+}
+
+// hostedLaunch is a launch of such a task. It has one process for the task, and after each deferral one for the trigger
+// and another for the task.
+type hostedLaunch struct {
+	*Launch
+	runtime     *python.Runtime
+	environment *python.Environment
+	session     *tasksdk.Session
+}
+
+func runHosted(ctx context.Context, runtime *python.Runtime, l *Launch) error {
+	environment, err := runtime.Airflow3(python.WithProgress(ctx, func(line string) { l.Logf("%s", line) }), l.Files)
+	if err != nil {
+		return err
+	}
+	runtime.ExpectNextRun(environment, l.DAG, l.Run.RunAfter)
+	session := &tasksdk.Session{Assignment: l.Assignment, DAG: l.DAG, File: l.Task.Python.File, Source: l.Backend, Masker: l.Secrets}
+	if !isNull(l.Memo) {
+		if err := json.Unmarshal(l.Memo, &session.Past); err != nil {
+			return err
+		}
+	}
+	h := hostedLaunch{l, runtime, environment, session}
+	past := &session.Past
+	for past.Resumption.State == "" {
+		ending, err := h.runTask(ctx)
+		if err != nil {
+			return err
+		}
+		if ending.Deferral == nil {
+			return h.end(ending)
+		}
+		past.Resumption, err = h.runTrigger(ctx, ending.Deferral)
+		if err != nil {
+			return err
+		}
+		if until := past.Resumption.Until; until != nil && time.Now().Before(*until) {
+			return h.pause(*until, "waiting for the time of its trigger")
+		}
+	}
+	return h.endAsTriggerSays(past.Resumption)
+}
+
+// anticipate starts Airflow 3 while a task that does not need it runs, if a task that is run in the same place will.
+func (o pythonOperator) anticipate(l *Launch) {
+	needsItHere := func(task *dag.Task) bool {
+		return isHosted(l.DAG, task) && task.Executor == l.Task.Executor && task.Queue == l.Task.Queue && task.RunAsUser == ""
+	}
+	if l.DAG.IsAirflow3() && l.Task.Python == nil && l.Task.RunAsUser == "" && slices.ContainsFunc(l.DAG.Tasks, needsItHere) {
+		o.runtime.Anticipate(l.Files)
+	}
+}
+
+func (h hostedLaunch) job(kind string, details map[string]any) (python.Job, error) {
+	scratch, err := h.Scratch()
+	return python.Job{
+		Kind: kind, Airflow3: true, Files: h.Files, File: h.session.File, Dir: scratch, Env: python.HostedVariables(h.BaseURL),
+		Details: details, Output: h.Log, Started: h.SetPID, MessageLimit: 4 * h.Limits.XCom,
+	}, err
+}
+
+func (h hostedLaunch) runTrigger(ctx context.Context, deferral json.RawMessage) (resumption tasksdk.Resumption, err error) {
+	job, err := h.job("trigger", map[string]any{"deferral": deferral})
+	if err != nil {
+		return resumption, err
+	}
+	job.Messages = (&tasksdk.Try{Session: h.session, Backend: h.Backend}).TriggerHandlers()
+	err = h.runtime.Run(ctx, h.environment, job, &resumption)
+	return resumption, err
+}
+
+// taskProcess follows the process that runs a task. The SDK's messages and Baram's own calls arrive on two goroutines.
+type taskProcess struct {
+	hostedLaunch
+	// stop ends the process.
+	stop context.CancelCauseFunc
+
+	mu     sync.Mutex
+	ending tasksdk.Ending
+	// failure is the text of the exception that ended the try.
+	failure string
+	timer   *time.Timer
+}
+
+// runTask returns how the process said that the try ends. It fails if the process was stopped or lost before that.
+func (h hostedLaunch) runTask(ctx context.Context) (tasksdk.Ending, error) {
+	overtime, err := overtimeLimit()
+	if err != nil {
+		return tasksdk.Ending{}, err
+	}
+	job, err := h.job("task", map[string]any{"install_packages": h.runtime.InstallsPackages()})
+	if err != nil {
+		return tasksdk.Ending{}, err
+	}
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	p := &taskProcess{hostedLaunch: h, stop: stop}
+	try := tasksdk.Try{Session: h.session, Backend: h.Backend, Launch: h.Launch, Ended: func(ending tasksdk.Ending) {
+		if running.Err() == nil { // What on_kill makes a task say of itself does not count.
+			p.ended(ending, overtime)
+		}
+	}}
+	job.Messages = try.Handlers()
+	job.Calls = python.HostedCalls(h.session).And(python.Calls{"executing": p.executing, "ending": p.mayCallBack})
+
+	var result struct {
+		Error string `json:"error"`
+	}
+	err = h.runtime.Run(running, h.environment, job, &result)
+	if p.timer != nil {
+		p.timer.Stop()
+	}
+	if p.ending.Status == "" {
+		return p.ending, cmp.Or(context.Cause(running), err, errors.New(cmp.Or(result.Error, "the task ended without saying how")))
+	}
+	if err != nil {
+		h.Log.Line("WARNING", "After the task had ended: "+err.Error())
+	}
+	if p.ending.Error == nil && p.ending.Status == protocol.Failed {
+		p.ending.Error = errors.New(cmp.Or(p.failure, "the operator has marked the task as failed: the log has the cause"))
+	}
+	return p.ending, nil
+}
+
+// overtimeLimit is how long a process may take over its callbacks and listeners.
+func overtimeLimit() (time.Duration, error) {
+	text, err := airflowconf.Get("core", "task_success_overtime")
+	if err != nil {
+		return 0, err
+	}
+	seconds, err := strconv.ParseFloat(cmp.Or(text, "20"), 64)
+	if err != nil {
+		return 0, fmt.Errorf("the setting [core] task_success_overtime must be a number of seconds, not %.40q", text)
+	}
+	return fromSeconds(seconds), nil
+}
+
+func fromSeconds(seconds float64) time.Duration {
+	const century = 100 * 365 * 24 * 60 * 60 // A Duration holds under three.
+	return time.Duration(min(seconds, century) * float64(time.Second))
+}
+
+// stopAfter replaces the process's time limit. The caller holds the lock.
+func (p *taskProcess) stopAfter(limit time.Duration, cause error) {
+	if p.timer != nil {
+		p.timer.Stop()
+	}
+	p.timer = time.AfterFunc(limit, func() { p.stop(cause) })
+}
+
+// executing is called as a task with an execution_timeout starts. The SDK enforces that itself, by an exception, so this
+// limit is only for a task that does not give way to it.
+func (p *taskProcess) executing(_ context.Context, call *python.Call) (any, error) {
+	var seconds float64
+	err := json.Unmarshal(call.Data, &seconds)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stopAfter(fromSeconds(seconds)+p.Processes.Grace(), timedOut(fromSeconds(seconds)))
+	return nil, err
+}
+
+func (p *taskProcess) ended(ending tasksdk.Ending, overtime time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ending = ending
+	p.stopAfter(overtime, fmt.Errorf("its callbacks and listeners took longer than [core] task_success_overtime, which is %s", overtime))
+}
+
+// mayCallBack answers whether the process is to run the task's callbacks and send its mail. If not, the server will.
+func (p *taskProcess) mayCallBack(ctx context.Context, call *python.Call) (any, error) {
+	p.mu.Lock()
+	p.failure = call.Value
+	ending := p.ending
+	p.mu.Unlock()
+	targets := p.Task.OnFailureCallback
+	if ending.Retry {
+		targets = p.Task.OnRetryCallback
+	}
+	switch {
+	case ending.Status == "" || ending.Error != nil:
+		return false, nil
+	case ending.Status != protocol.Failed || len(targets) == 0:
+		return true, nil
+	}
+	return p.Backend.ClaimCallbacks(ctx, p.Ref, ending.Retry) == nil, nil
+}
+
+func (h hostedLaunch) end(ending tasksdk.Ending) error {
+	switch ending.Status {
+	case protocol.Succeeded:
+		h.Skip, h.Outlets, h.OutletEvents = ending.Skip, ending.Outlets, ending.OutletEvents
+		if ending.MappedResult != nil {
+			h.xcoms = append(h.xcoms, *ending.MappedResult)
+		}
+		return nil
+	case protocol.Skipped:
+		return Skip("The task has skipped itself.")
+	case protocol.Waiting:
+		past := &h.session.Past
+		past.Reschedules++
+		past.FirstReschedule = cmp.Or(past.FirstReschedule, new(time.Now().UTC()))
+		past.Resumption = tasksdk.Resumption{}
+		return h.pause(ending.RescheduleDate, "waiting for its next check")
+	}
+	if ending.Retry {
+		return RetryAfter(ending.Error, ending.RetryDelay, ending.RetryReason)
+	}
+	return Fatal(ending.Error)
+}
+
+func (h hostedLaunch) pause(until time.Time, reason string) error {
+	return &Pause{Wait: protocol.Wait{Until: until, Reason: reason, Memo: encode(h.session.Past)}, Rescheduled: true}
+}
+
+// endAsTriggerSays ends a task that its trigger has given a state. As in Airflow, its outlets then get no events.
+func (h hostedLaunch) endAsTriggerSays(resumption tasksdk.Resumption) error {
+	h.Outlets = []protocol.AssetKey{}
+	for _, key := range slices.Sorted(maps.Keys(resumption.XComs)) {
+		if err := h.Push(key, resumption.XComs[key]); err != nil {
+			return err
+		}
+	}
+	switch resumption.State {
+	case protocol.Succeeded:
+		return nil
+	case protocol.Skipped:
+		return Skip("The trigger has skipped the task.")
+	}
+	return errors.New("the trigger has marked the task as failed")
+}
