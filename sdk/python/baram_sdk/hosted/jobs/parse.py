@@ -36,7 +36,8 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
             return result
         result["errors"] += _instability(file)
         result["warnings"] += _plugin_errors()
-        log.secrets.update(server.call("mask"))  # Those that the file has looked up must stay out of its documents.
+        # The secrets that the file has looked up must stay out of its documents.
+        log.secrets.update(server.call("mask") or ())
         # A DAG that this file merely imports from another DAG file belongs to that one.
         others = set(job["dag_files"]) - {file}
         for _, dag in sorted(bag.dags.items()):
