@@ -66,9 +66,19 @@ def write_task(task: Any, group_id: str | None, file: str) -> dict[str, Any]:
             "inlets": assets.among(task.inlets),
             "outlets": assets.among(task.outlets),
             **(_mapping(task._get_specified_expand_input()) if task.is_mapped else {}),
+            **_callbacks(task, file),
             **_operator(task, file),
         }
     )
+
+
+def _callbacks(task: Any, file: str) -> dict[str, Any]:
+    """A try runs its own callbacks and sends its own mail. These let the server do so for one that was killed or lost."""
+    wanted = {
+        "on_failure_callback": task.on_failure_callback or (task.email and task.email_on_failure),
+        "on_retry_callback": task.on_retry_callback or (task.email and task.email_on_retry),
+    }
+    return {name: [{"python": file}] for name, is_wanted in wanted.items() if is_wanted}
 
 
 def _operator(task: Any, file: str) -> dict[str, Any]:
