@@ -557,6 +557,10 @@ class UploadedDAG(Model):
         Field(description="Which Airflow the DAG is for, 2 or 3. Left out for a document that does not say."),
     ] = None
     is_paused: bool
+    moves: Annotated[
+        str | None,
+        Field(description="How this version changes the meaning of the dates and ids of runs. Absent if it does not."),
+    ] = None
     diff: Annotated[str | None, Field(description="Dry runs only. A unified diff from the current document.")] = None
     next_runs: Annotated[
         list[PlannedRun] | None, Field(description="Dry runs only. The next runs of the schedule.")
@@ -656,9 +660,22 @@ class DAGRun(Model):
     dag_id: str
     dag_run_id: str
     state: Literal["queued", "running", "success", "failed"]
-    run_type: Literal["manual", "scheduled", "backfill", "dataset_triggered"]
-    logical_date: AwareDatetime
+    run_type: Annotated[
+        Literal["manual", "scheduled", "backfill", "dataset_triggered"],
+        Field(
+            description="Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual."
+        ),
+    ]
+    run_after: Annotated[AwareDatetime, Field(description="When the run is due.")]
+    logical_date: Annotated[AwareDatetime, Field(description="A run without one shows its run_after.")]
+    has_logical_date: Annotated[
+        bool, Field(description="False for a run without a logical date. It has no data interval either.")
+    ]
     execution_date: Annotated[AwareDatetime, Field(description="The same as logical_date.")]
+    clear_number: Annotated[int, Field(description="How often tasks of the run were cleared to run again.")]
+    triggering_user_name: Annotated[
+        str | None, Field(description="Who asked for the run, or for the run or backfill that made it.")
+    ]
     data_interval_start: Annotated[AwareDatetime | None, Field(...)]
     data_interval_end: Annotated[AwareDatetime | None, Field(...)]
     start_date: Annotated[AwareDatetime | None, Field(...)]
@@ -684,9 +701,22 @@ class TriggerDAGRun(Model):
         extra="forbid",
     )
     dag_run_id: Annotated[
-        str | None, Field(description="When absent or empty, manual__ and the logical date.", max_length=250)
+        str | None,
+        Field(
+            description="When absent or empty, manual__ and the logical date, or for an Airflow 3 DAG its run_after.",
+            max_length=250,
+        ),
     ] = None
-    logical_date: Annotated[AwareDatetime | None, Field(description="Defaults to now.")] = None
+    logical_date: Annotated[AwareDatetime | None, Field(description="Defaults to run_after.")] = None
+    no_logical_date: Annotated[
+        bool | None,
+        Field(
+            description="Whether the run has no logical date and no data interval. A Python DAG of Airflow 2 always has them."
+        ),
+    ] = None
+    run_after: Annotated[
+        AwareDatetime | None, Field(description="The run does not start before this time. Defaults to now.")
+    ] = None
     execution_date: Annotated[AwareDatetime | None, Field(description="The older name of logical_date.")] = None
     data_interval_start: AwareDatetime | None = None
     data_interval_end: AwareDatetime | None = None
@@ -1378,7 +1408,12 @@ class TaskCollection(Model):
 class GridRun(Model):
     dag_run_id: str
     state: Literal["queued", "running", "success", "failed"]
-    run_type: Literal["manual", "scheduled", "backfill", "dataset_triggered"]
+    run_type: Annotated[
+        Literal["manual", "scheduled", "backfill", "dataset_triggered"],
+        Field(
+            description="Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual."
+        ),
+    ]
     logical_date: AwareDatetime
     start_date: Annotated[AwareDatetime | None, Field(...)]
     end_date: Annotated[AwareDatetime | None, Field(...)]

@@ -1078,6 +1078,8 @@ export interface components {
             /** @description Which Airflow the DAG is for, 2 or 3. Left out for a document that does not say. */
             airflow?: number;
             is_paused: boolean;
+            /** @description How this version changes the meaning of the dates and ids of runs. Absent if it does not. */
+            moves?: string;
             /** @description Dry runs only. A unified diff from the current document. */
             diff?: string;
             /** @description Dry runs only. The next runs of the schedule. */
@@ -1181,7 +1183,10 @@ export interface components {
         };
         /** @enum {string} */
         DagState: "queued" | "running" | "success" | "failed";
-        /** @enum {string} */
+        /**
+         * @description Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual.
+         * @enum {string}
+         */
         RunType: "manual" | "scheduled" | "backfill" | "dataset_triggered";
         /** @description Every property is sent unless the fields parameter leaves it out. */
         DAGRun: {
@@ -1189,13 +1194,27 @@ export interface components {
             dag_run_id?: string;
             state?: components["schemas"]["DagState"];
             run_type?: components["schemas"]["RunType"];
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description When the run is due.
+             */
+            run_after?: string;
+            /**
+             * Format: date-time
+             * @description A run without one shows its run_after.
+             */
             logical_date?: string;
+            /** @description False for a run without a logical date. It has no data interval either. */
+            has_logical_date?: boolean;
             /**
              * Format: date-time
              * @description The same as logical_date.
              */
             execution_date?: string;
+            /** @description How often tasks of the run were cleared to run again. */
+            clear_number?: number;
+            /** @description Who asked for the run, or for the run or backfill that made it. */
+            triggering_user_name?: string | null;
             /** Format: date-time */
             data_interval_start?: string | null;
             /** Format: date-time */
@@ -1221,13 +1240,20 @@ export interface components {
             total_entries: number;
         };
         TriggerDAGRun: {
-            /** @description When absent or empty, manual__ and the logical date. */
+            /** @description When absent or empty, manual__ and the logical date, or for an Airflow 3 DAG its run_after. */
             dag_run_id?: string | null;
             /**
              * Format: date-time
-             * @description Defaults to now.
+             * @description Defaults to run_after.
              */
             logical_date?: string | null;
+            /** @description Whether the run has no logical date and no data interval. A Python DAG of Airflow 2 always has them. */
+            no_logical_date?: boolean;
+            /**
+             * Format: date-time
+             * @description The run does not start before this time. Defaults to now.
+             */
+            run_after?: string | null;
             /**
              * Format: date-time
              * @description The older name of logical_date.
