@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
@@ -41,6 +42,8 @@ func (s *simulation) randomUpload(dagID string) core.Upload {
 	case "fed":
 		fields += ", schedule: " + fedSchedule
 		count = 2
+	case "wild":
+		fields += ", airflow: " + pick(s, "2", "3")
 	}
 	hasSetup := dagID != "fed" && s.oneIn(2)
 	var tasks []string
@@ -136,7 +139,11 @@ func (s *simulation) sendRandomCommand() {
 func (s *simulation) sendTrigger(v *server, dagID string) {
 	s.triggers[dagID]++
 	key := core.RunKey{DagID: dagID, RunID: runName(dagID, s.triggers[dagID])}
-	send(v, core.Trigger{DagID: key.DagID, RunID: key.RunID}, func(_ core.Triggered, err error) {
+	trigger := core.Trigger{DagID: key.DagID, RunID: key.RunID, NoLogicalDate: s.oneIn(3)}
+	if s.oneIn(6) {
+		trigger.RunAfter = new(s.now.Add(time.Minute + time.Duration(s.triggers[dagID])*time.Millisecond))
+	}
+	send(v, trigger, func(_ core.Triggered, err error) {
 		s.acknowledged[key] = err == nil
 	})
 }

@@ -35,10 +35,10 @@ func (c *Core) enter(r *run) {
 		}
 		c.setRunTimeout(r)
 		c.unsettle(r)
-	case r.backfill != nil:
-		c.start(r)
 	case earliestStart(&r.Run).After(c.now.Add(clockSlack)):
 		c.setTimer(&r.timer, earliestStart(&r.Run), reachStart{r.subject()})
+	case r.backfill != nil:
+		c.start(r)
 	default:
 		d.queued.Push(r)
 		c.admitLater(d)

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,13 +44,6 @@ type ScheduleQuestion struct {
 	Next    timetable.NextQuestion `json:"Next"`
 }
 
-// HandRuns brings the runs that a ScheduleQuestion asked for, or with Problem, why there are none.
-type HandRuns struct {
-	ScheduleQuestion
-	Runs    []timetable.Run `json:"Runs"`
-	Problem string          `json:"Problem"`
-}
-
 // ahead is what the latest version's class has answered. It is not stored: after a load the class is asked again.
 type ahead struct {
 	// runs follow the last that the schedule has dealt with.
@@ -63,13 +55,6 @@ type ahead struct {
 }
 
 func (d *dagState) hasClass() bool { return d.latest.document.Schedule.Class != nil }
-
-func (d *dagState) lastRun() *timetable.Run {
-	if d.LastIntervalStart == nil {
-		return nil
-	}
-	return &timetable.Run{Interval: *d.lastInterval(), RunAfter: *cmp.Or(d.LastRunAfter, d.LastIntervalEnd)}
-}
 
 // consultAfresh forgets what a DAG's class has answered. A paused DAG's is asked only if it has no next run to show.
 func (c *Core) consultAfresh(d *dagState) {
@@ -89,7 +74,7 @@ type askClass struct{ Subject }
 
 func (m askClass) apply(c *Core) (Done, error) {
 	d := c.dags[m.DagID]
-	question := timetable.NextQuestion{Last: d.lastRun(), Most: mostIntervalsAtOnce, MostAhead: runsAhead}
+	question := timetable.NextQuestion{Last: lastRunOf(d.DAG), Most: mostIntervalsAtOnce, MostAhead: runsAhead}
 	// While it catches up, the runs that it has are used before the answer comes.
 	if runs := d.ahead.runs; d.latest.document.Catchup && len(runs) > 0 && len(runs) < mostIntervalsAtOnce {
 		if tail := runs[len(runs)-1]; !tail.RunAfter.After(c.now) {
@@ -133,6 +118,9 @@ func (cmd HandRuns) apply(c *Core) (Done, error) {
 		return Done{}, nil
 	}
 	runs, err := checkHandedRuns(cmd.Next.Last, cmd.Runs)
+	if err == nil {
+		err = checkHandedIDs(runs)
+	}
 	if err != nil {
 		cmd.Problem = err.Error()
 	}
@@ -165,10 +153,11 @@ func (d *dagState) runsUpTo(last *timetable.Run) ([]timetable.Run, bool) {
 		return run.Start.Equal(valueOf(last).Start) && run.End.Equal(valueOf(last).End)
 	}
 	index := slices.IndexFunc(d.ahead.runs, isIt)
-	return d.ahead.runs[:index+1], index >= 0 || isIt(valueOf(d.lastRun()))
+	return d.ahead.runs[:index+1], index >= 0 || isIt(valueOf(lastRunOf(d.DAG)))
 }
 
-// checkHandedRuns returns runs as they can be stored, up to the first that does not move the schedule on.
+// checkHandedRuns returns runs as they can be stored. It leaves out those that do not move the schedule on, as a class may give
+// when another schedule has made the last run.
 func checkHandedRuns(last *timetable.Run, runs []timetable.Run) ([]timetable.Run, error) {
 	var checked []timetable.Run
 	for _, run := range runs {
@@ -181,12 +170,21 @@ func checkHandedRuns(last *timetable.Run, runs []timetable.Run) ([]timetable.Run
 				run.Start.Format(time.RFC3339))
 		}
 		if last != nil && !run.Follows(*last) {
-			break
+			continue
 		}
 		checked = append(checked, run)
 		last = &run
 	}
 	return checked, nil
+}
+
+func checkHandedIDs(runs []timetable.Run) error {
+	for _, run := range runs {
+		if err := checkIDCharacters(run.ID); run.ID != "" && err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // warnOfClass stores why a class gives no runs, or with "" takes that warning away.

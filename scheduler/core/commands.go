@@ -33,6 +33,9 @@ type Upload struct {
 	// IfUnchanged holds, by id, how DAGs stood when the upload was worked out. The zero value is one that did not exist.
 	IfUnchanged map[string]Standing `json:"IfUnchanged"`
 	DryRun      bool                `json:"DryRun"`
+	// ClassRuns holds, by id, what timetable classes have answered to UploadQuestion. Only a dry run, which stays on its
+	// replica, reads it.
+	ClassRuns map[string][]timetable.Run `json:"-"`
 }
 
 // Standing is all that an upload can change about a DAG.
@@ -71,11 +74,18 @@ type UploadOutcome struct {
 	Paused  bool   `json:"Paused"`
 	// Moves says how the new version changes the meaning of the runs' dates, or is empty.
 	Moves string `json:"Moves"`
-	// NextRuns and CatchupRuns are filled in by a dry run. A run falls due at the end of its interval.
-	NextRuns    []timetable.Interval `json:"NextRuns"`
-	CatchupRuns int                  `json:"CatchupRuns"`
+	// NextRuns and CatchupRuns are filled in by a dry run.
+	NextRuns    []timetable.Run `json:"NextRuns"`
+	CatchupRuns int             `json:"CatchupRuns"`
 	// AssetConflicts says why each of its inactive assets is so. A dry run leaves it empty.
 	AssetConflicts []string `json:"AssetConflicts,omitempty"`
+}
+
+// HandRuns brings the runs that a ScheduleQuestion asked for, or with Problem, why there are none.
+type HandRuns struct {
+	ScheduleQuestion
+	Runs    []timetable.Run `json:"Runs"`
+	Problem string          `json:"Problem"`
 }
 
 // SetPaused pauses or unpauses DAGs, all or none.

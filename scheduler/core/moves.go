@@ -12,7 +12,7 @@ import (
 // What an upload says when a new version gives a DAG's dates another meaning.
 
 // describeMoves returns "" if the runs of both documents are dated and named alike.
-func describeMoves(before, after *dag.DAG, last *timetable.Interval, now time.Time) string {
+func describeMoves(before, after *dag.DAG, last *timetable.Run, now time.Time) string {
 	old, oldErr := before.Timetable()
 	table, err := after.Timetable()
 	if oldErr != nil || err != nil {
@@ -24,7 +24,7 @@ func describeMoves(before, after *dag.DAG, last *timetable.Interval, now time.Ti
 	var sentences []string
 	switch {
 	case oldRepeats && repeats && old.HasIntervals() != table.HasIntervals():
-		sentences = append(sentences, describeNewDates(old, table, nextInterval(after, last, now)))
+		sentences = append(sentences, describeNewDates(old, table, nextScheduled(after, last, now)))
 	case changesAirflow && table.HasIntervals() && after.IsAirflow3():
 		sentences = append(sentences, "The id of a scheduled run now has the time at which it is due, not its logical date.")
 	case changesAirflow && table.HasIntervals():
@@ -40,7 +40,7 @@ func describeMoves(before, after *dag.DAG, last *timetable.Interval, now time.Ti
 	return strings.Join(sentences, " ")
 }
 
-func describeNewDates(old, table *timetable.Timetable, next *timetable.Interval) string {
+func describeNewDates(old, table *timetable.Timetable, next *timetable.Run) string {
 	rule := "Runs are now dated by the time at which they are due, and no longer cover the period before it"
 	if table.HasIntervals() {
 		rule = "Runs now cover the period before they are due, and are dated by its start"
@@ -67,5 +67,5 @@ func (c *Core) movesOf(d *dagState, u UploadedDAG, isDryRun bool) (string, error
 	if err != nil {
 		return "", err
 	}
-	return describeMoves(before, after, d.lastInterval(), c.now), nil
+	return describeMoves(before, after, lastRunOf(d.DAG), c.now), nil
 }

@@ -15,11 +15,19 @@ import (
 // runIDPattern is Airflow's allowed_run_id_pattern.
 var runIDPattern = regexp.MustCompile(`^[A-Za-z0-9_.~:+-]{1,250}$`)
 
-// checkRunID refuses an id that a URL cannot hold, or that would pass for that of another type of run.
-func checkRunID(document *dag.DAG, id, runType string) error {
+// checkIDCharacters refuses an id that a URL cannot hold.
+func checkIDCharacters(id string) error {
 	if !runIDPattern.MatchString(id) || id == "~" || id == "." || id == ".." {
 		return refusal.New(refusal.ErrInvalid,
 			"the run id %.300q is not allowed; use up to 250 letters, digits and _ . ~ : + - (but not ~, . or .. alone)", id)
+	}
+	return nil
+}
+
+// checkRunID also refuses the id of a triggered run that would pass for that of another type.
+func checkRunID(document *dag.DAG, id, runType string) error {
+	if err := checkIDCharacters(id); err != nil {
+		return err
 	}
 	reserved := []string{record.ScheduledRun, record.BackfillRun, record.DatasetRun}
 	if document.IsAirflow3() && runType == record.ManualRun {

@@ -16,31 +16,35 @@ const (
 	onTime = 30 * time.Second
 )
 
-// intervalOf returns the interval between two times that are both set or both nil.
-func intervalOf(start, end *time.Time) *timetable.Interval {
-	if start == nil {
+// lastRunOf returns the latest run that a DAG's schedule has dealt with, or nil.
+func lastRunOf(row record.DAG) *timetable.Run {
+	if row.LastIntervalStart == nil {
 		return nil
 	}
-	return &timetable.Interval{Start: *start, End: *end}
+	interval := timetable.Interval{Start: *row.LastIntervalStart, End: *row.LastIntervalEnd}
+	return &timetable.Run{Interval: interval, RunAfter: *cmp.Or(row.LastRunAfter, row.LastIntervalEnd)}
 }
 
-// lastInterval is the latest that the DAG's schedule has dealt with, or nil.
-func (d *dagState) lastInterval() *timetable.Interval {
-	return intervalOf(d.LastIntervalStart, d.LastIntervalEnd)
+func intervalOf(run *timetable.Run) *timetable.Interval {
+	if run == nil {
+		return nil
+	}
+	return &run.Interval
 }
 
-// nextInterval returns the scheduled run that follows last, or nil.
-func nextInterval(document *dag.DAG, last *timetable.Interval, now time.Time) *timetable.Interval {
+// nextScheduled returns the run of a stock timetable that follows last, or nil.
+func nextScheduled(document *dag.DAG, last *timetable.Run, now time.Time) *timetable.Run {
 	table, err := document.Timetable()
 	if err != nil { // The loader has checked it.
 		return nil
 	}
-	next, ok := table.Next(last, now)
+	next, ok := table.Next(intervalOf(last), now)
 	// A later time could be stored in SQLite but not read back, and no load would ever succeed again.
 	if !ok || next.End.UTC().Year() > 9999 {
 		return nil
 	}
-	return &timetable.Interval{Start: record.Instant(next.Start), End: record.Instant(next.End)}
+	next = timetable.Interval{Start: record.Instant(next.Start), End: record.Instant(next.End)}
+	return &timetable.Run{Interval: next, RunAfter: next.End}
 }
 
 // nextRun returns the scheduled run that is to be created next, or nil. It is worked out afresh, since without catch-up the
@@ -52,11 +56,7 @@ func (c *Core) nextRun(d *dagState) *timetable.Run {
 	case d.hasClass():
 		return c.nextOfClass(d)
 	}
-	next := nextInterval(d.latest.document, d.lastInterval(), c.scheduleTime(d))
-	if next == nil {
-		return nil
-	}
-	return &timetable.Run{Interval: *next, RunAfter: next.End}
+	return nextScheduled(d.latest.document, lastRunOf(d.DAG), c.scheduleTime(d))
 }
 
 // scheduleTime is the time as of which a DAG's timetable is asked. That is the present, but for a timetable that forgets a run
@@ -68,7 +68,7 @@ func (c *Core) scheduleTime(d *dagState) time.Time {
 	}
 	table, err := d.latest.document.Timetable()
 	wasMissed := !d.IsPaused && due.Before(c.loadedAt)
-	if err == nil && table.Forgets(d.lastInterval()) && (wasMissed || c.now.Sub(*due) <= onTime) {
+	if err == nil && table.Forgets(intervalOf(lastRunOf(d.DAG))) && (wasMissed || c.now.Sub(*due) <= onTime) {
 		return *due
 	}
 	return c.now
@@ -194,9 +194,6 @@ func runOver(run timetable.Run, runType string) record.Run {
 // freeID names a run that a schedule or a backfill makes. A class may have chosen the name. Since the two Airflows make ids of
 // different times, a run from before a change of the DAG's may have the usual one.
 func (c *Core) freeID(d *dagState, row record.Run, chosen string) (string, error) {
-	if !runIDPattern.MatchString(chosen) {
-		chosen = ""
-	}
 	for at := orderedBy(d.latest.document, row); ; at = at.Add(time.Microsecond) {
 		id := cmp.Or(chosen, runID(row.RunType, at))
 		taken, err := c.runNamed(d, id)

@@ -49,6 +49,8 @@ type stage struct {
 	launches map[string]protocol.Ref
 	// remarks are what a step has shown beside changes of state.
 	remarks []string
+	// questions are those that a timetable class has yet to answer.
+	questions []ScheduleQuestion
 }
 
 func newStage(t *testing.T) *stage {
@@ -111,6 +113,7 @@ func (s *stage) restart() {
 
 func (s *stage) store(plan *Plan) error {
 	s.memory.save(&plan.Changes)
+	s.questions = append(s.questions, plan.Questions...)
 	for _, start := range plan.Starts {
 		s.launches[instanceName(start.Run.RunID, start.TaskID, start.MapIndex)] = start.Ref
 	}

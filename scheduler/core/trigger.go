@@ -98,9 +98,7 @@ func (cmd Trigger) create(c *Core, d *dagState) (created *run, clash *record.Run
 	if err := cmd.check(d); err != nil {
 		return nil, nil, err
 	}
-	if !d.hasClass() {
-		cmd.Answer = nil
-	} else if cmd.Answer == nil {
+	if d.hasClass() && cmd.Answer == nil {
 		return nil, nil, needsTimetable(d)
 	}
 	row, err := cmd.row(c, d)
@@ -132,7 +130,7 @@ func userName(name string) string { return fmt.Sprintf("%.250s", record.Text(nam
 
 // row gives the run its type, its dates and its id.
 func (cmd Trigger) row(c *Core, d *dagState) (record.Run, error) {
-	if cmd.Answer != nil {
+	if d.hasClass() {
 		return cmd.rowByClass(d)
 	}
 	table, err := d.latest.document.Timetable()
@@ -151,7 +149,10 @@ func (cmd Trigger) row(c *Core, d *dagState) (record.Run, error) {
 }
 
 func (cmd Trigger) givenInterval() *timetable.Interval {
-	return intervalOf(cmd.IntervalStart, cmd.IntervalEnd)
+	if cmd.IntervalStart == nil || cmd.IntervalEnd == nil {
+		return nil
+	}
+	return &timetable.Interval{Start: *cmd.IntervalStart, End: *cmd.IntervalEnd}
 }
 
 // inferAt is the time from which a run's interval is inferred. For a run that a task starts, Airflow 3 takes its run_after.
@@ -219,7 +220,7 @@ func (cmd Trigger) freeRow(c *Core, d *dagState) (record.Run, error) {
 
 // findClash returns the run that has an id or a logical date which the caller has chosen, with a refusal.
 func (cmd Trigger) findClash(c *Core, d *dagState, row record.Run) (clash *record.Run, err error) {
-	choseDate := cmd.LogicalDate != nil || cmd.RunAfter != nil || cmd.Answer != nil
+	choseDate := cmd.LogicalDate != nil || cmd.RunAfter != nil || d.hasClass()
 	if cmd.RunID == "" && !choseDate {
 		return nil, nil
 	}

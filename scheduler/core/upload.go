@@ -3,8 +3,10 @@ package core
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/timetable"
@@ -28,7 +30,7 @@ func (cmd Upload) apply(c *Core) (result UploadResult, err error) {
 	for _, u := range cmd.DAGs {
 		outcome, err := cmd.check(c.dags[u.DagID], u)
 		if err == nil && cmd.DryRun {
-			err = c.preview(u, &outcome)
+			err = cmd.preview(c, u, &outcome)
 		}
 		if d := c.dags[u.DagID]; err == nil && d != nil && d.latest.Document != u.Document {
 			outcome.Moves, err = c.movesOf(d, u, cmd.DryRun)
@@ -113,32 +115,53 @@ func (cmd Upload) pruned(c *Core) (ids []string) {
 	return ids
 }
 
+// UploadQuestion is what the timetable class of an uploaded DAG is asked. row is zero for a DAG that is new.
+func UploadQuestion(row record.DAG, isDryRun bool) timetable.Question {
+	next := &timetable.NextQuestion{Last: lastRunOf(row), Most: 1, MostAhead: nextRunsShown}
+	if isDryRun {
+		next.Most = mostCatchupRuns
+	}
+	return timetable.Question{Next: next}
+}
+
 // preview works out the runs that a document's schedule would start.
-func (c *Core) preview(u UploadedDAG, outcome *UploadOutcome) error {
+func (cmd Upload) preview(c *Core, u UploadedDAG, outcome *UploadOutcome) error {
 	document, err := dag.Decode(u.Content)
 	if err != nil {
 		return refusal.New(refusal.ErrInvalid, "DAG %q: %v", u.DagID, err)
 	}
-	var last *timetable.Interval
-	if d := c.dags[u.DagID]; d != nil {
-		last = d.lastInterval()
+	last := lastRunOf(valueOf(c.dags[u.DagID]).DAG)
+	runs := runsAfter(document, last, c.now)
+	if document.Schedule.Class != nil {
+		handed, err := checkHandedRuns(last, cmd.ClassRuns[u.DagID])
+		if err != nil {
+			return err
+		}
+		runs = slices.Values(handed)
 	}
-	for outcome.CatchupRuns < mostCatchupRuns {
-		next := nextInterval(document, last, c.now)
-		if next == nil {
-			break
-		}
-		if !next.End.After(c.now) {
+	for run := range runs {
+		isDue := !run.RunAfter.After(c.now)
+		if isDue {
 			outcome.CatchupRuns++
-		} else if len(outcome.NextRuns) == nextRunsShown {
-			break
 		}
-		last = next
 		if len(outcome.NextRuns) < nextRunsShown {
-			outcome.NextRuns = append(outcome.NextRuns, *next)
+			outcome.NextRuns = append(outcome.NextRuns, run)
+		}
+		if outcome.CatchupRuns == mostCatchupRuns || !isDue && len(outcome.NextRuns) == nextRunsShown {
+			break
 		}
 	}
 	return nil
+}
+
+// runsAfter yields the scheduled runs that follow last, as they would be planned at a time.
+func runsAfter(document *dag.DAG, last *timetable.Run, now time.Time) iter.Seq[timetable.Run] {
+	return func(yield func(timetable.Run) bool) {
+		next := nextScheduled(document, last, now)
+		for next != nil && yield(*next) {
+			next = nextScheduled(document, next, now)
+		}
+	}
 }
 
 func (cmd Upload) store(c *Core, u UploadedDAG, outcome UploadOutcome) (err error) {

@@ -23,7 +23,7 @@ const (
 )
 
 func (s *stage) do(verb, text string) {
-	words := append(strings.Fields(text), "", "", "")
+	words := append(strings.Fields(text), "", "", "", "")
 	has := func(word string) bool { return slices.Contains(words, word) }
 	switch verb {
 	case "dag":
@@ -35,7 +35,7 @@ func (s *stage) do(verb, text string) {
 	case "pause", "unpause":
 		command(s, SetPaused{[]string{usualDAG}, verb == "pause"})
 	case "trigger":
-		s.trigger(cmp.Or(words[0], usualRun), cmp.Or(words[1], usualDAG), words[2])
+		s.trigger(cmp.Or(words[0], usualRun), cmp.Or(words[1], usualDAG), words[2], words[3])
 	case "finish":
 		s.finish(words[0], words[1], words[2:])
 	case "callback":
@@ -91,7 +91,7 @@ func (s *stage) date(word string) time.Time {
 }
 
 // upload reads a DAG as in `a >> b(retries: 1); a >> c | max_active_runs: 1`.
-func (s *stage) upload(text string) {
+func (s *stage) upload(text string) UploadOutcome {
 	graph, fields, _ := strings.Cut(text, "|")
 	if !strings.Contains(fields, "dag_id") {
 		fields = "dag_id: " + usualDAG + ", " + fields
@@ -127,15 +127,20 @@ func (s *stage) upload(text string) {
 	hash := record.Hash(dag.Encode(document))
 	s.memory.documents[hash] = document
 	result := command(s, Upload{Bundle: "default", DAGs: []UploadedDAG{{DagID: document.ID, Document: hash}}})
-	if len(valueOf(first(result.DAGs)).AssetConflicts) > 0 {
+	outcome := valueOf(first(result.DAGs))
+	if len(outcome.AssetConflicts) > 0 {
 		s.remarks = append(s.remarks, "asset conflict")
 	}
+	return outcome
 }
 
-func (s *stage) trigger(runID, dagID, date string) {
-	trigger := Trigger{DagID: dagID, RunID: runID}
-	if date != "" {
+func (s *stage) trigger(runID, dagID, date, due string) {
+	trigger := Trigger{DagID: dagID, RunID: runID, NoLogicalDate: date == "none"}
+	if date != "" && date != "none" {
 		trigger.LogicalDate = new(s.date(date))
+	}
+	if due != "" {
+		trigger.RunAfter = new(s.date(due))
 	}
 	command(s, trigger)
 }

@@ -164,8 +164,16 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 		}
 	}
 	s.folder.circles = circles
-	_, err = s.commit(ctx, command, dags, compiled.Files)
-	return failed, err
+	result, err := s.commit(ctx, command, dags, compiled.Files)
+	if err != nil {
+		return failed, err
+	}
+	for _, outcome := range result.DAGs {
+		if outcome.Moves != "" {
+			s.log().Warn("The dates of a DAG of the DAG folder change their meaning", "dag", outcome.DagID, "moves", outcome.Moves)
+		}
+	}
+	return failed, nil
 }
 
 func (s *Service) recordFailures(ctx context.Context, failed map[string]dag.Problems) error {

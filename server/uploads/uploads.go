@@ -35,6 +35,7 @@ type Service struct {
 	Store     *models.Store
 	Scheduler *scheduler.Scheduler
 	Compiler  bundle.Compiler
+	Classes   ClassRunner
 	Limits    bundle.Limits
 	Logger    *slog.Logger
 	// Folder, if set, is what Run keeps in sync. Except lists folders within it to leave out, such as the data folder.
@@ -140,6 +141,10 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 // commitWithWarnings is commit for a caller who reads the warnings: those of the files, and those of circles.
 func (s *Service) commitWithWarnings(ctx context.Context, by Caller, command core.Upload, compiled *bundle.Result) (*Result, error) {
 	circles, err := s.circleWarnings(ctx, by, command, compiled.DAGs)
+	if err != nil {
+		return nil, err
+	}
+	command.ClassRuns, err = s.tryClasses(ctx, compiled, command.DryRun)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func (s *Server) PostClearTaskInstances(
 	command := core.Clear{
 		Selection: core.Selection{
 			DagID: r.DagID, RunID: val(b.DagRunID), From: b.StartDate.Std(), To: b.EndDate.Std(), Past: val(b.IncludePast),
-			Future:  val(b.IncludeFuture),
+			Future: val(b.IncludeFuture), Dateless: true,
 			TaskIDs: val(b.TaskIds), MapIndexes: val(b.MapIndexes), Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
 		},
 		OnlyFailed: valOr(b.OnlyFailed, true), OnlyRunning: val(b.OnlyRunning), TryNumber: b.TryNumber,

@@ -150,7 +150,7 @@ func uploadedDAGOf(outcome core.UploadOutcome) api.UploadedDAG {
 	}
 }
 
-func nextRunOf(interval timetable.Interval) api.PlannedRun {
-	start, end := api.At(interval.Start), api.At(interval.End)
-	return api.PlannedRun{LogicalDate: start, DataIntervalStart: start, DataIntervalEnd: end, RunAfter: end}
+func nextRunOf(run timetable.Run) api.PlannedRun {
+	start, end := api.At(run.Start), api.At(run.End)
+	return api.PlannedRun{LogicalDate: start, DataIntervalStart: start, DataIntervalEnd: end, RunAfter: api.At(run.RunAfter)}
 }

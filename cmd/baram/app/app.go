@@ -179,25 +179,24 @@ func (a *App) openScheduler(context.Context) error {
 		Store: a.store, Vault: a.vault, Source: a.backend, BaseURL: a.URL, Deny: cfg.WebhookDeny, Logger: a.log,
 		Python: callbacks.Caller{Runtime: a.python, Source: a.backend, Vault: a.vault, BaseURL: a.URL}.Call,
 	})
+	parser := python.Parser{
+		Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory,
+		Progress: func(line string) { a.log.Info("An upload waits for Python packages", "progress", line) },
+	}
+	a.uploads = &uploads.Service{
+		Store: a.store, Logger: a.log, Folder: cfg.DAGsFolder, Except: []string{cfg.DataDir},
+		FolderAirflow: cfg.DAGsFolderAirflow,
+		Limits:        bundle.Limits{Upload: cfg.MaxUploadSize, Unpacked: cfg.MaxUnpackedSize},
+		Compiler:      bundle.Compiler{MaxTasks: cfg.MaxTasksPerDAG, MaxMapped: cfg.MaxMapLength, Python: parser},
+		Classes:       parser,
+	}
 	a.scheduler = scheduler.New(scheduler.Config{
 		Store: a.store, Local: a.executor, Remotes: a.remotes, DefaultExecutor: dag.AirflowExecutor(cfg.Executor),
 		Node: node, Logger: a.log, HeartbeatTimeout: cfg.HeartbeatTimeout,
 		MaxActiveRuns: cfg.MaxActiveRunsPerDAG, MaxActiveTasks: cfg.MaxActiveTasksPerDAG, MaxMapLength: cfg.MaxMapLength,
-		ManualOnly: !cfg.UseJobSchedule, OnCommit: a.onCommit, WhileLeading: a.whileLeading,
+		ManualOnly: !cfg.UseJobSchedule, Timetables: a.uploads, OnCommit: a.onCommit, WhileLeading: a.whileLeading,
 	})
-	a.backend.Scheduler = a.scheduler
-	a.uploads = &uploads.Service{
-		Store: a.store, Scheduler: a.scheduler, Logger: a.log, Folder: cfg.DAGsFolder, Except: []string{cfg.DataDir},
-		FolderAirflow: cfg.DAGsFolderAirflow,
-		Limits:        bundle.Limits{Upload: cfg.MaxUploadSize, Unpacked: cfg.MaxUnpackedSize},
-		Compiler: bundle.Compiler{
-			MaxTasks: cfg.MaxTasksPerDAG, MaxMapped: cfg.MaxMapLength,
-			Python: python.Parser{
-				Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory,
-				Progress: func(line string) { a.log.Info("An upload waits for Python packages", "progress", line) },
-			},
-		},
-	}
+	a.backend.Scheduler, a.uploads.Scheduler = a.scheduler, a.scheduler
 	a.cleaner = &retention.Cleaner{Store: a.store, Scheduler: a.scheduler, Environments: a.python.RemoveUnused, Logger: a.log}
 	a.leaderWork = append(a.leaderWork, a.applyRetention, a.outbox.Run, a.uploads.Run, a.sweepLogs)
 	return nil

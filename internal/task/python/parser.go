@@ -114,8 +114,12 @@ func (p Parser) parseFiles(ctx context.Context, e *Environment, job Job, paths [
 	return result
 }
 
+func (p Parser) limits() (timeout time.Duration, memory int64) {
+	return cmp.Or(p.Timeout, time.Minute), cmp.Or(p.Memory, 2<<30)
+}
+
 func (p Parser) parseFile(ctx context.Context, e *Environment, job Job, path string, all []string) bundle.PythonFile {
-	timeout, memory := cmp.Or(p.Timeout, time.Minute), cmp.Or(p.Memory, 2<<30)
+	timeout, memory := p.limits()
 	tooSlow := fmt.Errorf("parsing took longer than the limit of %s: move slow work into a task, or raise parse_timeout", timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, tooSlow)
 	defer cancel()
