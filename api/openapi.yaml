@@ -4048,7 +4048,7 @@ components:
         end_date: {$ref: '#/components/schemas/DocumentDate'}
         catchup: {type: boolean, description: Whether every interval since start_date gets a run. False unless set.}
         max_active_runs: {type: integer, minimum: 0, description: How many runs may be running at once.}
-        max_active_tasks: {type: integer, minimum: 0, description: 'How many tasks may be running at once, across all runs.'}
+        max_active_tasks: {type: integer, minimum: 0, description: 'How many tasks may be running at once, across all runs; for Airflow 3, in each run.'}
         max_consecutive_failed_dag_runs: {type: integer, minimum: 0, description: Pause the DAG after this many failed runs in a row.}
         dagrun_timeout: {$ref: '#/components/schemas/DocumentDuration'}
         fail_fast: {type: boolean, description: Whether the first task that fails for good stops the rest of its run. Teardown tasks still run.}

@@ -77,10 +77,21 @@ func (c *Core) held(a *attempt) capacity.Needs {
 func (c *Core) sharedNeeds(r *run, executor, pool string, poolSlots int) capacity.Needs {
 	return capacity.Needs{
 		pauseNeed:       {Limit: r.dag.pauseLimit, Slots: 1},
-		activeTasksNeed: {Limit: r.dag.activeTasks, Slots: 1},
+		activeTasksNeed: {Limit: c.activeTasks(r), Slots: 1},
 		executorNeed:    {Limit: c.executor(executor).limit, Slots: 1},
 		poolNeed:        {Limit: c.pool(pool).limit, Slots: poolSlots},
 	}
+}
+
+// activeTasks returns the max_active_tasks that a run counts against. Airflow 3 counts within each run, and Airflow 2 across all.
+func (c *Core) activeTasks(r *run) *capacity.Limit {
+	if !r.version.document.IsAirflow3() {
+		return r.dag.activeTasks
+	}
+	if r.activeTasks == nil {
+		r.activeTasks = capacity.NewLimit(activeTasksLimit, r.dag.activeTasks.Size())
+	}
+	return r.activeTasks
 }
 
 // addTaskLimits fills in the limits that count the instances of one task.
@@ -106,6 +117,11 @@ func (c *Core) resizeLimits(d *dagState) {
 		c.queue.Resize(d.pauseLimit, capacity.Unlimited)
 	}
 	c.queue.Resize(d.activeTasks, orDefault(document.MaxActiveTasks, c.cfg.MaxActiveTasks))
+	for _, r := range d.runs() {
+		if r.activeTasks != nil {
+			c.queue.Resize(r.activeTasks, d.activeTasks.Size())
+		}
+	}
 	for _, taskID := range slices.Sorted(maps.Keys(d.taskLimits)) {
 		size := capacity.Unlimited
 		if task := document.Task(taskID); task != nil && task.MaxActiveTisPerDag > 0 {
@@ -121,6 +137,7 @@ func (c *Core) recount(r *run) {
 	for i := range r.flow.All() {
 		if a := r.attempts[keyOf(i)]; a != nil && a.Live && a.instance() == i {
 			needs := a.ticket.Needs()
+			needs[activeTasksNeed].Limit = c.activeTasks(r)
 			addTaskLimits(r, i, &needs)
 			c.queue.Drop(a.ticket)
 			a.ticket = c.queue.Hold(nil, needs)

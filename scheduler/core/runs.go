@@ -37,6 +37,8 @@ type run struct {
 	waits      map[taskKey]*wait
 	taskLimits map[string]*capacity.Limit
 	heldByPast map[string]string // by task, the reason
+	// activeTasks is nil until a version for Airflow 3 needs it.
+	activeTasks *capacity.Limit
 	// expansion changes whenever what its mapped tasks expand over may have.
 	expansion string
 
