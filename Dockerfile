@@ -22,11 +22,13 @@ ARG COMMIT
 RUN CGO_ENABLED=0 go build -buildvcs=false -trimpath -ldflags "-s -w -X main.version=${VERSION} -X main.commit=${COMMIT}" -o /baram ./cmd/baram
 
 FROM ${RUN_IMAGE}
+# The Airflow 3 that Baram would otherwise install. It brings Jinja2 and pendulum, which Airflow 2 files need.
+COPY internal/task/python/airflow3.txt /opt/airflow3.txt
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates python3 python3-venv tini \
     && rm -rf /var/lib/apt/lists/* \
     && python3 -m venv /opt/python \
-    && /opt/python/bin/pip install --no-cache-dir 'jinja2>=3.1,<4' 'pendulum>=3,<4' \
+    && /opt/python/bin/pip install --no-cache-dir -r /opt/airflow3.txt \
     && useradd --uid 50000 --gid 0 --home-dir /var/lib/baram --no-log-init baram \
     && install -d -o baram -g 0 -m 770 /var/lib/baram
 COPY --from=build /baram /usr/local/bin/baram
