@@ -83,8 +83,6 @@ def check_dag(dag: Any, given: Mapping[str, Any]) -> None:
 
 
 def check_task(task: Any) -> None:
-    if task.start_from_trigger:
-        raise Unsupported("start_from_trigger", "remove it, and the task starts on a worker", task=task)
     given = getattr(task, "partial_kwargs", None) or getattr(task, "_BaseOperator__init_kwargs", {})
     _refuse_unknown(unknown_to_tasks(), given, task)
 

@@ -15,6 +15,7 @@ from airflow.providers.standard.operators.bash import BashOperator
 from airflow.sdk.bases.xcom import BaseXCom
 from airflow.sdk.execution_time import xcom
 
+from ... import log
 from ...runtime import uploads
 from . import params, policies, purity
 
@@ -65,6 +66,8 @@ def _against_task(task: Any) -> str | None:
     command = task.bash_command
     if type(command) is not str or command.endswith(tuple(task.template_ext)) or not _SIMPLE_SCRIPT.fullmatch(command):
         return "its command could depend on Airflow's environment or templates"
+    if log.holds_secret(command):  # Every viewer can read the document, which would have a mask in its place.
+        return "its command holds a secret"
     for name in _MUST_BE_UNSET:
         value = getattr(task, name, None)
         if value or (name in ("env", "cwd") and value is not None):

@@ -52,7 +52,10 @@ def _time_rule(timetable: Any, serialized: dict[str, Any], zone: str) -> dict[st
         return _stock_rule(name.removeprefix(_STOCK), data, zone)
     except _NeedsPython:
         description = getattr(timetable, "description", None) or getattr(timetable, "summary", None)
-        return {"timetable": {"class": name, "data": _as_stored(data)}, **parsing.fields({"description": description or None})}
+        return {
+            "timetable": {"class": name, "data": _as_stored(data)},
+            **parsing.fields({"description": description or None}),
+        }
 
 
 def _as_stored(data: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from airflow.sdk.definitions._internal.types import ArgNotSet
@@ -18,9 +18,7 @@ _AS_THEY_ARE = (
     *("pool", "pool_slots", "priority_weight", "queue", "max_active_tis_per_dag", "max_active_tis_per_dagrun"),
 )
 _SWITCHES = ("is_setup", "is_teardown", "on_failure_fail_dagrun", "depends_on_past", "wait_for_downstream")
-_WEIGHT_RULES = {
-    f"_{rule.title()}PriorityWeightStrategy": rule for rule in ("absolute", "downstream", "upstream")
-}
+_WEIGHT_RULES = {f"_{rule.title()}PriorityWeightStrategy": rule for rule in ("absolute", "downstream", "upstream")}
 
 
 def groups_within(parent: Any) -> Iterator[Any]:
@@ -93,10 +91,24 @@ def _operator(task: Any, file: str) -> dict[str, Any]:
         "template_fields": [str(field) for field in task.template_fields],
         **({"reason": choice} if choice else {}),
     }
-    triggered = (task.partial_kwargs if task.is_mapped else vars(task)).get("trigger_dag_id")
-    if isinstance(triggered, str):
-        details["trigger_dag_ids"] = [triggered]
+    triggered = sorted({target for target in _literals(task, "trigger_dag_id") if isinstance(target, str)})
+    if triggered:
+        details["trigger_dag_ids"] = triggered
     return {"operator": "python", "python_task": details}
+
+
+def _literals(task: Any, argument: str) -> list[Any]:
+    """Returns the values that the file itself gives to an argument, in any instance of the task."""
+    if not task.is_mapped:
+        return [vars(task).get(argument)]
+    expansion = task._get_specified_expand_input().value
+    if isinstance(expansion, XComArg):
+        expanded = []
+    elif isinstance(expansion, Mapping):
+        expanded = expansion.get(argument)
+    else:
+        expanded = [item.get(argument) for item in expansion if isinstance(item, Mapping)]
+    return [task.partial_kwargs.get(argument), *(expanded if isinstance(expanded, list | tuple) else ())]
 
 
 def _text(choice: Any) -> str:
@@ -116,7 +128,9 @@ def _weight_rule(task: Any) -> str:
 def _pod(task: Any) -> dict[str, Any]:
     pod, _ = pods.translate(task.executor_config)
     if policies.has("pod_mutation_hook"):
-        pod.setdefault("unsupported", []).append("pod_mutation_hook is not called, so set pod_override in a task_policy")
+        pod.setdefault("unsupported", []).append(
+            "pod_mutation_hook is not called, so set pod_override in a task_policy"
+        )
     return pod
 
 

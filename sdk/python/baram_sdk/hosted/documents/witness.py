@@ -67,7 +67,9 @@ class Witness:
 
     def _note_dag(self, constructor: FrameType, dag: Any) -> None:
         # Wrapping the constructor itself would change the DAG's fileloc, which Airflow finds by counting frames.
-        self._note(dag).given = {name: value for name, value in constructor.f_locals.items() if value is not attrs.NOTHING}
+        self._note(dag).given = {
+            name: value for name, value in constructor.f_locals.items() if value is not attrs.NOTHING
+        }
 
     def _note_file_failure(self, error: BaseException, loader: Any, _module: Any) -> None:
         if loader.path == f"{uploads.root}/{self.file}":

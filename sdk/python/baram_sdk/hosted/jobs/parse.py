@@ -19,6 +19,7 @@ from ..documents import dags
 from ..documents.arguments import Unsupported
 from ..documents.witness import Witness
 
+_HUMAN_OPERATORS = "airflow.providers.standard.operators.hitl"
 _STABILITY = "airflow.utils.dag_version_inflation_checker"
 _stability = importlib.import_module(_STABILITY) if importlib.util.find_spec(_STABILITY) else None
 
@@ -62,6 +63,14 @@ def _add(result: dict[str, Any], dag: Any, witness: Witness) -> None:
     if dag.access_control:
         message = f"{about}access_control grants nothing: roles and tokens say who may do what"
         result["warnings"].append({**origin.place(), "message": message})
+    for task in filter(_waits_for_a_person, dag.tasks):
+        message = f"{about}the task {task.task_id!r} will fail, because waiting for a person is not supported"
+        result["warnings"].append({**witness.origin(task).place(), "message": message})
+
+
+def _waits_for_a_person(task: Any) -> bool:
+    kind = task.operator_class if task.is_mapped else type(task)
+    return any(base.__module__ == _HUMAN_OPERATORS for base in kind.__mro__)
 
 
 def _load_errors(bag: Any, witness: Witness) -> list[dict[str, Any]]:
