@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -65,21 +66,52 @@ type scenario struct {
 
 func TestScenarios(t *testing.T) {
 	t.Parallel()
+	testdb.EachDatabase(t, func(t *testing.T, database testdb.Database) {
+		// Some tasks have a timeout of one second, so only a few run at once.
+		s := start(t, harness.Options{Database: database, Flags: []string{"--parallelism", "6"}})
+		playScenarios(t, s, 2)
+	})
+}
+
+// playScenarios runs them all as files for Airflow 2 or 3.
+func playScenarios(t *testing.T, s *harness.Server, airflow int) {
 	names, _ := filepath.Glob("testdata/scenarios/*.json")
 	if len(names) != 40 {
 		t.Fatalf("found %d scenarios", len(names))
 	}
-	testdb.EachDatabase(t, func(t *testing.T, database testdb.Database) {
-		// Some tasks have a timeout of one second, so only a few run at once.
-		s := start(t, harness.Options{Database: database, Flags: []string{"--parallelism", "6"}})
-		scenarios := map[string]*scenario{}
-		for _, name := range names {
-			name = strings.TrimSuffix(name, ".json")
-			scenarios[filepath.Base(name)] = begin(t, s, name)
+	scenarios := map[string]*scenario{}
+	for _, name := range names {
+		name = strings.TrimSuffix(name, ".json")
+		scenarios[filepath.Base(name)] = begin(t, s, name, airflow)
+	}
+	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
+		t.Run(name, func(t *testing.T) { scenarios[name].check(t, s) })
+	}
+}
+
+var (
+	sdkImport = regexp.MustCompile(`(?m)^from airflow\.sdk import .*\n`)
+	// airflow2Imports has Airflow 2's spelling of what the scenarios take from airflow.sdk.
+	airflow2Imports = map[string]string{
+		"Asset":                   "datasets import Dataset as Asset",
+		"DAG":                     "models import DAG",
+		"Param":                   "models import Param",
+		"PokeReturnValue":         "sensors.base import PokeReturnValue",
+		"Variable as SdkVariable": "models import Variable as SdkVariable",
+		"dag":                     "decorators import dag",
+		"get_current_context":     "operators.python import get_current_context",
+		"task":                    "decorators import task",
+		"task_group":              "decorators import task_group",
+	}
+)
+
+func withAirflow2Imports(source string) string {
+	return sdkImport.ReplaceAllStringFunc(source, func(line string) (lines string) {
+		_, names, _ := strings.Cut(strings.TrimSpace(line), " import ")
+		for name := range strings.SplitSeq(names, ", ") {
+			lines += "from airflow." + airflow2Imports[name] + "\n"
 		}
-		for _, name := range slices.Sorted(maps.Keys(scenarios)) {
-			t.Run(name, func(t *testing.T) { scenarios[name].check(t, s) })
-		}
+		return lines
 	})
 }
 
@@ -92,12 +124,19 @@ func read(t testing.TB, name string) string {
 	return string(content)
 }
 
-func begin(t *testing.T, s *harness.Server, name string) *scenario {
+func begin(t *testing.T, s *harness.Server, name string, airflow int) *scenario {
 	c := &scenario{}
 	if err := json.Unmarshal([]byte(read(t, name+".json")), c); err != nil {
 		t.Fatal(err)
 	}
-	for _, d := range upload(t, s, "paused=false", map[string]string{filepath.Base(name) + ".py": read(t, name+".py")}).List("dags") {
+	source := read(t, name+".py")
+	if airflow == 2 {
+		source = withAirflow2Imports(source)
+	} else { // Airflow 3.1 still had this module.
+		source = strings.ReplaceAll(source, "from airflow.datasets import Dataset", "from airflow.sdk import Asset as Dataset")
+	}
+	reply := upload(t, s, fmt.Sprint("paused=false&airflow=", airflow), map[string]string{filepath.Base(name) + ".py": source})
+	for _, d := range reply.List("dags") {
 		c.dags = append(c.dags, d.String("dag_id"))
 	}
 	for key, value := range c.Variables {

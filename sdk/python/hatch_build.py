@@ -17,7 +17,6 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 _GATHERED = {
     "airflow": ["dag", "datasets", "xcomarg"],
     "airflow.models": ["dag", "params", "variables", "connections", "context", "xcomarg"],
-    "airflow.sdk": ["baseoperator", "groups", "variables", "connections", "datasets", "states", "operators.sensors"],
 }
 
 
@@ -31,6 +30,8 @@ class Hook(BuildHookInterface):
         }
         for path in {*aliases["MODULES"], *aliases["PACKAGES"]}:
             if path.startswith("airflow.providers") and not path.startswith("airflow.providers.standard"):
+                continue
+            if path.startswith("airflow.sdk"):  # Airflow 3 files are edited with Airflow 3 installed.
                 continue
             modules = [*aliases["MODULES"].get(path, ()), *_GATHERED.get(path, ())]
             name = "/".join(["airflow-stubs", *path.split(".")[1:], "__init__.pyi"])

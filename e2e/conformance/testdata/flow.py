@@ -1,4 +1,6 @@
-from airflow.sdk import BaseHook, Variable, dag, task
+from airflow.decorators import dag, task
+from airflow.hooks.base import BaseHook
+from airflow.models import Variable
 
 import arithmetic
 

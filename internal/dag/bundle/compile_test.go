@@ -110,7 +110,7 @@ func TestAirflowignore(t *testing.T) {
 			t.Errorf("%q leaves %q, want %q; warnings %v", c.rules, got, c.want, result.Warnings)
 		}
 	}
-	if _, warnings := readIgnoreRules(filesOf(".airflowignore", "a\n(?<!b)c")); len(warnings) != 1 || warnings[0].Line != 2 {
+	if _, warnings := readIgnoreRules(filesOf(".airflowignore", "a\n(?<!b)c"), 2); len(warnings) != 1 || warnings[0].Line != 2 {
 		t.Errorf("warnings of a lookbehind: %v", warnings)
 	}
 }

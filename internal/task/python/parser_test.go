@@ -178,9 +178,6 @@ with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=pri
 	if result.Err() != nil || len(b.Variables) > 0 {
 		t.Errorf("got %v and the variables %v", result.Err(), b.Variables)
 	}
-	if got := b.compile("from airflow.sdk import DAG, CronTriggerTimetable as At\ndag = DAG('a', schedule=At('@daily', timezone='UTC'))"); len(got.DAGs) != 1 || len(got.Warnings) > 0 {
-		t.Errorf("Airflow 3 has no catch-up either, and got %v, %v", got.Err(), got.Warnings)
-	}
 }
 
 func TestArgumentsThatWouldChangeAResultAreRefused(t *testing.T) {

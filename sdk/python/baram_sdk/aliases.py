@@ -1,5 +1,8 @@
-"""The one table of Airflow's import paths, from 1.10 to 3. Every path is below `airflow.`, and `std` is short for
-`providers.standard`."""
+"""The one table of Airflow's import paths. Every path is below `airflow.`, and `std` is short for `providers.standard`.
+
+Airflow 3 files run on Airflow itself. The paths below `sdk` are here only for providers, for guarded imports, and for
+the versions that release 0.1.0 stored.
+"""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ import dataclasses
 import os
 from typing import Any
 
-from .exceptions import UnsupportedError
+from .exceptions import ONLY_IN_AIRFLOW_3, UnsupportedError
 
 
 class BaseAsset:
@@ -66,7 +66,14 @@ class Asset(BaseAsset):
 
     @classmethod
     def ref(cls, *, name: str | None = None, uri: str | None = None) -> Asset:
-        return cls(name, uri)
+        return _Reference(name, uri)
+
+
+class _Reference(Asset):
+    """It lets a stored version load. Airflow 2 knows no names, so a new schedule on one would never start a run."""
+
+    def condition(self) -> Any:
+        raise UnsupportedError(f"Asset.ref is not supported: {ONLY_IN_AIRFLOW_3}")
 
 
 @dataclasses.dataclass(frozen=True)

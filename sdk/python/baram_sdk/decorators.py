@@ -287,7 +287,8 @@ def asset(
         def produce(**context: Any) -> Any:
             return function(**determine_kwargs(function, (), {**known, "self": made, "context": context}))
 
-        with DAG(dag_arguments.pop("dag_id", None) or made.name, **dag_arguments):
+        with DAG(dag_arguments.pop("dag_id", None) or made.name, **dag_arguments) as dag:
+            dag._baram_ignored.append("@asset")
             if isinstance(decorated, TaskDecorator):
                 decorated.override(outlets=[made, *as_list(decorated.kwargs.get("outlets"))])()
             else:

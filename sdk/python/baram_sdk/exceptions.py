@@ -62,6 +62,9 @@ class UnsupportedError(AirflowException):
     """Names a part of Airflow that Baram does not have."""
 
 
+ONLY_IN_AIRFLOW_3 = "only Airflow 3 has it, and this file is loaded for Airflow 2, so push it with --airflow 3"
+
+
 class TaskDeferralError(AirflowException): ...
 
 

@@ -78,7 +78,8 @@ def test_a_subclass_may_use_any_name_that_airflow_leaves_free():
 
 
 def test_edges_of_mapped_groups_and_setup_blocks():
-    from airflow.sdk import DAG, setup, task, task_group, teardown
+    from airflow import DAG
+    from airflow.decorators import setup, task, task_group, teardown
 
     def step(name, *args, kind=task):
         return kind(lambda *_: None).override(task_id=name)(*args)
@@ -123,7 +124,7 @@ def test_a_dag_bag_lists_dags_and_errors(tmp_path):
 def test_the_wheel_makes_airflow_importable(tmp_path):
     install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", tmp_path]
     subprocess.run([*install, Path(__file__).parents[1]], check=True)
-    program = f"import site; site.addsitedir({str(tmp_path)!r}); from airflow.sdk import DAG; print(DAG('a'))"
+    program = f"import site; site.addsitedir({str(tmp_path)!r}); from airflow import DAG; print(DAG('a'))"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=os.sep, text=True) == "<DAG: a>\n"
     assert "baram_sdk.operators.bash" in (tmp_path / "airflow-stubs/operators/bash/__init__.pyi").read_text()
     assert not (tmp_path / "airflow").exists()

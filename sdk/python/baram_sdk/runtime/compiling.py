@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from .. import timezone
@@ -49,6 +48,8 @@ def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         # A DAG that this file merely imports from another DAG file belongs to that one.
         others = {f"{uploads.root}/{other}" for other in job["dag_files"] if other != file}
         dags = {dag.dag_id: dag for dag in loading.dags_in(module) if dag.fileloc not in others}
+        if dags and (problem := refusals.import_of_airflow_3(file)):
+            return {**result, "errors": [problem]}
         for dag in dags.values():
             place = {"file": file, "line": dag.line if dag.fileloc == module.__file__ else 0}
             compiler = _Compiler(dag, job)
@@ -74,7 +75,6 @@ class _Compiler:
         self.file: str = job["file"]
         self.warnings: list[str] = []
         self.natives = native.Chooser(dag, has_environment=job["has_environment"])
-        self.is_airflow_3 = b"airflow.sdk" in Path(uploads.root, self.file).read_bytes()
         starts = [task.start_date for task in dag.tasks if task.start_date]
         self.start_date = dag.start_date or min(starts, default=self._default("start_date"))
         self.end_date = dag.end_date or self._default("end_date")
@@ -111,23 +111,17 @@ class _Compiler:
 
     def _schedule(self) -> dict[str, Any]:
         dag, given = self.dag, self.dag.schedule
-        if given is NOTSET and self.start_date and not self.is_airflow_3:
+        if given is NOTSET and self.start_date:
             given = dt.timedelta(days=1)
             self.warnings.append(
                 "it has no schedule, so it runs daily, as in Airflow 2: set schedule=None to stop that"
             )
         schedule = describe_schedule(None if given is NOTSET else given)
         repeats = schedule not in (None, "@once", "@continuous") and "datasets" not in schedule
-        if isinstance(given, str) and repeats:
-            intervals = conf.getboolean("scheduler", "create_cron_data_intervals", fallback=None)
-            if intervals is False:
-                schedule = {"at": schedule}
-            elif intervals is None and self.is_airflow_3:
-                self.warnings.append(
-                    "as in Airflow 2, a run's logical date is the start of its interval, and not the time that it is "
-                    "due: for Airflow 3's dates use CronTriggerTimetable"
-                )
-        caught_up = conf.getboolean("scheduler", "catchup_by_default", fallback=not self.is_airflow_3)
+        has_intervals = conf.getboolean("scheduler", "create_cron_data_intervals", fallback=True)
+        if isinstance(given, str) and repeats and not has_intervals:
+            schedule = {"at": schedule}
+        caught_up = conf.getboolean("scheduler", "catchup_by_default", fallback=True)
         if repeats and dag.catchup is None and caught_up:
             self.warnings.append("catchup is not set, so it is off, where Airflow 2 has it on: set it to True or False")
         return {

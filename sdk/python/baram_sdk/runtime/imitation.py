@@ -25,7 +25,7 @@ def load() -> None:
         importer.offered(module)
     for _ in range(_REHEARSALS):
         rehearsal.rehearse("{{ ds }}")
-    for name in ("airflow.sdk", "airflow.decorators", "airflow.models", "airflow.operators.python"):
+    for name in ("airflow.decorators", "airflow.models", "airflow.operators.python"):
         importlib.import_module(name)
 
 

@@ -55,7 +55,8 @@ def _files(folders: list[Path], parts: list[str]) -> Iterator[Path]:
             return
 
 
-def has_one(root: Path, dag_files: list[str]) -> bool:
+def first_of_sdk(root: Path, dag_files: list[str]) -> tuple[Path, int] | None:
+    """Returns the file and line of such an import, in a DAG file or in a module that it loads."""
     pending = [(root / name, (root / name).parent) for name in reversed(dag_files)]
     seen = set()
     while pending:
@@ -72,12 +73,12 @@ def has_one(root: Path, dag_files: list[str]) -> bool:
             folders = list(path.parents)[level - 1 : level] if level else [root / "dags", root, root / "plugins", home]
             for parts in _modules(node):
                 if parts[:2] == ["airflow", "sdk"] and not level:
-                    return True
+                    return path, node.lineno
                 pending += [(file, home) for file in _files(folders, parts)]
-    return False
+    return None
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     order = json.loads(Path(sys.argv[1]).read_bytes())
-    print(json.dumps(has_one(Path(order["root"]), order["files"])))
+    print(json.dumps(first_of_sdk(Path(order["root"]), order["files"]) is not None))
