@@ -128,6 +128,13 @@ func TestWhichRunsAreOld(t *testing.T) {
 			"a webhook is pending": {runs: "sssss", want: "1 2 4", more: func(run *record.Run) any {
 				return &record.Delivery{ID: "d", DagID: run.DagID, RunID: run.RunID, State: record.DeliveryPending}
 			}},
+			"runs without a logical date": {runs: "sss", want: "1 2 4 4", more: func(run *record.Run) any {
+				return []record.Run{
+					{ID: 2000, DagID: run.DagID, RunID: "a", State: record.Success, RunAfter: day(4), EndDate: new(day(4))},
+					{ID: 2001, DagID: run.DagID, RunID: "b", State: record.Success, RunAfter: day(4), EndDate: new(day(4))},
+					{ID: 2002, DagID: run.DagID, RunID: "c", State: record.Success, RunAfter: day(5), EndDate: new(day(5))},
+				}
+			}},
 			"old dates that ran lately": {runs: "sss", want: "1 2 3", more: func(run *record.Run) any {
 				return []record.Run{
 					{ID: 1000, DagID: run.DagID, RunID: "4", State: record.Success, RunAfter: day(4), LogicalDate: new(day(4)), EndDate: new(day(100))},

@@ -51,6 +51,7 @@ func TestTheDataOfEachReleaseOpensWhole(t *testing.T) {
 					}
 				}
 				expectWorkToGoOn(t, s, recorded.Token)
+				expectDatesToMoveWithAPush(t, s)
 			})
 		})
 	}
@@ -73,6 +74,22 @@ func expectWorkToGoOn(t *testing.T, s *harness.Server, token string) {
 
 	s.Must(http.MethodPost, "/datasets/events", `{"dataset_uri": "test://customers"}`)
 	awaitRuns(t, s, "report", 2)
+}
+
+// expectDatesToMoveWithAPush goes on from a backfill's run and a scheduled one, which were due on 2 and 3 January.
+func expectDatesToMoveWithAPush(t *testing.T, s *harness.Server) {
+	pushed := strings.Replace(orders, "end_date: 2024-01-02", "end_date: 2024-01-05\nairflow: 3", 1)
+	if reply := s.TryUpload("", map[string]string{"orders.yaml": pushed}); !strings.Contains(reply.Body, "the run due at 2024-01-04") {
+		t.Errorf("the reply does not say what moves: %s", reply.Body)
+	}
+	awaitRuns(t, s, "orders", 4)
+	var got []string
+	for _, run := range s.Get("/dags/orders/dagRuns?order_by=run_after").List("dag_runs") {
+		got = append(got, run.String("run_after")[8:10]+" for "+run.String("logical_date")[8:10])
+	}
+	if want := "02 for 01, 03 for 02, 04 for 04, 05 for 05"; strings.Join(got, ", ") != want {
+		t.Errorf("the runs were due on %v, want %s", got, want)
+	}
 }
 
 func answer(s *harness.Server, path string) any {

@@ -137,3 +137,19 @@ func FuzzRender(f *testing.F) {
 		}
 	})
 }
+
+func TestNamesThatARunLacksSayWhy(t *testing.T) {
+	due := time.Date(2024, 3, 10, 6, 30, 0, 0, time.UTC)
+	dateless := &Context{NoLogicalDate: true, RunAfter: due, ClearNumber: 2, TriggeringUser: "ada"}
+	const src = "{{ dag_run.run_after | ds }} {{ dag_run.logical_date }} {{ ds is defined }} {{ dag_run.clear_number }} {{ dag_run.triggering_user_name }}"
+	if got, err := Render(src, escape.Text, dateless); err != nil || got != "2024-03-10 None False 2 ada" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := Render("{{ ds }}", escape.Text, dateless); err == nil || !strings.Contains(err.Error(), "no logical date") {
+		t.Errorf("ds without a logical date gave %v", err)
+	}
+	_, err := Render("{{ next_ds }}", escape.Text, &Context{Airflow3: true, LogicalDate: due})
+	if err == nil || !strings.Contains(err.Error(), "Airflow 3") {
+		t.Errorf("next_ds in Airflow 3 gave %v", err)
+	}
+}

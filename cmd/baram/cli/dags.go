@@ -183,6 +183,9 @@ func nextExecutionCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if wanted > 1 && table.IsClass() {
+			c.say("Only the first is known, since a timetable class gives them. `baram dags push --dry-run` shows five.")
+		}
 		next := timetable.Interval{Start: current.NextDagrunDataIntervalStart.Time, End: current.NextDagrunDataIntervalEnd.Time}
 		for more := true; more && wanted > 0; wanted-- {
 			c.print("%s", api.At(next.Start))

@@ -126,6 +126,9 @@ func (t *Timetable) HasIntervals() bool { return t.kind == betweenTicks || t.kin
 // IsContinuous reports whether each run follows as soon as the one before has ended.
 func (t *Timetable) IsContinuous() bool { return t.kind == continuous }
 
+// IsClass reports whether a Python class gives the runs, so that Next knows none.
+func (t *Timetable) IsClass() bool { return t.kind == class }
+
 // Next returns the scheduled run after last, which is nil before the first, or false if there is none.
 // The run may be due later than now. Without catch-up it is never older than the latest that is due.
 func (t *Timetable) Next(last *Interval, now time.Time) (Interval, bool) {
