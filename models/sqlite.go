@@ -26,6 +26,7 @@ var sqliteDialect = dialect{
 		"ID": "INTEGER PRIMARY KEY AUTOINCREMENT", "OWNID": "INTEGER PRIMARY KEY",
 		"WORD": "TEXT", "HASH": "TEXT", "KEY": "TEXT", "LONGKEY": "TEXT", "URI": "TEXT", "TEXT": "TEXT",
 		"BYTES": "BLOB", "TIME": "DATETIME", "CLUSTERED": "WITHOUT ROWID", "PARTIAL": "WHERE",
+		"GENERATED": "VIRTUAL",
 	},
 	// The driver's time to bind values grows with the square of their number.
 	insertRows: 16,
