@@ -76,5 +76,19 @@ func TestTheServicesOfTheComposeFileRunATask(t *testing.T) {
 	if got := run.Result("t"); got != "worker" {
 		t.Errorf("the task ran on %v", got)
 	}
+
+	// The cluster has no package index, so the server and the worker can only use the image's Airflow.
+	reply := one.TryUpload("", map[string]string{"hosted.py": `from airflow.sdk import DAG, task
+import airflow, socket
+with DAG("hosted"):
+    task(lambda: f"{socket.gethostname()} {airflow.__file__}", task_id="t")()`})
+	if reply.Int("airflow") != 3 {
+		t.Fatal(reply.Body)
+	}
+	run = one.Trigger("hosted", nil)
+	run.Expect("success")
+	if got, _ := run.Result("t").(string); !strings.HasPrefix(got, "worker /opt/python/") {
+		t.Errorf("the Airflow 3 task gave %q", got)
+	}
 	n.kubectl("", "delete", "pods", "--all", "--grace-period=1")
 }
