@@ -4243,6 +4243,7 @@ components:
         class: {type: string}
         module: {type: string}
         template_fields: {type: array, items: {type: string}}
+        operator_name: {type: string}
         trigger_dag_ids: {type: array, items: {type: string}}
         reason: {type: string}
     DocumentTask:

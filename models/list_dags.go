@@ -1,6 +1,8 @@
 package models
 
 import (
+	"slices"
+
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/refusal"
@@ -18,8 +20,9 @@ type DAGView struct {
 // reach: patterns of DAG ids.
 type DAGFilter struct {
 	Globs, IDs   []string
-	Tags         []string // any of them
-	Pattern      string
+	Tags         []string // any of them, unless AllTags is set
+	AllTags      bool
+	Patterns     []string
 	Bundle       *string
 	Paused       *bool
 	OnlyActive   bool
@@ -31,6 +34,7 @@ var dagSorting = sorting{
 		"dag_id": "d.dag_id", "bundle": "d.bundle", "is_paused": "d.is_paused", "last_parsed_time": "d.last_parsed_at",
 		"next_dagrun": nullsLast("d.next_interval_start"), "next_dagrun_create_after": nullsLast("d.next_run_after"),
 	},
+	airflow3: map[string]string{"next_dagrun_run_after": nullsLast("d.next_run_after")},
 	fallback: "dag_id", unique: "d.dag_id",
 }
 
@@ -48,7 +52,7 @@ func FindDAGView(db *gorm.DB, dagID string) (DAGView, error) {
 // ListDAGs returns a page of DAGs, and how many match.
 func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
 	query := whereIn(whereGlobs(db.Table("dags d"), "d.dag_id", f.Globs), "d.dag_id", f.IDs)
-	query = whereContains(query, "d.dag_id", f.Pattern)
+	query = whereContains(query, "d.dag_id", f.Patterns)
 	query = whereSet(whereSet(query, "d.bundle", f.Bundle), "d.is_paused", f.Paused)
 	query = whereSet(
 		query,
@@ -58,8 +62,12 @@ func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
 	if f.OnlyActive {
 		query = query.Where("d.is_active")
 	}
-	if len(f.Tags) > 0 {
-		query = query.Where("EXISTS (SELECT 1 FROM dag_tags g WHERE g.dag_id = d.dag_id AND g.name IN ?)", f.Tags)
+	const tags = "FROM dag_tags g WHERE g.dag_id = d.dag_id AND g.name IN ?"
+	if len(f.Tags) > 0 && f.AllTags {
+		distinct := slices.Compact(slices.Sorted(slices.Values(f.Tags)))
+		query = query.Where("(SELECT COUNT(*) "+tags+") = ?", distinct, len(distinct))
+	} else if len(f.Tags) > 0 {
+		query = query.Where("EXISTS (SELECT 1 "+tags+")", f.Tags)
 	}
 	return list[DAGView](query, page, dagSorting, asDAGView)
 }

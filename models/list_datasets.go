@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"database/sql"
 	"slices"
 	"time"
 
@@ -27,9 +28,21 @@ func visibleDatasets(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
 	return query.Where("id IN (?)", referencedBy(db, globs, dagIDs))
 }
 
+// DatasetFilter selects datasets.
+type DatasetFilter struct {
+	Globs, DagIDs             []string
+	URIPatterns, NamePatterns []string
+	// OnlyActive leaves out those that no DAG names, and that were never updated through an alias.
+	OnlyActive bool
+}
+
 // ListDatasets returns a page of datasets, and how many match.
-func ListDatasets(db *gorm.DB, globs, dagIDs []string, pattern string, page Page) ([]record.Dataset, int, error) {
-	return list[record.Dataset](whereContains(visibleDatasets(db, globs, dagIDs), "uri", pattern), page, sorting{
+func ListDatasets(db *gorm.DB, f DatasetFilter, page Page) ([]record.Dataset, int, error) {
+	query := whereContains(whereContains(visibleDatasets(db, f.Globs, f.DagIDs), "uri", f.URIPatterns), "name", f.NamePatterns)
+	if f.OnlyActive {
+		query = query.Where("(id IN (?) OR id IN (SELECT dataset_id FROM alias_assets))", referencedBy(db, nil, nil))
+	}
+	return list[record.Dataset](query, page, sorting{
 		columns:  map[string]string{"id": "id", "uri": "uri", "name": "name", "created_at": "created_at", "updated_at": "created_at"},
 		fallback: "id", unique: "id",
 	})
@@ -42,6 +55,12 @@ func FindDataset(db *gorm.DB, globs []string, uri string) (record.Dataset, error
 		return record.Dataset{}, cmp.Or(err, refusal.New(refusal.ErrNotFound, "no DAG produces or consumes the dataset %q", uri))
 	}
 	return *dataset, nil
+}
+
+// FindDatasetByID returns a dataset, or ErrNotFound.
+func FindDatasetByID(db *gorm.DB, globs []string, id int64) (record.Dataset, error) {
+	return first[record.Dataset](visibleDatasets(db, globs, nil).Where("id = ?", id),
+		refusal.New(refusal.ErrNotFound, "there is no asset with the id %d", id))
 }
 
 // ListDatasetReferences returns what produces and consumes the datasets.
@@ -97,6 +116,26 @@ type DatasetEventFilter struct {
 	DatasetID, ConsumedByRun               *int64
 	SourceDagID, SourceRunID, SourceTaskID *string
 	SourceMapIndex                         *int
+	Created                                record.TimeRange
+}
+
+// whereSourceIn keeps the events of DAGs within the globs, and those that came through the API, whose source is empty.
+func whereSourceIn(events *gorm.DB, globs []string) *gorm.DB {
+	if len(globs) == 0 {
+		return events
+	}
+	return whereGlobs(events, "e.source_dag_id", append([]string{""}, globs...))
+}
+
+// ListLastEvents returns the latest event of each asset that has one, without its EventExtra.
+func ListLastEvents(db *gorm.DB, globs []string, datasetIDs []int64) (events []record.DatasetEvent, err error) {
+	last := whereSourceIn(db.Table("dataset_events e"), globs).Where("e.dataset_id = s.id").Select("MAX(e.id)")
+	var ids []sql.NullInt64
+	if err := db.Table("datasets s").Where("s.id IN ?", datasetIDs).Select("(?)", last).Scan(&ids).Error; err != nil {
+		return nil, err
+	}
+	err = db.Select("id", "dataset_id", "created_at").Where("id IN ?", ids).Find(&events).Error
+	return events, err
 }
 
 // ListDatasetEvents returns a page of events without their EventExtra, and how many match.
@@ -107,9 +146,9 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 	if f.ConsumedByRun != nil {
 		query = query.Where("e.id IN (SELECT event_id FROM consumed_events WHERE run_pk = ?)", *f.ConsumedByRun)
 	}
-	if len(f.Globs) > 0 { // The empty glob matches the source of an event that came through the API.
-		query = whereGlobs(query, "e.source_dag_id", append([]string{""}, f.Globs...)).
-			Where("e.dataset_id IN (?)", referencedBy(db, f.Globs, nil))
+	query = whereBetween(query, "e.created_at", f.Created.From, f.Created.To)
+	if len(f.Globs) > 0 {
+		query = whereSourceIn(query, f.Globs).Where("e.dataset_id IN (?)", referencedBy(db, f.Globs, nil))
 	}
 	order := sorting{
 		columns: map[string]string{
@@ -130,14 +169,18 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 type TriggeredRun struct {
 	record.Run
 	EventID int64
+	// LastEventID is the latest of all the events that triggered the run.
+	LastEventID int64
 }
 
 // ListTriggeredRuns returns the runs that the events have triggered.
 func ListTriggeredRuns(db *gorm.DB, globs []string, eventIDs []int64) (runs []TriggeredRun, err error) {
+	const columns = basicRunColumns + ", r.created_at, c.event_id, " +
+		"(SELECT MAX(l.event_id) FROM consumed_events l WHERE l.run_pk = c.run_pk) AS last_event_id"
 	for ids := range slices.Chunk(eventIDs, 1000) { // One run may have consumed any number of events.
 		var part []TriggeredRun
 		err := whereGlobs(db.Table("consumed_events c").Joins("JOIN dag_runs r ON r.id = c.run_pk"), "r.dag_id", globs).
-			Where("c.event_id IN ?", ids).Order("r.id").Select("c.event_id, " + basicRunColumns).Find(&part).Error
+			Where("c.event_id IN ?", ids).Order("r.id").Select(columns).Find(&part).Error
 		if err != nil {
 			return nil, err
 		}
@@ -149,6 +192,7 @@ func ListTriggeredRuns(db *gorm.DB, globs []string, eventIDs []int64) (runs []Tr
 // QueuedDataset says that a dataset has had events since a DAG last ran, and when the first came.
 type QueuedDataset struct {
 	DagID, URI string
+	DatasetID  int64
 	CreatedAt  time.Time
 }
 
@@ -164,6 +208,6 @@ func ListQueuedDatasets(db *gorm.DB, globs []string, dagID, uri *string, before 
 	if before != nil {
 		query = query.Where("e.created_at < ?", *before)
 	}
-	err = query.Select("f.dag_id, s.uri, e.created_at").Order("f.dag_id, s.uri").Scan(&queued).Error
+	err = query.Select("f.dag_id, s.uri, e.dataset_id, e.created_at").Order("f.dag_id, s.uri").Scan(&queued).Error
 	return queued, err
 }

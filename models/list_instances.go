@@ -22,11 +22,31 @@ type InstanceView struct {
 	Latest record.Attempt `gorm:"embedded;embeddedPrefix:a_"`
 }
 
+// Version is that of the DAG which the instance has run on, or will. One that was cleared still points at its old attempt.
+func (v InstanceView) Version() int {
+	if slices.Contains([]record.State{record.None, record.Scheduled, record.Restarting}, v.State) {
+		return v.RunVersion
+	}
+	return cmp.Or(v.Latest.Version, v.RunVersion)
+}
+
+// WithScheduledTry counts a try from when it is scheduled, as Airflow does. The row counts it from when it has a slot.
+func (v InstanceView) WithScheduledTry() InstanceView {
+	if v.State == record.Scheduled && v.Handover == nil {
+		v.TryNumber++
+	}
+	return v
+}
+
+// scheduledTry is the same count in SQL.
+const scheduledTry = "t.try_number + CASE WHEN t.state = 'scheduled' AND t.wait IS NULL THEN 1 ELSE 0 END"
+
 // InstanceFilter selects task instances.
 type InstanceFilter struct {
 	Globs, DagIDs, RunIDs, TaskIDs []string
 	Pools, Queues, Executors       []string
 	States                         []record.State
+	MapIndexes, TryNumbers         []int // tries as WithScheduledTry counts them
 	Dates                          Dates
 	MinDuration, MaxDuration       *float64
 	OnlyMapped                     bool
@@ -59,6 +79,10 @@ var instanceSorting = sorting{
 		"state": "t.state", "execution_date": "r.effective_date", "try_number": "t.try_number", "updated_at": "t.updated_at",
 		"start_date": nullsLast("t.start_date"), "end_date": nullsLast("t.end_date"), "duration": nullsLast("t.duration"),
 	},
+	airflow3: map[string]string{
+		"operator": "t.operator", "run_after": "r.run_after", "logical_date": nullsLast("r.logical_date"),
+		"data_interval_start": nullsLast("r.data_interval_start"), "data_interval_end": nullsLast("r.data_interval_end"),
+	},
 	fallback: "id", unique: instanceKey,
 }
 
@@ -74,13 +98,13 @@ func asInstanceView(db *gorm.DB) *gorm.DB {
 // ListInstances returns a page of task instances without their AttemptRendered, and how many match. It picks the page by key
 // first, so that sorting and skipping carry no wide rows and join nothing that they do not need.
 func ListInstances(db *gorm.DB, f InstanceFilter, page Page) (rows []InstanceView, total int, err error) {
-	order, err := instanceSorting.clause(page.OrderBy)
+	order, err := instanceSorting.clause(page)
 	if err != nil {
 		return nil, 0, err
 	}
 	query := f.apply(db).Session(&gorm.Session{})
 	keys := query.Select(instanceKey).Order(order).Limit(page.Limit).Offset(page.Offset)
-	if strings.HasPrefix(order, "r.") {
+	if strings.Contains(" "+order, " r.") {
 		keys = keys.Joins(joinRun)
 	}
 	err = asInstanceView(db.Table("(?) k", keys).
@@ -93,8 +117,9 @@ func ListInstances(db *gorm.DB, f InstanceFilter, page Page) (rows []InstanceVie
 }
 
 func (f InstanceFilter) apply(db *gorm.DB) *gorm.DB {
-	query := ofRuns(db, db.Table("task_instances t"), "t.run_pk", f.Globs, f.DagIDs, f.RunIDs, f.Dates.Logical)
+	query := ofRuns(db, db.Table("task_instances t"), "t.run_pk", f.Globs, f.DagIDs, f.RunIDs, f.Dates)
 	query = whereIn(whereIn(whereIn(query, "t.task_id", f.TaskIDs), "t.pool", f.Pools), "t.queue", f.Queues)
+	query = whereIn(whereIn(query, "t.map_index", f.MapIndexes), scheduledTry, f.TryNumbers)
 	query = whereBetween(f.Dates.apply(query, "t"), "t.duration", f.MinDuration, f.MaxDuration)
 	if len(f.Executors) > 0 {
 		query = query.Where("EXISTS (SELECT 1 FROM attempts x WHERE x.id = t.attempt_id AND x.executor IN ?)", f.Executors)
@@ -104,7 +129,7 @@ func (f InstanceFilter) apply(db *gorm.DB) *gorm.DB {
 	}
 	// One index, on state and updated_at, serves the two questions that span DAGs: what is in a rare state, and what has
 	// happened lately. SQLite keeps no statistics, so any other query hides the column from it with COALESCE.
-	switch since := cmp.Or(f.Dates.Updated.From, f.Dates.End.From, f.Dates.Start.From); {
+	switch since := f.Dates.writtenSince(); {
 	case len(f.RunIDs) > 0:
 	case since != nil:
 		if len(f.States) == 0 {
@@ -119,12 +144,12 @@ func (f InstanceFilter) apply(db *gorm.DB) *gorm.DB {
 }
 
 // ofRuns keeps the rows whose column names one of certain runs, without touching the runs when all will do.
-func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, logical record.TimeRange) *gorm.DB {
-	if len(globs)+len(dagIDs)+len(runIDs) == 0 && logical == (record.TimeRange{}) {
+func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, dates Dates) *gorm.DB {
+	if len(globs)+len(dagIDs)+len(runIDs) == 0 && cmp.Or(dates.Logical, dates.RunAfter) == (record.TimeRange{}) {
 		return query
 	}
-	runs := whereIn(whereIn(whereGlobs(db.Table("dag_runs"), "dag_id", globs), "dag_id", dagIDs), "run_id", runIDs)
-	return query.Where(column+" IN (?)", whereBetween(runs, "effective_date", logical.From, logical.To).Select("id"))
+	runs := whereIn(whereIn(whereGlobs(db.Table("dag_runs r"), "dag_id", globs), "dag_id", dagIDs), "run_id", runIDs)
+	return query.Where(column+" IN (?)", dates.applyToRuns(runs).Select("id"))
 }
 
 // FindInstanceView returns a task instance, or an ErrNotFound that says which part of its name is wrong.

@@ -7,10 +7,11 @@ import (
 	"github.com/baram-dev/baram/models/record"
 )
 
-// ListPools returns a page of pools, and how many there are.
-func ListPools(db *gorm.DB, page Page) ([]record.Pool, int, error) {
-	return list[record.Pool](db.Model(&record.Pool{}), page, sorting{
+// ListPools returns a page of pools, and how many match.
+func ListPools(db *gorm.DB, patterns []string, page Page) ([]record.Pool, int, error) {
+	return list[record.Pool](whereContains(db.Model(&record.Pool{}), "name", patterns), page, sorting{
 		columns: map[string]string{"id": "id", "name": "name", "slots": "slots"}, fallback: "id", unique: "name",
+		airflow3: map[string]string{"pool": "name"},
 	})
 }
 
@@ -22,6 +23,17 @@ func FindPool(db *gorm.DB, name string) (record.Pool, error) {
 // PoolUsage counts a pool's slots by the state of the tasks that hold or want them. A try that was stopped counts as
 // running until its processes have exited.
 type PoolUsage struct{ Running, Queued, Scheduled int }
+
+// Occupied counts the slots that are taken.
+func (u PoolUsage) Occupied() int { return u.Running + u.Queued }
+
+// Open returns how many of a pool's slots are free, and -1 if it has no limit.
+func (u PoolUsage) Open(slots int) int {
+	if slots < 0 {
+		return -1
+	}
+	return max(0, slots-u.Occupied()) // A pool that has shrunk may hold more than it has.
+}
 
 // ReadPoolUsage returns the usage of the pools that are in use, by name.
 func ReadPoolUsage(db *gorm.DB) (map[string]PoolUsage, error) {

@@ -19,14 +19,51 @@ type RunDates struct {
 // Date is the logical date, or without one, when the run is due.
 func (d RunDates) Date() time.Time { return *cmp.Or(d.LogicalDate, &d.RunAfter) }
 
-// Dates bound the times of runs or of task instances. Logical bounds a run's Date, and RunAfter applies to lists of runs.
-type Dates struct{ Logical, RunAfter, Start, End, Updated record.TimeRange }
+// Dates bound the times of runs or of task instances. Logical and RunAfter are those of the run.
+type Dates struct {
+	Logical, RunAfter, Start, End, Updated record.TimeRange
+	// In Airflow 3 a run without a logical date is outside every bound of that, and a start or end that has not come lies ahead.
+	// Otherwise Logical bounds a run's Date, and what has not come is outside every bound.
+	Airflow3 bool
+}
+
+// applyToRuns bounds what only a run has.
+func (d Dates) applyToRuns(runs *gorm.DB) *gorm.DB {
+	logical := "r.effective_date"
+	if d.Airflow3 {
+		logical = "r.logical_date"
+	}
+	runs = whereBetween(runs, logical, d.Logical.From, d.Logical.To)
+	return whereBetween(runs, "r.run_after", d.RunAfter.From, d.RunAfter.To)
+}
 
 // apply bounds the start, end and update of the table with this alias.
 func (d Dates) apply(query *gorm.DB, table string) *gorm.DB {
-	query = whereBetween(query, table+".start_date", d.Start.From, d.Start.To)
-	query = whereBetween(query, table+".end_date", d.End.From, d.End.To)
+	query = d.whereHappens(query, table+".start_date", d.Start)
+	query = d.whereHappens(query, table+".end_date", d.End)
 	return whereBetween(query, table+".updated_at", d.Updated.From, d.Updated.To)
+}
+
+func (d Dates) whereHappens(query *gorm.DB, column string, bounds record.TimeRange) *gorm.DB {
+	isOver := bounds.To != nil && bounds.To.Before(Now())
+	if !d.Airflow3 || isOver {
+		return whereBetween(query, column, bounds.From, bounds.To)
+	}
+	if bounds.From != nil {
+		query = query.Where("("+column+" >= ? OR "+column+" IS NULL)", *bounds.From)
+	}
+	if bounds.To != nil {
+		query = query.Where("("+column+" <= ? OR "+column+" IS NULL)", *bounds.To)
+	}
+	return query
+}
+
+// writtenSince returns a time before which no row within the bounds was last written, or nil if there is none.
+func (d Dates) writtenSince() *time.Time {
+	if d.Airflow3 {
+		return d.Updated.From
+	}
+	return cmp.Or(d.Updated.From, d.End.From, d.Start.From)
 }
 
 // RunFilter selects runs.
@@ -34,6 +71,7 @@ type RunFilter struct {
 	Globs, DagIDs []string
 	States        []record.State
 	Types         []string
+	Patterns      []string // of the run's id
 	Dates         Dates
 }
 
@@ -44,6 +82,7 @@ var runSorting = sorting{
 		"start_date": nullsLast("r.start_date"), "end_date": nullsLast("r.end_date"),
 		"external_trigger": "r.external_trigger", "conf": "r.conf",
 	},
+	airflow3: map[string]string{"run_id": "r.run_id", "logical_date": nullsLast("r.logical_date")},
 	fallback: "id", unique: "r.id",
 }
 
@@ -51,8 +90,7 @@ var runSorting = sorting{
 func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]record.Run, int, error) {
 	query := whereIn(whereGlobs(db.Table("dag_runs r"), "r.dag_id", f.Globs), "r.dag_id", f.DagIDs)
 	query = whereIn(whereIn(query, "r.state", f.States), "r.run_type", f.Types)
-	query = whereBetween(query, "r.effective_date", f.Dates.Logical.From, f.Dates.Logical.To)
-	query = whereBetween(query, "r.run_after", f.Dates.RunAfter.From, f.Dates.RunAfter.To)
+	query = f.Dates.applyToRuns(whereContains(query, "r.run_id", f.Patterns))
 	return list[record.Run](f.Dates.apply(query, "r"), page, runSorting, without(RunConf))
 }
 

@@ -14,6 +14,7 @@ type XComView struct {
 	record.XCom
 	DagID, RunID string
 	RunDates
+	RunVersion int
 }
 
 // XComFilter selects XComs.
@@ -21,6 +22,16 @@ type XComFilter struct {
 	Globs, DagIDs, RunIDs, TaskIDs []string
 	MapIndex                       *int
 	Key                            *string
+	Patterns                       []string // of the key
+}
+
+var xcomSorting = sorting{
+	columns: map[string]string{"dag_id": "r.dag_id"},
+	airflow3: map[string]string{
+		"run_id": "r.run_id", "run_after": "r.run_after", "task_id": "x.task_id", "map_index": "x.map_index", "key": "x.xcom_key",
+		"timestamp": "x.written_at",
+	},
+	fallback: "dag_id", unique: "r.dag_id, x.task_id, r.run_id, x.map_index, x.xcom_key",
 }
 
 // ListXComEntries returns a page of XComs without their values, and how many match.
@@ -28,9 +39,9 @@ func ListXComEntries(db *gorm.DB, f XComFilter, page Page) ([]XComView, int, err
 	query := whereGlobs(db.Table("xcoms x").Joins("JOIN dag_runs r ON r.id = x.run_pk"), "r.dag_id", f.Globs)
 	query = whereIn(whereIn(whereIn(query, "r.dag_id", f.DagIDs), "r.run_id", f.RunIDs), "x.task_id", f.TaskIDs)
 	query = whereSet(whereSet(query, "x.map_index", f.MapIndex), "x.xcom_key", f.Key)
-	order := sorting{columns: map[string]string{"": "r.dag_id, x.task_id, r.run_id, x.map_index"}, unique: "x.xcom_key"}
-	return list[XComView](query, page, order, func(db *gorm.DB) *gorm.DB {
-		return db.Select("x.task_id, x.map_index, x.xcom_key, x.written_at, r.dag_id, r.run_id, r.run_after, r.logical_date")
+	return list[XComView](whereContains(query, "x.xcom_key", f.Patterns), page, xcomSorting, func(db *gorm.DB) *gorm.DB {
+		return db.Select("x.task_id, x.map_index, x.xcom_key, x.written_at, " +
+			"r.dag_id, r.run_id, r.run_after, r.logical_date, r.version AS run_version")
 	})
 }
 

@@ -16,12 +16,16 @@ import (
 type Page struct {
 	Limit, Offset int
 	OrderBy       string
+	// Airflow3 lets OrderBy have several names, parted by commas, and those that only Airflow 3 has.
+	Airflow3 bool
 }
 
 // sorting says how a list may be ordered.
 type sorting struct {
 	// columns gives the SQL for each name. Only these strings reach the query, never the caller's.
 	columns map[string]string
+	// airflow3 adds to columns, and overrides them, for a page of Airflow 3.
+	airflow3 map[string]string
 	// fallback is the order of a page that names none.
 	fallback string
 	// unique breaks ties, so that paging neither repeats nor skips a row.
@@ -34,27 +38,32 @@ var longTexts = regexp.MustCompile(`\b(r\.conf|extra|message|filename|uploaded_b
 // nullsLast sorts a column that may be NULL alike on every database.
 func nullsLast(column string) string { return column + " IS NULL, " + column }
 
-func (s sorting) clause(orderBy string) (string, error) {
-	name, reverse := strings.CutPrefix(cmp.Or(orderBy, s.fallback), "-")
-	columns, ok := s.columns[name]
-	if !ok {
-		return "", refusal.New(
-			refusal.ErrInvalid,
-			"cannot order by %.64q; choose one of %s",
-			name,
-			strings.Join(slices.Sorted(maps.Keys(s.columns)), ", "),
-		)
+func (s sorting) clause(page Page) (string, error) {
+	known, orders := s.columns, []string{cmp.Or(page.OrderBy, s.fallback)}
+	if page.Airflow3 {
+		known, orders = maps.Clone(known), strings.Split(orders[0], ",")
+		maps.Copy(known, s.airflow3)
 	}
-	if reverse {
-		columns = strings.ReplaceAll(columns, ",", " DESC,") + " DESC"
+	var terms []string
+	for _, order := range orders {
+		name, reverse := strings.CutPrefix(order, "-")
+		columns, ok := known[name]
+		if !ok {
+			names := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
+			return "", refusal.New(refusal.ErrInvalid, "cannot order by %.64q; choose one of %s", name, names)
+		}
+		if reverse {
+			columns = strings.ReplaceAll(columns, ",", " DESC,") + " DESC"
+		}
+		terms = append(terms, columns)
 	}
-	return columns + ", " + s.unique, nil
+	return strings.Join(append(terms, s.unique), ", "), nil
 }
 
 // list returns one page of a query, which must name its model or table, and the number of rows on all pages. The
 // scopes apply to the page alone: they select columns, or join what no condition needs.
 func list[T any](query *gorm.DB, page Page, sort sorting, scopes ...func(*gorm.DB) *gorm.DB) (rows []T, total int, err error) {
-	order, err := sort.clause(page.OrderBy)
+	order, err := sort.clause(page)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -105,15 +114,27 @@ func whereSet[T any](db *gorm.DB, column string, value *T) *gorm.DB {
 	return db.Where(column+" = ?", *value)
 }
 
-// whereContains is Airflow's pattern filter: in any case, and with % and _ as wildcards.
-func whereContains(db *gorm.DB, column, pattern string) *gorm.DB {
-	if pattern == "" {
+// whereContains is Airflow's pattern filter: in any case, and with % and _ as wildcards. One of the patterns must match. No patterns,
+// or an empty one, means no condition.
+func whereContains(db *gorm.DB, column string, patterns []string) *gorm.DB {
+	if len(patterns) == 0 || slices.Contains(patterns, "") {
 		return db
 	}
 	if db.Name() == mysqlName { // It keeps a URI as bytes, which have no case.
 		column = "CAST(" + column + " AS CHAR)"
 	}
-	return db.Where("LOWER("+column+") LIKE LOWER(?) ESCAPE '!'", "%"+strings.ReplaceAll(pattern, "!", "!!")+"%")
+	return whereAny(db, "LOWER("+column+") LIKE LOWER(?) ESCAPE '!'", patterns, func(pattern string) string {
+		return "%" + strings.ReplaceAll(pattern, "!", "!!") + "%"
+	})
+}
+
+// whereAny keeps the rows that meet a condition for one of the values, as translate spells it.
+func whereAny(db *gorm.DB, condition string, values []string, translate func(string) string) *gorm.DB {
+	arguments := make([]any, len(values))
+	for i, value := range values {
+		arguments[i] = translate(value)
+	}
+	return db.Where("("+strings.Join(slices.Repeat([]string{condition}, len(values)), " OR ")+")", arguments...)
 }
 
 // whereGlobs keeps the rows whose column matches one of the globs, in which * and ? are the only wildcards. No globs
@@ -126,9 +147,5 @@ func whereGlobs(db *gorm.DB, column string, globs []string) *gorm.DB {
 	if db.Name() == sqliteDialect.name { // Its LIKE ignores case, which would widen a token's reach.
 		match, translate = column+" GLOB ?", strings.NewReplacer("[", "[[]")
 	}
-	patterns := make([]any, len(globs))
-	for i, glob := range globs {
-		patterns[i] = translate.Replace(glob)
-	}
-	return db.Where("("+strings.Join(slices.Repeat([]string{match}, len(globs)), " OR ")+")", patterns...)
+	return whereAny(db, match, globs, translate.Replace)
 }

@@ -85,8 +85,8 @@ func Reseal(tx *gorm.DB, prefix []byte, convert func(table string, id int64, sea
 	return nil
 }
 
-// ListVariables returns a page of variables without their VariableSealed, and how many there are.
-func ListVariables(db *gorm.DB, page Page) ([]Variable, int, error) {
-	return list[Variable](db.Model(&Variable{}), page,
+// ListVariables returns a page of variables without their VariableSealed, and how many match.
+func ListVariables(db *gorm.DB, patterns []string, page Page) ([]Variable, int, error) {
+	return list[Variable](whereContains(db.Model(&Variable{}), "name", patterns), page,
 		sorting{columns: map[string]string{"id": "id", "key": "name"}, fallback: "id", unique: "id"}, without(VariableSealed))
 }

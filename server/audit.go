@@ -28,22 +28,27 @@ var auditedValues = strings.Fields(`
 	logical_date execution_date run_after no_logical_date data_interval_start data_interval_end start_date end_date from_date to_date
 	reprocess_behavior max_active_runs connection_id conn_id conn_type port name slots types format
 	username first_name last_name email roles role dags expires_in
-	clean_before_timestamp tables`)
+	clean_before_timestamp tables run_after asset_id pool`)
 
-// BeforeHandler must run once a request has passed its contract and its parameters are bound. It holds the DAGs that
+// Handler is the type of a generated handler, which gets a request whose parameters are bound.
+type Handler = func(c echo.Context, request any) (response any, err error)
+
+// BeforeHandler is the middleware of every Handler, and so runs once a request has passed its contract. It holds the DAGs that
 // the request names to the caller's globs. For an operation that changes something, it puts an audit entry in the
 // context, which the transaction of the change commits. So a refusal or a dry run leaves none, and no change lacks one.
-func BeforeHandler(c echo.Context) error {
-	if err := checkNamedDAGs(c); err != nil {
-		return err
+func BeforeHandler(next Handler, _ string) Handler {
+	return func(c echo.Context, request any) (any, error) {
+		if err := checkNamedDAGs(c); err != nil {
+			return nil, err
+		}
+		r := c.Request()
+		rule := exchangeOf(r.Context()).operation.rule
+		dryRun, _ := strconv.ParseBool(c.QueryParam("dry_run"))
+		if rule.Action != CanRead && rule.Resource != OnAttempts && !dryRun {
+			c.SetRequest(r.WithContext(models.WithAudit(r.Context(), describeChange(c))))
+		}
+		return next(c, request)
 	}
-	r := c.Request()
-	rule := exchangeOf(r.Context()).operation.rule
-	dryRun, _ := strconv.ParseBool(c.QueryParam("dry_run"))
-	if rule.Action != CanRead && rule.Resource != OnAttempts && !dryRun {
-		c.SetRequest(r.WithContext(models.WithAudit(r.Context(), describeChange(c))))
-	}
-	return nil
 }
 
 func describeChange(c echo.Context) *models.Audit {

@@ -15,6 +15,14 @@ func (s *Server) DatabaseAnswers(ctx context.Context) bool {
 	return s.cfg.Store.Ping(ctx) == nil
 }
 
+// HealthOf is Airflow's word for how a component is.
+func HealthOf(healthy bool) *string {
+	if healthy {
+		return new("healthy")
+	}
+	return new("unhealthy")
+}
+
 // alive says what is known to be wrong, without asking the database. Its status is 200 all the same: a probe that failed
 // would restart the server, which cures no outage and kills the running tasks.
 func (s *Server) alive(c echo.Context) error {

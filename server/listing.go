@@ -19,6 +19,8 @@ type Listing struct {
 	// Name is the property that holds the items, and Total counts those of all pages.
 	Name  string
 	Total int
+	// Nulls are further properties of the page, which have no value.
+	Nulls []string
 
 	count int
 	item  func(i int) (item any, found bool, err error)
@@ -79,7 +81,11 @@ func (l Listing) Write(w http.ResponseWriter) error {
 			return err
 		}
 	}
-	fmt.Fprintf(&pending, "],\"total_entries\":%d}\n", l.Total)
+	fmt.Fprintf(&pending, `],"total_entries":%d`, l.Total)
+	for _, name := range l.Nulls {
+		fmt.Fprintf(&pending, `,%q:null`, name)
+	}
+	pending.WriteString("}\n")
 	_, err := pending.WriteTo(w)
 	return err
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -11,8 +12,8 @@ import (
 
 // API is one version of the HTTP API. It names operations by their operationId.
 type API struct {
-	// Root is the path under which it is served, such as /api/v1.
-	Root string
+	// Roots are the paths under which it is served, such as /api/v1.
+	Roots []string
 	// Spec is the OpenAPI document that requests are held to.
 	Spec []byte
 	// Rules says who may use each operation. One that is missing is refused to everybody.
@@ -25,6 +26,11 @@ type API struct {
 	RawBodies []string
 	// BodyLimit returns the most bytes that the body of an operation may have.
 	BodyLimit func(operation string) int64
+	// Counterparts may take the place of the five fields above. It names, for each operation, one of an API that was mounted earlier.
+	// The two are one to the guard and to the audit log.
+	Counterparts map[string]string
+	// ErrorReply, if set, answers the problems of all paths under Roots.
+	ErrorReply func(*Problem, *http.Request) Reply
 	// Register adds the routes, each behind the middleware of its operation, and with BeforeHandler before its handler.
 	Register func(router *echo.Echo, middleware map[string][]echo.MiddlewareFunc)
 }
@@ -36,34 +42,65 @@ type operation struct {
 	lasts         bool
 	takesWildcard bool
 	rawBody       bool
+	bodyLimit     int64
 }
 
 // Mount adds an API. Call it before the server answers requests.
 func (s *Server) Mount(a API) error {
 	spec, err := openapi3.NewLoader().LoadFromData(a.Spec)
 	if err != nil {
-		return fmt.Errorf("load the contract of %s: %w", a.Root, err)
+		return fmt.Errorf("load the contract of %s: %w", a.Roots[0], err)
 	}
 	middleware := map[string][]echo.MiddlewareFunc{}
 	for _, path := range spec.Paths.Map() {
 		for _, described := range path.Operations() {
 			id := described.OperationID
-			op := &operation{
-				id:            id,
-				rule:          a.Rules[id],
-				lasts:         slices.Contains(a.Lasting, id),
-				takesWildcard: slices.Contains(a.WildcardLists, id),
-				rawBody:       slices.Contains(a.RawBodies, id),
+			op, err := s.operationOf(a, id)
+			if err != nil {
+				return err
 			}
 			// The guard comes before the check, so that a stranger's body is never read.
-			middleware[id] = []echo.MiddlewareFunc{begin(op), s.guard(op), check(path, described, a.BodyLimit(id))}
+			middleware[id] = []echo.MiddlewareFunc{begin(op), s.guard(op), check(path, described, op.bodyLimit)}
 		}
 	}
 	a.Register(s.router, middleware)
-	s.roots = append(s.roots, a.Root)
+	s.apis = append(s.apis, a)
 	return nil
 }
 
-func (s *Server) inAPI(path string) bool {
-	return slices.ContainsFunc(s.roots, func(root string) bool { return strings.HasPrefix(path, root+"/") })
+func (s *Server) operationOf(a API, id string) (*operation, error) {
+	if a.Counterparts == nil {
+		return &operation{
+			id:            id,
+			rule:          a.Rules[id],
+			lasts:         slices.Contains(a.Lasting, id),
+			takesWildcard: slices.Contains(a.WildcardLists, id),
+			rawBody:       slices.Contains(a.RawBodies, id),
+			bodyLimit:     a.BodyLimit(id),
+		}, nil
+	}
+	counterpart := a.Counterparts[id]
+	for _, earlier := range s.apis {
+		if _, ok := earlier.Rules[counterpart]; ok {
+			return s.operationOf(earlier, counterpart)
+		}
+	}
+	return nil, fmt.Errorf("the operation %s of %s has no counterpart", id, a.Roots[0])
+}
+
+// apiAt returns the API that a path lies under, or nil.
+func (s *Server) apiAt(path string) *API {
+	for i, a := range s.apis {
+		if slices.ContainsFunc(a.Roots, func(root string) bool { return strings.HasPrefix(path, root+"/") }) {
+			return &s.apis[i]
+		}
+	}
+	return nil
+}
+
+func (s *Server) errorReplyAt(path string) func(*Problem, *http.Request) Reply {
+	if a := s.apiAt(path); a != nil && a.ErrorReply != nil {
+		return a.ErrorReply
+	}
+	return problemReply
 }

@@ -81,7 +81,7 @@ func (bodyBinder) Bind(target any, c echo.Context) error {
 		return io.EOF // The generated code takes this for an optional body that was left out.
 	}
 	if err := json.Unmarshal(body, target); err != nil {
-		return Refuse(http.StatusBadRequest, "the body cannot be read: %s", strings.TrimPrefix(err.Error(), "json: "))
+		return RefuseBody("the body cannot be read: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
 }

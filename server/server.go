@@ -75,7 +75,7 @@ type Limits struct {
 type Server struct {
 	cfg    Config
 	router *echo.Echo
-	roots  []string // of the mounted APIs
+	apis   []API
 }
 
 // New builds a server that has no API yet.
@@ -107,7 +107,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	url := *r.URL
 	// Some clients encode the wildcard, and the router compares static segments undecoded.
 	url.RawPath = strings.NewReplacer("%7E", "~", "%7e", "~").Replace(url.RawPath)
-	if prefix := s.cfg.PathPrefix; prefix != "" && !s.inAPI(url.Path) && strings.HasPrefix(url.Path+"/", prefix+"/") {
+	if prefix := s.cfg.PathPrefix; prefix != "" && s.apiAt(url.Path) == nil && strings.HasPrefix(url.Path+"/", prefix+"/") {
 		url.Path = cmp.Or(strings.TrimPrefix(url.Path, prefix), "/")
 		url.RawPath = strings.TrimPrefix(url.RawPath, prefix)
 	}

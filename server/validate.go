@@ -27,6 +27,7 @@ const (
 	MediaJSON      = "application/json"
 	MediaText      = "text/plain"
 	MediaYAML      = "application/yaml"
+	MediaForm      = "application/x-www-form-urlencoded"
 	MediaMultipart = "multipart/form-data"
 
 	// BodyRoom is the size of any JSON body apart from its one large value.
@@ -57,7 +58,7 @@ func check(path *openapi3.PathItem, op *openapi3.Operation, bodyLimit int64) ech
 func checkParams(c echo.Context, params openapi3.Parameters) error {
 	query, err := url.ParseQuery(c.Request().URL.RawQuery)
 	if err != nil {
-		return Refuse(http.StatusBadRequest, "the query cannot be read (%v); percent-encode its values", err)
+		return refuseAt([]string{"query"}, "the query cannot be read (%v); percent-encode its values", err)
 	}
 	var known []string
 	for _, ref := range params {
@@ -72,7 +73,7 @@ func checkParams(c echo.Context, params openapi3.Parameters) error {
 			known, values = append(known, param.Name), query[param.Name]
 		}
 		if err := checkParam(param, values); err != nil {
-			return Refuse(http.StatusBadRequest, "parameter %s: %v", param.Name, err)
+			return refuseAt([]string{param.In, param.Name}, "parameter %s: %v", param.Name, err)
 		}
 		if param.Explode != nil && !*param.Explode && len(values) > 1 { // Clients both repeat and join update_mask.
 			c.QueryParams().Set(param.Name, strings.Join(values, ","))
@@ -80,7 +81,7 @@ func checkParams(c echo.Context, params openapi3.Parameters) error {
 	}
 	for _, name := range sortedKeys(query) {
 		if !slices.Contains(known, name) {
-			return Refuse(http.StatusBadRequest, "unknown query parameter %.64q; this operation takes %s",
+			return refuseAt([]string{"query", name}, "unknown query parameter %.64q; this operation takes %s",
 				name, cmp.Or(strings.Join(known, ", "), "none"))
 		}
 	}
@@ -150,11 +151,15 @@ func checkBody(c echo.Context, spec *openapi3.RequestBody, limit int64) error {
 	wanted := strings.Join(sortedKeys(spec.Content), " or ")
 	switch {
 	case len(body) == 0 && spec.Required:
-		return Refuse(http.StatusBadRequest, "the body is empty; send %s", wanted)
+		return RefuseBody("the body is empty; send %s", wanted)
 	case len(body) == 0:
 		return nil
 	case content == nil:
 		return Refuse(http.StatusUnsupportedMediaType, "the Content-Type is %.64q; send %s", sent, wanted)
+	}
+	if media == MediaForm {
+		r.Body = io.NopCloser(bytes.NewReader(body)) // The generated code reads a form itself.
+		return checkForm(content.Schema.Value, string(body))
 	}
 	call := exchangeOf(r.Context())
 	if call.operation.rawBody {
@@ -164,13 +169,29 @@ func checkBody(c echo.Context, spec *openapi3.RequestBody, limit int64) error {
 	call.body = bytes.TrimPrefix(body, []byte("\ufeff"))
 	value, err := DecodeJSON(call.body)
 	if err != nil {
-		return Refuse(http.StatusBadRequest, "the body is not valid JSON: %v", err)
+		return RefuseBody("the body is not valid JSON: %v", err)
 	}
 	if err := checkValue(content.Schema.Value, value); err != nil {
-		return Refuse(http.StatusBadRequest, "in the body, %v", err)
+		return RefuseBody("in the body, %v", err)
 	}
 	object, _ := value.(map[string]any)
 	call.keys = sortedKeys(object)
+	return nil
+}
+
+// checkForm holds a form to a schema whose properties are strings.
+func checkForm(schema *openapi3.Schema, body string) error {
+	form, err := url.ParseQuery(body)
+	if err != nil { // Its text may quote a part of a password.
+		return RefuseBody("the form cannot be read; percent-encode its values")
+	}
+	object := map[string]any{}
+	for name := range form {
+		object[name] = form.Get(name)
+	}
+	if err := checkValue(schema, object); err != nil {
+		return RefuseBody("in the form, %v", err)
+	}
 	return nil
 }
 

@@ -55,6 +55,14 @@ type Response struct {
 // Try sends a request as admin to a path under /api/v1. The body is nil, a string or bytes to send as they are, or a
 // value to send as JSON. headers are names and values in turn.
 func (s *Server) Try(method, path string, body any, headers ...string) (Response, error) {
+	if path != metricsPath {
+		path = "/api/v1" + path
+	}
+	return s.TryAtRoot(method, path, body, headers...)
+}
+
+// TryAtRoot is Try for a path from the root of the server.
+func (s *Server) TryAtRoot(method, path string, body any, headers ...string) (Response, error) {
 	var content []byte
 	switch body := body.(type) {
 	case nil:
@@ -64,9 +72,6 @@ func (s *Server) Try(method, path string, body any, headers ...string) (Response
 		content = body
 	default:
 		content, _ = json.Marshal(body)
-	}
-	if path != metricsPath {
-		path = "/api/v1" + path
 	}
 	request, err := http.NewRequest(method, s.URL+path, bytes.NewReader(content))
 	if err != nil {

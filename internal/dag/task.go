@@ -78,6 +78,8 @@ type PythonTask struct {
 	Class          string   `json:"class"`
 	Module         string   `json:"module,omitempty"`
 	TemplateFields []string `json:"template_fields,omitempty"`
+	// OperatorName is what Airflow shows in place of the class, such as @task.
+	OperatorName string `json:"operator_name,omitempty"`
 	// Reason says why the task cannot use Go's operator, if Go has one for its class.
 	Reason string `json:"reason,omitempty"`
 	// TriggerDagIDs are the DAGs that the task triggers, as the file gives them. Only the search for circles reads them.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
@@ -58,7 +59,7 @@ var policy = [][2]string{
 }
 
 func TestEveryOperationHasOneRule(t *testing.T) {
-	operations := each(contractOperations(t), func(o contractOperation) string { return o.OperationID })
+	operations := conv.Each(contractOperations(t), func(o contractOperation) string { return o.OperationID })
 	for _, operation := range operations {
 		if _, ok := rules[operation]; !ok {
 			t.Errorf("%s has no rule", operation)

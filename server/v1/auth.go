@@ -6,6 +6,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // Login exchanges a password for a session.
@@ -23,8 +24,8 @@ func (s *Server) Logout(ctx context.Context, _ api.LogoutRequestObject) (api.Log
 func (s *Server) GetCaller(ctx context.Context, _ api.GetCallerRequestObject) (api.GetCallerResponseObject, error) {
 	caller := server.VisitorOf(ctx).Principal
 	return api.GetCaller200JSONResponse{
-		Username: caller.Username, Role: orNull(string(caller.Role)), Dags: append([]string{}, caller.DAGs...),
-		TokenID: orNull(caller.TokenID), TokenName: orNull(caller.TokenName), ExpiresAt: api.AtOrNil(caller.ExpiresAt),
+		Username: caller.Username, Role: conv.OrNull(string(caller.Role)), Dags: append([]string{}, caller.DAGs...),
+		TokenID: conv.OrNull(caller.TokenID), TokenName: conv.OrNull(caller.TokenName), ExpiresAt: api.AtOrNil(caller.ExpiresAt),
 		Operations: slices.DeleteFunc(sortedKeys(rules), func(operation string) bool { return rules[operation].Refusal(caller) != nil }),
 	}, nil
 }

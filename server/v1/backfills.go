@@ -10,6 +10,8 @@ import (
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 const defaultBackfillRuns = 10
@@ -31,11 +33,11 @@ func (s *Server) GetBackfills(ctx context.Context, r api.GetBackfillsRequestObje
 	if err != nil {
 		return nil, err
 	}
-	ids := each(rows, func(row record.Backfill) int64 { return row.ID })
+	ids := conv.Each(rows, func(row record.Backfill) int64 { return row.ID })
 	out, err := server.Completed(ctx, server.Listing{Name: "backfills", Total: total}, s.cfg.Store, models.BackfillConf, ids,
 		func(i int, conf []byte) (any, error) {
 			backfill := backfills[i]
-			backfill.DagRunConf = objectOf(string(conf))
+			backfill.DagRunConf = conv.ObjectOf(string(conf))
 			return backfill, nil
 		})
 	return listing{out}, err
@@ -63,34 +65,34 @@ func (s *Server) findBackfill(ctx context.Context, id int64) (record.Backfill, e
 // PostBackfill starts or plans a backfill.
 func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObject) (api.PostBackfillResponseObject, error) {
 	b := r.Body
-	conf, err := s.confOf("dag_run_conf", b.DagRunConf)
+	conf, err := s.resources.ConfOf("dag_run_conf", b.DagRunConf)
 	if err != nil {
 		return nil, err
 	}
 	plan, err := scheduler.Do(
-		unlessDry(ctx, val(b.DryRun)),
+		resources.UnlessDry(ctx, conv.Val(b.DryRun)),
 		s.cfg.Scheduler,
-		core.CreateBackfill{DryRun: val(b.DryRun), Backfill: record.Backfill{
+		core.CreateBackfill{DryRun: conv.Val(b.DryRun), Backfill: record.Backfill{
 			DagID:     b.DagID,
 			FromDate:  b.FromDate.Time,
 			ToDate:    b.ToDate.Time,
-			Reprocess: string(valOr(b.ReprocessBehavior, record.ReprocessNone)),
-			MaxActiveRuns: valOr(
+			Reprocess: string(conv.ValOr(b.ReprocessBehavior, record.ReprocessNone)),
+			MaxActiveRuns: conv.ValOr(
 				b.MaxActiveRuns,
 				defaultBackfillRuns,
 			),
-			Backwards: val(b.RunBackwards),
-			Conf:      string(objectOf(conf)),
+			Backwards: conv.Val(b.RunBackwards),
+			Conf:      string(conv.ObjectOf(conf)),
 			CreatedBy: server.CallerName(ctx),
 		}},
 	)
 	if err != nil {
 		return nil, err
 	}
-	if val(b.DryRun) {
+	if conv.Val(b.DryRun) {
 		return api.PostBackfill200JSONResponse{
 			TotalEntries: plan.Total,
-			Runs: each(plan.Runs, func(run core.PlannedRun) api.BackfillPlanItem {
+			Runs: conv.Each(plan.Runs, func(run core.PlannedRun) api.BackfillPlanItem {
 				return api.BackfillPlanItem{
 					LogicalDate: api.At(run.LogicalDate), Action: api.BackfillPlanItemAction(run.Action), State: api.DagState(run.State),
 				}
@@ -135,8 +137,8 @@ func (s *Server) setBackfillState(ctx context.Context, id int64, state string) (
 
 // backfillsOf returns one backfill for each row, even with an error.
 func (s *Server) backfillsOf(ctx context.Context, rows ...record.Backfill) ([]api.Backfill, error) {
-	counts, err := models.CountIntervals(s.cfg.Store.Read(ctx), each(rows, func(row record.Backfill) int64 { return row.ID }))
-	return each(rows, func(row record.Backfill) api.Backfill {
+	counts, err := models.CountIntervals(s.cfg.Store.Read(ctx), conv.Each(rows, func(row record.Backfill) int64 { return row.ID }))
+	return conv.Each(rows, func(row record.Backfill) api.Backfill {
 		count := counts[row.ID]
 		progress := api.BackfillProgress{
 			Pending: count[record.None], Queued: count[record.Queued], Running: count[record.Running],
@@ -148,7 +150,7 @@ func (s *Server) backfillsOf(ctx context.Context, rows ...record.Backfill) ([]ap
 		return api.Backfill{
 			ID: row.ID, DagID: row.DagID, State: api.BackfillState(row.State), FromDate: api.At(row.FromDate), ToDate: api.At(row.ToDate),
 			ReprocessBehavior: api.ReprocessBehavior(row.Reprocess), MaxActiveRuns: row.MaxActiveRuns, RunBackwards: row.Backwards,
-			DagRunConf: objectOf(row.Conf), Progress: progress,
+			DagRunConf: conv.ObjectOf(row.Conf), Progress: progress,
 			CreatedBy: row.CreatedBy, CreatedAt: api.At(row.CreatedAt), CompletedAt: api.AtOrNil(row.CompletedAt),
 		}
 	}), err

@@ -5,12 +5,13 @@ import (
 	"net/http"
 
 	"github.com/baram-dev/baram/api"
-	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // PostClearTaskInstances clears task instances so that they run again.
@@ -20,28 +21,26 @@ func (s *Server) PostClearTaskInstances(
 	b := r.Body
 	command := core.Clear{
 		Selection: core.Selection{
-			DagID: r.DagID, RunID: val(b.DagRunID), From: b.StartDate.Std(), To: b.EndDate.Std(), Past: val(b.IncludePast),
-			Future: val(b.IncludeFuture), Dateless: true,
-			TaskIDs: val(b.TaskIds), MapIndexes: val(b.MapIndexes), Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
+			DagID: r.DagID, RunID: conv.Val(b.DagRunID), From: b.StartDate.Std(), To: b.EndDate.Std(),
+			Past: conv.Val(b.IncludePast), Future: conv.Val(b.IncludeFuture), Dateless: true,
+			TaskIDs: conv.Val(b.TaskIds), MapIndexes: conv.Val(b.MapIndexes),
+			Upstream: conv.Val(b.IncludeUpstream), Downstream: conv.Val(b.IncludeDownstream),
 		},
-		OnlyFailed: valOr(b.OnlyFailed, true), OnlyRunning: val(b.OnlyRunning), TryNumber: b.TryNumber,
-		ResetRuns:   valOr(b.ResetDagRuns, true),
-		KeepVersion: !valOr(b.RunOnLatestVersion, true), DryRun: valOr(b.DryRun, true),
+		OnlyFailed: conv.ValOr(b.OnlyFailed, true), OnlyRunning: conv.Val(b.OnlyRunning), TryNumber: b.TryNumber,
+		ResetRuns:   conv.ValOr(b.ResetDagRuns, true),
+		KeepVersion: !conv.ValOr(b.RunOnLatestVersion, true), DryRun: conv.ValOr(b.DryRun, true),
+	}
+	if err := resources.CheckRuns(command.Selection, b.DagRunID); err != nil {
+		return nil, err
 	}
 	switch {
-	case b.DagRunID != nil && *b.DagRunID == "": // It would select every run.
-		return nil, refusal.NoSuchRun(r.DagID, "")
 	case command.OnlyFailed && command.OnlyRunning:
 		return nil, server.Refuse(http.StatusBadRequest,
 			"only_failed, which is true unless set, excludes only_running; send only_failed: false with it")
-	case b.DagRunID != nil && (b.StartDate != nil || b.EndDate != nil):
-		return nil, server.Refuse(http.StatusBadRequest, "name the runs by dag_run_id or by start_date and end_date, not both")
-	case b.StartDate != nil && b.EndDate != nil && b.StartDate.After(b.EndDate.Time):
-		return nil, server.Refuse(http.StatusBadRequest, "end_date is before start_date; swap them")
 	case b.MapIndexes != nil && b.TaskIds == nil:
 		return nil, server.Refuse(http.StatusBadRequest, "map_indexes narrows task_ids; name the mapped tasks there")
 	}
-	affected, err := scheduler.Do(unlessDry(ctx, command.DryRun), s.cfg.Scheduler, command)
+	affected, err := scheduler.Do(resources.UnlessDry(ctx, command.DryRun), s.cfg.Scheduler, command)
 	return api.PostClearTaskInstances200JSONResponse(referencesOf(r.DagID, affected)), err
 }
 
@@ -49,9 +48,9 @@ func (s *Server) PostClearTaskInstances(
 func (s *Server) ClearDagRun(ctx context.Context, r api.ClearDagRunRequestObject) (api.ClearDagRunResponseObject, error) {
 	command := core.Clear{
 		Selection: core.Selection{DagID: r.DagID, RunID: r.DagRunID},
-		ResetRuns: true, KeepVersion: !valOr(r.Body.RunOnLatestVersion, true), DryRun: valOr(r.Body.DryRun, true),
+		ResetRuns: true, KeepVersion: !conv.ValOr(r.Body.RunOnLatestVersion, true), DryRun: conv.ValOr(r.Body.DryRun, true),
 	}
-	affected, err := scheduler.Do(unlessDry(ctx, command.DryRun), s.cfg.Scheduler, command)
+	affected, err := scheduler.Do(resources.UnlessDry(ctx, command.DryRun), s.cfg.Scheduler, command)
 	if err != nil || command.DryRun {
 		return partial{body: referencesOf(r.DagID, affected)}, err
 	}
@@ -80,11 +79,11 @@ func (s *Server) PostSetTaskInstancesState(
 	if err != nil {
 		return nil, err
 	}
-	dry := valOr(b.DryRun, true)
-	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, core.MarkTasks{
+	dry := conv.ValOr(b.DryRun, true)
+	affected, err := scheduler.Do(resources.UnlessDry(ctx, dry), s.cfg.Scheduler, core.MarkTasks{
 		Selection: core.Selection{
-			DagID: r.DagID, RunID: run.RunID, Past: val(b.IncludePast), Future: val(b.IncludeFuture),
-			TaskIDs: []string{b.TaskID}, Upstream: val(b.IncludeUpstream), Downstream: val(b.IncludeDownstream),
+			DagID: r.DagID, RunID: run.RunID, Past: conv.Val(b.IncludePast), Future: conv.Val(b.IncludeFuture),
+			TaskIDs: []string{b.TaskID}, Upstream: conv.Val(b.IncludeUpstream), Downstream: conv.Val(b.IncludeDownstream),
 		},
 		State: record.State(b.NewState), DryRun: dry,
 	})
@@ -110,8 +109,8 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 	if err != nil {
 		return api.TaskInstanceReference{}, err
 	}
-	dry := valOr(b.DryRun, true)
-	affected, err := scheduler.Do(unlessDry(ctx, dry), s.cfg.Scheduler, core.MarkTasks{
+	dry := conv.ValOr(b.DryRun, true)
+	affected, err := scheduler.Do(resources.UnlessDry(ctx, dry), s.cfg.Scheduler, core.MarkTasks{
 		Selection: core.Selection{DagID: key.dagID, RunID: key.runID, TaskIDs: []string{key.taskID}, MapIndexes: []int{key.mapIndex}},
 		State:     record.State(b.NewState), DryRun: dry,
 	})
@@ -131,16 +130,8 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 	return reference, err
 }
 
-// unlessDry keeps a dry run out of the audit log. The middleware sees only those that are asked for in the query.
-func unlessDry(ctx context.Context, dry bool) context.Context {
-	if dry {
-		return models.WithAudit(ctx, nil)
-	}
-	return ctx
-}
-
 func referencesOf(dagID string, affected []core.Affected) api.TaskInstanceReferenceCollection {
-	return api.TaskInstanceReferenceCollection{TaskInstances: each(affected, func(a core.Affected) api.TaskInstanceReference {
+	return api.TaskInstanceReferenceCollection{TaskInstances: conv.Each(affected, func(a core.Affected) api.TaskInstanceReference {
 		return api.TaskInstanceReference{
 			DagID: dagID, DagRunID: a.RunID, TaskID: a.TaskID, MapIndex: a.MapIndex, ExecutionDate: api.At(a.LogicalDate),
 			TryNumber: &a.TryNumber, Action: new(api.TaskInstanceAction(a.Action)),

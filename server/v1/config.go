@@ -7,11 +7,12 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetConfig returns the settings, with secrets hidden.
 func (s *Server) GetConfig(ctx context.Context, r api.GetConfigRequestObject) (api.GetConfigResponseObject, error) {
-	settings, asText, err := s.settings(ctx, val(r.Params.Section), "")
+	settings, asText, err := s.settings(ctx, conv.Val(r.Params.Section), "")
 	if asText {
 		return api.GetConfig200TextResponse(settingsText(settings)), err
 	}
@@ -44,14 +45,14 @@ func (s *Server) settings(ctx context.Context, section, key string) (_ api.Confi
 		return api.Config{}, false, server.Refuse(http.StatusNotFound, "there is no setting in %.128q; the section baram has them all",
 			strings.TrimSpace(section+" "+key))
 	}
-	found := each(sortedKeys(sections),
+	found := conv.Each(sortedKeys(sections),
 		func(name string) api.ConfigSection { return api.ConfigSection{Name: name, Options: sections[name]} })
 	return api.Config{Sections: found}, media == server.MediaText, nil
 }
 
 func settingsText(settings api.Config) string {
-	return strings.Join(each(settings.Sections, func(section api.ConfigSection) string {
-		lines := each(section.Options, func(o api.ConfigOption) string { return o.Key + " = " + o.Value + "\n" })
+	return strings.Join(conv.Each(settings.Sections, func(section api.ConfigSection) string {
+		lines := conv.Each(section.Options, func(o api.ConfigOption) string { return o.Key + " = " + o.Value + "\n" })
 		return "[" + section.Name + "]\n" + strings.Join(lines, "")
 	}), "\n")
 }

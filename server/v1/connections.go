@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // Connections are encrypted whole, so the database cannot order them.
@@ -40,11 +41,11 @@ func (s *Server) GetConnections(ctx context.Context, request api.GetConnectionsR
 		slices.Reverse(conns)
 	}
 	rest := conns[min(page.Offset, len(conns)):]
-	items := each(rest[:min(page.Limit, len(rest))], func(conn protocol.Connection) api.ConnectionCollectionItem {
+	items := conv.Each(rest[:min(page.Limit, len(rest))], func(conn protocol.Connection) api.ConnectionCollectionItem {
 		return api.ConnectionCollectionItem{
-			ConnectionID: conn.ID, ConnType: conn.Type, Description: orNull(conn.Description),
-			Host: orNull(mask.Address(conn.Host)), Port: orNull(conn.Port), Schema: orNull(mask.Address(conn.Schema)),
-			Login: orNull(conn.Login),
+			ConnectionID: conn.ID, ConnType: conn.Type, Description: conv.OrNull(conn.Description),
+			Host: conv.OrNull(mask.Address(conn.Host)), Port: conv.OrNull(conn.Port), Schema: conv.OrNull(mask.Address(conn.Schema)),
+			Login: conv.OrNull(conn.Login),
 		}
 	})
 	return api.GetConnections200JSONResponse{Connections: items, TotalEntries: len(conns)}, nil
@@ -109,16 +110,17 @@ func patch[T any](named bool, field *T, value T) {
 
 func readConnection(in *api.ConnectionInput) protocol.Connection {
 	return protocol.Connection{
-		ID: val(in.ConnectionID), Type: val(in.ConnType), Description: val(in.Description), Host: val(in.Host), Port: val(in.Port),
-		Schema: val(in.Schema), Login: val(in.Login), Password: val(in.Password), Extra: val(in.Extra),
+		ID: conv.Val(in.ConnectionID), Type: conv.Val(in.ConnType),
+		Description: conv.Val(in.Description), Host: conv.Val(in.Host), Port: conv.Val(in.Port),
+		Schema: conv.Val(in.Schema), Login: conv.Val(in.Login), Password: conv.Val(in.Password), Extra: conv.Val(in.Extra),
 	}
 }
 
 func showConnection(conn protocol.Connection) api.Connection {
 	return api.Connection{
-		ConnectionID: conn.ID, ConnType: conn.Type, Description: orNull(conn.Description),
-		Host: orNull(mask.Address(conn.Host)), Port: orNull(conn.Port), Schema: orNull(mask.Address(conn.Schema)),
-		Login: orNull(conn.Login), Extra: orNull(mask.Extra(conn.Extra)),
+		ConnectionID: conn.ID, ConnType: conn.Type, Description: conv.OrNull(conn.Description),
+		Host: conv.OrNull(mask.Address(conn.Host)), Port: conv.OrNull(conn.Port), Schema: conv.OrNull(mask.Address(conn.Schema)),
+		Login: conv.OrNull(conn.Login), Extra: conv.OrNull(mask.Extra(conn.Extra)),
 	}
 }
 

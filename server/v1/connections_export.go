@@ -5,6 +5,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // ExportConnections returns every stored connection with its secrets, once the audit log has that it did.
@@ -13,11 +14,11 @@ func (s *Server) ExportConnections(ctx context.Context, _ api.ExportConnectionsR
 	if err != nil {
 		return nil, err
 	}
-	items := each(conns, func(conn protocol.Connection) api.ConnectionInput {
+	items := conv.Each(conns, func(conn protocol.Connection) api.ConnectionInput {
 		return api.ConnectionInput{
-			ConnectionID: &conn.ID, ConnType: &conn.Type, Description: orNull(conn.Description), Host: orNull(conn.Host),
-			Port: orNull(conn.Port), Schema: orNull(conn.Schema), Login: orNull(conn.Login),
-			Password: orNull(conn.Password), Extra: orNull(conn.Extra),
+			ConnectionID: &conn.ID, ConnType: &conn.Type, Description: conv.OrNull(conn.Description), Host: conv.OrNull(conn.Host),
+			Port: conv.OrNull(conn.Port), Schema: conv.OrNull(conn.Schema), Login: conv.OrNull(conn.Login),
+			Password: conv.OrNull(conn.Password), Extra: conv.OrNull(conn.Extra),
 		}
 	})
 	return api.ExportConnections200JSONResponse{Connections: items}, s.recordAudit(ctx)

@@ -3,10 +3,8 @@ package v1
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +16,8 @@ import (
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // GetDags lists DAGs.
@@ -28,15 +28,16 @@ func (s *Server) GetDags(ctx context.Context, r api.GetDagsRequestObject) (api.G
 		return nil, err
 	}
 	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{
-		Globs: server.DAGGlobs(ctx), Tags: val(p.Tags), Pattern: val(p.DagIDPattern), Bundle: p.Bundle, Paused: p.Paused,
-		OnlyActive:   valOr(p.OnlyActive, true),
-		LastRunState: orNull(record.State(p.LastRunState)),
+		Globs: server.DAGGlobs(ctx), Tags: conv.Val(p.Tags),
+		Patterns: []string{conv.Val(p.DagIDPattern)}, Bundle: p.Bundle, Paused: p.Paused,
+		OnlyActive:   conv.ValOr(p.OnlyActive, true),
+		LastRunState: conv.OrNull(record.State(p.LastRunState)),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err
 	}
 	dags, err := s.dagsOf(ctx, rows)
-	return partial{body: map[string]any{"dags": each(dags, pick), "total_entries": total}}, err
+	return partial{body: map[string]any{"dags": conv.Each(dags, pick), "total_entries": total}}, err
 }
 
 // GetDag returns a DAG.
@@ -54,7 +55,7 @@ func (s *Server) GetDag(ctx context.Context, r api.GetDagRequestObject) (api.Get
 
 // PatchDag pauses or unpauses a DAG.
 func (s *Server) PatchDag(ctx context.Context, r api.PatchDagRequestObject) (api.PatchDagResponseObject, error) {
-	if err := s.setPaused(ctx, r.Params.UpdateMask, r.Body.IsPaused, r.DagID); err != nil {
+	if err := s.resources.SetPaused(ctx, r.Params.UpdateMask, r.Body.IsPaused, r.DagID); err != nil {
 		return nil, err
 	}
 	row, document, err := s.latest(ctx, r.DagID)
@@ -67,16 +68,16 @@ func (s *Server) PatchDag(ctx context.Context, r api.PatchDagRequestObject) (api
 // PatchDags pauses or unpauses one page of the DAGs that match.
 func (s *Server) PatchDags(ctx context.Context, r api.PatchDagsRequestObject) (api.PatchDagsResponseObject, error) {
 	p, page := r.Params, s.page(r.Params.Limit, r.Params.Offset, nil)
-	filter := models.DAGFilter{Globs: server.DAGGlobs(ctx), Tags: val(p.Tags), OnlyActive: valOr(p.OnlyActive, true)}
+	filter := models.DAGFilter{Globs: server.DAGGlobs(ctx), Tags: conv.Val(p.Tags), OnlyActive: conv.ValOr(p.OnlyActive, true)}
 	if p.DagIDPattern != "~" {
-		filter.Pattern = p.DagIDPattern
+		filter.Patterns = []string{p.DagIDPattern}
 	}
 	rows, total, err := models.ListDAGs(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
 		return nil, err
 	}
-	ids := each(rows, func(row models.DAGView) string { return row.DagID })
-	if err := s.setPaused(ctx, p.UpdateMask, r.Body.IsPaused, ids...); err != nil {
+	ids := conv.Each(rows, func(row models.DAGView) string { return row.DagID })
+	if err := s.resources.SetPaused(ctx, p.UpdateMask, r.Body.IsPaused, ids...); err != nil {
 		return nil, err
 	}
 	if len(ids) > 0 { // Unpausing moves the next run too.
@@ -87,14 +88,6 @@ func (s *Server) PatchDags(ctx context.Context, r api.PatchDagsRequestObject) (a
 	}
 	dags, err := s.dagsOf(ctx, rows)
 	return api.PatchDags200JSONResponse{Dags: dags, TotalEntries: total}, err
-}
-
-func (s *Server) setPaused(ctx context.Context, mask *[]string, paused bool, dagIDs ...string) error {
-	_, err := server.PatchedFields(ctx, mask) // The body has only is_paused, so this refuses any other name.
-	if err == nil && len(dagIDs) > 0 {
-		_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetPaused{DagIDs: dagIDs, Paused: paused})
-	}
-	return err
 }
 
 // DeleteDag deletes a DAG and all its history.
@@ -122,10 +115,11 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 	out := dagDetail{DAG: s.dagOf(row, d)}
 	out.DAGSettings = api.DAGSettings{
 		Timezone: cmp.Or(d.Timezone, "UTC"), Catchup: d.Catchup, StartDate: api.AtOrNil(d.StartDate), EndDate: api.AtOrNil(d.EndDate),
-		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout), DocMd: orNull(d.DocMD), Params: paramsOf(d, d.Params),
+		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout),
+		DocMd: conv.OrNull(d.DocMD), Params: paramsOf(d, d.Params),
 		IsPausedUponCreation: d.IsPausedUponCreation, RenderTemplateAsNativeObj: d.RenderTemplateAsNativeObj,
 		TemplateSearchPath: &d.TemplateSearchpath, TemplateSearchpath: &d.TemplateSearchpath, Orientation: "LR",
-		LastParsed: out.LastParsedTime, Airflow: orNull(bundle.AirflowOf(d, row.Fileloc)),
+		LastParsed: out.LastParsedTime, Airflow: conv.OrNull(bundle.AirflowOf(d, row.Fileloc)),
 	}
 	if condition := d.Schedule.Datasets; condition != nil {
 		if condition.IsLeaf() { // Airflow's clients expect an object.
@@ -147,7 +141,7 @@ func (s *Server) latest(ctx context.Context, dagID string) (models.DAGView, *dag
 }
 
 func (s *Server) dagsOf(ctx context.Context, rows []models.DAGView) ([]api.DAG, error) {
-	return tryEach(rows, func(row models.DAGView) (api.DAG, error) {
+	return conv.TryEach(rows, func(row models.DAGView) (api.DAG, error) {
 		document, err := s.cfg.Store.Document(ctx, row.Document)
 		if err != nil {
 			return api.DAG{}, err
@@ -158,19 +152,18 @@ func (s *Server) dagsOf(ctx context.Context, rows []models.DAGView) ([]api.DAG, 
 
 func (s *Server) dagOf(row models.DAGView, d *dag.DAG) api.DAG {
 	out := api.DAG{
-		DagID: row.DagID, DagDisplayName: cmp.Or(d.DisplayName, row.DagID), Description: orNull(d.Description), Owners: sorted(d.Owners()),
-		Tags:     each(d.Tags, func(name string) api.Tag { return api.Tag{Name: name} }),
+		DagID: row.DagID, DagDisplayName: cmp.Or(d.DisplayName, row.DagID),
+		Description: conv.OrNull(d.Description), Owners: sorted(d.Owners()),
+		Tags:     conv.Each(d.Tags, func(name string) api.Tag { return api.Tag{Name: name} }),
 		IsPaused: row.IsPaused, IsActive: row.IsActive, Bundle: row.Bundle, Version: row.Version, HasImportErrors: row.HasImportErrors,
-		Fileloc: row.Fileloc, FileToken: base64.RawURLEncoding.EncodeToString([]byte(row.DagID)),
+		Fileloc: row.Fileloc, FileToken: resources.FileToken(row.DagID),
 		LastParsedTime:   api.AtOrNil(&row.LastParsedAt),
 		ScheduleInterval: scheduleOf(d.Schedule), DefaultView: new("grid"),
-		MaxActiveTasks:              valOr(d.MaxActiveTasks, s.cfg.Scheduler.MaxActiveTasks()),
-		MaxActiveRuns:               valOr(d.MaxActiveRuns, s.cfg.Scheduler.MaxActiveRuns()),
+		MaxActiveTasks:              conv.ValOr(d.MaxActiveTasks, s.cfg.Scheduler.MaxActiveTasks()),
+		MaxActiveRuns:               conv.ValOr(d.MaxActiveRuns, s.cfg.Scheduler.MaxActiveRuns()),
 		MaxConsecutiveFailedDagRuns: d.MaxConsecutiveFailedDagRuns,
-		HasTaskConcurrencyLimits: slices.ContainsFunc(d.Tasks, func(t *dag.Task) bool {
-			return t.MaxActiveTisPerDag > 0 || t.MaxActiveTisPerDagrun > 0
-		}),
-		NextDagrun: api.AtOrNil(row.NextIntervalStart), NextDagrunCreateAfter: api.AtOrNil(row.NextRunAfter),
+		HasTaskConcurrencyLimits:    resources.HasTaskLimits(d),
+		NextDagrun:                  api.AtOrNil(row.NextIntervalStart), NextDagrunCreateAfter: api.AtOrNil(row.NextRunAfter),
 		NextDagrunDataIntervalStart: api.AtOrNil(row.NextIntervalStart), NextDagrunDataIntervalEnd: api.AtOrNil(row.NextIntervalEnd),
 	}
 	out.TimetableDescription = new(d.DescribeSchedule())
@@ -219,13 +212,10 @@ func paramsOf(d *dag.DAG, defaults ...json.RawMessage) json.RawMessage {
 	for name, value := range values {
 		var about struct{ Description *string }
 		_ = json.Unmarshal(d.ParamsSchema[name], &about)
-		params[name] = param{"airflow.models.param.Param", value, about.Description, objectOf(string(d.ParamsSchema[name]))}
+		params[name] = param{"airflow.models.param.Param", value, about.Description, conv.ObjectOf(string(d.ParamsSchema[name]))}
 	}
 	encoded, _ := json.Marshal(params)
 	return encoded
 }
-
-// objectOf passes on a stored JSON object, which is empty when there is none.
-func objectOf(stored string) json.RawMessage { return json.RawMessage(cmp.Or(stored, "{}")) }
 
 func etagOf(version int) string { return `"` + strconv.Itoa(version) + `"` }

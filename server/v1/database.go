@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/backup"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/retention"
 )
 
@@ -19,7 +20,7 @@ const clockSlack = time.Minute
 
 // CleanDatabase deletes old history.
 func (s *Server) CleanDatabase(ctx context.Context, r api.CleanDatabaseRequestObject) (api.CleanDatabaseResponseObject, error) {
-	before, dryRun := *r.Body.CleanBeforeTimestamp.Std(), val(r.Body.DryRun)
+	before, dryRun := *r.Body.CleanBeforeTimestamp.Std(), conv.Val(r.Body.DryRun)
 	if ahead := time.Until(before); ahead > clockSlack {
 		return nil, server.Refuse(http.StatusBadRequest, "clean_before_timestamp is in the future; check its year and its offset")
 	} else if ahead > 0 {
@@ -31,9 +32,9 @@ func (s *Server) CleanDatabase(ctx context.Context, r api.CleanDatabaseRequestOb
 			return nil, err
 		}
 	}
-	tables := each(val(r.Body.Tables), func(table api.CleanTable) retention.Table { return retention.Table(table) })
+	tables := conv.Each(conv.Val(r.Body.Tables), func(table api.CleanTable) retention.Table { return retention.Table(table) })
 	counts, err := s.cfg.Cleaner.Clean(ctx, before, dryRun, tables...)
-	return api.CleanDatabase200JSONResponse{Tables: each(counts, func(count retention.Count) api.CleanCount {
+	return api.CleanDatabase200JSONResponse{Tables: conv.Each(counts, func(count retention.Count) api.CleanCount {
 		return api.CleanCount{Table: api.CleanTable(count.Table), Deleted: count.Deleted}
 	})}, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/backup"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/retention"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
@@ -85,7 +86,7 @@ func TestMetricsAndProfilesNeedCredentials(t *testing.T) {
 		"/debug/pprof/trace?seconds=0.01": "401 403 403 403 403 200", "/debug/pprof/cmdline": "401 403 403 403 403 404",
 	} {
 		callers := []*harness{h.anonymous(), h.asToken("Worker", ""), h.asToken("Admin", "sales"), h.asToken("Viewer", ""), h.asToken("Op", ""), h}
-		got := each(callers, func(caller *harness) string { return fmt.Sprint(caller.send("GET", path, "").status) })
+		got := conv.Each(callers, func(caller *harness) string { return fmt.Sprint(caller.send("GET", path, "").status) })
 		if strings.Join(got, " ") != statuses {
 			t.Errorf("%s: got %v, want %s", path, got, statuses)
 		}

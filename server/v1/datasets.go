@@ -2,32 +2,25 @@ package v1
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"math"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
-	"github.com/baram-dev/baram/scheduler"
-	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetDatasets lists datasets.
 func (s *Server) GetDatasets(ctx context.Context, r api.GetDatasetsRequestObject) (api.GetDatasetsResponseObject, error) {
 	p := r.Params
-	ids, err := idList(val(p.DagIds))
+	ids, err := idList(conv.Val(p.DagIds))
 	if err != nil {
 		return nil, err
 	}
-	rows, total, err := models.ListDatasets(
-		s.cfg.Store.Read(ctx),
-		server.DAGGlobs(ctx),
-		ids,
-		val(p.URIPattern),
-		s.page(p.Limit, p.Offset, p.OrderBy),
-	)
+	filter := models.DatasetFilter{Globs: server.DAGGlobs(ctx), DagIDs: ids, URIPatterns: []string{conv.Val(p.URIPattern)}}
+	rows, total, err := models.ListDatasets(s.cfg.Store.Read(ctx), filter, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err
 	}
@@ -47,18 +40,18 @@ func (s *Server) GetDataset(ctx context.Context, r api.GetDatasetRequestObject) 
 
 // datasetsOf returns one dataset for each row, even with an error.
 func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.Dataset, error) {
-	ids := each(rows, func(row record.Dataset) int64 { return row.ID })
+	ids := conv.Each(rows, func(row record.Dataset) int64 { return row.ID })
 	references, referencesErr := models.ListDatasetReferences(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), ids)
 	aliases, aliasesErr := models.ListAliasesOf(s.cfg.Store.Read(ctx), ids)
-	aliasesOf := groupBy(aliases, func(alias models.AliasOfAsset) int64 { return alias.DatasetID })
-	byDataset := groupBy(references, func(r record.DatasetReference) int64 { return r.DatasetID })
-	return each(rows, func(row record.Dataset) api.Dataset {
+	aliasesOf := conv.GroupBy(aliases, func(alias models.AliasOfAsset) int64 { return alias.DatasetID })
+	byDataset := conv.GroupBy(references, func(r record.DatasetReference) int64 { return r.DatasetID })
+	return conv.Each(rows, func(row record.Dataset) api.Dataset {
 		out := api.Dataset{
 			ID:             row.ID,
 			URI:            row.URI,
 			Name:           &row.Name,
 			Group:          &row.AssetGroup,
-			Extra:          objectOf(val(row.Extra)),
+			Extra:          conv.ObjectOf(conv.Val(row.Extra)),
 			CreatedAt:      api.At(row.CreatedAt),
 			UpdatedAt:      api.At(row.CreatedAt),
 			ConsumingDags:  []api.DagScheduleDatasetReference{},
@@ -111,16 +104,7 @@ func (s *Server) CreateDatasetEvent(
 	ctx context.Context,
 	r api.CreateDatasetEventRequestObject,
 ) (api.CreateDatasetEventResponseObject, error) {
-	sent, err := s.confOf("extra", r.Body.Extra)
-	if err != nil {
-		return nil, err
-	}
-	// Neither can fail, since check has found it to be an object.
-	var extra map[string]json.RawMessage
-	_ = json.Unmarshal(objectOf(sent), &extra)
-	extra["from_rest_api"] = json.RawMessage("true") // as Airflow does
-	encoded, _ := json.Marshal(extra)
-	event, err := scheduler.Do(ctx, s.cfg.Scheduler, core.AddDatasetEvent{URI: r.Body.DatasetURI, Extra: string(encoded)})
+	event, err := s.resources.AddAssetEvent(ctx, r.Body.DatasetURI, r.Body.Extra)
 	if err != nil {
 		return nil, err
 	}
@@ -138,11 +122,11 @@ func (s *Server) listDatasetEvents(ctx context.Context, filter models.DatasetEve
 	if err != nil {
 		return listing{}, err
 	}
-	ids := each(rows, func(row models.DatasetEventView) int64 { return row.ID })
+	ids := conv.Each(rows, func(row models.DatasetEventView) int64 { return row.ID })
 	out, err := server.Completed(ctx, server.Listing{Name: "dataset_events", Total: total}, s.cfg.Store, models.EventExtra, ids,
 		func(i int, extra []byte) (any, error) {
 			event := events[i]
-			event.Extra = objectOf(string(extra))
+			event.Extra = conv.ObjectOf(string(extra))
 			return event, nil
 		})
 	return listing{out}, err
@@ -150,18 +134,14 @@ func (s *Server) listDatasetEvents(ctx context.Context, filter models.DatasetEve
 
 // datasetEventsOf returns one event for each row, even with an error.
 func (s *Server) datasetEventsOf(ctx context.Context, rows ...models.DatasetEventView) ([]api.DatasetEvent, error) {
-	runs, err := models.ListTriggeredRuns(
-		s.cfg.Store.Read(ctx),
-		server.DAGGlobs(ctx),
-		each(rows, func(row models.DatasetEventView) int64 { return row.ID }),
-	)
-	byEvent := groupBy(runs, func(run models.TriggeredRun) int64 { return run.EventID })
-	return each(rows, func(row models.DatasetEventView) api.DatasetEvent {
+	byEvent, err := s.resources.TriggeredRuns(ctx, rows)
+	return conv.Each(rows, func(row models.DatasetEventView) api.DatasetEvent {
 		return api.DatasetEvent{
-			ID: row.ID, DatasetID: row.DatasetID, DatasetURI: row.URI, Extra: objectOf(row.Extra), Timestamp: api.At(row.CreatedAt),
-			SourceDagID: orNull(row.SourceDagID), SourceRunID: orNull(row.SourceRunID), SourceTaskID: orNull(row.SourceTaskID),
+			ID: row.ID, DatasetID: row.DatasetID, DatasetURI: row.URI, Extra: conv.ObjectOf(row.Extra), Timestamp: api.At(row.CreatedAt),
+			SourceDagID: conv.OrNull(row.SourceDagID), SourceRunID: conv.OrNull(row.SourceRunID),
+			SourceTaskID:   conv.OrNull(row.SourceTaskID),
 			SourceMapIndex: row.SourceMapIndex,
-			CreatedDagruns: each(byEvent[row.ID], func(run models.TriggeredRun) api.BasicDAGRun { return basicRunOf(run.Run) }),
+			CreatedDagruns: conv.Each(byEvent[row.ID], func(run models.TriggeredRun) api.BasicDAGRun { return basicRunOf(run.Run) }),
 		}
 	}), err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetDagStats counts the runs of DAGs by state.
@@ -21,15 +22,15 @@ func (s *Server) GetDagStats(ctx context.Context, r api.GetDagStatsRequestObject
 	if err != nil {
 		return nil, err
 	}
-	dags, err := tryEach(sortedKeys(counts), func(id string) (api.DagStats, error) {
-		out := api.DagStats{DagID: id, Stats: each(models.RunStates, func(state record.State) api.DagStatsState {
+	dags, err := conv.TryEach(sortedKeys(counts), func(id string) (api.DagStats, error) {
+		out := api.DagStats{DagID: id, Stats: conv.Each(models.RunStates, func(state record.State) api.DagStatsState {
 			return api.DagStatsState{State: api.DagState(state), Count: counts[id][state]}
 		})}
 		if r.Params.RecentRuns == nil {
 			return out, nil
 		}
 		runs, err := models.RecentRuns(db, id, *r.Params.RecentRuns)
-		out.RecentRuns = new(each(runs, basicRunOf))
+		out.RecentRuns = new(conv.Each(runs, basicRunOf))
 		return out, err
 	})
 	return api.GetDagStats200JSONResponse{Dags: dags, TotalEntries: len(dags)}, err
@@ -48,7 +49,7 @@ func (s *Server) GetDagWarnings(ctx context.Context, r api.GetDagWarningsRequest
 	p := r.Params
 	rows, total, err := models.ListWarnings(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), p.DagID, p.WarningType,
 		s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetDagWarnings200JSONResponse{TotalEntries: total, DagWarnings: each(rows, func(w record.DAGWarning) api.DagWarning {
+	return api.GetDagWarnings200JSONResponse{TotalEntries: total, DagWarnings: conv.Each(rows, func(w record.DAGWarning) api.DagWarning {
 		return api.DagWarning{DagID: w.DagID, WarningType: w.WarningType, Message: w.Message, Timestamp: api.At(w.CreatedAt)}
 	})}, err
 }
@@ -60,7 +61,7 @@ func (s *Server) GetImportErrors(ctx context.Context, r api.GetImportErrorsReque
 	if err != nil {
 		return nil, err
 	}
-	items, err := tryEach(rows, func(row models.ImportError) (api.ImportError, error) { return s.importErrorOf(ctx, row) })
+	items, err := conv.TryEach(rows, func(row models.ImportError) (api.ImportError, error) { return s.importErrorOf(ctx, row) })
 	return api.GetImportErrors200JSONResponse{ImportErrors: items, TotalEntries: total}, err
 }
 

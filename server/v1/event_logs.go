@@ -8,6 +8,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetEventLogs lists the audit log.
@@ -15,17 +16,18 @@ func (s *Server) GetEventLogs(ctx context.Context, r api.GetEventLogsRequestObje
 	p := r.Params
 	// As in Airflow, an empty filter is none.
 	filter := models.EventLogFilter{
-		DagID: orNull(val(p.DagID)), RunID: orNull(val(p.RunID)), TaskID: orNull(val(p.TaskID)),
-		Event: orNull(val(p.Event)), Owner: orNull(val(p.Owner)), MapIndex: p.MapIndex, TryNumber: p.TryNumber,
+		DagID: conv.OrNull(conv.Val(p.DagID)), RunID: conv.OrNull(conv.Val(p.RunID)), TaskID: conv.OrNull(conv.Val(p.TaskID)),
+		Event: conv.OrNull(conv.Val(p.Event)), Owner: conv.OrNull(conv.Val(p.Owner)), MapIndex: p.MapIndex, TryNumber: p.TryNumber,
 		Before: p.Before.Std(), After: p.After.Std(),
-		Included: server.CommaList(val(p.IncludedEvents)), Excluded: server.CommaList(val(p.ExcludedEvents)), Globs: server.DAGGlobs(ctx),
+		Included: server.CommaList(conv.Val(p.IncludedEvents)),
+		Excluded: server.CommaList(conv.Val(p.ExcludedEvents)), Globs: server.DAGGlobs(ctx),
 	}
 	if len(filter.Included)+len(filter.Excluded) > server.MaxRepeats {
 		return nil, refusal.New(refusal.ErrInvalid, "included_events and excluded_events take at most %d events together",
 			server.MaxRepeats)
 	}
 	entries, total, err := s.cfg.Store.EventLogs(ctx, filter, s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetEventLogs200JSONResponse{EventLogs: each(entries, eventLogOf), TotalEntries: total}, err
+	return api.GetEventLogs200JSONResponse{EventLogs: conv.Each(entries, eventLogOf), TotalEntries: total}, err
 }
 
 // GetEventLog returns one entry of the audit log.
@@ -36,7 +38,7 @@ func (s *Server) GetEventLog(ctx context.Context, r api.GetEventLogRequestObject
 
 func eventLogOf(e record.EventLog) api.EventLog {
 	return api.EventLog{
-		EventLogID: e.ID, When: api.At(e.CreatedAt), Event: e.Event, Owner: orNull(e.Owner), Extra: e.Extra,
+		EventLogID: e.ID, When: api.At(e.CreatedAt), Event: e.Event, Owner: conv.OrNull(e.Owner), Extra: e.Extra,
 		DagID: e.DagID, RunID: e.RunID, TaskID: e.TaskID, MapIndex: e.MapIndex, TryNumber: e.TryNumber,
 	}
 }

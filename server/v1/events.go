@@ -8,20 +8,21 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetEvents streams changes of state.
 func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (api.GetEventsResponseObject, error) {
 	hub, p := s.cfg.Hub, r.Params
 	wanted := func(e core.Event) bool {
-		return valOr(p.DagID, e.DagID) == e.DagID && valOr(p.DagRunID, e.RunID) == e.RunID &&
+		return conv.ValOr(p.DagID, e.DagID) == e.DagID && conv.ValOr(p.DagRunID, e.RunID) == e.RunID &&
 			(p.Type == nil || slices.Contains(*p.Type, kindOf(e))) && server.MayAccessDAG(ctx, e.DagID)
 	}
-	place, known := hub.Resume(val(p.LastEventID))
+	place, known := hub.Resume(conv.Val(p.LastEventID))
 	return stream(func(out *server.EventWriter) error {
 		// A bare id is no event, but it gives the client a place to resume from even if nothing happens meanwhile.
 		out.AddLine("id: " + hub.ID(place))
-		missed := !known && val(p.LastEventID) != ""
+		missed := !known && conv.Val(p.LastEventID) != ""
 		for {
 			events, first, more := hub.Read(place)
 			if missed || first != place {
@@ -51,7 +52,9 @@ func (s *Server) GetEvents(ctx context.Context, r api.GetEventsRequestObject) (a
 }
 
 func eventOf(e core.Event) api.Event {
-	out := api.Event{Type: kindOf(e), Timestamp: api.At(e.At), DagID: e.DagID, DagRunID: orNull(e.RunID), TaskID: orNull(e.TaskID)}
+	out := api.Event{
+		Type: kindOf(e), Timestamp: api.At(e.At), DagID: e.DagID, DagRunID: conv.OrNull(e.RunID), TaskID: conv.OrNull(e.TaskID),
+	}
 	if e.State != string(record.None) {
 		out.State = &e.State
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 const (
@@ -29,7 +30,7 @@ func (s *Server) GetGrid(ctx context.Context, r api.GetGridRequestObject) (api.G
 	if err != nil {
 		return nil, err
 	}
-	limit := min(valOr(p.Limit, defaultGridRuns), max(1, maxGridCells/max(1, len(document.Tasks))))
+	limit := min(conv.ValOr(p.Limit, defaultGridRuns), max(1, maxGridCells/max(1, len(document.Tasks))))
 	runs, total, err := models.ListRuns(db, models.RunFilter{
 		DagIDs: []string{r.DagID}, States: states, Types: runTypes(p.RunType),
 		Dates: models.Dates{Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte)},
@@ -38,14 +39,14 @@ func (s *Server) GetGrid(ctx context.Context, r api.GetGridRequestObject) (api.G
 		return nil, err
 	}
 	g := newGrid(document, runs)
-	if err := models.EachCell(db, each(runs, func(run record.Run) int64 { return run.ID }), g.add); err != nil {
+	if err := models.EachCell(db, conv.Each(runs, func(run record.Run) int64 { return run.ID }), g.add); err != nil {
 		return nil, err
 	}
 	legend := map[string]string{}
 	for i, state := range models.InstanceStates {
 		legend[gridLetters[i:i+1]] = string(state)
 	}
-	return api.GetGrid200JSONResponse{Tasks: g.tasks, Legend: legend, Runs: each(runs, g.runOf), TotalEntries: total}, nil
+	return api.GetGrid200JSONResponse{Tasks: g.tasks, Legend: legend, Runs: conv.Each(runs, g.runOf), TotalEntries: total}, nil
 }
 
 // grid gathers task instances into a column for each run.
@@ -65,7 +66,7 @@ func newGrid(document *dag.DAG, runs []record.Run) *grid {
 	g := &grid{tasks: []api.GridTask{}, rows: map[string]int{}, columns: map[int64]*gridColumn{}}
 	for _, task := range document.Order() {
 		row := g.row(task.ID)
-		g.tasks[row].GroupID = orNull(task.Group)
+		g.tasks[row].GroupID = conv.OrNull(task.Group)
 	}
 	for _, run := range runs {
 		g.columns[run.ID] = &gridColumn{ranks: map[int]int{}, mapped: map[string]map[string]int{}, tries: map[string]int{}}
@@ -108,7 +109,7 @@ func (g *grid) runOf(run record.Run) api.GridRun {
 		State:       api.DagState(run.State),
 		RunType:     api.RunType(record.RunTypeInAirflow2(run.RunType)),
 		DagVersion:  run.Version,
-		HasNote:     val(run.Note) != "",
+		HasNote:     conv.Val(run.Note) != "",
 		LogicalDate: api.At(run.Date()),
 		StartDate:   api.AtOrNil(run.StartDate),
 		EndDate:     api.AtOrNil(run.EndDate),

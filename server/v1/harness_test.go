@@ -23,6 +23,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/attempts"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/outbox"
 	"github.com/baram-dev/baram/server/uploads"
 	"github.com/baram-dev/baram/testkit/schedulertest"
@@ -220,7 +221,7 @@ func jsonAt(data json.RawMessage, path string) string {
 	}
 	if json.Unmarshal(data, &items) == nil {
 		if step == "*" {
-			return strings.Join(each(items, func(item json.RawMessage) string { return jsonAt(item, rest) }), " ")
+			return strings.Join(conv.Each(items, func(item json.RawMessage) string { return jsonAt(item, rest) }), " ")
 		}
 		if i, err := strconv.Atoi(step); err == nil && i < len(items) {
 			return jsonAt(items[i], rest)

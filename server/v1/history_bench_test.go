@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/testkit/schedulertest"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
@@ -97,7 +98,7 @@ func seedHistory(b *testing.B, store *models.Store) {
 		}
 		rows = append(rows, &record.DAG{DagID: id, Version: 1, IsActive: true}, &record.DAGVersion{DagID: id, Version: 1, Document: record.Hash(compiled)})
 	}
-	ids := append(each(numbered(100), func(n string) string { return "d" + n }), "wide")
+	ids := append(conv.Each(numbered(100), func(n string) string { return "d" + n }), "wide")
 	for _, id := range ids[:100] {
 		addDAG(id, 20)
 	}

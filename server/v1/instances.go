@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
-
-	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
@@ -15,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // instanceKey names a task instance.
@@ -34,7 +32,7 @@ func (s *Server) findInstance(ctx context.Context, key instanceKey) (models.Inst
 // GetTaskInstances lists task instances.
 func (s *Server) GetTaskInstances(ctx context.Context, r api.GetTaskInstancesRequestObject) (api.GetTaskInstancesResponseObject, error) {
 	filter := instanceFilter(r.Params)
-	filter.DagIDs, filter.RunIDs = unlessWildcard(r.DagID), unlessWildcard(r.DagRunID)
+	filter.DagIDs, filter.RunIDs = conv.UnlessWildcard(r.DagID), conv.UnlessWildcard(r.DagRunID)
 	return s.listInstances(ctx, filter, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
 }
 
@@ -50,17 +48,10 @@ func (s *Server) GetMappedTaskInstances(
 	filter := instanceFilter(api.GetTaskInstancesParams(r.Params))
 	filter.DagIDs, filter.RunIDs, filter.TaskIDs, filter.OnlyMapped = []string{r.DagID}, []string{r.DagRunID}, []string{r.TaskID}, true
 	out, err := s.listInstances(ctx, filter, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
-	if err != nil || out.Total > 0 {
-		return out, err
+	if err == nil && out.Total == 0 {
+		err = s.resources.CheckMapped(ctx, run, r.TaskID)
 	}
-	document, err := s.cfg.Store.VersionDocument(ctx, r.DagID, run.Version)
-	if err != nil {
-		return nil, err
-	}
-	if task := document.Task(r.TaskID); task == nil || !document.IsMapped(task) {
-		return nil, server.Refuse(http.StatusNotFound, "DAG %q has no mapped task %q", r.DagID, r.TaskID)
-	}
-	return out, nil
+	return out, err
 }
 
 // GetTaskInstancesBatch lists the task instances of several DAGs or runs.
@@ -70,9 +61,12 @@ func (s *Server) GetTaskInstancesBatch(
 ) (api.GetTaskInstancesBatchResponseObject, error) {
 	b := r.Body
 	return s.listInstances(ctx, models.InstanceFilter{
-		DagIDs: val(b.DagIds), RunIDs: val(b.DagRunIds), TaskIDs: val(b.TaskIds),
-		Pools: val(b.Pool), Queues: val(b.Queue), Executors: val(b.Executor), MinDuration: b.DurationGte, MaxDuration: b.DurationLte,
-		States: each(val(b.State), func(state *api.TaskState) record.State { return record.State(valOr(state, api.TaskStateNone)) }),
+		DagIDs: conv.Val(b.DagIds), RunIDs: conv.Val(b.DagRunIds), TaskIDs: conv.Val(b.TaskIds),
+		Pools: conv.Val(b.Pool), Queues: conv.Val(b.Queue), Executors: conv.Val(b.Executor),
+		MinDuration: b.DurationGte, MaxDuration: b.DurationLte,
+		States: conv.Each(conv.Val(b.State), func(state *api.TaskState) record.State {
+			return record.State(conv.ValOr(state, api.TaskStateNone))
+		}),
 		Dates: models.Dates{
 			Logical: timeRange(b.ExecutionDateGte, b.ExecutionDateLte), Start: timeRange(b.StartDateGte, b.StartDateLte),
 			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
@@ -82,8 +76,9 @@ func (s *Server) GetTaskInstancesBatch(
 
 func instanceFilter(p api.GetTaskInstancesParams) models.InstanceFilter {
 	return models.InstanceFilter{
-		Pools: val(p.Pool), Queues: val(p.Queue), Executors: val(p.Executor), MinDuration: p.DurationGte, MaxDuration: p.DurationLte,
-		States: each(server.CommaList(val(p.State)...), func(state string) record.State { return record.State(state) }),
+		Pools: conv.Val(p.Pool), Queues: conv.Val(p.Queue), Executors: conv.Val(p.Executor),
+		MinDuration: p.DurationGte, MaxDuration: p.DurationLte,
+		States: conv.Each(server.CommaList(conv.Val(p.State)...), func(state string) record.State { return record.State(state) }),
 		Dates: models.Dates{
 			Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte), Start: timeRange(p.StartDateGte, p.StartDateLte),
 			End: timeRange(p.EndDateGte, p.EndDateLte), Updated: timeRange(p.UpdatedAtGte, p.UpdatedAtLte),
@@ -98,7 +93,7 @@ func (s *Server) listInstances(ctx context.Context, filter models.InstanceFilter
 				"%.64q is not a state of a task; /docs lists them under TaskState", state)
 		}
 	}
-	filter.Globs, filter.States = server.DAGGlobs(ctx), distinct(filter.States)
+	filter.Globs, filter.States = server.DAGGlobs(ctx), conv.Distinct(filter.States)
 	rows, total, err := models.ListInstances(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
 		return listing{}, err
@@ -107,11 +102,11 @@ func (s *Server) listInstances(ctx context.Context, filter models.InstanceFilter
 	if err != nil {
 		return listing{}, err
 	}
-	ids := each(rows, func(row models.InstanceView) string { return row.Latest.ID })
+	ids := conv.Each(rows, func(row models.InstanceView) string { return row.Latest.ID })
 	out, err := server.Completed(ctx, server.Listing{Name: "task_instances", Total: total}, s.cfg.Store, models.AttemptRendered, ids,
 		func(i int, fields []byte) (any, error) {
 			item := items[i]
-			item.RenderedFields = objectOf(string(fields))
+			item.RenderedFields = conv.ObjectOf(string(fields))
 			return item, nil
 		})
 	return listing{out}, err
@@ -153,7 +148,7 @@ func (s *Server) SetMappedTaskInstanceNote(
 func (s *Server) setInstanceNote(ctx context.Context, key instanceKey, note *string) (api.TaskInstance, error) {
 	row, err := s.findInstance(ctx, key)
 	if err == nil {
-		err = s.cfg.Store.Write(ctx, func(tx *gorm.DB) error { return models.SetInstanceNote(tx, row.TaskInstance, note) })
+		err = s.resources.SetInstanceNotes(ctx, note, row)
 	}
 	if err != nil {
 		return api.TaskInstance{}, err
@@ -189,14 +184,14 @@ func (s *Server) explain(ctx context.Context, key instanceKey) ([]api.TaskFailed
 			core.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex},
 		)
 	}
-	return each(reasons, func(r core.Reason) api.TaskFailedDependency {
+	return conv.Each(reasons, func(r core.Reason) api.TaskFailedDependency {
 		return api.TaskFailedDependency{Name: r.Name, Reason: r.Text}
 	}), err
 }
 
 // GetExtraLinks answers with no links, since no operator has any.
 func (s *Server) GetExtraLinks(ctx context.Context, r api.GetExtraLinksRequestObject) (api.GetExtraLinksResponseObject, error) {
-	_, err := s.findInstance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(r.Params.MapIndex, -1)))
+	_, err := s.findInstance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, conv.ValOr(r.Params.MapIndex, -1)))
 	return api.GetExtraLinks200JSONResponse{}, err
 }
 
@@ -210,20 +205,13 @@ func (s *Server) instance(ctx context.Context, key instanceKey) (api.TaskInstanc
 }
 
 func (s *Server) instancesOf(ctx context.Context, rows ...models.InstanceView) ([]api.TaskInstance, error) {
-	type version struct {
-		dagID  string
-		number int
-	}
-	documents := map[version]*dag.DAG{}
-	return tryEach(rows, func(row models.InstanceView) (_ api.TaskInstance, err error) {
-		key := version{row.DagID, row.RunVersion}
-		if documents[key] == nil {
-			documents[key], err = s.cfg.Store.VersionDocument(ctx, key.dagID, key.number)
-			if err != nil {
-				return api.TaskInstance{}, err
-			}
+	versions := s.resources.Versions()
+	return conv.TryEach(rows, func(row models.InstanceView) (api.TaskInstance, error) {
+		version, err := versions.Of(ctx, row.DagID, row.RunVersion)
+		if err != nil {
+			return api.TaskInstance{}, err
 		}
-		return instanceOf(row, documents[key]), nil
+		return instanceOf(row, version.DAG), nil
 	})
 }
 
@@ -231,12 +219,13 @@ func instanceOf(row models.InstanceView, document *dag.DAG) api.TaskInstance {
 	latest := row.Latest
 	out := api.TaskInstance{
 		DagID: row.DagID, DagRunID: row.RunID, TaskID: row.TaskID, TaskDisplayName: row.TaskID, MapIndex: row.MapIndex,
-		ExecutionDate: api.At(row.Date()), TryNumber: row.TryNumber, MaxTries: row.MaxTries, DagVersion: row.RunVersion,
+		ExecutionDate: api.At(row.Date()), TryNumber: row.TryNumber, MaxTries: row.MaxTries, DagVersion: row.Version(),
 		StartDate: api.AtOrNil(row.StartDate), EndDate: api.AtOrNil(row.EndDate), Duration: row.Duration, Note: row.Note,
 		Operator: &row.Operator, Pool: row.Pool, PoolSlots: row.PoolSlots, Queue: &row.Queue, PriorityWeight: &row.PriorityWeight,
-		Hostname: latest.Hostname, Unixname: latest.Unixname, Pid: orNull(latest.PID), QueuedWhen: orNull(api.At(latest.QueuedAt)),
-		Executor: orNull(latest.Executor), ExecutorConfig: "{}",
-		RenderedFields: objectOf(latest.RenderedFields), RenderedMapIndex: orNull(latest.RenderedMapIndex),
+		Hostname: latest.Hostname, Unixname: latest.Unixname,
+		Pid: conv.OrNull(latest.PID), QueuedWhen: conv.OrNull(api.At(latest.QueuedAt)),
+		Executor: conv.OrNull(latest.Executor), ExecutorConfig: "{}",
+		RenderedFields: conv.ObjectOf(latest.RenderedFields), RenderedMapIndex: conv.OrNull(latest.RenderedMapIndex),
 	}
 	if task := document.Task(row.TaskID); task != nil {
 		out.TaskDisplayName = cmp.Or(task.DisplayName, task.ID)
@@ -244,12 +233,9 @@ func instanceOf(row models.InstanceView, document *dag.DAG) api.TaskInstance {
 	if row.State != record.None {
 		out.State = new(api.TaskState(row.State))
 	}
-	// An instance that was cleared still points at its old attempt, whose error and version are no longer its own.
+	// An instance that was cleared still points at its old attempt, whose error is no longer its own.
 	if row.State == record.Failed || row.State == record.UpForRetry {
-		out.Error = orNull(latest.Error)
-	}
-	if !slices.Contains([]record.State{record.None, record.Scheduled, record.Restarting}, row.State) {
-		out.DagVersion = cmp.Or(latest.Version, row.RunVersion)
+		out.Error = conv.OrNull(latest.Error)
 	}
 	return out
 }

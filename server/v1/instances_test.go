@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 const mappedDAG = `
@@ -73,7 +74,7 @@ func TestListingInstances(t *testing.T) {
 
 func TestPagesHoldEachInstanceOnce(t *testing.T) {
 	eachServer(t, func(t *testing.T, h *harness) {
-		ids := each(numbered(250), func(n string) string { return "t" + n })
+		ids := conv.Each(numbered(250), func(n string) string { return "t" + n })
 		h.deploy("wide", "tasks:\n- {operator: empty, task_id: "+strings.Join(ids, "}\n- {operator: empty, task_id: ")+"}")
 		list := h.ends(h.start("wide", "a", 1), "success") + "/taskInstances"
 		var seen []string

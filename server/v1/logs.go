@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 const (
@@ -106,17 +107,17 @@ func (l *logReader) read(ctx context.Context) (text []byte, drained bool, err er
 // GetLog reads or follows the log of a try.
 func (s *Server) GetLog(ctx context.Context, r api.GetLogRequestObject) (api.GetLogResponseObject, error) {
 	p := r.Params
-	place, err := logPlaceOf(valOr(p.LastEventID, val(p.Token)))
+	place, err := logPlaceOf(conv.ValOr(p.LastEventID, conv.Val(p.Token)))
 	if err != nil {
 		return nil, err
 	}
 	log := &logReader{
-		store: s.cfg.Store, of: keyOf(r.DagID, r.DagRunID, r.TaskID, valOr(p.MapIndex, -1)), try: r.TaskTryNumber, place: place,
+		store: s.cfg.Store, of: keyOf(r.DagID, r.DagRunID, r.TaskID, conv.ValOr(p.MapIndex, -1)), try: r.TaskTryNumber, place: place,
 	}
 	if err := log.refresh(ctx); err != nil {
 		return nil, err
 	}
-	if val(p.Follow) {
+	if conv.Val(p.Follow) {
 		return stream(func(out *server.EventWriter) error { return s.followLog(ctx, log, out) }), nil
 	}
 	// As in Airflow: text for */*, which curl sends, and JSON when there is no Accept header or it fits neither.
@@ -130,7 +131,7 @@ func (s *Server) GetLog(ctx context.Context, r api.GetLogRequestObject) (api.Get
 			return nil, err
 		}
 		content = append(content, text...)
-		if drained || !val(p.FullContent) {
+		if drained || !conv.Val(p.FullContent) {
 			return api.GetLog200JSONResponse{
 				Content: string(content), ContinuationToken: log.place.token(), EndOfLog: drained && log.over,
 			}, nil

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // airflowVersion is the release whose API the server speaks. Tools read it to choose what to call.
@@ -11,16 +13,15 @@ const airflowVersion = "2.10.5+baram"
 
 // GetVersion reports the version.
 func (s *Server) GetVersion(context.Context, api.GetVersionRequestObject) (api.GetVersionResponseObject, error) {
-	return api.GetVersion200JSONResponse{Version: airflowVersion, BaramVersion: s.cfg.Version, GitVersion: orNull(s.cfg.Commit)}, nil
+	return api.GetVersion200JSONResponse{Version: airflowVersion, BaramVersion: s.cfg.Version, GitVersion: conv.OrNull(s.cfg.Commit)}, nil
 }
 
 // GetHealth reports on the database and the scheduler. Baram has no triggerer and no DAG processor.
 func (s *Server) GetHealth(ctx context.Context, _ api.GetHealthRequestObject) (api.GetHealthResponseObject, error) {
-	status := map[bool]*string{true: new("healthy"), false: new("unhealthy")}
 	heartbeat, healthy := s.cfg.Scheduler.Health()
 	return api.GetHealth200JSONResponse{
-		Metadatabase: api.MetadatabaseStatus{Status: status[s.databaseAnswers(ctx)]},
-		Scheduler:    api.SchedulerStatus{Status: status[healthy], LatestSchedulerHeartbeat: orNull(api.At(heartbeat))},
+		Metadatabase: api.MetadatabaseStatus{Status: server.HealthOf(s.databaseAnswers(ctx))},
+		Scheduler:    api.SchedulerStatus{Status: server.HealthOf(healthy), LatestSchedulerHeartbeat: conv.OrNull(api.At(heartbeat))},
 	}, nil
 }
 

@@ -10,11 +10,12 @@ import (
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetPools lists pools.
 func (s *Server) GetPools(ctx context.Context, r api.GetPoolsRequestObject) (api.GetPoolsResponseObject, error) {
-	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
+	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), nil, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +43,7 @@ func (s *Server) PostPool(ctx context.Context, r api.PostPoolRequestObject) (api
 		return nil, errPoolIncomplete
 	}
 	row, err := scheduler.Do(ctx, s.cfg.Scheduler, core.CreatePool{
-		Pool: record.Pool{Name: *b.Name, Slots: *b.Slots, Description: b.Description, IncludeDeferred: val(b.IncludeDeferred)},
+		Pool: record.Pool{Name: *b.Name, Slots: *b.Slots, Description: b.Description, IncludeDeferred: conv.Val(b.IncludeDeferred)},
 	})
 	if err != nil {
 		return nil, err
@@ -58,7 +59,7 @@ func (s *Server) PatchPool(ctx context.Context, r api.PatchPoolRequestObject) (a
 	if err != nil {
 		return nil, err
 	}
-	if len(server.CommaList(val(r.Params.UpdateMask)...)) == 0 && (b.Name == nil || b.Slots == nil) {
+	if len(server.CommaList(conv.Val(r.Params.UpdateMask)...)) == 0 && (b.Name == nil || b.Slots == nil) {
 		return nil, errPoolIncomplete
 	}
 	command := core.UpdatePool{Name: r.PoolName, SetDescription: fields["description"], Description: b.Description}
@@ -88,15 +89,12 @@ func (s *Server) DeletePool(ctx context.Context, r api.DeletePoolRequestObject) 
 // poolsOf returns one pool for each row, even with an error.
 func (s *Server) poolsOf(ctx context.Context, rows ...record.Pool) ([]api.Pool, error) {
 	usage, err := models.ReadPoolUsage(s.cfg.Store.Read(ctx))
-	return each(rows, func(row record.Pool) api.Pool {
+	return conv.Each(rows, func(row record.Pool) api.Pool {
 		used := usage[row.Name]
-		out := api.Pool{
-			Name: row.Name, Slots: row.Slots, Description: row.Description, IncludeDeferred: row.IncludeDeferred, OpenSlots: -1,
-			RunningSlots: used.Running, QueuedSlots: used.Queued, ScheduledSlots: used.Scheduled, OccupiedSlots: used.Running + used.Queued,
+		return api.Pool{
+			Name: row.Name, Slots: row.Slots, Description: row.Description, IncludeDeferred: row.IncludeDeferred,
+			RunningSlots: used.Running, QueuedSlots: used.Queued, ScheduledSlots: used.Scheduled,
+			OccupiedSlots: used.Occupied(), OpenSlots: used.Open(row.Slots),
 		}
-		if row.Slots >= 0 { // A pool that has shrunk may hold more than it has, and -1 is taken.
-			out.OpenSlots = max(0, row.Slots-out.OccupiedSlots)
-		}
-		return out
 	}), err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/auth"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetRoles lists the roles, each with what the rules let it do.
@@ -26,7 +27,7 @@ func (s *Server) GetRoles(_ context.Context, r api.GetRolesRequestObject) (api.G
 	if reverse {
 		slices.Reverse(roles)
 	}
-	return api.GetRoles200JSONResponse{Roles: each(server.SlicePage(roles, page), roleOf), TotalEntries: len(roles)}, nil
+	return api.GetRoles200JSONResponse{Roles: conv.Each(server.SlicePage(roles, page), roleOf), TotalEntries: len(roles)}, nil
 }
 
 // GetRole returns a role.
@@ -36,7 +37,7 @@ func (s *Server) GetRole(_ context.Context, r api.GetRoleRequestObject) (api.Get
 
 // PostRole refuses.
 func (s *Server) PostRole(_ context.Context, r api.PostRoleRequestObject) (api.PostRoleResponseObject, error) {
-	if name := val(r.Body.Name); findRole(name) == nil {
+	if name := conv.Val(r.Body.Name); findRole(name) == nil {
 		return nil, server.Refuse(http.StatusConflict, "role %q exists already", name)
 	}
 	return nil, errFixedRoles
@@ -54,7 +55,7 @@ func (s *Server) DeleteRole(_ context.Context, r api.DeleteRoleRequestObject) (a
 
 // GetPermissions lists the actions.
 func (s *Server) GetPermissions(_ context.Context, r api.GetPermissionsRequestObject) (api.GetPermissionsResponseObject, error) {
-	actions := each([]server.Action{server.CanCreate, server.CanRead, server.CanEdit, server.CanDelete},
+	actions := conv.Each([]server.Action{server.CanCreate, server.CanRead, server.CanEdit, server.CanDelete},
 		func(a server.Action) api.Action { return api.Action{Name: string(a)} })
 	return api.GetPermissions200JSONResponse{
 		Actions: server.SlicePage(actions, s.page(r.Params.Limit, r.Params.Offset, nil)), TotalEntries: len(actions),

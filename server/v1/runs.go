@@ -5,14 +5,13 @@ import (
 	"net/http"
 	"slices"
 
-	"gorm.io/gorm"
-
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetDagRuns lists runs.
@@ -26,9 +25,9 @@ func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) 
 	if err != nil {
 		return nil, err
 	}
-	fields := server.CommaList(val(p.Fields)...)
+	fields := server.CommaList(conv.Val(p.Fields)...)
 	return s.listRuns(ctx, models.RunFilter{
-		DagIDs: unlessWildcard(r.DagID), States: states, Types: runTypes(p.RunType),
+		DagIDs: conv.UnlessWildcard(r.DagID), States: states, Types: runTypes(p.RunType),
 		Dates: models.Dates{
 			Logical: timeRange(p.ExecutionDateGte, p.ExecutionDateLte), Start: timeRange(p.StartDateGte, p.StartDateLte),
 			End: timeRange(p.EndDateGte, p.EndDateLte), Updated: timeRange(p.UpdatedAtGte, p.UpdatedAtLte),
@@ -39,8 +38,9 @@ func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) 
 // GetDagRunsBatch lists the runs of several DAGs.
 func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchRequestObject) (api.GetDagRunsBatchResponseObject, error) {
 	b := r.Body
+	states := conv.Each(conv.Val(b.States), func(state api.DagState) record.State { return record.State(state) })
 	return s.listRuns(ctx, models.RunFilter{
-		DagIDs: val(b.DagIds), States: distinct(each(val(b.States), func(state api.DagState) record.State { return record.State(state) })),
+		DagIDs: conv.Val(b.DagIds), States: conv.Distinct(states),
 		Dates: models.Dates{
 			Logical: timeRange(b.ExecutionDateGte, b.ExecutionDateLte), Start: timeRange(b.StartDateGte, b.StartDateLte),
 			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
@@ -49,7 +49,7 @@ func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchReque
 }
 
 func runStates(param *[]string) ([]record.State, error) {
-	return tryEach(distinct(server.CommaList(val(param)...)), func(state string) (record.State, error) {
+	return conv.TryEach(conv.Distinct(server.CommaList(conv.Val(param)...)), func(state string) (record.State, error) {
 		if !api.DagState(state).Valid() {
 			return "", server.Refuse(
 				http.StatusBadRequest,
@@ -64,7 +64,7 @@ func runStates(param *[]string) ([]record.State, error) {
 // runTypes returns the stored types that this API shows under the given names.
 func runTypes(param *[]api.RunType) []string {
 	return slices.DeleteFunc(slices.Clone(record.RunTypes), func(stored string) bool {
-		return !slices.Contains(val(param), api.RunType(record.RunTypeInAirflow2(stored)))
+		return !slices.Contains(conv.Val(param), api.RunType(record.RunTypeInAirflow2(stored)))
 	})
 }
 
@@ -76,18 +76,18 @@ func (s *Server) listRuns(
 	if err != nil {
 		return listing{}, err
 	}
-	runs, err := tryEach(rows, func(run record.Run) (api.DAGRun, error) { return s.runOf(ctx, run) })
+	runs, err := conv.TryEach(rows, func(run record.Run) (api.DAGRun, error) { return s.runOf(ctx, run) })
 	if err != nil {
 		return listing{}, err
 	}
 	ids := make([]int64, len(rows))
 	if withConf {
-		ids = each(rows, func(run record.Run) int64 { return run.ID })
+		ids = conv.Each(rows, func(run record.Run) int64 { return run.ID })
 	}
 	out, err := server.Completed(ctx, server.Listing{Name: "dag_runs", Total: total}, s.cfg.Store, models.RunConf, ids,
 		func(i int, conf []byte) (any, error) {
 			run := runs[i]
-			run.Conf = objectOf(string(conf))
+			run.Conf = conv.ObjectOf(string(conf))
 			return pick(run), nil
 		})
 	return listing{out}, err
@@ -131,11 +131,7 @@ func (s *Server) DeleteDagRun(ctx context.Context, r api.DeleteDagRunRequestObje
 
 // SetDagRunNote sets the note of a run.
 func (s *Server) SetDagRunNote(ctx context.Context, r api.SetDagRunNoteRequestObject) (api.SetDagRunNoteResponseObject, error) {
-	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
-	if err == nil {
-		err = s.cfg.Store.Write(ctx, func(tx *gorm.DB) error { return models.SetRunNote(tx, run.ID, r.Body.Note) })
-	}
-	if err != nil {
+	if err := s.resources.SetRunNote(ctx, r.DagID, r.DagRunID, r.Body.Note); err != nil {
 		return nil, err
 	}
 	out, err := s.run(ctx, r.DagID, r.DagRunID)
@@ -157,23 +153,23 @@ func (s *Server) run(ctx context.Context, dagID, runID string) (api.DAGRun, erro
 func (s *Server) runOf(ctx context.Context, run record.Run) (api.DAGRun, error) {
 	out := api.DAGRun{
 		DagID: run.DagID, DagRunID: run.RunID, State: api.DagState(run.State), DagVersion: run.Version,
-		RunType: api.RunType(record.RunTypeInAirflow2(run.RunType)), TriggeringUserName: orNull(run.TriggeringUser),
+		RunType: api.RunType(record.RunTypeInAirflow2(run.RunType)), TriggeringUserName: conv.OrNull(run.TriggeringUser),
 		RunAfter: api.At(run.RunAfter), HasLogicalDate: run.LogicalDate != nil, ClearNumber: run.ClearNumber,
 		LogicalDate: api.At(run.Date()), ExecutionDate: api.At(run.Date()),
 		DataIntervalStart: api.AtOrNil(run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(run.DataIntervalEnd),
 		StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),
-		ExternalTrigger: run.ExternalTrigger, Conf: objectOf(run.Conf), Note: run.Note,
+		ExternalTrigger: run.ExternalTrigger, Conf: conv.ObjectOf(run.Conf), Note: run.Note,
 	}
 	if run.StartDate != nil {
 		out.LastSchedulingDecision = api.AtOrNil(&run.UpdatedAt)
 	}
 	if run.State == record.Failed {
-		out.Error = orNull(run.Error)
+		out.Error = conv.OrNull(run.Error)
 	}
 	if run.State.Final() {
 		return out, nil
 	}
 	reason, err := s.cfg.Scheduler.WaitingOn(ctx, run)
-	out.WaitingOn = orNull(reason)
+	out.WaitingOn = conv.OrNull(reason)
 	return out, err
 }

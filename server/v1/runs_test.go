@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
@@ -19,7 +20,7 @@ func atOnce(count int, call func() reply) map[int][]reply {
 		calls.Go(func() { replies[i] = call() })
 	}
 	calls.Wait()
-	return groupBy(replies, func(r reply) int { return r.status })
+	return conv.GroupBy(replies, func(r reply) int { return r.status })
 }
 
 func TestTriggering(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
@@ -98,7 +99,7 @@ func TestAReaderThatMissedEventsIsReset(t *testing.T) {
 	t.Parallel()
 	h := startServer(t, testdb.SQLite(t))
 	announce := func(count int) {
-		h.cfg.Hub.Publish(scheduler.Changes{Events: each(make([]int, count), func(int) core.Event { return core.Event{DagID: "d", State: "active"} })})
+		h.cfg.Hub.Publish(scheduler.Changes{Events: conv.Each(make([]int, count), func(int) core.Event { return core.Event{DagID: "d", State: "active"} })})
 	}
 	unread := h.listen("/events")
 	announce(1)

@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 var taskOrder = server.Orderings[api.Task]{
@@ -22,7 +23,7 @@ var taskOrder = server.Orderings[api.Task]{
 	"pool":              server.By(func(t api.Task) string { return t.Pool }),
 	"pool_slots":        server.By(func(t api.Task) float64 { return t.PoolSlots }),
 	"priority_weight":   server.By(func(t api.Task) float64 { return t.PriorityWeight }),
-	"queue":             server.By(func(t api.Task) string { return val(t.Queue) }),
+	"queue":             server.By(func(t api.Task) string { return conv.Val(t.Queue) }),
 	"retries":           server.By(func(t api.Task) float64 { return t.Retries }),
 	"trigger_rule":      server.By(func(t api.Task) string { return t.TriggerRule }),
 	"start_date":        server.ByTime(func(t api.Task) *api.Time { return t.StartDate }),
@@ -35,10 +36,10 @@ func (s *Server) GetTasks(ctx context.Context, r api.GetTasksRequestObject) (api
 	if err != nil {
 		return nil, err
 	}
-	tasks := each(document.Tasks, func(t *dag.Task) api.Task { return taskOf(document, t) })
-	err = taskOrder.Sort(tasks, cmp.Or(val(r.Params.OrderBy), "task_id"))
+	tasks := conv.Each(document.Tasks, func(t *dag.Task) api.Task { return taskOf(document, t) })
+	err = taskOrder.Sort(tasks, cmp.Or(conv.Val(r.Params.OrderBy), "task_id"))
 	return api.GetTasks200JSONResponse{
-		Tasks: tasks, TaskGroups: each(document.TaskGroups, groupOf), Version: version, TotalEntries: len(tasks),
+		Tasks: tasks, TaskGroups: conv.Each(document.TaskGroups, groupOf), Version: version, TotalEntries: len(tasks),
 	}, err
 }
 
@@ -66,21 +67,21 @@ func (s *Server) versionOrLatest(ctx context.Context, dagID string, version *int
 
 func groupOf(g dag.Group) api.TaskGroup {
 	return api.TaskGroup{
-		GroupID: g.ID, Label: strings.TrimPrefix(g.ID, g.Parent+"."), ParentID: orNull(g.Parent), Tooltip: g.Tooltip,
+		GroupID: g.ID, Label: strings.TrimPrefix(g.ID, g.Parent+"."), ParentID: conv.OrNull(g.Parent), Tooltip: g.Tooltip,
 		IsMapped: len(g.Sources()) > 0,
 	}
 }
 
 func taskOf(d *dag.DAG, t *dag.Task) api.Task {
 	class := api.ClassReference{ClassName: spec.OperatorClass(t), ModulePath: "baram.operators." + t.Operator}
-	fields := each(spec.TemplateFields(t.Operator), func(f spec.TemplateField) string { return f.Name })
+	fields := conv.Each(spec.TemplateFields(t.Operator), func(f spec.TemplateField) string { return f.Name })
 	if t.Python != nil {
 		class.ModulePath, fields = t.Python.Module, sorted(t.Python.TemplateFields)
 	}
 	runtime, reason := d.Placement(t)
 	return api.Task{
 		Runtime: runtime, RuntimeReason: reason,
-		TaskID: t.ID, TaskDisplayName: cmp.Or(t.DisplayName, t.ID), DocMd: orNull(t.DocMD), Owner: t.Owner,
+		TaskID: t.ID, TaskDisplayName: cmp.Or(t.DisplayName, t.ID), DocMd: conv.OrNull(t.DocMD), Owner: t.Owner,
 		ClassRef: class, OperatorName: class.ClassName, TemplateFields: fields, Params: paramsOf(d, d.Params, t.Params),
 		StartDate: api.AtOrNil(cmp.Or(t.StartDate, d.StartDate)), EndDate: api.AtOrNil(cmp.Or(t.EndDate, d.EndDate)),
 		TriggerRule: t.TriggerRule, DependsOnPast: t.DependsOnPast, WaitForDownstream: t.WaitForDownstream, IsMapped: d.IsMapped(t),
@@ -88,7 +89,7 @@ func taskOf(d *dag.DAG, t *dag.Task) api.Task {
 		ExecutionTimeout: timeout(t.ExecutionTimeout), Queue: &t.Queue, Pool: t.Pool, PoolSlots: float64(t.PoolSlots),
 		PriorityWeight: float64(t.PriorityWeight), WeightRule: t.WeightRule,
 		UpstreamTaskIds: sorted(t.Upstream), DownstreamTaskIds: sorted(d.Downstream(t.ID)),
-		GroupID: orNull(t.Group), IsSetup: t.IsSetup, IsTeardown: t.IsTeardown, Outlets: outletURIs(t),
+		GroupID: conv.OrNull(t.Group), IsSetup: t.IsSetup, IsTeardown: t.IsTeardown, Outlets: outletURIs(t),
 		ExtraLinks: []api.TaskLink{}, UIColor: "#fff", UIFgcolor: "#000",
 	}
 }

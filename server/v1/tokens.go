@@ -7,17 +7,18 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/auth"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetTokens lists the caller's tokens, or everyone's for an Admin.
 func (s *Server) GetTokens(ctx context.Context, r api.GetTokensRequestObject) (api.GetTokensResponseObject, error) {
 	tokens, total, err := s.cfg.Auth.Tokens(ctx, server.VisitorOf(ctx).Principal, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
-	return api.GetTokens200JSONResponse{Tokens: each(tokens, tokenOf), TotalEntries: total}, err
+	return api.GetTokens200JSONResponse{Tokens: conv.Each(tokens, tokenOf), TotalEntries: total}, err
 }
 
 // PostToken issues a token.
 func (s *Server) PostToken(ctx context.Context, r api.PostTokenRequestObject) (api.PostTokenResponseObject, error) {
-	request := auth.TokenRequest{Name: r.Body.Name, Role: r.Body.Role, DAGs: val(r.Body.Dags), Seconds: val(r.Body.ExpiresIn)}
+	request := auth.TokenRequest{Name: r.Body.Name, Role: r.Body.Role, DAGs: conv.Val(r.Body.Dags), Seconds: conv.Val(r.Body.ExpiresIn)}
 	row, text, err := s.cfg.Auth.IssueToken(ctx, server.VisitorOf(ctx).Principal, request)
 	t := tokenOf(row)
 	return api.PostToken200JSONResponse{

@@ -3,19 +3,17 @@ package v1
 import (
 	"cmp"
 	"context"
-	"net/http"
-	"slices"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
-	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 var tryOrder = server.Orderings[api.TaskInstanceTry]{
 	"try_number": server.By(func(t api.TaskInstanceTry) int { return t.TryNumber }),
-	"state":      server.By(func(t api.TaskInstanceTry) api.TaskState { return val(t.State) }),
-	"duration":   server.By(func(t api.TaskInstanceTry) float64 { return val(t.Duration) }),
+	"state":      server.By(func(t api.TaskInstanceTry) api.TaskState { return conv.Val(t.State) }),
+	"duration":   server.By(func(t api.TaskInstanceTry) float64 { return conv.Val(t.Duration) }),
 	"start_date": server.ByTime(func(t api.TaskInstanceTry) *api.Time { return t.StartDate }),
 	"end_date":   server.ByTime(func(t api.TaskInstanceTry) *api.Time { return t.EndDate }),
 }
@@ -54,49 +52,32 @@ func (s *Server) GetMappedTaskInstanceTryDetails(
 }
 
 func (s *Server) listTries(ctx context.Context, key instanceKey, page models.Page) (api.TaskInstanceTryCollection, error) {
-	tries, err := s.tries(ctx, key)
+	row, err := s.findInstance(ctx, key)
+	if err != nil {
+		return api.TaskInstanceTryCollection{}, err
+	}
+	rows, err := s.resources.Tries(ctx, row)
+	if err != nil {
+		return api.TaskInstanceTryCollection{}, err
+	}
+	instances, err := s.instancesOf(ctx, rows...)
+	tries := conv.Each(instances, tryOf)
 	if err == nil {
 		err = tryOrder.Sort(tries, cmp.Or(page.OrderBy, "try_number"))
 	}
-	from := min(page.Offset, len(tries))
-	return api.TaskInstanceTryCollection{TaskInstances: tries[from:min(from+page.Limit, len(tries))], TotalEntries: len(tries)}, err
+	return api.TaskInstanceTryCollection{TaskInstances: server.SlicePage(tries, page), TotalEntries: len(tries)}, err
 }
 
 func (s *Server) try(ctx context.Context, key instanceKey, number int) (api.TaskInstanceTry, error) {
-	tries, err := s.tries(ctx, key)
-	if i := slices.IndexFunc(tries, func(t api.TaskInstanceTry) bool { return t.TryNumber == number }); i >= 0 {
-		return tries[i], nil
-	}
-	return api.TaskInstanceTry{}, cmp.Or(err, server.Refuse(http.StatusNotFound, "task %q has no try %d in this run", key.taskID, number))
-}
-
-// tries returns one try for each attempt. As in Airflow, an instance that has none stands for a try itself.
-func (s *Server) tries(ctx context.Context, key instanceKey) ([]api.TaskInstanceTry, error) {
 	row, err := s.findInstance(ctx, key)
+	if err == nil {
+		row, err = s.resources.Try(ctx, row, number)
+	}
 	if err != nil {
-		return nil, err
+		return api.TaskInstanceTry{}, err
 	}
-	attempts, err := models.ListTries(s.cfg.Store.Read(ctx), row.TaskInstance)
-	if err != nil {
-		return nil, err
-	}
-	document, err := s.cfg.Store.VersionDocument(ctx, row.DagID, row.RunVersion)
-	if err != nil {
-		return nil, err
-	}
-	tries := each(attempts, func(a record.Attempt) api.TaskInstanceTry {
-		then := row
-		then.Latest, then.State, then.TryNumber = a, a.State, a.TryNumber
-		then.StartDate, then.EndDate, then.Duration = a.StartDate, a.EndDate, nil
-		if a.StartDate != nil && a.EndDate != nil {
-			then.Duration = new(a.EndDate.Sub(*a.StartDate).Seconds())
-		}
-		return tryOf(instanceOf(then, document))
-	})
-	if len(attempts) == 0 || attempts[len(attempts)-1].TryNumber < row.TryNumber {
-		tries = append(tries, tryOf(instanceOf(row, document)))
-	}
-	return tries, nil
+	instances, err := s.instancesOf(ctx, row)
+	return tryOf(instances[0]), err
 }
 
 func tryOf(t api.TaskInstance) api.TaskInstanceTry {

@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 
 // PostDagRun triggers a run, and may wait for it.
 func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) (api.PostDagRunResponseObject, error) {
-	trigger, err := s.triggerOf(r.DagID, val(r.Body))
+	trigger, err := s.triggerOf(r.DagID, conv.Val(r.Body))
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +36,7 @@ func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) 
 		trigger.IdempotencyKey, trigger.RequestHash = *key, bodyHash(server.RequestBody(ctx))
 	}
 	made, err := scheduler.Do(ctx, s.cfg.Scheduler, trigger)
-	if err == nil && val(r.Params.Wait) > 0 {
+	if err == nil && conv.Val(r.Params.Wait) > 0 {
 		made.Run, err = s.await(ctx, made.Run, *r.Params.Wait)
 	}
 	if err != nil {
@@ -50,24 +51,12 @@ func (s *Server) triggerOf(dagID string, b api.TriggerDAGRun) (core.Trigger, err
 		return core.Trigger{}, server.Refuse(http.StatusBadRequest,
 			"logical_date and execution_date are two names for one date, and they differ; send one")
 	}
-	conf, err := s.confOf("conf", b.Conf)
+	conf, err := s.resources.ConfOf("conf", b.Conf)
 	return core.Trigger{
-		DagID: dagID, RunID: val(b.DagRunID), LogicalDate: cmp.Or(b.LogicalDate, b.ExecutionDate).Std(),
-		RunAfter: b.RunAfter.Std(), NoLogicalDate: val(b.NoLogicalDate),
-		IntervalStart: b.DataIntervalStart.Std(), IntervalEnd: b.DataIntervalEnd.Std(), Conf: conf, Note: orNull(val(b.Note)),
+		DagID: dagID, RunID: conv.Val(b.DagRunID), LogicalDate: cmp.Or(b.LogicalDate, b.ExecutionDate).Std(),
+		RunAfter: b.RunAfter.Std(), NoLogicalDate: conv.Val(b.NoLogicalDate),
+		IntervalStart: b.DataIntervalStart.Std(), IntervalEnd: b.DataIntervalEnd.Std(), Conf: conf, Note: conv.OrNull(conv.Val(b.Note)),
 	}, err
-}
-
-// confOf returns the text of a JSON object as it was sent, and "" for null or none.
-func (s *Server) confOf(name string, object json.RawMessage) (string, error) {
-	if limit := s.cfg.Limits.ConfBytes; int64(len(object)) > limit {
-		return "", server.Refuse(http.StatusRequestEntityTooLarge,
-			"%s has %d bytes, and may have %d; store the data elsewhere and pass its address", name, len(object), limit)
-	}
-	if string(object) == "null" {
-		return "", nil
-	}
-	return string(object), nil
 }
 
 // bodyHash is the same for bodies that differ only in white space and the order of keys, and for none and {}.
@@ -88,7 +77,7 @@ func (s *Server) WaitDagRun(ctx context.Context, r api.WaitDagRunRequestObject) 
 	if err != nil {
 		return nil, err
 	}
-	run, err = s.await(ctx, run, valOr(r.Params.Timeout, defaultWaitSeconds))
+	run, err = s.await(ctx, run, conv.ValOr(r.Params.Timeout, defaultWaitSeconds))
 	if err != nil {
 		return nil, err
 	}

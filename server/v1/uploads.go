@@ -17,6 +17,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/uploads"
 )
 
@@ -24,8 +25,9 @@ import (
 func (s *Server) UploadDags(ctx context.Context, request api.UploadDagsRequestObject) (api.UploadDagsResponseObject, error) {
 	p := request.Params
 	options := uploads.Options{
-		Caller: uploader(ctx), Bundle: val(p.Bundle), Force: val(p.Force), Prune: val(p.Prune), Paused: p.Paused, DryRun: val(p.DryRun),
-		Airflow: val(p.Airflow),
+		Caller: uploader(ctx), Bundle: conv.Val(p.Bundle), Force: conv.Val(p.Force),
+		Prune: conv.Val(p.Prune), Paused: p.Paused, DryRun: conv.Val(p.DryRun),
+		Airflow: conv.Val(p.Airflow),
 	}
 	if err := options.Check(); err != nil {
 		return nil, err
@@ -47,7 +49,7 @@ func (s *Server) GetInstalls(context.Context, api.GetInstallsRequestObject) (api
 	if s.cfg.Installs != nil {
 		installs = s.cfg.Installs()
 	}
-	return api.GetInstalls200JSONResponse{Installs: each(installs, func(install python.Install) api.Install {
+	return api.GetInstalls200JSONResponse{Installs: conv.Each(installs, func(install python.Install) api.Install {
 		return api.Install{What: install.What, Step: install.Step, StartedAt: api.At(install.Started)}
 	})}, nil
 }
@@ -55,7 +57,9 @@ func (s *Server) GetInstalls(context.Context, api.GetInstallsRequestObject) (api
 // PutDag creates a DAG, or replaces its document.
 func (s *Server) PutDag(ctx context.Context, request api.PutDagRequestObject) (api.PutDagResponseObject, error) {
 	p := request.Params
-	options := uploads.Options{Caller: uploader(ctx), Bundle: val(p.Bundle), Force: val(p.Force), Paused: p.Paused, DryRun: val(p.DryRun)}
+	options := uploads.Options{
+		Caller: uploader(ctx), Bundle: conv.Val(p.Bundle), Force: conv.Val(p.Force), Paused: p.Paused, DryRun: conv.Val(p.DryRun),
+	}
 	document := uploads.Document{DagID: request.DagID, Source: server.RequestBody(ctx), Extension: ".yaml"}
 	if media, _, _ := mime.ParseMediaType(server.RequestHeader(ctx).Get("Content-Type")); media == server.MediaJSON {
 		document.Extension = ".json"
@@ -121,7 +125,7 @@ func refuseFaults(err error) error {
 	if len(faults) > shown {
 		detail += "\nand " + strconv.Itoa(len(faults)-shown) + " more, listed in errors"
 	}
-	return server.RefuseFiles(detail, each(faults, findingOf))
+	return server.RefuseFiles(detail, conv.Each(faults, findingOf))
 }
 
 func findingOf(p dag.Problem) api.Finding {
@@ -130,14 +134,14 @@ func findingOf(p dag.Problem) api.Finding {
 
 func uploadResultOf(result *uploads.Result, dryRun bool) api.UploadResult {
 	return api.UploadResult{
-		Warnings: each(result.Warnings, findingOf), Deactivated: append([]string{}, result.Deactivated...), DryRun: dryRun,
-		Airflow: orNull(result.Airflow),
-		Dags: each(result.DAGs, func(outcome core.UploadOutcome) api.UploadedDAG {
+		Warnings: conv.Each(result.Warnings, findingOf), Deactivated: append([]string{}, result.Deactivated...), DryRun: dryRun,
+		Airflow: conv.OrNull(result.Airflow),
+		Dags: conv.Each(result.DAGs, func(outcome core.UploadOutcome) api.UploadedDAG {
 			shown := uploadedDAGOf(outcome)
-			shown.Airflow = orNull(result.Airflows[outcome.DagID])
+			shown.Airflow = conv.OrNull(result.Airflows[outcome.DagID])
 			if dryRun {
 				shown.Diff, shown.CatchupRuns = new(result.Diffs[outcome.DagID]), &outcome.CatchupRuns
-				shown.NextRuns = new(each(outcome.NextRuns, nextRunOf))
+				shown.NextRuns = new(conv.Each(outcome.NextRuns, nextRunOf))
 			}
 			return shown
 		}),
@@ -146,7 +150,8 @@ func uploadResultOf(result *uploads.Result, dryRun bool) api.UploadResult {
 
 func uploadedDAGOf(outcome core.UploadOutcome) api.UploadedDAG {
 	return api.UploadedDAG{
-		DagID: outcome.DagID, Version: outcome.Version, Changed: outcome.Changed, IsPaused: outcome.Paused, Moves: orNull(outcome.Moves),
+		DagID: outcome.DagID, Version: outcome.Version, Changed: outcome.Changed,
+		IsPaused: outcome.Paused, Moves: conv.OrNull(outcome.Moves),
 	}
 }
 

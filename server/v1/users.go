@@ -7,12 +7,13 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/auth"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetUsers lists users.
 func (s *Server) GetUsers(ctx context.Context, r api.GetUsersRequestObject) (api.GetUsersResponseObject, error) {
 	users, total, err := s.cfg.Store.Users(ctx, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
-	return api.GetUsers200JSONResponse{Users: each(users, userOf), TotalEntries: total}, err
+	return api.GetUsers200JSONResponse{Users: conv.Each(users, userOf), TotalEntries: total}, err
 }
 
 // GetUser returns a user.
@@ -59,15 +60,15 @@ func userChange(ctx context.Context, body api.UserInput, updateMask *[]string) (
 		FirstName: pick("first_name", body.FirstName), LastName: pick("last_name", body.LastName),
 	}
 	if fields["roles"] {
-		change.Roles = new(each(val(body.Roles), func(role api.RoleName) string { return role.Name }))
+		change.Roles = new(conv.Each(conv.Val(body.Roles), func(role api.RoleName) string { return role.Name }))
 	}
 	return change, err
 }
 
 func userOf(u models.User) api.User {
 	return api.User{
-		Username: u.Username, FirstName: u.FirstName, LastName: u.LastName, Email: val(u.Email), Active: true,
-		Roles:     each(u.RoleNames(), func(name string) api.RoleName { return api.RoleName{Name: name} }),
+		Username: u.Username, FirstName: u.FirstName, LastName: u.LastName, Email: conv.Val(u.Email), Active: true,
+		Roles:     conv.Each(u.RoleNames(), func(name string) api.RoleName { return api.RoleName{Name: name} }),
 		LastLogin: api.AtOrNil(u.LastLogin), LoginCount: u.LoginCount, FailedLoginCount: u.FailedLoginCount,
 		FailLoginCount: u.FailedLoginCount,
 		CreatedOn:      api.At(u.CreatedAt), ChangedOn: api.At(u.ChangedAt),

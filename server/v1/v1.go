@@ -11,6 +11,8 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/attempts"
+	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 const apiRoot = "/api/v1"
@@ -19,6 +21,7 @@ const apiRoot = "/api/v1"
 type Server struct {
 	*attempts.Handlers
 	cfg             server.Config
+	resources       *resources.Service
 	databaseAnswers func(context.Context) bool
 }
 
@@ -28,9 +31,9 @@ func Mount(to *server.Server) error {
 	runners := &attempts.Handlers{
 		Store: cfg.Store, Auth: cfg.Auth, Scheduler: cfg.Scheduler, Backend: cfg.Backend, Runner: cfg.Runner, Reserve: server.Reserve,
 	}
-	s := &Server{Handlers: runners, cfg: cfg, databaseAnswers: to.DatabaseAnswers}
+	s := &Server{Handlers: runners, cfg: cfg, resources: resources.New(cfg), databaseAnswers: to.DatabaseAnswers}
 	return to.Mount(server.API{
-		Root:          apiRoot,
+		Roots:         []string{apiRoot},
 		Spec:          api.Spec,
 		Rules:         rules,
 		Lasting:       lasting,
@@ -42,17 +45,8 @@ func Mount(to *server.Server) error {
 }
 
 func (s *Server) register(router *echo.Echo, middleware map[string][]echo.MiddlewareFunc) {
-	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{beforeHandler})
+	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{server.BeforeHandler})
 	api.RegisterHandlersWithOptions(router, handlers, api.RegisterHandlersOptions{BaseURL: apiRoot, OperationMiddlewares: middleware})
-}
-
-func beforeHandler(next api.StrictHandlerFunc, _ string) api.StrictHandlerFunc {
-	return func(c echo.Context, request any) (any, error) {
-		if err := server.BeforeHandler(c); err != nil {
-			return nil, err
-		}
-		return next(c, request)
-	}
 }
 
 func (s *Server) bodyLimit(operation string) int64 {
@@ -71,5 +65,5 @@ func (s *Server) bodyLimit(operation string) int64 {
 
 // page translates the paging parameters.
 func (s *Server) page(limit, offset *int, orderBy *string) models.Page {
-	return s.cfg.Limits.Page(val(limit), val(offset), val(orderBy))
+	return s.cfg.Limits.Page(conv.Val(limit), conv.Val(offset), conv.Val(orderBy))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/uploads"
 )
 
@@ -19,7 +20,7 @@ func (s *Server) GetDagVersions(ctx context.Context, request api.GetDagVersionsR
 		return nil, err
 	}
 	rows, total, err := models.ListVersions(db, request.DagID, s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetDagVersions200JSONResponse{TotalEntries: total, Versions: each(rows, func(row record.DAGVersion) api.DAGVersion {
+	return api.GetDagVersions200JSONResponse{TotalEntries: total, Versions: conv.Each(rows, func(row record.DAGVersion) api.DAGVersion {
 		return api.DAGVersion{
 			DagID: row.DagID, Version: row.Version, Bundle: owner.Bundle, Fileloc: row.Fileloc,
 			UploadedBy: row.UploadedBy, UploadedAt: api.At(row.UploadedAt),
@@ -46,7 +47,7 @@ func (s *Server) GetDagVersion(ctx context.Context, request api.GetDagVersionReq
 	return api.GetDagVersion200JSONResponse{
 		DagID: row.DagID, Version: row.Version, Bundle: owner.Bundle, Fileloc: row.Fileloc,
 		UploadedBy: row.UploadedBy, UploadedAt: api.At(row.UploadedAt), Document: document,
-		Files: each(files, func(file models.File) api.DAGFile { return api.DAGFile{Path: file.Path, Sha256: file.Hash} }),
+		Files: conv.Each(files, func(file models.File) api.DAGFile { return api.DAGFile{Path: file.Path, Sha256: file.Hash} }),
 	}, err
 }
 
@@ -57,14 +58,14 @@ func (s *Server) GetDagVersionDiff(
 	if _, err := models.FindVersion(s.cfg.Store.Read(ctx), request.DagID, request.Version); err != nil {
 		return nil, err
 	}
-	from := valOr(request.Params.FromVersion, request.Version-1)
+	from := conv.ValOr(request.Params.FromVersion, request.Version-1)
 	difference, err := s.cfg.Uploads.Diff(ctx, request.DagID, from, request.Version, !server.MayReadSecrets(ctx))
 	if err != nil {
 		return nil, err
 	}
 	return api.GetDagVersionDiff200JSONResponse{
 		DagID: request.DagID, FromVersion: from, ToVersion: request.Version, Diff: difference.Document, SourceDiff: difference.Source,
-		Files: each(difference.Files, func(file uploads.FileChange) api.DAGFileChange {
+		Files: conv.Each(difference.Files, func(file uploads.FileChange) api.DAGFileChange {
 			return api.DAGFileChange{Path: file.Path, Change: api.DAGFileChangeChange(file.Change)}
 		}),
 	}, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/outbox"
 )
 
@@ -20,7 +21,7 @@ const announceTimeout = 30 * time.Second
 // GetWebhooks lists the subscriptions.
 func (s *Server) GetWebhooks(ctx context.Context, r api.GetWebhooksRequestObject) (api.GetWebhooksResponseObject, error) {
 	subscriptions, total, err := s.cfg.Outbox.Subscriptions(ctx, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
-	return api.GetWebhooks200JSONResponse{Webhooks: each(subscriptions, webhookOf), TotalEntries: total}, err
+	return api.GetWebhooks200JSONResponse{Webhooks: conv.Each(subscriptions, webhookOf), TotalEntries: total}, err
 }
 
 // GetWebhook returns a subscription without its secrets.
@@ -100,7 +101,7 @@ func (s *Server) GetWebhookDeliveries(
 		DagID: p.DagID, RunID: p.DagRunID, TaskID: p.TaskID, Type: (*string)(p.Type), State: (*string)(p.State),
 		SubscriptionID: p.WebhookID, DagGlobs: server.DAGGlobs(ctx),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
-	return api.GetWebhookDeliveries200JSONResponse{Deliveries: each(deliveries, deliveryOf), TotalEntries: total}, err
+	return api.GetWebhookDeliveries200JSONResponse{Deliveries: conv.Each(deliveries, deliveryOf), TotalEntries: total}, err
 }
 
 // GetWebhookDelivery returns one delivery.
@@ -120,7 +121,7 @@ func (s *Server) RedeliverWebhookDelivery(
 		return nil, err
 	}
 	if audit := models.AuditOf(ctx); audit != nil {
-		audit.Entry.DagID, audit.Entry.RunID, audit.Entry.TaskID = &delivery.DagID, &delivery.RunID, orNull(delivery.TaskID)
+		audit.Entry.DagID, audit.Entry.RunID, audit.Entry.TaskID = &delivery.DagID, &delivery.RunID, conv.OrNull(delivery.TaskID)
 	}
 	again, err := s.cfg.Outbox.Redeliver(ctx, delivery.ID)
 	if err != nil {
@@ -150,17 +151,19 @@ func (s *Server) announceOutbox(ctx context.Context) {
 }
 
 func readWebhook(in *api.WebhookInput) (s outbox.Subscription) {
-	s.Types = each(val(in.Types), func(t api.WebhookType) string { return string(t) })
-	s.Dags, s.Description = val(in.Dags), val(in.Description)
-	s.Target = dag.Target{URL: val(in.URL), ConnID: val(in.ConnID), Format: val(in.Format), Headers: val(in.Headers), Body: val(in.Body)}
+	s.Types = conv.Each(conv.Val(in.Types), func(t api.WebhookType) string { return string(t) })
+	s.Dags, s.Description = conv.Val(in.Dags), conv.Val(in.Description)
+	s.Target = dag.Target{
+		URL: conv.Val(in.URL), ConnID: conv.Val(in.ConnID), Format: conv.Val(in.Format), Headers: conv.Val(in.Headers), Body: conv.Val(in.Body),
+	}
 	return s
 }
 
 func webhookOf(s outbox.Subscription) api.Webhook {
 	shown := api.Webhook{
-		WebhookID: s.ID, ConnID: orNull(s.Target.ConnID), Body: orNull(s.Target.Body), Format: orNull(s.Target.Format),
-		Types: each(s.Types, func(t string) api.WebhookType { return api.WebhookType(t) }), Dags: append([]string{}, s.Dags...),
-		Headers: map[string]string{}, Description: orNull(s.Description), CreatedAt: api.At(s.CreatedAt),
+		WebhookID: s.ID, ConnID: conv.OrNull(s.Target.ConnID), Body: conv.OrNull(s.Target.Body), Format: conv.OrNull(s.Target.Format),
+		Types: conv.Each(s.Types, func(t string) api.WebhookType { return api.WebhookType(t) }), Dags: append([]string{}, s.Dags...),
+		Headers: map[string]string{}, Description: conv.OrNull(s.Description), CreatedAt: api.At(s.CreatedAt),
 	}
 	if s.Target.URL != "" {
 		shown.URL = new(outbox.MaskURL(s.Target.URL))
@@ -174,7 +177,7 @@ func webhookOf(s outbox.Subscription) api.Webhook {
 func deliveryOf(d record.Delivery) api.WebhookDelivery {
 	shown := api.WebhookDelivery{
 		DeliveryID: d.ID, WebhookID: d.SubscriptionID, Type: d.Type, State: api.DeliveryState(d.State), DagID: d.DagID, DagRunID: d.RunID,
-		Tries: d.Tries, LastStatus: orNull(d.LastStatus), LastError: orNull(d.LastError), CreatedAt: api.At(d.CreatedAt),
+		Tries: d.Tries, LastStatus: conv.OrNull(d.LastStatus), LastError: conv.OrNull(d.LastError), CreatedAt: api.At(d.CreatedAt),
 	}
 	shown.Kind, shown.Target = outbox.Describe(d)
 	if d.TaskID != "" {
@@ -184,7 +187,7 @@ func deliveryOf(d record.Delivery) api.WebhookDelivery {
 	case record.DeliveryPending:
 		shown.NextTryAt = new(api.At(d.NextTryAt))
 	case record.DeliveryDelivered:
-		shown.DeliveredAt = new(api.At(val(d.FinishedAt)))
+		shown.DeliveredAt = new(api.At(conv.Val(d.FinishedAt)))
 	}
 	return shown
 }

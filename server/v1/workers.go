@@ -8,6 +8,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 )
 
 // GetWorkers lists the workers, with what each runs.
@@ -17,12 +18,12 @@ func (s *Server) GetWorkers(ctx context.Context, r api.GetWorkersRequestObject) 
 		return nil, err
 	}
 	launches, err := s.cfg.Store.RemoteLaunches(ctx, executors.QueueName, server.DAGGlobs(ctx))
-	byWorker := groupBy(launches, func(l models.RemoteLaunch) string { return l.Runner })
-	page := each(server.SlicePage(workers, s.page(r.Params.Limit, r.Params.Offset, nil)), func(w models.Worker) api.Worker {
+	byWorker := conv.GroupBy(launches, func(l models.RemoteLaunch) string { return l.Runner })
+	page := conv.Each(server.SlicePage(workers, s.page(r.Params.Limit, r.Params.Offset, nil)), func(w models.Worker) api.Worker {
 		return api.Worker{
 			WorkerID: w.ID, Hostname: w.Hostname, Version: w.Version, Queues: w.Queues, Concurrency: w.Concurrency,
 			State: api.WorkerState(w.State), StartedAt: api.At(w.StartedAt), LastSeenAt: api.At(w.SeenAt),
-			Tasks: each(byWorker[w.ID], workerTaskOf),
+			Tasks: conv.Each(byWorker[w.ID], workerTaskOf),
 		}
 	})
 	return api.GetWorkers200JSONResponse{Workers: page, TotalEntries: len(workers)}, err
@@ -31,7 +32,7 @@ func (s *Server) GetWorkers(ctx context.Context, r api.GetWorkersRequestObject) 
 func workerTaskOf(l models.RemoteLaunch) api.WorkerTask {
 	return api.WorkerTask{
 		DagID: l.DagID, DagRunID: l.RunID, TaskID: l.TaskID, MapIndex: l.MapIndex, TryNumber: l.TryNumber, Queue: l.Queue,
-		StartDate: api.At(valOr(l.StartDate, l.QueuedAt)),
+		StartDate: api.At(conv.ValOr(l.StartDate, l.QueuedAt)),
 	}
 }
 
@@ -42,9 +43,9 @@ func (s *Server) GetQueues(ctx context.Context, r api.GetQueuesRequestObject) (a
 		return nil, err
 	}
 	launches, err := s.cfg.Store.RemoteLaunches(ctx, executors.QueueName, server.DAGGlobs(ctx))
-	byQueue := groupBy(launches, func(l models.RemoteLaunch) string { return l.Queue })
-	names := distinct(append(sortedKeys(workers), sortedKeys(byQueue)...))
-	page := each(server.SlicePage(names, s.page(r.Params.Limit, r.Params.Offset, nil)), func(name string) api.Queue {
+	byQueue := conv.GroupBy(launches, func(l models.RemoteLaunch) string { return l.Queue })
+	names := conv.Distinct(append(sortedKeys(workers), sortedKeys(byQueue)...))
+	page := conv.Each(server.SlicePage(names, s.page(r.Params.Limit, r.Params.Offset, nil)), func(name string) api.Queue {
 		queue := api.Queue{Name: name, Workers: workers[name]}
 		for _, launch := range byQueue[name] {
 			if launch.State != record.Queued {

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -56,6 +57,18 @@ func (v *Vault) SetVariable(ctx context.Context, variable Variable) error {
 	return v.store.Write(ctx, func(tx *gorm.DB) error { return v.putVariable(tx, variable) })
 }
 
+// CreateVariable creates a variable, or returns refusal.ErrExists.
+func (v *Vault) CreateVariable(ctx context.Context, variable Variable) error {
+	if err := refusal.CheckNewName("a variable's key", variable.Key); err != nil {
+		return err
+	}
+	err := v.store.Write(ctx, func(tx *gorm.DB) error { return v.insertVariable(tx, variable) })
+	if errors.Is(err, gorm.ErrDuplicatedKey) {
+		return refusal.New(refusal.ErrExists, "variable %q already exists; PATCH changes its value", variable.Key)
+	}
+	return err
+}
+
 // UpdateVariable applies change, which must keep the key, to a stored variable and returns the result.
 func (v *Vault) UpdateVariable(ctx context.Context, key string, change func(*Variable)) (Variable, error) {
 	var variable Variable
@@ -102,10 +115,14 @@ func (v *Vault) DeleteVariableFor(ctx context.Context, ref protocol.Ref, key str
 }
 
 func (v *Vault) putVariable(tx *gorm.DB, variable Variable) error {
+	return v.insertVariable(tx.Clauses(replacing("description", "sealed")), variable)
+}
+
+func (v *Vault) insertVariable(tx *gorm.DB, variable Variable) error {
 	if key := variable.Key; key == "" || utf8.RuneCountInString(key) > maxKeyLength || record.Text(key) != key {
 		return refusal.New(refusal.ErrInvalid, "a variable's key must be 1 to %d characters of UTF-8 text without NUL", maxKeyLength)
 	}
-	return tx.Clauses(replacing("description", "sealed")).Create(&models.Variable{
+	return tx.Create(&models.Variable{
 		Name: variable.Key, Description: record.Text(variable.Description), Sealed: v.Seal([]byte(variable.Value)),
 	}).Error
 }

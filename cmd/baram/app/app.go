@@ -32,6 +32,7 @@ import (
 	"github.com/baram-dev/baram/server/retention"
 	"github.com/baram-dev/baram/server/uploads"
 	v1 "github.com/baram-dev/baram/server/v1"
+	v2 "github.com/baram-dev/baram/server/v2"
 	"github.com/baram-dev/baram/server/vault"
 	"github.com/baram-dev/baram/web"
 )
@@ -236,7 +237,10 @@ func (a *App) openServer(build Build) error {
 		},
 	})
 	a.handler = handler
-	return v1.Mount(handler)
+	if err := v1.Mount(handler); err != nil {
+		return err
+	}
+	return v2.Mount(handler)
 }
 
 // Run serves until ctx ends, and then drains: running tasks get the grace period, during which the API goes on

@@ -1,6 +1,7 @@
 package timetable
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,6 +42,9 @@ var (
 )
 
 func (f *field) all() set { return 1<<(f.max+1) - 1<<f.min }
+
+// Expand returns the cron line that a repeating preset stands for, and any other line as it is.
+func Expand(line string) string { return cmp.Or(presets[strings.ToLower(line)], line) }
 
 // parseCron reads a preset, or a line in the dialect of croniter, which Airflow uses.
 func parseCron(line string) (*cron, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/baram-dev/baram/internal/templates/jinja"
 )
@@ -25,6 +26,11 @@ type timeDelta struct {
 	dates    int64 // How many days an interval's dates are apart, which is what pendulum's in_days() counts.
 	// parts is set for an interval, but not for what is computed from one.
 	parts *intervalParts
+}
+
+// FormatDelta writes a length as Python prints a timedelta.
+func FormatDelta(length time.Duration) string {
+	return timeDelta{micros: length.Microseconds()}.String()
 }
 
 func between(from, to DateTime) timeDelta {

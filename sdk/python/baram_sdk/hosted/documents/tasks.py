@@ -91,6 +91,8 @@ def _operator(task: Any, file: str) -> dict[str, Any]:
         "template_fields": [str(field) for field in task.template_fields],
         **({"reason": choice} if choice else {}),
     }
+    if task.operator_name != kind.__name__:
+        details["operator_name"] = str(task.operator_name)
     triggered = sorted({target for target in _literals(task, "trigger_dag_id") if isinstance(target, str)})
     if triggered:
         details["trigger_dag_ids"] = triggered

@@ -1,0 +1,15 @@
+# What the Go generator needs beyond the contract. It changes nothing on the wire.
+overlay: 1.0.0
+info: {title: Go types for the Baram server, version: 1.0.0}
+actions:
+  - description: Handlers return errors, and one place writes them, so no operation needs error types of its own.
+    target: $.paths.*.*.responses[?@['$ref']]
+    remove: true
+  - target: $.components.responses
+    remove: true
+  - description: A request is held to its enums before a handler sees it, so plain strings do.
+    target: $..enum
+    remove: true
+  - description: With this parameter, which the contract refuses here, both lists of task instances have parameters of the same Go type.
+    target: $.paths.*[?@.operationId=='get_mapped_task_instances'].parameters
+    update: [{name: task_id, in: query, schema: {type: string}}]

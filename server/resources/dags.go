@@ -1,0 +1,69 @@
+package resources
+
+import (
+	"context"
+	"encoding/base64"
+	"slices"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+)
+
+// SetPaused pauses or unpauses DAGs, for a PATCH whose body has only is_paused.
+func (s *Service) SetPaused(ctx context.Context, updateMask *[]string, paused bool, dagIDs ...string) error {
+	_, err := server.PatchedFields(ctx, updateMask) // It refuses any other name.
+	if err == nil && len(dagIDs) > 0 {
+		_, err = scheduler.Do(ctx, s.scheduler, core.SetPaused{DagIDs: dagIDs, Paused: paused})
+	}
+	return err
+}
+
+// FileToken is the name under which a DAG's source is served.
+func FileToken(dagID string) string { return base64.RawURLEncoding.EncodeToString([]byte(dagID)) }
+
+// HasTaskLimits reports whether any task limits how many of its own instances run at once.
+func HasTaskLimits(d *dag.DAG) bool {
+	return slices.ContainsFunc(d.Tasks, func(t *dag.Task) bool { return t.MaxActiveTisPerDag > 0 || t.MaxActiveTisPerDagrun > 0 })
+}
+
+// Version is a version of a DAG with its document.
+type Version struct {
+	record.DAGVersion
+	DAG *dag.DAG
+}
+
+type versionKey struct {
+	dagID  string
+	number int
+}
+
+// Versions reads each version once, however many rows of an answer belong to it.
+type Versions struct {
+	store *models.Store
+	read  map[versionKey]Version
+}
+
+// Versions returns a reader for one request.
+func (s *Service) Versions() Versions { return Versions{s.store, map[versionKey]Version{}} }
+
+// Of returns a version.
+func (v Versions) Of(ctx context.Context, dagID string, number int) (Version, error) {
+	key := versionKey{dagID, number}
+	if version, ok := v.read[key]; ok {
+		return version, nil
+	}
+	row, err := models.FindVersion(v.store.Read(ctx), dagID, number)
+	if err != nil {
+		return Version{}, err
+	}
+	document, err := v.store.Document(ctx, row.Document)
+	if err != nil {
+		return Version{}, err
+	}
+	v.read[key] = Version{row, document}
+	return v.read[key], nil
+}

@@ -1,0 +1,97 @@
+package resources
+
+import (
+	"context"
+	"net/http"
+
+	"gorm.io/gorm"
+
+	"github.com/baram-dev/baram/internal/refusal"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
+)
+
+// SetRunNote changes the note of a run. Nil takes it away.
+func (s *Service) SetRunNote(ctx context.Context, dagID, runID string, note *string) error {
+	run, err := models.FindRun(s.store.Read(ctx), dagID, runID)
+	if err != nil {
+		return err
+	}
+	return s.store.Write(ctx, func(tx *gorm.DB) error { return models.SetRunNote(tx, run.ID, note) })
+}
+
+// SetInstanceNotes gives task instances the same note. Nil takes it away.
+func (s *Service) SetInstanceNotes(ctx context.Context, note *string, rows ...models.InstanceView) error {
+	return s.store.Write(ctx, func(tx *gorm.DB) error {
+		for _, row := range rows {
+			if err := models.SetInstanceNote(tx, row.TaskInstance, note); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// CheckMapped refuses a task that is not mapped in a run's version.
+func (s *Service) CheckMapped(ctx context.Context, run record.Run, taskID string) error {
+	document, err := s.store.VersionDocument(ctx, run.DagID, run.Version)
+	if err != nil {
+		return err
+	}
+	if task := document.Task(taskID); task == nil || !document.IsMapped(task) {
+		return server.Refuse(http.StatusNotFound, "DAG %q has no mapped task %q", run.DagID, taskID)
+	}
+	return nil
+}
+
+// CheckRuns refuses a selection that names its runs in a way that cannot be meant. runID is dag_run_id as it was sent.
+func CheckRuns(selection core.Selection, runID *string) error {
+	from, to := selection.From, selection.To
+	switch {
+	case runID != nil && *runID == "": // It would select every run.
+		return refusal.NoSuchRun(selection.DagID, "")
+	case runID != nil && (from != nil || to != nil):
+		return server.RefuseBody("name the runs by dag_run_id or by start_date and end_date, not both")
+	case from != nil && to != nil && from.After(*to):
+		return server.RefuseBody("end_date is before start_date; swap them")
+	}
+	return nil
+}
+
+// Tries returns a task instance as it was at each of its attempts. As in Airflow, one that has none stands for a try itself.
+func (s *Service) Tries(ctx context.Context, row models.InstanceView) ([]models.InstanceView, error) {
+	attempts, err := models.ListTries(s.store.Read(ctx), row.TaskInstance)
+	if err != nil {
+		return nil, err
+	}
+	tries := conv.Each(attempts, func(a record.Attempt) models.InstanceView {
+		then := row
+		then.Latest, then.State, then.TryNumber = a, a.State, a.TryNumber
+		then.StartDate, then.EndDate, then.Duration = a.StartDate, a.EndDate, nil
+		if a.StartDate != nil && a.EndDate != nil {
+			then.Duration = new(a.EndDate.Sub(*a.StartDate).Seconds())
+		}
+		return then
+	})
+	if len(attempts) == 0 || attempts[len(attempts)-1].TryNumber < row.TryNumber {
+		tries = append(tries, row)
+	}
+	return tries, nil
+}
+
+// Try returns one of Tries.
+func (s *Service) Try(ctx context.Context, row models.InstanceView, number int) (models.InstanceView, error) {
+	tries, err := s.Tries(ctx, row)
+	if err != nil {
+		return row, err
+	}
+	for _, try := range tries {
+		if try.TryNumber == number {
+			return try, nil
+		}
+	}
+	return row, server.Refuse(http.StatusNotFound, "task %q has no try %d in this run", row.TaskID, number)
+}

@@ -1,0 +1,133 @@
+package v2
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+
+	api "github.com/baram-dev/baram/api/v2"
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
+)
+
+// GetAssets lists assets.
+func (s *Server) GetAssets(ctx context.Context, r api.GetAssetsRequestObject) (api.GetAssetsResponseObject, error) {
+	p := r.Params
+	rows, total, err := models.ListDatasets(s.cfg.Store.Read(ctx), models.DatasetFilter{
+		Globs: server.DAGGlobs(ctx), DagIDs: conv.Distinct(server.CommaList(conv.Val(p.DagIds)...)),
+		NamePatterns: patterns(p.NamePattern), URIPatterns: patterns(p.URIPattern), OnlyActive: conv.ValOr(p.OnlyActive, true),
+	}, s.page(p.Limit, p.Offset, p.OrderBy))
+	if err != nil {
+		return nil, err
+	}
+	assets, err := s.assetsOf(ctx, rows...)
+	return api.GetAssets200JSONResponse{Assets: assets, TotalEntries: total}, err
+}
+
+// GetAsset returns an asset.
+func (s *Server) GetAsset(ctx context.Context, r api.GetAssetRequestObject) (api.GetAssetResponseObject, error) {
+	row, err := s.findAsset(ctx, r.AssetID)
+	if err != nil {
+		return nil, err
+	}
+	assets, err := s.assetsOf(ctx, row)
+	if err != nil {
+		return nil, err
+	}
+	return api.GetAsset200JSONResponse(assets[0]), nil
+}
+
+// MaterializeAsset triggers the one DAG that updates an asset.
+func (s *Server) MaterializeAsset(ctx context.Context, r api.MaterializeAssetRequestObject) (api.MaterializeAssetResponseObject, error) {
+	dagID, err := s.producerOf(ctx, r.AssetID)
+	if err != nil {
+		return nil, err
+	}
+	models.AuditOf(ctx).Entry.DagID = &dagID
+	out, err := s.trigger(ctx, dagID, record.MaterializationRun, api.Trigger(conv.Val(r.Body)))
+	return api.MaterializeAsset200JSONResponse(out), err
+}
+
+// producerOf looks among all DAGs, so that a token's reach does not decide which one runs, and names none that is beyond it.
+func (s *Server) producerOf(ctx context.Context, assetID int64) (string, error) {
+	if _, err := s.findAsset(ctx, assetID); err != nil {
+		return "", err
+	}
+	references, err := models.ListDatasetReferences(s.cfg.Store.Read(ctx), nil, []int64{assetID})
+	if err != nil {
+		return "", err
+	}
+	outlets := slices.DeleteFunc(references, func(r record.DatasetReference) bool { return r.TaskID == "" })
+	dagIDs := conv.Distinct(conv.Each(outlets, func(r record.DatasetReference) string { return r.DagID }))
+	switch {
+	case len(dagIDs) == 0:
+		return "", server.Refuse(http.StatusNotFound, "no DAG has asset %d among its outlets", assetID)
+	case len(dagIDs) > 1:
+		return "", server.Refuse(http.StatusConflict, "several DAGs have asset %d among their outlets; trigger one of them", assetID)
+	case !server.MayAccessDAG(ctx, dagIDs[0]):
+		return "", server.Refuse(http.StatusForbidden, "this token is not for the DAG that updates asset %d; use another", assetID)
+	}
+	return dagIDs[0], nil
+}
+
+func (s *Server) findAsset(ctx context.Context, id int64) (record.Dataset, error) {
+	return models.FindDatasetByID(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), id)
+}
+
+func (s *Server) assetsOf(ctx context.Context, rows ...record.Dataset) ([]api.Asset, error) {
+	assets := conv.Each(rows, assetOf)
+	byID := map[int64]*api.Asset{}
+	for i := range assets {
+		byID[assets[i].ID] = &assets[i]
+	}
+	db, globs := s.cfg.Store.Read(ctx), server.DAGGlobs(ctx)
+	ids := conv.Each(rows, func(row record.Dataset) int64 { return row.ID })
+	references, referencesErr := models.ListDatasetReferences(db, globs, ids)
+	for _, r := range references {
+		asset, at := byID[r.DatasetID], api.At(r.CreatedAt)
+		if r.TaskID == "" {
+			asset.ScheduledDags = append(asset.ScheduledDags, api.DAGReference{DagID: r.DagID, CreatedAt: at, UpdatedAt: at})
+		} else {
+			asset.ProducingTasks = append(asset.ProducingTasks, taskReference(r.DagID, r.TaskID, at))
+		}
+	}
+	inlets, inletsErr := models.ListAssetInlets(db, globs, ids)
+	for _, inlet := range inlets {
+		asset := byID[inlet.DatasetID]
+		asset.ConsumingTasks = append(asset.ConsumingTasks, taskReference(inlet.DagID, inlet.TaskID, api.At(inlet.CreatedAt)))
+	}
+	aliases, aliasesErr := models.ListAliasesOf(db, ids)
+	for _, alias := range aliases {
+		asset := byID[alias.DatasetID]
+		asset.Aliases = append(asset.Aliases, api.AssetAlias{ID: alias.ID, Name: alias.Name, Group: alias.AssetGroup})
+	}
+	events, eventsErr := models.ListLastEvents(db, globs, ids)
+	for _, event := range events {
+		byID[event.DatasetID].LastAssetEvent = api.LastAssetEvent{ID: &event.ID, Timestamp: api.AtOrNil(&event.CreatedAt)}
+	}
+	return assets, errors.Join(referencesErr, inletsErr, aliasesErr, eventsErr)
+}
+
+// assetOf returns an asset that nothing refers to yet.
+func assetOf(row record.Dataset) api.Asset {
+	return api.Asset{
+		ID: row.ID, Name: row.Name, URI: row.NormalURI, Group: row.AssetGroup, Extra: shownExtra(conv.Val(row.Extra)),
+		CreatedAt: api.At(row.CreatedAt), UpdatedAt: api.At(row.CreatedAt),
+		ScheduledDags: []api.DAGReference{}, ProducingTasks: []api.TaskReference{}, ConsumingTasks: []api.TaskReference{},
+		Aliases: []api.AssetAlias{}, Watchers: []*api.JSONObject{},
+	}
+}
+
+func taskReference(dagID, taskID string, at api.Time) api.TaskReference {
+	return api.TaskReference{DagID: dagID, TaskID: taskID, CreatedAt: at, UpdatedAt: at}
+}
+
+// shownExtra masks the secrets in the extra of an asset or an event, as Airflow 3 does.
+func shownExtra(stored string) json.RawMessage {
+	return json.RawMessage(mask.Extra(string(conv.ObjectOf(stored))))
+}

@@ -1,0 +1,65 @@
+package v2
+
+// counterparts gives, for each operation of the contract, the one of /api/v1 whose role, limits and name in the audit log it has.
+var counterparts = map[string]string{
+	"create_token": "login",
+	"get_version":  "get_version",
+	"get_health":   "get_health",
+
+	"get_dags":   "get_dags",
+	"get_dag":    "get_dag",
+	"patch_dag":  "patch_dag",
+	"delete_dag": "delete_dag",
+
+	"get_dag_runs":    "get_dag_runs",
+	"get_dag_run":     "get_dag_run",
+	"trigger_dag_run": "post_dag_run",
+	"patch_dag_run":   "update_dag_run_state",
+	"clear_dag_run":   "clear_dag_run",
+	"delete_dag_run":  "delete_dag_run",
+
+	"get_task_instances":                       "get_task_instances",
+	"get_task_instance":                        "get_task_instance",
+	"get_task_instance_tries":                  "get_task_instance_tries",
+	"get_task_instance_try_details":            "get_task_instance_try_details",
+	"get_mapped_task_instances":                "get_mapped_task_instances",
+	"get_mapped_task_instance":                 "get_mapped_task_instance",
+	"get_mapped_task_instance_tries":           "get_mapped_task_instance_tries",
+	"get_mapped_task_instance_try_details":     "get_mapped_task_instance_try_details",
+	"patch_task_instance":                      "patch_task_instance",
+	"patch_task_instance_dry_run":              "patch_task_instance",
+	"patch_task_instance_by_map_index":         "patch_mapped_task_instance",
+	"patch_task_instance_dry_run_by_map_index": "patch_mapped_task_instance",
+	"post_clear_task_instances":                "post_clear_task_instances",
+
+	"get_xcom_entries":  "get_xcom_entries",
+	"get_xcom_entry":    "get_xcom_entry",
+	"create_xcom_entry": "post_xcom_entry",
+	"update_xcom_entry": "patch_xcom_entry",
+	"delete_xcom_entry": "delete_xcom_entry",
+
+	"get_assets":                     "get_datasets",
+	"get_asset":                      "get_dataset",
+	"materialize_asset":              "post_dag_run",
+	"get_asset_events":               "get_dataset_events",
+	"get_upstream_asset_events":      "get_upstream_dataset_events",
+	"create_asset_event":             "create_dataset_event",
+	"get_asset_queued_events":        "get_dataset_queued_events",
+	"get_dag_asset_queued_events":    "get_dag_dataset_queued_events",
+	"get_dag_asset_queued_event":     "get_dag_dataset_queued_event",
+	"delete_asset_queued_events":     "delete_dataset_queued_events",
+	"delete_dag_asset_queued_events": "delete_dag_dataset_queued_events",
+	"delete_dag_asset_queued_event":  "delete_dag_dataset_queued_event",
+
+	"get_variables":   "get_variables",
+	"get_variable":    "get_variable",
+	"post_variable":   "post_variables",
+	"patch_variable":  "patch_variable",
+	"delete_variable": "delete_variable",
+
+	"get_pools":   "get_pools",
+	"get_pool":    "get_pool",
+	"post_pool":   "post_pool",
+	"patch_pool":  "patch_pool",
+	"delete_pool": "delete_pool",
+}

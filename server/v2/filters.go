@@ -1,0 +1,61 @@
+package v2
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	api "github.com/baram-dev/baram/api/v2"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server/conv"
+)
+
+const defaultPageRows = 50
+
+// everything is the page of a list that has no pages.
+var everything = models.Page{Limit: math.MaxInt32, Airflow3: true}
+
+// page translates the paging parameters. As in Airflow 3, a limit of 0 asks only for the count.
+func (s *Server) page(limit, offset *int, orderBy *[]string) models.Page {
+	return models.Page{
+		Limit: min(conv.ValOr(limit, defaultPageRows), s.cfg.Limits.PageRows), Offset: conv.Val(offset),
+		OrderBy: strings.Join(conv.Val(orderBy), ","), Airflow3: true,
+	}
+}
+
+// patterns returns the alternatives of a search, and none for one that matches everything.
+func patterns(search *string) []string {
+	text := conv.Val(search)
+	if text == "~" {
+		return nil
+	}
+	alternatives := conv.Each(strings.Split(text, "|"), strings.TrimSpace)
+	alternatives = slices.DeleteFunc(alternatives, func(alternative string) bool { return alternative == "" })
+	if !strings.Contains(text, "|") || len(alternatives) == 0 {
+		return []string{text}
+	}
+	return alternatives
+}
+
+// timeRange joins the four bounds of a time. Stored times are whole microseconds, so a strict bound is the next of those.
+func timeRange(gte, gt, lte, lt *api.Time) record.TimeRange {
+	bounds := record.TimeRange{From: gte.Std(), To: lte.Std()}
+	if gt != nil && (gte == nil || !gt.Std().Before(*bounds.From)) {
+		bounds.From = new(record.Instant(*gt.Std()).Add(time.Microsecond))
+	}
+	if lt != nil && (lte == nil || !lt.Std().After(*bounds.To)) {
+		bounds.To = new(record.Instant(*lt.Std()).Add(-time.Microsecond))
+	}
+	return bounds
+}
+
+func statesOf(names *[]string) []record.State {
+	return conv.Distinct(conv.Each(conv.Val(names), func(name string) record.State {
+		if name == "no_status" {
+			return record.None
+		}
+		return record.State(name)
+	}))
+}
