@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/baram-dev/baram/e2e/harness"
+	"github.com/baram-dev/baram/testkit/airflowtest"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
@@ -93,22 +94,34 @@ func (a *airflow) seconds(dagID string) (took float64) {
 	return took
 }
 
+// baramSeconds times each workload on a server of its own, on PostgreSQL.
+func baramSeconds(b *testing.B, upload func(workload, *testing.B, *harness.Server), flags ...string) map[string]float64 {
+	s := harness.Start(b, harness.Options{Flags: flags, Database: testdb.Database{URL: testdb.StartPostgres(b).NewDatabase(b)}})
+	defer s.Stop()
+	took := map[string]float64{}
+	for _, w := range workloads(b) {
+		upload(w, b, s)
+		took[w.name] = medians(7, runOf(b, s, w.name))[0]
+	}
+	return took
+}
+
+// BenchmarkAirflow gives Airflow 3 and Baram the same files, and Baram also their form for Airflow 2.
 func BenchmarkAirflow(b *testing.B) {
 	// Baram goes first, as Airflow's scheduler keeps a core busy even when it has nothing to run.
-	s := harness.Start(b, harness.Options{Database: testdb.Database{URL: testdb.StartPostgres(b).NewDatabase(b)}})
-	ours := map[string]float64{}
-	for _, w := range workloads(b) {
-		w.upload(b, s)
-		ours[w.name] = medians(7, runOf(b, s, w.name))[0]
+	ours := map[string]map[string]float64{
+		"runtime3": baramSeconds(b, workload.uploadForAirflow3, "--python", airflowtest.Python(b)),
+		"runtime2": baramSeconds(b, workload.uploadForAirflow2),
 	}
-	s.Stop()
 	a := startAirflow(b)
 	b.Log("Airflow", a.run(a.command("python", "-c", "from importlib.metadata import version; print(version('apache-airflow'))")))
 	b.ReportMetric(0, "ns/op")
 	for _, w := range workloads(b) {
 		theirs := a.seconds(w.name)
 		b.ReportMetric(theirs, w.name+"-airflow-s")
-		b.ReportMetric(ours[w.name], w.name+"-baram-s")
-		b.ReportMetric(theirs/ours[w.name], w.name+"-x")
+		for runtime, took := range ours {
+			b.ReportMetric(took[w.name], w.name+"-"+runtime+"-s")
+			b.ReportMetric(theirs/took[w.name], w.name+"-"+runtime+"-x")
+		}
 	}
 }

@@ -18,7 +18,7 @@ func BenchmarkBaseline(b *testing.B) {
 	for _, w := range workloads(b) {
 		b.Run(w.name, func(b *testing.B) {
 			compareBuilds(b, 15, func(b *testing.B, s *harness.Server) func() {
-				w.upload(b, s)
+				w.uploadForAirflow2(b, s)
 				return runOf(b, s, w.name)
 			})
 		})

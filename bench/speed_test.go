@@ -10,7 +10,7 @@ import (
 	"github.com/baram-dev/baram/e2e/harness"
 )
 
-// workload is a DAG file in testdata, which Airflow runs too, and the same processes with no orchestrator.
+// workload is an Airflow 3 file in testdata, which Airflow runs too, and the same processes with no orchestrator.
 type workload struct {
 	name  string
 	count int
@@ -36,18 +36,35 @@ func (w workload) floor(b *testing.B) func() {
 	}
 }
 
-func (w workload) upload(b *testing.B, s *harness.Server) {
+// airflow2Imports turns a file in testdata into the same DAG for Airflow 2.
+var airflow2Imports = strings.NewReplacer(
+	"from airflow.sdk import DAG, chain", "from airflow import DAG\nfrom airflow.models.baseoperator import chain",
+	"from airflow.sdk import DAG", "from airflow import DAG",
+	"airflow.providers.standard.operators", "airflow.operators",
+)
+
+func (w workload) source(b *testing.B) string {
 	source, err := os.ReadFile("testdata/" + w.name + ".py")
 	check(b, err)
-	upload(b, s, map[string]string{w.name + ".py": string(source)})
+	return string(source)
 }
 
+func (w workload) uploadForAirflow2(b *testing.B, s *harness.Server) {
+	upload(b, s, map[string]string{w.name + ".py": airflow2Imports.Replace(w.source(b))})
+}
+
+// uploadForAirflow3 needs a server whose interpreter has Airflow 3.
+func (w workload) uploadForAirflow3(b *testing.B, s *harness.Server) {
+	upload(b, s, map[string]string{w.name + ".py": w.source(b)})
+}
+
+// BenchmarkWorkload measures the runtime for Airflow 2 files. BenchmarkHosted has the other.
 func BenchmarkWorkload(b *testing.B) {
 	for _, w := range workloads(b) {
 		b.Run(w.name, func(b *testing.B) {
 			onEachDatabase(b, func(b *testing.B, start func(...string) *harness.Server) {
 				s := start()
-				w.upload(b, s)
+				w.uploadForAirflow2(b, s)
 				times := medians(7, runOf(b, s, w.name), w.floor(b))
 				b.ReportMetric(times[0], "s")
 				b.ReportMetric(times[1], "floor-s")

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,26 +13,21 @@ import (
 	"github.com/baram-dev/baram/testkit/airflowtest"
 )
 
-func uploadHosted(b *testing.B, s *harness.Server, source string) {
-	if response := s.TryUpload("airflow=3", map[string]string{"d.py": source}); response.Status != http.StatusOK {
-		b.Fatal(response.Body)
-	}
-}
-
 // BenchmarkHosted measures Python tasks that run on Airflow 3's own task SDK.
 func BenchmarkHosted(b *testing.B) {
 	b.Run("chain", func(b *testing.B) {
 		onEachDatabase(b, func(b *testing.B, start starter) {
-			const tasks, rounds = 40, 7
-			source, err := os.ReadFile("testdata/py_chain.py")
-			check(b, err)
+			const tasks, rounds, mostMilliseconds = 40, 7, 60
 			s := start("--python", airflowtest.Python(b))
-			uploadHosted(b, s, string(source))
+			workload{name: "py_chain"}.uploadForAirflow3(b, s)
 			runOf(b, s, "py_chain")()
 			before := familyCPU(b, s.PID())
-			took := medians(rounds, runOf(b, s, "py_chain"))
-			b.ReportMetric(1000*took[0]/tasks, "ms/task")
+			each := 1000 * medians(rounds, runOf(b, s, "py_chain"))[0] / tasks
+			b.ReportMetric(each, "ms/task")
 			b.ReportMetric(1000*(familyCPU(b, s.PID())-before)/tasks/(rounds+1), "cpu-ms/task")
+			if each > mostMilliseconds {
+				b.Errorf("a task takes %.1f ms, and the target is %d", each, mostMilliseconds)
+			}
 		})
 	})
 	b.Run("memory", func(b *testing.B) {
@@ -41,7 +35,7 @@ func BenchmarkHosted(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
 		s := harness.Start(b, harness.Options{Flags: []string{"--python", airflowtest.Python(b), "--parallelism", strconv.Itoa(tasks)}})
 		started := b.TempDir()
-		uploadHosted(b, s, fmt.Sprintf(`
+		upload(b, s, map[string]string{"d.py": fmt.Sprintf(`
 import pathlib, time
 from airflow.sdk import DAG, task
 
@@ -52,7 +46,7 @@ with DAG("d", max_active_tasks=%d):
         time.sleep(600)
 
     wait.expand(n=list(range(%[1]d)))
-`, tasks, started))
+`, tasks, started)})
 		b.ReportMetric(familyMebibytes(b, s.PID()), "idle-MiB")
 		s.Trigger("d", nil)
 		harness.Eventually(b, "all the tasks to run", func() bool {
