@@ -37,6 +37,16 @@ func FindLatestVersions(db *gorm.DB, dagIDs ...string) (map[string]LatestVersion
 	return found, nil
 }
 
+// FilesetsInUse returns filesets that have a certain file, and belong to the latest version of a DAG that is neither paused
+// nor inactive. Those uploaded last come first.
+func FilesetsInUse(db *gorm.DB, path string, most int) (filesets []string, err error) {
+	err = latestVersions(db).Select("dag_versions.fileset").
+		Joins("JOIN files ON files.fileset = dag_versions.fileset AND files.path = ?", path).
+		Where("dags.is_active = ? AND dags.is_paused = ?", true, false).
+		Group("dag_versions.fileset").Order("MAX(dag_versions.uploaded_at) DESC").Limit(most).Scan(&filesets).Error
+	return filesets, err
+}
+
 // FindBundle returns the active DAGs of a bundle, by id.
 func FindBundle(db *gorm.DB, bundle string) ([]LatestVersion, error) {
 	var rows []LatestVersion

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,12 @@ type site struct {
 	t      *testing.T
 	notes  string
 	python string
+	// minor is that of Airflow's release. BARAM_TEST_AIRFLOW3 may name an older one than the pinned.
+	minor int
 }
+
+// since holds the first minor release of Airflow 3 that can load a file, for those that 3.1 cannot.
+var since = map[string]int{"dags/policy.py": 3}
 
 func start(t *testing.T, options harness.Options, project string, only ...string) site {
 	t.Helper()
@@ -30,14 +36,14 @@ func start(t *testing.T, options harness.Options, project string, only ...string
 	options.Flags = append(options.Flags, "--python", airflowtest.Python(t), "--kill-grace", "2s")
 	options.Env = append(options.Env, "NOTES="+notes, "AIRFLOW__CORE__ALLOWED_DESERIALIZATION_CLASSES=airflow.* unusual_prefix_*",
 		"AIRFLOW__CORE__TASK_SUCCESS_OVERTIME=600", "AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT=600")
-	s := site{harness.Start(t, options), t, notes, airflowtest.Python(t)}
+	s := site{harness.Start(t, options), t, notes, airflowtest.Python(t), airflowtest.Minor(t)}
 	s.Must(http.MethodPost, "/variables", harness.Object{"key": "colour", "value": "green"})
 
 	files := map[string]string{}
 	folder := os.DirFS(filepath.Join("testdata", project))
 	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
-		isLeftOut := len(only) > 0 && strings.HasPrefix(path, "dags/") && !strings.Contains(strings.Join(only, " "), filepath.Base(path))
-		if err != nil || entry.IsDir() || isLeftOut {
+		isLeftOut := len(only) > 0 && strings.HasPrefix(path, "dags/") && !slices.Contains(only, filepath.Base(path))
+		if err != nil || entry.IsDir() || isLeftOut || since[path] > s.minor {
 			return err
 		}
 		content, err := fs.ReadFile(folder, path)
@@ -57,7 +63,7 @@ func start(t *testing.T, options harness.Options, project string, only ...string
 func (s site) part(name string, test func(site)) {
 	s.t.Run(name, func(t *testing.T) {
 		t.Parallel()
-		test(site{s.For(t), t, s.notes, s.python})
+		test(site{s.For(t), t, s.notes, s.python, s.minor})
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/testkit/testbroker"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
@@ -31,26 +30,34 @@ func TestAirflow3Tasks(t *testing.T) {
 	s.part("assets", assets)
 	s.part("endings", endings)
 	s.part("marks", marks)
+	s.part("due dates", dueDates)
+	s.part("names and rules", namesAndRules)
+	s.part("a listener for the scheduler", schedulersListener)
+	if s.minor >= 3 {
+		s.part("retry policy", retryPolicy)
+	}
 }
 
-// A worker asks over HTTP what the server's own tasks ask directly, and keeps the upload in another folder.
-func TestAirflow3OnAWorker(t *testing.T) {
-	t.Parallel()
-	broker := testbroker.Start(t, testbroker.Redis).NewURL(t)
-	s := start(t, harness.Options{Flags: []string{"--executor", "queue", "--broker", broker}}, "tasks", "history.py", "endings.py", "waiting.py")
-	worker := s.NewWorker("--broker", broker, "--python", s.python, "--kill-grace", "2s")
-	worker.Command = append([]string{"env"}, append(s.Options.Env, harness.Binary(t))...)
-	worker.Start()
-	s.part("history", history)
-	s.part("waiting", waiting)
-	s.part("endings", endings)
-}
-
-func TestAirflow3LooksUpHistory(t *testing.T) {
+func TestAirflow3OnEachDatabase(t *testing.T) {
 	t.Parallel()
 	testdb.EachDatabase(t, func(t *testing.T, database testdb.Database) {
-		history(start(t, harness.Options{Database: database}, "tasks", "history.py"))
+		s := start(t, harness.Options{Database: database}, "tasks", "history.py")
+		history(s)
+		startsWithTheServer(s)
 	})
+}
+
+// An interpreter loads the machine's local settings as it starts, so these tell of it. No task is run.
+func startsWithTheServer(s site) {
+	settings := "import os\nwith open(os.environ['NOTES'] + '/started', 'w') as file: file.write('yes')"
+	if err := os.WriteFile(filepath.Join(s.notes, "airflow_local_settings.py"), []byte(settings), 0o600); err != nil {
+		s.t.Fatal(err)
+	}
+	s.Must(http.MethodPatch, "/dags/history", harness.Object{"is_paused": false})
+	s.Stop()
+	s.Options.Env = append(s.Options.Env, "PYTHONPATH="+s.notes)
+	s.Start()
+	harness.Eventually(s.t, "Airflow to start", func() bool { return s.noted("started") == "yes" })
 }
 
 func values(s site) {
@@ -143,13 +150,19 @@ func assets(s site) {
 
 func history(s site) {
 	const states = `"states": {"each_0": "success", "each_1": "success", "later": null, "group.day": "success"}`
-	const newer = `["a", "b"], ["each", "each", "group.day"], ["colour"]`
+	// newer gives what Airflow 3.3 can also ask.
+	newer := func(previousInstance string) string {
+		if s.minor < 3 {
+			return "null"
+		}
+		return `[` + previousInstance + `, ["a", "b"], ["each", "each", "group.day"], ["colour"]]`
+	}
 	first := s.Trigger("history", harness.Object{"dag_run_id": "first", "logical_date": "2024-03-10T00:00:00Z"})
 	first.Expect("success")
 	s.returns(first, map[string]string{"ask": `{"count": [5, 1, 1, 1, 2], ` + states + `, "runs": [1, 0, "running"], "previous": null,
-		"days": "2024-03-10", "newer": [null, ` + newer + `]}`})
+		"days": "2024-03-10", "newer": ` + newer("null") + `}`})
 	second := s.Trigger("history", harness.Object{"logical_date": "2024-03-11T00:00:00Z"})
 	second.Expect("success")
 	s.returns(second, map[string]string{"ask": `{"count": [5, 1, 1, 2, 2], ` + states + `, "runs": [2, 1, "running"],
-		"previous": ["first", "success", "2024-03-10"], "days": ["2024-03-10", "2024-03-11"], "newer": [["first", 1], ` + newer + `]}`})
+		"previous": ["first", "success", "2024-03-10"], "days": ["2024-03-10", "2024-03-11"], "newer": ` + newer(`["first", 1]`) + `}`})
 }

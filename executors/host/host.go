@@ -25,8 +25,13 @@ type Host struct {
 }
 
 // Open also kills what an earlier start left running. The caller must Close the Host once its launches have ended.
-func Open(cfg Options) (*Host, error) {
-	h, err := open(cfg, filepath.Join(cfg.DataDir, "tasks"), filepath.Join(cfg.DataDir, "python"))
+func Open(cfg Options) (*Host, error) { return openInDataDir(cfg, false) }
+
+// OpenForOne is Open for a process that ends with its first launch.
+func OpenForOne(cfg Options) (*Host, error) { return openInDataDir(cfg, true) }
+
+func openInDataDir(cfg Options, oneLaunch bool) (*Host, error) {
+	h, err := open(cfg, filepath.Join(cfg.DataDir, "tasks"), python.Options{Dir: filepath.Join(cfg.DataDir, "python"), OneLaunch: oneLaunch})
 	if err != nil {
 		return nil, err
 	}
@@ -34,14 +39,13 @@ func Open(cfg Options) (*Host, error) {
 	return h, nil
 }
 
-func open(cfg Options, tasksDir, pythonDir string) (*Host, error) {
+func open(cfg Options, tasksDir string, forPython python.Options) (*Host, error) {
 	processes, err := process.Open(tasksDir, cfg.KillGrace)
 	if err != nil {
 		return nil, err
 	}
-	runtime := python.New(processes, python.Options{
-		Interpreter: cfg.Python, Dir: pythonDir, InstallPackages: cfg.InstallPackages,
-	})
+	forPython.Interpreter, forPython.InstallPackages = cfg.Python, cfg.InstallPackages
+	runtime := python.New(processes, forPython)
 	registry := operators.Builtin()
 	maps.Copy(registry, operators.Python(runtime))
 	return &Host{Python: runtime, processes: processes, runner: runner.New(nil, processes, runner.Options{Operators: registry})}, nil

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/remote"
 	"github.com/baram-dev/baram/internal/task/runas"
 )
@@ -24,11 +25,11 @@ func RunAs(ctx context.Context, stdin io.Reader, stdout io.Writer) (err error) {
 	if order.Stuck > 0 {
 		_ = syscall.Kill(order.Stuck, syscall.SIGKILL)
 	}
-	tasks, python, err := order.Account.Folders()
+	tasksDir, pythonDir, err := order.Account.Folders()
 	if err != nil {
 		return err
 	}
-	h, err := open(order.Host, tasks, python)
+	h, err := open(order.Host, tasksDir, python.Options{Dir: pythonDir, OneLaunch: true})
 	if err != nil {
 		return err
 	}

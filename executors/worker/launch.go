@@ -34,8 +34,8 @@ type station struct {
 	pod *podBackend
 }
 
-func openStation(cfg Remote, name, token string, log *slog.Logger) (*station, error) {
-	machine, err := host.Open(cfg.Host)
+func openStation(open func(host.Options) (*host.Host, error), cfg Remote, name, token string, log *slog.Logger) (*station, error) {
+	machine, err := open(cfg.Host)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func RunAttempt(ctx context.Context, cfg Attempt, log *slog.Logger) (err error) 
 		return fmt.Errorf("read the attempt's token: %w", err)
 	}
 	hostname, _ := os.Hostname()
-	s, err := openStation(cfg.Remote, hostname, string(token), log)
+	s, err := openStation(host.OpenForOne, cfg.Remote, hostname, string(token), log)
 	if err != nil {
 		return err
 	}

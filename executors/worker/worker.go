@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/api"
+	"github.com/baram-dev/baram/executors/host"
 	"github.com/baram-dev/baram/executors/queue/broker"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/remote"
@@ -41,7 +42,7 @@ func Open(cfg Options, log *slog.Logger) (*Worker, error) {
 	cfg.Queues = slices.Compact(slices.Sorted(slices.Values(cfg.Queues))) // A queue can be subscribed to only once.
 	hostname, _ := os.Hostname()
 	id := hostname + "-" + strings.ToLower(rand.Text()[:6])
-	s, err := openStation(cfg.Remote, id, cfg.Token, log)
+	s, err := openStation(host.Open, cfg.Remote, id, cfg.Token, log)
 	return &Worker{
 		station: s, cfg: cfg, slots: make(chan struct{}, cfg.Concurrency), changed: make(chan struct{}, 1),
 		self:  api.WorkerCheckIn{WorkerID: id, Hostname: hostname, Version: cfg.Version, Queues: cfg.Queues, Concurrency: cfg.Concurrency},

@@ -60,6 +60,7 @@ type derived struct {
 	graph     lazy[*graph]
 	timetable lazy[outcome[*timetable.Timetable]]
 	params    lazy[outcome[map[string]ParamSchema]]
+	python    lazy[[]*Task]
 }
 
 type outcome[T any] struct {
@@ -76,6 +77,13 @@ type lazy[T any] struct {
 func (l *lazy[T]) get(build func() T) T {
 	l.once.Do(func() { l.value = build() })
 	return l.value
+}
+
+// PythonTasks lists the tasks that run the DAG's Python file.
+func (d *DAG) PythonTasks() []*Task {
+	return d.derived.python.get(func() []*Task {
+		return slices.DeleteFunc(slices.Clone(d.Tasks), func(task *Task) bool { return task.Python == nil })
+	})
 }
 
 // Owners lists the owners of the DAG's tasks, sorted and without repeats.

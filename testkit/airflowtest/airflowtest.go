@@ -3,7 +3,9 @@
 package airflowtest
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -26,6 +28,19 @@ func Python(t testing.TB) string {
 	}
 	t.Fatal("there is no .tools/airflow3: `make test-airflow3` installs it")
 	return ""
+}
+
+// Minor returns the minor number of that interpreter's Airflow: 1 for 3.1.8.
+func Minor(t testing.TB) (minor int) {
+	t.Helper()
+	release, err := exec.Command(Python(t), "-c", "from importlib.metadata import version; print(version('apache-airflow-core'))").Output()
+	if err == nil {
+		_, err = fmt.Sscanf(string(release), "3.%d", &minor)
+	}
+	if err != nil {
+		t.Fatalf("find the release of Airflow: %v", err)
+	}
+	return minor
 }
 
 // Options are pythontest's, with that interpreter.

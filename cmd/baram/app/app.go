@@ -21,6 +21,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
+	"github.com/baram-dev/baram/internal/task/runner"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/server"
@@ -54,6 +55,7 @@ type App struct {
 	auth      *auth.Service
 	backend   *attempts.Backend
 	python    *python.Runtime
+	runner    *runner.Runner
 	executor  *local.Executor
 	remotes   []executors.Remote
 	outbox    *outbox.Outbox
@@ -152,10 +154,10 @@ func (a *App) openRunner(context.Context) error {
 	}
 	a.closers = append(a.closers, machine.Close)
 	a.python, a.backend = machine.Python, &attempts.Backend{Store: a.store, Vault: a.vault}
-	r := machine.Runner(a.backend, a.runnerSettings())
-	a.executor = local.New(r, cfg.Parallelism)
+	a.runner = machine.Runner(a.backend, a.runnerSettings())
+	a.executor = local.New(a.runner, cfg.Parallelism)
 	if cfg.Executor == "sequential" {
-		a.executor = local.Sequential(r)
+		a.executor = local.Sequential(a.runner)
 	}
 	return nil
 }
@@ -251,6 +253,7 @@ func (a *App) Run(ctx, hurry context.Context, ready func()) error {
 	scheduling, stopScheduling := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopScheduling()
 	work.Go(func() { a.scheduler.Run(scheduling) })
+	work.Go(func() { a.warmUp(scheduling) })
 
 	web := &http.Server{
 		Handler: a.handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,

@@ -71,7 +71,7 @@ func (o pythonOperator) anticipate(l *Launch) {
 	needsItHere := func(task *dag.Task) bool {
 		return isHosted(l.DAG, task) && task.Executor == l.Task.Executor && task.Queue == l.Task.Queue && task.RunAsUser == ""
 	}
-	if l.DAG.IsAirflow3() && l.Task.Python == nil && l.Task.RunAsUser == "" && slices.ContainsFunc(l.DAG.Tasks, needsItHere) {
+	if l.DAG.IsAirflow3() && l.Task.Python == nil && l.Task.RunAsUser == "" && slices.ContainsFunc(l.DAG.PythonTasks(), needsItHere) {
 		o.runtime.Anticipate(l.Files)
 	}
 }

@@ -24,9 +24,12 @@ type RunQuery struct {
 	LogicalDates []time.Time `json:"logical_dates,omitempty"`
 	// Before leaves out the runs whose logical date is not earlier.
 	Before *time.Time `json:"before,omitempty"`
-	// States are the runs'. In an InstanceQuery they are the instances', and "" is one that has no state yet.
+	// States are the runs'. In an InstanceQuery they are the instances', which may be NoState.
 	States []string `json:"states,omitempty"`
 }
+
+// NoState is the state of an instance that has none yet.
+const NoState = "none"
 
 // InstanceQuery selects task instances within the runs that it names. They come by run, task and map index.
 type InstanceQuery struct {

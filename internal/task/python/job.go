@@ -89,7 +89,12 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 			}
 			return nil, nil
 		},
-		"warm":        func(_ context.Context, call *Call) (any, error) { return nil, w.preload(call.Data) },
+		"warm": func(_ context.Context, call *Call) (any, error) {
+			if r.options.OneLaunch {
+				return nil, nil
+			}
+			return nil, w.preload(call.Data)
+		},
 		"environment": r.environmentCall,
 	}.And(job.Calls)
 	serving.Go(func() {
@@ -114,7 +119,9 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	}()
 	go func() {
 		defer release()
-		w.restock()
+		if !r.options.OneLaunch {
+			w.restock()
+		}
 		err := wait(running, exited)
 		_ = f.report.Close()
 		<-exited

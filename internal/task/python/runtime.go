@@ -31,6 +31,8 @@ type Options struct {
 	InstallPackages bool
 	// IdleTime is how long an unused interpreter stays. The default is five minutes.
 	IdleTime time.Duration
+	// OneLaunch tells that the runtime ends with its first launch, as in a pod. Nothing is then prepared for later ones.
+	OneLaunch bool
 }
 
 // Runtime is safe for concurrent use.

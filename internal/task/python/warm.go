@@ -117,6 +117,9 @@ func (r *Runtime) startWarm(e warmKey) (*warmInterpreter, error) {
 		// A DAG that loops over a set must get the same order at its upload and in each of its tasks.
 		Env: append(process.Environ(), "PYTHONHASHSEED=0"),
 	}
+	if r.options.OneLaunch && e.airflow3 {
+		command.Env = append(command.Env, "BARAM_ONE_LAUNCH=1")
+	}
 	switch {
 	case e.virtual:
 		command.Env = append(command.Env, "VIRTUAL_ENV="+e.dir, "PATH="+filepath.Dir(e.Program)+":"+os.Getenv("PATH"))

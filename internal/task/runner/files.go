@@ -15,6 +15,16 @@ import (
 // An upload carries no modes, so every file may be run.
 const readOnly = 0o555
 
+// UseFiles calls use with the folder that the launches of a fileset have.
+func (r *Runner) UseFiles(ctx context.Context, fileset string, use func(ctx context.Context, dir string)) error {
+	dir, release, err := r.filesets.get(ctx, fileset, func() (string, error) { return r.unpack(ctx, r.backend, fileset) })
+	defer release()
+	if err == nil {
+		use(ctx, dir)
+	}
+	return err
+}
+
 // unpack writes a fileset to a read-only folder. The folder is named after it, so that a warm interpreter which outlives
 // the cache's entry finds its modules in the same place again.
 func (r *Runner) unpack(ctx context.Context, source protocol.Source, fileset string) (string, error) {

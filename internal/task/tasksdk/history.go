@@ -38,9 +38,17 @@ func (m lookup) instances() protocol.InstanceQuery {
 		query.MapIndex = m.MapIndex
 	}
 	if slices.Contains(m.States, "null") {
-		query.States = append(query.States, "")
+		query.States = append(query.States, protocol.NoState)
 	}
 	return query
+}
+
+// stateOf gives None for an instance that has no state yet.
+func stateOf(i protocol.Instance) any {
+	if i.State == protocol.NoState {
+		return nil
+	}
+	return i.State
 }
 
 func (s *Session) historyHandlers() Handlers {
@@ -133,7 +141,7 @@ func (s *Session) getPreviousInstance(ctx context.Context, m lookup) (Reply, err
 	for _, i := range found {
 		reply["task_instance"] = Reply{
 			"dag_id": m.DagID, "run_id": i.RunID, "task_id": i.TaskID, "map_index": i.MapIndex, "logical_date": i.LogicalDate,
-			"state": orNone(i.State), "try_number": i.TryNumber, "start_date": i.StartDate, "end_date": i.EndDate, "duration": i.Duration,
+			"state": stateOf(i), "try_number": i.TryNumber, "start_date": i.StartDate, "end_date": i.EndDate, "duration": i.Duration,
 		}
 	}
 	return reply, err
@@ -160,7 +168,7 @@ func (s *Session) getStates(ctx context.Context, m lookup) (Reply, error) {
 			if states[i.RunID] == nil {
 				states[i.RunID] = map[string]any{}
 			}
-			states[i.RunID][name] = orNone(i.State)
+			states[i.RunID][name] = stateOf(i)
 		}
 	}
 	return Reply{"type": "TaskStatesResult", "task_states": states}, nil

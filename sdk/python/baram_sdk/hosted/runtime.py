@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import importlib
+import os
 import pkgutil
 from collections.abc import Callable
 from typing import Any
@@ -12,6 +13,7 @@ from . import jobs, startup
 
 
 def load() -> None:
+    is_for_one_launch = os.environ.pop("BARAM_ONE_LAUNCH", None)
     startup.import_airflow()
     from . import escaping, rehearsal, sessions  # They import Airflow, which must come first.
 
@@ -19,7 +21,8 @@ def load() -> None:
     sessions.install()
     for kind in pkgutil.iter_modules(jobs.__path__):
         importlib.import_module(f"{jobs.__name__}.{kind.name}")
-    rehearsal.rehearse()
+    if not is_for_one_launch:
+        rehearsal.rehearse()
 
 
 def rehearse() -> None:

@@ -99,3 +99,14 @@ def import_airflow() -> None:
         for name in ("sdk.execution_time.task_runner", "models.dagbag", "providers.standard.decorators.python"):
             importlib.import_module(f"airflow.{name}")
     supervisor.block_orm_access()
+    _refuse_second_secrets_backend()
+
+
+def _refuse_second_secrets_backend() -> None:
+    """Where tasks have a backend of their own, only Airflow's API server asks the other. Its secrets would go unseen."""
+    from airflow.configuration import conf
+
+    of_server = [conf.get("secrets", key, fallback="") for key in ("backend", "backend_kwargs")]
+    of_tasks = [conf.get("workers", f"secrets_{key}", fallback="") for key in ("backend", "backend_kwargs")]
+    if of_server[0] and of_tasks[0] and of_server != of_tasks:
+        sys.exit("Airflow's settings [secrets] backend and [workers] secrets_backend differ: Baram can ask only one")

@@ -39,7 +39,10 @@ with DAG("endings", **SHARED):
     @task(retries=1)
     def second_time(ti):
         if ti.try_number == 1:
-            raise KeyError("first") from ValueError("the cause")
+            try:
+                raise ValueError("the cause")
+            except ValueError as cause:
+                raise KeyError("first") from cause
 
     @task(retries=1, email="team@example.com")
     def for_good():

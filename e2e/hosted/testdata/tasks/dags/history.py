@@ -21,8 +21,9 @@ with DAG("history", tags=["b", "a"]):
             "runs": [ti.get_dr_count("history"), ti.get_dr_count("history", states=["success"]), ti.get_dagrun_state("history", run_id)],
             "previous": previous and [previous.run_id, previous.state, str(prev_data_interval_start_success)[:10]],
             "days": ti.xcom_pull("group.day", include_prior_dates=True),
+            "newer": None,
         }
-        if hasattr(ti, "get_dag"):  # Airflow 3.1 has none of these.
+        if hasattr(Variable, "keys"):  # Since Airflow 3.3.
             instance = ti.get_previous_ti(state="success")
             answers["newer"] = [
                 instance and [instance.run_id, instance.try_number],

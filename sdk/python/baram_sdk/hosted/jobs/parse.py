@@ -14,7 +14,7 @@ from airflow.exceptions import AirflowClusterPolicySkipDag
 
 from ... import log, server
 from ...runtime import packages, parsing, uploads
-from .. import upload
+from .. import listeners, upload
 from ..documents import dags
 from ..documents.arguments import Unsupported
 from ..documents.witness import Witness
@@ -37,6 +37,8 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
             return result
         result["errors"] += _instability(file)
         result["warnings"] += _plugin_errors()
+        if bag.dags:
+            listeners.report(result, file)
         # The secrets that the file has looked up must stay out of its documents.
         log.secrets.update(server.call("mask") or ())
         # A DAG that this file merely imports from another DAG file belongs to that one.
