@@ -15,7 +15,7 @@ import (
 
 // stalledInstaller stands in for uv. It begins a download, and fails once there is a file beside it.
 const stalledInstaller = `#!/bin/sh
-[ "$1" = venv ] && exec mkdir -p "$5"
+[ "$1" = venv ] && exec "$4" -m venv --without-pip "$5"
 echo 'Downloading apache-airflow-core (5.0MiB)'
 until [ -e "$0.fail" ]; do sleep 0.1; done
 echo 'error: the index went away'
