@@ -190,7 +190,11 @@ func (s *simulation) checkLimits(live []record.Attempt) {
 		} else if a.State != record.Queued && slotsOf[a.Runner] > 0 {
 			limit("the executor of "+a.Runner, 1, slotsOf[a.Runner])
 		}
-		limit("max_active_tasks of "+run.DagID, 1, 4)
+		if run.DagID == "wild" && s.wildAirflow == 3 { // Airflow 3 counts within each run.
+			limit("max_active_tasks of "+run.RunID, 1, 4)
+		} else {
+			limit("max_active_tasks of "+run.DagID, 1, 4)
+		}
 		limit(fmt.Sprint("instance ", run.ID, name(a.TaskID, a.MapIndex)), 1, 1)
 		if task.Pool == "small" {
 			limit("the pool", task.PoolSlots, simulatedPool)

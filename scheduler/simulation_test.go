@@ -51,6 +51,8 @@ type simulation struct {
 	// calls are the commands that have no answer yet.
 	calls []*call
 	fault commitFault
+	// wildAirflow is the Airflow of the DAG "wild".
+	wildAirflow int
 	// windingDown is true once the faults have stopped, and every task succeeds.
 	windingDown bool
 	// latest is the furthest that the clock has been, since it also jumps back.
@@ -85,6 +87,7 @@ func simulate(t *testing.T, seed uint64) *simulation {
 		}
 	})
 	s.queue = workQueue{mailbox: mailbox{}, simulation: s, slots: 1 + s.IntN(4)}
+	s.wildAirflow = pick(s, 2, 3)
 	s.remotes = []executors.Remote{s.queue}
 	s.leading = s.startServer("a", 2+s.IntN(4))
 	s.following = s.startServer("b", 1+s.IntN(3))

@@ -43,7 +43,7 @@ func (s *simulation) randomUpload(dagID string) core.Upload {
 		fields += ", schedule: " + fedSchedule
 		count = 2
 	case "wild":
-		fields += ", airflow: " + pick(s, "2", "3")
+		fields += fmt.Sprint(", airflow: ", s.wildAirflow)
 	}
 	hasSetup := dagID != "fed" && s.oneIn(2)
 	var tasks []string
