@@ -75,7 +75,7 @@ class Baram(Operations):
     ) -> models.UploadResult:
         """Uploads contents by relative path, or one archive. All or nothing: a `BaramError` lists every problem."""
         parts = [("file", (path, data.encode() if isinstance(data, str) else data)) for path, data in files.items()]
-        query = {"bundle": bundle, "force": force, "prune": prune, "paused": paused, "dry_run": dry_run, "airflow": airflow}
+        query = dict(bundle=bundle, force=force, prune=prune, paused=paused, dry_run=dry_run, airflow=airflow)
         return models.UploadResult.model_validate_json(self._send("POST", "/dags", files=parts, query=query))
 
     def trigger(self, dag_id: str, *, idempotency_key: str | None = None, **body: Any) -> models.DAGRun:

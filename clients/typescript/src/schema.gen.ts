@@ -1987,7 +1987,7 @@ export interface components {
             catchup?: boolean;
             /** @description How many runs may be running at once. */
             max_active_runs?: number;
-            /** @description How many tasks may be running at once, across all runs. */
+            /** @description How many tasks may be running at once, across all runs; for Airflow 3, in each run. */
             max_active_tasks?: number;
             /** @description Pause the DAG after this many failed runs in a row. */
             max_consecutive_failed_dag_runs?: number;
@@ -2171,6 +2171,7 @@ export interface components {
             class: string;
             module?: string;
             template_fields?: string[];
+            operator_name?: string;
             trigger_dag_ids?: string[];
             reason?: string;
         };

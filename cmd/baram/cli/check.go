@@ -134,9 +134,7 @@ func printReport(c *call, s *sources, report *check.Report) {
 	}
 	tell("", "warning", report.Warnings)
 	sum := report.Summary
-	if report.Airflow != nil {
-		c.say("The Python files were loaded for Airflow %d.", *report.Airflow)
-	}
+	c.sayAirflow(report.Airflow)
 	c.print("\n%s with %s: %d run, %d differ, %d fail", count(sum.Files, "file"), count(sum.DAGs, "DAG"), sum.Runs, sum.Differs, sum.Fails)
 	for _, cause := range sum.Causes {
 		if cause.Files > 1 {

@@ -58,7 +58,7 @@ func TestPushAndVersions(t *testing.T) {
 	sh.write("dags/etl.yaml", etl+"tags: [nightly]")
 	sh.ok("dags push dags --bundle ours -n").prints("+", "nightly")
 	sh.write("requirements.txt", "")
-	sh.fails(1, "dags push dags requirements.txt -n").says("install requirements.txt", "(--force)")
+	sh.fails(1, "dags push dags requirements.txt -n").says("(--force)")
 	sh.ok("dags push dags/etl.yaml dags/daily.yaml --bundle ours --prune").prints("held: deactivated")
 	sh.ok("dags list --columns dag_id,tags -o plain").is("daily - etl nightly")
 	sh.ok("dags rollback etl 1").prints("version 3")

@@ -91,9 +91,7 @@ func (s *sources) upload(c *call, params *api.UploadDagsParams) (*api.UploadResu
 		return nil, err
 	}
 	s.tell(c, "warning", problemsOf(result.Warnings))
-	if result.Airflow != nil {
-		c.say("The Python files were loaded for Airflow %d.", *result.Airflow)
-	}
+	c.sayAirflow(result.Airflow)
 	return result, nil
 }
 

@@ -27,7 +27,8 @@ func validateCommand() *cobra.Command {
 		if report.Summary.Fails > 0 {
 			return fmt.Errorf("%s would be refused", count(report.Summary.Fails, "file"))
 		}
-		return c.show(rows, "dag_id file tasks airflow")
+		c.sayAirflow(report.Airflow)
+		return c.show(rows, "dag_id file tasks")
 	})
 	cmd.Long = "Python files are imported, and so run."
 	return options.addFlags(cmd)

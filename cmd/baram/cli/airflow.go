@@ -14,10 +14,17 @@ const installPoll = 2 * time.Second
 
 // addAirflowFlag returns a function that gives the flag's value, or nil.
 func addAirflowFlag(cmd *cobra.Command) func() *int {
-	choice := addChoice(cmd, "airflow", "", "the Airflow that the Python files are for, when they do not say", "", "2", "3")
+	choice := addChoice(cmd, "airflow", "", "the Airflow that the Python files are for, whatever they say", "", "2", "3")
 	return func() *int {
 		release, _ := strconv.Atoi(choice.value)
 		return unlessZero(release)
+	}
+}
+
+// sayAirflow tells which Airflow the Python files were loaded for, if there were any.
+func (c *call) sayAirflow(release *int) {
+	if release != nil {
+		c.say("The Python files were loaded for Airflow %d.", *release)
 	}
 }
 
