@@ -20,6 +20,8 @@ try:
 except ImportError:  # Airflow 3.1 has it elsewhere.
     from airflow.models.dagbag import BundleDagBag
 
+__all__ = ["BUNDLE", "BundleDagBag", "bundle_variables", "dag_bag", "enter", "replace"]
+
 # The name that Airflow gives its own folder of DAGs.
 BUNDLE = "dags-folder"
 

@@ -71,7 +71,7 @@ def write_task(task: Any, group_id: str | None, file: str) -> dict[str, Any]:
 
 
 def _callbacks(task: Any, file: str) -> dict[str, Any]:
-    """A try runs its own callbacks and sends its own mail. These let the server do so for one that was killed or lost."""
+    """A try runs its own callbacks and sends its own mail. These let the server do so for a killed or lost one."""
     wanted = {
         "on_failure_callback": task.on_failure_callback or (task.email and task.email_on_failure),
         "on_retry_callback": task.on_retry_callback or (task.email and task.email_on_retry),
@@ -104,11 +104,10 @@ def _literals(task: Any, argument: str) -> list[Any]:
     if not task.is_mapped:
         return [vars(task).get(argument)]
     expansion = task._get_specified_expand_input().value
-    if isinstance(expansion, XComArg):
-        expanded = []
-    elif isinstance(expansion, Mapping):
+    expanded: Any = None
+    if isinstance(expansion, Mapping):
         expanded = expansion.get(argument)
-    else:
+    elif not isinstance(expansion, XComArg):
         expanded = [item.get(argument) for item in expansion if isinstance(item, Mapping)]
     return [task.partial_kwargs.get(argument), *(expanded if isinstance(expanded, list | tuple) else ())]
 
