@@ -14,10 +14,10 @@ test("the views of a DAG", async ({ page, server, open }) => {
     tasks: [
       bash("extract", `echo ${word}`),
       { ...bash("eu", "true", "extract"), group: "load" },
-      { ...bash("us", "true", "extract"), group: "load", outlets: ["s3://sales"] },
+      { ...bash("us", "true", "extract"), group: "load", outlets: [{ name: "orders", uri: "s3://sales" }] },
     ],
   });
-  await upload(server, dag("old"), { dag_id: "report", schedule: { datasets: { all: ["s3://sales"] } }, tasks: [bash("send", "true")] });
+  await upload(server, dag("old"), { dag_id: "report", schedule: { datasets: { ref: { name: "orders" } } }, tasks: [bash("send", "true")] });
   await upload(server, dag("new"));
   await open("/");
   await page.getByRole("link", { name: "sales" }).click();
@@ -49,9 +49,32 @@ test("the views of a DAG", async ({ page, server, open }) => {
   await expect(page.locator(".removed")).toContainText("echo old");
   await expect(page.locator(".added")).toContainText("echo new");
 
-  await page.getByRole("link", { name: "Datasets" }).click();
-  await expect(page.getByRole("group").getByRole("link")).toHaveText(["dailyDAG", "s3://salesDataset", "reportDAG"]);
+  await page.getByRole("link", { name: "Assets" }).click();
+  await expect(page.getByRole("group").getByRole("link")).toHaveText(["dailyDAG", "ordersAsset", "reportDAG"]);
   await expect(page.getByRole("link", { name: "daily › load.us" }).first()).toBeVisible();
+  await page.getByRole("group").getByRole("link", { name: "orders" }).click();
+  await expect(page.getByRole("heading", { name: "Updates of orders" })).toBeVisible();
+  await expect(page.getByRole("definition").first()).toHaveText("s3://sales");
+  await page.getByRole("table").getByRole("link", { name: "report" }).first().click();
+  await expect(page.getByText("asset triggered", { exact: true })).toBeVisible();
+});
+
+test("runs without a logical date say so, and are told apart when they were due together", async ({ page, server, open }) => {
+  await upload(server, { dag_id: "dateless", tasks: [bash("check", "{{ 'false' if run_id == 'bad' else 'true' }}")] });
+  for (const dag_run_id of ["bad", "good"])
+    await server.admin.triggerAndWait("dateless", { dag_run_id, no_logical_date: true, run_after: "2024-01-01T00:00:00Z" });
+  for (const [id, state] of Object.entries({ bad: "failed", good: "success" })) {
+    await open(`/dags/dateless/graph?dag_run_id=${id}`);
+    await expect(page.getByRole("button", { name: `${state} check` })).toBeVisible();
+  }
+
+  await button(page, "Trigger").click();
+  await page.getByText("Run id, logical date and more").click();
+  await page.getByLabel("Run id").fill("asked");
+  await page.getByLabel("Run without a date").check();
+  await confirm(page, "Trigger");
+  await expect(page.getByRole("heading", { name: "asked" })).toBeVisible();
+  await expect(page.locator(".facts")).toContainText(/Triggered byadminDue.*Logical dateNoneStarted/);
 });
 
 test("connections, variables, pools, users and tokens are managed, and audited", async ({ page, server, open }) => {

@@ -23,8 +23,8 @@ export function useRunInstances(path: { dag_id: string; dag_run_id: string }): U
   });
 }
 
-/** Reads all datasets, with their producers and consumers. */
-export function useAllDatasets(): UseQueryResult<Schemas["Dataset"][]> {
+/** Reads all assets, with their producers and consumers. */
+export function useAllAssets(): UseQueryResult<Schemas["Dataset"][]> {
   return useQuery({
     queryKey: ["/datasets", {}, "all"],
     queryFn: ({ signal }) =>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { useGet } from "../api/queries";
 import { baram } from "../api/session";
-import { NextRun } from "../dags/parts";
+import { describeSchedule, NextRun } from "../dags/parts";
 import { paramsOf } from "../trigger/params";
 import { DeleteButton } from "../ui/actions";
 import { Notice } from "../ui/feedback";
@@ -41,8 +41,8 @@ export function DagDetails({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
               "DAG id": dag.dag_id,
               Description: dag.description,
               Owners: dag.owners?.join(", "),
-              Schedule: dag.timetable_description,
-              Datasets: dag.dataset_expression ? <Value of={dag.dataset_expression} /> : undefined,
+              Schedule: describeSchedule(dag) ?? null,
+              Assets: dag.dataset_expression ? <Value of={dag.dataset_expression} /> : undefined,
               "Time zone": dag.timezone,
               "Next run": <NextRun dag={dag} />,
               "Start date": <Time at={dag.start_date} />,
@@ -53,6 +53,7 @@ export function DagDetails({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
               "Run timeout": timeout ? formatDuration(timeout.days * 86_400 + timeout.seconds) : null,
               File: `${dag.fileloc}, in the bundle ${dag.bundle}`,
               Version: dag.version,
+              "Written for": dag.airflow ? `Airflow ${dag.airflow}` : undefined,
               Params: params.length > 0 ? <Value of={Object.fromEntries(params.map(({ name, value }) => [name, value]))} /> : null,
             }}
           />

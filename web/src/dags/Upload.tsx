@@ -96,6 +96,7 @@ function Planned({ dag }: { dag: Schemas["UploadedDAG"] }): ReactNode {
           </span>
         )}
       </div>
+      {dag.moves && <Notice kind="warning">{dag.moves}</Notice>}
       {dag.diff && dag.version > 1 && <Diff text={dag.diff} />}
     </div>
   );

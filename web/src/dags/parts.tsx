@@ -45,11 +45,17 @@ export function Tags({ dag }: Props): ReactNode {
   );
 }
 
+/** The API's own words end in Airflow 2's name for assets. */
+export function describeSchedule(dag: Schemas["DAG"]): string | undefined {
+  return dag.timetable_description?.replace(/by datasets$/, "by assets");
+}
+
 export function scheduleOf(dag: Schemas["DAG"]): ReactNode {
-  const { schedule_interval: schedule, timetable_description: description } = dag;
+  const schedule = dag.schedule_interval;
+  const description = describeSchedule(dag);
   if (!schedule) return <span className="muted">Manual</span>;
   return schedule.value && schedule.value !== "Dataset" ? (
-    <code className="nowrap" title={description ?? undefined}>
+    <code className="nowrap" title={description}>
       {schedule.value}
     </code>
   ) : (

@@ -17,10 +17,11 @@ export function TaskGraph({ dagId }: { dagId: string }): ReactNode {
   const { run, settled, picker } = useChosenRun(dagId);
   const path = { dag_id: dagId };
   const tasks = useGet("/dags/{dag_id}/tasks", { path, query: { version: run?.dag_version } }, { enabled: settled, keep: true });
+  // Runs without a logical date show when they were due in its place, so several can have this date.
   const date = run?.logical_date;
   const states = useGet(
     "/dags/{dag_id}/grid",
-    { path, query: { limit: 1, execution_date_gte: date, execution_date_lte: date } },
+    { path, query: { limit: 100, execution_date_gte: date, execution_date_lte: date } },
     { enabled: Boolean(run) },
   );
   return (
@@ -30,13 +31,13 @@ export function TaskGraph({ dagId }: { dagId: string }): ReactNode {
         <span className="grow" />
         <SearchFilter name="search" label="Find a task" />
       </div>
-      <Loaded query={tasks}>{(data) => <Drawing tasks={data} grid={states.data} />}</Loaded>
+      <Loaded query={tasks}>{(data) => <Drawing tasks={data} grid={states.data} runId={run?.dag_run_id} />}</Loaded>
       <Legend />
     </>
   );
 }
 
-function Drawing({ tasks, grid }: { tasks: Schemas["TaskCollection"]; grid?: Schemas["Grid"] }): ReactNode {
+function Drawing({ tasks, grid, runId }: { tasks: Schemas["TaskCollection"]; grid?: Schemas["Grid"]; runId?: string }): ReactNode {
   const { task_id, search } = useAddress();
   // The groups of a large DAG start folded, and those of a small one open.
   const startFolded = tasks.tasks.length > 40;
@@ -46,7 +47,7 @@ function Drawing({ tasks, grid }: { tasks: Schemas["TaskCollection"]; grid?: Sch
     return { parts, layout: layOut(shape) };
   }, [tasks, flipped, startFolded]);
   const places = useMemo(() => new Map(grid?.tasks.map((task, place) => [task.task_id, place])), [grid?.tasks]);
-  const run = grid?.runs[0];
+  const run = grid?.runs.find((each) => each.dag_run_id === runId);
   const found =
     search &&
     [...parts].findLast(

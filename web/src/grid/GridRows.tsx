@@ -3,7 +3,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { useStored } from "../api/stored";
 import { formatDuration, formatTime, secondsOf, useNow, zone } from "../ui/time";
-import { words } from "../ui/words";
+import { runTypeName, words } from "../ui/words";
 import { mappedCount, type Row, stateOf } from "./model";
 
 // grid.css has the same sizes.
@@ -59,7 +59,7 @@ export const GridHeader = memo(function GridHeader(span: Span): ReactNode {
             {...cellProps(span, first + i)}
             role="columnheader"
             aria-label={name}
-            title={`${name}\n${date}, ${words(run.run_type)}, ${formatDuration(seconds)}${run.has_note ? "\nHas a note" : ""}`}
+            title={`${name}\n${date}, ${runTypeName(run.run_type)}, ${formatDuration(seconds)}${run.has_note ? "\nHas a note" : ""}`}
           >
             {(first + i) % 5 === 0 && <small>{date.slice(5, 16)}</small>}
             <span className="bar" data-state={run.state} style={{ height: 2 + (48 * seconds) / longest }} />

@@ -8,7 +8,7 @@ import { ChoiceFilter, Page } from "../ui/layout";
 import { State } from "../ui/State";
 import { Table, usePage } from "../ui/Table";
 import { Duration, Time } from "../ui/time";
-import { words } from "../ui/words";
+import { runTypeName } from "../ui/words";
 
 export function useRunFilters(): Pick<Query<"get_dag_runs">, "state" | "run_type"> {
   const { state, run_type } = useAddress();
@@ -37,7 +37,7 @@ export function RunFilters(): ReactNode {
           ["scheduled", "Scheduled"],
           ["manual", "Manual"],
           ["backfill", "Backfill"],
-          ["dataset_triggered", "Dataset"],
+          ["dataset_triggered", "Asset triggered"],
         ]}
       />
     </>
@@ -82,8 +82,9 @@ export function RunList({ dagId }: { dagId: string }): ReactNode {
                   {run.note && <small className="clip">{run.note}</small>}
                 </>
               ),
-              Type: (run) => words(run.run_type!),
-              "Logical date": (run) => <Time at={run.logical_date} />,
+              Type: (run) => runTypeName(run.run_type!),
+              Due: (run) => <Time at={run.run_after} />,
+              "Logical date": (run) => <Time at={run.has_logical_date ? run.logical_date : null} />,
               Started: (run) => <Time at={run.start_date} />,
               Duration: (run) => <Duration of={run} />,
             }}

@@ -10,7 +10,7 @@ import { Facts, Value } from "../ui/layout";
 import { Note } from "../ui/Note";
 import { State, StateMark } from "../ui/State";
 import { Duration, Time } from "../ui/time";
-import { count, instanceName, words } from "../ui/words";
+import { count, instanceName, runTypeName } from "../ui/words";
 import { RunActions, type RunPath } from "./RunActions";
 
 export function RunPanel({ path }: { path: RunPath }): ReactNode {
@@ -31,13 +31,16 @@ export function RunPanel({ path }: { path: RunPath }): ReactNode {
             <Facts
               of={{
                 "Why it failed": run.error ?? undefined,
-                Type: words(run.run_type!),
-                "Logical date": <Time at={run.logical_date} />,
-                "Data interval": (
+                Type: runTypeName(run.run_type!),
+                "Triggered by": run.triggering_user_name ?? undefined,
+                Due: <Time at={run.run_after} />,
+                "Logical date": run.has_logical_date ? <Time at={run.logical_date} /> : "None",
+                "Data interval": run.data_interval_start ? (
                   <>
                     <Time at={run.data_interval_start} /> to <Time at={run.data_interval_end} />
                   </>
-                ),
+                ) : undefined,
+                Cleared: run.clear_number ? count(run.clear_number, "time") : undefined,
                 Started: <Time at={run.start_date} />,
                 Ended: <Time at={run.end_date} />,
                 Duration: <Duration of={run} />,

@@ -22,8 +22,8 @@ import { Variables } from "../admin/Variables";
 import { Webhooks } from "../admin/Webhooks";
 import { Workers } from "../admin/Workers";
 import type { Operation } from "../api/queries";
+import { Assets } from "../assets/Assets";
 import { DagList } from "../dags/DagList";
-import { Datasets } from "../datasets/Datasets";
 import { AllRuns } from "../run/RunList";
 
 interface Section {
@@ -39,7 +39,7 @@ export const sections: Section[][] = [
   [
     { path: "/", label: "DAGs", Icon: Workflow, needs: "get_dags", Page: DagList },
     { path: "/runs", label: "Runs", Icon: Play, needs: "get_dag_runs", Page: AllRuns },
-    { path: "/datasets", label: "Datasets", Icon: Database, needs: "get_datasets", Page: Datasets },
+    { path: "/datasets", label: "Assets", Icon: Database, needs: "get_datasets", Page: Assets },
   ],
   [
     { path: "/connections", label: "Connections", Icon: Plug, needs: "get_connections", Page: Connections },

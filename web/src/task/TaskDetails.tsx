@@ -33,6 +33,7 @@ export function TaskDetails({ task }: { task: Instance }): ReactNode {
       <Facts
         of={{
           Operator: task.operator,
+          "Where it runs": definition?.runtime_reason,
           Tries: `${task.try_number} of ${task.max_tries + 1}`,
           Queued: <Time at={task.queued_when} />,
           Started: <Time at={task.start_date} />,

@@ -15,7 +15,7 @@ import { count } from "../ui/words";
 type Dag = Schemas["DAGDetail"];
 
 export function BackfillButton({ dag }: { dag: Dag }): ReactNode {
-  if (!dag.is_active || !dag.schedule_interval || dag.dataset_expression) return null;
+  if (!dag.is_active || !dag.schedule_interval || dag.schedule_interval.value === "Dataset") return null;
   return (
     <DialogButton icon={<History />} label="Backfill" title={`Backfill ${dag.dag_id}`} needs="post_backfill">
       <BackfillForm dag={dag} />

@@ -39,6 +39,7 @@ function TriggerForm({ dagId }: { dagId: string }): ReactNode {
       conf: { ...confOf(params, values), ...parseObject("The further conf", values.conf) },
       dag_run_id: values.dag_run_id || undefined,
       logical_date: values.logical_date ? readTime(values.logical_date) : undefined,
+      no_logical_date: values.no_logical_date ? true : undefined,
       note: values.note || undefined,
     };
     const { dag_run_id } = await baram.trigger(dagId, body, { maxOutage: 5 });
@@ -58,6 +59,7 @@ function TriggerForm({ dagId }: { dagId: string }): ReactNode {
             <div className="fields">
               <Field half label="Run id" name="dag_run_id" placeholder="Made from the date" />
               <TimeField half label="Logical date" name="logical_date" step={1} />
+              {dag.airflow !== 2 && <Check name="no_logical_date" label="Run without a date or a data interval" />}
               <TextField
                 label="Further conf"
                 name="conf"

@@ -19,3 +19,8 @@ export function listOf(text = ""): string[] {
     .map((item) => item.trim())
     .filter(Boolean);
 }
+
+/** The API has Airflow 2's word for a run that assets have started. */
+export function runTypeName(type: string): string {
+  return words(type === "dataset_triggered" ? "asset_triggered" : type);
+}
