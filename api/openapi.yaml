@@ -4186,6 +4186,24 @@ components:
       properties:
         name: {type: string, minLength: 1, maxLength: 2500}
         uri: {type: string, minLength: 1, maxLength: 2500}
+    DocumentRetryPolicy:
+      type: object
+      description: Which failures are retried, and how soon. It adds no try to retries.
+      required: [rules]
+      properties:
+        rules: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentRetryRule'}, description: The first that matches decides.}
+        default: {type: string, enum: [retry, fail], description: What follows a failure that no rule matches. retry unless set.}
+    DocumentRetryRule:
+      type: object
+      description: Matches a failure that meets each of its conditions.
+      properties:
+        exit_code: {allOf: [{$ref: '#/components/schemas/DocumentIntegers'}], description: The command or pod exited with one of these.}
+        status_code: {allOf: [{$ref: '#/components/schemas/DocumentIntegers'}], description: The HTTP server answered one of these.}
+        exception: {allOf: [{$ref: '#/components/schemas/DocumentNames'}], description: 'The function raised one of these classes, or a subclass.'}
+        error: {type: string, minLength: 1, x-kind: pattern, description: A regular expression that is found in the try's error.}
+        action: {type: string, enum: [retry, fail], description: retry unless set.}
+        retry_delay: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: The pause before this retry. The task's own unless set.}
+        reason: {type: string, maxLength: 500, description: Words to add to the try's error.}
     DocumentCallbacks:
       description: One receiver or a list of them.
       x-list: true
@@ -4307,6 +4325,7 @@ components:
           x-kind: factor
           oneOf: [{type: boolean}, {type: number, minimum: 0}]
         max_retry_delay: {$ref: '#/components/schemas/DocumentDuration'}
+        retry_policy: {$ref: '#/components/schemas/DocumentRetryPolicy'}
         execution_timeout: {$ref: '#/components/schemas/DocumentDuration'}
         run_as_user: {type: string, minLength: 1, maxLength: 256, description: The account that runs the task. That of the server or worker unless set.}
         pool: {type: string, minLength: 1, maxLength: 256, description: The pool whose slots the task takes. default_pool unless set.}

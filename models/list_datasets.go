@@ -69,6 +69,22 @@ func ListDatasetReferences(db *gorm.DB, globs []string, datasetIDs []int64) (ref
 	return references, err
 }
 
+// ListIndirectConsumers returns the DAGs that the assets schedule through a reference or an alias.
+func ListIndirectConsumers(db *gorm.DB, globs []string, datasetIDs []int64) (references []record.DatasetReference, err error) {
+	through := func(kind, target string, joins ...string) *gorm.DB {
+		query := db.Table("datasets s")
+		for _, join := range joins {
+			query = query.Joins(join)
+		}
+		query = query.Joins("JOIN schedule_references r ON r.kind = ? AND r.target = "+target, kind).Where("s.id IN ?", datasetIDs)
+		return whereGlobs(query, "r.dag_id", globs).Select("r.dag_id, s.id AS dataset_id")
+	}
+	byAlias := through(record.ByAlias, "a.name", "JOIN alias_assets x ON x.dataset_id = s.id", "JOIN asset_aliases a ON a.id = x.alias_id")
+	err = db.Raw("? UNION ? UNION ? ORDER BY dag_id", through(record.ByName, "s.name"), through(record.ByURI, "s.normal_uri"), byAlias).
+		Scan(&references).Error
+	return references, err
+}
+
 // ListAssetInlets returns the tasks that read the assets.
 func ListAssetInlets(db *gorm.DB, globs []string, datasetIDs []int64) (inlets []record.AssetInlet, err error) {
 	err = whereGlobs(db, "dag_id", globs).Where("dataset_id IN ?", datasetIDs).Order("dag_id, task_id").Find(&inlets).Error

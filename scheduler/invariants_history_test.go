@@ -79,12 +79,21 @@ func (s *simulation) checkTeardownsRan(runs map[int64]record.Run) {
 }
 
 // checkEventsRecorded wants one dataset event for each request that was acknowledged, and for each success of a task with
-// an outlet.
+// an outlet. A task adds at most one through the alias, and only when it succeeds.
 func (s *simulation) checkEventsRecorded(runs map[int64]record.Run) {
-	byExtra, bySource := map[string]int{}, map[string]int{}
+	isAdded := map[int64]bool{}
+	for _, added := range rows[record.AliasEvent](s.rig, "event_id", "") {
+		isAdded[added.EventID] = true
+	}
+	byExtra, bySource, addedBySource := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, event := range rows[record.DatasetEvent](s.rig, "id", "") {
 		byExtra[event.Extra]++
-		bySource[event.SourceRunID+name(event.SourceTaskID, event.SourceMapIndex)]++
+		source := event.SourceRunID + name(event.SourceTaskID, event.SourceMapIndex)
+		if isAdded[event.ID] {
+			addedBySource[source]++
+		} else {
+			bySource[source]++
+		}
 	}
 	for extra, acknowledged := range s.acknowledgedEvents {
 		if byExtra[extra] > 1 || acknowledged && byExtra[extra] == 0 {
@@ -94,23 +103,25 @@ func (s *simulation) checkEventsRecorded(runs map[int64]record.Run) {
 	calm, err := s.store.VersionDocument(s.t.Context(), "calm", 1)
 	check(s.t, err)
 	for _, i := range rows[record.TaskInstance](s.rig, "run_pk", "run_pk IN (SELECT id FROM dag_runs WHERE dag_id = 'calm')") {
-		want := 0
+		want, mostAdded := 0, 0
 		if i.State == record.Success {
-			want = len(calm.Task(i.TaskID).Outlets)
+			want, mostAdded = len(calm.Task(i.TaskID).Outlets), 1
 		}
 		runID := runs[i.RunPK].RunID
-		if count := bySource[runID+name(i.TaskID, i.MapIndex)]; count != want {
-			s.t.Errorf("%s of %s is %s, and has made %d dataset events", i.TaskID, runID, i.State, count)
+		source := runID + name(i.TaskID, i.MapIndex)
+		if bySource[source] != want || addedBySource[source] > mostAdded {
+			s.t.Errorf("%s of %s is %s, and has made %d events, and %d through the alias",
+				i.TaskID, runID, i.State, bySource[source], addedBySource[source])
 		}
 	}
 }
 
-// checkEventsConsumed wants each dataset event to be part of one run or still queued. The events of each run meet the
-// DAG's condition, and those that are left do not.
+// checkEventsConsumed wants each event that the schedule names to be part of one run or still queued. Those of each run
+// meet the DAG's condition, and those that are left do not.
 func (s *simulation) checkEventsConsumed(runs map[int64]record.Run) {
 	uris := map[int64]string{}
 	for _, dataset := range rows[record.Dataset](s.rig, "id", "") {
-		uris[dataset.ID] = dataset.URI
+		uris[dataset.ID] = dataset.NormalURI
 	}
 	const stillQueued = 0
 	takers := map[int64][]int64{}
@@ -122,11 +133,16 @@ func (s *simulation) checkEventsConsumed(runs map[int64]record.Run) {
 	}
 	updated := map[int64][]string{}
 	for _, event := range rows[record.DatasetEvent](s.rig, "id", "") {
-		if len(takers[event.ID]) != 1 {
-			s.t.Fatalf("dataset event %d is queued or consumed %d times", event.ID, len(takers[event.ID]))
+		uri, want := uris[event.DatasetID], 1
+		if uri == rivalURI {
+			want = 0
 		}
-		taker := takers[event.ID][0]
-		updated[taker] = append(updated[taker], uris[event.DatasetID])
+		if len(takers[event.ID]) != want {
+			s.t.Fatalf("event %d, of %s, is queued or consumed %d times", event.ID, uri, len(takers[event.ID]))
+		}
+		for _, taker := range takers[event.ID] {
+			updated[taker] = append(updated[taker], uri)
+		}
 	}
 	if isFed(updated[stillQueued]) {
 		s.t.Errorf("the queued events of %v have started no run", updated[stillQueued])

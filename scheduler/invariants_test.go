@@ -113,6 +113,7 @@ func (s *simulation) checkTriggerRule(run record.Run, task *dag.Task, instances 
 	allowed := map[string]bool{
 		"all_success": good == all, "all_done": good+bad+skipped == all, "all_done_setup_success": good+bad+skipped == all,
 		"none_failed": good+skipped == all, "one_failed": bad > 0, "one_success": good > 0,
+		"all_done_min_one_success": good+bad == all && good > 0,
 	}
 	if all > 0 && !allowed[task.TriggerRule] {
 		s.t.Fatalf("%s of %s started under %s with upstream %v", task.ID, run.RunID, task.TriggerRule, count)

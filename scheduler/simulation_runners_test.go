@@ -81,8 +81,14 @@ func (s *simulation) randomResult() *protocol.Result {
 		Error: "it broke",
 		XComs: []protocol.XCom{{Key: protocol.ReturnValue, Value: json.RawMessage(pick(s, "[]", "[1]", "[1,2]", "[1,2,3]", "7"))}},
 	}
-	if result.Status == protocol.Waiting {
+	switch {
+	case result.Status == protocol.Waiting:
 		result.Wait = s.randomWait()
+	case result.Status == protocol.Failed && s.oneIn(3): // A retry policy has decided.
+		result.NoRetry = s.oneIn(2)
+		result.RetryDelay = new(time.Duration(s.IntN(90)) * time.Second)
+	case s.oneIn(8):
+		result.OutletEvents = []protocol.OutletEvent{{Alias: "exports", URI: pick(s, exportURI, "stock")}}
 	}
 	return result
 }

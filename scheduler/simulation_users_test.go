@@ -23,13 +23,30 @@ var firstHour = at("2026-03-01T08:00:00Z")
 const simulatedPool = 3
 
 // fedSchedule is the condition that isFed spells out.
-const fedSchedule = "{datasets: {all: [orders, {any: [stock, prices]}]}}"
+const fedSchedule = "{datasets: {all: [{ref: {name: orders}}, {any: [stock, {ref: {uri: prices}}, {alias: exports}]}]}}"
+
+// The assets that the references find. "fed" declares them as inlets, so its name for ordersURI is the one that holds.
+const (
+	ordersURI = "s3://lake/o"
+	fedInlets = "[{name: orders, uri: '" + ordersURI + "'}, prices]"
+)
+
+// exportURI is updated only through the alias.
+const exportURI = "s3://lake/export"
+
+// rivalURI is given the name orders in vain. Once no version claims that, an earlier version's task updates the bare URI.
+const rivalURI = "s3://lake/rival"
 
 func isFed(updated []string) bool {
-	return slices.Contains(updated, "orders") && (slices.Contains(updated, "stock") || slices.Contains(updated, "prices"))
+	has := func(uri string) bool { return slices.Contains(updated, uri) }
+	return has(ordersURI) && (has("stock") || has("prices") || has(exportURI))
 }
 
-func (s *simulation) randomDataset() string { return pick(s, "orders", "stock", "prices") }
+func (s *simulation) randomDataset() string { return pick(s, ordersURI, "stock", "prices") }
+
+func (s *simulation) randomOutlet() string {
+	return pick(s, "'S3://lake/o/'", "{ref: {name: orders}}", "{name: orders, uri: '"+ordersURI+"'}", "stock", "{ref: {uri: stock}}", "prices")
+}
 
 func runName(dagID string, number int) string { return fmt.Sprint(dagID, number) }
 
@@ -69,14 +86,19 @@ func (s *simulation) randomTask(dagID string, n int, hasSetup bool) string {
 			upstream = append(upstream, fmt.Sprint("t", earlier))
 		}
 	}
-	rule := pick(s, "all_success", "all_success", "all_done", "none_failed", "one_failed", "one_success")
+	rule := pick(s, "all_success", "all_success", "all_done", "none_failed", "one_failed", "one_success", "all_done_min_one_success")
 	if hasSetup && n == 0 {
 		upstream, rule = []string{"setup"}, "all_success"
 	}
 	task := fmt.Sprintf("t%d upstream: [%s], retries: %d, retry_delay: %d, priority_weight: %d, trigger_rule: %s, %s, ",
 		n, strings.Join(upstream, ", "), s.IntN(3), 60*s.IntN(3), s.IntN(4), rule, s.randomExecutor())
-	if dagID != "fed" && s.oneIn(4) {
-		task += "outlets: [" + s.randomDataset() + "], "
+	switch {
+	case dagID == "fed":
+		task += "inlets: " + fedInlets + ", "
+	case s.oneIn(4):
+		task += "outlets: [" + s.randomOutlet() + "], "
+	case dagID == "wild" && s.oneIn(8): // The name is taken, so the asset is inactive and the task fails.
+		task += "outlets: [{name: orders, uri: '" + rivalURI + "'}], "
 	}
 	kinds := []string{""}
 	if n > 0 {

@@ -44,6 +44,8 @@ type Task struct {
 	RetryExponentialBackoff Backoff  `json:"retry_exponential_backoff,omitempty"`
 	MaxRetryDelay           Duration `json:"max_retry_delay,omitempty"`
 	ExecutionTimeout        Duration `json:"execution_timeout,omitempty"`
+	// RetryPolicy is a document's own. That of an Airflow 3 task stays in its file.
+	RetryPolicy *RetryPolicy `json:"retry_policy,omitempty"`
 
 	// RunAsUser is the account that runs the task. Empty is the runner's own.
 	RunAsUser string `json:"run_as_user,omitempty"`

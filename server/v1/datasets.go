@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
@@ -42,9 +43,11 @@ func (s *Server) GetDataset(ctx context.Context, r api.GetDatasetRequestObject) 
 func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.Dataset, error) {
 	ids := conv.Each(rows, func(row record.Dataset) int64 { return row.ID })
 	references, referencesErr := models.ListDatasetReferences(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), ids)
+	indirect, indirectErr := models.ListIndirectConsumers(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), ids)
 	aliases, aliasesErr := models.ListAliasesOf(s.cfg.Store.Read(ctx), ids)
 	aliasesOf := conv.GroupBy(aliases, func(alias models.AliasOfAsset) int64 { return alias.DatasetID })
-	byDataset := conv.GroupBy(references, func(r record.DatasetReference) int64 { return r.DatasetID })
+	datasetID := func(r record.DatasetReference) int64 { return r.DatasetID }
+	byDataset, indirectOf := conv.GroupBy(references, datasetID), conv.GroupBy(indirect, datasetID)
 	return conv.Each(rows, func(row record.Dataset) api.Dataset {
 		out := api.Dataset{
 			ID:             row.ID,
@@ -71,8 +74,15 @@ func (s *Server) datasetsOf(ctx context.Context, rows ...record.Dataset) ([]api.
 				)
 			}
 		}
+		for _, r := range indirectOf[row.ID] {
+			// A reference has no times of its own, so it takes the asset's.
+			consumer := api.DagScheduleDatasetReference{DagID: r.DagID, CreatedAt: out.CreatedAt, UpdatedAt: out.UpdatedAt}
+			if !slices.ContainsFunc(out.ConsumingDags, func(other api.DagScheduleDatasetReference) bool { return other.DagID == r.DagID }) {
+				out.ConsumingDags = append(out.ConsumingDags, consumer)
+			}
+		}
 		return out
-	}), errors.Join(referencesErr, aliasesErr)
+	}), errors.Join(referencesErr, indirectErr, aliasesErr)
 }
 
 // GetDatasetEvents lists dataset events.

@@ -17,7 +17,11 @@ test("the views of a DAG", async ({ page, server, open }) => {
       { ...bash("us", "true", "extract"), group: "load", outlets: [{ name: "orders", uri: "s3://sales" }] },
     ],
   });
-  await upload(server, dag("old"), { dag_id: "report", schedule: { datasets: { ref: { name: "orders" } } }, tasks: [bash("send", "true")] });
+  await upload(server, dag("old"), {
+    dag_id: "report",
+    schedule: { datasets: { ref: { name: "orders" } } },
+    tasks: [bash("send", "true")],
+  });
   await upload(server, dag("new"));
   await open("/");
   await page.getByRole("link", { name: "sales" }).click();

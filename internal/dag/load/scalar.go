@@ -127,6 +127,13 @@ func (l *loader) convertKind(out []byte, n *node, s *spec.Schema, name string) [
 			return strconv.AppendFloat(out, factor, 'g', -1, 64)
 		}
 		l.fail(n, "%s must be true, false or a number that is not negative, not %s", name, describe(n))
+	case "pattern":
+		_, err := regexp.Compile(n.Value)
+		if err != nil {
+			l.fail(n, "%s must be a regular expression: %v", name, err)
+		} else if l.checkText(n, s, name) {
+			return rawjson.AppendString(out, n.Value)
+		}
 	case "date":
 		if date, ok := parseDate(n.Value, l.zone); ok {
 			return rawjson.AppendString(out, date.Format(time.RFC3339Nano))

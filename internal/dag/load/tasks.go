@@ -211,6 +211,7 @@ func (l *loader) settle(task *taskEntry) {
 	if task.StartDate != nil && task.EndDate != nil && task.EndDate.Before(*task.StartDate) {
 		l.fail(field(task.node, "end_date"), "end_date is before start_date")
 	}
+	l.checkRetryPolicy(field(task.node, "retry_policy"))
 	l.checkAssets(field(task.node, "inlets"))
 	l.checkAssets(field(task.node, "outlets"))
 	if task.Python != nil && task.Operator != "python" {

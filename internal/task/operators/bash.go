@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
@@ -98,10 +99,11 @@ func (l *Launch) namesScript(ctx context.Context) (bool, error) {
 }
 
 func (l *Launch) exitError(subject string, exit process.Exit, lastLine string) error {
-	if lastLine == "" {
-		return fmt.Errorf("%s %s", subject, exit)
+	err := fmt.Errorf("%s %s", subject, exit)
+	if lastLine != "" {
+		err = fmt.Errorf("%w after printing: %s", err, l.excerpt(lastLine, 300))
 	}
-	return fmt.Errorf("%s %s after printing: %s", subject, exit, l.excerpt(lastLine, 300))
+	return causedError{err, dag.Cause{ExitCode: exit.Code}}
 }
 
 func (s script) run(ctx context.Context, l *Launch, output io.Writer) (process.Exit, error) {

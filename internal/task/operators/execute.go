@@ -27,6 +27,10 @@ func (r Registry) Execute(ctx context.Context, l *Launch) protocol.Result {
 		result.Status = protocol.Skipped
 		l.Logf("%v", err)
 	default:
+		// A try that was stopped from outside has not failed in a way that its policy could judge.
+		if l.Task.RetryPolicy != nil && !is[fatalError](err) && ctx.Err() == nil {
+			err = applyPolicy(l.Task.RetryPolicy, err)
+		}
 		result.Status, result.Error, result.NoRetry = protocol.Failed, err.Error(), is[fatalError](err)
 		if retry, ok := errors.AsType[retryError](err); ok {
 			result.RetryDelay = retry.delay

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/operators/extra"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/templates"
@@ -156,7 +157,8 @@ func form(data json.RawMessage) (string, error) {
 
 func (l *Launch) statusError(response *templates.Response) error {
 	status := strings.TrimSpace(fmt.Sprintf("%d %s", response.StatusCode, http.StatusText(response.StatusCode)))
-	return errors.New(strings.TrimSuffix("the server answered "+status+": "+l.excerpt(string(response.Body), 300), ": "))
+	text := strings.TrimSuffix("the server answered "+status+": "+l.excerpt(string(response.Body), 300), ": ")
+	return causedError{errors.New(text), dag.Cause{StatusCode: response.StatusCode}}
 }
 
 func (e exchange) passes(ctx context.Context, l *Launch, response *templates.Response) (bool, error) {

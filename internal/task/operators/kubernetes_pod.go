@@ -70,7 +70,7 @@ func kubernetesPod(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	case slices.Contains(args.SkipCodes, exit.Code):
 		return nil, Skip("The pod exited with code %d, which skips the task", exit.Code)
 	case exit.Code != 0:
-		return nil, fmt.Errorf("the pod %s exited with code %d", run.name, exit.Code)
+		return nil, causedError{fmt.Errorf("the pod %s exited with code %d", run.name, exit.Code), dag.Cause{ExitCode: exit.Code}}
 	case !l.Task.DoXComPush || strings.TrimSpace(exit.Message) == "":
 		return nil, nil
 	case len(exit.Message) >= pod.MessageLimit(): // What is left of a long number is still JSON.

@@ -56,7 +56,7 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 		if outcome.NoRetry {
 			return nil, Fatal(errors.New(outcome.Error))
 		}
-		return nil, errors.New(outcome.Error)
+		return nil, causedError{errors.New(outcome.Error), dag.Cause{Exceptions: outcome.Exceptions}}
 	}
 	for _, key := range slices.Sorted(maps.Keys(outcome.XComs)) {
 		if err := l.Push(key, outcome.XComs[key]); err != nil {
@@ -143,6 +143,7 @@ func describeFunction(ctx context.Context, l *Launch, details map[string]any) er
 	maps.Copy(details, map[string]any{
 		"operator": l.Task.Operator, "arguments": arguments, "params": params,
 		"upstream": l.Task.Upstream, "downstream": l.DAG.Downstream(l.TaskID),
+		"inlets": l.Task.Inlets, "outlets": l.Task.Outlets, "exceptions": l.Task.RetryPolicy.Exceptions(),
 	})
 	return err
 }

@@ -96,6 +96,8 @@ type Outcome struct {
 	Status  protocol.Status `json:"status"`
 	Error   string          `json:"error"`
 	NoRetry bool            `json:"no_retry"`
+	// Exceptions lists those of the job's exceptions that the error is an instance of.
+	Exceptions []string `json:"exceptions"`
 
 	Value        json.RawMessage            `json:"value"`
 	XComs        map[string]json.RawMessage `json:"xcoms"`

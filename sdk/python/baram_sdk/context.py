@@ -8,20 +8,20 @@ import functools
 import re
 import socket
 from collections import UserDict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 import pendulum
 
-from . import macros, serde, server, shellguard
+from . import datasets, macros, serde, server, shellguard
 from .active import current
 from .baseoperator import BaseOperator
 from .baseoperator import Context as Context
 from .configuration import conf
 from .connections import Connection
-from .datasets import Asset, ByDataset, InletEvents, OutletEvent
+from .datasets import Asset, ByDataset, OutletEvent
 from .exceptions import AirflowException, AirflowNotFoundException
 from .helpers import as_list, is_container
 from .states import NOTSET, XCOM_RETURN_KEY, DagRunState, DagRunType, TaskInstanceState
@@ -290,9 +290,7 @@ class _TriggeringEvents(UserDict[Any, Any]):
         run, events = self._run, ByDataset(list)
         if run.run_type == DagRunType.DATASET_TRIGGERED:
             for fields in server.call("dataset_events", dag_id=run.dag_id, run_id=run.run_id) or []:
-                asset = Asset(fields["uri"])
-                extras = {"timestamp": parse_moment(fields["timestamp"]), "dataset": asset, "asset": asset}
-                events[asset].append(SimpleNamespace(**{**fields, **extras}))
+                events[fields["uri"]].append(_event(fields))
         return events
 
     def __getitem__(self, key: Any) -> Any:
@@ -302,6 +300,57 @@ class _TriggeringEvents(UserDict[Any, Any]):
         return dict(self.data)
 
     __copy__ = copy
+
+
+def _event(fields: Mapping[str, Any]) -> SimpleNamespace:
+    asset = Asset(fields["uri"])
+    unsourced = dict.fromkeys(("source_dag_id", "source_run_id", "source_task_id"))  # as one from the API is
+    parsed = {"timestamp": parse_moment(fields["timestamp"]), "dataset": asset, "asset": asset}
+    return SimpleNamespace(**{**unsourced, **fields, **parsed})
+
+
+class _PastEvents(Sequence[Any]):
+    """The events of one inlet, oldest first. Taking the latest few does not read the others."""
+
+    def __init__(self, inlet: dict[str, str]) -> None:
+        self._inlet = inlet
+
+    def _read(self, **query: Any) -> list[SimpleNamespace]:
+        return [_event(fields) for fields in server.call("asset_events", assets={**self._inlet, **query}) or ()]
+
+    @functools.cached_property
+    def _all(self) -> list[SimpleNamespace]:
+        return self._read()
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, int) and index < 0 and "_all" not in vars(self):
+            return self._read(descending=True, limit=-index)[-index - 1]
+        return self._all[index]
+
+    def __bool__(self) -> bool:
+        return bool(self._read(limit=1))
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+
+class InletEvents:
+    """Gives the past events of an inlet, which is named by its object, its URI, its name or its position."""
+
+    def __init__(self, inlets: list[Any]) -> None:
+        self._inlets = inlets
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._inlets)
+
+    def __len__(self) -> int:
+        return len(self._inlets)
+
+    def __getitem__(self, key: Any) -> _PastEvents:
+        inlet = datasets.identify(self._inlets[key] if isinstance(key, int) else datasets.find(key, self._inlets))
+        if not inlet:
+            raise KeyError(f"{key!r} is not among the task's inlets")
+        return _PastEvents(inlet)
 
 
 def merged_params(ti: TaskInstance) -> dict[str, Any]:
@@ -321,11 +370,11 @@ def start(task: BaseOperator, request: Mapping[str, Any], state: str = "running"
         dag=task.dag,
         dag_run=run,
         expanded_ti_count=request["assignment"].get("expanded_count"),
-        inlet_events=InletEvents(),
+        inlet_events=InletEvents(as_list(task.inlets)),
         inlets=task.inlets,
         macros=macros,
         map_index_template=task.map_index_template,
-        outlet_events=ByDataset(OutletEvent),
+        outlet_events=ByDataset(OutletEvent, as_list(task.outlets)),
         outlets=task.outlets,
         params=merged_params(ti),
         run_id=run.run_id,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from .exceptions import ONLY_IN_AIRFLOW_3, UnsupportedError
@@ -82,7 +83,47 @@ class AssetAlias(BaseAsset):
     group: str = "asset"
 
     def condition(self) -> Any:
-        raise UnsupportedError(f"a schedule on the dataset alias {self.name!r} is not supported: list the datasets")
+        return {"alias": self.name}
+
+
+@dataclasses.dataclass(frozen=True)
+class AssetName:
+    """A document's reference to whichever asset has a name."""
+
+    name: str
+
+
+def from_document(written: str | dict[str, Any]) -> Asset | AssetAlias | AssetName:
+    """Reads an inlet or outlet of a YAML task."""
+    if isinstance(written, str):
+        return Asset(written)
+    if "alias" in written:
+        return AssetAlias(written["alias"])
+    fields = written.get("ref", written)
+    if "uri" not in fields:
+        return AssetName(fields["name"])
+    return Asset(fields.get("name"), fields["uri"], extra=fields.get("extra"))
+
+
+def identify(asset: Any) -> dict[str, str]:
+    """Returns the fields by which the server finds an inlet or outlet. An object for lineage has none."""
+    if isinstance(asset, AssetAlias):
+        return {"alias": asset.name}
+    if isinstance(asset, AssetName):
+        return {"name": asset.name}
+    return {"uri": asset.uri} if isinstance(asset, Asset) else {}
+
+
+def _label(key: Any) -> Any:
+    return next(iter(identify(key).values()), key)
+
+
+def find(key: Any, declared: Sequence[Any]) -> Any:
+    """Returns the inlet or outlet that an object, a URI or a name means, or None."""
+    assets = [asset for asset in declared if identify(asset)]
+    matches = [asset for asset in assets if _label(asset) == _label(key)]
+    matches += [asset for asset in assets if asset.name == _label(key)]
+    return matches[0] if matches else None
 
 
 class _Several(BaseAsset):
@@ -122,20 +163,16 @@ class OutletEvent:
         self.added[os.fspath(asset)] = extra or {}
 
 
-class InletEvents:
-    def __getitem__(self, key: Any) -> Any:
-        raise UnsupportedError("inlet_events is not supported: use triggering_dataset_events, or the REST API")
-
-
 class ByDataset(dict[str, Any]):
     """A dict that takes a dataset or its URI, or an alias or its name, as the key, and makes what is missing."""
 
-    def __init__(self, make: Any) -> None:
+    def __init__(self, make: Any, declared: Sequence[Any] = ()) -> None:
         super().__init__()
         self._make = make
+        self._declared = declared
 
     def __getitem__(self, key: Any) -> Any:
-        return self.setdefault(key.name if isinstance(key, AssetAlias) else getattr(key, "uri", key), self._make())
+        return self.setdefault(_label(find(key, self._declared) or key), self._make())
 
 
 Dataset = Asset

@@ -26,7 +26,12 @@ export function AssetEvents({ assets, asset }: { assets: Asset[]; asset?: Asset 
         {asset && <Link href={hereWith({ uri: null, page: null })}>Show all</Link>}
         <span className="grow" />
         {asset && (
-          <DialogButton icon={<Plus />} label="Record an update" title={`Record an update of ${nameOf(asset)}`} needs="create_dataset_event">
+          <DialogButton
+            icon={<Plus />}
+            label="Record an update"
+            title={`Record an update of ${nameOf(asset)}`}
+            needs="create_dataset_event"
+          >
             <Form
               submit="Record"
               action={({ extra }) =>
@@ -48,7 +53,9 @@ export function AssetEvents({ assets, asset }: { assets: Asset[]; asset?: Asset 
             empty={<Empty title="No updates yet" />}
             columns={{
               When: (event) => <Time at={event.timestamp} />,
-              Asset: (event) => <Link href={hereWith({ uri: event.dataset_uri, page: null })}>{names.get(event.dataset_id) ?? event.dataset_uri}</Link>,
+              Asset: (event) => (
+                <Link href={hereWith({ uri: event.dataset_uri, page: null })}>{names.get(event.dataset_id) ?? event.dataset_uri}</Link>
+              ),
               By: ({ source_dag_id: dag, source_run_id: dag_run_id, source_task_id: task_id, source_map_index: map_index }) =>
                 dag ? (
                   <Link href={dagPath(dag, { dag_run_id, task_id, map_index })}>

@@ -8,16 +8,17 @@ import functools
 import importlib
 import json
 import logging
+import pkgutil
 import signal
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .. import active, exceptions, serde, server, timezone, triggers
+from .. import active, datasets, exceptions, serde, server, timezone, triggers
 from .. import context as contexts
 from ..baseoperator import BaseOperator, Context, MappedOperator
 from ..configuration import conf
 from ..dag import DAG
-from ..datasets import Asset, AssetAlias
+from ..datasets import AssetAlias
 from ..helpers import as_list, is_container
 from ..operators import python, sensors
 from ..states import XCOM_RETURN_KEY, TaskInstanceState
@@ -61,7 +62,17 @@ def run(job: Job, loaded: Callable[[], None]) -> dict[str, Any]:
     except BaseException as error:
         failures.print_traceback(error)
         final = isinstance(error, exceptions.AirflowFailException | exceptions.AirflowSensorTimeout)
-        return {"status": "failed", "error": failures.describe(error), "no_retry": final}
+        classes = [name for name in job.get("exceptions") or () if _is_instance(error, name)]
+        return {"status": "failed", "error": failures.describe(error), "no_retry": final, "exceptions": classes}
+
+
+def _is_instance(error: BaseException, name: str) -> bool:
+    """As in Airflow, a class of a retry policy that cannot be imported matches nothing."""
+    try:
+        return isinstance(error, pkgutil.resolve_name(name if "." in name else f"builtins.{name}"))
+    except Exception as problem:
+        logging.getLogger(__name__).warning("The retry_policy names %s, which is not a class here: %s", name, problem)
+        return False
 
 
 def _from_file(job: Job) -> tuple[BaseOperator | None, DAG]:
@@ -86,6 +97,8 @@ def _from_yaml(job: Job) -> tuple[BaseOperator, DAG]:
     dag = DAG(job["assignment"]["dag_id"], params=job["params"])
     task = _YAML_OPERATORS[job["operator"]](python_callable=function, dag=dag, **arguments)
     task.upstream_task_ids, task.downstream_task_ids = set(job["upstream"] or ()), set(job["downstream"] or ())
+    task.inlets = [datasets.from_document(written) for written in job["inlets"] or ()]
+    task.outlets = [datasets.from_document(written) for written in job["outlets"] or ()]
     task.template_fields = ()
     return task, dag
 
@@ -120,8 +133,8 @@ class Try:
             if isinstance(outlet, AssetAlias):
                 added = accessors[outlet].added.items()
                 events += [{"alias": outlet.name, "uri": uri, "extra": extra} for uri, extra in added]
-            elif isinstance(outlet, Asset) and accessors[outlet].extra:
-                events.append({"uri": outlet.uri, "extra": accessors[outlet].extra})
+            elif datasets.identify(outlet) and accessors[outlet].extra:
+                events.append({**datasets.identify(outlet), "extra": accessors[outlet].extra})
         return {
             "status": "success",
             "value": xcoms.pop(XCOM_RETURN_KEY, None),
