@@ -38,6 +38,8 @@ type Context struct {
 	PrevTick, NextTick time.Time
 	// DatasetEvents, if set, reads the events that triggered the run, and adds them to a share of a budget.
 	DatasetEvents func(*budget.Share) ([]escape.DatasetEvent, error)
+	// Inlets may be nil.
+	Inlets Inlets
 
 	TaskID              string
 	MapIndex            int // -1 unless the task is mapped.
@@ -83,7 +85,12 @@ func (ctx *Context) ForEscaping() *escape.Context {
 func (ctx *Context) eventsForEscaping() ([]escape.DatasetEvent, error) {
 	var share budget.Share
 	defer share.Release()
-	return ctx.events(&share)
+	triggering, err := ctx.events(&share)
+	if err != nil || ctx.Inlets == nil {
+		return triggering, err
+	}
+	past, err := ctx.Inlets.Readable(&share)
+	return append(triggering, past...), err
 }
 
 func (ctx *Context) events(share *budget.Share) ([]escape.DatasetEvent, error) {
@@ -104,6 +111,14 @@ type Source interface {
 	XComs(query XComQuery) ([]XCom, error)
 	// PreviousSuccess returns the DAG's latest successful run before this one, or nil.
 	PreviousSuccess() (*Run, error)
+}
+
+// Inlets reads the past events of assets, oldest first, and adds them to a share of a budget.
+type Inlets interface {
+	// Events returns those of the task's inlet that has a name, URI or alias.
+	Events(name string, share *budget.Share) (events []escape.DatasetEvent, found bool, err error)
+	// Readable returns all that the DAG's tasks may have read. Whoever may trigger a run can have posted them.
+	Readable(share *budget.Share) ([]escape.DatasetEvent, error)
 }
 
 // Connection is a connection with its secrets in the clear. Port 0 and empty fields are None.

@@ -73,6 +73,7 @@ func init() {
 		"map_index":                 func(n *names) any { return n.ctx.MapIndex },
 		"expanded_ti_count":         (*names).expandedCount,
 		"triggering_dataset_events": (*names).datasetEvents,
+		"inlet_events":              func(n *names) any { return &accessor{"inlet", n.inletEvents} },
 		"test_mode":                 func(*names) any { return false },
 		"task_instance_key_str": func(n *names) any {
 			if n.ctx.NoLogicalDate {
@@ -309,36 +310,6 @@ func (o *object) TypeName() string { return o.typeName }
 func (o *object) Attr(_ *jinja.Session, name string) (jinja.Value, bool) {
 	v, ok := o.attrs[name]
 	return v, ok
-}
-
-func (n *names) datasetEvents() any {
-	found, err := n.ctx.events(&n.share)
-	if err != nil {
-		jinja.Fail("read the events that triggered the run: %w", err)
-	}
-	var uris []string
-	byURI := map[string][]jinja.Value{}
-	for _, e := range found {
-		if byURI[e.URI] == nil {
-			uris = append(uris, e.URI)
-		}
-		// Who may trigger a run may also post an event, or name the run that makes one.
-		byURI[e.URI] = append(byURI[e.URI], jinja.Of(newObject("dataset event", map[string]any{
-			"uri":              e.URI,
-			"dataset":          newObject("dataset", map[string]any{"uri": e.URI}),
-			"extra":            jinja.Mark(n.parse(e.Extra, "{}")),
-			"source_dag_id":    orNone(e.SourceDagID),
-			"source_task_id":   orNone(e.SourceTaskID),
-			"source_run_id":    jinja.Mark(jinja.Of(orNone(e.SourceRunID))),
-			"source_map_index": e.SourceMapIndex,
-			"timestamp":        optionalDate(e.Timestamp),
-		})))
-	}
-	events := &jinja.Dict{}
-	for _, uri := range uris {
-		events.Set(uri, jinja.Of(byURI[uri]))
-	}
-	return events
 }
 
 func orNone[T comparable](v T) any {

@@ -2112,6 +2112,36 @@ export interface components {
             name?: string;
             uri?: string;
         };
+        /** @description Which failures are retried, and how soon. It adds no try to retries. */
+        DocumentRetryPolicy: {
+            /** @description The first that matches decides. */
+            rules: components["schemas"]["DocumentRetryRule"][];
+            /**
+             * @description What follows a failure that no rule matches. retry unless set.
+             * @enum {string}
+             */
+            default?: "retry" | "fail";
+        };
+        /** @description Matches a failure that meets each of its conditions. */
+        DocumentRetryRule: {
+            /** @description The command or pod exited with one of these. */
+            exit_code?: components["schemas"]["DocumentIntegers"];
+            /** @description The HTTP server answered one of these. */
+            status_code?: components["schemas"]["DocumentIntegers"];
+            /** @description The function raised one of these classes, or a subclass. */
+            exception?: components["schemas"]["DocumentNames"];
+            /** @description A regular expression that is found in the try's error. */
+            error?: string;
+            /**
+             * @description retry unless set.
+             * @enum {string}
+             */
+            action?: "retry" | "fail";
+            /** @description The pause before this retry. The task's own unless set. */
+            retry_delay?: components["schemas"]["DocumentDuration"];
+            /** @description Words to add to the try's error. */
+            reason?: string;
+        };
         /** @description One receiver or a list of them. */
         DocumentCallbacks: components["schemas"]["DocumentCallback"] | components["schemas"]["DocumentCallback"][];
         /** @description A receiver of a webhook, named by url or by conn_id. */
@@ -2221,6 +2251,7 @@ export interface components {
             /** @description Whether the delay doubles with each try, or the factor by which it grows. */
             retry_exponential_backoff?: boolean | number;
             max_retry_delay?: components["schemas"]["DocumentDuration"];
+            retry_policy?: components["schemas"]["DocumentRetryPolicy"];
             execution_timeout?: components["schemas"]["DocumentDuration"];
             /** @description The account that runs the task. That of the server or worker unless set. */
             run_as_user?: string;

@@ -196,3 +196,26 @@ func TestATriggerCannotSetAVariableThatRunsCode(t *testing.T) {
 	run(map[string]any{"BASH_ENV": text}).Fails(t, `sets "BASH_ENV"`)
 	run(map[string]any{"BASH_ENV": []any{text}}).Fails(t, `sets "BASH_ENV"`)
 }
+
+func TestTheExtraOfAnInletsEventStaysText(t *testing.T) {
+	b := runnertest.New(t, runner.Options{})
+	text := injection(t)
+	const document = `
+dag_id: test
+default_args: {operator: bash}
+tasks:
+  - {task_id: a, inlets: {name: orders, uri: "s3://lake/o"}, bash_command: "echo \"{{ inlet_events.orders[-1].extra.v }}\""}
+  - task_id: both
+    inlets: "s3://lake/o"
+    bash_command: echo "{{ inlet_events['S3://lake/o/'] | length }} {{ ti.xcom_pull(task_ids='a') }}"
+  - {task_id: relayed, bash_command: "echo \"{{ ti.xcom_pull(task_ids='a') }}\""}
+  - {task_id: undeclared, bash_command: "echo {{ inlet_events.orders }}"}`
+	asset := protocol.Asset{Name: "orders", URI: "s3://lake/o"}
+	b.Events = []protocol.DatasetEvent{{Asset: asset, Extra: json.RawMessage("{}")}, {Asset: asset, Extra: asJSON(map[string]string{"v": text})}}
+	b.Stored = []protocol.XCom{{TaskID: "a", MapIndex: -1, Key: protocol.ReturnValue, Value: asJSON(text)}}
+
+	b.Run(b.Assign(document, "a")).Succeeds(t, string(asJSON(text)))
+	b.Run(b.Assign(document, "both")).Succeeds(t, string(asJSON("2 "+text)))
+	b.Run(b.Assign(document, "relayed")).Succeeds(t, string(asJSON(text)))
+	b.Run(b.Assign(document, "undeclared")).Fails(t, `there is no inlet "orders"`)
+}

@@ -34,6 +34,7 @@ func TestARetryPolicyDecidesByTheCause(t *testing.T) {
   {status_code: 429, retry_delay: 5m},
   {error: "^timed out"}]}, `
 	b := newBench(t)
+	b.Connections["http_default"] = protocol.Connection{Type: "http", Host: busy.URL}
 	for _, c := range []struct{ otherwise, task, want, inError string }{
 		{"fail", `operator: bash, bash_command: "echo deadlock; exit 3"`, "retry in 0s", "deadlock"},
 		{"retry", `operator: bash, bash_command: "exit 3"`, "fail", "code 3 (retry policy: bad input)"},
@@ -41,7 +42,7 @@ func TestARetryPolicyDecidesByTheCause(t *testing.T) {
 		{"fail", `operator: bash, bash_command: "exit 2"`, "fail", "(retry policy: not to be retried)"},
 		{"fail", `operator: bash, bash_command: "exit 99"`, string(protocol.Skipped), ""},
 		{"fail", `operator: bash, bash_command: "sleep 60", execution_timeout: 0.05`, "retry", "timed out"},
-		{"fail", `operator: http, endpoint: "` + busy.URL + `"`, "retry in 5m0s", "429"},
+		{"fail", `operator: http, endpoint: /orders`, "retry in 5m0s", "429"},
 		// What fails a task for good stays so, whichever rule it would match.
 		{"retry", `operator: bash_sensor, bash_command: "echo lock; exit 2", retry_exit_code: 1`, "fail", "code 2"},
 	} {

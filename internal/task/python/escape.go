@@ -37,7 +37,7 @@ type draft struct {
 }
 
 // namesTriggerRE finds the names through which a template reaches a trigger's text.
-var namesTriggerRE = regexp.MustCompile(`params|conf|run_id|triggering_`)
+var namesTriggerRE = regexp.MustCompile(`params|conf|run_id|triggering_|inlet_events`)
 
 // traced returns the draft as Go's engine renders it, if that gives the very text that Python did. That engine follows a
 // value through any filter, whereas in Python's pieces a value can only be recognised.

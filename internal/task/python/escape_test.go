@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/testkit/runnertest"
@@ -19,6 +20,7 @@ var escapeCases = map[string]func(*testing.T, *bench){
 	"WhichFieldsOfAnOperatorAreCode":                 whichFieldsOfAnOperatorAreCode,
 	"AFieldThatOnlySoundsLikeCodeIsNeverChanged":     aFieldThatOnlySoundsLikeCodeIsNeverChanged,
 	"ATriggerChoosesACommandOnlyFromAnEnum":          aTriggerChoosesACommandOnlyFromAnEnum,
+	"TheExtraOfAnInletsEventStaysText":               theExtraOfAnInletsEventStaysText,
 }
 
 func TestEscaping(t *testing.T) {
@@ -199,4 +201,24 @@ PythonOperator(task_id="python", python_callable=lambda templates_dict: list(tem
 BashOperator(task_id="native", bash_command='printf %q "$A"', env={"A": "a\n"})`)
 	b.Run(assign("python")).Succeeds(t, `["a","b\nc","two\n"]`)
 	b.Run(assign("native")).Succeeds(t, `"a"`)
+}
+
+func theExtraOfAnInletsEventStaysText(t *testing.T, b *bench) {
+	assign := b.tasks(`
+try: from airflow.datasets import Dataset
+except ImportError: from airflow.sdk import Asset as Dataset
+@task.bash(inlets=[Dataset("orders")])
+def built(inlet_events): return f'echo "{inlet_events[0][-1].extra["v"]}"'
+BashOperator(task_id="rendered", inlets=[Dataset("orders")], bash_command='echo "{{ inlet_events[0][-1].extra.v }}"')
+built()`)
+	text := injection(t)
+	asset := protocol.Asset{Name: "orders", URI: "orders", Extra: json.RawMessage("{}")}
+	b.Events = []protocol.DatasetEvent{{URI: "orders", Asset: asset, Extra: json.RawMessage(`{"v": ` + quoted(text) + `}`), Timestamp: time.Now()}}
+	run := func(id string) runnertest.Report {
+		a := assign(id)
+		a.Fileloc = "dag.py" // The escaping reads the file, to see whether it uses inlet_events.
+		return b.Run(a)
+	}
+	run("built").Fails(t, `extra["v"] of an event of "orders"`)
+	run("rendered").Succeeds(t, quoted(text))
 }

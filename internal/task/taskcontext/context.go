@@ -50,6 +50,7 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 			return datasetEvents(ctx, source, d.ID, run.RunID, d.Spellings())
 		}
 	}
+	c.Inlets = inlets{ctx: ctx, source: source, document: d, taskID: a.TaskID, code: c.DAGCode}
 	c.DAG, err = json.Marshal(map[string]any{
 		"dag_display_name": cmp.Or(d.DisplayName, d.ID), "description": d.Description, "tags": append([]string{}, d.Tags...),
 		"schedule_interval": d.Schedule, "catchup": d.Catchup, "fileloc": a.Fileloc, "owner": strings.Join(d.Owners(), ", "),
@@ -67,6 +68,10 @@ func datasetEvents(
 ) ([]escape.DatasetEvent, error) {
 	found, err := source.DatasetEvents(ctx, dagID, runID)
 	protocol.Respell(found, spellings)
+	return asSeen(found), err
+}
+
+func asSeen(found []protocol.DatasetEvent) []escape.DatasetEvent {
 	events := make([]escape.DatasetEvent, len(found))
 	for i, e := range found {
 		events[i] = escape.DatasetEvent{
@@ -74,7 +79,7 @@ func datasetEvents(
 			SourceDagID: e.SourceDagID, SourceTaskID: e.SourceTaskID, SourceRunID: e.SourceRunID, SourceMapIndex: e.SourceMapIndex,
 		}
 	}
-	return events, err
+	return events
 }
 
 func orZero(t *time.Time) time.Time {

@@ -66,7 +66,7 @@ func withRelayed(source Source, runs []RunRef) ([]RunRef, error) {
 func loadTriggerText(ctx *Context, otherRuns []RunRef, unread []string) (*triggerText, error) {
 	events, err := ctx.DatasetEvents()
 	if err != nil {
-		return nil, fmt.Errorf("read the events that triggered the run: %w", err)
+		return nil, fmt.Errorf("read the events that triggered the run, and those of its inlets: %w", err)
 	}
 	t := newTriggerText()
 	t.addRun(ctx.RunID, Trigger{Conf: ctx.Conf, DatasetEvents: events}, append(ctx.ownValues(ctx.Conf), unread...), "")

@@ -10,7 +10,7 @@ from .. import timezone
 from ..baseoperator import BaseOperator
 from ..configuration import conf
 from ..dag import DAG
-from ..datasets import Asset
+from ..datasets import Asset, AssetAlias
 from ..groups import TaskGroup
 from ..helpers import as_list, attributes
 from ..mail import get_email_address_list
@@ -178,6 +178,7 @@ class _Compiler:
             "start_date": None if task.start_date == self.start_date else task.start_date,
             "end_date": None if task.end_date == self.end_date else task.end_date,
             "weight_rule": task.weight_rule if task.weight_rule in list(WeightRule) else None,
+            "inlets": [inlet.condition() for inlet in as_list(task.inlets) if isinstance(inlet, Asset | AssetAlias)],
             "outlets": [outlet.uri for outlet in as_list(task.outlets) if isinstance(outlet, Asset)],
             "email": get_email_address_list([entry for entry in as_list(task.email) if entry]),
             **(task._baram_expansion.describe() if task._baram_expansion else {}),

@@ -45,7 +45,8 @@ class Chooser:
         self.dag = dag
         self.has_environment = has_environment
         self.own_jinja = bool(dag.jinja_environment_kwargs) or dag.template_undefined is not jinja2.StrictUndefined
-        self.own_names = {*(dag.user_defined_macros or ()), *(dag.user_defined_filters or ())}
+        # Go's inlet_events takes only a text as its key.
+        self.own_names = {*(dag.user_defined_macros or ()), *(dag.user_defined_filters or ()), "inlet_events"}
         # A Python task may push a date or a tuple, which only Python reads back as one.
         self.rich_xcoms = not all(_is_ours(task) and task._baram_native() for task in dag.tasks)
 
