@@ -9,16 +9,10 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
-	"github.com/baram-dev/baram/testkit/mailtest"
 	"github.com/baram-dev/baram/testkit/runnertest"
 )
 
 func endings(s site) {
-	smtp, inbox := mailtest.Start(s.t, mailtest.Plain)
-	s.Must(http.MethodPost, "/connections", harness.Object{
-		"connection_id": "smtp_default", "conn_type": "smtp", "host": smtp.Host, "port": smtp.Port, "login": smtp.Login,
-		"password": smtp.Password, "extra": smtp.Extra,
-	})
 	run := s.Trigger("endings", nil)
 	run.Expect("failed")
 	s.calledBack("endings", map[string]string{
@@ -49,8 +43,8 @@ func endings(s site) {
 		s.holds(run.Log(id, 1), text)
 	}
 	var mails string
-	for len(inbox) > 0 { // Each was sent before its task or its callback ended.
-		mails += string((<-inbox).Data)
+	for len(s.inbox) > 0 { // Each was sent before its task or its callback ended.
+		mails += string((<-s.inbox).Data)
 	}
 	if strings.Count(mails, "To: team@example.com") != 1 || strings.Count(mails, "To: lost@example.com") != 1 {
 		s.t.Errorf("the mails are:\n%s\nThe log is:\n%s", mails, run.Log("for_good", 1))

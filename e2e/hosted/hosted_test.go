@@ -5,6 +5,7 @@ package hosted_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/baram-dev/baram/e2e/harness"
 	"github.com/baram-dev/baram/testkit/airflowtest"
+	"github.com/baram-dev/baram/testkit/mailtest"
 )
 
 // site is a server with an upload from testdata. Its tasks write their notes to a folder.
@@ -25,6 +27,7 @@ type site struct {
 	python string
 	// minor is that of Airflow's release. BARAM_TEST_AIRFLOW3 may name an older one than the pinned.
 	minor int
+	inbox <-chan mailtest.Received
 }
 
 // since holds the first minor release of Airflow 3 that can load a file, for those that 3.1 cannot.
@@ -36,7 +39,15 @@ func start(t *testing.T, options harness.Options, project string, only ...string
 	options.Flags = append(options.Flags, "--python", airflowtest.Python(t), "--kill-grace", "2s")
 	options.Env = append(options.Env, "NOTES="+notes, "AIRFLOW__CORE__ALLOWED_DESERIALIZATION_CLASSES=airflow.* unusual_prefix_*",
 		"AIRFLOW__CORE__TASK_SUCCESS_OVERTIME=600", "AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT=600")
-	s := site{harness.Start(t, options), t, notes, airflowtest.Python(t), airflowtest.Minor(t)}
+	// Airflow 3.1 finds its mail server in the settings, and later releases in the connection.
+	smtp, inbox := mailtest.Start(t, mailtest.Plain)
+	options.Env = append(options.Env, "AIRFLOW__SMTP__SMTP_HOST="+smtp.Host, fmt.Sprint("AIRFLOW__SMTP__SMTP_PORT=", smtp.Port),
+		"AIRFLOW__SMTP__SMTP_STARTTLS=False")
+	s := site{harness.Start(t, options), t, notes, airflowtest.Python(t), airflowtest.Minor(t), inbox}
+	s.Must(http.MethodPost, "/connections", harness.Object{
+		"connection_id": "smtp_default", "conn_type": "smtp", "host": smtp.Host, "port": smtp.Port, "login": smtp.Login,
+		"password": smtp.Password, "extra": smtp.Extra,
+	})
 	s.Must(http.MethodPost, "/variables", harness.Object{"key": "colour", "value": "green"})
 
 	files := map[string]string{}
@@ -63,7 +74,9 @@ func start(t *testing.T, options harness.Options, project string, only ...string
 func (s site) part(name string, test func(site)) {
 	s.t.Run(name, func(t *testing.T) {
 		t.Parallel()
-		test(site{s.For(t), t, s.notes, s.python, s.minor})
+		own := s
+		own.Server, own.t = s.For(t), t
+		test(own)
 	})
 }
 

@@ -23,7 +23,9 @@ func dueDates(s site) {
 func namesAndRules(s site) {
 	run := s.Trigger("model", nil)
 	run.Expect("failed")
-	s.returns(run, map[string]string{"lacking_names": `[]`})
+	if s.minor >= 2 { // Airflow 3.1.0 itself lacks one of the names that it lists.
+		s.returns(run, map[string]string{"lacking_names": `[]`})
+	}
 	s.states(run, map[string]string{"after_one_success": "success", "after_none": "upstream_failed"})
 }
 

@@ -33,6 +33,9 @@ func TestAirflow3Tasks(t *testing.T) {
 	s.part("due dates", dueDates)
 	s.part("names and rules", namesAndRules)
 	s.part("a listener for the scheduler", schedulersListener)
+	if s.minor >= 2 {
+		s.part("another process", anotherProcess)
+	}
 	if s.minor >= 3 {
 		s.part("retry policy", retryPolicy)
 	}
@@ -77,13 +80,11 @@ func values(s site) {
 		"read_storage":    `"stored"`,
 		"database":        `"Direct database access via the ORM is not allowed in Airflow 3.0"`,
 		"site":            `["policy", "A"]`,
-		"child":           `"green"`,
 		"rendered":        `"RENDERED"`,
 	})
 	log := run.Log("secrets", 1)
 	s.holds(log, "printed ***\n[", "{values.py:", "WARNING - logged *** and ***\nextra *** north\n")
 	s.lacks(log, "password-of-db", "token-of-a-variable", "made-up-by-the-task", "key-in-the-extra", `"level"`, "::group::", "\x1e")
-	s.holds(run.Log("child", 1), "WARNING - from the child size=3")
 	s.holds(fmt.Sprint(run.Task("rendered")["rendered_fields"]), "echo RENDERED *** |")
 
 	page, err := http.Get(fmt.Sprint(run.Result("link")))
@@ -92,6 +93,14 @@ func values(s site) {
 	}
 	defer page.Body.Close()
 	s.holds(page.Request.URL.String(), s.URL+"/dags/values/grid?dag_run_id=a%2Bb&task_id=link&try_number=1")
+}
+
+// A process that the task has started asks over the same socket, and for a log of its own.
+func anotherProcess(s site) {
+	run := s.Trigger("external", nil)
+	run.Expect("success")
+	s.returns(run, map[string]string{"child": `"green"`})
+	s.holds(run.Log("child", 1), "WARNING - from the child size=3")
 }
 
 func mapping(s site) {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import inspect
 import json
 import os
 import sys
@@ -16,9 +16,9 @@ from ..runtime import uploads
 from . import startup
 
 try:
-    from airflow.dag_processing.dagbag import BundleDagBag
+    from airflow.dag_processing.dagbag import DagBag
 except ImportError:  # Airflow 3.1 has it elsewhere.
-    from airflow.models.dagbag import BundleDagBag
+    from airflow.models.dagbag import DagBag
 
 __all__ = ["BUNDLE", "BundleDagBag", "bundle_variables", "dag_bag", "enter", "replace"]
 
@@ -27,6 +27,8 @@ BUNDLE = "dags-folder"
 
 _name_module = file.get_unique_dag_module_name
 _BASE_XCOM = xcom.XCom
+# They differ between releases.
+_BAG_ARGUMENTS = inspect.signature(DagBag.__init__).parameters
 
 
 def enter(files: str, dag_file: str) -> None:
@@ -51,19 +53,15 @@ def bundle_variables(dags: str) -> dict[str, str]:
 
 def dag_bag(dag_file: str) -> Any:
     """Runs one file of the upload as Airflow does, with its cluster policies."""
-    named = {"bundle_name": BUNDLE} if "bundle_name" in _bag_arguments() else {}
-    return BundleDagBag(
-        dag_folder=f"{uploads.root}/{dag_file}",
-        safe_mode=False,
-        load_op_links=False,
-        bundle_path=settings.DAGS_FOLDER,
-        **named,
-    )
-
-
-@functools.cache
-def _bag_arguments() -> tuple[str, ...]:
-    return tuple(BundleDagBag.__base__.__init__.__code__.co_varnames)
+    arguments = {
+        "dag_folder": f"{uploads.root}/{dag_file}",
+        "safe_mode": False,
+        "load_op_links": False,
+        "include_examples": False,
+        "bundle_path": settings.DAGS_FOLDER,
+        "bundle_name": BUNDLE,
+    }
+    return DagBag(**{name: value for name, value in arguments.items() if name in _BAG_ARGUMENTS})
 
 
 def replace(name: str, old: object, new: object) -> None:
@@ -80,4 +78,4 @@ def _name_module_by_its_place(path: str) -> str:
 
 replace("get_unique_dag_module_name", _name_module, _name_module_by_its_place)
 # Airflow would compare a task's executor with its own settings. It is Baram's that count.
-sys.modules[BundleDagBag.__module__]._validate_executor_fields = lambda *_: None  # type: ignore[attr-defined]
+sys.modules[DagBag.__module__]._validate_executor_fields = lambda *_: None  # type: ignore[attr-defined]

@@ -3,10 +3,8 @@
 import dataclasses
 import datetime as dt
 import logging
-import sys
 
 from airflow.providers.standard.operators.bash import BashOperator
-from airflow.providers.standard.operators.python import ExternalPythonOperator
 from airflow.sdk import DAG, Connection, ObjectStoragePath, Variable, get_current_context, task, task_group
 from airflow.sdk.log import mask_secret
 
@@ -14,15 +12,6 @@ from airflow.sdk.log import mask_secret
 @dataclasses.dataclass
 class Order:
     number: int
-
-
-def in_another_process():
-    import structlog
-
-    from airflow.sdk import Variable
-
-    structlog.get_logger("child").warning("from the child", size=3)
-    return Variable.get("colour")
 
 
 with DAG("values", params={"folder": ""}):
@@ -96,7 +85,6 @@ with DAG("values", params={"folder": ""}):
     named_conf(conf="mine")
     read_storage(storage())
     variables(), secrets(), database(), site(), link()
-    ExternalPythonOperator(task_id="child", python=sys.executable, python_callable=in_another_process)
     BashOperator(task_id="rendered", bash_command="echo {{ macros.team.shout(task.task_id) }} {{ var.value.api_token }} | cut -c-8")
 
 with DAG("mapping"):

@@ -7,6 +7,8 @@ from airflow.providers.standard.sensors.external_task import ExternalTaskSensor
 from airflow.providers.standard.triggers.temporal import TimeDeltaTrigger
 from airflow.sdk import DAG, BaseOperator, PokeReturnValue, task
 
+DAY = dt.datetime(2024, 3, 10, tzinfo=dt.timezone.utc)
+
 
 class Defers(BaseOperator):
     def __init__(self, trigger, wait=None, **kwargs):
@@ -17,11 +19,11 @@ class Defers(BaseOperator):
     def execute(self, context):
         self.state = "executed"
         context["ti"].xcom_push("before", "kept")
-        self.defer(trigger=self.trigger(), method_name="resume", kwargs={"day": dt.date(2024, 3, 10)}, timeout=self.wait)
+        self.defer(trigger=self.trigger(), method_name="resume", kwargs={"day": DAY}, timeout=self.wait)
 
     def resume(self, context, event, day):
         shown = type(event).__name__.lower() if isinstance(event, dt.datetime) else event
-        return repr([shown, day.isoformat(), self.state, context["ti"].xcom_pull(key="before")])
+        return repr([shown, day.date().isoformat(), self.state, context["ti"].xcom_pull(key="before")])
 
 
 class Trigger(TriggerDagRunOperator):

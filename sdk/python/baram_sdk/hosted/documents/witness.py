@@ -46,7 +46,7 @@ class Witness:
         self._after(DAG, "add_task", lambda _caller, _dag, task: self._note(task))
         self._on_failure(SourceFileLoader, "exec_module", self._note_file_failure)
         self._on_failure(DAG, "validate", lambda error, dag: self.failures.append((error, dag)))
-        self._on_failure(upload.BundleDagBag, "bag_dag", lambda error, _bag, dag: self.failures.append((error, dag)))
+        self._on_failure(upload.DagBag, "bag_dag", lambda error, _bag, dag: self.failures.append((error, dag)))
 
     def origin(self, made: Any) -> Origin:
         return self._origins[id(made)][1] if id(made) in self._origins else Origin(self.file)
