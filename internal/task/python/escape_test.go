@@ -187,7 +187,11 @@ dag.params["v"] = Param("true", enum=["true", "basename"])
 def run(params): return f"cd / && {params['v']} a/b"
 run()`)
 	b.triggered(assign("run"), "basename").Succeeds(t, `"b"`)
-	b.triggered(assign("run"), "dirname").Fails(t, `conf["v"], which comes from the run's trigger and cannot stand safely as the name of a command`)
+	refusal := `conf["v"], which comes from the run's trigger and cannot stand safely as the name of a command`
+	if b.airflow == 3 { // It checks the params again as a task starts.
+		refusal = "'dirname' is not one of ['true', 'basename']"
+	}
+	b.triggered(assign("run"), "dirname").Fails(t, refusal)
 }
 
 // The expected values are those of Airflow 2.10.5.

@@ -4,6 +4,7 @@ package python_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -32,13 +33,35 @@ func TestAirflow3HasNoMessageThatGoesUnnoticed(t *testing.T) {
 func TestAirflow3Escaping(t *testing.T) {
 	t.Parallel()
 	shared := newHostedBench(t) // The cases take turns on one interpreter, which takes seconds to start.
-	for name, test := range escapeCases {
+	cases := maps.Clone(escapeCases)
+	cases["SQLThatGoesStraightToATrigger"] = sqlThatGoesStraightToATrigger
+	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			b := *shared
 			b.t, b.Stored, b.Runs = t, nil, nil
 			test(t, &b)
 		})
 	}
+}
+
+func sqlThatGoesStraightToATrigger(t *testing.T, b *bench) {
+	b.Uploads = map[string]string{"plugins/echo.py": `
+from airflow.triggers.base import BaseTrigger, TriggerEvent
+class Echo(BaseTrigger):
+    def __init__(self, sql): self.sql = sql
+    def serialize(self): return "echo.Echo", {"sql": self.sql}
+    async def run(self): yield TriggerEvent(self.sql)`}
+	assign := b.tasks(`
+from airflow.triggers.base import StartTriggerArgs
+class Query(BaseOperator):
+    template_fields, template_fields_renderers, start_from_trigger = ("sql",), {"sql": "sql"}, True
+    def __init__(self, sql, **kwargs):
+        super().__init__(**kwargs)
+        self.sql = sql
+        self.start_trigger_args = StartTriggerArgs(trigger_cls="echo.Echo", trigger_kwargs={"sql": sql}, next_method="done")
+    def done(self, context, event): return event
+Query(task_id="query", sql="select '{{ dag_run.conf.v }}'")`)
+	b.triggered(assign("query"), "O'Neil").Succeeds(t, `"select 'O''Neil'"`)
 }
 
 func TestAirflow3StartsAheadAndEndsWhenIdle(t *testing.T) {

@@ -29,9 +29,12 @@ def start_from_trigger(task: Any, context: Any) -> None:
     start = task.start_trigger_args
     if not (_STARTS_FROM_TRIGGERS and task.start_from_trigger is True and start):
         return
-    arguments = {
-        name: task.render_template(value, context) if name in task.template_fields else value
-        for name, value in (start.trigger_kwargs or {}).items()
-    }
+    arguments = dict(start.trigger_kwargs or {})
+    templated = [name for name in arguments if name in task.template_fields]
+    # They are rendered as the task's own fields, so that a run's conf is escaped in those that are code.
+    for name in templated:
+        setattr(task, name, arguments[name])
+    task._do_render_template_fields(task, templated, context, task.get_template_env(), set())
+    arguments.update({name: getattr(task, name) for name in templated})
     trigger = build_trigger(start.trigger_cls, arguments)
     raise TaskDeferred(trigger=trigger, method_name=start.next_method, kwargs=start.next_kwargs, timeout=start.timeout)
