@@ -28,6 +28,7 @@ import (
 // The interpreter must have testdata/providers/requirements.txt, hence the build tag: see make test-providers. That list
 // has Airflow itself, as a team's own virtualenv does.
 func TestProviders(t *testing.T) {
+	t.Setenv("AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT", "600") // The first import of a package compiles it.
 	t.Run("Airflow 2 files", func(t *testing.T) { testProviders(t, 2) })
 	t.Run("Airflow 3 files", func(t *testing.T) { testProviders(t, 3) })
 	// That Airflow is of the oldest line that Baram hosts.
