@@ -50,7 +50,7 @@ func TestEventsAreFoundByNameURIAndAlias(t *testing.T) {
 		g.equal(len(g.events(protocol.AssetEventQuery{AssetKey: protocol.AssetKey{Name: "Orders"}})), 0)
 
 		db := g.store.Read(g.t.Context())
-		visible, _, err := models.ListDatasets(db, []string{"by_alias"}, nil, "", models.Page{Limit: 10})
+		visible, _, err := models.ListDatasets(db, models.DatasetFilter{Globs: []string{"by_alias"}}, models.Page{Limit: 10})
 		check(g.t, err)
 		g.equal(len(visible), 1)
 		consumers, err := models.ListIndirectConsumers(db, []string{"by_*"}, []int64{last.DatasetID, visible[0].ID})

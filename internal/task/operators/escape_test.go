@@ -211,7 +211,9 @@ tasks:
   - {task_id: relayed, bash_command: "echo \"{{ ti.xcom_pull(task_ids='a') }}\""}
   - {task_id: undeclared, bash_command: "echo {{ inlet_events.orders }}"}`
 	asset := protocol.Asset{Name: "orders", URI: "s3://lake/o"}
-	b.Events = []protocol.DatasetEvent{{Asset: asset, Extra: json.RawMessage("{}")}, {Asset: asset, Extra: asJSON(map[string]string{"v": text})}}
+	b.Events = []protocol.DatasetEvent{
+		{Asset: asset, Extra: json.RawMessage("{}")}, {Asset: asset, Extra: asJSON(map[string]string{"v": text})},
+	}
 	b.Stored = []protocol.XCom{{TaskID: "a", MapIndex: -1, Key: protocol.ReturnValue, Value: asJSON(text)}}
 
 	b.Run(b.Assign(document, "a")).Succeeds(t, string(asJSON(text)))

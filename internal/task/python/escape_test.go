@@ -217,7 +217,8 @@ BashOperator(task_id="rendered", inlets=[Dataset("orders")], bash_command='echo 
 built()`)
 	text := injection(t)
 	asset := protocol.Asset{Name: "orders", URI: "orders", Extra: json.RawMessage("{}")}
-	b.Events = []protocol.DatasetEvent{{URI: "orders", Asset: asset, Extra: json.RawMessage(`{"v": ` + quoted(text) + `}`), Timestamp: time.Now()}}
+	extra := json.RawMessage(`{"v": ` + quoted(text) + `}`)
+	b.Events = []protocol.DatasetEvent{{URI: "orders", Asset: asset, Extra: extra, Timestamp: time.Now()}}
 	run := func(id string) runnertest.Report {
 		a := assign(id)
 		a.Fileloc = "dag.py" // The escaping reads the file, to see whether it uses inlet_events.

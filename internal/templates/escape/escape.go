@@ -30,7 +30,8 @@ func (m Mode) isSQL() bool { return PostgreSQL <= m && m <= OtherSQL }
 // Context tells which text is a trigger's, for one task.
 type Context struct {
 	DagID, RunID string
-	// Conf and DatasetEvents are what started the task's own run, with the past events of its inlets. The events may be many, and most tasks need none.
+	// Conf and DatasetEvents are what started the task's own run, with the past events of its inlets.
+	// The events may be many, and most tasks need none.
 	Conf          json.RawMessage
 	DatasetEvents func() ([]DatasetEvent, error)
 	// Params holds the defaults, and ParamsSchema each param's JSON Schema. What they spell out is the author's text.
