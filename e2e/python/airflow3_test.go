@@ -183,7 +183,7 @@ with DAG("where"):
 	output, _ = baram(t, env, append([]string{"dags", "check"}, args[2:]...)...)
 	holds(t, output, "Installing Airflow 3.", "1 run, 0 differ, 0 fail")
 	output, ok = baram(t, env, args...)
-	holds(t, output, "/python/env-")
+	holds(t, output, "/baram/python/env-")
 	if !ok || strings.Contains(strings.ToLower(output), "installing") {
 		t.Errorf("the next command did not simply use it:\n%s", output)
 	}

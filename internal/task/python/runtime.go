@@ -64,6 +64,10 @@ func New(processes *process.Supervisor, options Options) *Runtime {
 	if dir, err := filepath.Abs(options.Dir); err == nil {
 		options.Dir = dir
 	}
+	// A virtualenv's programs name its path, and a link to the folder may be gone before the folder is.
+	if dir, err := filepath.EvalSymlinks(options.Dir); err == nil {
+		options.Dir = dir
+	}
 	r := &Runtime{
 		options: options, processes: processes,
 		environments: map[string]*preparation{}, warm: map[warmKey]*warmInterpreter{},
