@@ -1,4 +1,4 @@
-"""Puts one question to a timetable class, as Airflow's scheduler would. internal/dag/timetable/class.go has the forms."""
+"""Puts one question to a timetable class, as Airflow's scheduler would. Go's timetable.Question has its form."""
 
 from __future__ import annotations
 
@@ -94,7 +94,8 @@ def _ask(timetable: Any, last: Any, restriction: Any) -> Any:
 
 
 def _read_time(text: str | None) -> Any:
-    return text and pendulum.parse(text).in_timezone("UTC")
+    moment: Any = text and pendulum.parse(text)
+    return moment and moment.in_timezone("UTC")
 
 
 def _read_interval(fields: dict[str, str]) -> Any:
