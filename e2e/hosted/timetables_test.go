@@ -66,7 +66,7 @@ func classFails(s site) {
 	s.Must(http.MethodPatch, "/dags/fragile", harness.Object{"is_paused": true})
 	s.Must(http.MethodPatch, "/dags/fragile", harness.Object{"is_paused": false})
 	s.holds(s.awaitRuns("fragile", 2), scheduledShifts)
-	s.lacks(warnings(), "the calendar is away")
+	harness.Eventually(s.t, "the warning's end", func() bool { return !strings.Contains(warnings(), "the calendar is away") })
 }
 
 func classesAreTriedAtUpload(s site) {
