@@ -386,7 +386,7 @@ type RunClear struct {
 	// OnlyNew Only false is built.
 	OnlyNew *bool `json:"only_new,omitempty"`
 
-	// RunOnLatestVersion Unless it is true, a run keeps its version.
+	// RunOnLatestVersion Unless it is false, a run moves to the latest version.
 	RunOnLatestVersion *bool `json:"run_on_latest_version"`
 }
 
@@ -442,7 +442,7 @@ type TaskInstanceClear struct {
 	PreventRunningTask *bool `json:"prevent_running_task,omitempty"`
 	ResetDagRuns       *bool `json:"reset_dag_runs,omitempty"`
 
-	// RunOnLatestVersion Unless it is true, a run keeps its version.
+	// RunOnLatestVersion Unless it is false, a run moves to the latest version.
 	RunOnLatestVersion *bool         `json:"run_on_latest_version"`
 	StartDate          *Time         `json:"start_date"`
 	TaskIds            *[]TaskChoice `json:"task_ids"`

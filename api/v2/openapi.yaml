@@ -1352,7 +1352,7 @@ components:
         dry_run: {type: boolean, default: true}
         only_failed: {type: boolean, default: false}
         only_new: {type: boolean, default: false, description: Only false is built.}
-        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is true, a run keeps its version.'}
+        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
         note: {$ref: '#/components/schemas/Note'}
     ClearedRun:
       description: The run, or for a dry run the task instances that would be cleared.
@@ -1452,7 +1452,7 @@ components:
         include_downstream: {type: boolean, default: false}
         include_past: {type: boolean, default: false}
         include_future: {type: boolean, default: false}
-        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is true, a run keeps its version.'}
+        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
         prevent_running_task: {type: boolean, default: false, description: Only false is built.}
         note: {$ref: '#/components/schemas/Note'}
     TaskChoice:

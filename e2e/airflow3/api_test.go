@@ -1,6 +1,7 @@
 package airflow3_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
@@ -172,10 +173,15 @@ func testClearing(c client) {
 	c.call(clear, `{"dag_run_id": "", "dry_run": false}`).want(404)
 	c.call(clear, `{"dag_run_id": "dateless", "include_past": true}`).want(400, "no logical date")
 
+	c.server.Upload(strings.Replace(salesDAG, "echo 7", "echo 8", 1))
 	c.call(clear, `{"dag_run_id": "dated", "only_failed": false, "task_ids": [["load", 2]], "dry_run": false, "note": "Again"}`).
 		has(`{"task_instances.*.note": ["Again"]}`)
 	c.until("/dags/sales/dagRuns/dated", `{"state": "failed"}`)
-	c.get("/dags/sales/dagRuns/dated/taskInstances/load/listMapped").has(`{"task_instances.*.try_number": [1, 1, 2]}`)
+	c.get("/dags/sales/dagRuns/dated/taskInstances/load/listMapped").has(`{"task_instances.*.try_number": [1, 1, 2],
+		"task_instances.*.dag_version.version_number": [1, 1, 2]}`)
+	c.call("POST /dags/sales/dagRuns/dateless/clear", `{"dry_run": false, "only_failed": true, "run_on_latest_version": false}`).
+		has(`{"dag_versions.*.version_number": [1]}`)
+	c.until("/dags/sales/dagRuns/dateless", `{"state": "failed"}`)
 }
 
 func testMarking(c client) {

@@ -154,7 +154,8 @@ func readWebhook(in *api.WebhookInput) (s outbox.Subscription) {
 	s.Types = conv.Each(conv.Val(in.Types), func(t api.WebhookType) string { return string(t) })
 	s.Dags, s.Description = conv.Val(in.Dags), conv.Val(in.Description)
 	s.Target = dag.Target{
-		URL: conv.Val(in.URL), ConnID: conv.Val(in.ConnID), Format: conv.Val(in.Format), Headers: conv.Val(in.Headers), Body: conv.Val(in.Body),
+		URL: conv.Val(in.URL), ConnID: conv.Val(in.ConnID), Format: conv.Val(in.Format),
+		Headers: conv.Val(in.Headers), Body: conv.Val(in.Body),
 	}
 	return s
 }

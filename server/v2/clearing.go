@@ -25,7 +25,7 @@ func (s *Server) ClearDagRun(ctx context.Context, r api.ClearDagRunRequestObject
 	command := core.Clear{
 		Selection:  core.Selection{DagID: r.DagID, RunID: r.DagRunID},
 		OnlyFailed: conv.Val(b.OnlyFailed), ResetRuns: true,
-		KeepVersion: !conv.Val(b.RunOnLatestVersion), DryRun: conv.ValOr(b.DryRun, true),
+		KeepVersion: keepsVersion(b.RunOnLatestVersion), DryRun: conv.ValOr(b.DryRun, true),
 	}
 	affected, err := scheduler.Do(resources.UnlessDry(ctx, command.DryRun), s.cfg.Scheduler, command)
 	if err != nil {
@@ -92,9 +92,12 @@ func clearOf(dagID string, b *api.TaskInstanceClear) (core.Clear, error) {
 	}
 	return core.Clear{
 		Selection: selection, OnlyFailed: conv.ValOr(b.OnlyFailed, true), OnlyRunning: conv.Val(b.OnlyRunning),
-		ResetRuns: conv.ValOr(b.ResetDagRuns, true), KeepVersion: !conv.Val(b.RunOnLatestVersion), DryRun: conv.ValOr(b.DryRun, true),
+		ResetRuns: conv.ValOr(b.ResetDagRuns, true), KeepVersion: keepsVersion(b.RunOnLatestVersion), DryRun: conv.ValOr(b.DryRun, true),
 	}, resources.CheckRuns(selection, b.DagRunID)
 }
+
+// keepsVersion is false unless it is asked for. With a folder of DAGs, which has no versions, Airflow runs the latest code after a clear.
+func keepsVersion(runOnLatest *bool) bool { return !conv.ValOr(runOnLatest, true) }
 
 // chosenTasks reads a list of task ids, and of pairs of an id and a map index. A selection has one set of indexes for all its tasks.
 func chosenTasks(choices []api.TaskChoice) (taskIDs []string, mapIndexes []int, err error) {
