@@ -2324,8 +2324,8 @@ paths:
         in: path
         required: true
         description: >-
-          One of heartbeat, append_log, finish, put_xcom, set_variable, delete_variable, trigger_run, files, connection,
-          variable, xcoms, find_run, previous_run, dataset_events, assets, asset_events and observe.
+          One of heartbeat, append_log, finish, put_xcom, set_variable, delete_variable, read_state, change_state, trigger_run,
+          files, connection, variable, xcoms, find_run, previous_run, dataset_events, assets, asset_events and observe.
         schema: {type: string}
     post:
       operationId: call_for_attempt

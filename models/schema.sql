@@ -217,6 +217,17 @@ CREATE TABLE xcoms (
 -- Finds a key among all of a run's tasks, which each instance of a large mapping may ask for.
 CREATE INDEX xcoms_by_key ON xcoms (run_pk, xcom_key, task_id, map_index) $PARTIAL xcom_key <> 'return_value';
 
+-- What a task instance keeps from one try to the next. A clear leaves it.
+CREATE TABLE task_states (
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    state_key $LONGKEY NOT NULL,
+    value $TEXT NOT NULL,
+    PRIMARY KEY (run_pk, task_id, map_index, state_key),
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+);
+
 -- The slots that tasks share.
 CREATE TABLE pools (
     name $KEY PRIMARY KEY,
@@ -361,6 +372,15 @@ CREATE TABLE queued_events (
     FOREIGN KEY (event_id) REFERENCES dataset_events (id)
 ) $CLUSTERED;
 CREATE INDEX queued_events_event ON queued_events (event_id);
+
+-- What tasks keep with an asset, such as a watermark.
+CREATE TABLE asset_states (
+    dataset_id BIGINT NOT NULL,
+    state_key $LONGKEY NOT NULL,
+    value $TEXT NOT NULL,
+    PRIMARY KEY (dataset_id, state_key),
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id) ON DELETE CASCADE
+);
 
 -- The events that started a run.
 CREATE TABLE consumed_events (

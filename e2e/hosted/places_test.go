@@ -20,14 +20,15 @@ import (
 func TestAirflow3AwayFromTheServer(t *testing.T) {
 	t.Parallel()
 	broker := testbroker.Start(t, testbroker.Redis).NewURL(t)
-	options := harness.Options{Flags: []string{"--executor", "queue", "--broker", broker}}
-	s := start(t, options, "tasks", "history.py", "endings.py", "waiting.py", "alone.py")
+	options := harness.Options{Flags: []string{"--executor", "queue", "--broker", broker}, Env: []string{clearStateOnSuccess}}
+	s := start(t, options, "tasks", "history.py", "endings.py", "waiting.py", "alone.py", "state.py")
 	worker := s.NewWorker("--broker", broker, "--python", s.python, "--kill-grace", "2s")
 	worker.Command = append([]string{"env"}, append(s.Options.Env, harness.Binary(t))...)
 	worker.Start()
 	s.part("history", history)
 	s.part("waiting", waiting)
 	s.part("endings", endings)
+	s.part("state", taskState)
 	s.part("the command of a pod", commandOfAPod)
 }
 

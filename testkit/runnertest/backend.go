@@ -248,6 +248,16 @@ func (b *Backend) SetVariable(_ context.Context, _ protocol.Ref, key, value, _ s
 	})
 }
 
+// ReadState finds nothing: states are tested on a real server.
+func (b *Backend) ReadState(context.Context, protocol.Ref, protocol.StateKey) (json.RawMessage, error) {
+	return nil, b.call("ReadState", func() error { return protocol.ErrNotFound })
+}
+
+// ChangeState only records the call.
+func (b *Backend) ChangeState(context.Context, protocol.Ref, protocol.StateChange) error {
+	return b.call("ChangeState", func() error { return nil })
+}
+
 // DeleteVariable changes Variables.
 func (b *Backend) DeleteVariable(_ context.Context, _ protocol.Ref, key string) error {
 	return b.call("DeleteVariable", func() error {

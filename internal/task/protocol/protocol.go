@@ -138,6 +138,7 @@ type Progress struct {
 type Backend interface {
 	Reporter
 	Source
+	States
 	// Each of these returns ErrOver once the attempt has ended.
 	PutXCom(ctx context.Context, ref Ref, key string, value json.RawMessage) error
 	DeleteXCom(ctx context.Context, ref Ref, key string) error

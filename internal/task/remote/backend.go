@@ -68,6 +68,14 @@ func (b backend) DeleteVariable(ctx context.Context, _ protocol.Ref, key string)
 	return b.tell(ctx, "delete_variable", Arguments{Key: key})
 }
 
+func (b backend) ReadState(ctx context.Context, _ protocol.Ref, key protocol.StateKey) (json.RawMessage, error) {
+	return ask[json.RawMessage](ctx, b, "read_state", Arguments{Store: protocol.StateChange{StateKey: key}})
+}
+
+func (b backend) ChangeState(ctx context.Context, _ protocol.Ref, change protocol.StateChange) error {
+	return b.tell(ctx, "change_state", Arguments{Store: change})
+}
+
 func (b backend) TriggerRun(ctx context.Context, _ protocol.Ref, request protocol.TriggerRequest) (protocol.Run, error) {
 	return ask[protocol.Run](ctx, b, "trigger_run", Arguments{Trigger: request})
 }

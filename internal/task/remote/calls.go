@@ -31,6 +31,7 @@ type Arguments struct {
 
 	History protocol.InstanceQuery `json:"history,omitzero"`
 	OfRetry bool                   `json:"of_retry,omitempty"`
+	Store   protocol.StateChange   `json:"store,omitzero"`
 }
 
 // Answer makes a call on the server's own backend. That refuses the writes of a launch that is over, but its lookups name
@@ -53,6 +54,10 @@ func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call stri
 		return nil, b.SetVariable(ctx, ref, in.Key, in.Text, in.Description)
 	case "delete_variable":
 		return nil, b.DeleteVariable(ctx, ref, in.Key)
+	case "read_state":
+		return b.ReadState(ctx, ref, in.Store.StateKey)
+	case "change_state":
+		return nil, b.ChangeState(ctx, ref, in.Store)
 	case "trigger_run":
 		return b.TriggerRun(ctx, ref, in.Trigger)
 	}

@@ -145,6 +145,17 @@ func (b patientBackend) DeleteVariable(ctx context.Context, ref protocol.Ref, ke
 	return b.do(ctx, func() error { return b.Backend.DeleteVariable(ctx, ref, key) })
 }
 
+func (b patientBackend) ReadState(ctx context.Context, ref protocol.Ref, key protocol.StateKey) (json.RawMessage, error) {
+	return ask(ctx, b, func() (json.RawMessage, error) { return b.Backend.ReadState(ctx, ref, key) })
+}
+
+func (b patientBackend) ChangeState(ctx context.Context, ref protocol.Ref, change protocol.StateChange) error {
+	if err := b.limits.CheckXCom(change.Key, len(change.Value)); err != nil {
+		return fmt.Errorf("%w: a state's value has the limit of an XCom: %w", protocol.ErrRefused, err)
+	}
+	return b.do(ctx, func() error { return b.Backend.ChangeState(ctx, ref, change) })
+}
+
 func (b patientBackend) TriggerRun(ctx context.Context, ref protocol.Ref, request protocol.TriggerRequest) (protocol.Run, error) {
 	return ask(ctx, b, func() (protocol.Run, error) { return b.Backend.TriggerRun(ctx, ref, request) })
 }

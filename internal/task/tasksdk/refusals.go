@@ -13,17 +13,10 @@ const noPeople = "Baram does not have Airflow's human-in-the-loop operators yet:
 // unsupported holds the messages that Baram refuses, by the reason.
 var unsupported = map[string][]string{
 	noPeople: {"CreateHITLDetailPayload", "GetHITLDetailResponse", "UpdateHITLDetail"},
-	"Baram does not have Airflow's task_state_store: keep the value in a variable": {
-		"GetTaskStateStore", "SetTaskStateStore", "DeleteTaskStateStore", "ClearTaskStateStore",
-	},
-	"Baram does not have Airflow's asset_state_store: keep the value in a variable, or in the extra of an event": {
-		"GetAssetStateStoreByName", "SetAssetStateStoreByName", "DeleteAssetStateStoreByName", "ClearAssetStateStoreByName",
-		"GetAssetStateStoreByUri", "SetAssetStateStoreByUri", "DeleteAssetStateStoreByUri", "ClearAssetStateStoreByUri",
-	},
 }
 
 func refusals() Handlers {
-	handlers := Handlers{}
+	handlers := stateRefusals()
 	for reason, kinds := range unsupported {
 		for _, kind := range kinds {
 			handlers[kind] = func(context.Context, json.RawMessage) (Reply, error) {

@@ -106,7 +106,7 @@ type report struct {
 
 // Handlers answers every message of a task.
 func (t *Try) Handlers() Handlers {
-	return t.Session.Handlers().And(VariablesOf(t.Backend, t.Ref).Handlers()).And(Handlers{
+	return t.Session.Handlers().And(VariablesOf(t.Backend, t.Ref).Handlers()).And(t.stateHandlers()).And(Handlers{
 		"SetXCom":             Handle(t.setXCom),
 		"DeleteXCom":          Handle(t.deleteXCom),
 		"TriggerDagRun":       Handle(t.triggerRun),
@@ -282,5 +282,5 @@ func (t *Try) triggerRun(ctx context.Context, m trigger) (Reply, error) {
 // TriggerHandlers answers a deferred task's trigger, which may write variables and the task's XComs.
 func (t *Try) TriggerHandlers() Handlers {
 	writes := VariablesOf(t.Backend, t.Ref).Handlers().And(Handlers{"SetXCom": Handle(t.setXCom), "DeleteXCom": Handle(t.deleteXCom)})
-	return t.Session.Handlers().And(writes)
+	return t.Session.Handlers().And(t.stateHandlers()).And(writes)
 }

@@ -74,6 +74,7 @@ class _Try:
     def parse(self, own: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         ti = own(*args, **kwargs)
         _stay_this_user(ti.task)
+        _check_state_backend()
         kind = getattr(ti.task, "operator_class", type(ti.task))
         builds = any(base.__name__ == "PythonVirtualenvOperator" for base in getattr(kind, "__mro__", ()))
         if builds and not self.job["install_packages"]:
@@ -98,7 +99,16 @@ class _Try:
     def finalize(self, own: Callable[..., Any], ti: Any, state: Any, context: Any, log: Any, error: Any = None) -> None:
         """A try that was stopped from outside leaves its callbacks and its mail to the server, so that none runs twice."""
         self.may_call_back = server.call("ending", value=failures.describe(error) if error else "")
+        if state == "success" and task_runner.conf.getboolean("state_store", "clear_on_success", fallback=False):
+            context["task_state_store"].clear()  # Airflow's API server does this.
         own(ti, state, context, log, error)
+
+
+def _check_state_backend() -> None:
+    """Another backend would run in Airflow's API server, and may hold values that Baram's database does not."""
+    own = "airflow.state.metastore.MetastoreBackend"
+    if task_runner.conf.get("state_store", "backend", fallback=own) != own:
+        raise RuntimeError("Baram keeps task and asset state in its own database: unset [state_store] backend")
 
 
 def _stay_this_user(task: Any) -> None:
