@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/testkit/mailtest"
 	"github.com/baram-dev/baram/testkit/pythontest"
+	"github.com/baram-dev/baram/testkit/runnertest"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
 
@@ -66,14 +68,14 @@ func testProviders(t *testing.T, airflow int) {
 			run(t, kind+"_hook", "2")
 			b.Run(b.Assign(document, kind+"_check")).Is(t, protocol.Succeeded)
 			run(t, kind+"_sensor", "")
-			holds(t, b.Run(b.Assign(document, kind+"_query")).XCom(protocol.ReturnValue), `[["2024-03-10",3],["2024-03-11",5]]`)
+			holds(t, rows(b.Run(b.Assign(document, kind+"_query"))), `[["2024-03-10",3],["2024-03-11",5]]`)
 		})
 		t.Run(kind+" with a trigger's text", func(t *testing.T) {
 			b.Run(b.Assign(document, kind+"_people")).Is(t, protocol.Succeeded)
 			deleting := func(name, left string) {
 				t.Helper()
 				b.triggered(b.Assign(document, kind+"_delete"), name).Is(t, protocol.Succeeded)
-				holds(t, b.triggered(b.Assign(document, kind+"_count"), []int{1, 2}).XCom(protocol.ReturnValue), left)
+				holds(t, rows(b.triggered(b.Assign(document, kind+"_count"), []int{1, 2})), left)
 			}
 			deleting("x' or '1'='1", "[[3]]")
 			deleting(`x\' or 1=1 -- `, "[[3]]")
@@ -136,6 +138,12 @@ func testProviders(t *testing.T, airflow int) {
 		run(t, "s3_list", `["2024-03-10.json","sales.csv"]`)
 		run(t, "s3_hook", `["1",[",amount","0,3","1,5"]]`)
 	})
+}
+
+// rows returns a query's result with each tuple as a list. Airflow 3 stores a tuple within an object that names its class.
+func rows(report runnertest.Report) string {
+	unwrap := strings.NewReplacer(`{"__classname__":"builtins.tuple","__version__":1,"__data__":`, "", "]}", "]")
+	return unwrap.Replace(report.XCom(protocol.ReturnValue))
 }
 
 func read(t *testing.T, name string) string {
