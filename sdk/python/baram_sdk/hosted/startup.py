@@ -103,7 +103,7 @@ def import_airflow() -> None:
 
 
 def _refuse_second_secrets_backend() -> None:
-    """Where tasks have a backend of their own, only Airflow's API server asks the other. Its secrets would go unseen."""
+    """Where tasks have their own backend, only Airflow's API server asks the other. Its secrets would go unseen."""
     from airflow.configuration import conf
 
     of_server = [conf.get("secrets", key, fallback="") for key in ("backend", "backend_kwargs")]

@@ -20,7 +20,7 @@ try:
 except ImportError:  # Airflow 3.1 has it elsewhere.
     from airflow.models.dagbag import DagBag
 
-__all__ = ["BUNDLE", "BundleDagBag", "bundle_variables", "dag_bag", "enter", "replace"]
+__all__ = ["BUNDLE", "DagBag", "bundle_variables", "dag_bag", "enter", "replace"]
 
 # The name that Airflow gives its own folder of DAGs.
 BUNDLE = "dags-folder"

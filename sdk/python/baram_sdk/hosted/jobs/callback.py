@@ -1,4 +1,4 @@
-"""Runs what Airflow's DAG processor would: a run's callbacks, or those and the mail of a try that could not run its own."""
+"""Runs a run's callbacks, or the callbacks and mail of a try that could not run its own."""
 
 from __future__ import annotations
 

@@ -97,7 +97,7 @@ class _Try:
             own(*args)
 
     def finalize(self, own: Callable[..., Any], ti: Any, state: Any, context: Any, log: Any, error: Any = None) -> None:
-        """A try that was stopped from outside leaves its callbacks and its mail to the server, so that none runs twice."""
+        """A try that was stopped leaves its callbacks and its mail to the server, so that none runs twice."""
         self.may_call_back = server.call("ending", value=failures.describe(error) if error else "")
         if state == "success" and task_runner.conf.getboolean("state_store", "clear_on_success", fallback=False):
             context["task_state_store"].clear()  # Airflow's API server does this.
