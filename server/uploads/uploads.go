@@ -246,7 +246,10 @@ func (s *Service) commit(
 	result.UploadResult, err = s.record(ctx, command)
 	for i, outcome := range result.DAGs {
 		for _, conflict := range outcome.AssetConflicts {
-			result.Warnings = append(result.Warnings, dag.Problem{File: dags[i].File, Message: fmt.Sprintf("DAG %q: %s", outcome.DagID, conflict)})
+			result.Warnings = append(
+				result.Warnings,
+				dag.Problem{File: dags[i].File, Message: fmt.Sprintf("DAG %q: %s", outcome.DagID, conflict)},
+			)
 		}
 	}
 	return result, err

@@ -23,7 +23,12 @@ type offline struct {
 func (o *offline) addFlags(cmd *cobra.Command) *cobra.Command {
 	flags := cmd.Flags()
 	flags.String("python", "", "the interpreter, such as that of Airflow's virtualenv (default python3)")
-	flags.BoolVar(&o.InstallPackages, "install-packages", true, "install the packages of requirements.txt, and Airflow 3 where it is needed")
+	flags.BoolVar(
+		&o.InstallPackages,
+		"install-packages",
+		true,
+		"install the packages of requirements.txt, and Airflow 3 where it is needed",
+	)
 	flags.DurationVar(&o.Timeout, "parse-timeout", time.Minute, "how long one file may take")
 	flags.StringVar(&o.variables, "variables", "", "a file of exported variables, for the DAG files that read them")
 	flags.StringVar(&o.connections, "connections", "", "a file of exported connections, likewise")

@@ -80,7 +80,12 @@ func triggerCommand() *cobra.Command {
 	var wait, keepMicroseconds, noDate bool
 	var options waitOptions
 	cmd := remote("trigger DAG_ID", "Start a run", func(c *call) (err error) {
-		body := api.TriggerDAGRun{DagRunID: unlessZero(runID), LogicalDate: date.at, RunAfter: runAfter.at, NoLogicalDate: unlessZero(noDate)}
+		body := api.TriggerDAGRun{
+			DagRunID:      unlessZero(runID),
+			LogicalDate:   date.at,
+			RunAfter:      runAfter.at,
+			NoLogicalDate: unlessZero(noDate),
+		}
 		body.Conf, err = c.parseConf(conf)
 		if err != nil {
 			return err

@@ -79,7 +79,11 @@ func (c Compiler) compileAsBefore(ctx context.Context, files Files, find search,
 	had2, had3 := firstWith(before, 2), firstWith(before, 3)
 	if had2 != "" && had3 != "" {
 		return c.refuse(ctx, files, find(guess), fmt.Errorf(
-			"the DAG %q has been for Airflow 2 and %q for Airflow 3, but an upload is for one: push them apart, or %s", had2, had3, bothFlags))
+			"the DAG %q has been for Airflow 2 and %q for Airflow 3, but an upload is for one: push them apart, or %s",
+			had2,
+			had3,
+			bothFlags,
+		))
 	}
 	airflow := 2
 	if had3 != "" {
