@@ -31,7 +31,11 @@ func Open(cfg Options) (*Host, error) { return openInDataDir(cfg, false) }
 func OpenForOne(cfg Options) (*Host, error) { return openInDataDir(cfg, true) }
 
 func openInDataDir(cfg Options, oneLaunch bool) (*Host, error) {
-	h, err := open(cfg, filepath.Join(cfg.DataDir, "tasks"), python.Options{Dir: filepath.Join(cfg.DataDir, "python"), OneLaunch: oneLaunch})
+	h, err := open(
+		cfg,
+		filepath.Join(cfg.DataDir, "tasks"),
+		python.Options{Dir: filepath.Join(cfg.DataDir, "python"), OneLaunch: oneLaunch},
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -118,7 +118,10 @@ func (f *frame) spill() (err error) {
 	}
 	f.inFile += int64(len(f.pending))
 	if f.inFile > math.MaxUint32-2*mostInMemory {
-		return fmt.Errorf("%w: these XComs are over the 4 GiB that the task SDK can be sent at once: read them one by one", protocol.ErrRefused)
+		return fmt.Errorf(
+			"%w: these XComs are over the 4 GiB that the task SDK can be sent at once: read them one by one",
+			protocol.ErrRefused,
+		)
 	}
 	_, err = f.file.Write(f.pending)
 	f.pending = nil

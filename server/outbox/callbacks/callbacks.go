@@ -93,7 +93,13 @@ func (c Caller) call(ctx context.Context, callback outbox.Callback, masker *mask
 }
 
 // imitationJob describes a callback of an Airflow 2 file.
-func (c Caller) imitationJob(_ context.Context, callback outbox.Callback, d *dag.DAG, masker *mask.Masker, output io.Writer) (python.Job, error) {
+func (c Caller) imitationJob(
+	_ context.Context,
+	callback outbox.Callback,
+	d *dag.DAG,
+	masker *mask.Masker,
+	output io.Writer,
+) (python.Job, error) {
 	details := python.ContextOf(d, callback.Assignment, c.BaseURL)
 	details["attribute"], details["state"] = attributes[callback.Type], callback.State
 	details["error"], details["end_date"] = callback.Error, callback.EndDate

@@ -19,7 +19,13 @@ import (
 )
 
 // hostedJob describes a callback of an Airflow 3 file.
-func (c Caller) hostedJob(ctx context.Context, callback outbox.Callback, d *dag.DAG, masker *mask.Masker, output io.Writer) (python.Job, error) {
+func (c Caller) hostedJob(
+	ctx context.Context,
+	callback outbox.Callback,
+	d *dag.DAG,
+	masker *mask.Masker,
+	output io.Writer,
+) (python.Job, error) {
 	session := &tasksdk.Session{
 		Assignment: callback.Assignment, DAG: d, File: callback.File, Source: taskcontext.Masking(c.Source, masker), Masker: masker,
 	}
