@@ -35,6 +35,8 @@ func TestAirflow3UsesItsBackendsAndOpenLineage(t *testing.T) {
 	home := t.TempDir()
 	settings := fmt.Sprintf(`[core]
 xcom_backend = backends.Files
+[api]
+secret_key = only-in-the-file
 [database]
 sql_alchemy_conn = sqlite:///%s/airflow.db
 [secrets]
@@ -52,7 +54,7 @@ execution_timeout = 600
 	run := s.Trigger("backends", nil)
 	run.Expect("success")
 	s.returns(run, map[string]string{"make": `"make.-1.return_value.json"`})
-	s.holds(run.Log("make", 1), "the password is ***\n")
+	s.holds(run.Log("make", 1), "the password is ***\n", "the key is ***\n")
 	s.holds(run.Log("join", 1), "joined: PROD GREEN\n")
 	if left, _ := os.ReadDir(home); len(left) != 1 {
 		t.Errorf("Airflow has written to its home: %v", left)

@@ -92,8 +92,18 @@ func (s *Session) noteRead(dagID, runID string) {
 // WillRetry reports whether a failure of this try is followed by another.
 func (s *Session) WillRetry() bool { return s.TryNumber <= s.MaxTries }
 
-func (s *Session) start(ctx context.Context, d dialect) (Reply, error) {
-	s.dialect = d
+// start is the message Start.
+type start struct {
+	dialect
+	// Secrets are the values of Airflow's sensitive settings.
+	Secrets []string `json:"secrets"`
+}
+
+func (s *Session) start(ctx context.Context, m start) (Reply, error) {
+	s.dialect = m.dialect
+	for _, secret := range m.Secrets {
+		s.Masker.Add(secret)
+	}
 	run, err := s.describeRun(ctx, s.Run)
 	if err != nil {
 		return nil, err
@@ -103,9 +113,9 @@ func (s *Session) start(ctx context.Context, d dialect) (Reply, error) {
 		"dag_run": run, "max_tries": s.MaxTries, "should_retry": s.WillRetry(), "task_reschedule_count": s.Past.Reschedules,
 		"next_method": orNone(resumption.NextMethod), "next_kwargs": resumption.NextKwargs,
 	}
-	start := s.StartDate
+	startDate := s.StartDate
 	if s.Past.Reschedules > 0 && resumption.NextMethod == "" { // As in Airflow, each poke starts afresh.
-		start = time.Now()
+		startDate = time.Now()
 		details["xcom_keys_to_clear"], err = s.ownXComKeys(ctx)
 		if err != nil {
 			return nil, err
@@ -119,11 +129,11 @@ func (s *Session) start(ctx context.Context, d dialect) (Reply, error) {
 	if task != nil {
 		instance["queue"] = task.Queue
 	}
-	if task != nil && d.WantsUpstreamIndexes {
+	if task != nil && m.WantsUpstreamIndexes {
 		details["upstream_map_indexes"], err = s.upstreamIndexes(ctx, task)
 	}
 	return Reply{
-		"type": "StartupDetails", "ti": instance, "ti_context": details, "start_date": start.UTC(), "sentry_integration": "",
+		"type": "StartupDetails", "ti": instance, "ti_context": details, "start_date": startDate.UTC(), "sentry_integration": "",
 		"dag_rel_path": strings.TrimPrefix(s.File, "dags/"), "bundle_info": Reply{"name": "dags-folder"},
 	}, err
 }

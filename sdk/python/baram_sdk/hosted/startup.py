@@ -36,6 +36,8 @@ _ALWAYS = {
 
 # Whether the machine has an Airflow home of its own.
 has_home = "AIRFLOW_HOME" in os.environ
+# The values of Airflow's sensitive settings, which its own supervisor would mask in a task's log.
+secret_settings: list[str] = []
 
 
 class _Records(io.RawIOBase):
@@ -98,8 +100,17 @@ def import_airflow() -> None:
         log.configure_logging(json_output=True, output=_Records(), sending_to_supervisor=True)
         for name in ("sdk.execution_time.task_runner", "models.dagbag", "providers.standard.decorators.python"):
             importlib.import_module(f"airflow.{name}")
+        secret_settings.extend(_read_secret_settings())
     supervisor.block_orm_access()
     _refuse_second_secrets_backend()
+
+
+def _read_secret_settings() -> list[str]:
+    from airflow.configuration import conf
+
+    values = [conf.get(*setting, fallback="", suppress_warnings=True) for setting in conf.sensitive_config_values]
+    shortest = conf.getint("logging", "min_length_masked_secret", fallback=5)
+    return [value for value in values if value and len(value) >= shortest and value != "airflow"]
 
 
 def _refuse_second_secrets_backend() -> None:

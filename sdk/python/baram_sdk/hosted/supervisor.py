@@ -13,6 +13,8 @@ from airflow.sdk.api.datamodels._generated import DagRun, TIRunContext
 from airflow.sdk.execution_time import comms, task_runner
 from pydantic import TypeAdapter
 
+from . import startup
+
 # The SDK builds its decoders anew for each task, which takes longer than a short task does.
 comms.TypeAdapter = task_runner.TypeAdapter = functools.cache(TypeAdapter)
 
@@ -34,7 +36,7 @@ def connect() -> None:
 
 def ask_to_start() -> None:
     """Sends the one message that is Baram's own. Its reply is StartupDetails, which the SDK expects unasked."""
-    frame = msgspec.msgpack.encode([0, _START])
+    frame = msgspec.msgpack.encode([0, {**_START, "secrets": startup.secret_settings}])
     task_runner.SUPERVISOR_COMMS.socket.sendall(len(frame).to_bytes(4, "big") + frame)
 
 

@@ -1,3 +1,4 @@
+from airflow.configuration import conf
 from airflow.sdk import DAG, Connection, Variable, task
 
 with DAG("backends"):
@@ -5,6 +6,7 @@ with DAG("backends"):
     @task
     def make():
         print("the password is", Connection.get("warehouse").password)
+        print("the key is", conf.get("api", "secret_key"))
         return [Variable.get("env_name", "dev"), Variable.get("colour")]
 
     @task
