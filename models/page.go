@@ -32,6 +32,9 @@ type sorting struct {
 	unique string
 }
 
+// mostOrders bounds the names of one OrderBy, as in Airflow.
+const mostOrders = 10
+
 // longTexts finds the columns of unlimited length by which a list may be ordered.
 var longTexts = regexp.MustCompile(`\b(r\.conf|extra|message|filename|uploaded_by)\b`)
 
@@ -43,6 +46,9 @@ func (s sorting) clause(page Page) (string, error) {
 	if page.Airflow3 {
 		known, orders = maps.Clone(known), strings.Split(orders[0], ",")
 		maps.Copy(known, s.airflow3)
+	}
+	if len(orders) > mostOrders {
+		return "", refusal.New(refusal.ErrInvalid, "order_by has %d names; give at most %d", len(orders), mostOrders)
 	}
 	var terms []string
 	for _, order := range orders {

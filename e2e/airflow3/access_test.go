@@ -167,6 +167,7 @@ func testErrors(c client) {
 	c.get("/dags?limit=many").want(422).has(`{"detail.*.loc": [["query", "limit"]]}`)
 	c.get("/dags?owners=ana").want(422, "owners")
 	c.get("/dags?order_by=colour").want(400, "dag_id")
+	c.get("/dags?"+strings.Repeat("order_by=dag_id&", 11)).want(400, "at most 10")
 	c.get("/dags/none").want(404).has(`{"status": "(absent)"}`)
 	c.call("PATCH /dags/sales", `{"is_paused": "yes"}`).want(422).has(`{"detail.*.loc": [["body"]]}`)
 	c.call("PATCH /dags/sales", `{`).want(422, "not valid JSON")
