@@ -150,7 +150,31 @@ func (t *Tx) consumeEvents(edit record.ConsumeEvents) error {
 	if err != nil {
 		return err
 	}
+	if edit.CatchUp {
+		if err := t.consumeBacklog(edit); err != nil {
+			return err
+		}
+	}
 	return t.DB.Where("dag_id = ?", edit.DagID).Delete(&record.QueuedEvent{}).Error
+}
+
+// consumeBacklog gives a run the events that were never queued for its DAG, unless assets have started a run of it before.
+func (t *Tx) consumeBacklog(edit record.ConsumeEvents) error {
+	var earlier []int64
+	err := t.DB.Model(&record.Run{}).Where("dag_id = ? AND id <> ?", edit.DagID, edit.RunPK).
+		Where("run_type IN ?", []string{record.AssetRun, record.DatasetRun}).Limit(1).Pluck("id", &earlier).Error
+	if err != nil || len(earlier) > 0 {
+		return err
+	}
+	declared := t.DB.Table("dataset_references d").Joins("JOIN datasets o ON o.id = d.dataset_id").
+		Joins("JOIN datasets s ON s.normal_uri = o.normal_uri").Where("d.dag_id = ? AND d.task_id = ''", edit.DagID).Select("s.id")
+	aliased := t.DB.Table("schedule_references d").Joins("JOIN asset_aliases a ON a.name = d.target").
+		Joins("JOIN alias_events x ON x.alias_id = a.id").Where("d.dag_id = ? AND d.kind = ?", edit.DagID, record.ByAlias).
+		Select("x.event_id")
+	return t.DB.Exec(`INSERT INTO consumed_events (run_pk, event_id) SELECT r.id, e.id FROM dag_runs r, dataset_events e
+		WHERE r.id = ? AND (e.dataset_id IN (?) OR e.id IN (?))
+		AND NOT EXISTS (SELECT 1 FROM queued_events q WHERE q.dag_id = r.dag_id AND q.event_id = e.id)`,
+		edit.RunPK, declared, aliased).Error
 }
 
 // queuedEvents selects the rows that a deletion names.

@@ -81,3 +81,28 @@ func TestQueuedEventsOutlastAnUploadThatStillWaitsForThem(t *testing.T) {
 		g.equal(len(rows[record.ConsumedEvent](g, "event_id", "")), 2)
 	})
 }
+
+func TestWithCatchUpTheFirstRunOfAirflow3HasTheEarlierEvents(t *testing.T) {
+	story(t, func(g *rig) {
+		g.upload("producer", "", "a outlets: [orders, stock, {alias: exports}]")
+		g.trigger("producer", "p")
+		g.report(g.launch("p", "a"), protocol.Result{
+			Status: protocol.Succeeded, OutletEvents: []protocol.OutletEvent{{Alias: "exports", URI: "day"}},
+		})
+		const schedule = "schedule: {datasets: {any: [orders, {alias: exports}]}}, start_date: 2026-01-01, "
+		g.upload("catching_up", schedule+"airflow: 3, catchup: true", "x")
+		g.upload("current", schedule+"airflow: 3", "x")
+		g.upload("older", schedule+"catchup: true", "x")
+		for range 2 {
+			g.pass(time.Minute)
+			do(g, core.AddDatasetEvent{URI: "orders"})
+		}
+		for dagID, want := range map[string][]int{"catching_up": {3, 1}, "current": {1, 1}, "older": {1, 1}} {
+			var counts []int
+			for _, run := range rows[record.Run](g, "id", "dag_id = ?", dagID) {
+				counts = append(counts, len(rows[record.ConsumedEvent](g, "event_id", "run_pk = ?", run.ID)))
+			}
+			g.equal(counts, want)
+		}
+	})
+}

@@ -95,6 +95,8 @@ type (
 	ConsumeEvents struct {
 		DagID string
 		RunPK int64
+		// CatchUp gives the DAG's first such run the earlier events of its assets and aliases too.
+		CatchUp bool
 	}
 	// DeleteQueuedEvents forgets events that wait for a DAG's next run. An empty field matches all.
 	DeleteQueuedEvents struct {

@@ -194,7 +194,8 @@ func (m createDatasetRun) apply(c *Core) (Done, error) {
 		return Done{}, err
 	}
 	c.enter(r)
-	c.edit(record.ConsumeEvents{DagID: d.DagID, RunPK: r.ID})
+	document := d.latest.document
+	c.edit(record.ConsumeEvents{DagID: d.DagID, RunPK: r.ID, CatchUp: document.IsAirflow3() && document.Catchup})
 	d.events = &eventQueue{}
 	return Done{}, nil
 }
