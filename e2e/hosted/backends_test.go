@@ -54,7 +54,7 @@ execution_timeout = 600
 	run := s.Trigger("backends", nil)
 	run.Expect("success")
 	s.returns(run, map[string]string{"make": `"make.-1.return_value.json"`})
-	s.holds(run.Log("make", 1), "the password is ***\n", "the key is ***\n")
+	s.holds(run.Log("make", 1), "the password is ***\n", "the key is ***\n", "the host is made-here\n")
 	s.holds(run.Log("join", 1), "joined: PROD GREEN\n")
 	if left, _ := os.ReadDir(home); len(left) != 1 {
 		t.Errorf("Airflow has written to its home: %v", left)

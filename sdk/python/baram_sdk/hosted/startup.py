@@ -102,7 +102,16 @@ def import_airflow() -> None:
             importlib.import_module(f"airflow.{name}")
         secret_settings.extend(_read_secret_settings())
     supervisor.block_orm_access()
+    _complete_models_on_first_use()
     _refuse_second_secrets_backend()
+
+
+def _complete_models_on_first_use() -> None:
+    """Code that makes an airflow.models.Connection needs no database, but fails unless the ORM knows every model."""
+    from airflow import models
+    from sqlalchemy import event, orm
+
+    event.listen(orm.Mapper, "before_configured", models.import_all_models)
 
 
 def _read_secret_settings() -> list[str]:

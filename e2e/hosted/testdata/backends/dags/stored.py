@@ -1,3 +1,4 @@
+from airflow import models
 from airflow.configuration import conf
 from airflow.sdk import DAG, Connection, Variable, task
 
@@ -7,6 +8,7 @@ with DAG("backends"):
     def make():
         print("the password is", Connection.get("warehouse").password)
         print("the key is", conf.get("api", "secret_key"))
+        print("the host is", models.Connection(uri="postgres://made-here").host)
         return [Variable.get("env_name", "dev"), Variable.get("colour")]
 
     @task
