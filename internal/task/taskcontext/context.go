@@ -54,7 +54,10 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 	})
 	if task := d.Task(a.TaskID); task != nil && err == nil {
 		c.Params = Merge(d.Params, task.Params)
-		c.Task, err = json.Marshal(task)
+		// No attribute of Airflow's has the items to expand over, and each of their instances would encode them all.
+		unmapped := *task
+		unmapped.Mapping = dag.Mapping{}
+		c.Task, err = json.Marshal(unmapped)
 		c.Task = Merge(json.RawMessage(`{"retries":0,"email":null}`), c.Task) // A document leaves out what is unset.
 	}
 	return c, err
