@@ -29,7 +29,7 @@ type Backend struct {
 
 var _ protocol.Backend = (*Backend)(nil)
 
-// storeBudget makes large XComs take turns to be stored. Without it, one commit would gather all that have arrived.
+// storeBudget makes large XComs and rendered fields take turns to be stored, or one commit would gather all that have arrived.
 var storeBudget = budget.New()
 
 // storedCopies is about how many copies of a value exist on its way through a row, a statement and the driver's buffer.
@@ -57,18 +57,32 @@ func translated[T any](value T, err error) (T, error) { return value, translate(
 
 // Heartbeat keeps an attempt alive.
 func (b *Backend) Heartbeat(ctx context.Context, ref protocol.Ref, progress *protocol.Progress) error {
+	var share budget.Share
+	defer share.Release()
+	if err := storeBudget.Take(ctx, &share, storedCopies*renderedBytes(progress)); err != nil {
+		return err
+	}
 	_, err := scheduler.Do(ctx, b.Scheduler, core.Heartbeat{Ref: ref, Progress: progress})
 	return translate(err)
+}
+
+func renderedBytes(progress *protocol.Progress) int {
+	if progress == nil {
+		return 0
+	}
+	return len(progress.RenderedFields)
 }
 
 // Finish records how a launch ended.
 func (b *Backend) Finish(ctx context.Context, ref protocol.Ref, result protocol.Result) error {
 	var share budget.Share
 	defer share.Release()
+	size := renderedBytes(result.Progress)
 	for _, xcom := range result.XComs {
-		if err := storeBudget.Take(ctx, &share, storedCopies*len(xcom.Value)); err != nil {
-			return err
-		}
+		size += len(xcom.Value)
+	}
+	if err := storeBudget.Take(ctx, &share, storedCopies*size); err != nil {
+		return err
 	}
 	_, err := scheduler.Do(ctx, b.Scheduler, core.Finish{Ref: ref, Result: result})
 	return translate(err)
