@@ -203,7 +203,7 @@ func (p *taskProcess) mayCallBack(ctx context.Context, call *python.Call) (any, 
 	}
 	switch {
 	case ending.Status == "" || ending.Error != nil:
-		return false, nil
+		return false, nil //nolint:nilerr // That error is the try's, and not this call's.
 	case ending.Status != protocol.Failed || len(targets) == 0:
 		return true, nil
 	}

@@ -73,7 +73,10 @@ func CheckOutlets(outlets []AssetKey, events []OutletEvent) error {
 		}
 	}
 	for _, event := range events {
-		err := cmp.Or(AssetKey{Name: event.Name, URI: event.URI}.Check(), AssetKey{Name: event.Name, URI: event.URI, Alias: event.Alias}.Check())
+		err := cmp.Or(
+			AssetKey{Name: event.Name, URI: event.URI}.Check(),
+			AssetKey{Name: event.Name, URI: event.URI, Alias: event.Alias}.Check(),
+		)
 		if err != nil {
 			return err
 		}
