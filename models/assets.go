@@ -128,7 +128,8 @@ func FindAssetEvents(db *gorm.DB, q protocol.AssetEventQuery) ([]protocol.Datase
 
 func eventsOf(db *gorm.DB, key protocol.AssetKey) (*gorm.DB, error) {
 	if key.Alias != "" {
-		return db.Where("id IN (?)", db.Model(&record.AliasEvent{}).Where("alias_id IN (?)", aliasNamed(db, key.Alias)).Select("event_id")), nil
+		ofAlias := db.Model(&record.AliasEvent{}).Where("alias_id IN (?)", aliasNamed(db, key.Alias))
+		return db.Where("id IN (?)", ofAlias.Select("event_id")), nil
 	}
 	datasets, err := findDatasets(db, key)
 	ids := make([]int64, len(datasets))

@@ -180,7 +180,8 @@ func (c *Core) settleAssets(uploaded []*dagState) {
 func (c *Core) warnOfConflicts(d *dagState) {
 	var warnings []record.DAGWarning
 	for _, conflict := range c.assetConflicts(d) {
-		warnings = append(warnings, record.DAGWarning{DagID: d.DagID, WarningType: assetConflictWarning, Message: conflict, CreatedAt: c.now})
+		warning := record.DAGWarning{DagID: d.DagID, WarningType: assetConflictWarning, Message: conflict, CreatedAt: c.now}
+		warnings = append(warnings, warning)
 	}
 	c.edit(record.DeleteWarnings{DagID: d.DagID, Type: assetConflictWarning})
 	c.edit(record.AddWarnings{Warnings: warnings})

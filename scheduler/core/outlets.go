@@ -40,7 +40,12 @@ func (c *Core) updateOutlets(r *run, i *flow.Instance, result protocol.Result) {
 		c.recordEvent(edit, c.leavesOf(uri))
 	}
 	for _, added := range groupByAliases(result.OutletEvents) {
-		edit := record.AddDatasetEvent{URI: added.URI, Event: newEvent(added.Extra), Aliases: added.aliases, AssetExtra: new(objectText(added.AssetExtra))}
+		edit := record.AddDatasetEvent{
+			URI:        added.URI,
+			Event:      newEvent(added.Extra),
+			Aliases:    added.aliases,
+			AssetExtra: new(objectText(added.AssetExtra)),
+		}
 		c.recordAliasEvent(added.Name, edit)
 	}
 }

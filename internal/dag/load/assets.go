@@ -47,7 +47,8 @@ func (l *loader) checkAssetObject(object *node) {
 	onlyDescribes := !slices.ContainsFunc(keys, func(key string) bool { return key != "group" && key != "extra" })
 	switch {
 	case !slices.ContainsFunc(assetForms, holdsAll):
-		l.fail(object, "%s cannot be in one object: write {name, uri, group, extra}, {ref}, {alias, group}, or in a schedule {all} or {any}",
+		l.fail(object,
+			"%s cannot be in one object: write {name, uri, group, extra}, {ref}, {alias, group}, or in a schedule {all} or {any}",
 			strings.Join(keys, " and "))
 	case len(keys) > 0 && onlyDescribes:
 		l.fail(object, "an asset needs a name or a uri")
