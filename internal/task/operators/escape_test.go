@@ -221,3 +221,14 @@ tasks:
 	b.Run(b.Assign(document, "relayed")).Succeeds(t, string(asJSON(text)))
 	b.Run(b.Assign(document, "undeclared")).Fails(t, `there is no inlet "orders"`)
 }
+
+func TestTheExtraOfAnInletsEventStaysTextInAnotherDAG(t *testing.T) {
+	b := runnertest.New(t, runner.Options{})
+	text := injection(t)
+	b.Events = []protocol.DatasetEvent{{Asset: protocol.Asset{Name: "orders", URI: "orders"}, Extra: asJSON(map[string]string{"v": text})}}
+	reader := b.Task(`operator: bash, inlets: orders, bash_command: 'echo "$V"', env: {V: "{{ inlet_events.orders[-1].extra.v }}"}`)
+	b.Run(reader).Succeeds(t, string(asJSON(text)))
+	b.Runs = map[string]protocol.Run{"theirs": {RunID: "theirs"}}
+	b.Stored = append(b.Stored, protocol.XCom{RunID: "theirs", TaskID: "a", MapIndex: -1, Key: protocol.ReturnValue, Value: asJSON(text)})
+	b.Run(b.Task(`operator: bash, bash_command: "echo \"{{ ti.xcom_pull('a', dag_id='other') }}\""`)).Succeeds(t, string(asJSON(text)))
+}

@@ -50,7 +50,10 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 			return datasetEvents(ctx, source, d.ID, run.RunID, d.Spellings())
 		}
 	}
-	c.Inlets = inlets{ctx: ctx, source: source, document: d, taskID: a.TaskID, code: c.DAGCode}
+	noted := func() ([]dag.AssetKey, error) {
+		return readNotes[dag.AssetKey](lookups{ctx: ctx, source: source}, escape.RunRef{DagID: d.ID, RunID: run.RunID}, inletsKey)
+	}
+	c.Inlets = inlets{ctx: ctx, source: source, document: d, taskID: a.TaskID, code: c.DAGCode, noted: noted}
 	c.DAG, err = json.Marshal(map[string]any{
 		"dag_display_name": cmp.Or(d.DisplayName, d.ID), "description": d.Description, "tags": append([]string{}, d.Tags...),
 		"schedule_interval": d.Schedule, "catchup": d.Catchup, "fileloc": a.Fileloc, "owner": strings.Join(d.Owners(), ", "),
@@ -147,7 +150,12 @@ func (l lookups) Trigger(ref escape.RunRef) (escape.Trigger, error) {
 	trigger := escape.Trigger{Conf: run.Conf}
 	if run.IsByAssets() {
 		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID, nil)
+		if err != nil {
+			return trigger, err
+		}
 	}
+	relayed, err := l.relayedEvents(ref)
+	trigger.DatasetEvents = append(trigger.DatasetEvents, relayed...)
 	return trigger, err
 }
 

@@ -18,6 +18,8 @@ type inlets struct {
 	document *dag.DAG
 	taskID   string
 	code     func() (escape.DAGCode, error)
+	// noted lists the assets whose events the run's tasks have read, also through an installed package.
+	noted func() ([]dag.AssetKey, error)
 }
 
 func (in inlets) Events(name string, share *budget.Share) ([]escape.DatasetEvent, bool, error) {
@@ -38,7 +40,13 @@ func (in inlets) Events(name string, share *budget.Share) ([]escape.DatasetEvent
 // Readable covers every task, since one may hand what it has read to another as an XCom. Python files often have inlets
 // only for lineage, and then their histories, which may be long, are not read.
 func (in inlets) Readable(share *budget.Share) ([]escape.DatasetEvent, error) {
-	var keys []dag.AssetKey
+	if !slices.ContainsFunc(in.document.Tasks, func(task *dag.Task) bool { return len(task.Inlets) > 0 }) {
+		return nil, nil
+	}
+	keys, err := in.noted()
+	if err != nil {
+		return nil, err
+	}
 	for _, task := range in.document.Tasks {
 		if len(task.Inlets) == 0 {
 			continue

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/templates/escape"
 )
@@ -13,7 +14,9 @@ import (
 const (
 	// relayedKey is the key of the XCom in which a task lists the other runs whose triggers' text it may pass on.
 	relayedKey = "baram_relayed_runs"
-	// mostRelayed bounds that list, which would grow for ever where each run reads the one before. The nearest runs stay.
+	// inletsKey is that of the XCom in which it lists the assets whose past events it has read.
+	inletsKey = "baram_relayed_inlets"
+	// mostRelayed bounds the list of runs, which would grow for ever where each run reads the one before. The nearest runs stay.
 	mostRelayed = 32
 )
 
@@ -29,18 +32,45 @@ type relays struct {
 	attempt protocol.Ref
 	own     escape.RunRef
 
-	mu    sync.Mutex
-	read  []escape.RunRef // The runs that have been looked at.
-	noted []escape.RunRef
+	mu     sync.Mutex
+	read   []escape.RunRef // The runs that have been looked at.
+	noted  []escape.RunRef
+	inlets []dag.AssetKey
+}
+
+func isNote(key string) bool { return key == relayedKey || key == inletsKey }
+
+// AssetEvents notes an asset whose events hold more than plain words, since whoever may trigger a run may post one.
+func (r *relays) AssetEvents(ctx context.Context, query protocol.AssetEventQuery) ([]protocol.DatasetEvent, error) {
+	found, err := r.Backend.AssetEvents(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	events := escape.Trigger{DatasetEvents: asSeen(found)}
+	if slices.Contains(r.inlets, query.AssetKey) || events.IsPlain("") {
+		return found, nil
+	}
+	inlets := append(slices.Clone(r.inlets), query.AssetKey)
+	list, err := json.Marshal(inlets)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.PutXCom(ctx, r.attempt, inletsKey, list); err != nil {
+		return nil, err
+	}
+	r.inlets = inlets
+	return found, nil
 }
 
 // XComs writes the note before it answers, so that the note is there before anything that the task makes of the answer.
 func (r *relays) XComs(ctx context.Context, query protocol.XComQuery) ([]protocol.XCom, error) {
 	found, err := r.Backend.XComs(ctx, query)
-	if err != nil || query.Key == relayedKey {
+	if err != nil || isNote(query.Key) {
 		return found, err
 	}
-	found = slices.DeleteFunc(found, func(x protocol.XCom) bool { return x.Key == relayedKey })
+	found = slices.DeleteFunc(found, func(x protocol.XCom) bool { return isNote(x.Key) })
 
 	used := found
 	if len(found) > 0 && len(query.TaskIDs) <= 1 && found[0].MapIndex < 0 {
@@ -90,13 +120,41 @@ func (r *relays) note(ctx context.Context, run escape.RunRef) error {
 }
 
 func (l lookups) Relayed(run escape.RunRef) ([]escape.RunRef, error) {
-	notes, err := l.source.XComs(l.ctx, protocol.XComQuery{DagID: run.DagID, RunID: run.RunID, Key: relayedKey})
-	var all []escape.RunRef
+	return readNotes[escape.RunRef](l, run, relayedKey)
+}
+
+// relayedEvents returns the past events of the assets that the tasks of a run have noted.
+func (l lookups) relayedEvents(run escape.RunRef) (events []escape.DatasetEvent, err error) {
+	inlets, err := readNotes[dag.AssetKey](l, run, inletsKey)
+	if err != nil {
+		return nil, err
+	}
+	for _, inlet := range inlets {
+		found, err := l.source.AssetEvents(l.ctx, protocol.AssetEventQuery{AssetKey: inlet})
+		if unlessMissing(err) != nil {
+			return nil, err
+		}
+		events = append(events, asSeen(found)...)
+	}
+	return events, nil
+}
+
+// readNotes joins the lists that the tasks of a run have left under a key, without repeats.
+func readNotes[T comparable](l lookups, run escape.RunRef, key string) ([]T, error) {
+	notes, err := l.source.XComs(l.ctx, protocol.XComQuery{DagID: run.DagID, RunID: run.RunID, Key: key})
+	var all []T
+	seen := map[T]bool{}
 	for _, note := range notes {
-		var runs []escape.RunRef
+		var items []T
 		// Whoever may write XComs can put anything under that key, and that is no reason to fail a task.
-		if json.Unmarshal(note.Value, &runs) == nil {
-			all = append(all, runs...)
+		if json.Unmarshal(note.Value, &items) != nil {
+			continue
+		}
+		for _, item := range items {
+			if !seen[item] {
+				seen[item] = true
+				all = append(all, item)
+			}
 		}
 	}
 	return all, unlessMissing(err)
