@@ -25,6 +25,10 @@ func describeMoves(before, after *dag.DAG, last *timetable.Run, now time.Time) s
 	switch {
 	case oldRepeats && repeats && old.HasIntervals() != table.HasIntervals():
 		sentences = append(sentences, describeNewDates(old, table, nextScheduled(after, last, now)))
+	case changesAirflow && old.Timed() && !table.Timed():
+		sentences = append(sentences, "The DAG no longer runs by the clock. Only Airflow 2 takes a missing schedule to mean daily.")
+	case changesAirflow && !old.Timed() && table.Timed():
+		sentences = append(sentences, "The DAG now runs by the clock. Airflow 2 takes a missing schedule to mean daily.")
 	case changesAirflow && table.HasIntervals() && after.IsAirflow3():
 		sentences = append(sentences, "The id of a scheduled run now has the time at which it is due, not its logical date.")
 	case changesAirflow && table.HasIntervals():

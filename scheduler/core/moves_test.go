@@ -119,6 +119,8 @@ func TestAnUploadSaysWhatMoves(t *testing.T) {
 		{daily, `airflow: 3, schedule: {cron: "@daily", data_intervals: true}`,
 			"The id of a scheduled run now has the time at which it is due, not its logical date."},
 		{byAssets, byAssets + ", airflow: 3", "A run that assets start now has no logical date and no data interval."},
+		{daily, "airflow: 3", "The DAG no longer runs by the clock. Only Airflow 2 takes a missing schedule to mean daily."},
+		{"airflow: 3", daily, "The DAG now runs by the clock. Airflow 2 takes a missing schedule to mean daily."},
 		{daily, daily + ", airflow: 2", ""},
 		{daily, `schedule: "@hourly"`, ""},
 		{`schedule: {at: "@daily"}`, `schedule: "@daily", airflow: 3`, ""},

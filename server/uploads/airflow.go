@@ -3,6 +3,7 @@ package uploads
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // compilerFor returns the compiler for the files of a bundle. With an airflow of 0 it works out which they are for.
@@ -45,6 +47,36 @@ func (s *Service) airflowsOf(ctx context.Context, versions []models.LatestVersio
 		airflows[version.DagID] = bundle.AirflowOf(document, version.Fileloc)
 	}
 	return airflows, nil
+}
+
+// holdUnchanged leaves out, and adds to failed, the files of the synced folder that would move to another Airflow although
+// nobody has changed them or asked for it. That happens when a neighbour gains an import, and after an upgrade from 0.1.0.
+func (s *Service) holdUnchanged(
+	ctx context.Context, dags []bundle.DAG, airflow int, latest map[string]models.LatestVersion, failed map[string]dag.Problems,
+) ([]bundle.DAG, error) {
+	if s.FolderAirflow != 0 {
+		return dags, nil
+	}
+	var unchanged []models.LatestVersion
+	for _, d := range dags {
+		if last := latest[d.ID]; last.IsActive && last.Source == record.Hash(d.Source) {
+			unchanged = append(unchanged, last)
+		}
+	}
+	before, err := s.airflowsOf(ctx, unchanged)
+	if err != nil {
+		return nil, err
+	}
+	held := map[string]bool{}
+	for _, d := range dags {
+		if had, isKnown := before[d.ID]; isKnown && had != airflow && !held[d.File] {
+			held[d.File] = true
+			failed[d.File] = append(failed[d.File], dag.Problem{File: d.File, Message: fmt.Sprintf(
+				"the folder is now for Airflow %d, but the stored DAG %q has the dates of Airflow %d, and goes on as it is: "+
+					"set dags_folder_airflow to say which is meant", airflow, d.ID, had)})
+		}
+	}
+	return slices.DeleteFunc(dags, func(d bundle.DAG) bool { return held[d.File] }), nil
 }
 
 // checkStaysUnscheduled guards a version that 0.1.0 stored. That release gave a file that mentions airflow.sdk no daily default,

@@ -148,6 +148,10 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 		}
 		return taken
 	})
+	dags, err = s.holdUnchanged(ctx, dags, compiled.Airflow, latest, failed)
+	if err != nil {
+		return nil, err
+	}
 	// The last good version of a broken file goes on.
 	keep := idsWhere(members, func(member models.LatestVersion) bool {
 		return len(failed[member.Fileloc]) > 0 ||

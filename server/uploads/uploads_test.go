@@ -31,7 +31,14 @@ type factory struct {
 	parsed      []string
 }
 
-func (*factory) Declared(context.Context, bundle.Files, []string) (int, error) { return 0, nil }
+func (*factory) Declared(_ context.Context, files bundle.Files, _ []string) (int, error) {
+	for _, content := range files {
+		if strings.Contains(string(content), "airflow.sdk") {
+			return 3, nil
+		}
+	}
+	return 0, nil
+}
 
 func (*factory) TryAirflow3(context.Context, bundle.Files, []string) (*bundle.PythonResult, error) {
 	return nil, nil
@@ -245,6 +252,21 @@ func TestTheFolderAndUploadsDoNotUndoEachOther(t *testing.T) {
 		_, err := b.Put(t.Context(), change, Options{Force: true})
 		b.must(err)
 		b.sync("a@2 up@1 !a.yaml !up.yaml")
+	})
+}
+
+func TestAFileOfTheFolderKeepsItsAirflowUntilItIsChangedOrTheSettingSays(t *testing.T) {
+	eachBench(t, func(b bench) {
+		b.Folder = b.t.TempDir()
+		b.write("a.py", module)
+		b.write("b.py", module)
+		b.sync("a@1 b@1")
+		b.write("b.py", "from airflow.sdk import DAG\n")
+		b.sync("a@1 b@2 !a.py")
+		b.FolderAirflow = 3
+		b.python.note = "for Airflow 3"
+		b.folder.parser.result = nil // A setting changes only at a restart.
+		b.sync("a@2 b@3")
 	})
 }
 
