@@ -14,12 +14,18 @@ func (m *Masker) JSON(raw []byte) []byte {
 	return rewrite(raw, m.String)
 }
 
+// Field returns the valid JSON of a field, with what stands under a sensitive name hidden, be that the field's own or one within.
+func Field(name string, value []byte) []byte {
+	r := newRewriter(value, func(text string) string { return text })
+	r.value(name, Sensitive(name))
+	return r.result()
+}
+
 // rewrite hides the values under sensitive keys of valid JSON, and passes all other strings and numbers through mask.
 func rewrite(raw []byte, mask func(string) string) []byte {
-	r := &rewriter{mask: mask, raw: raw, tokens: json.NewDecoder(bytes.NewReader(raw))}
-	r.tokens.UseNumber()
+	r := newRewriter(raw, mask)
 	r.value("", false)
-	return append(r.out, raw[r.copied:]...)
+	return r.result()
 }
 
 // rewriter walks valid JSON and replaces only the tokens that change.
@@ -29,6 +35,14 @@ type rewriter struct {
 	raw, out []byte
 	copied   int // How much of raw is accounted for in out.
 }
+
+func newRewriter(raw []byte, mask func(string) string) *rewriter {
+	r := &rewriter{mask: mask, raw: raw, tokens: json.NewDecoder(bytes.NewReader(raw))}
+	r.tokens.UseNumber()
+	return r
+}
+
+func (r *rewriter) result() []byte { return append(r.out, r.raw[r.copied:]...) }
 
 // value rewrites the next value, which is that of the field name, and returns it if it is a string.
 func (r *rewriter) value(name string, sensitive bool) string {

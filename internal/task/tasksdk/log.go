@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/text/rawjson"
 )
 
@@ -133,10 +134,10 @@ func (l *Log) format(text []byte) (line []byte, isRecord bool) {
 	if r.Filename != "" {
 		line = fmt.Appendf(line, "{%s:%d} ", r.Filename, r.Lineno)
 	}
-	line = fmt.Appendf(line, "%s - %s", strings.ToUpper(r.Level), shown(r.Event))
+	line = fmt.Appendf(line, "%s - %s", strings.ToUpper(r.Level), shown(mask.Field("event", r.Event)))
 	for name, value := range rawjson.Members(text) {
 		if !slices.Contains(ownFields, name) && !l.namesInstance(name, shown(value)) {
-			line = fmt.Appendf(line, " %s=%s", name, shown(value))
+			line = fmt.Appendf(line, " %s=%s", name, shown(mask.Field(name, value)))
 		}
 	}
 	return appendChain(append(line, '\n'), r.Exception), true

@@ -113,6 +113,15 @@ func TestRecordsBecomeLinesHoweverTheyAreCut(t *testing.T) {
 	}
 }
 
+func TestARecordsFieldsAreMaskedByTheirNames(t *testing.T) {
+	var got strings.Builder
+	log := Log{Lines: &got, Unmarked: true}
+	_, _ = log.Write([]byte(`{"level":"info","event":"in","password":"one","key":"k","config":{"access_token":"two","port":1}}` + "\n"))
+	if want := `in password=*** key=k config={"access_token":"***","port":1}` + "\n"; !strings.HasSuffix(got.String(), want) {
+		t.Errorf("got %q, want %q", &got, want)
+	}
+}
+
 func TestWhichValuesOfMaskSecretAreHidden(t *testing.T) {
 	var masker mask.Masker
 	for _, message := range []string{
