@@ -105,6 +105,9 @@ type taskProcess struct {
 	// failure is the text of the exception that ended the try.
 	failure string
 	timer   *time.Timer
+	// deadline is when execution_timeout passes, or zero. wasLate is set if the try has ended after that.
+	deadline time.Time
+	wasLate  bool
 }
 
 // runTask returns how the process said that the try ends. It fails if the process was stopped or lost before that.
@@ -113,7 +116,9 @@ func (h hostedLaunch) runTask(ctx context.Context) (tasksdk.Ending, error) {
 	if err != nil {
 		return tasksdk.Ending{}, err
 	}
-	job, err := h.job("task", map[string]any{"install_packages": h.runtime.InstallsPackages()})
+	job, err := h.job("task", map[string]any{
+		"install_packages": h.runtime.InstallsPackages(), "literal_lengths": literalLengths(h.DAG, h.Task),
+	})
 	if err != nil {
 		return tasksdk.Ending{}, err
 	}
@@ -125,7 +130,7 @@ func (h hostedLaunch) runTask(ctx context.Context) (tasksdk.Ending, error) {
 			p.ended(ending, overtime)
 		}
 	}}
-	job.Messages = try.Handlers()
+	job.Messages, job.TimedOut = try.Handlers(), p.timedOut
 	job.Calls = python.HostedCalls(h.session).And(python.Calls{"executing": p.executing, "ending": p.mayCallBack})
 
 	var result struct {
@@ -180,6 +185,7 @@ func (p *taskProcess) executing(_ context.Context, call *python.Call) (any, erro
 	err := json.Unmarshal(call.Data, &seconds)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.deadline = time.Now().Add(fromSeconds(seconds))
 	p.stopAfter(fromSeconds(seconds)+p.Processes.Grace(), timedOut(fromSeconds(seconds)))
 	return nil, err
 }
@@ -188,7 +194,15 @@ func (p *taskProcess) ended(ending tasksdk.Ending, overtime time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.ending = ending
+	p.wasLate = !p.deadline.IsZero() && time.Now().After(p.deadline)
 	p.stopAfter(overtime, fmt.Errorf("its callbacks and listeners took longer than [core] task_success_overtime, which is %s", overtime))
+}
+
+// timedOut goes by the clock, since an operator may turn the SDK's exception into another, or into a skip.
+func (p *taskProcess) timedOut() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.wasLate && p.ending.Status != protocol.Succeeded
 }
 
 // mayCallBack answers whether the process is to run the task's callbacks and send its mail. If not, the server will.

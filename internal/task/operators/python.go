@@ -75,6 +75,7 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	}
 	if l.Task.Python != nil {
 		job.Kind, job.File, job.Details["mapped_keys"] = "task", l.Task.Python.File, mappedKeys(l.DAG, l.TaskID)
+		job.Details["literal_lengths"] = literalLengths(l.DAG, l.Task)
 	} else {
 		job.Kind, job.File = "function", l.Fileloc
 		if err := describeFunction(ctx, l, job.Details); err != nil {
@@ -85,6 +86,25 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	return job, err
 }
 
+// sourcesOf lists what a task expands over, by itself or through its group.
+func sourcesOf(d *dag.DAG, task *dag.Task) []dag.Source {
+	if group := d.MappedGroup(task); group != nil {
+		return group.Sources()
+	}
+	return task.Sources()
+}
+
+// literalLengths lets a task see that a list in its file has changed since the upload, so that items would be lost or repeated.
+func literalLengths(d *dag.DAG, task *dag.Task) []int {
+	lengths := []int{}
+	for _, source := range sourcesOf(d, task) {
+		if len(source.Items) > 0 {
+			lengths = append(lengths, len(source.Items))
+		}
+	}
+	return lengths
+}
+
 // mappedKeys lists the XComs of a task that other tasks expand over.
 func mappedKeys(d *dag.DAG, id string) []string {
 	keys := []string{}
@@ -92,11 +112,7 @@ func mappedKeys(d *dag.DAG, id string) []string {
 		return keys
 	}
 	for _, child := range d.Downstream(id) {
-		sources := d.Task(child).Sources()
-		if group := d.MappedGroup(d.Task(child)); group != nil {
-			sources = group.Sources()
-		}
-		for _, source := range (dag.Source{Concat: sources}).XComs() {
+		for _, source := range (dag.Source{Concat: sourcesOf(d, d.Task(child))}).XComs() {
 			if source.XCom == id {
 				keys = append(keys, source.Key)
 			}

@@ -28,7 +28,7 @@ type member struct {
 }
 
 // Adopt takes charge of the group of a process that has just started, such as the fork of a warm interpreter. The
-// process must call setsid, and Wait or WaitAndClear must be called, once.
+// process must call setsid, and one of the Wait methods must be called, once.
 func (s *Supervisor) Adopt(pid int) *Group {
 	return s.adopt(s.ledger.take(), pid)
 }
@@ -57,6 +57,18 @@ func (g *Group) WaitAndClear(ctx context.Context, exited <-chan struct{}) error 
 	isEmpty := syscall.Kill(-id, 0) != nil // One cheap call settles the usual case.
 	if !isEmpty && !awaitEmpty(id, linger, 0) {
 		stop(id, g.supervisor.grace)
+	}
+	return nil
+}
+
+// WaitOrStop is Wait, but then stops the rest of the group if isCutShort says that the leader has not ended of its own will.
+func (g *Group) WaitOrStop(ctx context.Context, exited <-chan struct{}, isCutShort func() bool) error {
+	defer g.supervisor.ledger.release(g.slot)
+	if err := g.watch(ctx, exited); err != nil {
+		return err
+	}
+	if isCutShort() {
+		stop(int(g.record.ID), g.supervisor.grace)
 	}
 	return nil
 }

@@ -32,9 +32,19 @@ func TestAirflow3HasNoMessageThatGoesUnnoticed(t *testing.T) {
 
 func TestAirflow3Escaping(t *testing.T) {
 	t.Parallel()
-	shared := newHostedBench(t) // The cases take turns on one interpreter, which takes seconds to start.
 	cases := maps.Clone(escapeCases)
 	cases["SQLThatGoesStraightToATrigger"] = sqlThatGoesStraightToATrigger
+	takeTurns(t, cases)
+}
+
+func TestAirflow3AndWhatHoldsOnBothRuntimes(t *testing.T) {
+	t.Parallel()
+	takeTurns(t, runtimeCases)
+}
+
+// takeTurns runs cases on one interpreter, which takes seconds to start.
+func takeTurns(t *testing.T, cases map[string]func(*testing.T, *bench)) {
+	shared := newHostedBench(t)
 	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			b := *shared

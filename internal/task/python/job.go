@@ -11,6 +11,7 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/baram-dev/baram/internal/task/process"
@@ -41,12 +42,14 @@ type Job struct {
 	Output io.Writer
 	// Started, if set, is told the fork's pid.
 	Started func(pid int)
+	// TimedOut, if set, is asked once the fork has exited whether it gave up at a time limit of its own.
+	TimedOut func() bool
 	// MessageLimit bounds one call, in bytes.
 	MessageLimit int
 }
 
 // Run runs a job in a fresh process and decodes its result. Whatever the outcome, the job's code has ended when it
-// returns, and its output is written. A job that is stopped loses its children too.
+// returns, and its output is written. A job that is stopped, times out or dies loses its children too.
 func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) error {
 	w, release, err := r.acquire(warmKey{e, job.Airflow3})
 	if err != nil {
@@ -65,7 +68,9 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 		job.Output = records
 	}
 	group, output := r.processes.Adopt(f.pid), process.NewStream(f.output, job.Output)
-	wait := group.Wait
+	var hasAnswered atomic.Bool
+	isCutShort := func() bool { return !hasAnswered.Load() || job.TimedOut != nil && job.TimedOut() }
+	wait := func(ctx context.Context, exited <-chan struct{}) error { return group.WaitOrStop(ctx, exited, isCutShort) }
 	if job.Kind == "parse" { // Only work that was meant to run may leave something running.
 		wait = group.WaitAndClear
 	}
@@ -84,6 +89,7 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	job.Calls = Calls{
 		"result": func(_ context.Context, call *Call) (any, error) {
 			answer = call.Data
+			hasAnswered.Store(true)
 			if call.Alone && len(alone) == 0 {
 				alone <- struct{}{}
 			}

@@ -72,7 +72,8 @@ func (s *Session) findXComs(ctx context.Context, m xcomMessage, query protocol.X
 func (s *Session) take(ctx context.Context, m xcomMessage, pull *taskcontext.Pull, i int) lazyValue {
 	return func(share *budget.Share) (json.RawMessage, error) {
 		s.noteRead(m.DagID, cmp.Or(pull.XComs[i].RunID, m.RunID))
-		return pull.Take(ctx, i, share)
+		value, err := pull.Take(ctx, i, share)
+		return withAirflowsDatetimes(value), err
 	}
 }
 

@@ -86,6 +86,8 @@ def _encode_object(value: Any) -> Any:
 
 
 def _datetime(data: dict[str, Any]) -> dt.datetime:
+    if "timestamp" in data:  # An Airflow 3 task has written it, and its zone begins with a name or an offset.
+        return dt.datetime.fromtimestamp(data["timestamp"], pendulum.timezone(data["tz"][0]) if data["tz"] else None)
     moment = dt.datetime.fromisoformat(data["iso"])
     return moment.astimezone(pendulum.timezone(data["tz"])) if data["tz"] else moment
 
@@ -99,14 +101,16 @@ def _frame(data: str) -> Any:
 _READERS: dict[str, Callable[[Any], Any]] = {
     "builtins.dict": dict,
     "builtins.float": float,
+    "builtins.frozenset": frozenset,
     "builtins.set": lambda items: {tuple(item) if isinstance(item, list) else item for item in items},
     "builtins.tuple": tuple,
     "datetime.date": dt.date.fromisoformat,
     "datetime.datetime": _datetime,
     "datetime.time": dt.time.fromisoformat,
     "datetime.timedelta": lambda seconds: dt.timedelta(seconds=seconds),
-    "decimal.Decimal": decimal.Decimal,
+    "decimal.Decimal": lambda number: decimal.Decimal(str(number)),
     "pandas.core.frame.DataFrame": _frame,
+    "pendulum.date.Date": pendulum.Date.fromisoformat,
     "pendulum.datetime.DateTime": lambda data: pendulum.instance(_datetime(data)),
     "uuid.UUID": uuid.UUID,
 }

@@ -22,7 +22,7 @@ from ..datasets import AssetAlias
 from ..helpers import as_list, is_container
 from ..operators import python, sensors
 from ..states import XCOM_RETURN_KEY, TaskInstanceState
-from . import failures, loading, signals
+from . import failures, literals, loading, signals
 
 _LONGEST_SHOWN_FIELD = 64 << 10
 _YAML_OPERATORS: dict[str, type[BaseOperator]] = {
@@ -45,6 +45,7 @@ def run(job: Job, loaded: Callable[[], None]) -> dict[str, Any]:
         if job["kind"] == "callback":
             return _call_back(dag, task, job)
         assert task
+        _check_literals(task, job)
         return Try(task, job).run()
     except exceptions.AirflowSkipException as skip:
         _call_each(getattr(active.current.get("task"), "on_skipped_callback", None), active.current)
@@ -85,6 +86,13 @@ def _from_file(job: Job) -> tuple[BaseOperator | None, DAG]:
             "so something that it reads has changed since its upload: push it again"
         )
     return dag.task_dict.get(task_id), dag
+
+
+def _check_literals(task: BaseOperator, job: Job) -> None:
+    expansion = (task._baram_mapped_group or task)._baram_expansion
+    change = expansion and literals.describe_change(expansion.describe(), job)
+    if change:
+        raise exceptions.AirflowFailException(change)
 
 
 def _from_yaml(job: Job) -> tuple[BaseOperator, DAG]:

@@ -135,6 +135,14 @@ def _pod(task: Any) -> dict[str, Any]:
     return pod
 
 
+def mapping_of(task: Any) -> dict[str, Any] | None:
+    """Returns what a task expands over, by itself or through its group."""
+    if task.is_mapped:
+        return _mapping(task._get_specified_expand_input())
+    group = task.get_closest_mapped_task_group()
+    return _mapping(group._expand_input) if group else None
+
+
 def _mapping(expand_input: Any) -> dict[str, Any]:
     """The scheduler needs only lengths, so a literal's items are left out. The task finds them in its file."""
     if expand_input.EXPAND_INPUT_TYPE == "list-of-dicts":

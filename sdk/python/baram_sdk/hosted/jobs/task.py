@@ -12,7 +12,9 @@ from typing import Any
 from airflow.sdk.execution_time import task_runner
 
 from ... import server
+from ...runtime import literals
 from .. import deferral, escaping, failures, supervisor
+from ..documents import tasks
 
 # Its name in Airflow 3.1, and since.
 _SEND_MAIL = next(
@@ -75,6 +77,10 @@ class _Try:
         ti = own(*args, **kwargs)
         _stay_this_user(ti.task)
         _check_state_backend()
+        mapping = tasks.mapping_of(ti.task)
+        change = mapping and literals.describe_change(mapping, self.job)
+        if change:
+            raise RuntimeError(change)
         kind = getattr(ti.task, "operator_class", type(ti.task))
         builds = any(base.__name__ == "PythonVirtualenvOperator" for base in getattr(kind, "__mro__", ()))
         if builds and not self.job["install_packages"]:
