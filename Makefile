@@ -43,7 +43,7 @@ $(GOLANGCI_LINT):
 	python3 -m pip install -q --no-compile --target .tools/spark pyspark==4.3.0
 
 # Builds the image, and runs it in a throwaway Kubernetes cluster. The script says what that needs.
-test-deployment:
+test-deployment: .tools/airflow3/installed
 	scripts/test-deployment
 
 # `make test` runs only the seeds of these.

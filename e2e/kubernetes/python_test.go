@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
+	"github.com/baram-dev/baram/testkit/airflowtest"
 )
 
 func TestAirflowsOwnSpellingsReachTheCluster(t *testing.T) {
@@ -41,6 +42,35 @@ plain()
 		t.Errorf("got %s", got)
 	}
 	expectText(t, "the log", pods.Log("provider", 1), "[base] from provider")
+	n.awaitNone("pods")
+}
+
+func TestAnAirflow3TaskRunsInAPodOnTheImagesAirflow(t *testing.T) {
+	t.Parallel()
+	n := newNamespace(t)
+	s := n.serve("--python", airflowtest.Python(t))
+	s.Must(http.MethodPost, "/variables", harness.Object{"key": "api_token", "value": "not-for-the-log"})
+	reply := s.TryUpload("", map[string]string{"hosted.py": `
+import os
+import airflow
+from airflow.sdk import DAG, Variable, task
+
+with DAG("hosted"):
+    @task
+    def where():
+        print("the token is", Variable.get("api_token"))
+        return [os.getuid(), airflow.__file__.startswith("/opt/python/")]
+    where()
+`})
+	if reply.Int("airflow") != 3 {
+		t.Fatal(reply.Body)
+	}
+	run := s.Trigger("hosted", nil)
+	run.Expect("success")
+	if got := fmt.Sprint(run.Result("where")); got != "[50000 true]" {
+		t.Errorf("got %s", got)
+	}
+	expectText(t, "the log", run.Log("where", 1), "the token is ***")
 	n.awaitNone("pods")
 }
 
