@@ -70,7 +70,9 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	group, output := r.processes.Adopt(f.pid), process.NewStream(f.output, job.Output)
 	var hasAnswered atomic.Bool
 	isCutShort := func() bool { return !hasAnswered.Load() || job.TimedOut != nil && job.TimedOut() }
-	wait := func(ctx context.Context, exited <-chan struct{}) error { return group.WaitOrStop(ctx, exited, isCutShort) }
+	wait := func(ctx context.Context, exited <-chan struct{}) error {
+		return group.WaitOrStop(ctx, exited, isCutShort)
+	}
 	if job.Kind == "parse" { // Only work that was meant to run may leave something running.
 		wait = group.WaitAndClear
 	}
