@@ -69,7 +69,13 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	}
 	group, output := r.processes.Adopt(f.pid), process.NewStream(f.output, job.Output)
 	var hasAnswered atomic.Bool
-	isCutShort := func() bool { return !hasAnswered.Load() || job.TimedOut != nil && job.TimedOut() }
+	isCutShort := func() bool {
+		if hasAnswered.Load() {
+			return job.TimedOut != nil && job.TimedOut()
+		}
+		f.hangUp() // A fork that has outlived its interpreter must not pass off its stop as the job's outcome.
+		return true
+	}
 	wait := func(ctx context.Context, exited <-chan struct{}) error {
 		return group.WaitOrStop(ctx, exited, isCutShort)
 	}
