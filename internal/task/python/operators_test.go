@@ -40,7 +40,7 @@ func TestAProgramThatATaskStartedRunsOn(t *testing.T) {
 	t.Parallel()
 	b, dir := newBench(t), t.TempDir()
 	assign := b.tasks(`
-import multiprocessing, subprocess
+import multiprocessing, signal, subprocess
 @task
 def program():
     script = "for i in $(seq 6000); do [ -e go ] && break; sleep 0.01; done; echo unread; touch done"
@@ -50,7 +50,11 @@ def daemon():
     worker = multiprocessing.get_context("fork").Process(target=time.sleep, args=[600], daemon=True)
     worker.start()
     return worker.pid
-program(), daemon()`)
+@task
+def deaf_daemon():
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    return daemon.function()
+program(), daemon(), deaf_daemon()`)
 	b.Run(assign("program")).Succeeds(t, "")
 	if err := os.WriteFile(filepath.Join(dir, "go"), nil, 0o600); err != nil {
 		t.Fatal(err)
@@ -59,6 +63,7 @@ program(), daemon()`)
 
 	// A daemon of multiprocessing is one that has asked to end with its parent.
 	awaitGone(t, b.parent(assign("daemon")))
+	awaitGone(t, b.parent(assign("deaf_daemon")))
 }
 
 func TestEndingATasksWorkerDoesNotStopTheTask(t *testing.T) {
@@ -81,7 +86,7 @@ class Parallel(BaseOperator):
     def on_kill(self):
         open(MARK, "w").close()
 Parallel(task_id="task")`)
-	b.Run(assign("task")).Succeeds(t, "[[1],false]")
+	b.Run(assign("task")).Succeeds(t, "[[-15],false]")
 }
 
 func TestPythonsSensorsAreAirflows(t *testing.T) {

@@ -185,7 +185,7 @@ def _run_job(runtime: Runtime, job: dict[str, Any]) -> None:
     loaded = _module_reporter(inherited, cache_files=job["kind"] in ("task", "function"))
     result = runtime.run(job, loaded)
     if os.getpid() == pid:
-        _end_daemons()
+        signals.end_daemons()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, ValueError):  # The task may have closed it.
             stream.flush()
@@ -194,14 +194,6 @@ def _run_job(runtime: Runtime, job: dict[str, Any]) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         with contextlib.suppress(ConnectionError, server.Closed):  # The Go side need not answer.
             server.call("result", data=result, alone=alone)
-
-
-def _end_daemons() -> None:
-    """Ends the daemons of multiprocessing, as a normal exit would. A task's other children run on, as in Airflow."""
-    if multiprocessing := sys.modules.get("multiprocessing"):
-        for child in multiprocessing.active_children():
-            if child.daemon:
-                child.terminate()
 
 
 def _never_had_children() -> bool:
