@@ -95,7 +95,7 @@ clients/typescript/node_modules: clients/typescript/package-lock.json
 
 # The Python SDK.
 SDK_TOOLS := $(CURDIR)/.tools/sdk/bin
-.PHONY: lint-sdk test-sdk test-providers test-airflow3
+.PHONY: lint-sdk test-sdk test-providers test-airflow2 test-airflow3
 lint: lint-sdk
 test: test-sdk
 
@@ -116,6 +116,17 @@ test-providers: .tools/providers/installed
 .tools/providers/installed: internal/task/python/testdata/providers/requirements.txt | $(SDK_TOOLS)/pytest
 	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/providers
 	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/providers/bin/python $<
+	touch $@
+
+# The tests that compare with a real Airflow 2. Those in Go have the build tag airflow2, and RealAirflow2 in their names.
+AIRFLOW2_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build airflow2' ./cmd ./e2e ./internal ./server)))
+test-airflow2: build .tools/airflow2/installed
+	cd sdk/python && BARAM_TEST_AIRFLOW2=$(CURDIR)/.tools/airflow2/bin/python $(SDK_TOOLS)/pytest -q conformance
+	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test -tags airflow2 -run RealAirflow2 $(AIRFLOW2_PACKAGES)
+
+.tools/airflow2/installed: testkit/airflowtest/airflow2.txt | $(SDK_TOOLS)/pytest
+	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/airflow2
+	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/airflow2/bin/python $<
 	touch $@
 
 # The tests that need a real Airflow 3. They have the build tag airflow3, and Airflow3 in their names.

@@ -19,14 +19,26 @@ func Python(t testing.TB) string {
 	if named := os.Getenv("BARAM_TEST_AIRFLOW3"); named != "" {
 		return named
 	}
+	return pinned(t, "airflow3")
+}
+
+// Airflow2 returns the interpreter of the environment that airflow2.txt pins. The tests that use it have the build tag
+// airflow2, and RealAirflow2 in their names: see make test-airflow2.
+func Airflow2(t testing.TB) string {
+	t.Helper()
+	return pinned(t, "airflow2")
+}
+
+func pinned(t testing.TB, name string) string {
+	t.Helper()
 	dir, err := os.Getwd()
 	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		program := filepath.Join(dir, ".tools", "airflow3", "bin", "python")
+		program := filepath.Join(dir, ".tools", name, "bin", "python")
 		if _, err := os.Stat(program); err == nil {
 			return program
 		}
 	}
-	t.Fatal("there is no .tools/airflow3: `make test-airflow3` installs it")
+	t.Fatalf("there is no .tools/%s: `make test-%[1]s` installs it", name)
 	return ""
 }
 

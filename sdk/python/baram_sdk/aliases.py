@@ -45,7 +45,7 @@ _PATHS = {
         {operators,std.operators}.python operators.python_operator""",
     "datasets": "{datasets,sdk.definitions.asset}{,.metadata}",
     "timetables": """
-        timetables.{base,simple,interval,trigger,events,datasets,assets}
+        timetables.{base,simple,interval,trigger,events,datasets,assets,_cron,_delta}
         sdk.definitions.timetables.{simple,interval,trigger,events,assets}""",
     "exceptions": "{,sdk.,std.,sdk._shared.configuration.}exceptions",
     "states": """
@@ -81,9 +81,12 @@ _PATHS = {
     "operators.dagruns": """
         {operators,std.operators}.trigger_dagrun operators.dagrun_operator {sensors,std.sensors}.external_task
         sensors.external_task_sensor""",
+    "operators.marker": "{sensors,std.sensors}.external_task sensors.external_task_sensor",
+    "priorities": "task.priority_strategy",
+    "secrets": "secrets{,.base_secrets,.environment_variables,.local_filesystem,.metastore}",
     "inert": """
-        version settings stats utils.{yaml,file} lineage{,.hook,.entities} sdk.lineage secrets{,.base_secrets}
-        {,sdk.}io task.priority_strategy traces.tracer sdk.exceptions""",
+        version settings stats utils.{yaml,file} lineage{,.hook,.entities} sdk.lineage
+        {,sdk.}io traces.tracer sdk.exceptions""",
     "unsupported": """
         settings utils.{session,db,sqlalchemy} models.{pool,log,renderedtifields,serialized_dag,taskfail}
         models.{taskinstance,taskreschedule,dataset,asset,base,xcom} sdk.{bases,execution_time}.xcom jobs.{job,base_job}

@@ -169,6 +169,8 @@ class BaseOperator(Templater, graph.DependencyMixin):
         self.end_date = end_date
         self.depends_on_past = depends_on_past or wait_for_downstream
         self.wait_for_downstream = wait_for_downstream
+        self.wait_for_past_depends_before_skipping = bool(given.get("wait_for_past_depends_before_skipping"))
+        self.ignore_first_depends_on_past = given.get("ignore_first_depends_on_past", True)
         self.retries = int(retries or 0)
         self.retry_delay = as_timedelta(retry_delay)
         self.retry_exponential_backoff = retry_exponential_backoff

@@ -19,11 +19,11 @@ from .configuration import conf
 from .exceptions import DuplicateTaskIdFound, TaskNotFound, UnsupportedError
 from .groups import TaskGroup
 from .helpers import as_list, validate_key
+from .history import DagHistory
 from .params import DagParam, ParamsDict
+from .scheduling import Scheduled
 from .states import NOTSET
 from .templating import make_environment
-from .timetables import DataInterval
-from .unsupported import database_method
 
 if TYPE_CHECKING:
     from .baseoperator import BaseOperator
@@ -42,7 +42,7 @@ def _importing_frame() -> FrameType:
     return frame
 
 
-class DAG:
+class DAG(Scheduled, DagHistory):
     def __init__(
         self,
         dag_id: str,
@@ -134,12 +134,6 @@ class DAG:
         graph.open_dags.pop()
         if self.auto_register:
             registered.append(self)
-
-    @property
-    def schedule_interval(self) -> Any:
-        return None if self.schedule is NOTSET else self.schedule
-
-    timetable = schedule_interval
 
     @property
     def fail_stop(self) -> bool:
@@ -237,15 +231,6 @@ class DAG:
         environment.globals.update(self.user_defined_macros or {})
         environment.filters.update(self.user_defined_filters or {})
         return environment
-
-    def get_run_data_interval(self, run: Any) -> DataInterval:
-        return DataInterval(run.data_interval_start, run.data_interval_end)
-
-    clear = database_method("clear")
-    create_dagrun = database_method("create_dagrun")
-    get_dagrun = database_method("get_dagrun")
-    get_last_dagrun = database_method("get_last_dagrun")
-    get_task_instances = database_method("get_task_instances")
 
     def test(self, *_: Any, **__: Any) -> None:
         raise UnsupportedError("DAG.test is not supported: run `baram dags test` on the file")

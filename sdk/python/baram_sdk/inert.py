@@ -13,7 +13,6 @@ from typing import Any
 
 from .exceptions import AirflowException
 from .importer import AIRFLOW_VERSION
-from .log import LoggingMixin
 from .timezone import default_timezone
 
 
@@ -72,14 +71,6 @@ safe_dump = _yaml("safe_dump")
 class File:
     url: str
     type_hint: str | None = None
-
-
-class BaseSecretsBackend(LoggingMixin):
-    """Providers subclass it. Baram asks none: its secrets come from the server or the environment."""
-
-
-class PriorityWeightStrategy:
-    """Can be subclassed. A task that names one gets a warning, and the rule downstream."""
 
 
 class DownstreamTasksSkipped(AirflowException): ...

@@ -19,7 +19,6 @@ from ..exceptions import (
     DagRunAlreadyExists,
 )
 from ..helpers import as_list, at_most_one, attributes, make_kwargs_callable
-from .basic import EmptyOperator
 from .sensors import StatelessSensor
 
 _ABSENT = "absent"  # The state that the server gives for a run that does not exist.
@@ -207,20 +206,3 @@ class ExternalTaskSensor(StatelessSensor):
             return None
         names = ("allowed_states", "skipped_states", "failed_states", "execution_delta", "check_existence")
         return "external_task_sensor", {**self._baram_arguments(*self.template_fields, *names), "mode": None}
-
-
-class ExternalTaskMarker(EmptyOperator):
-    def __init__(
-        self,
-        *,
-        external_dag_id: str,
-        external_task_id: str,
-        execution_date: Any = None,
-        logical_date: Any = None,
-        recursion_depth: int = 10,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(**kwargs)
-        self.external_dag_id = external_dag_id
-        self.external_task_id = external_task_id
-        self._baram_ignored.append("external_task_id (a clear does not reach into another DAG)")

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import datetime as dt
 from collections.abc import Callable
 from typing import Any
 
 from .. import timezone
 from ..baseoperator import BaseOperator
-from ..configuration import conf
 from ..dag import DAG
-from ..datasets import Asset, AssetAlias
 from ..groups import TaskGroup
 from ..helpers import as_list, attributes
 from ..mail import get_email_address_list
 from ..params import ParamsDict
-from ..states import NOTSET, WeightRule
-from ..timetables import describe_schedule
-from . import advice, failures, loading, native, parsing, pods, refusals, uploads
+from ..states import NOTSET
+from . import advice, failures, loading, native, parsing, pods, refusals, schedules, uploads
 
 _DAG_FIELDS = (
     *("description", "max_active_runs", "max_active_tasks", "max_consecutive_failed_dag_runs", "dagrun_timeout"),
@@ -25,7 +21,7 @@ _DAG_FIELDS = (
 )
 _TASK_FIELDS = (
     *("task_id", "owner", "trigger_rule", "retries", "retry_delay", "max_retry_delay", "pool", "pool_slots"),
-    *("priority_weight", "queue"),
+    "queue",
 )
 _TASK_SWITCHES = (
     *("is_setup", "is_teardown", "on_failure_fail_dagrun", "depends_on_past", "wait_for_downstream"),
@@ -92,7 +88,7 @@ class _Compiler:
                 "dag_id": dag.dag_id,
                 "dag_display_name": None if dag.dag_display_name == dag.dag_id else dag.dag_display_name,
                 **{name: getattr(dag, name) for name in _DAG_FIELDS},
-                **self._schedule(),
+                **schedules.of_dag(dag, self.start_date, self.warnings),
                 "end_date": self.end_date,
                 "fail_fast": bool(dag.fail_fast) or None,
                 "doc_md": parsing.documentation(dag.doc_md, dag.folder),
@@ -107,28 +103,6 @@ class _Compiler:
             **self._callbacks(dag, "success", "failure"),
             "task_groups": [self._group(group) for group in dag.task_group_dict.values()],
             "tasks": [self._task(task) for task in dag.tasks],
-        }
-
-    def _schedule(self) -> dict[str, Any]:
-        dag, given = self.dag, self.dag.schedule
-        if given is NOTSET and self.start_date:
-            given = dt.timedelta(days=1)
-            self.warnings.append(
-                "it has no schedule, so it runs daily, as in Airflow 2: set schedule=None to stop that"
-            )
-        schedule = describe_schedule(None if given is NOTSET else given)
-        repeats = schedule not in (None, "@once", "@continuous") and "datasets" not in schedule
-        has_intervals = conf.getboolean("scheduler", "create_cron_data_intervals", fallback=True)
-        if isinstance(given, str) and repeats and not has_intervals:
-            schedule = {"at": schedule}
-        caught_up = conf.getboolean("scheduler", "catchup_by_default", fallback=True)
-        if repeats and dag.catchup is None and caught_up:
-            self.warnings.append("catchup is not set, so it is off, where Airflow 2 has it on: set it to True or False")
-        return {
-            "schedule": schedule,
-            "timezone": parsing.zone_name(getattr(given, "timezone", None) or dag.timezone),
-            "start_date": parsing.storable(self.start_date),
-            "catchup": bool(dag.catchup),
         }
 
     def _schemas(self) -> dict[str, Any]:
@@ -177,9 +151,7 @@ class _Compiler:
             "params": own or None,
             "start_date": None if task.start_date == self.start_date else task.start_date,
             "end_date": None if task.end_date == self.end_date else task.end_date,
-            "weight_rule": task.weight_rule if task.weight_rule in list(WeightRule) else None,
-            "inlets": [inlet.condition() for inlet in as_list(task.inlets) if isinstance(inlet, Asset | AssetAlias)],
-            "outlets": [outlet.uri for outlet in as_list(task.outlets) if isinstance(outlet, Asset)],
+            **schedules.of_task(task),
             "email": get_email_address_list([entry for entry in as_list(task.email) if entry]),
             **(task._baram_expansion.describe() if task._baram_expansion else {}),
             **(self.natives.choose(task) or self._python_task(task)),
