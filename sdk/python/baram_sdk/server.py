@@ -7,6 +7,7 @@ import os
 import socket
 import tempfile
 import threading
+from collections.abc import Callable
 from typing import IO, Any
 
 from .exceptions import AirflowException, AirflowNotFoundException, DagRunAlreadyExists
@@ -15,6 +16,23 @@ _ERRORS = {"not_found": AirflowNotFoundException, "run_exists": DagRunAlreadyExi
 
 
 class Closed(AirflowException): ...
+
+
+class _Calling(threading.local):
+    """While a thread is in a call, what is to run once it has its answer. Otherwise None."""
+
+    postponed: list[Callable[[], None]] | None = None
+
+
+_calling = _Calling()
+
+
+def between_calls(action: Callable[[], None]) -> None:
+    """Runs a signal handler's action now, or as the present call ends, whose answer would otherwise stay unread."""
+    if _calling.postponed is None:
+        action()
+    else:
+        _calling.postponed.append(action)
 
 
 class Channel:
@@ -36,6 +54,19 @@ class Channel:
 
     def call(self, op: str, arguments: dict[str, Any]) -> Any:
         text = json.dumps({"op": op, "args": arguments}, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+        postponed: list[Callable[[], None]] = []
+        try:
+            _calling.postponed = postponed
+            answer = self._exchange(text)
+        finally:
+            _calling.postponed = None
+            for action in postponed:
+                action()
+        if "error" in answer:
+            raise _ERRORS.get(answer.get("kind"), AirflowException)(answer["error"])
+        return answer.get("value")
+
+    def _exchange(self, text: str) -> Any:
         with self._threads:
             lock = self._processes
             if lock:
@@ -43,13 +74,10 @@ class Channel:
             try:
                 self._stream.write(text.encode(errors="replace") + b"\n")
                 self._stream.flush()
-                answer = self.receive()
+                return self.receive()
             finally:
                 if lock:
                     os.lockf(lock.fileno(), os.F_ULOCK, 0)
-        if "error" in answer:
-            raise _ERRORS.get(answer.get("kind"), AirflowException)(answer["error"])
-        return answer.get("value")
 
 
 # None outside Baram, as in a unit test.
