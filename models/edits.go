@@ -13,6 +13,8 @@ func (t *Tx) edit(edit record.Edit) error {
 	switch edit := edit.(type) {
 	case record.AddVersion:
 		return t.addVersion(edit)
+	case record.PutParsedFiles:
+		return t.putParsedFiles(edit)
 	case record.AddWarnings:
 		return Insert(t, slices.Clone(edit.Warnings))
 	case record.DeleteWarnings:

@@ -180,21 +180,20 @@ func (p Purge) TaskLogs(ctx context.Context) (int64, error) {
 	})
 }
 
+// versionUses lists the versions of a DAG that runs, tries and pending deliveries use. One statement reads all three at one
+// moment, so that a use cannot slip from one to another unseen. A delivery counts as a run with the key 0, which is never gone.
+const versionUses = `(SELECT version, id AS run_pk FROM dag_runs WHERE dag_id = @dag
+	UNION SELECT attempts.version, run_pk FROM dag_runs JOIN attempts ON run_pk = dag_runs.id WHERE dag_id = @dag
+	UNION SELECT version, 0 FROM deliveries WHERE state = @pending AND dag_id = @dag) uses`
+
 // Versions deletes the versions that were replaced before Before, and that no run, try or pending delivery uses.
 // Nothing starts to use a version once it is replaced, so this needs no word with the scheduler.
 func (p Purge) Versions(ctx context.Context) (int64, error) {
-	const (
-		replaced = "version < (SELECT max(version) FROM dag_versions WHERE dag_id = @dag AND uploaded_at < @before)"
-		// One statement reads all three kinds of use at one moment, so that a use cannot slip from one to another unseen.
-		// A delivery counts as a run with the key 0, which is never gone.
-		uses = `(SELECT version, id AS run_pk FROM dag_runs WHERE dag_id = @dag
-			UNION SELECT attempts.version, run_pk FROM dag_runs JOIN attempts ON run_pk = dag_runs.id WHERE dag_id = @dag
-			UNION SELECT version, 0 FROM deliveries WHERE state = @pending AND dag_id = @dag) uses`
-	)
+	const replaced = "version < (SELECT max(version) FROM dag_versions WHERE dag_id = @dag AND uploaded_at < @before)"
 	db := p.Store.Read(ctx)
 	return p.EachDAG(ctx, func(dagID string) (int64, error) {
 		values := map[string]any{"dag": dagID, "before": p.Before, "pending": record.DeliveryPending}
-		condition := "dag_id = @dag AND " + replaced + " AND version NOT IN (SELECT version FROM " + uses + ")"
+		condition := "dag_id = @dag AND " + replaced + " AND version NOT IN (SELECT version FROM " + versionUses + ")"
 		unused := db.Model(&record.DAGVersion{}).Where(condition, values)
 		removed, err := inBatches(unused, "version", batchRows, func(versions []int) (int64, error) {
 			// The date spares a DAG that was deleted and uploaded anew meanwhile, and so counts from 1 again.
@@ -203,7 +202,7 @@ func (p Purge) Versions(ctx context.Context) (int64, error) {
 		if err != nil {
 			return removed, err
 		}
-		freed, err := p.countFreed(db.Raw("SELECT version, run_pk FROM "+uses+" WHERE "+replaced, values))
+		freed, err := p.countFreed(db.Raw("SELECT version, run_pk FROM "+versionUses+" WHERE "+replaced, values))
 		return removed + freed, err
 	})
 }
@@ -216,9 +215,14 @@ func (p Purge) EachDAG(ctx context.Context, remove func(dagID string) (int64, er
 // Files deletes the uploaded content that no version uses, and counts it by blob.
 func (p Purge) Files(ctx context.Context) (int64, error) {
 	db, stale := p.Store.Read(ctx), slices.MinFunc([]time.Time{p.Before, Now().Add(-uploadGrace)}, time.Time.Compare)
-	used := db.Model(&record.DAGVersion{}).Distinct("fileset")
+	// A file that makes no DAG at present has no version, and may yet make one.
+	used := db.Raw("SELECT fileset FROM dag_versions UNION SELECT fileset FROM parsed_files WHERE is_current")
 	if !p.DryRun {
-		_, err := inBatches(
+		_, err := p.remove(ctx, &record.ParsedFile{}, "NOT is_current AND problem = '' AND fileset NOT IN (SELECT fileset FROM dag_versions)")
+		if err != nil {
+			return 0, err
+		}
+		_, err = inBatches(
 			db.Model(&File{}).Where("fileset NOT IN (?)", used).Distinct(),
 			"fileset",
 			batchRows,
