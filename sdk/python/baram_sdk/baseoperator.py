@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import jinja2
 
 from . import graph
-from .exceptions import AirflowException, TaskDeferred, UnsupportedError
+from .exceptions import AirflowException, TaskDeferralError, TaskDeferred, UnsupportedError
 from .helpers import as_list, validate_key
 from .params import ParamsDict
 from .states import NOTSET, XCOM_RETURN_KEY, TriggerRule
@@ -238,14 +238,18 @@ class BaseOperator(Templater, graph.DependencyMixin):
         raise TaskDeferred(trigger=trigger, method_name=method_name, kwargs=kwargs, timeout=timeout)
 
     def resume_execution(self, next_method: str, next_kwargs: dict[str, Any] | None, context: Context) -> Any:
+        if next_method == "__fail__":  # Airflow's word for a trigger that has failed or timed out.
+            raise TaskDeferralError((next_kwargs or {}).get("error", "Unknown"))
         return getattr(self, next_method)(context, **(next_kwargs or {}))
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
-        """Returns the Go operator that does the same, with its arguments. It is not asked of subclasses."""
+    def _baram_native(self) -> Any:
+        """Returns the Go operator that does the same and its arguments, or why there is none. Not for subclasses."""
         return None
 
     def _baram_alone(self, context: Context) -> bool:
         """Tells whether only this package's code runs in the task, so that it can end and be run again to go on."""
+        if self.on_execute_callback or self._pre_execute_hook or vars(self).keys() & {"pre_execute", "execute", "poke"}:
+            return False
         return type(self).__module__.startswith(f"{__package__}.") and context.get("task") is self
 
     def get_dag(self) -> DAG | None:
