@@ -183,6 +183,7 @@ func (l *loop) feedEntry() (*cluster.FeedEntry, error) {
 		entry.Stops = append(entry.Stops, plan.Stops...)
 		entry.Changes.Deliveries = entry.Changes.Deliveries || plan.WakeOutbox
 		entry.Changes.LogsDiscarded = entry.Changes.LogsDiscarded || plan.LogsDiscarded
+		entry.Changes.FilesParsed = entry.Changes.FilesParsed || plan.FilesParsed
 	}
 	entry.Changes.Events = lastEvents(events)
 	for _, request := range l.fromInbox {

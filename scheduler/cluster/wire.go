@@ -104,6 +104,8 @@ type Changes struct {
 	Deliveries bool `json:"Deliveries"`
 	// LogsDiscarded is true if models.Store.SweepLogs has work.
 	LogsDiscarded bool `json:"LogsDiscarded"`
+	// FilesParsed is true if the record of the files that are parsed again has changed. Only the leader needs to know.
+	FilesParsed bool `json:"-"`
 	// Missed is true when some earlier changes may not have been told, so that whoever waits for one must look again.
 	Missed bool `json:"Missed"`
 }

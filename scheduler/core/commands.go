@@ -33,6 +33,8 @@ type Upload struct {
 	// IfUnchanged holds, by id, how DAGs stood when the upload was worked out. The zero value is one that did not exist.
 	IfUnchanged map[string]Standing `json:"IfUnchanged"`
 	DryRun      bool                `json:"DryRun"`
+	// Files is nil for an upload without Python files.
+	Files *FileChanges `json:"Files,omitempty"`
 	// ClassRuns holds, by id, what timetable classes have answered to UploadQuestion. Only a dry run, which stays on its
 	// replica, reads it.
 	ClassRuns map[string][]timetable.Run `json:"-"`

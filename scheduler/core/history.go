@@ -22,6 +22,7 @@ type History interface {
 type DAGHistory interface {
 	Document(hash string) (*dag.DAG, error)
 	Version(dagID string, number int) (record.DAGVersion, error)
+	ParsedFile(id string) (*record.ParsedFile, error)
 	Subscriptions() ([]record.Subscription, error)
 }
 

@@ -212,6 +212,9 @@ func (m *memory) RunAt(dagID string, date time.Time) (*record.Run, error) {
 	return first(m.runsOf(dagID, func(r record.Run) bool { return valueOf(r.LogicalDate).Equal(date) })), nil
 }
 
+// No story has a Python file.
+func (m *memory) ParsedFile(string) (*record.ParsedFile, error) { return nil, nil }
+
 func (m *memory) BackfillRunDueAt(dagID string, due time.Time) (*record.Run, error) {
 	return first(m.runsOf(dagID, func(r record.Run) bool { return r.RunType == record.BackfillRun && r.RunAfter.Equal(due) })), nil
 }

@@ -31,6 +31,8 @@ type Plan struct {
 	Questions []ScheduleQuestion
 	// WakeOutbox is true if the outbox has work, and LogsDiscarded if deleted runs have left logs behind.
 	WakeOutbox, LogsDiscarded bool
+	// FilesParsed is true if the record of the files that are parsed again has changed.
+	FilesParsed bool
 }
 
 // Message is a command that the core sends to itself. It is a comparable value that names its run or DAG.

@@ -27,6 +27,9 @@ func (cmd Upload) apply(c *Core) (result UploadResult, err error) {
 			return result, refusal.New(refusal.ErrPrecondition, "DAG %q has just been changed by another upload; try again", id)
 		}
 	}
+	if err := cmd.Files.check(c); err != nil {
+		return result, err
+	}
 	for _, u := range cmd.DAGs {
 		outcome, err := cmd.check(c.dags[u.DagID], u)
 		if err == nil && cmd.DryRun {
@@ -59,6 +62,7 @@ func (cmd Upload) apply(c *Core) (result UploadResult, err error) {
 		d.IsActive = false
 		c.changeDAG(d, d.latest)
 	}
+	cmd.Files.store(c)
 	c.settleAssets(changed)
 	for i, u := range cmd.DAGs {
 		result.DAGs[i].AssetConflicts = c.assetConflicts(c.dags[u.DagID])
