@@ -49,7 +49,7 @@ func TestAirflow3Uploads(t *testing.T) {
 	})
 	t.Run("which Airflow", func(t *testing.T) { expectEachStep(t, s.For(t)) })
 	t.Run("Go gives Airflow's result", func(t *testing.T) { expectTheSameInGo(t, s.For(t)) })
-	t.Run("scenarios", func(t *testing.T) { playScenarios(t, s.For(t), 3) })
+	t.Run("scenarios", func(t *testing.T) { playScenarios(t, s.For(t), loadScenarios(t, commonScenarios), 3) })
 }
 
 func expectAirflow(t *testing.T, s *harness.Server, dagID string, want int) {
