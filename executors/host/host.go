@@ -52,7 +52,9 @@ func open(cfg Options, tasksDir string, forPython python.Options) (*Host, error)
 	runtime := python.New(processes, forPython)
 	registry := operators.Builtin()
 	maps.Copy(registry, operators.Python(runtime))
-	return &Host{Python: runtime, processes: processes, runner: runner.New(nil, processes, runner.Options{Operators: registry})}, nil
+	tasks := runner.New(nil, processes, runner.Options{Operators: registry})
+	tasks.Python = runtime
+	return &Host{Python: runtime, processes: processes, runner: tasks}, nil
 }
 
 // Runner returns a runner that talks to backend. It is cheap enough to make one for each launch.

@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/budget"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
@@ -23,6 +24,8 @@ import (
 type Backend struct {
 	Store *models.Store
 	Vault *vault.Vault
+	// Python asks the secrets backend, if the server has one. It may be nil.
+	Python *python.Runtime
 	// Scheduler is set last, since it is made from an executor that is made from the Backend.
 	Scheduler *scheduler.Scheduler
 }

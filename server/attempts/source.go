@@ -5,8 +5,10 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server/vault"
 )
 
 // Blob returns content by its hash.
@@ -26,12 +28,30 @@ func (b *Backend) Files(ctx context.Context, fileset string) ([]protocol.File, e
 
 // Connection returns a connection with its secrets.
 func (b *Backend) Connection(ctx context.Context, id string) (protocol.Connection, error) {
-	return translated(b.Vault.Connection(ctx, id))
+	return b.secrets().Connection(ctx, id)
 }
 
 // Variable returns a variable's value.
 func (b *Backend) Variable(ctx context.Context, key string) (string, error) {
-	return translated(b.Vault.Variable(ctx, key))
+	return b.secrets().Variable(ctx, key)
+}
+
+func (b *Backend) secrets() python.Secrets {
+	if b.Python == nil {
+		return stored{b.Vault}
+	}
+	return b.Python.Search(stored{b.Vault})
+}
+
+// stored is the vault, with the protocol's errors.
+type stored struct{ vault *vault.Vault }
+
+func (s stored) Connection(ctx context.Context, id string) (protocol.Connection, error) {
+	return translated(s.vault.Connection(ctx, id))
+}
+
+func (s stored) Variable(ctx context.Context, key string) (string, error) {
+	return translated(s.vault.Variable(ctx, key))
 }
 
 // XComs returns the XComs that a query selects.

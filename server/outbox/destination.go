@@ -66,7 +66,7 @@ func isScheme(name string) bool { return name == "http" || name == "https" }
 func (o *Outbox) resolve(ctx context.Context, target dag.Target) (destination, error) {
 	to := destination{url: target.URL, header: http.Header{"User-Agent": {"Baram"}}, slack: target.Format == formatSlack}
 	if target.ConnID != "" {
-		conn, err := o.cfg.Vault.Connection(ctx, target.ConnID)
+		conn, err := o.cfg.Source.Connection(ctx, target.ConnID)
 		if err != nil {
 			return to, err
 		}

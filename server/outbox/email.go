@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/baram-dev/baram/internal/connect/mail"
-	"github.com/baram-dev/baram/internal/refusal"
-	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
 
@@ -20,7 +18,7 @@ var alert = template.Must(template.New("alert").Parse(`<p>{{.Headline}}.</p>
 
 // email sends the alert of email_on_failure or email_on_retry.
 func (o *Outbox) email(ctx context.Context, d record.Delivery) error {
-	conn, err := mail.Find(ctx, "", o.connection)
+	conn, err := mail.Find(ctx, "", o.cfg.Source.Connection)
 	if err != nil {
 		return err
 	}
@@ -38,13 +36,4 @@ func (o *Outbox) email(ctx context.Context, d record.Delivery) error {
 		return finalError{errors.New(strings.Join(refused, "; "))}
 	}
 	return err
-}
-
-// connection looks a connection up as a task does.
-func (o *Outbox) connection(ctx context.Context, id string) (protocol.Connection, error) {
-	conn, err := o.cfg.Vault.Connection(ctx, id)
-	if errors.Is(err, refusal.ErrNotFound) {
-		return conn, protocol.ErrNotFound
-	}
-	return conn, err
 }

@@ -18,9 +18,9 @@ import (
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/load"
-	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server/attempts"
 	"github.com/baram-dev/baram/server/vault"
 	"github.com/baram-dev/baram/testkit/testdb"
 )
@@ -48,16 +48,6 @@ type harness struct {
 	log strings.Builder // Read it only while the outbox is stopped.
 }
 
-// vaultSource answers the only lookups that these tests' templates make.
-type vaultSource struct {
-	protocol.Source
-	vault *vault.Vault
-}
-
-func (s vaultSource) Variable(ctx context.Context, key string) (string, error) {
-	return s.vault.Variable(ctx, key)
-}
-
 func eachOutbox(t *testing.T, test func(t *testing.T, h *harness)) {
 	t.Helper()
 	testdb.Each(t, func(t *testing.T, store *models.Store) { test(t, newHarness(t, store)) })
@@ -68,7 +58,7 @@ func newHarness(t *testing.T, store *models.Store) *harness {
 	h := &harness{t: t}
 	vault := must(vault.Open(t.Context(), store, must(vault.NewKeyring(make([]byte, 32)))))
 	h.Outbox = New(Config{
-		Store: store, Vault: vault, Source: vaultSource{vault: vault}, BaseURL: "https://baram.example.com/",
+		Store: store, Vault: vault, Source: &attempts.Backend{Store: store, Vault: vault}, BaseURL: "https://baram.example.com/",
 		Logger: slog.New(slog.NewTextHandler(&h.log, nil)),
 	})
 	h.retries = retryPolicy{first: time.Millisecond, longest: 4 * time.Millisecond, tries: 3}

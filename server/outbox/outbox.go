@@ -26,7 +26,7 @@ import (
 type Config struct {
 	Store *models.Store
 	Vault *vault.Vault
-	// Source answers the lookups of templates.
+	// Source gives the connections of targets and of mail, and answers the lookups of templates.
 	Source protocol.Source
 	// BaseURL is where receivers reach this server.
 	BaseURL string

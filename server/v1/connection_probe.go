@@ -39,7 +39,13 @@ func (s *Server) TestConnection(ctx context.Context, request api.TestConnectionR
 func (s *Server) connectionToTry(ctx context.Context, body *api.ConnectionInput) (conn protocol.Connection, hint string, err error) {
 	sent := readConnection(body)
 	if sent.ID != "" && sent == (protocol.Connection{ID: sent.ID}) {
-		conn, err = s.cfg.Vault.Connection(ctx, sent.ID)
+		conn, err = s.cfg.Backend.Connection(ctx, sent.ID)
+		switch {
+		case errors.Is(err, protocol.ErrNotFound):
+			err = refusal.New(refusal.ErrNotFound, "%v", err)
+		case errors.Is(err, protocol.ErrRefused):
+			err = refusal.New(refusal.ErrInvalid, "%v", err)
+		}
 		return conn, "", err
 	}
 	stored, err := s.cfg.Vault.StoredConnection(ctx, sent.ID)

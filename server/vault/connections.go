@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"regexp"
-	"strings"
 	"unicode/utf8"
 
 	"gorm.io/gorm"
@@ -24,14 +22,12 @@ var connectionID = regexp.MustCompile(`^[\pL\pN_.-]+$`) // With the length in it
 // Connection returns what a task gets for an id: the server's AIRFLOW_CONN_<ID> if that is set, as in Airflow, or else
 // the stored connection, or refusal.ErrNotFound.
 func (v *Vault) Connection(ctx context.Context, id string) (protocol.Connection, error) {
-	name := "AIRFLOW_CONN_" + strings.ToUpper(id)
-	text := os.Getenv(name)
-	if text == "" {
+	conn, isSet, err := connuri.FromEnvironment(id)
+	if !isSet {
 		return v.StoredConnection(ctx, id)
 	}
-	conn, err := connuri.Parse(id, text)
 	if err != nil {
-		return conn, refusal.New(refusal.ErrInvalid, "%s: %v", name, err)
+		return conn, refusal.New(refusal.ErrInvalid, "%v", err)
 	}
 	return conn, nil
 }

@@ -54,7 +54,7 @@ func (v *Vault) SetVariable(ctx context.Context, variable Variable) error {
 	if err := refusal.CheckNewName("a variable's key", variable.Key); err != nil {
 		return err
 	}
-	return v.store.Write(ctx, func(tx *gorm.DB) error { return v.putVariable(tx, variable) })
+	return v.store.Write(ctx, func(tx *gorm.DB) error { return v.putVariable(ctx, tx, variable) })
 }
 
 // CreateVariable creates a variable, or returns refusal.ErrExists.
@@ -82,7 +82,7 @@ func (v *Vault) UpdateVariable(ctx context.Context, key string, change func(*Var
 			return err
 		}
 		change(&variable)
-		return v.putVariable(tx, variable)
+		return v.putVariable(ctx, tx, variable)
 	})
 	return variable, err
 }
@@ -103,7 +103,7 @@ func (v *Vault) SetVariableFor(ctx context.Context, ref protocol.Ref, variable V
 	if err := refusal.CheckNewName("a variable's key", variable.Key); err != nil {
 		return err
 	}
-	return v.store.WhileRunning(ctx, ref, func(tx *gorm.DB, _ record.Attempt) error { return v.putVariable(tx, variable) })
+	return v.store.WhileRunning(ctx, ref, func(tx *gorm.DB, _ record.Attempt) error { return v.putVariable(ctx, tx, variable) })
 }
 
 // DeleteVariableFor deletes a variable on behalf of a task, or returns protocol.ErrOver if its attempt has ended.
@@ -114,7 +114,10 @@ func (v *Vault) DeleteVariableFor(ctx context.Context, ref protocol.Ref, key str
 	})
 }
 
-func (v *Vault) putVariable(tx *gorm.DB, variable Variable) error {
+func (v *Vault) putVariable(ctx context.Context, tx *gorm.DB, variable Variable) error {
+	if protocol.SecretScopeOf(ctx).KeepDescription {
+		return v.insertVariable(tx.Clauses(replacing("sealed")), variable)
+	}
 	return v.insertVariable(tx.Clauses(replacing("description", "sealed")), variable)
 }
 

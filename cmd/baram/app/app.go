@@ -153,7 +153,7 @@ func (a *App) openRunner(context.Context) error {
 		return err
 	}
 	a.closers = append(a.closers, machine.Close)
-	a.python, a.backend = machine.Python, &attempts.Backend{Store: a.store, Vault: a.vault}
+	a.python, a.backend = machine.Python, &attempts.Backend{Store: a.store, Vault: a.vault, Python: machine.Python}
 	a.runner = machine.Runner(a.backend, a.runnerSettings())
 	a.executor = local.New(a.runner, cfg.Parallelism)
 	if cfg.Executor == "sequential" {

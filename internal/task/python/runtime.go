@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/baram-dev/baram/internal/task/process"
@@ -51,6 +52,11 @@ type Runtime struct {
 	expected     map[expectedStart]*time.Timer
 	// byUpload spares each try from reading its requirements, which may include wheels.
 	byUpload map[string]*Environment
+
+	// backendSettings are read at the first lookup. As in Airflow, a change needs a restart.
+	backendSettings      func() (backendSettings, error)
+	backendNeedsAirflow3 atomic.Bool
+	openBoard            atomic.Pointer[switchboard]
 }
 
 // New returns a runtime. Close it before the supervisor.
@@ -72,6 +78,7 @@ func New(processes *process.Supervisor, options Options) *Runtime {
 		options: options, processes: processes,
 		environments: map[string]*preparation{}, warm: map[warmKey]*warmInterpreter{},
 		byUpload: map[string]*Environment{}, expected: map[expectedStart]*time.Timer{},
+		backendSettings: sync.OnceValues(readBackendSettings),
 	}
 	r.life, r.end = context.WithCancelCause(context.Background())
 	return r

@@ -46,8 +46,12 @@ func (r *Runner) Prepare(assignment protocol.Assignment) *Launch {
 	l := &Launch{runner: r}
 	l.work, l.stop = context.WithCancelCause(context.Background())
 	secrets := &mask.Masker{}
+	source := r.backend
+	if r.Python != nil {
+		source = r.Python.Searching(source)
+	}
 	backend := patientBackend{
-		Backend: r.backend, secrets: secrets, lookups: taskcontext.Masking(r.backend, secrets), limits: r.Limits, stop: l.stop,
+		Backend: r.backend, secrets: secrets, lookups: taskcontext.Masking(source, secrets), limits: r.Limits, stop: l.stop,
 	}
 	l.notes = taskcontext.NotingSecrets(backend, assignment.Ref, l.mayHaveSecrets)
 	l.task = operators.Launch{
@@ -163,6 +167,9 @@ func (l *Launch) execute() (result protocol.Result) {
 	task.Mapped = r.mapper(task)
 	task.Items = expansion{r, task}.open
 	task.BaseURL = r.BaseURL
+	if task.DAG.IsAirflow3() && task.Task.Operator == "python" && task.Task.Python != nil {
+		ctx = protocol.WithSecretScope(ctx, protocol.SecretScope{Hosted: true})
+	}
 	return r.Operators.Execute(ctx, task)
 }
 

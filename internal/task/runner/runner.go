@@ -15,6 +15,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/runas"
 )
 
@@ -41,6 +42,8 @@ type Runner struct {
 	Options
 	// Machine holds the settings for a process of another account. Without it, a task that needs one fails.
 	Machine *runas.Machine
+	// Python asks the machine's secrets backend, and answers the programs that import airflow. It may be nil.
+	Python *python.Runtime
 
 	backend            protocol.Backend
 	processes          *process.Supervisor

@@ -20,11 +20,18 @@ type keyed struct {
 	Key string `json:"key"`
 }
 
+// hosted keeps this machine's secrets backend from being asked twice: the SDK comes here only once it has asked that.
+func hosted(ctx context.Context) context.Context {
+	scope := protocol.SecretScopeOf(ctx)
+	scope.Hosted = true
+	return protocol.WithSecretScope(ctx, scope)
+}
+
 // SecretHandlers answers what any job may ask, a parse too. What is looked up is added to masker.
 func SecretHandlers(secrets Secrets, masker *mask.Masker) Handlers {
 	return Handlers{
 		"GetVariable": Handle(func(ctx context.Context, m keyed) (Reply, error) {
-			value, err := secrets.Variable(ctx, m.Key)
+			value, err := secrets.Variable(hosted(ctx), m.Key)
 			if errors.Is(err, protocol.ErrNotFound) {
 				return ErrorReply("VARIABLE_NOT_FOUND", map[string]any{"key": m.Key}), nil
 			}
@@ -32,7 +39,7 @@ func SecretHandlers(secrets Secrets, masker *mask.Masker) Handlers {
 			return Reply{"type": "VariableResult", "key": m.Key, "value": value}, err
 		}),
 		"GetConnection": Handle(func(ctx context.Context, m protocol.Connection) (Reply, error) {
-			conn, err := secrets.Connection(ctx, m.ID)
+			conn, err := secrets.Connection(hosted(ctx), m.ID)
 			if errors.Is(err, protocol.ErrNotFound) {
 				return ErrorReply("CONNECTION_NOT_FOUND", map[string]any{"conn_id": m.ID}), nil
 			}

@@ -15,10 +15,11 @@ from . import jobs, startup
 def load() -> None:
     is_for_one_launch = os.environ.pop("BARAM_ONE_LAUNCH", None)
     startup.import_airflow()
-    from . import escaping, rehearsal, sessions  # They import Airflow, which must come first.
+    from . import escaping, rehearsal, secrets, sessions  # They import Airflow, which must come first.
 
     escaping.install()
     sessions.install()
+    secrets.install()
     for kind in pkgutil.iter_modules(jobs.__path__):
         importlib.import_module(f"{jobs.__name__}.{kind.name}")
     if not is_for_one_launch:
