@@ -94,7 +94,8 @@ type FeedEntry struct {
 
 // IsEmpty reports whether there is nothing to tell.
 func (e *FeedEntry) IsEmpty() bool {
-	return len(e.Changes.Events)+len(e.Replies)+len(e.Offers)+len(e.Stops) == 0 && !e.Changes.Deliveries && !e.Changes.LogsDiscarded
+	hasWork := e.Changes.Deliveries || e.Changes.LogsDiscarded || e.Changes.FilesParsed
+	return len(e.Changes.Events)+len(e.Replies)+len(e.Offers)+len(e.Stops) == 0 && !hasWork
 }
 
 // Changes is what one commit changed.

@@ -144,7 +144,7 @@ func (s sink) putBacklog(load models.Load) {
 	s.put("baram_schedule_lag_seconds", "How long the most overdue scheduled run has been due.", age(load.RunDueSince), nil)
 	s.putEach("baram_deliveries", "Webhooks, alert emails and callbacks that have not been delivered.", "state", load.Deliveries)
 	s.put("baram_delivery_lag_seconds", "The age of the oldest pending delivery.", age(load.DeliveryPendingSince), nil)
-	s.put("baram_import_errors", "Files of the synced folder that do not load.", float64(load.ImportErrors), nil)
+	s.put("baram_import_errors", "DAG files that do not load.", float64(load.ImportErrors), nil)
 }
 
 func age(since time.Time) float64 {

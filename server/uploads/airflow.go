@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -19,6 +18,9 @@ import (
 func (s *Service) compilerFor(bundleName string, airflow int) bundle.Compiler {
 	compiler := s.Compiler
 	compiler.Airflow = airflow
+	if compiler.Python != nil {
+		compiler.Python = stampingParser{compiler.Python, s.Store}
+	}
 	compiler.Before = func(ctx context.Context, dagIDs, files []string) (map[string]int, error) {
 		named, err := models.FindLatestVersions(s.Store.Read(ctx), dagIDs...)
 		if err != nil {
@@ -37,7 +39,7 @@ func (s *Service) compilerFor(bundleName string, airflow int) bundle.Compiler {
 func (s *Service) airflowsOf(ctx context.Context, versions []models.LatestVersion) (map[string]int, error) {
 	airflows := map[string]int{}
 	for _, version := range versions {
-		if path.Ext(version.Fileloc) != ".py" {
+		if !isPython(version.Fileloc) {
 			continue
 		}
 		document, err := s.Store.Document(ctx, version.Document)

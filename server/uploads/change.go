@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
@@ -73,6 +75,14 @@ func (s *Service) putOver(ctx context.Context, last models.LatestVersion, docume
 
 // Rollback makes the document and files of an earlier version the DAG's latest.
 func (s *Service) Rollback(ctx context.Context, dagID string, version int, caller Caller) (core.UploadOutcome, error) {
+	for {
+		if outcome, err := s.rollBack(ctx, dagID, version, caller); !lostRace(err) {
+			return outcome, err
+		}
+	}
+}
+
+func (s *Service) rollBack(ctx context.Context, dagID string, version int, caller Caller) (core.UploadOutcome, error) {
 	var none core.UploadOutcome
 	last, err := s.current(ctx, dagID)
 	if err != nil {
@@ -85,13 +95,48 @@ func (s *Service) Rollback(ctx context.Context, dagID string, version int, calle
 	if s.synced(last) {
 		return none, refuseSynced(last)
 	}
-	result, err := s.record(ctx, core.Upload{Bundle: last.Bundle, KeepBundle: true, By: caller.Name, DAGs: []core.UploadedDAG{
+	command := core.Upload{Bundle: last.Bundle, KeepBundle: true, By: caller.Name, DAGs: []core.UploadedDAG{
 		{DagID: dagID, Document: old.Document, Source: old.Source, Fileset: old.Fileset, Fileloc: old.Fileloc},
-	}})
+	}}
+	command.Files, err = s.hold(ctx, last, old)
+	if err != nil {
+		return none, err
+	}
+	if old.UploadedBy == byReparse {
+		// Storing the document again keeps it, should the old version be thinned out at this moment.
+		document, err := s.content(ctx, old.Document)
+		if err == nil {
+			err = s.Store.PutBlobs(ctx, document)
+		}
+		if err != nil {
+			return none, err
+		}
+	}
+	result, err := s.record(ctx, command)
 	if err != nil {
 		return none, err
 	}
 	return result.DAGs[0], nil
+}
+
+// hold keeps reparses from undoing a rollback to an earlier result of the same files. After a rollback to other files, it is
+// those that are parsed again.
+func (s *Service) hold(ctx context.Context, last models.LatestVersion, old record.DAGVersion) (*core.FileChanges, error) {
+	file, err := models.FindParsedFile(s.Store.Read(ctx), record.ParsedFileID(last.Bundle, old.Fileset, old.Fileloc))
+	if err != nil || file == nil {
+		return nil, err
+	}
+	after := *file
+	after.Held = without(file.Held, last.DagID)
+	if old.Fileset == last.Fileset && old.Fileloc == last.Fileloc {
+		after.Held = append(after.Held, last.DagID)
+	}
+	return changeOf(*file, after), nil
+}
+
+func without(ids []string, unwanted ...string) []string {
+	isUnwanted := setOf(unwanted)
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return isUnwanted[id] })
 }
 
 // Reparse compiles the file of a DAG again, which renews what a Python file computes when it is parsed. It covers the
@@ -129,7 +174,7 @@ func (s *Service) reparseOver(ctx context.Context, last models.LatestVersion, ca
 	}
 	command := core.Upload{Bundle: last.Bundle, By: caller.Name, IfUnchanged: map[string]core.Standing{}}
 	expect := func(id string, v models.LatestVersion) {
-		command.IfUnchanged[id] = core.Standing{Bundle: v.Bundle, Version: v.Version, IsActive: v.IsActive}
+		command.IfUnchanged[id] = standingOf(v)
 	}
 	fromFile := func(v models.LatestVersion) bool {
 		return v.Bundle == last.Bundle && v.Fileloc == last.Fileloc && v.Source == last.Source && v.Fileset == last.Fileset
@@ -150,8 +195,43 @@ func (s *Service) reparseOver(ctx context.Context, last models.LatestVersion, ca
 		}
 	}
 	expect(last.DagID, last)
-	_, err = s.commit(ctx, command, dags, compiled.Files)
-	return err
+	command.Files, err = s.noteReparse(ctx, command, compiled, dags, caller)
+	if err != nil {
+		return err
+	}
+	if _, err := s.commit(ctx, command, dags, compiled.Files); err != nil {
+		return err
+	}
+	s.changeVariables(ctx, compiled) // It logs what fails.
+	return nil
+}
+
+// noteReparse returns what a reparse that was asked for does to its file's record, or nil. It releases the DAGs that it stores
+// from a rollback. It leaves the stamps, since the caller's token may not cover all of the file's DAGs.
+func (s *Service) noteReparse(
+	ctx context.Context, command core.Upload, compiled *bundle.Result, dags []bundle.DAG, caller Caller,
+) (*core.FileChanges, error) {
+	pattern := record.ParsedFile{Bundle: command.Bundle, Fileset: models.FilesetHash(compiled.Files), Globs: caller.Globs}
+	fresh := parsedFiles(compiled, pattern)
+	if len(fresh) == 0 {
+		return nil, nil
+	}
+	file, err := models.FindParsedFile(s.Store.Read(ctx), fresh[0].ID)
+	if err != nil {
+		return nil, err
+	}
+	if file == nil {
+		return changeOf(record.ParsedFile{}, fresh[0]), nil
+	}
+	var stored []string
+	for _, d := range dags {
+		stored = append(stored, d.ID)
+	}
+	changed := slices.Concat(stored, command.Deactivate)
+	after := *file
+	after.DagIDs = append(without(file.DagIDs, changed...), stored...)
+	after.Held, after.Problem = without(file.Held, changed...), ""
+	return changeOf(*file, after), nil
 }
 
 // recompile compiles a version again, for the Airflow that it was made for.

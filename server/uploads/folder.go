@@ -14,6 +14,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 )
 
@@ -85,25 +86,47 @@ func (s *Service) syncFolder(ctx context.Context, reparse string) error {
 	s.folder.Lock()
 	defer s.folder.Unlock()
 	s.folder.parser.forget(reparse)
-	var failed map[string]dag.Problems
-	files, unreadable, err := s.readFolder()
+	failed, err := s.sync(ctx, FolderBundle)
 	if err != nil {
-		// A volume that is not mounted yet must not deactivate every DAG.
-		message := fmt.Sprintf("the DAG folder cannot be read, so its DAGs stay as they were: %v", err)
-		failed = map[string]dag.Problems{wholeFolder: {{Message: message}}}
-	} else {
-		failed, err = s.syncFiles(ctx, files, unreadable)
-		if err != nil {
-			return err
-		}
-	}
-	if err := s.recordFailures(ctx, failed); err != nil {
 		return err
 	}
 	if problems := slices.Concat(failed[wholeFolder], failed[reparse]); reparse != "" && len(problems) > 0 {
 		return problems
 	}
 	return nil
+}
+
+// reparseFolder syncs the folder, and parses some of its files although they are unchanged.
+func (s *Service) reparseFolder(ctx context.Context, files []record.ParsedFile) error {
+	s.folder.Lock()
+	defer s.folder.Unlock()
+	for _, file := range files {
+		// A sync that had the mutex first may have parsed it, as the first one after a start does.
+		if !s.folder.parser.parsedAt[file.Path].After(file.ParsedAt) {
+			s.folder.parser.forget(file.Path)
+		}
+	}
+	failed, err := s.sync(ctx, byReparse)
+	if err == nil && len(failed[wholeFolder]) > 0 {
+		return failed[wholeFolder] // The files are still due.
+	}
+	return err
+}
+
+// sync needs the mutex. It returns, by file, what does not load.
+func (s *Service) sync(ctx context.Context, by string) (failed map[string]dag.Problems, err error) {
+	files, unreadable, err := s.readFolder()
+	if err != nil {
+		// A volume that is not mounted yet must not deactivate every DAG.
+		message := fmt.Sprintf("the DAG folder cannot be read, so its DAGs stay as they were: %v", err)
+		failed = map[string]dag.Problems{wholeFolder: {{Message: message}}}
+	} else {
+		failed, err = s.syncFiles(ctx, by, files, unreadable)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return failed, s.recordFailures(ctx, failed)
 }
 
 func (s *Service) readFolder() (bundle.Files, dag.Problems, error) {
@@ -115,7 +138,9 @@ func (s *Service) readFolder() (bundle.Files, dag.Problems, error) {
 }
 
 // syncFiles uploads the DAGs that compile, and returns by file why the others did not.
-func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable dag.Problems) (map[string]dag.Problems, error) {
+func (s *Service) syncFiles(
+	ctx context.Context, by string, files bundle.Files, unreadable dag.Problems,
+) (map[string]dag.Problems, error) {
 	members, err := models.FindBundle(s.Store.Read(ctx), FolderBundle)
 	if err != nil {
 		return nil, err
@@ -139,7 +164,7 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 	for _, problem := range unreadable {
 		failed[problem.File] = append(failed[problem.File], problem)
 	}
-	dags := slices.DeleteFunc(compiled.DAGs, func(d bundle.DAG) bool {
+	dags := slices.DeleteFunc(slices.Clone(compiled.DAGs), func(d bundle.DAG) bool {
 		owner := latest[d.ID]
 		taken := owner.IsActive && owner.Bundle != FolderBundle
 		if taken {
@@ -157,7 +182,10 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 		return len(failed[member.Fileloc]) > 0 ||
 			slices.ContainsFunc(unreadable, func(p dag.Problem) bool { return strings.HasPrefix(member.Fileloc, p.File+"/") })
 	})
-	command := core.Upload{Bundle: FolderBundle, By: FolderBundle, Prune: true, Keep: keep}
+	if isEdited(dags, compiled.Files, latest) { // Its versions are not the server's own, which get thinned out.
+		by = FolderBundle
+	}
+	command := core.Upload{Bundle: FolderBundle, By: by, Prune: true, Keep: keep, Files: s.folderFiles(compiled)}
 	circles, err := s.circleWarnings(ctx, Caller{}, command, dags)
 	if err != nil {
 		return nil, err
@@ -177,7 +205,27 @@ func (s *Service) syncFiles(ctx context.Context, files bundle.Files, unreadable 
 			s.log().Warn("The dates of a DAG of the DAG folder change their meaning", "dag", outcome.DagID, "moves", outcome.Moves)
 		}
 	}
-	return failed, nil
+	s.changeVariables(ctx, compiled) // It logs what fails.
+	s.folder.parser.forgetChanges()
+	return failed, s.thinVersions(ctx, result.DAGs)
+}
+
+// isEdited reports whether the files of some DAG differ from those of its latest version.
+func isEdited(dags []bundle.DAG, files bundle.Files, latest map[string]models.LatestVersion) bool {
+	fileset := models.FilesetHash(files)
+	return slices.ContainsFunc(dags, func(d bundle.DAG) bool {
+		last, exists := latest[d.ID]
+		return exists && (last.Fileset != fileset || last.Source != record.Hash(d.Source))
+	})
+}
+
+// folderFiles returns the records of the folder's files. A broken one has a record too, since a variable may mend it.
+func (s *Service) folderFiles(compiled *bundle.Result) *core.FileChanges {
+	files := parsedFiles(compiled, record.ParsedFile{Bundle: FolderBundle, IsCurrent: true})
+	for i := range files {
+		files[i].ParsedAt = s.folder.parser.parsedAt[files[i].Path]
+	}
+	return &core.FileChanges{PutParsedFiles: record.PutParsedFiles{Bundle: FolderBundle, Files: files, IsFolder: true}}
 }
 
 func (s *Service) recordFailures(ctx context.Context, failed map[string]dag.Problems) error {

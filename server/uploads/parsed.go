@@ -7,8 +7,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 )
 
@@ -19,6 +21,8 @@ type rememberingParser struct {
 	hashes  map[string]string
 	airflow int
 	result  *bundle.PythonResult
+	// parsedAt says when each file of the result was run.
+	parsedAt map[string]time.Time
 }
 
 // Parse runs again the files that a change may affect, and those that failed last time.
@@ -45,7 +49,15 @@ func (p *rememberingParser) Parse(ctx context.Context, files bundle.Files, paths
 		maps.Copy(result.Files, fresh.Files)
 		result.Extra = fresh.Extra
 	}
-	p.hashes, p.airflow, p.result = hashes, airflow, result
+	parsedAt := map[string]time.Time{}
+	for _, name := range paths {
+		parsedAt[name] = p.parsedAt[name]
+	}
+	now := models.Now()
+	for _, name := range stale {
+		parsedAt[name] = now
+	}
+	p.hashes, p.airflow, p.result, p.parsedAt = hashes, airflow, result, parsedAt
 	return result, nil
 }
 
@@ -53,6 +65,17 @@ func (p *rememberingParser) Parse(ctx context.Context, files bundle.Files, paths
 func (p *rememberingParser) forget(name string) {
 	if p.result != nil {
 		delete(p.result.Files, name)
+	}
+}
+
+// forgetChanges is for when the files' changes to variables have been made, which must not be made again without a parse.
+func (p *rememberingParser) forgetChanges() {
+	if p.result == nil {
+		return
+	}
+	for name, file := range p.result.Files {
+		file.Changes = nil
+		p.result.Files[name] = file
 	}
 }
 

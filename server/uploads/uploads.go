@@ -9,8 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"path"
 	"regexp"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/bundle"
@@ -19,6 +22,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server/vault"
 )
 
 const (
@@ -34,6 +38,7 @@ var bundleName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,99}$`)
 type Service struct {
 	Store     *models.Store
 	Scheduler *scheduler.Scheduler
+	Vault     *vault.Vault
 	Compiler  bundle.Compiler
 	Classes   ClassRunner
 	Limits    bundle.Limits
@@ -43,8 +48,13 @@ type Service struct {
 	Except []string
 	// FolderAirflow is 2 or 3 to say which the folder's Python files are for, or 0.
 	FolderAirflow int
+	// ReparseInterval is how often Follow parses a file that reads outside state. The default is five minutes.
+	ReparseInterval time.Duration
 
-	folder folderState
+	folder           folderState
+	writes           ownWrites
+	filesChanged     chan struct{}
+	filesChangedOnce sync.Once
 }
 
 // Caller is who asks for a change.
@@ -52,6 +62,8 @@ type Caller struct {
 	Name string
 	// Permit, if set, refuses the DAGs that the caller may not change.
 	Permit func(dagID string) error
+	// Globs are those of a token that is confined to some DAGs. They go on binding the caller's files when those are parsed again.
+	Globs []string
 }
 
 func (c Caller) permit(dagID string) error {
@@ -135,6 +147,7 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 	}
 	command := o.command()
 	command.Keep = idsWhere(members, func(member models.LatestVersion) bool { return o.permit(member.DagID) != nil })
+	command.Files = o.fileChanges(command.Bundle, compiled)
 	return s.commitWithWarnings(ctx, o.Caller, command, compiled)
 }
 
@@ -152,6 +165,9 @@ func (s *Service) commitWithWarnings(ctx context.Context, by Caller, command cor
 	if err != nil {
 		return nil, err
 	}
+	if !command.DryRun {
+		result.Warnings = append(result.Warnings, s.changeVariables(ctx, compiled)...)
+	}
 	result.Airflow, result.Airflows = compiled.Airflow, map[string]int{}
 	for _, d := range compiled.DAGs {
 		result.Airflows[d.ID] = bundle.AirflowOf(d.DAG, d.File)
@@ -166,6 +182,8 @@ func flawless(compiled *bundle.Result, err error) (*bundle.Result, error) {
 	}
 	return compiled, compiled.Err()
 }
+
+func isPython(name string) bool { return path.Ext(name) == ".py" }
 
 func filesOf(members []models.LatestVersion) (files []string) {
 	for _, member := range members {
@@ -204,7 +222,7 @@ func (s *Service) commit(
 		return nil, err
 	}
 	result := &Result{Warnings: warnings, Diffs: map[string]string{}}
-	fileset, filesStored := models.FilesetHash(files), len(dags) == 0
+	fileset, filesStored := models.FilesetHash(files), len(dags) == 0 && !bringsFiles(command)
 	var blobs [][]byte
 	for _, d := range dags {
 		last, content := latest[d.ID], dag.Encode(d.DAG)
@@ -222,7 +240,8 @@ func (s *Service) commit(
 			if err != nil {
 				return nil, err
 			}
-			if sameSource && sameButForStart(before, content) {
+			// The schedule of an Airflow follows a start date that moves, so the server's own reparses do too.
+			if sameSource && command.By != byReparse && sameButForStart(before, content) {
 				entry.Document, content = last.Document, before
 			}
 		}
@@ -253,6 +272,12 @@ func (s *Service) commit(
 		}
 	}
 	return result, err
+}
+
+// bringsFiles reports whether a command records files that are new, and must be stored even if they have no DAG.
+func bringsFiles(command core.Upload) bool {
+	changes := command.Files
+	return changes != nil && len(changes.Files) > 0 && changes.IfUnchanged == nil && !changes.IsFolder
 }
 
 // record hands command to the scheduler, and names its DAGs in the audit entry, which a multipart body hides from it.

@@ -111,7 +111,8 @@ func dagOfFileToken(ctx context.Context, token string) (string, error) {
 }
 
 func uploader(ctx context.Context) uploads.Caller {
-	return uploads.Caller{Name: server.CallerName(ctx), Permit: func(dagID string) error { return server.CheckDAGs(ctx, dagID) }}
+	permit := func(dagID string) error { return server.CheckDAGs(ctx, dagID) }
+	return uploads.Caller{Name: server.CallerName(ctx), Permit: permit, Globs: server.DAGGlobs(ctx)}
 }
 
 // refuseFaults turns the problems of files into a refusal that lists them, and leaves other errors as they are.

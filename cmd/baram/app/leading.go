@@ -2,10 +2,12 @@ package app
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/baram-dev/baram/scheduler"
+	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server/retention"
 )
 
@@ -18,6 +20,9 @@ func (a *App) onCommit(changes scheduler.Changes) {
 	if changes.Deliveries {
 		a.outbox.Wake()
 	}
+	if changes.FilesParsed || changes.Missed || slices.ContainsFunc(changes.Events, isOfDAG) {
+		a.uploads.FilesChanged()
+	}
 	if changes.LogsDiscarded {
 		select {
 		case a.logsDiscarded <- struct{}{}:
@@ -25,6 +30,8 @@ func (a *App) onCommit(changes scheduler.Changes) {
 		}
 	}
 }
+
+func isOfDAG(event core.Event) bool { return event.RunID == "" }
 
 // whileLeading runs each piece of the leader's work until ctx ends, starting again one that fails.
 func (a *App) whileLeading(ctx context.Context) {

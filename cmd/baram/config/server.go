@@ -49,6 +49,7 @@ type Server struct {
 	MaxConfSize, MaxXComSize         int64
 	MaxRenderedSize                  int64
 	MaxPageRows                      int
+	ReparseInterval                  time.Duration
 	ParseTimeout                     time.Duration
 	ParseMemory                      int64
 	TaskLogHeadSize, TaskLogTailSize int64
@@ -184,6 +185,8 @@ func (c *Server) defineLimits() {
 			"dagbag_import_timeout",
 		)
 	define(s, &c.ParseMemory, "parse_memory", size, "2GiB", "How much memory parsing one Python DAG file may take, on Linux.")
+	define(s, &c.ReparseInterval, "reparse_interval", duration(time.Second, time.Second), "5m",
+		"How often a Python DAG file that reads outside its upload is [parsed again](uploads.md#files-that-are-parsed-again).")
 	define(s, &c.TaskLogHeadSize, "task_log_head_size", size, "32MiB", "How much of a long task log's beginning is kept.")
 	define(s, &c.TaskLogTailSize, "task_log_tail_size", size, "32MiB", "How much of a long task log's end is kept.")
 }

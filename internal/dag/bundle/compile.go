@@ -56,9 +56,12 @@ type Result struct {
 	// Failed holds, by source, why some or all of its DAGs are missing.
 	Failed   map[string]dag.Problems
 	Warnings []dag.Problem
+	// Outside has an entry for each Python file that was run, by its path.
+	Outside map[string]Outside
 }
 
-// Err returns every problem as a dag.Problems, or nil. Files without any DAG are a problem too.
+// Err returns every problem as a dag.Problems, or nil. Files without any DAG are a problem too, unless one of them may make
+// DAGs when it is parsed again.
 func (r *Result) Err() error {
 	var all dag.Problems
 	seen := map[dag.Problem]bool{} // Several files fail alike when a module that they share is broken.
@@ -69,7 +72,7 @@ func (r *Result) Err() error {
 			}
 		}
 	}
-	if len(all)+len(r.DAGs) == 0 {
+	if len(all)+len(r.DAGs) == 0 && r.firstReader() == "" {
 		all = append(dag.Problems{{Message: "no DAG was found: a DAG is a .yaml, .yml or .json file with dag_id and tasks, " +
 			"or a .py file that imports airflow and defines one, outside what .airflowignore matches"}}, r.Warnings...)
 	}
@@ -77,6 +80,16 @@ func (r *Result) Err() error {
 		return nil
 	}
 	return all
+}
+
+// firstReader returns the first Python file that has read something from which a factory could take its DAGs, or "".
+func (r *Result) firstReader() string {
+	for _, name := range slices.Sorted(maps.Keys(r.Outside)) {
+		if slices.ContainsFunc(r.Outside[name].Reads, Read.mayListDAGs) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (r *Result) fail(source string, problems ...dag.Problem) {
@@ -109,22 +122,14 @@ func (c Compiler) CompileFile(ctx context.Context, name string, source []byte, h
 // findSources tells YAML and JSON documents, and Python files that may define DAGs, from the helper files.
 func findSources(files Files, known []string, airflow int) sources {
 	rules, warnings := readIgnoreRules(files, airflow)
-	var documents, modules, data []string
+	modules, outside := findModules(files, known, rules)
+	warnings = append(warnings, outside...)
+	var documents, data []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		switch extension := strings.ToLower(path.Ext(name)); {
-		case rules.ignores(name):
-		case isPython(name):
-			text := bytes.ToLower(files[name])
-			mentions := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-			if mentions("airflow") && (mentions("dag") || mentions("asset")) || slices.Contains(known, name) {
-				modules = append(modules, name)
-			}
-		case extension == ".yaml" || extension == ".yml" || extension == ".json":
+		if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) && !rules.ignores(name) {
 			data = append(data, name)
 		}
 	}
-	modules, outside := withinProject(files, modules, known)
-	warnings = append(warnings, outside...)
 	// Python DAG factories read configuration that looks much like a document, so beside them it takes more to be one.
 	enough := load.Likely
 	if len(modules) > 0 {
@@ -143,6 +148,45 @@ func findSources(files Files, known []string, airflow int) sources {
 	}
 	return sources{documents, modules, warnings}
 }
+
+// PythonDAGFiles lists the Python files of an upload in which DAGs are looked for.
+func PythonDAGFiles(files Files, airflow int) []string {
+	rules, _ := readIgnoreRules(files, airflow)
+	modules, _ := findModules(files, nil, rules)
+	return modules
+}
+
+func findModules(files Files, known []string, rules ignoreRules) (modules []string, warnings []dag.Problem) {
+	// Without that file, config/ is a folder of DAGs like any other.
+	_, hasSettings := files["config/airflow_local_settings.py"]
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if !strings.EqualFold(path.Ext(name), ".py") || rules.ignores(name) {
+			continue
+		}
+		text := bytes.ToLower(files[name])
+		mentions := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+		mayHaveDAGs := mentions("airflow") && (mentions("dag") || mentions("asset"))
+		switch {
+		case mayHaveDAGs && !isPython(name):
+			warnings = append(warnings, dag.Problem{File: name, Message: wrongCase})
+		case slices.Contains(known, name):
+			modules = append(modules, name)
+		case hasSettings && strings.HasPrefix(name, "config/"):
+			if makesDAG.Match(files[name]) {
+				warnings = append(warnings, dag.Problem{File: name, Message: amongSettings})
+			}
+		case mayHaveDAGs:
+			modules = append(modules, name)
+		}
+	}
+	modules, outside := withinProject(files, modules, known)
+	return modules, append(warnings, outside...)
+}
+
+const (
+	wrongCase     = "this is not loaded, as in Airflow, because its name does not end in .py in lower case: rename it"
+	amongSettings = "this is not loaded, because config/ holds Airflow's local settings: move it among the DAG files"
+)
 
 var makesDAG = regexp.MustCompile(`(?m)^(@dag\b|(with +|\w+ *= *)(\w+\.)?DAG\()`)
 
@@ -175,7 +219,7 @@ func (c Compiler) CompileUpload(ctx context.Context, files Files, known ...strin
 	candidates := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
 		return len(files) > 1 && (rules.ignores(name) || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)))
 	})
-	if len(candidates) != 1 {
+	if len(candidates) != 1 || strings.EqualFold(path.Ext(candidates[0]), ".py") && !isPython(candidates[0]) {
 		return result, nil
 	}
 	return c.CompileFile(ctx, candidates[0], files[candidates[0]], files)
@@ -200,6 +244,11 @@ func (c Compiler) compile(ctx context.Context, files Files, found sources, airfl
 		c.compilePython(ctx, r, nil, 2) // The functions of a document run on the runtime of Airflow 2 files.
 	}
 	r.dropDuplicates()
+	if reader := r.firstReader(); reader != "" && len(r.DAGs)+len(r.Failed) == 0 {
+		r.Warnings = append(r.Warnings, dag.Problem{
+			File: reader, Message: "no DAG is defined at present; the file reads outside its upload, so it will be parsed again",
+		})
+	}
 	return r, ctx.Err()
 }
 
@@ -253,8 +302,10 @@ func (c Compiler) compilePython(ctx context.Context, r *Result, modules []string
 
 func (r *Result) loadParsed(modules []string, parsed *PythonResult, options load.Options) {
 	options.Generated = true
+	r.Outside = map[string]Outside{}
 	for _, name := range modules {
 		file := parsed.Files[name]
+		r.Outside[name] = file.Outside
 		r.Warnings = append(r.Warnings, file.Warnings...)
 		r.fail(name, file.Errors...)
 		for i, document := range file.Documents {

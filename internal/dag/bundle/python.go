@@ -45,4 +45,5 @@ type PythonFile struct {
 	Warnings []dag.Problem
 	// Errors is not empty when the file could not be loaded. A problem may name another file, such as an imported one.
 	Errors []dag.Problem
+	Outside
 }

@@ -17,7 +17,8 @@ import (
 
 // Declared implements bundle.PythonParser.
 func (p Parser) Declared(ctx context.Context, files bundle.Files, paths []string) (int, error) {
-	if files[requirementsName] == nil && !mayImportSDK(files) {
+	mayImport := mayImportSDK(files)
+	if files[requirementsName] == nil && !mayImport {
 		return 0, nil
 	}
 	dir, err := p.write(files)
@@ -34,7 +35,7 @@ func (p Parser) Declared(ctx context.Context, files bundle.Files, paths []string
 			return pin.major, nil
 		}
 	}
-	if !mayImportSDK(files) {
+	if !mayImport {
 		return 0, nil
 	}
 	imports, err := p.Runtime.importsSDK(ctx, dir, dagFiles(paths))

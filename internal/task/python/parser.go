@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -14,14 +13,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
-	"github.com/baram-dev/baram/internal/task/tasksdk"
-	"github.com/baram-dev/baram/internal/templates"
-	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
 // Parser is the bundle.PythonParser. Each file runs in a process of its own, so that none can disturb another.
@@ -29,6 +24,8 @@ type Parser struct {
 	Runtime *Runtime
 	// Secrets answers what a file looks up as it is parsed.
 	Secrets Secrets
+	// History, if set, answers what a file asks about runs.
+	History protocol.Source
 	// Timeout and Memory, in bytes, limit each file. The defaults are a minute and 2 GiB.
 	Timeout time.Duration
 	Memory  int64
@@ -54,7 +51,7 @@ func (p Parser) Parse(ctx context.Context, files bundle.Files, paths []string, a
 	if err != nil {
 		return nil, err
 	}
-	result := p.parseFiles(ctx, e, Job{Files: dir, Airflow3: airflow == 3}, paths)
+	result := p.parseFiles(ctx, e, Job{Files: dir, Airflow3: airflow == 3}, paths, bundle.PythonDAGFiles(files, airflow))
 	for path, file := range result.Files {
 		if len(file.Documents) > 0 && !p.Runtime.options.InstallPackages && files[requirementsName] != nil {
 			file.Warnings = append(file.Warnings, dag.Problem{
@@ -83,7 +80,7 @@ func (p Parser) TryAirflow3(ctx context.Context, files bundle.Files, paths []str
 		return nil, err
 	}
 	defer process.RemoveAll(dir) //nolint:errcheck // The supervisor removes what is left.
-	return p.parseFiles(ctx, own, Job{Files: dir, Airflow3: true}, paths), ctx.Err()
+	return p.parseFiles(ctx, own, Job{Files: dir, Airflow3: true}, paths, nil), ctx.Err()
 }
 
 func (p Parser) write(files bundle.Files) (string, error) {
@@ -94,18 +91,20 @@ func (p Parser) write(files bundle.Files) (string, error) {
 	return dir, nil
 }
 
-// parseFiles runs each of the DAG files among paths. The job says where they are, and for which runtime.
-func (p Parser) parseFiles(ctx context.Context, e *Environment, job Job, paths []string) *bundle.PythonResult {
+// parseFiles runs each of the DAG files among paths. The job says where they are, and for which runtime. A DAG that one of
+// them only imports from another, or from one of the upload's others, is not its own.
+func (p Parser) parseFiles(ctx context.Context, e *Environment, job Job, paths, others []string) *bundle.PythonResult {
 	result := &bundle.PythonResult{Files: map[string]bundle.PythonFile{}, Extra: bundle.Files{}}
 	for _, path := range paths {
 		result.Files[path] = bundle.PythonFile{}
 	}
 	paths = dagFiles(paths)
+	all := slices.Compact(slices.Sorted(slices.Values(dagFiles(slices.Concat(paths, others)))))
 	parsed := make([]bundle.PythonFile, len(paths))
 	var group errgroup.Group
 	group.SetLimit(max(2, runtime.GOMAXPROCS(0)))
 	for i, path := range paths {
-		group.Go(func() error { parsed[i] = p.parseFile(ctx, e, job, path, paths); return nil })
+		group.Go(func() error { parsed[i] = p.parseFile(ctx, e, job, path, all); return nil })
 	}
 	_ = group.Wait()
 	for i, path := range paths {
@@ -129,7 +128,7 @@ func (p Parser) parseFile(ctx context.Context, e *Environment, job Job, path str
 		OutOfMemory bool `json:"out_of_memory"`
 	}
 	var output tail
-	lookups := parseLookups{secrets: p.Secrets, file: path, written: map[string]string{}}
+	lookups := parseLookups{secrets: p.Secrets, written: map[string]string{}}
 	scratch, err := os.MkdirTemp(p.Runtime.processes.Home(), "scratch-")
 	if err == nil {
 		defer process.RemoveAll(scratch) //nolint:errcheck // The supervisor removes what is left.
@@ -155,88 +154,17 @@ func (p Parser) parseFile(ctx context.Context, e *Environment, job Job, path str
 		if last := output.String(); last != "" && !errors.Is(err, tooSlow) && !result.OutOfMemory {
 			problem.Message += ", after printing: " + last[strings.LastIndexByte(last, '\n')+1:]
 		}
-		file = bundle.PythonFile{Errors: []dag.Problem{problem}}
+		file = bundle.PythonFile{Errors: []dag.Problem{problem}, Outside: file.Outside}
 	}
-	if len(file.Documents) > 0 {
-		file.Warnings = append(file.Warnings, lookups.warnings()...)
-	}
+	file.Reads, file.Changes = lookups.complete(file.Reads), lookups.changes
 	lookups.masker.AddEnvironment(process.Environ())
+	for i := range file.Reads {
+		file.Reads[i].Phrase = lookups.masker.String(file.Reads[i].Phrase)
+	}
 	for _, problems := range [][]dag.Problem{file.Errors, file.Warnings} {
 		for i := range problems {
 			problems[i].Message = lookups.masker.String(problems[i].Message)
 		}
 	}
 	return file
-}
-
-// parseLookups answers one file. An upload may be a dry run or be refused, so nothing that the file writes is kept.
-type parseLookups struct {
-	secrets Secrets
-	file    string
-	masker  mask.Masker
-	read    []string
-	written map[string]string
-}
-
-func (l *parseLookups) calls() Calls {
-	return secretCalls(l, &l.masker).And(Calls{
-		"set_variable":    func(_ context.Context, c *Call) (any, error) { l.written[c.Key] = c.Value; return nil, nil },
-		"delete_variable": func(context.Context, *Call) (any, error) { return nil, nil },
-		"inherited_secrets": func(context.Context, *Call) (any, error) {
-			return mask.InEnvironment(process.Environ()), nil
-		},
-		"can_render": func(_ context.Context, c *Call) (any, error) {
-			mode := escape.Text
-			if c.Shell {
-				mode = escape.Shell
-			}
-			_, err := templates.Check(c.Value, mode)
-			return err == nil, nil
-		},
-	})
-}
-
-// messages answers Airflow 3's task SDK.
-func (l *parseLookups) messages() tasksdk.Handlers {
-	type variable struct{ Key, Value string }
-	return tasksdk.SecretHandlers(l, &l.masker).And(tasksdk.Handlers{
-		"PutVariable": tasksdk.Handle(func(_ context.Context, v variable) (tasksdk.Reply, error) {
-			l.written[v.Key] = v.Value
-			return nil, nil
-		}),
-		"DeleteVariable": tasksdk.Handle(func(context.Context, variable) (tasksdk.Reply, error) {
-			return tasksdk.Reply{"type": "OKResponse", "ok": true}, nil
-		}),
-	})
-}
-
-func (l *parseLookups) Connection(ctx context.Context, id string) (protocol.Connection, error) {
-	if l.secrets == nil {
-		return protocol.Connection{}, protocol.ErrNotFound
-	}
-	return l.secrets.Connection(ctx, id)
-}
-
-func (l *parseLookups) Variable(ctx context.Context, key string) (string, error) {
-	if value, ok := l.written[key]; ok {
-		return value, nil
-	}
-	l.read = append(l.read, key)
-	if l.secrets == nil {
-		return "", protocol.ErrNotFound
-	}
-	return l.secrets.Variable(ctx, key)
-}
-
-func (l *parseLookups) warnings() (warnings []dag.Problem) {
-	if read := slices.Compact(slices.Sorted(slices.Values(l.read))); len(read) > 0 {
-		warnings = append(warnings, dag.Problem{File: l.file, Message: fmt.Sprintf(
-			"variables are read as the file is parsed (%s): push it again after a change that should alter its DAGs",
-			strings.Join(read, ", "))})
-	}
-	for _, key := range slices.Sorted(maps.Keys(l.written)) {
-		warnings = append(warnings, dag.Problem{File: l.file, Message: fmt.Sprintf(
-			"the variable %s is set outside a task, which takes effect only once a Python task runs the file", key)})
-	}
-	return warnings
 }

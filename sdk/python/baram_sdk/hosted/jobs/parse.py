@@ -11,15 +11,24 @@ from typing import Any
 
 from airflow import plugins_manager
 from airflow.exceptions import AirflowClusterPolicySkipDag
+from airflow.sdk.execution_time import context
 
 from ... import log, server
-from ...runtime import packages, parsing, uploads
+from ...runtime import packages, parsing, reads, uploads
 from .. import listeners, upload
 from ..documents import dags
 from ..documents.arguments import Unsupported
 from ..documents.witness import Witness
 
 _HUMAN_OPERATORS = "airflow.providers.standard.operators.hitl"
+_LOOKUPS = {
+    "_get_variable": "variable",
+    "_get_variable_keys": "server",
+    "_set_variable": "variable_change",
+    "_delete_variable": "variable_change",
+    "_get_connection": "connection",
+    "_async_get_connection": "connection",
+}
 _STABILITY = "airflow.utils.dag_version_inflation_checker"
 _stability = importlib.import_module(_STABILITY) if importlib.util.find_spec(_STABILITY) else None
 
@@ -30,7 +39,10 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
     parsing.limit(job)
     witness = Witness(file)
     try:
-        bag = upload.dag_bag(file)
+        with reads.watching() as seen:
+            _watch_lookups(seen)
+            bag = upload.dag_bag(file)
+        result["reads"] = seen.report()
         result["errors"] += _load_errors(bag, witness)
         result["out_of_memory"] = any(isinstance(error, MemoryError) for error, _ in witness.failures)
         if any(dag is None for _, dag in witness.failures):
@@ -51,6 +63,17 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         result["errors"].append(parsing.locate(error, file, _describe(error)))
         result["out_of_memory"] = isinstance(error, MemoryError)
     return result
+
+
+def _watch_lookups(seen: reads.Seen) -> None:
+    """A secrets backend answers these within this process, where the server cannot see it."""
+    for function, kind in _LOOKUPS.items():
+        if hasattr(context, function):  # Releases differ.
+            seen.watch(context, function, kind, _first_argument)
+
+
+def _first_argument(*args: Any, **kwargs: Any) -> Any:
+    return next(iter((*args, *kwargs.values())), None)
 
 
 def _add(result: dict[str, Any], dag: Any, witness: Witness) -> None:
