@@ -183,7 +183,7 @@ func (a *App) openScheduler(context.Context) error {
 		Python: callbacks.Caller{Runtime: a.python, Source: a.backend, Vault: a.vault, BaseURL: a.URL}.Call,
 	})
 	parser := python.Parser{
-		Runtime: a.python, Secrets: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory,
+		Runtime: a.python, Secrets: a.backend, History: a.backend, Timeout: cfg.ParseTimeout, Memory: cfg.ParseMemory,
 		Progress: func(line string) { a.log.Info("An upload waits for Python packages", "progress", line) },
 	}
 	a.uploads = &uploads.Service{
@@ -192,6 +192,7 @@ func (a *App) openScheduler(context.Context) error {
 		Limits:        bundle.Limits{Upload: cfg.MaxUploadSize, Unpacked: cfg.MaxUnpackedSize},
 		Compiler:      bundle.Compiler{MaxTasks: cfg.MaxTasksPerDAG, MaxMapped: cfg.MaxMapLength, Python: parser},
 		Classes:       parser,
+		Vault:         a.vault, ReparseInterval: cfg.ReparseInterval,
 	}
 	a.scheduler = scheduler.New(scheduler.Config{
 		Store: a.store, Local: a.executor, Remotes: a.remotes, DefaultExecutor: dag.AirflowExecutor(cfg.Executor),
@@ -201,7 +202,7 @@ func (a *App) openScheduler(context.Context) error {
 	})
 	a.backend.Scheduler, a.uploads.Scheduler = a.scheduler, a.scheduler
 	a.cleaner = &retention.Cleaner{Store: a.store, Scheduler: a.scheduler, Environments: a.python.RemoveUnused, Logger: a.log}
-	a.leaderWork = append(a.leaderWork, a.applyRetention, a.outbox.Run, a.uploads.Run, a.sweepLogs)
+	a.leaderWork = append(a.leaderWork, a.applyRetention, a.outbox.Run, a.uploads.Run, a.uploads.Follow, a.sweepLogs)
 	return nil
 }
 

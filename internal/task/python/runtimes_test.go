@@ -74,8 +74,8 @@ load.expand(table=tables), each.expand(table=tables)`)
 	second("load").Succeeds(t, `"b"`)
 	second("each.load").Succeeds(t, `"b"`)
 	write("new a b")
-	second("load").Fails(t, "lists of [3] items, which had [2] at the upload")
-	second("each.load").Fails(t, "push it again")
+	second("load").Fails(t, "lists of [3] items, which had [2] when this run's version was made")
+	second("each.load").Fails(t, "clear this task once the DAG has a newer version")
 }
 
 func xcomsOfEitherRuntimeAreRead(t *testing.T, b *bench) {
