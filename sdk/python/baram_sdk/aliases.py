@@ -23,19 +23,24 @@ def _expand(paths: str) -> list[str]:
 
 # By module of this package, the paths that offer its names. Where a path is listed twice, the earlier module wins.
 # A class is also found under any other path, since DAG files import what Airflow's modules merely happen to hold.
+# An upload gets a name only where Airflow 2 has it: after a new path, renew airflow2_names.py as it says.
 _PATHS = {
     "dag": "sdk decorators {models,sdk.definitions}.dag",
     "baseoperator": """
         models models.{baseoperator,abstractoperator,mappedoperator,operator,baseoperatorlink}
         sdk.bases.{operator,operatorlink} sdk.definitions.{baseoperator,mappedoperator,_internal.abstractoperator}""",
-    "graph": "sdk{,.bases.operator,.definitions.edges} models.{baseoperator,taskmixin} utils.{helpers,edgemodifier}",
+    "arguments": "models.{abstractoperator,baseoperator} sdk.definitions._internal.abstractoperator",
+    "graph": """
+        sdk{,.bases.operator,.definitions.edges} models.{baseoperator,taskmixin,dag} decorators.setup_teardown
+        utils.{helpers,edgemodifier,dag_cycle_tester,task_group}""",
     "groups": "utils.task_group sdk.definitions.taskgroup",
     "xcomarg": "{models,sdk.definitions}.xcom_arg",
     "decorators": """
         sdk {decorators,sdk.definitions.decorators}{,.task_group,.setup_teardown} decorators.base sdk.bases.decorator
         {decorators,std.decorators}.{python,bash,sensor,branch_python,short_circuit,python_virtualenv,external_python}
-        utils.task_group {operators,std.operators}.python sdk.definitions.asset.decorators""",
-    "params": "sdk {models,sdk.definitions}.param {utils,sdk.definitions}.template",
+        utils.{task_group,context} decorators.{condition,branch_virtualenv,branch_external_python}
+        {operators,std.operators}.python sdk.definitions.asset.decorators""",
+    "params": "sdk {models,sdk.definitions}.param {utils,sdk.definitions}.template utils.mixins",
     "variables": "{models,sdk.definitions}.variable",
     "connections": """
         {models,sdk.definitions}.connection hooks.{base,base_hook} sdk.bases.hook {hooks,std.hooks}.filesystem""",
@@ -45,6 +50,7 @@ _PATHS = {
         {operators,std.operators}.python operators.python_operator""",
     "datasets": "{datasets,sdk.definitions.asset}{,.metadata}",
     "timetables": """
+        serialization.serialized_objects utils.dates
         timetables.{base,simple,interval,trigger,events,datasets,assets,_cron,_delta}
         sdk.definitions.timetables.{simple,interval,trigger,events,assets}""",
     "exceptions": "{,sdk.,std.,sdk._shared.configuration.}exceptions",
@@ -52,23 +58,27 @@ _PATHS = {
         utils.{state,types,trigger_rule,weight_rule,weekday,xcom} std.utils.weekday models.xcom
         sdk.definitions._internal.types task.{trigger_rule,weight_rule}""",
     "timezone": "{utils,sdk}.timezone utils.dates",
+    "dates": "utils.dates",
+    "entities": "lineage.entities",
     "macros": "macros sdk.execution_time.macros",
     "configuration": "{,sdk.}configuration utils.strings settings",
     "log": "utils.log.{logging_mixin,secrets_masker} sdk.{log,_shared.secrets_masker,execution_time.secrets_masker}",
     "helpers": """
-        utils.{helpers,decorators,module_loading,operator_helpers,hashlib_wrapper,platform,process_utils,timeout,strings}
+        utils.{helpers,decorators,module_loading,operator_helpers,hashlib_wrapper,platform,process_utils,timeout}
+        utils.{strings,net}
         sdk.{module_loading,execution_time.timeout} sdk.bases.decorator""",
     "typing_compat": "typing_compat compat.functools",
     "dagbag": "{models,dag_processing}.dagbag",
+    "dagfiles": "utils.file",
     "serde": "utils.json serialization.serde",
     "notifiers": "notifications.basenotifier sdk.bases.notifier",
-    "triggers": "triggers.base {triggers,std.triggers}.temporal",
+    "triggers": "triggers.{base,external_task,testing} {triggers,std.triggers}.{temporal,file}",
     "providers": "providers_manager",
     "plugins": "{,sdk.}plugins_manager listeners policies",
     "mail": "utils.email operators.{email,email_operator}",
     "operators.basic": """
         {operators,std.operators}.{empty,branch,latest_only,datetime,weekday} {models,std.utils}.skipmixin
-        operators.{dummy,dummy_operator,branch_operator,latest_only_operator}""",
+        operators.{smooth,dummy,dummy_operator,branch_operator,latest_only_operator}""",
     "operators.python": "{operators,std.operators}.python operators.python_operator",
     "operators.virtualenv": "{operators,std.operators}.python {utils,std.utils}.python_virtualenv",
     "operators.bash": """
@@ -89,7 +99,8 @@ _PATHS = {
         {,sdk.}io traces.tracer sdk.exceptions""",
     "unsupported": """
         settings utils.{session,db,sqlalchemy} models.{pool,log,renderedtifields,serialized_dag,taskfail}
-        models.{taskinstance,taskreschedule,dataset,asset,base,xcom} sdk.{bases,execution_time}.xcom jobs.{job,base_job}
+        models.{taskinstance,taskreschedule,dataset,asset,base,xcom,slamiss}
+        sdk.{bases,execution_time}.xcom jobs.{job,base_job}
         api.client.local_client api.common{,.experimental}.{trigger_dag,mark_tasks,delete_dag} security.kerberos
         operators.{subdag,subdag_operator} io.path std.operators.hitl std.triggers.file""",
 }
@@ -107,6 +118,24 @@ def _by_path() -> dict[str, list[str]]:
 MODULES = _by_path()
 OWN_MODULES = list(_PATHS)
 
+# The paths that an Airflow 2 file may use although 2.11 lacks them: those of 1.10, and of the standard provider.
+BEYOND_AIRFLOW_2 = {
+    "airflow.operators": ["operators.basic", "operators.python", "operators.bash", "operators.dagruns", "mail"],
+    "airflow.operators.sensors": ["operators.sensors", "operators.dagruns"],
+    "airflow.sensors": ["operators.sensors", "operators.dagruns"],
+    "airflow.hooks": ["connections"],
+    **{path: modules for path, modules in MODULES.items() if path.startswith("airflow.providers.standard.")},
+}
+
+# What Airflow's modules import for their own use, and DAG files take from them.
+_HELD = {
+    "datetime:datetime": "{utils.dates,models.dag,models.baseoperator}.datetime",
+    "datetime:timedelta": "{utils.dates,models.dag,models.baseoperator}.timedelta",
+    "airflow.utils.timezone": "{utils.dates,models.dag,models.baseoperator,models.taskinstance}.timezone",
+    "airflow.configuration:conf": "{models.baseoperator,models.taskinstance,utils.email}.conf",
+}
+HELD = {f"airflow.{path}": target for target, paths in _HELD.items() for path in _expand(paths)}
+
 # What has left Airflow for a provider, or one module of a provider for another. Paths on the right are below
 # `airflow.providers.`.
 _MOVED = {
@@ -122,6 +151,7 @@ _MOVED = {
         operators.{sql,postgres_operator,mysql_operator,sqlite_operator,mssql_operator}
         providers.{postgres.operators.postgres,mysql.operators.mysql,sqlite.operators.sqlite}
         providers.microsoft.mssql.operators.mssql""",
+    "common.sql.operators.generic_transfer": "operators.generic_transfer",
     "common.sql.sensors.sql": "sensors.{sql,sql_sensor}",
     "docker.operators.docker": "operators.docker_operator",
     "ftp.hooks.ftp": "contrib.hooks.ftp_hook",

@@ -6,19 +6,23 @@ import copy
 import datetime as dt
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import types
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import jinja2
 
-from . import graph
+from . import active, aliases, arguments, graph, rules, timezone
+from .configuration import conf
 from .exceptions import AirflowException, TaskDeferralError, TaskDeferred, UnsupportedError
-from .helpers import as_list, validate_key
+from .helpers import as_list, prevent_duplicates, validate_key
 from .params import ParamsDict
-from .states import NOTSET, XCOM_RETURN_KEY, TriggerRule
+from .states import XCOM_RETURN_KEY, TriggerRule
+from .tasknode import TaskNode
 from .templating import Templater
-from .timezone import as_timedelta
+from .unsupported import database_method
 from .xcomarg import Expansion, PlainXComArg, producers
+from .yields import run_hook
 
 if TYPE_CHECKING:
     from .dag import DAG
@@ -28,47 +32,41 @@ if TYPE_CHECKING:
 else:
     Context = dict  # DAG files also pass it to isinstance.
 
-DEFAULT_QUEUE = "default"
 ID_LEN = 250
 
-# Arguments that Airflow acts on and Baram does not. An upload warns of one, or refuses it if it can change a result.
-IGNORED = ("sla", "resources", "retry_policy", "wait_for_past_depends_before_skipping")
-# Arguments that change nothing about how a task runs here.
-_INERT = (
-    *("doc_json", "doc_yaml", "doc_rst", "logger_name", "allow_nested_operators", "provide_context"),
-    "ignore_first_depends_on_past",
-)
+# Airflow 1.10's provide_context does nothing. Airflow 3's retry_policy is refused at an upload.
+_OF_OTHER_VERSIONS = frozenset({"provide_context", "retry_policy"})
+_RENAMED_RULES = {"dummy": "always", "none_failed_or_skipped": "none_failed_min_one_success"}
+_TYPES = {
+    bool: """email_on_retry email_on_failure retry_exponential_backoff depends_on_past ignore_first_depends_on_past
+        wait_for_past_depends_before_skipping wait_for_downstream do_xcom_push multiple_outputs
+        allow_nested_operators""",
+    int: "priority_weight pool_slots max_active_tis_per_dag max_active_tis_per_dagrun",
+    str: "queue pool run_as_user map_index_template executor doc doc_md doc_json doc_yaml doc_rst task_display_name",
+    dt.timedelta: "execution_timeout",
+}
+# Two tasks of one class are equal if these are.
+_COMPARED = """
+    task_id dag_id owner email email_on_retry retry_delay retry_exponential_backoff max_retry_delay start_date end_date
+    depends_on_past wait_for_downstream priority_weight sla execution_timeout on_execute_callback on_failure_callback
+    on_success_callback on_retry_callback on_skipped_callback do_xcom_push multiple_outputs allow_nested_operators
+    executor""".split()
 
 
-@functools.cache
-def _named_parameters(function: Callable[..., Any]) -> frozenset[str]:
-    parameters = list(inspect.signature(function).parameters.values())[1:]
-    return frozenset(p.name for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL))
+def _only_as_a_task(execute: Callable[..., Any]) -> Callable[..., Any]:
+    """Wraps execute, which with allow_nested_operators=False only the operator's own task may call."""
 
+    @functools.wraps(execute)
+    def wrapper(self: BaseOperator, *args: Any, **kwargs: Any) -> Any:
+        is_nested = not self.allow_nested_operators and active.current.get("task") is not self
+        if is_nested and not self._baram_decorated and not conf.getboolean("core", "unit_test_mode"):
+            raise AirflowException(f"{type(self).__name__}.execute cannot be called outside TaskInstance!")
+        return execute(self, *args, **kwargs)
 
-def _with_default_args(init: Callable[..., None]) -> Callable[..., None]:
-    """Wraps an __init__, so that each argument that it names and is not given comes from default_args."""
-
-    @functools.wraps(init)
-    def wrapper(self: BaseOperator, *args: Any, **kwargs: Any) -> None:
-        outermost = "_default_args" not in vars(self)
-        if outermost:
-            dag, group = graph.placement(kwargs.get("dag"), kwargs.get("task_group"))
-            self._default_args = {**(dag.default_args if dag else {}), **(group.default_args if group else {})}
-        names = _named_parameters(init)
-        given = kwargs.get("default_args") if "default_args" in names else kwargs.pop("default_args", None)
-        self._default_args.update(given or {})
-        for name in names & self._default_args.keys():
-            kwargs.setdefault(name, self._default_args[name])
-        init(self, *args, **kwargs)
-        if outermost and self.get_dag():
-            self.set_xcomargs_dependencies()
-
-    wrapper.takes_default_args = True  # type: ignore[attr-defined]
     return wrapper
 
 
-class BaseOperator(Templater, graph.DependencyMixin):
+class BaseOperator(Templater, TaskNode):
     """What Airflow's class does not have is named _baram_..., since subclasses take every other name for themselves."""
 
     template_fields_renderers: dict[str, str] = {}
@@ -78,82 +76,89 @@ class BaseOperator(Templater, graph.DependencyMixin):
     ui_fgcolor = "#000"
     start_from_trigger = False
     start_trigger_args: Any = None
-    _baram_expansion: Expansion | None = None
+    supports_lineage = False
+    inherits_from_empty_operator = False
+    allow_nested_operators = True
+    deps: frozenset[Any] = frozenset()
+    subdag = retry_policy = None
 
-    sla = resources = retry_policy = None
-
-    _dag: DAG | None = None
+    _baram_decorated = False
     _default_args: dict[str, Any]
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
+        if isinstance(execute := vars(cls).get("execute"), types.FunctionType):
+            cls.execute = execute if inspect.iscoroutinefunction(execute) else _only_as_a_task(execute)  # type: ignore[method-assign]
         super().__init_subclass__(**kwargs)
         if not hasattr(cls.__init__, "takes_default_args"):
-            cls.__init__ = _with_default_args(cls.__init__)  # type: ignore[method-assign]
+            cls.__init__ = arguments.with_default_args(cls.__init__)  # type: ignore[method-assign]
         if isinstance(cls.template_fields, str):  # ("sql") for ("sql",), which Airflow forgives.
             cls.template_fields = (cls.template_fields,)
 
-    @_with_default_args
+    @arguments.with_default_args
     def __init__(
         self,
         task_id: str,
-        *,
-        dag: DAG | None = None,
-        task_group: TaskGroup | None = None,
-        owner: str = "airflow",
-        task_display_name: str | None = None,
-        doc: str | None = None,
-        doc_md: str | None = None,
-        params: Mapping[str, Any] | None = None,
-        trigger_rule: str = TriggerRule.ALL_SUCCESS,
+        owner: str = arguments.DEFAULT_OWNER,
+        email: str | Iterable[str] | None = None,
+        email_on_retry: bool = arguments.DEFAULT_EMAIL_ON_RETRY,
+        email_on_failure: bool = arguments.DEFAULT_EMAIL_ON_FAILURE,
+        retries: int | None = arguments.DEFAULT_RETRIES,
+        retry_delay: dt.timedelta | float = arguments.DEFAULT_RETRY_DELAY,
+        retry_exponential_backoff: bool = False,
+        max_retry_delay: dt.timedelta | float | None = None,
         start_date: dt.datetime | None = None,
         end_date: dt.datetime | None = None,
         depends_on_past: bool = False,
+        ignore_first_depends_on_past: bool = arguments.DEFAULT_IGNORE_FIRST_DEPENDS_ON_PAST,
+        wait_for_past_depends_before_skipping: bool = False,
         wait_for_downstream: bool = False,
-        retries: int | None = 0,
-        retry_delay: dt.timedelta | float = dt.timedelta(minutes=5),
-        retry_exponential_backoff: bool = False,
-        max_retry_delay: dt.timedelta | float | None = None,
-        execution_timeout: dt.timedelta | None = None,
-        run_as_user: str | None = None,
+        dag: DAG | None = None,
+        params: Mapping[str, Any] | None = None,
+        default_args: dict[str, Any] | None = None,
+        priority_weight: int = 1,
+        weight_rule: Any = arguments.DEFAULT_WEIGHT_RULE,
+        queue: str = arguments.DEFAULT_QUEUE,
         pool: str | None = None,
         pool_slots: int = 1,
-        priority_weight: int = 1,
-        weight_rule: str = "downstream",
-        queue: str = DEFAULT_QUEUE,
-        executor: str | None = None,
-        executor_config: Mapping[str, Any] | None = None,
-        max_active_tis_per_dag: int | None = None,
-        max_active_tis_per_dagrun: int | None = None,
-        task_concurrency: int | None = None,
-        map_index_template: str | None = None,
-        do_xcom_push: bool = True,
-        multiple_outputs: bool = False,
-        inlets: Any = None,
-        outlets: Any = None,
-        email: str | Iterable[str] | None = None,
-        email_on_failure: bool = True,
-        email_on_retry: bool = True,
+        sla: dt.timedelta | None = None,
+        execution_timeout: dt.timedelta | None = arguments.DEFAULT_TASK_EXECUTION_TIMEOUT,
         on_execute_callback: Any = None,
-        on_success_callback: Any = None,
         on_failure_callback: Any = None,
+        on_success_callback: Any = None,
         on_retry_callback: Any = None,
         on_skipped_callback: Any = None,
         pre_execute: Callable[..., Any] | None = None,
         post_execute: Callable[..., Any] | None = None,
-        **others: Any,
+        trigger_rule: str = TriggerRule.ALL_SUCCESS,
+        resources: dict[str, Any] | None = None,
+        run_as_user: str | None = None,
+        task_concurrency: int | None = None,
+        map_index_template: str | None = None,
+        max_active_tis_per_dag: int | None = None,
+        max_active_tis_per_dagrun: int | None = None,
+        executor: str | None = None,
+        executor_config: Mapping[str, Any] | None = None,
+        do_xcom_push: bool = True,
+        multiple_outputs: bool = False,
+        inlets: Any = None,
+        outlets: Any = None,
+        task_group: TaskGroup | None = None,
+        doc: str | None = None,
+        doc_md: str | None = None,
+        doc_json: str | None = None,
+        doc_yaml: str | None = None,
+        doc_rst: str | None = None,
+        task_display_name: str | None = None,
+        logger_name: str | None = None,
+        allow_nested_operators: bool = True,
+        **kwargs: Any,
     ) -> None:
-        if unknown := others and sorted(others.keys() - {*IGNORED, *_INERT}):
+        unknown = kwargs and sorted(kwargs.keys() - _OF_OTHER_VERSIONS)
+        if unknown and not conf.getboolean("operators", "allow_illegal_arguments", fallback=False):
             raise AirflowException(f"{type(self).__name__} {task_id!r} takes no argument named {', '.join(unknown)}")
         super().__init__()
-        given = {**self._default_args, **others}
-        has_past = depends_on_past or wait_for_downstream
-        if not has_past:
-            given.pop("wait_for_past_depends_before_skipping", None)
-        self._baram_ignored = [name for name in IGNORED if given.get(name)]
-        for name in self._baram_ignored:
-            setattr(self, name, given[name])
-        if has_past and given.get("ignore_first_depends_on_past") is False:
-            self._baram_ignored.append("ignore_first_depends_on_past=False")
+        if retry_policy := kwargs.get("retry_policy") or self._default_args.get("retry_policy"):
+            self.retry_policy = retry_policy
         dag, self.task_group = graph.placement(dag, task_group)
         validate_key(task_id)
         self.task_id = self.task_group.child_id(task_id) if self.task_group else task_id
@@ -161,21 +166,24 @@ class BaseOperator(Templater, graph.DependencyMixin):
         self.task_display_name = task_display_name or self.task_id
         self.doc = doc
         self.doc_md = doc_md
-        self.params = ParamsDict(dag.params if dag else None)
-        self.params.update(self._default_args.get("params") or {})
-        self.params.update(params or {})
-        self.trigger_rule = TriggerRule(trigger_rule)
-        self.start_date = start_date
-        self.end_date = end_date
+        self.doc_json = doc_json
+        self.doc_yaml = doc_yaml
+        self.doc_rst = doc_rst
+        self.params = ParamsDict(params)
+        self.trigger_rule = _trigger_rule(trigger_rule, self.task_id)
+        self.start_date = start_date and timezone.convert_to_utc(timezone.as_datetime(start_date))
+        self.end_date = end_date and timezone.convert_to_utc(timezone.as_datetime(end_date))
         self.depends_on_past = depends_on_past or wait_for_downstream
         self.wait_for_downstream = wait_for_downstream
-        self.wait_for_past_depends_before_skipping = bool(given.get("wait_for_past_depends_before_skipping"))
-        self.ignore_first_depends_on_past = given.get("ignore_first_depends_on_past", True)
+        self.wait_for_past_depends_before_skipping = wait_for_past_depends_before_skipping
+        self.ignore_first_depends_on_past = ignore_first_depends_on_past
         self.retries = int(retries or 0)
-        self.retry_delay = as_timedelta(retry_delay)
+        self.retry_delay = timezone.as_timedelta(retry_delay)
         self.retry_exponential_backoff = retry_exponential_backoff
-        self.max_retry_delay = as_timedelta(max_retry_delay) if max_retry_delay else None
+        self.max_retry_delay = None if max_retry_delay is None else timezone.as_timedelta(max_retry_delay)
         self.execution_timeout = execution_timeout
+        self.sla = sla
+        self.resources = resources
         self.run_as_user = run_as_user
         self.pool = pool or "default_pool"
         self.pool_slots = pool_slots
@@ -184,11 +192,12 @@ class BaseOperator(Templater, graph.DependencyMixin):
         self.queue = queue
         self.executor = executor
         self.executor_config = executor_config or {}
-        self.max_active_tis_per_dag = max_active_tis_per_dag or task_concurrency
+        self.max_active_tis_per_dag = max_active_tis_per_dag or task_concurrency or max_active_tis_per_dag
         self.max_active_tis_per_dagrun = max_active_tis_per_dagrun
         self.map_index_template = map_index_template
         self.do_xcom_push = do_xcom_push
         self.multiple_outputs = multiple_outputs
+        self.allow_nested_operators = allow_nested_operators
         self.inlets = as_list(inlets)
         self.outlets = as_list(outlets)
         self.email = email
@@ -201,36 +210,118 @@ class BaseOperator(Templater, graph.DependencyMixin):
         self.on_skipped_callback = on_skipped_callback
         self._pre_execute_hook = pre_execute
         self._post_execute_hook = post_execute
-        self.is_setup = self.is_teardown = self.on_failure_fail_dagrun = False
-        self.upstream_task_ids: set[str] = set()
-        self.downstream_task_ids: set[str] = set()
+        self._logger_name = logger_name
+        self.upstream_task_ids = set()
+        self.downstream_task_ids = set()
+        if rules.enforced():
+            self._baram_check_arguments()
         if dag:
-            dag.add_task(self)
+            self.dag = dag
         if graph.open_scopes:
             graph.open_scopes[-1].tasks.append(self)
+
+    def _baram_check_arguments(self) -> None:
+        rules.check_types(self, _TYPES)
+        validate_key(self.task_id)
+        validate_key(self.pool)
+        if self.pool_slots < 1:
+            raise ValueError(f"pool slots for {self.task_id} cannot be less than 1")
+
+    @property
+    def _baram_ignored(self) -> list[str]:
+        """What the task asks for and Baram does not act on, whether it was given at the start or assigned later."""
+        names = [name for name in ("sla", "resources", "retry_policy") if getattr(self, name)]
+        if self.depends_on_past and self.wait_for_past_depends_before_skipping:
+            names.append("wait_for_past_depends_before_skipping")
+        if self.depends_on_past and not self.ignore_first_depends_on_past:
+            names.append("ignore_first_depends_on_past=False")
+        return names
 
     def __repr__(self) -> str:
         return f"<Task({self.task_type}): {getattr(self, 'task_id', '')}>"
 
-    def __enter__(self) -> graph.SetupScope:
-        return graph.SetupScope([self]).__enter__()
+    def __eq__(self, other: object) -> bool:
+        if self is other or type(self) is not type(other):
+            return self is other
+        return all(getattr(self, name, None) == getattr(other, name, None) for name in _COMPARED)
 
-    def __exit__(self, *details: object) -> None:
-        graph.open_scopes[-1].__exit__(*details)
+    def __hash__(self) -> int:
+        return hash((type(self), getattr(self, "task_id", None)))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> BaseOperator:
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        shallow = {*self.shallow_copy_attrs, "params", "_default_args"}
+        for name, value in vars(self).items():
+            vars(twin)[name] = copy.copy(value) if name in shallow else copy.deepcopy(value, memo)
+        return twin
+
+    def __or__(self, other: BaseOperator) -> BaseOperator:
+        """`a | b` makes a's outlets the inlets of b, which follows it."""
+        if not isinstance(other, BaseOperator):
+            raise TypeError(f"{other!r} is not an operator")
+        if not (self.outlets or self.supports_lineage):
+            raise ValueError(f"{self.task_id} has no outlets to pass on")
+        other.add_inlets([self.task_id])
+        self.set_downstream(other)
+        return self
+
+    def __gt__(self, other: Any) -> BaseOperator:
+        self.add_outlets(_entities(other))
+        return self
+
+    def __lt__(self, other: Any) -> BaseOperator:
+        self.add_inlets(_entities(other))
+        return self
+
+    def add_inlets(self, inlets: Iterable[Any]) -> None:
+        self.inlets.extend(inlets)
+
+    def add_outlets(self, outlets: Iterable[Any]) -> None:
+        self.outlets.extend(outlets)
+
+    def get_inlet_defs(self) -> list[Any]:
+        return self.inlets
+
+    def get_outlet_defs(self) -> list[Any]:
+        return self.outlets
+
+    def prepare_for_execution(self) -> BaseOperator:
+        """Returns the copy that a try runs, so that the DAG's own task keeps its templates."""
+        return copy.copy(self)
+
+    def unmap(self, resolve: Any) -> BaseOperator:
+        return self
 
     def execute(self, context: Context) -> Any:
         raise NotImplementedError(f"{type(self).__name__} has no execute method")
 
     def pre_execute(self, context: Context) -> None:
+        if self.inlets and self._dag:
+            self._baram_inherit_inlets()
         if self._pre_execute_hook:
-            self._pre_execute_hook(context)
+            run_hook(self._pre_execute_hook, context)
+
+    def _baram_inherit_inlets(self) -> None:
+        """Among the inlets, an earlier task's id stands for its outlets, and "auto" for those of all parents."""
+        words = {inlet for inlet in as_list(self.inlets) if isinstance(inlet, str)}
+        if not words:
+            return
+        task_ids = words & self.get_flat_relative_ids(upstream=True)
+        if words & {"auto", "AUTO"}:
+            task_ids |= self.upstream_task_ids
+        inherited = [outlet for task in self._baram_tasks(task_ids) for outlet in as_list(task.outlets)]
+        self.inlets = [inlet for inlet in as_list(self.inlets) if not isinstance(inlet, str)] + inherited
 
     def post_execute(self, context: Context, result: Any = None) -> None:
         if self._post_execute_hook:
-            self._post_execute_hook(context, result)
+            run_hook(self._post_execute_hook, context, result)
 
     def on_kill(self) -> None:
         """Runs when the task is told to stop. Its process group is killed afterwards in any case."""
+
+    def dry_run(self) -> None:
+        for field in self.template_fields:
+            self.log.info("The template of %s is: %s", field, getattr(self, field))
 
     def defer(
         self, *, trigger: Any, method_name: str, kwargs: dict[str, Any] | None = None, timeout: Any = None
@@ -252,32 +343,9 @@ class BaseOperator(Templater, graph.DependencyMixin):
             return False
         return type(self).__module__.startswith(f"{__package__}.") and context.get("task") is self
 
-    def get_dag(self) -> DAG | None:
-        return self._dag
-
-    def has_dag(self) -> bool:
-        return self._dag is not None
-
-    @property
-    def dag(self) -> DAG:
-        if self._dag is None:
-            raise AirflowException(f"the task {self.task_id!r} is in no DAG")
-        return self._dag
-
-    @dag.setter
-    def dag(self, dag: DAG) -> None:
-        if self._dag not in (None, dag):
-            raise AirflowException(f"the task {self.task_id!r} is in {self._dag} and cannot also be in {dag}")
-        self._dag = dag
-        dag.add_task(self)
-
-    @property
-    def dag_id(self) -> str:
-        return self._dag.dag_id if self._dag else f"adhoc_{self.owner}"
-
-    @property
-    def node_id(self) -> str:
-        return self.task_id
+    @functools.cached_property  # Which a subclass can also assign.
+    def operator_class(self) -> type[BaseOperator]:
+        return type(self)
 
     @property
     def task_type(self) -> str:
@@ -292,135 +360,228 @@ class BaseOperator(Templater, graph.DependencyMixin):
         return PlainXComArg(self)
 
     @property
-    def _baram_mapped_group(self) -> TaskGroup | None:
-        return self.task_group and self.task_group._baram_mapped_group
+    def operator_extra_link_dict(self) -> dict[str, Any]:
+        return {link.name: link for link in self.operator_extra_links}
 
-    @property
-    def roots(self) -> Sequence[BaseOperator]:
-        return [self]
+    @functools.cached_property
+    def extra_links(self) -> list[str]:
+        return sorted(self.operator_extra_link_dict)
 
-    leaves = roots
-
-    def get_direct_relative_ids(self, upstream: bool = False) -> set[str]:
-        return self.upstream_task_ids if upstream else self.downstream_task_ids
-
-    def get_direct_relatives(self, upstream: bool = False) -> list[BaseOperator]:
-        return [self.dag.task_dict[task_id] for task_id in sorted(self.get_direct_relative_ids(upstream))]
-
-    @property
-    def upstream_list(self) -> list[BaseOperator]:
-        return self.get_direct_relatives(upstream=True)
-
-    @property
-    def downstream_list(self) -> list[BaseOperator]:
-        return self.get_direct_relatives()
-
-    def get_flat_relative_ids(self, upstream: bool = False) -> set[str]:
-        found: set[str] = set()
-        pending = list(self.get_direct_relative_ids(upstream))
-        while pending:
-            if (task_id := pending.pop()) not in found:
-                found.add(task_id)
-                pending.extend(self.dag.task_dict[task_id].get_direct_relative_ids(upstream))
-        return found
-
-    def get_flat_relatives(self, upstream: bool = False) -> list[BaseOperator]:
-        return [self.dag.task_dict[task_id] for task_id in sorted(self.get_flat_relative_ids(upstream))]
-
-    def set_xcomargs_dependencies(self) -> None:
-        for task in producers(self):
-            if task is not self:
-                self.set_upstream(task)
-
-    def as_setup(self) -> BaseOperator:
-        self.is_setup = True
-        return self
-
-    def as_teardown(self, *, setups: Any = None, on_failure_fail_dagrun: Any = NOTSET) -> BaseOperator:
-        self.is_teardown = True
-        self.trigger_rule = TriggerRule.ALL_DONE_SETUP_SUCCESS
-        if on_failure_fail_dagrun is not NOTSET:
-            self.on_failure_fail_dagrun = on_failure_fail_dagrun
-        for setup in as_list(setups):
-            setup.as_setup() >> self
-        return self
+    def get_extra_links(self, ti: Any, link_name: str) -> Any:
+        link = self.operator_extra_link_dict.get(link_name)
+        return link and link.get_link(self, ti_key=ti.key)
 
     def get_template_env(self, dag: Any = None) -> jinja2.Environment:
         return super().get_template_env(dag or self._dag)
 
     @staticmethod
-    def xcom_push(context: Context, key: str, value: Any) -> None:
-        context["ti"].xcom_push(key=key, value=value)
+    def xcom_push(context: Context, key: str, value: Any, execution_date: dt.datetime | None = None) -> None:
+        context["ti"].xcom_push(key=key, value=value, execution_date=execution_date)
 
     @staticmethod
     def xcom_pull(
-        context: Context, task_ids: Any = None, dag_id: str | None = None, key: str = XCOM_RETURN_KEY, **kwargs: Any
+        context: Context,
+        task_ids: Any = None,
+        dag_id: str | None = None,
+        key: str = XCOM_RETURN_KEY,
+        include_prior_dates: bool | None = None,
+        session: Any = None,
+        **kwargs: Any,
     ) -> Any:
-        return context["ti"].xcom_pull(task_ids=task_ids, dag_id=dag_id, key=key, **kwargs)
+        return context["ti"].xcom_pull(
+            key=key, task_ids=task_ids, dag_id=dag_id, include_prior_dates=include_prior_dates, **kwargs
+        )
+
+    clear = database_method("clear")
+    get_task_instances = database_method("get_task_instances")
+    run = database_method("run")
+    expand_mapped_task = database_method("expand_mapped_task")
+    get_mapped_ti_count = database_method("get_mapped_ti_count")
 
     @classmethod
     def partial(cls, **kwargs: Any) -> OperatorPartial:
         return OperatorPartial(cls, kwargs)
 
 
+def _trigger_rule(given: str, task_id: str) -> TriggerRule:
+    try:
+        rule = TriggerRule(_RENAMED_RULES.get(given, given))
+    except ValueError:
+        raise AirflowException(f"the trigger_rule of {task_id} cannot be {given!r}") from None
+    if rule is TriggerRule.ALL_DONE_MIN_ONE_SUCCESS:
+        rules.reject(AirflowException(f"the trigger_rule of {task_id} is {rule}, which only Airflow 3 has"))
+    return rule
+
+
+def _entities(given: Any) -> list[Any]:
+    """Returns what stands beside > or <, where a task is most likely a slip for >> or <<."""
+    entities = as_list(given)
+    for entity in entities:
+        if isinstance(entity, graph.DependencyMixin | str):
+            raise TypeError(f"{entity!r} cannot be an inlet or an outlet: tasks are joined with >> and <<")
+    return entities
+
+
+_BASE_ARGUMENTS = arguments.parameters_of(inspect.unwrap(BaseOperator.__init__))[0]
+# Those that place a task, or that it keeps under another name. The rest are attributes.
+_NOT_ATTRIBUTES = {"task_id", "dag", "task_group", "params", "default_args", "task_concurrency", "logger_name"}
+_NOT_ATTRIBUTES |= {"pre_execute", "post_execute", "start_date", "end_date"}
+_SHARED = _BASE_ARGUMENTS - _NOT_ATTRIBUTES
+# BaseOperator's arguments that may differ between the instances of a mapped task.
+_MAPPABLE = {"params", "do_xcom_push", "multiple_outputs", "pre_execute", "post_execute"}
+_MAPPABLE |= {"email_on_retry", "email_on_failure"}
+
+
 class OperatorPartial:
     def __init__(self, operator_class: type[BaseOperator], kwargs: dict[str, Any]) -> None:
         self.operator_class = operator_class
-        self.kwargs = kwargs
+        self._check_names("partial", kwargs)
+        # The task belongs where partial() was called, wherever it is expanded.
+        dag, group = graph.placement(kwargs.get("dag"), kwargs.get("task_group"))
+        self.kwargs = {**kwargs, "dag": dag, "task_group": group}
+
+    def _check_names(self, method: str, kwargs: Mapping[str, Any]) -> None:
+        if not rules.enforced():
+            return
+        inits = (vars(base).get("__init__") for base in self.operator_class.__mro__)
+        known = {name for init in inits if inspect.isfunction(init) for name in arguments.parameters_of(init)[0]}
+        known |= {"provide_context", *(f"{kind}_conn_id" for kind in aliases.SQL_OPERATORS.values())}
+        if unknown := sorted(kwargs.keys() - known):
+            name = self.operator_class.__name__
+            raise TypeError(f"{name}.{method}() got an unexpected keyword argument: {', '.join(unknown)}")
 
     def expand(self, **mapped: Any) -> MappedOperator:
-        if both := sorted(mapped.keys() & self.kwargs.keys()):
-            raise TypeError(f"{', '.join(both)} is given to both partial() and expand()")
-        return self._map(Expansion(mapped))
+        prevent_duplicates(self.kwargs.keys() - {"params"}, mapped, fail_reason="unmappable or already specified")
+        self._check_names("expand", mapped)
+        if rules.enforced():
+            prevent_duplicates(_BASE_ARGUMENTS - _MAPPABLE, mapped, fail_reason="unmappable")
+        return MappedOperator.of(self.operator_class, self.kwargs, Expansion(mapped))
 
     def expand_kwargs(self, kwargs: Any, *, strict: bool = True) -> MappedOperator:
-        return self._map(Expansion({None: kwargs}))
-
-    def _map(self, expansion: Expansion) -> MappedOperator:
-        return MappedOperator.of(self.operator_class, self.kwargs, expansion)
+        return MappedOperator.of(self.operator_class, self.kwargs, Expansion({None: kwargs}), strict=strict)
 
 
 class MappedOperator(BaseOperator):
-    """Holds a mapped task's place in the graph. Each instance builds the real operator when it runs."""
+    """Holds a mapped task's place in the graph. Each instance builds the real operator when it runs.
 
-    operator_class: type[BaseOperator]
+    As in Airflow, attributes such as retries live in partial_kwargs, so a change to either reaches the instances.
+    """
+
     partial_kwargs: dict[str, Any]
     _baram_expansion: Expansion
     # A @task expands over its function's arguments, which are not the operator's.
     maps_op_kwargs = False
+    _baram_strict = False
+    # The attributes that the file has not given, with the values that they started with.
+    _baram_implied: dict[str, Any]
 
     @classmethod
-    def of(cls, operator_class: type[BaseOperator], kwargs: dict[str, Any], expansion: Expansion) -> MappedOperator:
-        common = {*_named_parameters(BaseOperator.__init__), *IGNORED, "default_args"}
-        task = cls(**{name: value for name, value in kwargs.items() if name in common})
+    def of(
+        cls, operator_class: type[BaseOperator], kwargs: dict[str, Any], expansion: Expansion, *, strict: bool = False
+    ) -> MappedOperator:
+        task = cls.__new__(cls)
+        task.partial_kwargs = {}
+        task.operator_class = operator_class
+        common = _BASE_ARGUMENTS | {"retry_policy"}
+        cls.__init__(task, **{name: value for name, value in kwargs.items() if name in common})
         if task._baram_mapped_group:
             raise UnsupportedError(f"{task.task_id} cannot be mapped inside a mapped group, in Airflow either")
-        task.operator_class = operator_class
-        task.partial_kwargs = {name: value for name, value in kwargs.items() if name not in ("dag", "task_group")}
+        if task.sla is not None:
+            rules.reject(AirflowException(f"SLAs are unsupported with mapped tasks: set sla=None for {task.task_id!r}"))
+
+        task._baram_implied = {name: copy.copy(getattr(task, name)) for name in _SHARED - kwargs.keys()}
+        placing = {"task_id", "dag", "task_group", "params"}
+        task.partial_kwargs |= {name: value for name, value in kwargs.items() if name not in _SHARED | placing}
         task._baram_expansion = expansion
-        task.set_upstream(list(producers([task.partial_kwargs, expansion.arguments])))
+        task._baram_strict = strict
+        for name in ("template_fields", "template_ext", "template_fields_renderers", "ui_color", "ui_fgcolor"):
+            setattr(task, name, getattr(operator_class, name))
+        task.inherits_from_empty_operator = operator_class.inherits_from_empty_operator is True
+        templates = [value for name, value in kwargs.items() if name in task.template_fields]
+        task.set_upstream(list(producers([templates, expansion.arguments])))
         return task
+
+    def __repr__(self) -> str:
+        return f"<Mapped({self.task_type}): {self.task_id}>"
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
 
     @property
     def task_type(self) -> str:
-        return getattr(self, "operator_class", MappedOperator).__name__
+        return self.operator_class.__name__
 
-    def unmap(self, context: Context) -> BaseOperator:
-        chosen, fetched = self._baram_expansion.pick(context)
-        kwargs = {**self.partial_kwargs, "default_args": self._default_args}
-        if self.maps_op_kwargs:
-            kwargs["op_kwargs"] = {**kwargs.get("op_kwargs", {}), **chosen}
+    @property
+    def operator_name(self) -> str:
+        return getattr(self.operator_class, "custom_operator_name", self.task_type)
+
+    @property
+    def expand_input(self) -> Any:
+        mapped = self._baram_expansion.arguments
+        return types.SimpleNamespace(value=mapped.get(None, mapped))
+
+    def iter_mapped_dependencies(self) -> Iterator[BaseOperator]:
+        return producers(self._baram_expansion.arguments)
+
+    def prepare_for_execution(self) -> BaseOperator:
+        return self
+
+    def render_template_fields(self, context: Any, jinja_env: jinja2.Environment | None = None) -> None:
+        """Puts the instance's own operator in the context, and renders that."""
+        task = context["task"] = context["ti"].task = self.unmap((context, None))
+        task.render_template_fields(context, jinja_env)
+
+    def unmap(self, resolve: Any) -> BaseOperator:
+        """Takes one instance's arguments, or the pair of its context and a database session, which is not used."""
+        if isinstance(resolve, Mapping) and "ti" in resolve:
+            resolve = (resolve, None)
+        if isinstance(resolve, Mapping):
+            chosen, fetched = dict(resolve["op_kwargs"] if self.maps_op_kwargs else resolve), set[str]()
         else:
-            kwargs.update(chosen)
-        task = self.operator_class(**kwargs)
-        task._dag = self._dag
-        for name in ("task_id", "task_group", "upstream_task_ids", "downstream_task_ids", "is_setup", "is_teardown"):
+            chosen, fetched = self._baram_expansion.pick(resolve[0])
+        task = self.operator_class(**self._baram_arguments(chosen))
+        for name in ("task_id", "task_display_name", "upstream_task_ids", "downstream_task_ids", "start_date"):
             setattr(task, name, getattr(self, name))
-        own, task.params = task.params, copy.deepcopy(self.params)
-        task.params.update(own)
+        for name in ("end_date", "is_setup", "is_teardown", "on_failure_fail_dagrun"):
+            setattr(task, name, getattr(self, name))
+        task._dag, task.task_group = self._dag, self.task_group
         # What came from an XCom is data, and is not rendered.
         vars(task)["_final_ids"] = {id(chosen[name]): chosen[name] for name in fetched}
         return task
+
+    def _baram_arguments(self, chosen: dict[str, Any]) -> dict[str, Any]:
+        implied = self._baram_implied
+        kwargs = {
+            name: value
+            for name, value in self.partial_kwargs.items()
+            if not (name in implied and (value is implied[name] or value == implied[name]))
+        }
+        params = ParamsDict(self.params)
+        if self.maps_op_kwargs:
+            fixed = kwargs.get("op_kwargs", {})
+            prevent_duplicates(fixed, chosen if self._baram_strict else (), fail_reason="mapping already partial")
+            kwargs["op_kwargs"] = {**fixed, **chosen}
+        else:
+            fixed = kwargs.keys() | (_SHARED - _MAPPABLE)
+            reason = "unmappable or already specified"
+            prevent_duplicates(fixed, chosen if self._baram_strict else (), fail_reason=reason)
+            kwargs.update(chosen)
+            params.update(chosen.get("params") or {})
+        label = self.task_id.removeprefix(self.task_group.child_id("")) if self.task_group else self.task_id
+        place = {"task_id": label, "dag": self._dag, "task_group": self.task_group}
+        return {**kwargs, **place, "params": params, "_airflow_from_mapped": True}
+
+
+def _in_partial_kwargs(name: str) -> property:
+    return property(
+        lambda self: self.partial_kwargs[name], lambda self, value: self.partial_kwargs.update({name: value})
+    )
+
+
+for _name in _SHARED:
+    setattr(MappedOperator, _name, _in_partial_kwargs(_name))
+
+AbstractOperator = Operator = BaseOperator
 
 
 class BaseOperatorLink:

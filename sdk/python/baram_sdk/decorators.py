@@ -2,24 +2,37 @@
 
 from __future__ import annotations
 
-import ast
 import copy
 import functools
 import inspect
-import re
 import textwrap
-from collections.abc import Callable, Collection, Mapping
+import types
+import typing
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from . import graph, providers
+from . import graph, providers, rules
 from .baseoperator import BaseOperator, Context, MappedOperator
 from .dag import DAG
 from .datasets import Asset
-from .exceptions import AirflowSkipException
-from .groups import TaskGroup
+from .exceptions import ONLY_IN_AIRFLOW_3, AirflowException, AirflowSkipException, UnsupportedError
+from .groups import MappedTaskGroup, TaskGroup, is_stored
 from .helpers import as_list, determine_kwargs, unique_name
 from .operators import bash, python, sensors, virtualenv
+from .states import TriggerRule
 from .xcomarg import Expansion, MappedArgument, PlainXComArg, producers
+
+# The names for which a function gets a value from the context.
+KNOWN_CONTEXT_KEYS = frozenset(
+    """
+    conf conn dag dag_run data_interval_end data_interval_start ds ds_nodash exception execution_date expanded_ti_count
+    inlet_events inlets logical_date macros map_index_template next_ds next_ds_nodash next_execution_date outlet_events
+    outlets params prev_data_interval_end_success prev_data_interval_start_success prev_ds prev_ds_nodash
+    prev_end_date_success prev_execution_date prev_execution_date_success prev_start_date_success reason run_id task
+    task_instance task_instance_key_str templates_dict test_mode ti tomorrow_ds tomorrow_ds_nodash
+    triggering_dataset_events try_number ts ts_nodash ts_nodash_with_tz var yesterday_ds yesterday_ds_nodash
+    """.split()
+)
 
 
 def get_unique_task_id(task_id: str, dag: DAG | None = None, task_group: TaskGroup | None = None) -> str:
@@ -27,10 +40,24 @@ def get_unique_task_id(task_id: str, dag: DAG | None = None, task_group: TaskGro
     return unique_name(task_id, dag.task_dict, group.child_id("")) if dag and group else task_id
 
 
+def _check_call(signature: inspect.Signature, args: Collection[Any], kwargs: Mapping[str, Any]) -> None:
+    """Checks that the arguments and the context together give the function all that it needs."""
+    given = signature.bind_partial(*args, **kwargs).arguments
+    for name, parameter in signature.parameters.items():
+        has_default = parameter.default is not parameter.empty
+        if name in KNOWN_CONTEXT_KEYS and has_default and parameter.default is not None:
+            raise ValueError(f"Context key parameter {name} can't have a default other than None")
+        is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        if not (name in given or name in KNOWN_CONTEXT_KEYS or has_default or is_variadic):
+            raise TypeError(f"missing a required argument: {name!r}")
+
+
 class DecoratedOperator(BaseOperator):
     """Comes first among the bases of an operator that a decorator builds, here and in providers."""
 
     template_fields: Collection[str] = ("op_args", "op_kwargs")
+    shallow_copy_attrs: Sequence[str] = ("python_callable",)
+    _baram_decorated = True
 
     def __init__(
         self,
@@ -42,13 +69,31 @@ class DecoratedOperator(BaseOperator):
         kwargs_to_upstream: Mapping[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
-        inspect.signature(python_callable).bind_partial(*(op_args or ()), **(op_kwargs or {}))
-        task_id = get_unique_task_id(task_id, kwargs.get("dag"), kwargs.get("task_group"))
-        call = {"python_callable": python_callable, "op_args": op_args or (), "op_kwargs": op_kwargs or {}}
+        signature = inspect.signature(python_callable)
+        op_args, op_kwargs = op_args or (), dict(op_kwargs or {})
+        if not isinstance(self, sensors.PythonSensor):
+            # As in Airflow, default_args also fill the function's own arguments.
+            by_position = signature.bind_partial(*op_args).arguments
+            for name in (signature.parameters.keys() - by_position.keys()) & self._default_args.keys():
+                op_kwargs.setdefault(name, self._default_args[name])
+            if rules.enforced():
+                _check_call(signature, op_args, op_kwargs)
+        signature.bind_partial(*op_args, **op_kwargs)
+        if not self._baram_from_mapped:
+            task_id = get_unique_task_id(task_id, kwargs.get("dag"), kwargs.get("task_group"))
+        call = {"python_callable": python_callable, "op_args": op_args, "op_kwargs": op_kwargs}
         vars(self).update(call)
         if isinstance(self, python.PythonOperator | sensors.PythonSensor):
             kwargs_to_upstream = call
         super().__init__(task_id=task_id, **(kwargs_to_upstream or {}), **kwargs)
+
+    def execute(self, context: Context) -> Any:
+        """As in Airflow, a dataset among the arguments becomes an inlet, and one in the result an outlet."""
+        arguments = (*vars(self)["op_args"], *vars(self)["op_kwargs"].values())
+        self.add_inlets(argument for argument in arguments if isinstance(argument, Asset))
+        result = super().execute(context)
+        self.add_outlets(item for item in (result if isinstance(result, list) else [result]) if isinstance(item, Asset))
+        return result
 
     def get_python_source(self) -> str:
         return virtualenv.source_of(vars(self)["python_callable"])
@@ -90,64 +135,102 @@ def _decorated(name: str, base: type[BaseOperator]) -> type[BaseOperator]:
 
 def _returns_mapping(function: Callable[..., Any]) -> bool:
     annotation = getattr(function, "__annotations__", {}).get("return")
-    if isinstance(annotation, str):  # `from __future__ import annotations`; its arguments may not be importable.
-        head = ast.parse(annotation, mode="eval").body
-        name = ast.unparse(head.value if isinstance(head, ast.Subscript) else head)
-        if re.fullmatch(r"(\w+\.)*([dD]ict|(Mutable)?Mapping)", name):
-            return True
-        annotation = function.__globals__.get(name)
-    kind = getattr(annotation, "__origin__", annotation)
+    if annotation is None:
+        return False
+    try:
+        # Only the result's type is evaluated, since those of the arguments may not have been imported.
+        holder = types.SimpleNamespace(__annotations__={"return": annotation})
+        hint = typing.get_type_hints(holder, getattr(function, "__globals__", {}))["return"]
+    except (NameError, TypeError):
+        return False
+    kind = getattr(hint, "__origin__", hint)
     return isinstance(kind, type) and issubclass(kind, Mapping)
 
 
-class TaskDecorator:
+class DecoratedMappedOperator(MappedOperator):
+    maps_op_kwargs = True
+
+
+class _Expandable:
+    """What the decorators of tasks and of groups share."""
+
+    function: Callable[..., Any]
+
+    @property
+    def function_signature(self) -> inspect.Signature:
+        return inspect.signature(self.function)
+
+
+class TaskDecorator(_Expandable):
     """A decorated function. Calling it adds a task to the open DAG, and `function` is the original."""
 
+    is_setup = is_teardown = on_failure_fail_dagrun = False
+
     def __init__(
-        self, function: Callable[..., Any], operator_class: type[BaseOperator], kwargs: dict[str, Any]
+        self,
+        function: Callable[..., Any],
+        operator_class: type[BaseOperator],
+        multiple_outputs: bool,
+        kwargs: dict[str, Any],
     ) -> None:
         functools.update_wrapper(self, function)
         self.function = function
         self.operator_class = operator_class
+        self.multiple_outputs = multiple_outputs
         self.kwargs = {"task_id": function.__name__, **kwargs}
-        # What @setup, @teardown and run_if do to each task that is made.
-        self.adjustments: tuple[Callable[[BaseOperator], Any], ...] = ()
 
-    def _changed(self, *adjustments: Callable[[BaseOperator], Any], **kwargs: Any) -> TaskDecorator:
-        changed = copy.copy(self)
-        changed.kwargs = {**self.kwargs, **kwargs}
-        changed.adjustments = (*self.adjustments, *adjustments)
-        return changed
+    def _arguments(self) -> dict[str, Any]:
+        if self.is_teardown and "trigger_rule" in self.kwargs:
+            rules.reject(ValueError(f"{self.kwargs['task_id']} is a teardown, so it cannot have a trigger_rule"))
+        arguments = {"multiple_outputs": self.multiple_outputs, **self.kwargs, "python_callable": self.function}
+        arguments.pop("on_failure_fail_dagrun", None)
+        return arguments
 
     def _finish(self, operator: BaseOperator) -> PlainXComArg:
-        if self.function.__doc__ and not (operator.doc or operator.doc_md):
+        documented = operator.doc or operator.doc_md or operator.doc_json or operator.doc_rst or operator.doc_yaml
+        if self.function.__doc__ and not documented:
             operator.doc_md = textwrap.dedent(self.function.__doc__)
-        for adjust in self.adjustments:
-            adjust(operator)
+        if self.is_setup:
+            operator.as_setup()
+        if self.is_teardown:
+            operator.as_teardown()
+        if self.kwargs.get("on_failure_fail_dagrun", self.on_failure_fail_dagrun):
+            operator.on_failure_fail_dagrun = True
         return operator.output
 
     def __call__(self, *args: Any, **kwargs: Any) -> PlainXComArg:
-        arguments = {**self.kwargs, "op_args": args, "op_kwargs": {**self.kwargs.get("op_kwargs", {}), **kwargs}}
-        return self._finish(self.operator_class(python_callable=self.function, **arguments))
+        call = {"op_args": args, "op_kwargs": {**self.kwargs.get("op_kwargs", {}), **kwargs}}
+        return self._finish(self.operator_class(**{**self._arguments(), **call}))
 
     def override(self, **kwargs: Any) -> TaskDecorator:
-        return self._changed(**kwargs)
+        changed = copy.copy(self)
+        changed.kwargs = {**self.kwargs, **kwargs}
+        return changed
+
+    def _check_names(self, method: str, kwargs: Mapping[str, Any]) -> None:
+        if reserved := sorted(KNOWN_CONTEXT_KEYS & kwargs.keys()):
+            rules.reject(ValueError(f"cannot call {method}() on task context variable {', '.join(reserved)}"))
+        self.function_signature.bind_partial(**self.kwargs.get("op_kwargs", {}), **kwargs)
 
     def partial(self, **kwargs: Any) -> TaskDecorator:
-        return self._changed(op_kwargs={**self.kwargs.get("op_kwargs", {}), **kwargs})
+        if rules.enforced():
+            self._check_names("partial", kwargs)
+        return self.override(op_kwargs={**self.kwargs.get("op_kwargs", {}), **kwargs})
 
     def expand(self, **mapped: Any) -> PlainXComArg:
-        inspect.signature(self.function).bind_partial(**self.kwargs.get("op_kwargs", {}), **mapped)
-        return self._map(Expansion(mapped))
+        self._check_names("expand", mapped)
+        if self.kwargs.get("trigger_rule") == TriggerRule.ALWAYS and any(producers(mapped)):
+            rules.reject(ValueError("a task that expands over another's result cannot have the trigger rule always"))
+        return self._map(Expansion(mapped), strict=False)
 
     def expand_kwargs(self, kwargs: Any, *, strict: bool = True) -> PlainXComArg:
-        return self._map(Expansion({None: kwargs}))
+        return self._map(Expansion({None: kwargs}), strict=strict)
 
-    def _map(self, expansion: Expansion) -> PlainXComArg:
+    def _map(self, expansion: Expansion, *, strict: bool) -> PlainXComArg:
         task_id = get_unique_task_id(self.kwargs["task_id"], self.kwargs.get("dag"), self.kwargs.get("task_group"))
-        kwargs = {**self.kwargs, "task_id": task_id, "python_callable": self.function}
-        operator = MappedOperator.of(self.operator_class, kwargs, expansion)
-        operator.maps_op_kwargs = True
+        kwargs = {"op_kwargs": {}, **self._arguments(), "task_id": task_id}
+        operator = DecoratedMappedOperator.of(self.operator_class, kwargs, expansion, strict=strict)
+        vars(operator).update(python_callable=self.function, op_kwargs_expand_input=operator.expand_input)
         return self._finish(operator)
 
 
@@ -162,7 +245,9 @@ def task_decorator_factory(
         if not callable(function):
             raise TypeError(f"@task takes its arguments by name, such as task_id={function!r}")
         several = _returns_mapping(function) if multiple_outputs is None else multiple_outputs
-        return TaskDecorator(function, decorated_operator_class, {**kwargs, "multiple_outputs": several})
+        if issubclass(decorated_operator_class, DecoratedSensorOperator | _BashDecoratedOperator):
+            several = False
+        return TaskDecorator(function, decorated_operator_class, several, kwargs)
 
     return decorate if python_callable is None else decorate(python_callable)
 
@@ -174,15 +259,20 @@ def _kind(operator_class: type[BaseOperator]) -> Callable[..., Any]:
 def _conditional(runs_when: bool) -> Callable[..., Any]:
     def with_condition(condition: Callable[[Context], Any], skip_message: str | None = None) -> Any:
         def decorate(decorated: TaskDecorator) -> TaskDecorator:
+            if not isinstance(decorated, TaskDecorator):
+                raise TypeError("@task.run_if and @task.skip_if go above a @task")
             earlier = decorated.kwargs.get("pre_execute")
 
             def check(context: Context) -> None:
-                if bool(condition(context)) != runs_when:
-                    raise AirflowSkipException(skip_message or "the task's condition says so")
                 if earlier:
                     earlier(context)
+                answer = condition(context)
+                holds, message = answer if isinstance(answer, tuple) else (answer, None)
+                if bool(holds) != runs_when:
+                    raise AirflowSkipException(message or skip_message or "the task's condition says so")
 
-            return decorated.override(pre_execute=check)
+            decorated.kwargs["pre_execute"] = check
+            return decorated
 
         return decorate
 
@@ -214,53 +304,74 @@ task = _Task()
 
 
 def _as_task(function: Any) -> TaskDecorator:
+    if isinstance(function, _GroupDecorator):
+        raise AirflowException("a group cannot be a setup or a teardown")
     decorated: TaskDecorator = function if isinstance(function, TaskDecorator) else task(function)
     return decorated
 
 
-def setup(function: Callable[..., Any]) -> TaskDecorator:
-    return _as_task(function)._changed(BaseOperator.as_setup)
+def setup(func: Callable[..., Any]) -> TaskDecorator:
+    decorated = _as_task(func)
+    decorated.is_setup = True
+    return decorated
 
 
-def teardown(function: Callable[..., Any] | None = None, *, on_failure_fail_dagrun: bool = False) -> Any:
+def teardown(_func: Callable[..., Any] | None = None, *, on_failure_fail_dagrun: bool = False) -> Any:
     def decorate(function: Callable[..., Any]) -> TaskDecorator:
-        return _as_task(function)._changed(lambda made: made.as_teardown(on_failure_fail_dagrun=on_failure_fail_dagrun))
+        decorated = _as_task(function)
+        decorated.is_teardown = True
+        decorated.on_failure_fail_dagrun = on_failure_fail_dagrun
+        return decorated
 
-    return decorate(function) if function else decorate
+    return decorate(_func) if _func else decorate
 
 
-class _GroupDecorator:
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any], fixed: dict[str, Any]) -> None:
+python_task, bash_task, sensor_task, branch_task = task.python, task.bash, task.sensor, task.branch
+short_circuit_task, virtualenv_task, external_python_task = task.short_circuit, task.virtualenv, task.external_python
+branch_virtualenv_task, branch_external_python_task = task.branch_virtualenv, task.branch_external_python
+setup_task, teardown_task, run_if, skip_if = setup, teardown, task.run_if, task.skip_if
+Task = TaskDecorator
+
+
+class _GroupDecorator(_Expandable):
+    def __init__(
+        self, function: Callable[..., Any], options: dict[str, Any], fixed: dict[str, Any], text: str | None = None
+    ) -> None:
         functools.update_wrapper(self, function)
         self.function = function
-        self.options = options
-        self.fixed = fixed
+        self.tg_kwargs = options
+        self.partial_kwargs = fixed
+        self._text = text
 
-    def _open(self) -> TaskGroup:
+    def _open(self, kind: type[TaskGroup] = TaskGroup) -> TaskGroup:
         defaults = {"group_id": self.function.__name__, "tooltip": self.function.__doc__ or ""}
-        return TaskGroup(**{**defaults, **self.options, "add_suffix_on_collision": True})
+        # Airflow ignores the text in @task_group("text"), unlike a stored version that has a group of that name.
+        parent = graph.placement(self.tg_kwargs.get("dag"), self.tg_kwargs.get("parent_group"))[1]
+        if self._text and parent and is_stored(parent.child_id(self._text)):
+            defaults["group_id"] = self._text
+        return kind(**{**defaults, **self.tg_kwargs, "add_suffix_on_collision": True})
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         with self._open() as group:
-            result = self.function(*args, **self.fixed, **kwargs)
+            result = self.function(*args, **self.partial_kwargs, **kwargs)
         return group if result is None else result
 
     def override(self, **options: Any) -> _GroupDecorator:
-        return _GroupDecorator(self.function, {**self.options, **options}, self.fixed)
+        return _GroupDecorator(self.function, {**self.tg_kwargs, **options}, self.partial_kwargs, self._text)
 
     def partial(self, **kwargs: Any) -> _GroupDecorator:
-        return _GroupDecorator(self.function, self.options, {**self.fixed, **kwargs})
+        return _GroupDecorator(self.function, self.tg_kwargs, {**self.partial_kwargs, **kwargs}, self._text)
 
     def expand(self, **mapped: Any) -> Any:
         return self._map(Expansion(mapped), mapped)
 
     def expand_kwargs(self, kwargs: Any) -> Any:
-        return self._map(Expansion({None: kwargs}), inspect.signature(self.function).parameters.keys() - self.fixed)
+        return self._map(Expansion({None: kwargs}), self.function_signature.parameters.keys() - self.partial_kwargs)
 
     def _map(self, expansion: Expansion, names: Collection[str]) -> Any:
-        with self._open() as group:
+        with self._open(MappedTaskGroup) as group:
             group._baram_expansion = expansion
-            result = self.function(**self.fixed, **{name: MappedArgument(expansion, name) for name in names})
+            result = self.function(**self.partial_kwargs, **{name: MappedArgument(expansion, name) for name in names})
         group.set_upstream(list(producers(expansion.arguments)))
         return group if result is None else result
 
@@ -268,15 +379,14 @@ class _GroupDecorator:
 def task_group(python_callable: Any = None, **options: Any) -> Any:
     if callable(python_callable):
         return _GroupDecorator(python_callable, options, {})
-    if python_callable is not None:
-        options["group_id"] = python_callable
-    return lambda function: _GroupDecorator(function, options, {})
+    return lambda function: _GroupDecorator(function, options, {}, python_callable)
 
 
 def asset(
     *, uri: str | None = None, name: str | None = None, extra: Any = None, group: str = "asset", **dag_arguments: Any
 ) -> Callable[[Any], Asset]:
     """Makes a DAG whose one task is the function, and returns the dataset that it updates."""
+    rules.reject(UnsupportedError(f"@asset is not supported: {ONLY_IN_AIRFLOW_3}"))
 
     def decorate(decorated: Any) -> Asset:
         function = getattr(decorated, "function", decorated)
@@ -288,7 +398,7 @@ def asset(
             return function(**determine_kwargs(function, (), {**known, "self": made, "context": context}))
 
         with DAG(dag_arguments.pop("dag_id", None) or made.name, **dag_arguments) as dag:
-            dag._baram_ignored.append("@asset")
+            dag._baram_foreign.append("@asset")
             if isinstance(decorated, TaskDecorator):
                 decorated.override(outlets=[made, *as_list(decorated.kwargs.get("outlets"))])()
             else:

@@ -13,6 +13,7 @@ import pkgutil
 import random
 import re
 import signal
+import socket
 import string
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from types import ModuleType
@@ -57,6 +58,11 @@ def unique_name(name: str, taken: Collection[str], prefix: str = "") -> str:
     return f"{stem}__{max((int(ending) for ending in endings if ending.isdecimal()), default=0) + 1}"
 
 
+def prevent_duplicates(kwargs1: Collection[str], kwargs2: Collection[str], *, fail_reason: str) -> None:
+    if both := sorted(set(kwargs1) & set(kwargs2)):
+        raise TypeError(f"{fail_reason} argument: {', '.join(both)}")
+
+
 def validate_key(key: str, max_length: int = 250) -> None:
     if not isinstance(key, str):
         raise TypeError(f"an id must be a string, not {key!r}")
@@ -76,6 +82,32 @@ def chunks(items: Sequence[T], chunk_size: int) -> Iterator[Sequence[T]]:
     if chunk_size <= 0:
         raise ValueError("chunk_size must be positive")
     return (items[start : start + chunk_size] for start in range(0, len(items), chunk_size))
+
+
+def reduce_in_chunks(fn: Callable[[T, Any], T], iterable: Sequence[Any], initializer: T, chunk_size: int = 0) -> T:
+    return functools.reduce(fn, chunks(iterable, chunk_size or len(iterable)), initializer) if iterable else initializer
+
+
+def as_tuple(obj: Any) -> tuple[Any, ...]:
+    return tuple(obj) if is_container(obj) else (obj,)
+
+
+def as_flattened_list(iterable: Iterable[Iterable[T]]) -> list[T]:
+    return [item for inner in iterable for item in inner]
+
+
+def partition(pred: Callable[[T], bool], iterable: Iterable[T]) -> tuple[Iterator[T], Iterator[T]]:
+    """Returns the items for which pred is false, and those for which it is true."""
+    items = list(iterable)
+    return (item for item in items if not pred(item)), (item for item in items if pred(item))
+
+
+def render_template_to_string(template: Any, context: Mapping[str, Any]) -> str:
+    return str(template.render(context))
+
+
+def get_hostname() -> str:
+    return socket.getfqdn()
 
 
 def merge_dicts(dict1: Mapping[Any, Any], dict2: Mapping[Any, Any]) -> dict[Any, Any]:

@@ -11,10 +11,12 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
-from . import aliases
+from . import airflow2_names, aliases
 
-# Providers branch on it. From 3 on, they keep away from Airflow's database.
+# What installed packages are told. Providers branch on it, and from 3 on they keep away from Airflow's database.
 AIRFLOW_VERSION = "3.1.0"
+# What a team's own code is told.
+IMITATED_VERSION = "2.11.2"
 
 
 @functools.cache
@@ -35,22 +37,63 @@ def offered(module: str) -> dict[str, Any]:
     return {name: value for name, value in vars(source).items() if is_own(name, value)}
 
 
+def _is_own_code(file: str) -> bool:
+    """Tells a team's files from installed packages and Python's own."""
+    from .runtime import uploads  # Not at the top, since the wheel has every Python import this module as it starts.
+
+    if uploads.root:
+        return uploads.is_uploaded(file)
+    installed = (os.path.dirname(os.__file__), os.path.dirname(__file__), "<frozen ")
+    return not (file.startswith(installed) or "/site-packages/" in file or "/dist-packages/" in file)
+
+
+def _is_held_to_airflow_2(file: str) -> bool:
+    from . import rules
+
+    return _is_own_code(file) and rules.enforced()
+
+
+def is_in_airflow_2(path: str, name: str) -> bool:
+    """Tells whether an Airflow 2 file may take the name from the module. Providers may take any that the SDK has."""
+    child = f"{path}.{name}"
+    if child in aliases.HELD:
+        return True
+    if child in aliases.MODULES or child in aliases.PACKAGES or child in aliases.MOVED or path in aliases.MOVED:
+        return True
+    if f"{path}.".startswith("airflow.sdk."):  # A guarded import. The upload refuses any other, with its remedy.
+        return True
+    if name in airflow2_names.NAMES.get(path, "").split():
+        return True
+    return any(name in offered(module) for module in aliases.BEYOND_AIRFLOW_2.get(path, ()))
+
+
 class _Alias(ModuleType):
     def _names(self) -> dict[str, Any]:
         modules = reversed(aliases.MODULES.get(self.__name__, ()))
         return {name: value for module in modules for name, value in offered(module).items()}
 
     def __getattr__(self, name: str) -> Any:
+        path, asker = self.__name__, sys._getframe(1).f_code.co_filename
         if name == "__all__":
-            return [name for name in self._names() if not name.startswith("_")]
-        if name == "__version__":
-            return AIRFLOW_VERSION
+            return self._starred(held=_is_held_to_airflow_2(asker))
+        if name == "__version__" or (path, name) == ("airflow.version", "version"):
+            return IMITATED_VERSION if _is_own_code(asker) else AIRFLOW_VERSION
         if name.startswith("__"):
             raise AttributeError(name)
         if name in ("DAGS_FOLDER", "PLUGINS_FOLDER"):  # Not kept, since each fork has its own.
             return offered("configuration")["conf"].get("core", name.lower())
-        value = vars(self)[name] = self._find(name)
+        value = self._find(name)
+        if is_in_airflow_2(path, name):
+            vars(self)[name] = value  # Only what anyone may have is kept, since that is not asked for again.
+        elif _is_held_to_airflow_2(asker):
+            raise AttributeError(f"Airflow 2 does not have {path}.{name}")
         return value
+
+    def _starred(self, *, held: bool) -> list[str]:
+        path = self.__name__
+        own = [name for name in self._names() if not held or is_in_airflow_2(path, name)]
+        classes = [name for name in airflow2_names.NAMES.get(path, "").split() if name[0].isupper()]
+        return [name for name in {*own, *(name for name in classes if hasattr(self, name))} if name[0] != "_"]
 
     def _find(self, name: str) -> Any:
         path = f"{self.__name__}.{name}"
@@ -61,6 +104,9 @@ class _Alias(ModuleType):
                 return offered(module)[name]
         if path in aliases.MODULES or path in aliases.PACKAGES or path in aliases.MOVED:
             return importlib.import_module(path)
+        if held := aliases.HELD.get(path):
+            module, _, attribute = held.partition(":")
+            return getattr(importlib.import_module(module), attribute) if attribute else importlib.import_module(module)
         for module in aliases.OWN_MODULES if name[0].isupper() else ():
             if name in offered(module):
                 return offered(module)[name]

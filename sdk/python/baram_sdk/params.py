@@ -1,10 +1,12 @@
-"""Params. The server checks a run's conf against their schemas when the run is created."""
+"""Params. The server checks a run's conf against their schemas, and where there is no server jsonschema does."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, MutableMapping
+import contextlib
+from collections.abc import ItemsView, Iterator, Mapping, MutableMapping, ValuesView
 from typing import Any
 
+from . import server
 from .exceptions import ParamValidationError
 from .states import NOTSET
 
@@ -21,31 +23,70 @@ class Param:
 
     def resolve(self, value: Any = NOTSET, suppress_exception: bool = False) -> Any:
         chosen = self.value if value is NOTSET else value
-        if chosen is NOTSET and not suppress_exception:
-            raise ParamValidationError("the param has no default, and no value was given")
-        return None if chosen is NOTSET else chosen
+        if chosen is NOTSET:
+            fault: str | None = "No value passed and Param has no default value"
+        else:
+            fault = _fault(chosen, self.schema) if self.schema and server.channel is None else None
+        if fault and suppress_exception:
+            return None
+        if fault:
+            raise ParamValidationError(fault)
+        self.value = chosen
+        return chosen
+
+    def serialize(self) -> dict[str, Any]:
+        return {"value": self.value, "description": self.description, "schema": self.schema}
+
+    @staticmethod
+    def deserialize(data: dict[str, Any], version: int) -> Param:
+        return Param(data["value"], data["description"], schema=data["schema"])
+
+    def dump(self) -> dict[str, Any]:
+        value = None if self.value is NOTSET else self.value
+        return {"__class": "airflow.models.param.Param", **self.serialize(), "value": value}
+
+
+def _fault(value: Any, schema: dict[str, Any]) -> str | None:
+    import jsonschema  # Only a team's own tests come here.
+
+    try:
+        jsonschema.validate(value, schema, format_checker=jsonschema.FormatChecker())
+    except jsonschema.ValidationError as error:
+        return str(error)
+    return None
 
 
 class ParamsDict(MutableMapping[str, Any]):
-    """Holds Param objects, and reads as their values."""
+    """Holds Param objects. A key gives the value, while items() and values() give the objects, as in Airflow.
+
+    Tasks share their DAG's Param objects, so setting a value makes a new one.
+    """
 
     def __init__(self, dict_obj: Mapping[str, Any] | None = None, suppress_exception: bool = False) -> None:
         self._params: dict[str, Param] = {}
-        self.update(() if dict_obj is None else dict_obj)
+        self.suppress_exception = suppress_exception
+        self.update(dict_obj or ())
 
-    def update(self, other: Any = (), /, **kwargs: Any) -> None:
-        other = other._params if type(other) is ParamsDict else other
-        if other or kwargs:  # Every task of a file comes here three times, each time that any of them runs.
-            super().update(other, **kwargs)
+    def update(self, *args: Any, **kwargs: Any) -> None:
+        if args and type(args[0]) is ParamsDict:
+            self._params.update(args[0]._params)
+        elif any(args) or kwargs:  # Every task of a file comes here, each time that any of them runs.
+            super().update(*args, **kwargs)
 
     def __setitem__(self, key: str, value: Any) -> None:
         if not isinstance(value, Param):
-            old = self._params.get(key, Param())
-            value = Param(value, old.description, schema=old.schema)
+            old = self._params.get(key)
+            value = Param(value, old.description, schema=old.schema) if old else Param(value)
+            self._resolve(key, value)
         self._params[key] = value
 
     def __getitem__(self, key: str) -> Any:
-        return self._params[key].resolve(suppress_exception=True)
+        param = self._params[key]
+        # Under a server, a param with no default gets its value from the run.
+        return param.resolve(suppress_exception=self.suppress_exception or server.channel is not None)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._params
 
     def __delitem__(self, key: str) -> None:
         del self._params[key]
@@ -56,14 +97,41 @@ class ParamsDict(MutableMapping[str, Any]):
     def __len__(self) -> int:
         return len(self._params)
 
+    def __eq__(self, other: object) -> bool:
+        return self.dump() == (other.dump() if isinstance(other, ParamsDict) else other)
+
+    def __copy__(self) -> ParamsDict:
+        return ParamsDict(self, self.suppress_exception)
+
     def __repr__(self) -> str:
         return repr(self.dump())
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._params.items()
+
+    def values(self) -> ValuesView[Any]:
+        return self._params.values()
 
     def get_param(self, key: str) -> Param:
         return self._params[key]
 
     def dump(self) -> dict[str, Any]:
-        return dict(self)
+        return {key: param.resolve(suppress_exception=True) for key, param in self._params.items()}
+
+    serialize = dump
+
+    @staticmethod
+    def deserialize(data: dict[str, Any], version: int) -> ParamsDict:
+        return ParamsDict(data)
+
+    def validate(self) -> dict[str, Any]:
+        return {key: self._resolve(key, param) for key, param in self._params.items()}
+
+    def _resolve(self, key: str, param: Param) -> Any:
+        try:
+            return param.resolve(suppress_exception=self.suppress_exception)
+        except ParamValidationError as error:
+            raise ParamValidationError(f"Invalid input for param {key}: {error}") from None
 
 
 class Resolvable:
@@ -71,6 +139,10 @@ class Resolvable:
 
     def resolve(self, context: Mapping[str, Any]) -> Any:
         raise NotImplementedError
+
+    def iter_references(self) -> Iterator[tuple[Any, str]]:
+        """Yields the task and the key of each XCom that the value comes from."""
+        return iter(())
 
 
 class DagParam(Resolvable):
@@ -80,9 +152,14 @@ class DagParam(Resolvable):
         if default is not NOTSET:
             current_dag.params[name] = default
         self.name = name
+        self._default = default
 
     def resolve(self, context: Mapping[str, Any]) -> Any:
-        return context["params"][self.name]
+        with contextlib.suppress(KeyError):
+            return context["dag_run"].conf[self.name]
+        if self._default is NOTSET or isinstance(self._default, Param):
+            return context["params"][self.name]
+        return self._default
 
 
 class LiteralValue(Resolvable):
@@ -96,3 +173,4 @@ class LiteralValue(Resolvable):
 
 
 literal = LiteralValue
+ResolveMixin = Resolvable

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 XCOM_RETURN_KEY = "return_value"
@@ -47,11 +48,27 @@ class TriggerRule(_Word):
     ALWAYS = "always"
     DUMMY = "dummy"
 
+    @classmethod
+    def all_triggers(cls) -> set[TriggerRule]:
+        return set(cls) - {cls.ALL_DONE_MIN_ONE_SUCCESS}  # Only Airflow 3 has that.
+
+    @classmethod
+    def is_valid(cls, trigger_rule: str) -> bool:
+        return trigger_rule in cls.all_triggers()
+
 
 class WeightRule(_Word):
     DOWNSTREAM = "downstream"
     UPSTREAM = "upstream"
     ABSOLUTE = "absolute"
+
+    @classmethod
+    def all_weight_rules(cls) -> set[str]:
+        return set(cls)
+
+    @classmethod
+    def is_valid(cls, weight_rule: str) -> bool:
+        return weight_rule in cls.all_weight_rules()
 
 
 class DagRunState(_Word):
@@ -68,6 +85,13 @@ class DagRunType(_Word):
     DATASET_TRIGGERED = "dataset_triggered"
     ASSET_TRIGGERED = "dataset_triggered"
 
+    def generate_run_id(self, logical_date: datetime) -> str:
+        return f"{self}__{logical_date.isoformat()}"
+
+    @staticmethod
+    def from_run_id(run_id: str) -> DagRunType:
+        return next((kind for kind in DagRunType if run_id and run_id.startswith(f"{kind}__")), DagRunType.MANUAL)
+
 
 class TaskInstanceState(_Word):
     REMOVED = "removed"
@@ -82,6 +106,7 @@ class TaskInstanceState(_Word):
     UPSTREAM_FAILED = "upstream_failed"
     SKIPPED = "skipped"
     DEFERRED = "deferred"
+    SHUTDOWN = "shutdown"  # No task has had it since Airflow 2.7.
 
 
 class State:
@@ -100,13 +125,33 @@ class State:
     UPSTREAM_FAILED = TaskInstanceState.UPSTREAM_FAILED
     SKIPPED = TaskInstanceState.SKIPPED
     DEFERRED = TaskInstanceState.DEFERRED
+    SHUTDOWN = TaskInstanceState.SHUTDOWN
 
     failed_states = frozenset({FAILED, UPSTREAM_FAILED})
     success_states = frozenset({SUCCESS, SKIPPED})
     finished = failed_states | success_states | {REMOVED}
     task_states = (None, *TaskInstanceState)
-    unfinished = frozenset(task_states) - finished
-    dag_states = tuple(DagRunState)
+    unfinished = frozenset(task_states) - finished - {SHUTDOWN}
+    terminating_states = frozenset({SHUTDOWN, RESTARTING})
+    adoptable_states = frozenset({QUEUED, RUNNING, RESTARTING})
+    dag_states = (DagRunState.QUEUED, DagRunState.SUCCESS, DagRunState.RUNNING, DagRunState.FAILED)
+    finished_dr_states = frozenset({DagRunState.SUCCESS, DagRunState.FAILED})
+    unfinished_dr_states = frozenset({DagRunState.QUEUED, DagRunState.RUNNING})
+
+    # Teams' alerts colour their messages by these.
+    state_color: dict[Any, str] = {
+        **{None: "lightblue", SCHEDULED: "tan", QUEUED: "gray", RUNNING: "lime", SUCCESS: "green", FAILED: "red"},
+        **{RESTARTING: "violet", UP_FOR_RETRY: "gold", UP_FOR_RESCHEDULE: "turquoise", UPSTREAM_FAILED: "orange"},
+        **{SKIPPED: "hotpink", REMOVED: "lightgrey", DEFERRED: "mediumpurple"},
+    }
+
+    @classmethod
+    def color(cls, state: Any) -> str:
+        return cls.state_color.get(state, "white")
+
+    @classmethod
+    def color_fg(cls, state: Any) -> str:
+        return "white" if cls.color(state) in ("green", "red") else "black"
 
 
 class WeekDay(enum.IntEnum):

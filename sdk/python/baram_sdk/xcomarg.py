@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from . import graph, serde, server, shellguard
+from . import graph, rules, serde, server, shellguard
 from .exceptions import XComNotFound
 from .params import Resolvable
 from .states import NOTSET, XCOM_RETURN_KEY
@@ -21,8 +21,17 @@ class XComArg(Resolvable, graph.DependencyMixin):
     def __new__(cls, *_: Any, **__: Any) -> XComArg:
         return super().__new__(PlainXComArg if cls is XComArg else cls)
 
-    def operators(self) -> Iterator[BaseOperator]:
-        raise NotImplementedError
+    @staticmethod
+    def iter_xcom_references(arg: Any) -> Iterator[tuple[BaseOperator, str]]:
+        return references(arg)
+
+    @staticmethod
+    def apply_upstream_relationship(op: BaseOperator, arg: Any) -> None:
+        op.set_upstream(list(producers(arg)))
+
+    def _baram_join(self, others: list[graph.DependencyMixin], upstream: bool, label: Any) -> None:
+        for operator in self.roots:
+            operator._baram_join(others, upstream, label)
 
     def source(self) -> Any:
         """Returns what the scheduler needs to find the length of this sequence."""
@@ -40,7 +49,7 @@ class XComArg(Resolvable, graph.DependencyMixin):
 
     @property
     def roots(self) -> Sequence[BaseOperator]:
-        return list(self.operators())
+        return [operator for operator, _ in self.iter_references()]
 
     leaves = roots
 
@@ -58,10 +67,29 @@ def _items(value: Any) -> Sequence[Any]:
     return list(value.items()) if isinstance(value, Mapping) else value
 
 
+def _of_operator(name: str) -> Any:
+    """Returns a property that reads and sets an attribute of the task whose output this is."""
+    return property(lambda self: getattr(self.operator, name), lambda self, value: setattr(self.operator, name, value))
+
+
 class PlainXComArg(XComArg):
+    is_setup = _of_operator("is_setup")
+    is_teardown = _of_operator("is_teardown")
+    on_failure_fail_dagrun = _of_operator("on_failure_fail_dagrun")
+
     def __init__(self, operator: BaseOperator, key: str = XCOM_RETURN_KEY) -> None:
         self.operator = operator
         self.key = key
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PlainXComArg) and (self.operator, self.key) == (other.operator, other.key)
+
+    def __hash__(self) -> int:
+        return hash((self.operator, self.key))
+
+    def __repr__(self) -> str:
+        key = "" if self.key == XCOM_RETURN_KEY else f", {self.key!r}"
+        return f"XComArg({self.operator!r}{key})"
 
     def __getitem__(self, key: str) -> PlainXComArg:
         if not isinstance(key, str):
@@ -86,12 +114,12 @@ class PlainXComArg(XComArg):
         self.operator.as_setup()
         return self
 
-    def as_teardown(self, **kwargs: Any) -> PlainXComArg:
-        self.operator.as_teardown(**kwargs)
+    def as_teardown(self, *, setups: Any = NOTSET, on_failure_fail_dagrun: Any = NOTSET) -> PlainXComArg:
+        self.operator.as_teardown(setups=setups, on_failure_fail_dagrun=on_failure_fail_dagrun)
         return self
 
-    def operators(self) -> Iterator[BaseOperator]:
-        yield self.operator
+    def iter_references(self) -> Iterator[tuple[BaseOperator, str]]:
+        yield self.operator, self.key
 
     def source(self) -> Any:
         return {"xcom": self.operator.task_id, "key": self.key}
@@ -130,8 +158,8 @@ class _Transformed(XComArg):
         self.inner = inner
         self.function = function
 
-    def operators(self) -> Iterator[BaseOperator]:
-        return self.inner.operators()
+    def iter_references(self) -> Iterator[tuple[BaseOperator, str]]:
+        return self.inner.iter_references()
 
     def source(self) -> Any:
         return self.inner.source()
@@ -154,8 +182,8 @@ class _Joined(XComArg):
     def __init__(self, parts: list[XComArg]) -> None:
         self.parts = parts
 
-    def operators(self) -> Iterator[BaseOperator]:
-        return (operator for part in self.parts for operator in part.operators())
+    def iter_references(self) -> Iterator[tuple[BaseOperator, str]]:
+        return references(self.parts)
 
     def source(self) -> Any:
         return {"concat": [part.source() for part in self.parts]}
@@ -182,22 +210,24 @@ class _Zipped(_Joined):
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
-def producers(value: Any, seen: set[int] | None = None) -> Iterator[BaseOperator]:
-    """Yields the tasks whose output is mentioned anywhere in value."""
-    seen = set() if seen is None else seen
+def references(value: Any) -> Iterator[tuple[BaseOperator, str]]:
+    """Yields the task and the key of each XCom that is mentioned in value, its collections or a task's fields."""
     inner: Iterable[Any] = ()
-    if isinstance(value, XComArg):
-        yield from value.operators()
+    if isinstance(value, Resolvable):
+        yield from value.iter_references()
     elif isinstance(value, (list, tuple, set)):
         inner = value
     elif isinstance(value, dict):
         inner = value.values()
-    elif hasattr(value, "template_fields") and not isinstance(value, type) and id(value) not in seen:
-        seen.add(id(value))
-        inner = [getattr(value, field, None) for field in value.template_fields]
+    elif isinstance(value, graph.DAGNode):
+        inner = [getattr(value, field, None) for field in getattr(value, "template_fields", ())]
     for item in inner:
-        if type(item) not in _SCALARS:
-            yield from producers(item, seen)
+        if type(item) not in _SCALARS and item is not value:
+            yield from references(item)
+
+
+def producers(value: Any) -> Iterator[BaseOperator]:
+    return (operator for operator, _ in references(value))
 
 
 class Expansion:
@@ -213,6 +243,16 @@ class Expansion:
                     "give a list, a dict or a task's output"
                 )
         self.arguments = dict(arguments)
+        if rules.enforced():
+            self._check()
+
+    def _check(self) -> None:
+        for operator, key in references(self.arguments):
+            if key != XCOM_RETURN_KEY:
+                raise ValueError(f"cannot map over XCom with custom key {key!r} from {operator}: return the list")
+        keywords = self.arguments.get(None, ())
+        if not isinstance(keywords, XComArg) and not all(isinstance(item, XComArg | Mapping) for item in keywords):
+            raise TypeError("expand_kwargs() takes a list of dicts, or a task's output")
 
     def describe(self) -> dict[str, Any]:
         """Returns the document's fields. The scheduler needs only lengths, so a literal's items are left out."""
@@ -259,6 +299,9 @@ class MappedArgument(Resolvable):
     def __init__(self, expansion: Expansion, name: str) -> None:
         self.expansion = expansion
         self.name = name
+
+    def iter_references(self) -> Iterator[tuple[BaseOperator, str]]:
+        return references(self.expansion.arguments)
 
     def resolve(self, context: Mapping[str, Any]) -> Any:
         value = self.expansion.pick(context)[0][self.name]

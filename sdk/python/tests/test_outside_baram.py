@@ -9,12 +9,26 @@ from unittest import mock
 
 import pytest
 
-from baram_sdk import aliases
+from baram_sdk import aliases, importer
 
 
 def test_every_path_imports_and_offers_something():
-    for path in aliases.MODULES:
-        assert importlib.import_module(path).__all__, path
+    for path, modules in aliases.MODULES.items():
+        assert importlib.import_module(path) and all(map(importer.offered, modules)), path
+
+
+def test_a_team_sees_airflow_2_and_an_installed_package_airflow_3():
+    def run_in(file, lines):
+        names = {}
+        exec(compile(lines, file, "exec"), names)
+        return names["it"]
+
+    provider, own = "/venv/site-packages/airflow/providers/a.py", "/project/dags/a.py"
+    for lines in ("from airflow import __version__ as it", "from airflow.version import version as it"):
+        assert (run_in(provider, lines), run_in(own, lines)) == ("3.1.0", "2.11.2")
+    assert run_in(provider, "from airflow.utils.state import DAG as it").__name__ == "DAG"
+    with pytest.raises(ImportError, match="'DAG' from 'airflow.utils.state'"):
+        run_in(own, "from airflow.utils.state import DAG as it")
 
 
 @pytest.mark.parametrize(
