@@ -35,7 +35,8 @@ func TestTheFunctionsOfADocumentWriteAndReadAssetEvents(t *testing.T) {
 		"by_alias.py": `from airflow import DAG
 from airflow.datasets import DatasetAlias
 from airflow.operators.empty import EmptyOperator
-with DAG("by_alias", schedule=[DatasetAlias("exports")]): EmptyOperator(task_id="a")`,
+import datetime
+with DAG("by_alias", schedule=[DatasetAlias("exports")], start_date=datetime.datetime(2024, 1, 1)): EmptyOperator(task_id="a")`,
 	})
 	for _, rows := range []int{7, 8} {
 		s.Trigger("producer", harness.Object{"conf": harness.Object{"rows": rows}}).Expect("success")

@@ -163,7 +163,8 @@ def total(values):
     yield Metadata(orders, {"sum": sum(values)})
     return list(values)
 total(each.expand(pair=pairs()))
-with DAG("consumer", schedule=[orders]):
+import datetime
+with DAG("consumer", schedule=[orders], start_date=datetime.datetime(2024, 1, 1)):
     task(task_id="read")(lambda triggering_dataset_events: triggering_dataset_events[orders][0].extra["sum"])()`))
 	run := s.Trigger("etl", nil)
 	run.Expect("success")
@@ -188,7 +189,8 @@ def build(params, outlet_events):
     yield Metadata(Dataset("db://new"), {}, alias=DatasetAlias("tables"))
     outlet_events[Dataset("db://not-an-outlet")].extra = {"rows": 1}
 build()
-with DAG("consumer", schedule=[Dataset("db://orders")]):
+import datetime
+with DAG("consumer", schedule=[Dataset("db://orders")], start_date=datetime.datetime(2024, 1, 1)):
     task(task_id="read")(lambda: None)()`))
 	long := s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": strings.Repeat("x", 5000)}})
 	long.Expect("failed")

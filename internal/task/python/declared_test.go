@@ -53,7 +53,7 @@ func TestAFileForAirflow2HasNoPartOfTheNextRelease(t *testing.T) {
 	} {
 		holds(t, fmt.Sprint(b.compile(source).Err()), want, "push it with --airflow 3")
 	}
-	b.dag(guarded + "dag = DAG('a', schedule=[Asset('orders')])")
+	b.dag(guarded + "import datetime\ndag = DAG('a', schedule=[Asset('orders')], start_date=datetime.datetime(2024, 1, 1))")
 }
 
 func TestACommentChangesNoSchedule(t *testing.T) {
