@@ -48,7 +48,7 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 		python.anticipate(l)
 	}
 	timeout := time.Duration(l.Task.ExecutionTimeout)
-	if isHosted(l.DAG, l.Task) { // The task SDK keeps that time itself.
+	if l.Task.Python != nil { // Python keeps that time itself, since the task's code may catch its exception.
 		timeout = 0
 	}
 	// As in Airflow, the timeout counts on through a deferral, and starts afresh for each poke of a rescheduled sensor.

@@ -97,14 +97,12 @@ func (h hostedLaunch) runTrigger(ctx context.Context, deferral json.RawMessage) 
 // taskProcess follows the process that runs a task. The SDK's messages and Baram's own calls arrive on two goroutines.
 type taskProcess struct {
 	hostedLaunch
-	// stop ends the process.
-	stop context.CancelCauseFunc
 
 	mu     sync.Mutex
 	ending tasksdk.Ending
 	// failure is the text of the exception that ended the try.
 	failure string
-	timer   *time.Timer
+	watchdog
 	// deadline is when execution_timeout passes, or zero. wasLate is set if the try has ended after that.
 	deadline time.Time
 	wasLate  bool
@@ -124,7 +122,7 @@ func (h hostedLaunch) runTask(ctx context.Context) (tasksdk.Ending, error) {
 	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p := &taskProcess{hostedLaunch: h, stop: stop}
+	p := &taskProcess{hostedLaunch: h, watchdog: watchdog{stop: stop}}
 	try := tasksdk.Try{Session: h.session, Backend: h.Backend, Launch: h.Launch, Ended: func(ending tasksdk.Ending) {
 		if running.Err() == nil { // What on_kill makes a task say of itself does not count.
 			p.ended(ending, overtime)
@@ -137,9 +135,7 @@ func (h hostedLaunch) runTask(ctx context.Context) (tasksdk.Ending, error) {
 		Error string `json:"error"`
 	}
 	err = h.runtime.Run(running, h.environment, job, &result)
-	if p.timer != nil {
-		p.timer.Stop()
-	}
+	p.cancel()
 	if p.ending.Status == "" {
 		return p.ending, cmp.Or(context.Cause(running), err, errors.New(cmp.Or(result.Error, "the task ended without saying how")))
 	}
@@ -168,14 +164,6 @@ func overtimeLimit() (time.Duration, error) {
 func fromSeconds(seconds float64) time.Duration {
 	const century = 100 * 365 * 24 * 60 * 60 // A Duration holds under three.
 	return time.Duration(min(seconds, century) * float64(time.Second))
-}
-
-// stopAfter replaces the process's time limit. The caller holds the lock.
-func (p *taskProcess) stopAfter(limit time.Duration, cause error) {
-	if p.timer != nil {
-		p.timer.Stop()
-	}
-	p.timer = time.AfterFunc(limit, func() { p.stop(cause) })
 }
 
 // executing is called as a task with an execution_timeout starts. The SDK enforces that itself, by an exception, so this

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -36,7 +37,13 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 		return nil, err
 	}
 	var outcome python.Outcome
-	if err := o.runtime.Run(ctx, environment, job, &outcome); err != nil {
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	p := &pythonProcess{Launch: l, watchdog: watchdog{stop: stop}, isStopped: func() bool { return running.Err() != nil }}
+	defer p.cancel()
+	job.Calls.And(python.Calls{"executing": p.executing, "executed": p.executed, "claim_callbacks": p.claimCallbacks})
+	job.TimedOut = p.hasTimedOut.Load
+	if err := o.runtime.Run(running, environment, job, &outcome); err != nil {
 		return nil, err
 	}
 
@@ -63,8 +70,48 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 			return nil, err
 		}
 	}
+	if l.Task.Python != nil && l.MapIndex >= 0 {
+		l.Skip = slices.DeleteFunc(l.Skip, func(id string) bool { return !l.hasInstanceBelow(id) })
+	}
 	l.OutletEvents = outcome.OutletEvents
 	return outcome.Value, nil
+}
+
+// pythonProcess follows the process of a task that runs on Baram's SDK.
+type pythonProcess struct {
+	*Launch
+	watchdog
+	isStopped   func() bool
+	hasTimedOut atomic.Bool
+}
+
+// executing is told the seconds that are left of the execution_timeout. Python enforces that by an exception, so this
+// limit is only for a task that does not give way to it.
+func (p *pythonProcess) executing(_ context.Context, call *python.Call) (any, error) {
+	var seconds float64
+	err := json.Unmarshal(call.Data, &seconds)
+	timeout := cmp.Or(time.Duration(p.Task.ExecutionTimeout), fromSeconds(seconds))
+	p.stopAfter(fromSeconds(seconds)+p.Processes.Grace(), timedOut(timeout))
+	return nil, err
+}
+
+// executed is told whether the execution_timeout has ended the task.
+func (p *pythonProcess) executed(_ context.Context, call *python.Call) (any, error) {
+	p.cancel()
+	var hasTimedOut bool
+	err := json.Unmarshal(call.Data, &hasTimedOut)
+	p.hasTimedOut.Store(hasTimedOut)
+	return nil, err
+}
+
+// claimCallbacks answers whether the process is to run the callbacks for its retry, or else for its failure. If not, the
+// server will.
+func (p *pythonProcess) claimCallbacks(ctx context.Context, call *python.Call) (any, error) {
+	var ofRetry bool
+	if err := json.Unmarshal(call.Data, &ofRetry); err != nil {
+		return nil, err
+	}
+	return !p.isStopped() && p.Backend.ClaimCallbacks(ctx, p.Ref, ofRetry) == nil, nil
 }
 
 func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
@@ -76,6 +123,7 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	if l.Task.Python != nil {
 		job.Kind, job.File, job.Details["mapped_keys"] = "task", l.Task.Python.File, mappedKeys(l.DAG, l.TaskID)
 		job.Details["literal_lengths"] = literalLengths(l.DAG, l.Task)
+		job.Details["server_calls_on_success"] = len(l.Task.OnSuccessCallback) > 0 // The documents of 0.1.0 ask for that.
 	} else {
 		job.Kind, job.File = "function", l.Fileloc
 		if err := describeFunction(ctx, l, job.Details); err != nil {
@@ -177,6 +225,7 @@ func taskCalls(l *Launch) python.Calls {
 		"delete_variable": func(ctx context.Context, c call) (any, error) {
 			return nil, l.Backend.DeleteVariable(ctx, l.Ref, c.Key)
 		},
+		"delete_xcom":   func(ctx context.Context, c call) (any, error) { return nil, l.Backend.DeleteXCom(ctx, l.Ref, c.Key) },
 		"mapped_result": func(ctx context.Context, c call) (any, error) { return l.mappedResult(ctx, c.Value, c.Key, c.Index) },
 		"trigger_run":   func(ctx context.Context, c call) (any, error) { return l.Backend.TriggerRun(ctx, l.Ref, c.Trigger) },
 		"rendered":      func(_ context.Context, c call) (any, error) { return nil, l.SetRendered(c.Fields) },
@@ -209,6 +258,12 @@ func (l *Launch) mappedResult(ctx context.Context, taskID, key string, position 
 	answer.Length = length
 	answer.Value, err = item(position % length)
 	return answer, err
+}
+
+// hasInstanceBelow reports whether a mapped instance can skip a task. In Airflow it reaches only the instances with its own
+// index, in the tasks that are directly downstream.
+func (l *Launch) hasInstanceBelow(id string) bool {
+	return slices.Contains(l.DAG.Downstream(l.TaskID), id) && l.DAG.IsMapped(l.DAG.Task(id))
 }
 
 func (l *Launch) skipAlso(ids []string) {

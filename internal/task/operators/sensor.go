@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -123,9 +124,10 @@ func (s Sensor) timeout() time.Duration {
 	return time.Duration(*s.Timeout)
 }
 
-// deadline follows Airflow: in poke mode each try has the whole timeout, and otherwise the tries share it.
+// deadline follows Airflow: in poke mode each try has the whole timeout, and otherwise the tries share it. A sensor from
+// a Python file has no mode where it is in poke mode and can wait without a slot.
 func (s Sensor) deadline(l *Launch) time.Time {
-	if s.Mode == "poke" {
+	if s.Mode == "poke" || s.Mode == "" && strings.HasSuffix(l.Fileloc, ".py") {
 		return l.StartDate.Add(s.timeout())
 	}
 	return l.FirstStartDate.Add(s.timeout())

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
 )
 
@@ -68,55 +67,6 @@ func TestAnUnusableInterpreterIsNamed(t *testing.T) {
 	} {
 		b := newBench(t, func(o *python.Options) { o.Interpreter = program })
 		holds(t, fmt.Sprint(b.compile(inDAG("pass")).Err()), want)
-	}
-}
-
-func TestWhatNeedsNoPythonBecomesNative(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
-	b.Uploads["job.sh"] = "echo {{ ds }}\n"
-	b.Connections["db"] = protocol.Connection{ID: "db", Type: "postgres", Password: "hunter2-hunter2"}
-	d := b.dag(inDAG(`
-from airflow.hooks.base import BaseHook
-from airflow.operators.dummy_operator import DummyOperator
-from airflow.operators.latest_only import LatestOnlyOperator
-from airflow.operators.trigger_dagrun import TriggerDagRunOperator
-from airflow.sensors.bash import BashSensor
-from airflow.sensors.date_time import DateTimeSensorAsync
-from airflow.sensors.external_task import ExternalTaskSensor
-from airflow.sensors.filesystem import FileSensor
-from airflow.sensors.time_delta import TimeDeltaSensor
-dag.user_defined_macros = {"ds_nodash": "mine"}
-DummyOperator(task_id="empty")
-LatestOnlyOperator(task_id="latest_only")
-TriggerDagRunOperator(task_id="trigger_dag_run", trigger_dag_id="other", conf={"day": "{{ ds }}"})
-BashSensor(task_id="bash_sensor", bash_command="true")
-DateTimeSensorAsync(task_id="date_time_sensor", target_time=pendulum.datetime(2024, 1, 1))
-ExternalTaskSensor(task_id="external_task_sensor", external_dag_id="other", execution_delta=datetime.timedelta(hours=-1))
-FileSensor(task_id="file_sensor", filepath="/in/*.csv", mode="reschedule")
-TimeDeltaSensor(task_id="time_delta_sensor", delta=datetime.timedelta(hours=1))
-first = BashOperator(task_id="bash", bash_command="echo {{ ds }}\n", env={"A": "{{ task.task_id }}"})
-
-class Mine(BashOperator): pass
-Mine(task_id="python-subclass", bash_command="true")
-BashOperator(task_id="python-script", bash_command="job.sh")
-BashOperator(task_id="python-macro", bash_command="echo {{ ds_nodash }}")
-BashOperator(task_id="python-object", bash_command="echo {{ dag.folder }}")
-BashOperator(task_id="python-include", bash_command="{% include 'job.sh' %}")
-BashOperator(task_id="python-xcomarg", bash_command="true", env={"A": first.output})
-BashOperator(task_id="python-path", bash_command=f"cat {__file__} ")
-BashOperator(task_id="python-secret", bash_command="login " + BaseHook.get_connection("db").password)
-BashOperator(task_id="python-hook", bash_command="true", on_execute_callback=print)
-ExternalTaskSensor(task_id="python-function", external_dag_id="other", execution_date_fn=lambda date: date)`))
-	for _, task := range d.Tasks {
-		if want, _, _ := strings.Cut(task.ID, "-"); task.Operator != want {
-			t.Errorf("%s has the operator %s", task.ID, task.Operator)
-		}
-	}
-	document := string(dag.Encode(d))
-	holds(t, document, `"bash_command":"echo {{ ds }}\n"`)
-	if strings.Contains(document, "hunter2") {
-		t.Errorf("the document holds a password: %s", document)
 	}
 }
 

@@ -50,9 +50,6 @@ def get_hook_lineage_collector() -> NoOpCollector:
     return NoOpCollector()
 
 
-def pod_mutation_hook(pod: Any) -> None: ...
-
-
 def mkdirs(path: str, mode: int) -> None:
     os.makedirs(path, mode, exist_ok=True)
 

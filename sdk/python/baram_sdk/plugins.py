@@ -1,4 +1,4 @@
-"""Plugins. Of what one can declare, only its macros have an effect."""
+"""Plugins. Of what one can declare, its macros, listeners, timetables and priority rules have an effect."""
 
 from __future__ import annotations
 
@@ -7,40 +7,39 @@ import importlib
 from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
 from .configuration import conf
-
-T = TypeVar("T")
 
 
 class AirflowPlugin:
     name: str | None = None
     macros: Sequence[Any] = ()
-
-
-def hookimpl(function: T) -> T:
-    """Marks a listener or a cluster policy, which Baram never calls."""
-    return function
+    listeners: Sequence[Any] = ()
+    timetables: Sequence[Any] = ()
+    priority_weight_strategies: Sequence[Any] = ()
 
 
 @functools.cache
-def _macros() -> dict[str, SimpleNamespace]:
-    found = {}
+def declaring(attribute: str) -> list[type[AirflowPlugin]]:
+    """Returns the plugins that have something of a kind, such as "macros"."""
+    found = []
     folder = Path(conf.get("core", "plugins_folder"))
     for path in sorted(folder.rglob("*.py")):
         source = path.read_bytes()
-        # A plugin that adds pages imports Airflow's web server, and is not worth failing for.
-        if b"AirflowPlugin" in source and b"macros" in source:
-            for value in vars(
-                importlib.import_module(".".join(path.relative_to(folder).with_suffix("").parts))
-            ).values():
-                if isinstance(value, type) and issubclass(value, AirflowPlugin) and value.name:
-                    found[value.name] = SimpleNamespace(**{macro.__name__: macro for macro in value.macros})
-    return found
+        # A plugin that only adds pages imports Airflow's web server, and is not worth failing for.
+        if b"AirflowPlugin" in source and attribute.encode() in source:
+            module = importlib.import_module(".".join(path.relative_to(folder).with_suffix("").parts))
+            found += [value for value in vars(module).values() if _is_plugin(value) and getattr(value, attribute)]
+    return list(dict.fromkeys(found))
+
+
+def _is_plugin(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, AirflowPlugin) and bool(value.name)
 
 
 def macros_of(name: str) -> SimpleNamespace:
-    if name.startswith("_") or name not in _macros():
-        raise AttributeError(f"there is no macro {name}, and no plugin of that name")
-    return _macros()[name]
+    for plugin in () if name.startswith("_") else declaring("macros"):
+        if plugin.name == name:
+            return SimpleNamespace(**{macro.__name__: macro for macro in plugin.macros})
+    raise AttributeError(f"there is no macro {name}, and no plugin of that name")

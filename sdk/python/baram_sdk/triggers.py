@@ -4,18 +4,47 @@ from __future__ import annotations
 
 import dataclasses
 import datetime as dt
+import glob
+import os
 from collections.abc import AsyncIterator
 from typing import Any
 
 from . import timezone
-from .exceptions import TaskDeferralError, TaskDeferralTimeout
-from .helpers import import_string
+from .exceptions import AirflowRescheduleException, TaskDeferralError, TaskDeferralTimeout
+from .helpers import attributes, import_string
 from .log import LoggingMixin
+from .states import TaskInstanceState
+
+
+class Wait(AirflowRescheduleException):
+    """Gives up the slot for a wait that Airflow spends running or deferred, so execution_timeout counts on."""
 
 
 @dataclasses.dataclass
 class TriggerEvent:
     payload: Any = None
+
+
+class BaseTaskEndEvent(TriggerEvent):
+    """Ends the task, in place of resuming it."""
+
+    task_instance_state: TaskInstanceState
+
+    def __init__(self, *, xcoms: dict[str, Any] | None = None) -> None:
+        super().__init__(self.task_instance_state)
+        self.xcoms = xcoms
+
+
+class TaskSuccessEvent(BaseTaskEndEvent):
+    task_instance_state = TaskInstanceState.SUCCESS
+
+
+class TaskFailedEvent(BaseTaskEndEvent):
+    task_instance_state = TaskInstanceState.FAILED
+
+
+class TaskSkippedEvent(BaseTaskEndEvent):
+    task_instance_state = TaskInstanceState.SKIPPED
 
 
 @dataclasses.dataclass
@@ -56,14 +85,21 @@ class DateTimeTrigger(BaseTrigger):
 
     def __init__(self, moment: dt.datetime, *, end_from_trigger: bool = False) -> None:
         super().__init__()
+        if not isinstance(moment, dt.datetime):
+            raise TypeError(f"the moment of a DateTimeTrigger must be a datetime, not {moment!r}")
+        if moment.tzinfo is None:
+            raise ValueError("the moment of a DateTimeTrigger must have a time zone")
         self.moment = timezone.convert_to_utc(moment)
         self.end_from_trigger = end_from_trigger
+
+    def serialize(self) -> tuple[str, dict[str, Any]]:
+        return "airflow.triggers.temporal.DateTimeTrigger", attributes(self, "moment", "end_from_trigger")
 
     async def run(self) -> AsyncIterator[TriggerEvent]:
         import asyncio
 
         await asyncio.sleep((self.moment - timezone.utcnow()).total_seconds())
-        yield TriggerEvent(self.moment)
+        yield TaskSuccessEvent() if self.end_from_trigger else TriggerEvent(self.moment)
 
 
 class TimeDeltaTrigger(DateTimeTrigger):
@@ -71,19 +107,43 @@ class TimeDeltaTrigger(DateTimeTrigger):
         super().__init__(timezone.utcnow() + delta, end_from_trigger=end_from_trigger)
 
 
-def wait_for(trigger: BaseTrigger, timeout: dt.timedelta | float | None) -> Any:
-    """Returns the payload of the trigger's first event."""
+class FileTrigger(BaseTrigger):
+    def __init__(self, filepath: str, recursive: bool = False, poke_interval: float = 5.0, **_: Any) -> None:
+        super().__init__()
+        self.filepath = filepath
+        self.recursive = recursive
+        self.poke_interval = poke_interval
+
+    def serialize(self) -> tuple[str, dict[str, Any]]:
+        return "airflow.triggers.file.FileTrigger", attributes(self, "filepath", "recursive", "poke_interval")
+
+    async def run(self) -> AsyncIterator[TriggerEvent]:
+        import asyncio
+
+        while not finds_file(self.filepath, self.recursive):
+            await asyncio.sleep(self.poke_interval)
+        yield TriggerEvent(True)
+
+
+def finds_file(pattern: str, recursive: bool) -> bool:
+    """Tells whether a file matches, or lies in a folder that does."""
+    matches = glob.iglob(pattern, recursive=recursive)
+    return any(os.path.isfile(path) or any(files for _, _, files in os.walk(path)) for path in matches)
+
+
+def wait_for(trigger: BaseTrigger, timeout: dt.timedelta | float | None) -> TriggerEvent:
+    """Returns the trigger's first event."""
     import asyncio  # Slow to import, and few tasks come here.
 
-    async def first() -> Any:
+    async def first() -> TriggerEvent:
         try:
             async for event in trigger.run():
-                return event.payload
+                return event
             raise TaskDeferralError(f"the trigger {type(trigger).__name__} ended without an event")
         finally:
             await trigger.cleanup()
 
-    async def bounded() -> Any:
+    async def bounded() -> TriggerEvent:
         seconds = None if timeout is None else timezone.as_timedelta(timeout).total_seconds()
         done, _ = await asyncio.wait([asyncio.create_task(first())], timeout=seconds)
         if not done:

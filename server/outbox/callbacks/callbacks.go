@@ -103,6 +103,7 @@ func (c Caller) imitationJob(
 	details := python.ContextOf(d, callback.Assignment, c.BaseURL)
 	details["attribute"], details["state"] = attributes[callback.Type], callback.State
 	details["error"], details["end_date"] = callback.Error, callback.EndDate
+	details["reason"], _ = runEnding(callback)
 	calls := python.Lookups(taskcontext.Masking(c.Source, masker), masker, d).And(python.Calls{
 		"set_variable": func(ctx context.Context, call *python.Call) (any, error) {
 			return nil, c.Vault.SetVariable(ctx, vault.Variable{Key: call.Key, Value: call.Value, Description: call.Description})
@@ -116,6 +117,17 @@ func (c Caller) imitationJob(
 		},
 	})
 	return python.Job{Details: details, Calls: calls}, nil
+}
+
+// runEnding returns Airflow's word for why a run has ended, and the state of the tasks that this concerns.
+func runEnding(callback outbox.Callback) (reason string, state record.State) {
+	switch {
+	case callback.Type == record.RunSucceeded:
+		return "success", record.Success
+	case strings.Contains(callback.Error, "dagrun_timeout"):
+		return "timed_out", record.Skipped
+	}
+	return "task_failure", record.Failed
 }
 
 func (c Caller) fetch(ctx context.Context, a protocol.Assignment) (d *dag.DAG, dir string, err error) {

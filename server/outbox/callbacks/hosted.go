@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"strings"
 
 	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/dag"
@@ -13,7 +12,6 @@ import (
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/task/tasksdk"
-	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server/outbox"
 	"github.com/baram-dev/baram/server/vault"
 )
@@ -61,13 +59,7 @@ func (c Caller) hostedJob(
 // chooseInstance makes the session that of the instance whose context a run's callback gets, and returns the details that
 // go with it. As in Airflow that is the last to have succeeded or failed as the run did, or one that a timeout has ended.
 func (c Caller) chooseInstance(ctx context.Context, callback outbox.Callback, session *tasksdk.Session) (map[string]any, error) {
-	reason, state := "task_failure", record.Failed
-	switch {
-	case callback.Type == record.RunSucceeded:
-		reason, state = "success", record.Success
-	case strings.Contains(callback.Error, "dagrun_timeout"):
-		reason, state = "timed_out", record.Skipped
-	}
+	reason, state := runEnding(callback)
 	run := protocol.RunQuery{DagID: callback.DagID, RunIDs: []string{callback.Run.RunID}, States: []string{string(state)}}
 	found, err := c.Source.Instances(ctx, protocol.InstanceQuery{RunQuery: run, Only: protocol.LastToEnd})
 	for _, i := range found {

@@ -7,7 +7,9 @@ import contextlib
 import logging
 import os
 import shutil
+import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from typing import IO, Any, NamedTuple
@@ -21,6 +23,8 @@ from .sensors import BaseSensorOperator
 
 # Linux refuses an argument of 128 KiB, and a character may take four bytes.
 _LONGEST_COMMAND = 25_000
+# A process group of its own lets a command be stopped whole. It stays in the task's session, which Baram watches.
+_OWN_GROUP: dict[str, Any] = {"process_group": 0} if sys.version_info >= (3, 11) else {"preexec_fn": os.setpgrp}
 
 
 class SubprocessResult(NamedTuple):
@@ -29,6 +33,8 @@ class SubprocessResult(NamedTuple):
 
 
 class SubprocessHook(BaseHook):
+    sub_process: subprocess.Popen[bytes] | None = None
+
     def run_command(
         self,
         command: Sequence[str],
@@ -38,19 +44,21 @@ class SubprocessHook(BaseHook):
     ) -> SubprocessResult:
         """Copies the output to the log, and returns its last line."""
         last = ""
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=cwd or scratch, env=env
-            ) as process,
-        ):
-            for line in process.stdout or ():
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            self.sub_process = process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=cwd or scratch, env=env, **_OWN_GROUP
+            )
+            assert process.stdout
+            for line in process.stdout:
                 last = line.decode(output_encoding, errors="backslashreplace").rstrip()
                 print(last)
-        return SubprocessResult(process.returncode, last)
+            process.stdout.close()
+            return SubprocessResult(process.wait(), last)
 
     def send_sigterm(self) -> None:
-        """Does nothing: whatever stops the task also stops the programs that it has started."""
+        if self.sub_process and self.sub_process.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self.sub_process.pid, signal.SIGTERM)
 
 
 def execute_in_subprocess(cmd: Sequence[str], cwd: str | None = None, env: Mapping[str, str] | None = None) -> None:
@@ -58,20 +66,28 @@ def execute_in_subprocess(cmd: Sequence[str], cwd: str | None = None, env: Mappi
 
 
 def _run(
-    command: str, env: Mapping[str, Any] | None, encoding: str, cwd: str | None = None, *, from_file: bool
+    hook: SubprocessHook,
+    command: str,
+    env: Mapping[str, Any] | None,
+    encoding: str,
+    cwd: str | None = None,
+    *,
+    from_file: bool,
 ) -> SubprocessResult:
     """As in Airflow, a script's file lies in the folder that it runs in, so that `dirname $0` leads there."""
     logging.getLogger(__name__).info("Running: %s", command)
     codecs.lookup(encoding)  # A wrong name must fail before the command has done anything.
     texts = None if env is None else {name: str(value) for name, value in env.items()}
     with contextlib.ExitStack() as cleanup:
-        folder = os.path.abspath(cwd or cleanup.enter_context(tempfile.TemporaryDirectory()))
+        scratch = cwd or cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        folder = os.path.abspath(scratch)
         arguments = ["-c", command]
         if from_file or len(command) > _LONGEST_COMMAND:
             script = cleanup.enter_context(_script_file(folder if from_file else None))
             print(command, file=script, flush=True)
             arguments = [script.name]
-        return SubprocessHook().run_command([shutil.which("bash") or "bash", *arguments], texts, encoding, folder)
+        bash = shutil.which("bash") or "bash"
+        return hook.run_command(command=[bash, *arguments], env=texts, output_encoding=encoding, cwd=folder)
 
 
 def _script_file(folder: str | None) -> IO[str]:
@@ -79,6 +95,10 @@ def _script_file(folder: str | None) -> IO[str]:
         return tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sh", dir=folder)
     except OSError:  # A task may run in a folder that it cannot write to.
         return tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sh")
+
+
+def _unchanged(output: str) -> str:
+    return output
 
 
 class BashOperator(BaseOperator):
@@ -107,7 +127,7 @@ class BashOperator(BaseOperator):
         self.output_encoding = output_encoding
         self.skip_on_exit_code = as_list(skip_on_exit_code if skip_exit_code is None else skip_exit_code)
         self.cwd = cwd
-        self.output_processor = output_processor
+        self.output_processor = output_processor or _unchanged
         self.subprocess_hook = SubprocessHook()
         # Rendering replaces a script's name with its text.
         self._baram_from_file = isinstance(bash_command, str) and self._baram_names_file(bash_command)
@@ -125,17 +145,29 @@ class BashOperator(BaseOperator):
         if self.cwd and not os.path.isdir(self.cwd):
             raise AirflowException(f"cwd {self.cwd} is not a folder: create it, or leave cwd out")
         env = self.get_env(context)
-        code, line = _run(self.bash_command, env, self.output_encoding, self.cwd, from_file=self._baram_from_file)
+        code, line = _run(
+            self.subprocess_hook,
+            self.bash_command,
+            env,
+            self.output_encoding,
+            self.cwd,
+            from_file=self._baram_from_file,
+        )
         if code in self.skip_on_exit_code:
             raise AirflowSkipException(f"The command exited with code {code}, which skips the task.")
         if code:
             raise AirflowException(f"the command exited with code {code}" + (line and f" after printing: {line}"))
-        return self.output_processor(line) if self.output_processor else line
+        return self.output_processor(line)
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
-        # The document would hold a script's text as a command, and only Python has every one of its codecs.
-        if self.output_processor or self._baram_from_file or self.output_encoding != "utf-8":
-            return None
+    def on_kill(self) -> None:
+        self.subprocess_hook.send_sigterm()
+
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
+        if self.output_processor is not _unchanged or self.output_encoding != "utf-8":
+            return "it has an output_processor or an output_encoding"
+        # The document would hold a script's text as a command.
+        if self._baram_from_file or self._baram_names_file(str(self.bash_command)):
+            return "its command is a script"
         return "bash", attributes(self, "bash_command", "env", "append_env", "cwd", "skip_on_exit_code")
 
 
@@ -159,12 +191,12 @@ class BashSensor(BaseSensorOperator):
         self.retry_exit_code = retry_exit_code
 
     def poke(self, context: Context) -> bool:
-        code, _ = _run(self.bash_command, self.env, self.output_encoding, from_file=True)
+        code, _ = _run(SubprocessHook(), self.bash_command, self.env, self.output_encoding, from_file=True)
         if code and self.retry_exit_code not in (None, code):
             raise AirflowFailException(f"the command exited with code {code}, which is not retry_exit_code")
         return code == 0
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
         if self.output_encoding != "utf-8":
-            return None
+            return "it has an output_encoding"
         return "bash_sensor", self._baram_arguments("bash_command", "env", "output_encoding", "retry_exit_code")

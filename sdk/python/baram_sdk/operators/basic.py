@@ -14,13 +14,17 @@ from ..states import WeekDay
 
 
 class EmptyOperator(BaseOperator):
-    def execute(self, context: Context) -> None: ...
+    inherits_from_empty_operator = True
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]]:
-        return "empty", {}
+    def execute(self, context: Context) -> None: ...
 
 
 DummyOperator = EmptyOperator
+
+
+class SmoothOperator(BaseOperator):
+    def execute(self, context: Context) -> None:
+        self.log.info("This operator does nothing")
 
 
 class SkipMixin:
@@ -31,7 +35,8 @@ class SkipMixin:
         chosen = tasks or next((value for value in args if isinstance(value, Iterable)), ())
         server.call("skip", task_ids=[task.task_id for task in chosen])
 
-    def skip_all_except(self, ti: Any, branch_task_ids: str | Iterable[str] | None) -> None:
+    @staticmethod
+    def skip_all_except(ti: Any, branch_task_ids: str | Iterable[str] | None) -> None:
         chosen = as_list(branch_task_ids)
         if not all(isinstance(task_id, str) for task_id in chosen):
             raise AirflowException(f"a branch must give a task id, a list of them or None, not {branch_task_ids!r}")
@@ -76,12 +81,15 @@ class _TimeBranch(BaseBranchOperator):
         self.follow_task_ids_if_false = follow_task_ids_if_false
         self.use_task_logical_date = use_task_logical_date or use_task_execution_date or use_task_execution_day
 
-    def holds(self, moment: dt.datetime) -> bool:
+    def _baram_now(self) -> dt.datetime:
+        return dt.datetime.now(self.dag.timezone)
+
+    def _baram_holds(self, moment: dt.datetime) -> bool:
         raise NotImplementedError
 
     def choose_branch(self, context: Context) -> Any:
-        moment = context["logical_date"] if self.use_task_logical_date else dt.datetime.now(self.dag.timezone)
-        return self.follow_task_ids_if_true if self.holds(moment) else self.follow_task_ids_if_false
+        moment = context["logical_date"] if self.use_task_logical_date else self._baram_now()
+        return self.follow_task_ids_if_true if self._baram_holds(moment) else self.follow_task_ids_if_false
 
 
 class BranchDayOfWeekOperator(_TimeBranch):
@@ -90,7 +98,7 @@ class BranchDayOfWeekOperator(_TimeBranch):
         self.week_day = week_day
         self._days = WeekDay.validate_week_day(week_day)
 
-    def holds(self, moment: dt.datetime) -> bool:
+    def _baram_holds(self, moment: dt.datetime) -> bool:
         return moment.isoweekday() in self._days
 
 
@@ -102,12 +110,16 @@ class BranchDateTimeOperator(_TimeBranch):
         self.target_lower = target_lower
         self.target_upper = target_upper
 
-    def holds(self, moment: dt.datetime) -> bool:
+    def _baram_now(self) -> dt.datetime:
+        return timezone.utcnow()  # As in Airflow, times of day are those of the date in UTC.
+
+    def _baram_holds(self, moment: dt.datetime) -> bool:
         def bound(target: Any) -> Any:
             whole = dt.datetime.combine(moment.date(), target) if isinstance(target, dt.time) else target
             return timezone.coerce_datetime(whole, self.dag.timezone)
 
         lower, upper = bound(self.target_lower), bound(self.target_upper)
-        if lower and isinstance(self.target_upper, dt.time) and upper < lower:
+        has_time_of_day = isinstance(self.target_lower, dt.time) or isinstance(self.target_upper, dt.time)
+        if lower and upper and has_time_of_day and upper < lower:
             upper += dt.timedelta(days=1)
         return bool((lower or moment) <= moment <= (upper or moment))

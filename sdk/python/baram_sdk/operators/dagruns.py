@@ -17,9 +17,12 @@ from ..exceptions import (
     AirflowRescheduleException,
     AirflowSkipException,
     DagRunAlreadyExists,
+    UnsupportedError,
 )
 from ..helpers import as_list, at_most_one, attributes, make_kwargs_callable
-from .sensors import StatelessSensor
+from ..states import DagRunState, TaskInstanceState
+from ..triggers import Wait
+from .sensors import CENTURY, StatelessSensor
 
 _ABSENT = "absent"  # The state that the server gives for a run that does not exist.
 
@@ -51,6 +54,7 @@ class TriggerDagRunOperator(BaseOperator):
         "logical_date",
         "conf",
         "wait_for_completion",
+        "skip_when_already_exists",
     )
 
     def __init__(
@@ -72,17 +76,19 @@ class TriggerDagRunOperator(BaseOperator):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        moment = logical_date or execution_date
+        moment = execution_date or logical_date
+        if not isinstance(moment, str | dt.datetime | None):
+            raise TypeError(f"the logical_date of {self.task_id} must be text or a datetime, not {moment!r}")
         self.trigger_dag_id = trigger_dag_id
         self.trigger_run_id = trigger_run_id
         self.conf = conf
-        self.logical_date = timezone.as_datetime(moment).isoformat() if isinstance(moment, dt.datetime) else moment
+        self.logical_date = moment
         self.reset_dag_run = reset_dag_run
         self.skip_when_already_exists = skip_when_already_exists
         self.wait_for_completion = wait_for_completion
         self.poke_interval = poke_interval
-        self.allowed_states = _states(allowed_states or ["success"])
-        self.failed_states = _states(["failed"] if failed_states is None else failed_states)
+        self.allowed_states = _states(map(DagRunState, allowed_states or ["success"]))
+        self.failed_states = _states(map(DagRunState, ["failed"] if failed_states is None else failed_states))
         self.deferrable = deferrable
         self.fail_when_dag_is_paused = fail_when_dag_is_paused
 
@@ -93,14 +99,14 @@ class TriggerDagRunOperator(BaseOperator):
         watch["failed_states"] = [*self.failed_states, _ABSENT]
         while self.wait_for_completion and not _is_over(watch):
             if waits_freely:
-                raise AirflowRescheduleException(timezone.utcnow() + dt.timedelta(days=1), watch=watch, memo=run_id)
+                raise Wait(timezone.utcnow() + dt.timedelta(days=1), watch=watch, memo=run_id)
             time.sleep(self.poke_interval)
 
     def _trigger(self, context: Context) -> str:
         request = {
             "dag_id": self.trigger_dag_id,
             "run_id": str(self.trigger_run_id or ""),
-            "logical_date": timezone.as_datetime(self.logical_date).isoformat() if self.logical_date else None,
+            "logical_date": self._baram_date(),
             "conf": json.loads(self.conf) if isinstance(self.conf, str) else self.conf or {},
             "reset": self.reset_dag_run,
             "fail_if_paused": self.fail_when_dag_is_paused,
@@ -120,12 +126,20 @@ class TriggerDagRunOperator(BaseOperator):
         context["ti"].xcom_push("trigger_logical_date_iso", date.isoformat())
         return str(run["run_id"])
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
-        has_plain_arguments = isinstance(self.conf or {}, dict) and isinstance(self.wait_for_completion, bool)
-        if not has_plain_arguments or self.fail_when_dag_is_paused:
-            return None
-        flags = ("reset_dag_run", "skip_when_already_exists", "allowed_states", "failed_states")
-        return "trigger_dag_run", attributes(self, *TriggerDagRunOperator.template_fields, *flags)
+    def _baram_date(self) -> str | None:
+        return timezone.as_datetime(self.logical_date).isoformat() if self.logical_date else None
+
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
+        switches = (self.wait_for_completion, self.skip_when_already_exists, self.reset_dag_run)
+        if not (isinstance(self.conf or {}, dict) and all(isinstance(switch, bool) for switch in switches)):
+            return "its conf or one of its switches is a template"
+        if self.fail_when_dag_is_paused:
+            return "it has fail_when_dag_is_paused"
+        names = (*TriggerDagRunOperator.template_fields, "reset_dag_run", "allowed_states", "failed_states")
+        arguments = attributes(self, *names)
+        if isinstance(self.logical_date, dt.datetime):
+            arguments["logical_date"] = self._baram_date()
+        return "trigger_dag_run", arguments
 
 
 class ExternalTaskSensor(StatelessSensor):
@@ -135,6 +149,7 @@ class ExternalTaskSensor(StatelessSensor):
         "external_task_ids",
         "external_task_group_id",
     )
+    _baram_defers_by_setting = True
 
     def __init__(
         self,
@@ -159,7 +174,7 @@ class ExternalTaskSensor(StatelessSensor):
             raise ValueError("give only one of execution_delta and execution_date_fn")
         self.external_dag_id = external_dag_id
         self.external_task_id = external_task_id
-        self.external_task_ids = external_task_ids or None
+        self.external_task_ids = [external_task_id] if external_task_id else external_task_ids or None
         self.external_task_group_id = external_task_group_id
         self.allowed_states = _states(allowed_states or ["success"])
         self.skipped_states = _states(skipped_states)
@@ -168,19 +183,38 @@ class ExternalTaskSensor(StatelessSensor):
         self.execution_date_fn = execution_date_fn
         self.check_existence = check_existence
         self.poll_interval = poll_interval
+        self._baram_check_states()
+
+    def _baram_check_states(self) -> None:
+        states = [*self.allowed_states, *self.skipped_states, *self.failed_states]
+        if len(set(states)) < len(states):
+            raise AirflowException("a state can be in only one of allowed_states, skipped_states and failed_states")
+        watches_tasks = self.external_task_ids or self.external_task_group_id
+        known = _states([None, *TaskInstanceState] if watches_tasks else DagRunState)
+        if unknown := set(states) - set(known):
+            raise ValueError(f"{self.task_id} waits for the state {min(unknown)}, which is none of {', '.join(known)}")
 
     def _get_dttm_filter(self, context: Context) -> list[dt.datetime]:
-        date = context["logical_date"]
-        if not self.execution_date_fn:
-            return [date - (self.execution_delta or dt.timedelta())]
-        rest = {key: value for key, value in context.items() if key not in ("logical_date", "execution_date")}
-        return as_list(make_kwargs_callable(self.execution_date_fn)(date, **rest))
+        if self.execution_date_fn:
+            return as_list(self._handle_execution_date_fn(context))
+        return [context["logical_date"] - (self.execution_delta or dt.timedelta())]
 
-    def poke(self, context: Context) -> bool:
+    def _handle_execution_date_fn(self, context: Context) -> Any:
+        assert self.execution_date_fn
+        rest = {key: value for key, value in context.items() if key not in ("logical_date", "execution_date")}
+        dates = make_kwargs_callable(self.execution_date_fn)(context["logical_date"], **{**rest, "context": context})
+        if dates is None:  # Only an empty list means that there is nothing to wait for.
+            raise TypeError(f"the execution_date_fn of {self.task_id} has returned None, not a date or a list of them")
+        return dates
+
+    def poke(self, context: Context, session: Any = None) -> bool:
+        dates = self._get_dttm_filter(context)
+        if not dates:
+            return True
         self._watch = {
             "dag_id": self.external_dag_id,
-            "logical_dates": [timezone.as_datetime(date).isoformat() for date in self._get_dttm_filter(context)],
-            "task_ids": as_list(self.external_task_ids or self.external_task_id or None),
+            "logical_dates": [timezone.as_datetime(date).isoformat() for date in dates],
+            "task_ids": as_list(self.external_task_ids),
             "must_exist": self.check_existence,
             "group_id": self.external_task_group_id,
             **attributes(self, "allowed_states", "failed_states", "skipped_states"),
@@ -194,15 +228,31 @@ class ExternalTaskSensor(StatelessSensor):
         except AirflowSkipException:
             raise
         except AirflowException as error:
-            raise self._baram_softened(error) from None
+            if self.soft_fail:
+                raise self._baram_softened(error) from None
+            raise
+
+    def get_count(self, dttm_filter: Any, session: Any, states: Any) -> int:
+        raise UnsupportedError("ExternalTaskSensor.get_count is not supported: use DagRun.find")
+
+    def get_external_task_group_task_ids(self, session: Any, dttm_filter: Any) -> Any:
+        raise UnsupportedError("ExternalTaskSensor.get_external_task_group_task_ids is not supported: use DagRun.find")
+
+    def _baram_patience(self) -> float:
+        return CENTURY if self.deferrable else super()._baram_patience()  # Airflow 2 gives its trigger no timeout.
 
     def _baram_pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
         if not self._baram_alone(context):
             return super()._baram_pause(context, pokes, deadline)
-        return AirflowRescheduleException(timezone.from_timestamp(deadline), watch=self._watch)
+        return self._baram_wait(timezone.from_timestamp(deadline), watch=self._watch)
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
         if self.execution_date_fn:
-            return None
-        names = ("allowed_states", "skipped_states", "failed_states", "execution_delta", "check_existence")
-        return "external_task_sensor", {**self._baram_arguments(*self.template_fields, *names), "mode": None}
+            return "it has an execution_date_fn"
+        if type(self.execution_delta) not in (dt.timedelta, type(None)):
+            return "its execution_delta is not a plain timedelta"
+        if self.silent_fail:
+            return "it has silent_fail"
+        target = ("external_dag_id", "external_task_ids", "external_task_group_id", "execution_delta")
+        states = ("allowed_states", "skipped_states", "failed_states")
+        return "external_task_sensor", self._baram_arguments(*target, *states, "check_existence")

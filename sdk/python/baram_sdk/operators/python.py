@@ -43,6 +43,7 @@ def finish(result: Any, context: Context) -> Any:
 
 
 class PythonOperator(BaseOperator):
+    shallow_copy_attrs: Sequence[str] = ("python_callable", "op_kwargs")
     template_fields: Collection[str] = ("templates_dict", "op_args", "op_kwargs")
 
     def __init__(
@@ -56,6 +57,7 @@ class PythonOperator(BaseOperator):
         show_return_value_in_logs: bool = True,
         **kwargs: Any,
     ) -> None:
+        kwargs.pop("provide_context", None)  # Airflow 1 needed it.
         super().__init__(**kwargs)
         if not callable(python_callable):
             raise AirflowException(f"the python_callable of {self.task_id} is {python_callable!r}, not a function")
@@ -95,6 +97,6 @@ class ShortCircuitOperator(PythonOperator, SkipMixin):
 
     def execute(self, context: Context) -> Any:
         condition = super().execute(context)
-        if not condition:
-            server.call("short_circuit", all=self.ignore_downstream_trigger_rules)
+        if not condition and self.downstream_task_ids:
+            server.call("short_circuit", all=self.ignore_downstream_trigger_rules is True)
         return condition

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import datetime as dt
-import glob
 import itertools
+import math
 import os
 import random
 import time
@@ -22,15 +22,18 @@ from ..exceptions import (
     AirflowRescheduleException,
     AirflowSensorTimeout,
     AirflowSkipException,
+    AirflowTaskTimeout,
+    TaskDeferralError,
 )
 from ..helpers import attributes
 from ..states import WeekDay
+from ..triggers import Wait, finds_file
 from .basic import SkipMixin
 from .python import call_with_context
 
 T = TypeVar("T")
 
-_CENTURY = dt.timedelta(days=36_500).total_seconds()
+CENTURY = dt.timedelta(days=36_500).total_seconds()
 
 
 @dataclasses.dataclass
@@ -46,6 +49,12 @@ def poke_mode_only(cls: T) -> T:
     """Marks a sensor that keeps state between pokes, which a rescheduled one would lose."""
     cls.valid_modes = ("poke",)  # type: ignore[attr-defined]
     return cls
+
+
+def _seconds(name: str, value: Any) -> float:
+    if not (isinstance(value, dt.timedelta) or (isinstance(value, int | float) and value >= 0)):
+        raise AirflowException(f"{name} must be a timedelta or a number of seconds that is not negative, not {value!r}")
+    return timezone.as_timedelta(value).total_seconds()
 
 
 class BaseSensorOperator(BaseOperator, SkipMixin):
@@ -67,10 +76,12 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         super().__init__(**kwargs)
         if mode not in self.valid_modes:
             raise AirflowException(f"the mode of {self.task_id} must be {' or '.join(self.valid_modes)}, not {mode!r}")
-        self.poke_interval = timezone.as_timedelta(poke_interval).total_seconds()
+        if soft_fail is True and never_fail is True:
+            raise ValueError(f"{self.task_id} can have only one of soft_fail and never_fail")
+        self.poke_interval = _seconds("poke_interval", poke_interval)
         if timeout is None:
             timeout = conf.getfloat("sensors", "default_timeout")
-        self.timeout = timezone.as_timedelta(timeout).total_seconds()
+        self.timeout = _seconds("timeout", timeout)
         self.mode = mode
         self.soft_fail = soft_fail
         self.silent_fail = silent_fail
@@ -90,12 +101,12 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         frees_slot = self.reschedule or self._baram_may_wait_freely(context)
         # As in Airflow, the tries of a rescheduled sensor share its timeout, and in poke mode each has its own.
         since = assignment.get("first_start_date" if self.reschedule else "start_date") if frees_slot else None
-        deadline = (timezone.parse(since).timestamp() if since else time.time()) + self.timeout
+        deadline = (timezone.parse(since).timestamp() if since else time.time()) + self._baram_patience()
         for pokes in itertools.count(assignment.get("round", 1)):
             if outcome := self._baram_poke_with_excuses(context):
                 return outcome.xcom_value if isinstance(outcome, PokeReturnValue) else None
             if time.time() >= deadline:
-                error = AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s")
+                error = self._baram_timeout_error()
                 raise self._baram_softened(error) if self.soft_fail else error  # never_fail excuses only a poke.
             if frees_slot:
                 raise self._baram_pause(context, pokes, deadline)
@@ -109,21 +120,32 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
                 raise self._baram_softened(error) from error
             raise
 
+    def _baram_patience(self) -> float:
+        """Returns the seconds until the last poke. Airflow looks at the timeout only after one, so that comes later."""
+        if self.exponential_backoff or not self.poke_interval:
+            return self.timeout
+        return math.ceil(round(self.timeout / self.poke_interval, 6)) * self.poke_interval
+
+    def _baram_timeout_error(self) -> Exception:
+        return AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s")
+
     def _baram_may_wait_freely(self, context: Context) -> bool:
         """Tells whether the sensor can give up its slot even in poke mode, because it keeps no state."""
         return False
 
     def _baram_pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
-        return AirflowRescheduleException(
-            timezone.from_timestamp(min(time.time() + self._baram_interval(pokes), deadline))
-        )
+        next_poke = min(time.time() + self._baram_interval(pokes), deadline)
+        return self._baram_wait(timezone.from_timestamp(next_poke))
+
+    def _baram_wait(self, until: dt.datetime, **details: Any) -> AirflowRescheduleException:
+        return (AirflowRescheduleException if self.reschedule else Wait)(until, **details)
 
     def _baram_poke_with_excuses(self, context: Context) -> Any:
         try:
             return self.poke(context)
         except (AirflowSkipException, AirflowRescheduleException):
             raise
-        except (AirflowSensorTimeout, AirflowFailException) as error:
+        except (AirflowSensorTimeout, AirflowTaskTimeout, AirflowFailException) as error:
             raise self._baram_softened(error) from None
         except Exception as error:
             if self.silent_fail:
@@ -133,7 +155,7 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
                 raise self._baram_softened(error) from error
             raise
 
-    def _baram_softened(self, error: Exception) -> Exception:
+    def _baram_softened(self, error: BaseException) -> BaseException:
         soft = self.soft_fail or self.never_fail
         return AirflowSkipException(f"Skipping instead of failing: {error}") if soft else error
 
@@ -144,31 +166,41 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         return min(random.uniform(least, 2 * least), (self.max_wait or dt.timedelta.max).total_seconds())
 
     def _baram_arguments(self, *names: str) -> dict[str, Any]:
-        common = ("poke_interval", "timeout", "soft_fail", "silent_fail", "never_fail", "exponential_backoff")
-        return attributes(self, *names, *common, "max_wait", "mode")
+        common = ("poke_interval", "soft_fail", "silent_fail", "never_fail", "exponential_backoff", "max_wait", "mode")
+        return {**attributes(self, *names, *common), "timeout": self._baram_patience()}
 
 
 class StatelessSensor(BaseSensorOperator):
     """A sensor of Airflow's own, for which deferring and giving up the slot come to the same."""
 
+    _baram_defers_by_setting = False
+
     def __init__(
         self,
         *,
-        deferrable: bool = False,
+        deferrable: bool | None = None,
         start_from_trigger: bool = False,
         end_from_trigger: bool = False,
         trigger_kwargs: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
+        if deferrable is None:
+            deferrable = self._baram_defers_by_setting and conf.getboolean("operators", "default_deferrable")
         self.deferrable = deferrable
+        self.end_from_trigger = end_from_trigger
+        if deferrable:
+            self.mode = "poke"
+
+    def execute_complete(self, context: Context, event: Any = None) -> None:
+        """A subclass may defer to it."""
 
     def _baram_may_wait_freely(self, context: Context) -> bool:
         return self._baram_alone(context)
 
     def _baram_arguments(self, *names: str) -> dict[str, Any]:
-        # Without a mode, Go's sensors hold no slot between pokes.
-        return {**super()._baram_arguments(*names), "mode": None if self.deferrable else self.mode}
+        # Without a mode, Go's sensors keep the times of poke mode, and hold no slot between pokes.
+        return {**super()._baram_arguments(*names), "mode": "reschedule" if self.reschedule else None}
 
 
 class PythonSensor(BaseSensorOperator):
@@ -194,8 +226,16 @@ class PythonSensor(BaseSensorOperator):
         return outcome if isinstance(outcome, PokeReturnValue) else bool(outcome)
 
 
+class PunctualPythonSensor(PythonSensor):
+    """The python_sensor of a YAML DAG, whose last poke is at its timeout."""
+
+    def _baram_patience(self) -> float:
+        return self.timeout
+
+
 class FileSensor(StatelessSensor):
     template_fields: Collection[str] = ("filepath",)
+    _baram_defers_by_setting = True
 
     def __init__(
         self, *, filepath: str, fs_conn_id: str = "fs_default", recursive: bool = False, **kwargs: Any
@@ -210,11 +250,19 @@ class FileSensor(StatelessSensor):
         return os.path.join(FSHook(self.fs_conn_id).get_path(), self.filepath)
 
     def poke(self, context: Context) -> bool:
-        matches = glob.iglob(self.path, recursive=self.recursive)
-        return any(os.path.isfile(path) or any(files for _, _, files in os.walk(path)) for path in matches)
+        return finds_file(self.path, self.recursive)
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]]:
-        return "file_sensor", self._baram_arguments("filepath", "fs_conn_id", "recursive")
+    def _baram_patience(self) -> float:
+        return self.timeout if self.deferrable else super()._baram_patience()
+
+    def _baram_timeout_error(self) -> Exception:
+        error = super()._baram_timeout_error()
+        return TaskDeferralError(str(error)) if self.deferrable else error  # Unlike a sensor's own, it is retried.
+
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
+        if self.deferrable:
+            return "its timeout is that of a deferral"
+        return "file_sensor", {**self._baram_arguments("filepath", "fs_conn_id", "recursive"), "mode": self.mode}
 
 
 class _MomentSensor(StatelessSensor):
@@ -226,14 +274,17 @@ class _MomentSensor(StatelessSensor):
 
     def _baram_moment(self, context: Context) -> dt.datetime:
         """The first round's moment holds, or one that a template counts from now would never be reached."""
-        memo = context["ti"].assignment.get("memo") if self._baram_alone(context) else None
-        return timezone.parse(memo) if memo else self.moment(context)
+        is_running = context.get("task") is self
+        memo = getattr(context.get("ti"), "assignment", {}).get("memo") if is_running else None
+        return timezone.parse(memo) if isinstance(memo, str) else self.moment(context)
 
     def _baram_pause(self, context: Context, pokes: int, deadline: float) -> AirflowRescheduleException:
-        if not self._baram_alone(context):
-            return super()._baram_pause(context, pokes, deadline)
         moment = self._baram_moment(context)
-        return AirflowRescheduleException(min(moment, timezone.from_timestamp(deadline)), memo=moment.isoformat())
+        if self._baram_alone(context):
+            until = min(moment, timezone.from_timestamp(deadline))
+        else:
+            until = super()._baram_pause(context, pokes, deadline).reschedule_date
+        return self._baram_wait(until, memo=moment.isoformat())
 
 
 class _Untimed(_MomentSensor):
@@ -241,7 +292,8 @@ class _Untimed(_MomentSensor):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.timeout = _CENTURY
+        self.timeout = CENTURY
+        self.mode = "poke"
 
 
 def _as_minutes(value: dt.timedelta | int | str) -> dt.timedelta:
@@ -253,6 +305,8 @@ class DateTimeSensor(_MomentSensor):
 
     def __init__(self, *, target_time: str | dt.datetime, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        if not isinstance(target_time, str | dt.datetime):
+            raise TypeError(f"the target_time of {self.task_id} must be text or a datetime, not {target_time!r}")
         self.target_time = target_time.isoformat() if isinstance(target_time, dt.datetime) else target_time
 
     def moment(self, context: Context) -> dt.datetime:
@@ -260,7 +314,7 @@ class DateTimeSensor(_MomentSensor):
         return moment
 
     def _baram_native(self) -> tuple[str, dict[str, Any]]:
-        return "date_time_sensor", {**self._baram_arguments("target_time"), "mode": None}
+        return "date_time_sensor", self._baram_arguments("target_time")
 
 
 class TimeDeltaSensor(_MomentSensor):
@@ -274,10 +328,10 @@ class TimeDeltaSensor(_MomentSensor):
         moment: dt.datetime = context["data_interval_end"] + _as_minutes(self.delta)
         return moment
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]] | None:
-        if not isinstance(self.delta, dt.timedelta | int):
-            return None
-        return "time_delta_sensor", {**self._baram_arguments(), "delta": _as_minutes(self.delta), "mode": None}
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
+        if type(self.delta) not in (dt.timedelta, int):
+            return "its delta is not a plain timedelta"
+        return "time_delta_sensor", {**self._baram_arguments(), "delta": _as_minutes(self.delta)}
 
 
 class TimeSensor(_MomentSensor):
@@ -285,11 +339,12 @@ class TimeSensor(_MomentSensor):
         super().__init__(**kwargs)
         self.target_time = target_time
         if self.deferrable:
-            self.timeout = _CENTURY
+            self.timeout = CENTURY
 
     def moment(self, context: Context) -> dt.datetime:
         zone = self.dag.timezone
-        return dt.datetime.combine(context["ti"].start_date.astimezone(zone).date(), self.target_time, zone)
+        start = getattr(context.get("ti"), "start_date", None) or timezone.utcnow()
+        return dt.datetime.combine(start.astimezone(zone).date(), self.target_time, zone)
 
 
 class WaitSensor(_Untimed):
@@ -307,7 +362,15 @@ class WaitSensor(_Untimed):
 class DateTimeSensorAsync(_Untimed, DateTimeSensor): ...
 
 
-class TimeDeltaSensorAsync(_Untimed, TimeDeltaSensor): ...
+class TimeDeltaSensorAsync(_Untimed, TimeDeltaSensor):
+    def execute(self, context: Context) -> Any:
+        is_first_round = getattr(context.get("ti"), "assignment", {}).get("round", 1) == 1
+        if is_first_round and self.poke(context):
+            return True  # As in Airflow, only one that need not wait has a result.
+        return super().execute(context)
+
+    def _baram_native(self) -> str:
+        return "it has a result if its time has already come"
 
 
 class TimeSensorAsync(_Untimed, TimeSensor): ...

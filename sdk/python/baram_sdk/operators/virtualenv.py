@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import datetime as dt
 import importlib
 import inspect
 import os
@@ -48,6 +47,17 @@ with open(sys.argv[2], "wb") as _file:
     if _result is not None:
         _pickler.dump(_result, _file)
 """
+
+# The keys of the context that the function can get. The dates need pendulum where it runs, and the objects Airflow.
+_PLAIN_KEYS = """
+    ds ds_nodash expanded_ti_count map_index_template next_ds next_ds_nodash params prev_ds prev_ds_nodash run_id
+    task_instance_key_str templates_dict test_mode tomorrow_ds tomorrow_ds_nodash ts ts_nodash ts_nodash_with_tz
+    yesterday_ds yesterday_ds_nodash""".split()
+_DATE_KEYS = """
+    data_interval_end data_interval_start execution_date logical_date next_execution_date
+    prev_data_interval_end_success prev_data_interval_start_success prev_end_date_success prev_execution_date
+    prev_execution_date_success prev_start_date_success""".split()
+_OBJECT_KEYS = "conf dag dag_run inlets macros outlets task triggering_dataset_events".split()
 
 
 class _Picklers(dict[str, Any]):
@@ -134,9 +144,15 @@ class _Elsewhere(PythonOperator):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        if getattr(self.python_callable, "__name__", "<lambda>") == "<lambda>":
-            raise AirflowException(f"{self.task_id} runs in another interpreter, so its function must be made by def")
+        if not inspect.isfunction(self.python_callable) or self.python_callable.__name__ == "<lambda>":
+            raise ValueError(f"{self.task_id} runs in another interpreter, so its function must be made by def")
+        if inspect.isgeneratorfunction(self.python_callable):
+            raise ValueError(f"{self.task_id} runs in another interpreter, so its function cannot yield")
         self.serializer = serializer or ("dill" if use_dill else "pickle")
+        if self.serializer not in _SERIALIZERS:
+            raise AirflowException(f"the serializer must be pickle, cloudpickle or dill, not {serializer!r}")
+        self.expect_airflow = expect_airflow
+        self.expect_pendulum = expect_pendulum
         self.string_args = string_args or ()
         self.skip_on_exit_code = as_list(skip_on_exit_code)
         self.env_vars = env_vars or {}
@@ -159,12 +175,10 @@ class _Elsewhere(PythonOperator):
     def determine_kwargs(self, context: Mapping[str, Any]) -> Mapping[str, Any]:
         named = inspect.signature(self.python_callable).parameters
         takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in named.values())
-        plain = (str, int, type(None), dt.datetime) if takes_all and self.reads_dates() else (str, int, type(None))
-        portable = {
-            key: value
-            for key, value in context.items()
-            if isinstance(value, plain) or key in ("params", "templates_dict") or key in named
-        }
+        keys = [*_PLAIN_KEYS, *(key for key in (*_DATE_KEYS, *_OBJECT_KEYS) if key in named)]
+        if takes_all and self.reads_dates():
+            keys += _DATE_KEYS
+        portable = {key: context[key] for key in keys if key in context}
         return determine_kwargs(self.python_callable, self.op_args, {**portable, **self.op_kwargs})
 
     def execute_callable(self) -> Any:
@@ -187,8 +201,10 @@ class _Elsewhere(PythonOperator):
             code = subprocess.call([program, "-u", script, given, result, strings, error], env=self._environment())
             if code in self.skip_on_exit_code:
                 raise AirflowSkipException(f"The function exited with code {code}, which skips the task.")
+            if code and error.exists():
+                raise AirflowException(error.read_text())
             if code:
-                raise AirflowException(error.read_text() if error.exists() else f"{program} exited with code {code}")
+                raise subprocess.CalledProcessError(code, program)
             return pickler.loads(result.read_bytes()) if result.exists() and result.stat().st_size else None
 
 
@@ -197,6 +213,8 @@ class ExternalPythonOperator(_Elsewhere):
 
     def __init__(self, *, python: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        if not python:
+            raise ValueError(f"{self.task_id} needs the path of an interpreter in python")
         self.python = python
 
     def interpreter(self, *, with_pendulum: bool) -> str:
@@ -224,6 +242,7 @@ class PythonVirtualenvOperator(_Elsewhere):
     ) -> None:
         super().__init__(**kwargs)
         self.requirements = as_list(requirements)
+        self.venv_cache_path = venv_cache_path  # Baram keeps every environment, in a folder of its own.
         self.python_version = python_version
         self.system_site_packages = system_site_packages
         self.index_urls = None if index_urls is None else as_list(index_urls)

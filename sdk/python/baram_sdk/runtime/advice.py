@@ -4,53 +4,87 @@ from __future__ import annotations
 
 import ast
 import importlib
+import os
+import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from .. import aliases
+from ..baseoperator import BaseOperator
 from ..dag import DAG
 from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
 from . import packages, pods, uploads
 
+_DO_WITHOUT = "the task would fail there, so do without it, or use the REST API"
+_NO_ALERT = "no alert is raised for work that is late, so set dagrun_timeout and an on_failure_callback"
+_REMEDIES = {
+    **dict.fromkeys(("sla", "sla_miss_callback", "deadline"), _NO_ALERT),
+    "access_control": "it grants nothing, so give each team a token for its own DAGs",
+}
+_AIRFLOW_COMMAND = re.compile(
+    r"(?:^|[;&|(`])\s*(?:\S*/)?airflow +(?:backfill|connections|dags|db|pools|tasks|trigger_dag|users|variables)\b",
+    re.MULTILINE,
+)
 _QUERIES = {("DagRun", "find"), ("settings", "Session")}
 
 
-def about_dag(dag: DAG) -> list[str]:
-    """Gives one warning for each kind of thing, however many tasks have it."""
-    found: dict[str, list[str]] = {}
+def about_dag(dag: DAG) -> Iterator[tuple[Any, str]]:
+    """Yields one warning for each kind of thing, however many tasks have it, with the DAG or the first of those."""
+    for name in dag._baram_ignored:
+        yield dag, f"Baram ignores {name}: {_REMEDIES.get(name, 'remove it')}"
+    found: dict[tuple[str, str], list[BaseOperator]] = {}
     for task in dag.tasks:
-        ignored = list(task._baram_ignored)
-        ignored += [] if task.weight_rule in list(WeightRule) else ["a weight_rule of its own"]
-        pod, left_out = pods.translate(task.executor_config)
-        ignored += [f"{key} in executor_config" for key in left_out]
-        notes = [f"Baram ignores {name}" for name in ignored]
-        notes += [f"the Kubernetes executor refuses executor_config: {why}" for why in pod.get("unsupported", ())]
-        for note in notes:
-            found.setdefault(note, []).append(task.task_id)
-    return [
-        *(f"Baram ignores {name}" for name in dag._baram_ignored),
-        *(
-            f"{note}, in task {ids[0]!r}" + (f" and {len(ids) - 1} more" if ids[1:] else "")
-            for note, ids in found.items()
-        ),
-    ]
+        for note in _about_task(task):
+            found.setdefault(note, []).append(task)
+    for (difference, remedy), (first, *others) in found.items():
+        more = f" and {len(others)} more" if others else ""
+        yield first, f"{difference}, in task {first.task_id!r}{more}: {remedy}"
+
+
+def _about_task(task: BaseOperator) -> Iterator[tuple[str, str]]:
+    for name in task._baram_ignored:
+        yield f"Baram ignores {name}", _REMEDIES.get(name, "remove it")
+    if task.weight_rule not in list(WeightRule):
+        yield "Baram ignores a weight_rule of its own", "remove it"
+    pod, left_out = pods.translate(task.executor_config)
+    for key in left_out:
+        yield f"Baram ignores {key} in executor_config", "use pod_override"
+    for why in pod.get("unsupported", ()):
+        yield "the Kubernetes executor refuses executor_config", why
+    command = getattr(task, "partial_kwargs", vars(task)).get("bash_command")
+    if isinstance(command, str) and _AIRFLOW_COMMAND.search(command):
+        yield "the command `airflow` does not reach Baram", "use `baram`, or the REST API"
 
 
 def about_sources() -> Iterator[dict[str, Any]]:
     """Looks through the uploaded files that have been imported, into functions that have not run yet."""
-    for path in dict.fromkeys(uploads.uncached):
-        source = Path(path).read_bytes()
-        if b"airflow" not in source:
-            continue
+    paths = list(dict.fromkeys(uploads.uncached))
+    for path in paths:  # It grows by the modules that those functions import.
         try:
-            tree = ast.parse(source)
+            tree = ast.parse(Path(path).read_bytes())
         except SyntaxError:  # Whatever imported it has caught that.
             continue
         for node in _unguarded(tree):
+            paths += [module for module in _uploaded_modules(node) if module not in paths]
             for message in _about_node(node):
                 yield {"file": uploads.relative(path), "line": getattr(node, "lineno", 0), "message": message}
+
+
+def _uploaded_modules(node: ast.AST) -> Iterator[str]:
+    """Yields the files of the upload that an import names."""
+    if isinstance(node, ast.Import):
+        names = [imported.name for imported in node.names]
+    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        names = [node.module, *(f"{node.module}.{imported.name}" for imported in node.names)]
+    else:
+        return
+    for name in names:
+        for folder in () if name.partition(".")[0] == "airflow" else filter(uploads.is_uploaded, sys.path):
+            stem = f"{folder}/{name.replace('.', '/')}"
+            yield from filter(os.path.isfile, (f"{stem}.py", f"{stem}/__init__.py"))
 
 
 def _unguarded(tree: ast.AST) -> Iterator[ast.AST]:
@@ -78,8 +112,8 @@ def _about_node(node: ast.AST) -> Iterator[str]:
             if name in REFUSED or name in ("provide_session", "DagBag"):
                 yield f"{name} {REFUSED.get(name, DATABASE)}"
             elif name != "*" and not hasattr(importlib.import_module(module), name):
-                yield f"Baram does not have {module}.{name}"
+                yield f"Baram does not have {module}.{name}: {_DO_WITHOUT}"
     elif not module.startswith("airflow.providers.") or module.startswith("airflow.providers.standard."):
-        yield f"Baram does not have {module}"
+        yield f"Baram does not have {module}: {_DO_WITHOUT}"
     elif not packages.is_installed(module):
         yield f"{module} is missing: add {packages.package_of(module)} to requirements.txt"

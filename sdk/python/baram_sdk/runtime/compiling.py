@@ -1,171 +1,97 @@
-"""Turns the DAGs of a file into documents."""
+"""Loads one file as Airflow 2 does, and returns the documents of its DAGs, its problems and what it has read."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
-from .. import timezone
-from ..baseoperator import BaseOperator
+from .. import policies
 from ..dag import DAG
-from ..groups import TaskGroup
-from ..helpers import as_list, attributes
-from ..mail import get_email_address_list
-from ..params import ParamsDict
-from ..states import NOTSET
-from . import advice, failures, loading, native, parsing, pods, refusals, schedules, uploads
-
-_DAG_FIELDS = (
-    *("description", "max_active_runs", "max_active_tasks", "max_consecutive_failed_dag_runs", "dagrun_timeout"),
-    *("is_paused_upon_creation", "render_template_as_native_obj", "end_date"),
-)
-_TASK_FIELDS = (
-    *("task_id", "owner", "trigger_rule", "retries", "retry_delay", "max_retry_delay", "pool", "pool_slots"),
-    "queue",
-)
-_TASK_SWITCHES = (
-    *("is_setup", "is_teardown", "on_failure_fail_dagrun", "depends_on_past", "wait_for_downstream"),
-    *("retry_exponential_backoff", "do_xcom_push", "multiple_outputs", "email_on_failure", "email_on_retry"),
-)
-_TASK_OPTIONS = (
-    *("execution_timeout", "max_active_tis_per_dag", "max_active_tis_per_dagrun", "map_index_template"),
-    "run_as_user",
+from ..exceptions import AirflowClusterPolicySkipDag
+from . import (
+    advice,
+    documents,
+    failures,
+    loading,
+    native,
+    parsing,
+    patches,
+    places,
+    reads,
+    refusals,
+    uploads,
 )
 
 
 def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
-    file = job["file"]
-    result: dict[str, list[Any]] = {"documents": [], "lines": [], "warnings": [], "errors": []}
     parsing.limit(job)
+    this = _Parse(job)
     try:
-        module = loading.run_file(file)
-        loaded()
-        result["warnings"] += advice.about_sources()
-        # A DAG that this file merely imports from another DAG file belongs to that one.
-        others = {f"{uploads.root}/{other}" for other in job["dag_files"] if other != file}
-        dags = {dag.dag_id: dag for dag in loading.dags_in(module) if dag.fileloc not in others}
-        if dags and (problem := refusals.import_of_airflow_3(file)):
-            return {**result, "errors": [problem]}
-        for dag in dags.values():
-            place = {"file": file, "line": dag.line if dag.fileloc == module.__file__ else 0}
-            compiler = _Compiler(dag, job)
-            try:
-                result["documents"].append(compiler.document())
-                result["lines"].append(place["line"])
-            except Exception as error:
-                result["errors"].append({**place, "message": f"DAG {dag.dag_id!r}: {failures.describe(error)}"})
-            result["warnings"] += [{**place, "message": f"DAG {dag.dag_id!r}: {text}"} for text in compiler.warnings]
+        this.run(loaded)
     except BaseException as error:
-        result["errors"].append(failures.locate(error, file))
-        return {**result, "out_of_memory": isinstance(error, MemoryError)}
-    return result
+        this.result["errors"].append(failures.locate(error, job["file"]))
+        this.result["out_of_memory"] = isinstance(error, MemoryError)
+    return {**this.result, "reads": this.seen.report() if this.seen else []}
 
 
-def _defaults(params: ParamsDict) -> dict[str, Any]:
-    return {name: params[name] for name in params if params.get_param(name).value is not NOTSET}
-
-
-class _Compiler:
-    def __init__(self, dag: DAG, job: dict[str, Any]) -> None:
-        self.dag = dag
+class _Parse:
+    def __init__(self, job: dict[str, Any]) -> None:
+        self.job = job
         self.file: str = job["file"]
-        self.warnings: list[str] = []
-        self.natives = native.Chooser(dag, has_environment=job["has_environment"])
-        starts = [task.start_date for task in dag.tasks if task.start_date]
-        self.start_date = dag.start_date or min(starts, default=self._default("start_date"))
-        self.end_date = dag.end_date or self._default("end_date")
+        self.places = places.Places(self.file)
+        self.seen: reads.Seen | None = None
+        self.result: dict[str, Any] = {"documents": [], "lines": [], "warnings": [], "errors": []}
 
-    def _default(self, name: str) -> Any:
-        return timezone.as_datetime(self.dag.default_args.get(name), self.dag.timezone)
+    def run(self, loaded: Callable[[], None]) -> None:
+        before = patches.Snapshot()
+        with self.places.noting(), reads.watching() as seen:
+            self.seen = seen
+            dags = self._load()
+        loaded()
+        self.result["warnings"] += advice.about_sources()
+        if not dags:
+            return
+        self.result["errors"] += refusals.of_file(self.file)
+        if self.result["errors"]:
+            return
+        against_native = native.against_file(seen, before)
+        for dag in dags:
+            self._add(dag, against_native)
 
-    def document(self) -> dict[str, Any]:
-        dag = self.dag
-        refusals.check(dag)
-        for task in dag.tasks:
-            task.set_xcomargs_dependencies()  # A field may have been assigned since the task was made.
-        fields = parsing.fields(
-            {
-                "dag_id": dag.dag_id,
-                "dag_display_name": None if dag.dag_display_name == dag.dag_id else dag.dag_display_name,
-                **{name: getattr(dag, name) for name in _DAG_FIELDS},
-                **schedules.of_dag(dag, self.start_date, self.warnings),
-                "end_date": self.end_date,
-                "fail_fast": bool(dag.fail_fast) or None,
-                "doc_md": parsing.documentation(dag.doc_md, dag.folder),
-                "tags": sorted(map(str, dag.tags)),
-                "params": _defaults(dag.params) or None,
-                "params_schema": self._schemas() or None,
-            }
-        )
-        self.warnings += advice.about_dag(dag)
-        return {
-            **fields,
-            **self._callbacks(dag, "success", "failure"),
-            "task_groups": [self._group(group) for group in dag.task_group_dict.values()],
-            "tasks": [self._task(task) for task in dag.tasks],
-        }
+    def _load(self) -> list[DAG]:
+        """Returns the file's own DAGs, as the cluster policies leave them."""
+        module = loading.run_file(self.file)
+        # A DAG that this file merely imports from another DAG file belongs to that one.
+        others = {f"{uploads.root}/{other}" for other in self.job["dag_files"] if other != self.file}
+        dags = {dag.dag_id: dag for dag in loading.dags_in(module) if dag.fileloc not in others}
+        return [dag for dag in dags.values() if self._passes_policies(dag)]
 
-    def _schemas(self) -> dict[str, Any]:
-        schemas = {}
-        for name in self.dag.params:
-            param = self.dag.params.get_param(name)
-            if param.schema or param.description or param.value is NOTSET:
-                schemas[name] = {**({"description": param.description} if param.description else {}), **param.schema}
-        return schemas
+    def _passes_policies(self, dag: DAG) -> bool:
+        try:
+            policies.apply(dag)
+        except AirflowClusterPolicySkipDag:
+            return False
+        except Exception as error:
+            self._tell("errors", dag, dag, f"a cluster policy refuses it: {failures.describe(error)}")
+            return False
+        return True
 
-    def _callbacks(self, owner: DAG | BaseOperator, *events: str) -> dict[str, Any]:
-        names = (f"on_{event}_callback" for event in events)
-        return {name: [{"python": self.file}] for name in names if getattr(owner, name)}
+    def _add(self, dag: DAG, against_native: str | None) -> None:
+        if refusal := refusals.of_dag(dag):
+            self._tell("errors", dag, *refusal)
+            return
+        try:
+            natives = native.Chooser(dag, against_file=against_native, has_environment=self.job["has_environment"])
+            document = documents.Compiler(dag, self.file, natives).document()
+        except Exception as error:
+            self._tell("errors", dag, dag, failures.describe(error))
+            return
+        place = self.places.of(dag)
+        self.result["documents"].append(document)
+        self.result["lines"].append(place["line"] if place["file"] == self.file else 0)
+        for subject, message in advice.about_dag(dag):
+            self._tell("warnings", dag, subject, message)
 
-    def _group(self, group: TaskGroup) -> dict[str, Any]:
-        prefixes = all(child.startswith(f"{group.group_id}.") for child in group.children)
-        return parsing.fields(
-            {
-                "group_id": group.group_id,
-                "parent": group.parent_group and group.parent_group.group_id,
-                "tooltip": group.tooltip or None,
-                "prefix_group_id": None if prefixes else False,
-                **(group._baram_expansion.describe() if group._baram_expansion else {}),
-            }
-        )
-
-    def _task(self, task: BaseOperator) -> dict[str, Any]:
-        shared = self.dag.params
-        # The same object comes from the DAG, and comparing values could give an array.
-        own = {
-            name: value
-            for name, value in _defaults(task.params).items()
-            if name not in shared or shared[name] is not value
-        }
-        fields = {
-            **attributes(task, *_TASK_FIELDS),
-            **{name: bool(getattr(task, name)) for name in _TASK_SWITCHES},
-            **{name: getattr(task, name) or None for name in _TASK_OPTIONS},
-            "task_display_name": None if task.task_display_name == task.task_id else task.task_display_name,
-            "executor": task.executor.rpartition(".")[2] if task.executor else None,  # It may come with its module.
-            "executor_config": pods.translate(task.executor_config)[0] or None,
-            "owner": task.owner and str(task.owner),
-            "doc_md": parsing.documentation(task.doc_md or task.doc, self.dag.folder),
-            "group": task.task_group and task.task_group.group_id,
-            "upstream": sorted(task.upstream_task_ids),
-            "params": own or None,
-            "start_date": None if task.start_date == self.start_date else task.start_date,
-            "end_date": None if task.end_date == self.end_date else task.end_date,
-            **schedules.of_task(task),
-            "email": get_email_address_list([entry for entry in as_list(task.email) if entry]),
-            **(task._baram_expansion.describe() if task._baram_expansion else {}),
-            **(self.natives.choose(task) or self._python_task(task)),
-        }
-        return {**parsing.fields(fields), **self._callbacks(task, "success", "failure", "retry")}
-
-    def _python_task(self, task: BaseOperator) -> dict[str, Any]:
-        kind = getattr(task, "operator_class", type(task))
-        fields = [str(field) for field in kind.template_fields]
-        details = {"file": self.file, "class": kind.__name__, "module": kind.__module__, "template_fields": fields}
-        targets = [(getattr(task, "partial_kwargs", None) or vars(task)).get("trigger_dag_id")]
-        if task._baram_expansion:
-            targets += task._baram_expansion.literals("trigger_dag_id")
-        triggered = sorted({target for target in targets if isinstance(target, str)})
-        if triggered:
-            details["trigger_dag_ids"] = triggered
-        return {"operator": "python", "python_task": details}
+    def _tell(self, kind: str, dag: DAG, subject: Any, message: str) -> None:
+        """Adds an error or a warning, at the line that made the DAG or one of its tasks."""
+        self.result[kind].append({**self.places.of(subject), "message": f"DAG {dag.dag_id!r}: {message}"})

@@ -8,9 +8,12 @@ import os
 import sys
 from types import ModuleType
 
+from .. import policies
 from ..configuration import conf
 from ..dag import DAG, registered
-from . import uploads
+from . import listeners, uploads
+
+policies.on_machine()  # The warm interpreter imports this module, so no fork has to look.
 
 
 def enter(files: str, dag_file: str) -> None:
@@ -18,7 +21,19 @@ def enter(files: str, dag_file: str) -> None:
     conf.set("core", "plugins_folder", f"{files}/plugins")
 
 
+def _load_hooks() -> None:
+    """Imports the installation's policies and listeners. Airflow has them before it runs any DAG file."""
+    folders = [f"{uploads.root}/config", f"{uploads.root}/plugins"]
+    if home := os.environ.get("AIRFLOW_HOME"):  # The machine's own local settings come first.
+        folders = [f"{home}/config", f"{home}/plugins", *folders]
+    folders = list(filter(os.path.isdir, folders))
+    sys.path += [folder for folder in folders if folder not in sys.path]
+    policies.load(folders)
+    listeners.load()
+
+
 def run_file(name: str) -> ModuleType:
+    _load_hooks()
     # The name is part of how an XCom names a class, so it depends only on the file's place in the upload.
     stem = os.path.basename(name).removesuffix(".py").replace(".", "_")
     module_name = f"unusual_prefix_{hashlib.sha256(name.encode()).hexdigest()[:12]}_{stem}"

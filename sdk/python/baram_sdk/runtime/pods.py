@@ -9,6 +9,7 @@ from typing import Any
 from .. import log
 from . import uploads
 
+NO_MUTATION_HOOK = "pod_mutation_hook is not called, so set pod_override in a task_policy"
 _OWN_KEYS = ("image", "resources", "env", "node_selector", "pod_override")
 
 # Where the keys of Airflow 1's {"KubernetesExecutor": {...}} go, which Airflow 2 still reads.

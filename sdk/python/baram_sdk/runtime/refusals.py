@@ -1,16 +1,20 @@
-"""What an Airflow 2 file may not have: parts of Airflow 3, and arguments that Baram cannot carry.
+"""What an Airflow 2 upload may not have: parts of Airflow 3, and hooks and arguments that Baram cannot carry.
 
 An upload that has one is refused. The SDK itself accepts them, so that a version which is stored already still runs.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from .. import policies
 from ..dag import DAG
-from ..exceptions import ONLY_IN_AIRFLOW_3, UnsupportedError
-from . import imports, uploads
+from ..exceptions import ONLY_IN_AIRFLOW_3
+from . import imports, listeners, places, uploads
+
+Problem = dict[str, Any]
 
 _REMEDIES = {
     **dict.fromkeys(("@asset", "allowed_run_types", "retry_policy"), ONLY_IN_AIRFLOW_3),
@@ -19,22 +23,27 @@ _REMEDIES = {
 }
 
 
-def import_of_airflow_3(file: str) -> dict[str, Any] | None:
-    """Returns the problem of a DAG file that Airflow 2 could not import."""
-    found = imports.first_of_sdk(Path(uploads.root), [file])
-    if not found:
-        return None
-    path, line = found
-    message = f"airflow.sdk is not supported: {ONLY_IN_AIRFLOW_3}"
-    return {"file": uploads.relative(str(path)), "line": line, "message": message}
+def of_file(file: str) -> Iterator[Problem]:
+    """Yields the problems of a file that defines DAGs, and of the hooks that apply to it."""
+    if found := imports.first_of_sdk(Path(uploads.root), [file]):
+        path, line = found
+        message = f"airflow.sdk is not supported: {ONLY_IN_AIRFLOW_3}"
+        yield {"file": uploads.relative(str(path)), "line": line, "message": message}
+    for policy in policies.functions("task_instance_mutation_hook"):
+        message = "the cluster policy task_instance_mutation_hook is not supported: make the change in a task_policy"
+        yield {**places.of_code(policy, file), "message": message}
+    for listener in listeners.never_called():
+        message = f"the listener {listener.__name__} is not supported: use a DAG's callbacks, or a webhook"
+        yield {**places.of_code(listener, file), "message": message}
 
 
-def check(dag: DAG) -> None:
-    """Raises an error that names the first such argument of a DAG or its tasks."""
+def of_dag(dag: DAG) -> tuple[Any, str] | None:
+    """Returns the DAG or the first task that has such an argument, and the message."""
     for name in dag._baram_ignored:
         if name in _REMEDIES:
-            raise UnsupportedError(f"{name} is not supported: {_REMEDIES[name]}")
+            return dag, f"{name} is not supported: {_REMEDIES[name]}"
     for task in dag.tasks:
         for name in task._baram_ignored:
             if name in _REMEDIES:
-                raise UnsupportedError(f"{name}, in task {task.task_id!r}, is not supported: {_REMEDIES[name]}")
+                return task, f"{name}, in task {task.task_id!r}, is not supported: {_REMEDIES[name]}"
+    return None

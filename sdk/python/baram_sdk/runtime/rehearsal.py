@@ -13,14 +13,16 @@ from typing import Any
 
 from .. import active, context, dag, server
 from ..operators.python import PythonOperator
-from . import running
+from . import tries
 
 _DATE = "2000-01-01T00:00:00Z"
 _RUN = {
     **dict.fromkeys(("logical_date", "data_interval_start", "data_interval_end", "start_date", "end_date"), _DATE),
     **{"dag_id": "a", "run_id": "a", "run_type": "manual", "state": "running", "external_trigger": True, "conf": {}},
 }
-_JOB = json.dumps({"kind": "task", "mapped_keys": [], "assignment": {"run": _RUN, "start_date": _DATE}})
+_JOB = json.dumps(
+    {"kind": "task", "rehearsal": True, "mapped_keys": [], "assignment": {"run": _RUN, "start_date": _DATE}}
+)
 
 
 class _Silence:
@@ -40,7 +42,7 @@ def rehearse(template: str = "") -> None:
                 PythonOperator(task_id=name, python_callable=lambda n: [n], op_args=[template]) for name in "ab"
             )
             first >> second
-        running.Try(second, json.loads(_JOB)).run()
+        tries.Try(second, json.loads(_JOB)).run()
     finally:
         server.channel, handler.stream = channel, stream
         signal.signal(signal.SIGTERM, signal.SIG_DFL)

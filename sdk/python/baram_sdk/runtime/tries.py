@@ -1,0 +1,252 @@
+"""One try of a task, with its steps in the order of Airflow 2.11."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import logging
+import os
+import pkgutil
+import signal
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .. import context as contexts
+from .. import datasets, exceptions, policies, serde, server, timezone
+from ..baseoperator import BaseOperator, MappedOperator
+from ..datasets import AssetAlias
+from ..helpers import as_list, is_container
+from ..operators import python
+from ..params import ParamsDict
+from ..states import XCOM_RETURN_KEY, TaskInstanceState
+from ..triggers import Wait
+from . import callbacks, deferral, failures, listeners, signals
+from .time_limit import TimeLimit
+
+_LONGEST_SHOWN_FIELD = 64 << 10
+
+Job = dict[str, Any]
+# How a job has ended, as the Go side reads it.
+Outcome = dict[str, Any]
+
+
+def failure(error: BaseException, job: Job) -> Outcome:
+    failures.print_traceback(error)
+    is_final = isinstance(error, exceptions.AirflowFailException | exceptions.AirflowSensorTimeout)
+    classes = [name for name in job.get("exceptions") or () if _is_instance(error, name)]
+    return {"status": "failed", "error": failures.describe(error), "no_retry": is_final, "exceptions": classes}
+
+
+def _is_instance(error: BaseException, name: str) -> bool:
+    """As in Airflow, a class of a retry policy that cannot be imported matches nothing."""
+    try:
+        return isinstance(error, pkgutil.resolve_name(name if "." in name else f"builtins.{name}"))
+    except Exception as problem:
+        logging.getLogger(__name__).warning("The retry_policy names %s, which is not a class here: %s", name, problem)
+        return False
+
+
+class Try:
+    def __init__(self, task: BaseOperator, job: Job) -> None:
+        self.job = job
+        self.task = task
+        self.context = contexts.start(task, job)
+        self.ti = self.context["ti"]
+        self.limit = TimeLimit(None, None)
+
+    def run(self) -> Outcome:
+        """Runs the task and then its callbacks, so that those have ended before any task below it starts."""
+        signals.on_termination(lambda: server.between_calls(self._stop))
+        try:
+            self._prepare()
+            return self._succeeded(self._work())
+        except exceptions.AirflowSkipException as skip:
+            return self._skipped(skip)
+        except exceptions.AirflowRescheduleException as pause:
+            return self._paused(pause)
+        except BaseException as error:
+            return self._failed(error)
+
+    def _stop(self) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        self.task.on_kill()
+        raise exceptions.AirflowTaskTerminated("the task was told to stop")
+
+    def _prepare(self) -> None:
+        context = self.context
+        if isinstance(self.task, MappedOperator):
+            self.task = context["task"] = self.ti.task = self.task.unmap(context)
+            context["params"] = contexts.merged_params(self.ti)
+        task = self.task
+        task.params = ParamsDict(context["params"])
+        self.limit = TimeLimit(task.execution_timeout, self.job["assignment"].get("deadline"))
+        if task.template_fields:
+            task.resolve_template_files()
+            task.render_template_fields(context)
+            server.call("rendered", fields={name: _shown(getattr(task, name)) for name in task.template_fields})
+        if policies.sources:
+            os.environ.update(contexts.context_to_airflow_vars(context, in_env_var_format=True))
+
+    def _work(self) -> dict[str, Any]:
+        """Returns the XComs that are to be stored with the result."""
+        task = self.task
+        try:
+            value = self._execute()
+        except BaseException:
+            with contextlib.suppress(Exception):  # The task's own error matters more.
+                self._name_instance()
+            raise
+        self._name_instance()
+        xcoms = self._xcoms(value) if task.do_xcom_push and value is not None else {}
+        if self._runs_more_code():
+            for key, data in xcoms.items():
+                server.call("put_xcom", key=key, data=data)
+            # The scheduler checks the length of what other tasks expand over only in a result.
+            xcoms = {key: data for key, data in xcoms.items() if key in self.job["mapped_keys"]}
+        task.post_execute(self.context, value)
+        return xcoms
+
+    def _runs_more_code(self) -> bool:
+        """Tells whether anything follows execute that could pull the task's result, or fail and leave it stored."""
+        task = self.task
+        has_own_method = getattr(task.post_execute, "__func__", None) is not BaseOperator.post_execute
+        return bool(has_own_method or task._post_execute_hook or task.on_success_callback or listeners.loaded)
+
+    def _execute(self) -> Any:
+        """Runs execute, and after each deferral the method that goes on. As in Airflow, the hooks run before each."""
+        deferred = None
+        memo = self.job["assignment"].get("memo")
+        resumption = deferral.after_wait(memo)
+        if resumption:
+            with self._within_limit():
+                deferral.wait_on_if_early(resumption, memo)
+        else:
+            deferred = deferral.at_start(self.task)
+        while True:
+            if deferred:
+                with self._within_limit():
+                    resumption = deferral.wait(deferred, self.context)
+            if resumption and resumption.is_success:
+                return None
+            try:
+                return self._step(resumption)
+            except exceptions.TaskDeferred as again:
+                deferred = again
+
+    def _step(self, resumption: deferral.Resumption | None) -> Any:
+        task, context = self.task, self.context
+        task.pre_execute(context)
+        callbacks.call_each(task.on_execute_callback, context)
+        listeners.tell("on_task_instance_running", previous_state=TaskInstanceState.QUEUED, task_instance=self.ti)
+        try:
+            with self._within_limit():
+                return python.finish(resumption.call(task, context) if resumption else task.execute(context), context)
+        except SystemExit as exit:
+            if exit.code:
+                raise
+            return None
+
+    @contextlib.contextmanager
+    def _within_limit(self) -> Iterator[None]:
+        try:
+            with self.limit.counting():
+                yield
+        except exceptions.AirflowTaskTimeout:
+            self.task.on_kill()
+            raise
+
+    def _name_instance(self) -> None:
+        if template := self.ti.map_index >= 0 and self.context["map_index_template"]:
+            name = self.task.get_template_env().from_string(template).render(self.context)
+            self.ti.rendered_map_index = str(name)
+            server.call("map_index", value=str(name))
+
+    def _xcoms(self, value: Any) -> dict[str, Any]:
+        if self.job["kind"] == "function":  # The Go side splits a document's multiple_outputs.
+            return {XCOM_RETURN_KEY: serde.plain(value)}
+        outputs = {}
+        if self.task.multiple_outputs:
+            if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+                raise TypeError(f"with multiple_outputs the result must be a dict with text keys, not {value!r:.100}")
+            outputs = dict(value)
+        outputs[XCOM_RETURN_KEY] = value
+        return {
+            key: _for_mapping(item) if key in self.job["mapped_keys"] else serde.serialize(item)
+            for key, item in outputs.items()
+        }
+
+    def _end_in(self, state: TaskInstanceState) -> None:
+        ti = self.ti
+        ti.state = state
+        ti.end_date = timezone.utcnow()
+        ti.duration = (ti.end_date - ti.start_date).total_seconds()
+
+    def _succeeded(self, xcoms: dict[str, Any]) -> Outcome:
+        self._end_in(TaskInstanceState.SUCCESS)
+        if not self.job.get("server_calls_on_success"):
+            callbacks.call_each(self.task.on_success_callback, self.context)
+        outlet_events = self._outlet_events()
+        self._tell_listeners("on_task_instance_success")
+        value = xcoms.pop(XCOM_RETURN_KEY, None)
+        return {"status": "success", "value": value, "xcoms": xcoms, "outlet_events": outlet_events}
+
+    def _outlet_events(self) -> Any:
+        accessors, events = self.context["outlet_events"], []
+        for outlet in as_list(self.task.outlets):
+            if isinstance(outlet, AssetAlias):
+                added = accessors[outlet].added.items()
+                events += [{"alias": outlet.name, "uri": uri, "extra": extra} for uri, extra in added]
+            elif datasets.identify(outlet) and accessors[outlet].extra:
+                events.append({**datasets.identify(outlet), "extra": accessors[outlet].extra})
+        return json.loads(json.dumps(events))  # What is not JSON fails here, as the task's error.
+
+    def _skipped(self, skip: Exception) -> Outcome:
+        self._end_in(TaskInstanceState.SKIPPED)
+        callbacks.call_each(self.task.on_skipped_callback, self.context)
+        callbacks.call_each(self.task.on_success_callback, self.context)  # Airflow 2 does call these too.
+        return {"status": "skipped", "error": str(skip)}
+
+    def _paused(self, pause: exceptions.AirflowRescheduleException) -> Outcome:
+        outcome: Outcome = {"status": "waiting", "watch": pause.watch, "memo": pause.memo}
+        until = timezone.coerce_datetime(pause.reschedule_date)
+        # As in Airflow, execution_timeout counts on through a deferral, and starts afresh for a rescheduled task.
+        is_rescheduled = not isinstance(pause, Wait)
+        if self.limit.deadline and not is_rescheduled:
+            until = min(until, self.limit.deadline)
+            outcome["deadline"] = self.limit.deadline.isoformat()
+        return {**outcome, "until": until.isoformat(), "rescheduled": is_rescheduled}
+
+    def _failed(self, error: BaseException) -> Outcome:
+        outcome = failure(error, self.job)
+        will_retry = not outcome["no_retry"] and self.ti.try_number <= self.ti.max_tries
+        self._end_in(TaskInstanceState.UP_FOR_RETRY if will_retry else TaskInstanceState.FAILED)
+        self.context["exception"] = error
+        self._tell_listeners("on_task_instance_failed", error=error)
+        functions = self.task.on_retry_callback if will_retry else self.task.on_failure_callback
+        # A try that is being stopped is refused the claim. The server then runs them, so that none is cut short.
+        if functions and server.call("claim_callbacks", data=will_retry):
+            with contextlib.suppress(BaseException):  # The task's own error matters more.
+                callbacks.call_each(functions, self.context)
+        return outcome
+
+    def _tell_listeners(self, event: str, **details: Any) -> None:
+        try:
+            listeners.tell(event, previous_state=TaskInstanceState.RUNNING, task_instance=self.ti, **details)
+        except Exception:
+            logging.getLogger(__name__).exception("A listener failed")
+
+
+def _for_mapping(value: Any) -> Any:
+    """The scheduler counts the items of a JSON list or object, so the value must not be wrapped in a tag."""
+    if not is_container(value):
+        raise TypeError(f"another task expands over this result, so it must be a list or a dict, not {value!r:.100}")
+    return serde.serialize(value if isinstance(value, Mapping) else list(value))
+
+
+def _shown(value: Any) -> Any:
+    try:
+        text = json.dumps(value, default=str, allow_nan=False)
+    except (TypeError, ValueError):
+        text = json.dumps(str(value))
+    # Not cut short, since half a secret would no longer be masked.
+    return json.loads(text) if len(text) <= _LONGEST_SHOWN_FIELD else f"({len(text)} characters, too long to show)"
