@@ -105,6 +105,7 @@ $(SDK_TOOLS)/pytest:
 
 lint-sdk: $(SDK_TOOLS)/pytest
 	cd sdk/python && $(SDK_TOOLS)/ruff check . && $(SDK_TOOLS)/ruff format --check . && $(SDK_TOOLS)/mypy
+	cd scripts/recorder && $(SDK_TOOLS)/ruff check . && $(SDK_TOOLS)/ruff format --check . && $(SDK_TOOLS)/mypy
 
 test-sdk: $(SDK_TOOLS)/pytest
 	cd sdk/python && $(SDK_TOOLS)/pytest -q

@@ -59,27 +59,35 @@ func (o *offline) load(c *call) (*sources, *check.Report, error) {
 
 func checkCommand() *cobra.Command {
 	var options offline
-	return options.addFlags(
-		command(
-			"check PATH...",
-			"Load Airflow's DAG files with no server, and report what runs, differs or is missing",
-			func(c *call) error {
-				s, report, err := options.load(c)
-				if err != nil {
-					return err
-				}
-				if c.forScripts() {
-					err = c.dump(report)
-				} else {
-					printReport(c, s, report)
-				}
-				if err == nil && report.Summary.Fails > 0 {
-					err = fmt.Errorf("%s would be refused", count(report.Summary.Fails, "file"))
-				}
+	var isStrict bool
+	cmd := command(
+		"check PATH...",
+		"Load Airflow's DAG files with no server, and report what runs, differs or is missing",
+		func(c *call) error {
+			s, report, err := options.load(c)
+			if err != nil {
 				return err
-			},
-		),
+			}
+			if c.forScripts() {
+				err = c.dump(report)
+			} else {
+				printReport(c, s, report)
+			}
+			switch sum := report.Summary; {
+			case err != nil:
+				return err
+			case sum.Fails > 0:
+				return fmt.Errorf("%s would be refused", count(sum.Fails, "file"))
+			case isStrict && sum.Differs > 0:
+				return fmt.Errorf("%s may give another result than in Airflow", count(sum.Differs, "file"))
+			}
+			return nil
+		},
 	)
+	cmd.Flags().BoolVar(&isStrict, "strict", false, "also exit with 1 if a file differs")
+	options.ServerSettings = cmd.Flags().String("server-settings", "",
+		"the airflow.cfg that the server will have, or \"same\" if it will have the Airflow settings of this shell (default none)")
+	return options.addFlags(cmd)
 }
 
 func readSecrets(c *call, variablesFile, connectionsFile string) (check.Secrets, error) {

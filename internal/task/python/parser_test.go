@@ -112,6 +112,7 @@ func TestExecutorConfigTakesTheDocumentsForm(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
+	b.Uploads["lib/late.py"] = "from airflow.www.app import create_app"
 	result := b.compile(preamble + `
 def later():
     from airflow.utils.session import create_session
@@ -120,11 +121,14 @@ Variable.set("written", Variable.get("read", "x"))
 with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=print, default_args={"sla": 5}):
     for name in "abc":
         PythonOperator(task_id=name, python_callable=later)
+    BashOperator(task_id="cli", bash_command="cd /; airflow dags trigger other", sla=None)
+def last():
+    import lib.late
 `)
 	holds(t, dag.Problems(result.Warnings).Error(), "dag.py:10: create_session reaches into Airflow's database",
 		"dag.py:11: airflow.providers.zendesk.hooks.zendesk is missing: add apache-airflow-providers-zendesk",
-		"dag.py:13: DAG 'test': it has no schedule, so it runs daily", "catchup is not set", "ignores sla_miss_callback",
-		"ignores sla, in task 'a' and 2 more", "as the file is parsed (read)", "the variable written is set outside a task")
+		"dag.py:13: DAG 'test': Baram ignores sla_miss_callback: no alert", "dag.py:15: DAG 'test': Baram ignores sla, in task 'a' and 2 more",
+		"dag.py:16: DAG 'test': the command `airflow` does not reach Baram", "lib/late.py:1: Baram does not have airflow.www.app")
 	if result.Err() != nil || len(b.Variables) > 0 {
 		t.Errorf("got %v and the variables %v", result.Err(), b.Variables)
 	}

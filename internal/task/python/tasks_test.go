@@ -257,6 +257,7 @@ class Defers(BaseOperator):
         return [n, event if isinstance(event, dict) else type(event).__name__]
 Defers(task_id="soon", trigger=Soon)
 Defers(task_id="never", trigger=Never, timeout=datetime.timedelta(milliseconds=10))
+Defers(task_id="past", trigger=lambda: TimeDeltaTrigger(datetime.timedelta()))
 Defers(task_id="timer", trigger=lambda: TimeDeltaTrigger(datetime.timedelta(hours=1)))`)
 	b.Run(assign("soon")).Succeeds(t, `[2,{"rows":3}]`)
 	b.Run(assign("never")).Fails(t, "the trigger Never did not fire")
@@ -268,6 +269,11 @@ Defers(task_id="timer", trigger=lambda: TimeDeltaTrigger(datetime.timedelta(hour
 		t.Errorf("it waits for %s", left)
 	}
 	a.Round, a.Memo = 2, report.Wait.Memo
+	b.Run(a).Is(t, protocol.Waiting) // It is woken too early.
+
+	a = assign("past")
+	a.Memo = b.Run(a).Wait.Memo
+	a.Round = 2
 	b.Run(a).Succeeds(t, `[2,"DateTime"]`)
 }
 

@@ -26,7 +26,7 @@ class Load(BaseOperator):
 def note(event):
     def callback(context):
         task, ti = context["task"], context["ti"]
-        print(event, "saw", ti.state, task.day, task.rows, repr(context.get("exception")), ti.xcom_pull(ti.task_id), ti.duration > 0)
+        print(event, "saw", ti.state, task.day, task.rows, repr(context.get("exception")), ti.xcom_pull(), ti.duration > 0)
     return [lambda context: 1 / 0, callback]
 dag.default_args = {f"on_{event}_callback": note(event) for event in ("success", "failure", "retry", "skipped")}
 Load(task_id="good")
@@ -35,6 +35,7 @@ Load(task_id="fatal", error=AirflowFailException("no"), retries=1)
 Load(task_id="skips", error=AirflowSkipException())
 Load.partial(task_id="mapped").expand(error=[ValueError("item")])`)
 	run := func(id string, try, mapIndex int) string {
+		b.Stored = nil
 		a := assign(id)
 		a.TryNumber, a.MaxTries, a.MapIndex, a.StartDate = try, 1, mapIndex, time.Now()
 		var seen []string

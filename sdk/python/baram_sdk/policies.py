@@ -11,7 +11,7 @@ from typing import Any
 
 __all__ = ["dag_policy", "get_airflow_context_vars", "hookimpl", "pod_mutation_hook", "task_policy"]
 
-_LOCAL_SETTINGS = "airflow_local_settings"
+LOCAL_SETTINGS = "airflow_local_settings"
 
 # The namespaces that hold policies, in the order in which Airflow asks them. Empty until a DAG file is to be run.
 sources: list[Mapping[str, Any]] = []
@@ -27,16 +27,16 @@ def on_machine() -> tuple[list[Any], bool]:
     """Returns the entry points, and whether the import path has local settings. It takes longer than a short task."""
     from importlib.metadata import entry_points
 
-    return list(entry_points(group="airflow.policy")), PathFinder.find_spec(_LOCAL_SETTINGS) is not None
+    return list(entry_points(group="airflow.policy")), PathFinder.find_spec(LOCAL_SETTINGS) is not None
 
 
 def load(folders: list[str]) -> None:
     """Imports the policies. The folders may have local settings too."""
     entry_points, has_local_settings = on_machine()
     if has_local_settings:
-        sources.append(_exported(importlib.import_module(_LOCAL_SETTINGS)))
-    elif spec := PathFinder.find_spec(_LOCAL_SETTINGS, folders):
-        module = sys.modules[_LOCAL_SETTINGS] = importlib.util.module_from_spec(spec)
+        sources.append(_exported(importlib.import_module(LOCAL_SETTINGS)))
+    elif spec := PathFinder.find_spec(LOCAL_SETTINGS, folders):
+        module = sys.modules[LOCAL_SETTINGS] = importlib.util.module_from_spec(spec)
         assert spec.loader
         spec.loader.exec_module(module)
         sources.append(_exported(module))
@@ -81,7 +81,8 @@ def apply(dag: Any) -> None:
     """Lets the policies change or refuse a DAG, as Airflow does each time that it loads one."""
     if not sources:
         return
-    dag.resolve_template_files()
+    for task in dag.tasks:
+        task.resolve_template_files()
     dag_policy(dag)
     for task in dag.tasks:
         task_policy(task)

@@ -22,7 +22,7 @@ import (
 // The verdicts on a file.
 const (
 	Runs    = "runs"
-	Differs = "differs" // It loads, with warnings.
+	Differs = "differs" // It loads, with warnings of its own, or under other settings than the server will have.
 	Fails   = "fails"
 )
 
@@ -103,6 +103,9 @@ type Options struct {
 	Timeout time.Duration
 	// Airflow is 2 or 3, or 0 to have the files say.
 	Airflow int
+	// ServerSettings is the airflow.cfg that the server will have, or SameSettings. If it is nil, nothing is compared,
+	// and if it is empty, the server will have no such settings.
+	ServerSettings *string
 	// Progress, if set, is told how an install is going.
 	Progress func(line string)
 }
@@ -125,14 +128,21 @@ func Check(ctx context.Context, files bundle.Files, options Options) (*Report, e
 	defer runtime.Close()
 
 	parser := &recorder{Parser: python.Parser{
-		Runtime: runtime, Secrets: options.Secrets, Timeout: options.Timeout, Progress: options.Progress,
+		Runtime: runtime, Secrets: runtime.Search(options.Secrets), Timeout: options.Timeout, Progress: options.Progress,
 	}}
 	result, err := bundle.Compiler{Python: parser, Airflow: options.Airflow}.CompileUpload(ctx, files)
 	err = errors.Join(err, parser.err)
 	if err != nil {
 		return nil, err
 	}
-	report := reportOn(result)
+	var settings []dag.Problem
+	if result.Airflow == 2 && options.ServerSettings != nil {
+		settings, err = compareSettings(ctx, runtime, *options.ServerSettings)
+		if err != nil {
+			return nil, err
+		}
+	}
+	report := reportOn(result, settings)
 	if len(report.Files) == 0 {
 		return nil, result.Err()
 	}
@@ -155,7 +165,8 @@ func (r *recorder) Declared(ctx context.Context, files bundle.Files, paths []str
 	return airflow, r.err
 }
 
-func reportOn(result *bundle.Result) *Report {
+// reportOn is given the settings that differ, which concern every Python file.
+func reportOn(result *bundle.Result, settings []dag.Problem) *Report {
 	files := map[string]*File{}
 	fileOf := func(name string) *File {
 		if files[name] == nil {
@@ -172,6 +183,9 @@ func reportOn(result *bundle.Result) *Report {
 			}
 		}
 		file.DAGs = append(file.DAGs, found)
+		if len(settings) > 0 && found.Airflow == 2 {
+			file.Status = Differs
+		}
 		for _, warning := range d.Warnings {
 			told[warning] = true
 			if !slices.Contains(file.Warnings, warning) {
@@ -195,7 +209,7 @@ func reportOn(result *bundle.Result) *Report {
 		report.Files = append(report.Files, *files[name])
 		*counts[files[name].Status]++
 	}
-	for _, warning := range slices.Concat(result.Warnings, circles.Warnings(result.DAGs, nil, nil)) {
+	for _, warning := range slices.Concat(settings, result.Warnings, circles.Warnings(result.DAGs, nil, nil)) {
 		if !told[warning] {
 			told[warning], report.Warnings = true, append(report.Warnings, warning)
 		}

@@ -63,7 +63,7 @@ def _is_never_run(task: BaseOperator) -> bool:
 
 
 @functools.cache
-def _methods(kind: Any) -> frozenset[str]:
+def _methods(kind: type) -> frozenset[str]:
     return frozenset(name for name, _ in inspect.getmembers(kind, inspect.isfunction))
 
 
@@ -116,7 +116,8 @@ class Chooser:
         for attribute, name in _HOOKS.items():
             if getattr(task, attribute):
                 return f"it has {name}"
-        if assigned := vars(task).keys() & {*_methods(task.__class__), *_CLASS_SETTINGS}:
+        kind: Any = type(task)
+        if assigned := vars(task).keys() & {*_methods(kind), *_CLASS_SETTINGS}:
             return f"its {min(assigned)} is assigned"
         if task._baram_mapped_group:
             return "it is in a mapped group"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import policies
+from .. import policies, settings
 from ..dag import DAG
 from ..exceptions import ONLY_IN_AIRFLOW_3
 from . import imports, listeners, places, uploads
@@ -29,6 +29,8 @@ def of_file(file: str) -> Iterator[Problem]:
         path, line = found
         message = f"airflow.sdk is not supported: {ONLY_IN_AIRFLOW_3}"
         yield {"file": uploads.relative(str(path)), "line": line, "message": message}
+    for setting in settings.refused():
+        yield {"file": file, "line": 0, "message": setting.message}
     for policy in policies.functions("task_instance_mutation_hook"):
         message = "the cluster policy task_instance_mutation_hook is not supported: make the change in a task_policy"
         yield {**places.of_code(policy, file), "message": message}

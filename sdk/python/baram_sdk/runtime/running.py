@@ -8,12 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import context as contexts
-from .. import datasets, exceptions, policies
+from .. import datasets, exceptions, policies, settings
 from ..baseoperator import BaseOperator
 from ..configuration import conf
 from ..dag import DAG
 from ..operators import python, sensors
-from . import callbacks, literals, loading, tries
+from . import callbacks, literals, loading, survey, tries
 from .tries import Job, Outcome
 
 _YAML_OPERATORS: dict[str, type[BaseOperator]] = {
@@ -25,9 +25,11 @@ _YAML_OPERATORS: dict[str, type[BaseOperator]] = {
 
 
 def run(job: Job, loaded: Callable[[], None]) -> Outcome:
-    for section in ("webserver", "api"):
-        conf.set(section, "base_url", job["base_url"])
     try:
+        if job["kind"] == "settings":
+            return {"differences": survey.differences(job)}
+        for section in ("webserver", "api"):
+            conf.set(section, "base_url", job["base_url"])
         task, dag = _from_yaml(job) if job["kind"] == "function" else _from_file(job)
         loaded()
         if job["kind"] == "callback":
@@ -41,6 +43,8 @@ def run(job: Job, loaded: Callable[[], None]) -> Outcome:
 
 def _from_file(job: Job) -> tuple[BaseOperator | None, DAG]:
     dag_id, task_id = job["assignment"]["dag_id"], job["assignment"]["task_id"]
+    for setting in settings.refused(in_task=True):
+        raise exceptions.AirflowFailException(setting.message)
     contexts.parsing = contexts.ParsingContext(dag_id, task_id or None)
     dag = {dag.dag_id: dag for dag in loading.dags_in(loading.run_file(job["file"]))}.get(dag_id)
     if dag:
