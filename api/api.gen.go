@@ -681,7 +681,7 @@ type ClearTaskInstances struct {
 	IncludeParentdag *bool `json:"include_parentdag,omitempty"`
 	IncludePast      *bool `json:"include_past,omitempty"`
 
-	// IncludeSubdags Changes nothing, as no DAG has a sub-DAG.
+	// IncludeSubdags Whether the clear goes on into other DAGs through each ExternalTaskMarker that it clears, as in Airflow 2.
 	IncludeSubdags  *bool `json:"include_subdags,omitempty"`
 	IncludeUpstream *bool `json:"include_upstream,omitempty"`
 
@@ -870,8 +870,11 @@ type DAGDetail struct {
 	EndDate           *Time              `json:"end_date"`
 
 	// FileToken Names the DAG's source file in dagSources and parseDagFile.
-	FileToken                   string   `json:"file_token"`
-	Fileloc                     string   `json:"fileloc"`
+	FileToken string `json:"file_token"`
+	Fileloc   string `json:"fileloc"`
+
+	// FillGaps Without catchup, whether the schedule misses no interval once it has had a run.
+	FillGaps                    bool     `json:"fill_gaps"`
 	HasImportErrors             bool     `json:"has_import_errors"`
 	HasTaskConcurrencyLimits    bool     `json:"has_task_concurrency_limits"`
 	IsActive                    bool     `json:"is_active"`
@@ -1000,12 +1003,15 @@ type DAGSettings struct {
 	DagRunTimeout *TimeDelta `json:"dag_run_timeout"`
 
 	// DatasetExpression Any JSON object, or null.
-	DatasetExpression    NullableJSONObject `json:"dataset_expression"`
-	DocMd                *string            `json:"doc_md"`
-	EndDate              *Time              `json:"end_date"`
-	IsPausedUponCreation *bool              `json:"is_paused_upon_creation"`
-	LastParsed           *Time              `json:"last_parsed"`
-	Orientation          string             `json:"orientation"`
+	DatasetExpression NullableJSONObject `json:"dataset_expression"`
+	DocMd             *string            `json:"doc_md"`
+	EndDate           *Time              `json:"end_date"`
+
+	// FillGaps Without catchup, whether the schedule misses no interval once it has had a run.
+	FillGaps             bool   `json:"fill_gaps"`
+	IsPausedUponCreation *bool  `json:"is_paused_upon_creation"`
+	LastParsed           *Time  `json:"last_parsed"`
+	Orientation          string `json:"orientation"`
 
 	// Params Any JSON object. Key order and large integers are kept.
 	Params                    JSONObject `json:"params,omitempty"`

@@ -2956,6 +2956,7 @@ components:
         airflow: {type: integer, nullable: true, description: 'Which Airflow the DAG is for, 2 or 3. Null for a document that does not say.'}
         timezone: {type: string}
         catchup: {type: boolean}
+        fill_gaps: {type: boolean, description: 'Without catchup, whether the schedule misses no interval once it has had a run.'}
         start_date: {type: string, format: date-time, nullable: true}
         end_date: {type: string, format: date-time, nullable: true}
         concurrency: {type: integer}
@@ -3536,7 +3537,7 @@ components:
         include_downstream: {type: boolean}
         include_future: {type: boolean}
         include_past: {type: boolean}
-        include_subdags: {type: boolean, description: 'Changes nothing, as no DAG has a sub-DAG.'}
+        include_subdags: {type: boolean, description: 'Whether the clear goes on into other DAGs through each ExternalTaskMarker that it clears, as in Airflow 2.'}
         include_parentdag: {type: boolean, description: 'Changes nothing, as no DAG has a parent.'}
         run_on_latest_version: {type: boolean, default: true, description: False keeps the version that the run has.}
     UpdateTaskState: {type: string, enum: [success, failed, skipped]}
@@ -4047,6 +4048,7 @@ components:
         start_date: {$ref: '#/components/schemas/DocumentDate'}
         end_date: {$ref: '#/components/schemas/DocumentDate'}
         catchup: {type: boolean, description: Whether every interval since start_date gets a run. False unless set.}
+        fill_gaps: {type: boolean, description: 'Without catchup, whether the schedule starts at its latest interval and from then on misses none.'}
         max_active_runs: {type: integer, minimum: 0, description: How many runs may be running at once.}
         max_active_tasks: {type: integer, minimum: 0, description: 'How many tasks may be running at once, across all runs; for Airflow 3, in each run.'}
         max_consecutive_failed_dag_runs: {type: integer, minimum: 0, description: Pause the DAG after this many failed runs in a row.}
@@ -4318,6 +4320,7 @@ components:
         end_date: {$ref: '#/components/schemas/DocumentDate'}
         depends_on_past: {type: boolean, description: Wait until the task has succeeded or been skipped in the previous run.}
         wait_for_downstream: {type: boolean, description: Also wait for its direct downstream tasks in the previous run.}
+        ignore_first_depends_on_past: {type: boolean, description: Whether it goes ahead if the previous run lacks the task. True unless set.}
         retries: {type: integer, minimum: 0, description: How many more tries follow a failure.}
         retry_delay: {$ref: '#/components/schemas/DocumentDuration'}
         retry_exponential_backoff:
@@ -4332,6 +4335,21 @@ components:
         pool_slots: {type: integer, minimum: 1, description: How many slots it takes.}
         priority_weight: {type: integer, description: Heavier tasks start first. 1 unless set.}
         weight_rule: {type: string, enum: [downstream, upstream, absolute], description: Whose weights are added to the task's own. downstream unless set.}
+        priority_by_try:
+          type: array
+          description: The task's priority in place of what weight_rule gives, by how many tries it has begun, from none. The last holds from then on.
+          minItems: 1
+          maxItems: 1000
+          items: {type: integer, minimum: -2147483648, maximum: 2147483647}
+        clears:
+          type: object
+          description: The task of another DAG that is cleared with this one, with all below it, as by Airflow's ExternalTaskMarker.
+          required: [dag_id, task_id]
+          properties:
+            dag_id: {type: string, minLength: 1, description: The other DAG. It may be a template.}
+            task_id: {type: string, minLength: 1, description: Its task. It may be a template.}
+            logical_date: {type: string, minLength: 1, description: The date of its run. It may be a template. This run's unless set.}
+            recursion_depth: {type: integer, minimum: 1, description: Through how many such tasks in a row one clear may go. 10 unless set.}
         queue: {type: string, minLength: 1, maxLength: 256, description: The queue whose workers run the task. default unless set.}
         executor:
           type: string

@@ -31,6 +31,9 @@ type DAG struct {
 	StartDate *time.Time `json:"start_date,omitempty"`
 	EndDate   *time.Time `json:"end_date,omitempty"`
 	Catchup   bool       `json:"catchup,omitempty"`
+	// FillGaps has a DAG without Catchup start at its latest interval, and catch up from there on. It is how Baram runs an Airflow 2
+	// file that leaves catchup out.
+	FillGaps bool `json:"fill_gaps,omitempty"`
 
 	// MaxActiveRuns and MaxActiveTasks are nil when the server's settings apply.
 	MaxActiveRuns               *int     `json:"max_active_runs,omitempty"`

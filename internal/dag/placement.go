@@ -16,6 +16,8 @@ func (d *DAG) Placement(t *Task) (runtime, reason string) {
 		return InGo, "It does nothing, so the scheduler completes it."
 	case t.Python == nil:
 		return InGo, "Go has its operator, and nothing in the task needs Python."
+	case !d.IsAirflow3() && t.Python.Reason != "":
+		return InPython, "Go's operator might give another result, because " + t.Python.Reason + "."
 	case !d.IsAirflow3():
 		return InPython, "It is from an Airflow 2 file, and its operator or its arguments need Python."
 	case t.Python.Reason != "":

@@ -84,6 +84,9 @@ func (d *DAG) AllowsRun(runType string) bool {
 	return len(d.AllowedRunTypes) == 0 || slices.Contains(d.AllowedRunTypes, runType)
 }
 
+// CatchesUp reports whether the DAG misses no interval once it has had a scheduled run.
+func (d *DAG) CatchesUp() bool { return d.Catchup || d.FillGaps }
+
 // Timetable returns the DAG's time schedule. A DAG without one gets a timetable that is not Timed.
 func (d *DAG) Timetable() (*timetable.Timetable, error) {
 	built := d.derived.timetable.get(func() outcome[*timetable.Timetable] {
@@ -99,7 +102,7 @@ func (d *DAG) TimetableSpec() timetable.Spec {
 	spec := timetable.Spec{
 		Cron: s.Cron, Every: timetable.Span(s.Every), At: s.At, Events: s.Events,
 		Window: timetable.Span(s.Interval), AwaitsTick: d.IsAirflow3(), ManualAtEvents: s.RestrictToEvents,
-		Timezone: cmp.Or(s.Timezone, d.Timezone), Catchup: d.Catchup,
+		Timezone: cmp.Or(s.Timezone, d.Timezone), Catchup: d.Catchup, FillGaps: d.FillGaps,
 	}
 	spec.Start, spec.End = d.Bounds()
 	if s.Class != nil {

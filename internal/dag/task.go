@@ -38,6 +38,10 @@ type Task struct {
 	EndDate           *time.Time `json:"end_date,omitempty"`
 	DependsOnPast     bool       `json:"depends_on_past,omitempty"` // also true whenever WaitForDownstream is
 	WaitForDownstream bool       `json:"wait_for_downstream,omitempty"`
+	// IgnoreFirstDependsOnPast is nil, or false for a task that also waits for a previous run which lacks it.
+	IgnoreFirstDependsOnPast *bool `json:"ignore_first_depends_on_past,omitempty"`
+	// Clears is set for an ExternalTaskMarker.
+	Clears *Marker `json:"clears,omitempty"`
 
 	Retries                 int      `json:"retries,omitempty"`
 	RetryDelay              Duration `json:"retry_delay"`
@@ -58,6 +62,8 @@ type Task struct {
 	Executor              string `json:"executor,omitempty"`               // Airflow's name for it; empty is the server's default
 	MaxActiveTisPerDag    int    `json:"max_active_tis_per_dag,omitempty"` // 0 is no limit
 	MaxActiveTisPerDagrun int    `json:"max_active_tis_per_dagrun,omitempty"`
+	// PriorityByTry replaces the priority that WeightRule gives. Its index is how many tries have begun, and the last holds for the rest.
+	PriorityByTry []int `json:"priority_by_try,omitempty"`
 	// ExecutorConfig is what the Kubernetes executor changes in the task's pod.
 	ExecutorConfig json.RawMessage `json:"executor_config,omitempty"`
 
@@ -72,6 +78,16 @@ type Task struct {
 	Email             []string `json:"email,omitempty"`
 	EmailOnFailure    bool     `json:"email_on_failure"`
 	EmailOnRetry      bool     `json:"email_on_retry"`
+}
+
+// Marker names the task of another DAG that a clear goes on to. Its texts are templates.
+type Marker struct {
+	DagID  string `json:"dag_id"`
+	TaskID string `json:"task_id"`
+	// LogicalDate is empty for that of the marker's own run.
+	LogicalDate string `json:"logical_date,omitempty"`
+	// RecursionDepth is 0 for Airflow's default.
+	RecursionDepth int `json:"recursion_depth,omitempty"`
 }
 
 // PythonTask says where a task's operator object is defined, and describes it for the API.

@@ -76,7 +76,7 @@ func (m askClass) apply(c *Core) (Done, error) {
 	d := c.dags[m.DagID]
 	question := timetable.NextQuestion{Last: lastRunOf(d.DAG), Most: mostIntervalsAtOnce, MostAhead: runsAhead}
 	// While it catches up, the runs that it has are used before the answer comes.
-	if runs := d.ahead.runs; d.latest.document.Catchup && len(runs) > 0 && len(runs) < mostIntervalsAtOnce {
+	if runs := d.ahead.runs; d.latest.document.CatchesUp() && len(runs) > 0 && len(runs) < mostIntervalsAtOnce {
 		if tail := runs[len(runs)-1]; !tail.RunAfter.After(c.now) {
 			question.Last = &tail
 		}
@@ -94,7 +94,9 @@ func (c *Core) nextOfClass(d *dagState) *timetable.Run {
 		return nil
 	}
 	next := d.ahead.runs[0]
-	if !d.latest.document.Catchup && c.now.Sub(next.RunAfter) > onTime && c.now.Sub(d.ahead.answeredAt) > onTime {
+	document := d.latest.document
+	catchesUp := document.Catchup || document.FillGaps && d.LastIntervalStart != nil
+	if !catchesUp && c.now.Sub(next.RunAfter) > onTime && c.now.Sub(d.ahead.answeredAt) > onTime {
 		c.consultAfresh(d)
 		return nil
 	}

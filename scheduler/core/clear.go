@@ -17,28 +17,60 @@ func (cmd Clear) apply(c *Core) ([]Affected, error) {
 		return nil, err
 	}
 	matcherFor := cmd.matchers(true)
-	affected := []Affected{}
+	var clearings []*clearing
 	for _, r := range runs {
 		c.focus = r
-		target := r.dag.latest
-		if cmd.KeepVersion {
-			target = r.version
-		}
-		if err := target.check(); err != nil {
+		target, err := cmd.versionFor(r)
+		if err != nil {
 			return nil, err
 		}
-		changes := cmd.plan(c, r, target, matcherFor(target))
-		affected = append(affected, changes...)
-		if len(changes) > 0 && !cmd.DryRun {
-			c.rebase(r, target)
-			c.carryOut(r, changes, "")
-			if cmd.ResetRuns || !r.State.Final() {
-				r.ClearNumber++
-			}
-			c.reopen(r, cmd.ResetRuns)
+		clearings = append(clearings, &clearing{run: r, target: target, selected: cmd.selectIn(r, matcherFor(target))})
+	}
+	if cmd.FollowMarkers {
+		clearings, err = cmd.followMarkers(c, clearings)
+		if err != nil {
+			return nil, err
 		}
 	}
+	affected := []Affected{}
+	for _, each := range clearings {
+		affected = append(affected, cmd.clearRun(c, each)...)
+	}
 	return affected, nil
+}
+
+// clearing is what a clear has selected in one run, and the version that the run is then to have.
+type clearing struct {
+	run      *run
+	target   *version
+	selected []*flow.Instance
+}
+
+func (cmd Clear) versionFor(r *run) (*version, error) {
+	if cmd.KeepVersion {
+		return r.version, r.version.check()
+	}
+	return r.dag.latest, r.dag.latest.check()
+}
+
+func (cmd Clear) clearRun(c *Core, each *clearing) []Affected {
+	r := each.run
+	c.focus = r
+	changes := each.plan(c)
+	if len(changes) > 0 && !cmd.DryRun {
+		c.rebase(r, each.target)
+		c.carryOut(r, changes, "")
+		if cmd.ResetRuns || !r.State.Final() {
+			r.ClearNumber++
+		}
+		c.reopen(r, cmd.ResetRuns)
+	}
+	if r.DagID != cmd.DagID {
+		for n := range changes {
+			changes[n].DagID = r.DagID
+		}
+	}
+	return changes
 }
 
 // states lists those that a selected instance may be in, or nothing if it may be in any.
@@ -53,8 +85,8 @@ func (cmd Clear) states() (states []record.State) {
 }
 
 // plan lists what the clear does to one run, and changes nothing.
-func (cmd Clear) plan(c *Core, r *run, target *version, matches matcher) []Affected {
-	selected := cmd.selectIn(r, matches)
+func (each *clearing) plan(c *Core) []Affected {
+	r, target, selected := each.run, each.target, each.selected
 	if len(selected) == 0 {
 		return nil
 	}

@@ -180,6 +180,9 @@ type Clear struct {
 	ResetRuns   bool `json:"ResetRuns"`
 	KeepVersion bool `json:"KeepVersion"`
 	DryRun      bool `json:"DryRun"`
+	// FollowMarkers has the clear go on into other DAGs. If Within is not nil, it is refused where none of those globs covers one.
+	FollowMarkers bool     `json:"FollowMarkers"`
+	Within        []string `json:"Within"`
 }
 
 // MarkTasks sets task instances to success, failed or skipped, and answers with a []Affected: those that were in
@@ -192,6 +195,8 @@ type MarkTasks struct {
 
 // Affected names a task instance that a command changed, or in a dry run would change.
 type Affected struct {
+	// DagID is empty for the DAG that the command names.
+	DagID string `json:"DagID"`
 	RunID string `json:"RunID"`
 	// LogicalDate is the run's Date.
 	LogicalDate time.Time `json:"LogicalDate"`

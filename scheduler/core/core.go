@@ -65,17 +65,18 @@ type Core struct {
 	cfg     Config
 	history History
 
-	dags          map[string]*dagState
-	runs          map[int64]*run
-	attempts      map[string]*attempt // the live ones
-	pools         map[string]*pool
-	backfills     map[int64]*backfill
-	consumers     map[dag.AssetKey][]*dagState // by what schedules them; see leavesIn
-	assets        assetNames
-	watchers      map[watchKey]map[*wait]bool
-	subscriptions []record.Subscription
-	lastRunPK     int64
-	loadedAt      time.Time
+	dags           map[string]*dagState
+	runs           map[int64]*run
+	attempts       map[string]*attempt // the live ones
+	pools          map[string]*pool
+	backfills      map[int64]*backfill
+	consumers      map[dag.AssetKey][]*dagState // by what schedules them; see leavesIn
+	aliasResolvers map[*dagState]bool           // see consumersThroughAliases
+	assets         assetNames
+	watchers       map[watchKey]map[*wait]bool
+	subscriptions  []record.Subscription
+	lastRunPK      int64
+	loadedAt       time.Time
 	// leftOut holds why runs that are unfinished in the database are not in memory.
 	leftOut map[Subject]string
 

@@ -66,6 +66,9 @@ func (c *Core) attachAssets(d *dagState) {
 	c.assets.claim(d.latest.document)
 	for leaf := range leavesIn(d.latest.document) {
 		c.consumers[leaf] = append(c.consumers[leaf], d)
+		if leaf.Alias != "" && d.latest.needsLogicalDate() {
+			put(&c.aliasResolvers, d, true)
+		}
 	}
 }
 
@@ -74,6 +77,7 @@ func (c *Core) detachAssets(d *dagState) {
 		return
 	}
 	d.events = nil
+	delete(c.aliasResolvers, d)
 	c.assets.release(d.latest.document)
 	for leaf := range leavesIn(d.latest.document) {
 		c.consumers[leaf] = slices.DeleteFunc(c.consumers[leaf], func(other *dagState) bool { return other == d })
@@ -124,25 +128,48 @@ func assetsOf(document *dag.DAG) (named record.NamedAssets) {
 }
 
 // recordEvent completes the edit of an event, which it queues once for each consumer of any of the leaves.
-func (c *Core) recordEvent(edit record.AddDatasetEvent, leaves []dag.AssetKey) {
+func (c *Core) recordEvent(edit record.AddDatasetEvent, leaves []dag.AssetKey) error {
 	edit.Event.CreatedAt = c.now
 	uri := dag.NormalURI(edit.URI)
-	queued := map[*dagState]bool{}
+	consumers, err := c.consumersThroughAliases(uri)
+	if err != nil {
+		return err
+	}
 	for _, leaf := range leaves {
-		for _, d := range c.consumers[leaf] {
-			if queued[d] {
-				continue
-			}
-			queued[d] = true
-			edit.Consumers = append(edit.Consumers, d.DagID)
-			if d.events != nil {
-				d.events.add(uri)
-				d.events.addAliases(edit.Aliases)
-			}
-			c.setScheduleTimer(d)
+		consumers = append(consumers, c.consumers[leaf]...)
+	}
+	queued := map[*dagState]bool{}
+	for _, d := range consumers {
+		if queued[d] {
+			continue
 		}
+		queued[d] = true
+		edit.Consumers = append(edit.Consumers, d.DagID)
+		if d.events != nil {
+			d.events.add(uri)
+			d.events.addAliases(edit.Aliases)
+		}
+		c.setScheduleTimer(d)
 	}
 	c.edit(edit)
+	return nil
+}
+
+// consumersThroughAliases lists the DAGs of Airflow 2 files that wait for an alias through which an asset was once updated. Airflow 2
+// replaces an alias with its assets, so they hear of all of that asset's events, however each was made.
+func (c *Core) consumersThroughAliases(normalURI string) (consumers []*dagState, err error) {
+	if len(c.aliasResolvers) == 0 {
+		return nil, nil
+	}
+	aliases, err := c.history.AliasesOf([]string{normalURI})
+	for _, alias := range distinct(aliases) {
+		for _, d := range c.consumers[dag.AssetKey{Alias: alias}] {
+			if c.aliasResolvers[d] {
+				consumers = append(consumers, d)
+			}
+		}
+	}
+	return consumers, err
 }
 
 func (cmd AddDatasetEvent) apply(c *Core) (*record.DatasetEvent, error) {
@@ -156,8 +183,8 @@ func (cmd AddDatasetEvent) apply(c *Core) (*record.DatasetEvent, error) {
 	}
 	uri := record.Text(cmd.URI)
 	event := &record.DatasetEvent{Extra: objectText(json.RawMessage(cmd.Extra)), SourceMapIndex: -1}
-	c.recordEvent(record.AddDatasetEvent{URI: uri, Event: event}, c.leavesOf(dag.NormalURI(uri)))
-	return event, nil
+	err = c.recordEvent(record.AddDatasetEvent{URI: uri, Event: event}, c.leavesOf(dag.NormalURI(uri)))
+	return event, err
 }
 
 func (cmd DeleteQueuedEvents) apply(c *Core) (int, error) {

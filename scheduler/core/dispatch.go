@@ -104,7 +104,7 @@ func (c *Core) beginTry(r *run, i *flow.Instance) *attempt {
 	if i.FirstStartDate != nil {
 		i.WipeXComs = true // A retry starts clean.
 	}
-	i.TryNumber++
+	i.CountTry()
 	i.AttemptID = c.cfg.NewID()
 	i.StartDate = nil
 	i.Handover = nil

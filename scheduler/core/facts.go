@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models/record"
 )
 
 // facts answers a run's questions about what lies outside it. It is the run's flow.Facts.
@@ -58,9 +60,18 @@ func (f facts) Past(task *dag.Task) (string, error) {
 	if r.LogicalDate == nil || opensBackfill && r.version.document.IsAirflow3() {
 		return "", nil
 	}
-	previous, err := f.history.PreviousRun(r.DagID, *r.LogicalDate, r.version.document.Catchup)
+	previous, err := f.history.PreviousRun(r.DagID, *r.LogicalDate, r.version.document.CatchesUp())
 	if err != nil || previous == nil {
 		return "", err
+	}
+	isMissing, err := f.awaitsMissing(task, previous.RunID)
+	if err != nil {
+		return "", err
+	}
+	if isMissing {
+		reason := fmt.Sprintf("The previous run, %s, lacks this task, and ignore_first_depends_on_past is false. "+
+			"Clear that run onto the latest version, or mark this task.", previous.RunID)
+		return f.hold(task, previous, task.ID, reason), nil
 	}
 	taskIDs := []string{task.ID}
 	if task.WaitForDownstream {
@@ -78,11 +89,34 @@ func (f facts) Past(task *dag.Task) (string, error) {
 	if obstacle.Cancelled() {
 		reason += " It was stopped with its run: clear it, or mark it."
 	}
+	return f.hold(task, previous, obstacle.TaskID, reason), nil
+}
+
+// awaitsMissing applies ignore_first_depends_on_past: false. As in Airflow, a run lacks a task outside that task's dates, and a DAG that
+// catches up does not wait for a run from before the task's start.
+func (f facts) awaitsMissing(task *dag.Task, previousRunID string) (bool, error) {
+	if task.IgnoreFirstDependsOnPast == nil || *task.IgnoreFirstDependsOnPast {
+		return false, nil
+	}
+	previous, err := f.runNamed(f.run.dag, previousRunID)
+	if err != nil || previous == nil {
+		return false, err
+	}
+	if !task.RunsOn(previous.Date()) {
+		return !f.run.version.document.CatchesUp(), nil
+	}
+	observed, err := f.history.Observe(protocol.Watch{DagID: previous.DagID, RunID: previous.RunID, TaskIDs: []string{task.ID}})
+	return slices.ContainsFunc(observed, func(o protocol.Observed) bool { return o.State == protocol.Absent }), err
+}
+
+// hold has a task wait until another has ended in the previous run, and returns the reason.
+func (f facts) hold(task *dag.Task, previous *record.Run, awaited, reason string) string {
+	r := f.run
 	put(&r.heldByPast, task.ID, reason)
 	byTask := r.dag.pastWaiters[previous.ID]
-	put(&byTask, obstacle.TaskID, append(byTask[obstacle.TaskID], pastWaiter{r, task.ID}))
+	put(&byTask, awaited, append(byTask[awaited], pastWaiter{r, task.ID}))
 	put(&r.dag.pastWaiters, previous.ID, byTask)
-	return reason, nil
+	return reason
 }
 
 // wakeWaitersOnTask is called when an instance has ended.

@@ -288,10 +288,17 @@ func (m *memory) XComLengths(runPK int64, taskID, key string) (map[int]int, erro
 	return byIndex, nil
 }
 
-// Observe knows only watches on a whole run that is named by its id.
+// Observe knows only watches on a run that is named by its id, or on one of its tasks.
 func (m *memory) Observe(watch protocol.Watch) ([]protocol.Observed, error) {
 	run, err := m.RunNamed(watch.DagID, watch.RunID)
-	return []protocol.Observed{{State: cmp.Or(string(valueOf(run).State), protocol.Absent)}}, err
+	state := valueOf(run).State
+	if run != nil && len(watch.TaskIDs) > 0 {
+		var instances []record.TaskInstance
+		instances, err = m.Instances(run.ID)
+		isOther := func(i record.TaskInstance) bool { return i.TaskID != watch.TaskIDs[0] }
+		state = valueOf(first(slices.DeleteFunc(instances, isOther))).State
+	}
+	return []protocol.Observed{{State: cmp.Or(string(state), protocol.Absent)}}, err
 }
 
 func (m *memory) Backfill(id int64) (*record.Backfill, error) {

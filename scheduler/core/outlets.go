@@ -16,9 +16,9 @@ import (
 // How a task's success becomes events of assets.
 
 // updateOutlets records an event for each outlet of a successful task, and those that it has added through aliases.
-func (c *Core) updateOutlets(r *run, i *flow.Instance, result protocol.Result) {
+func (c *Core) updateOutlets(r *run, i *flow.Instance, result protocol.Result) error {
 	if len(i.Task.Outlets)+len(result.Outlets)+len(result.OutletEvents)+len(result.OutletExtras) == 0 {
-		return
+		return nil
 	}
 	newEvent := func(extra json.RawMessage) *record.DatasetEvent {
 		return &record.DatasetEvent{
@@ -37,7 +37,9 @@ func (c *Core) updateOutlets(r *run, i *flow.Instance, result protocol.Result) {
 	for _, edit := range c.outletsOf(i.Task, result) {
 		uri := dag.NormalURI(edit.URI)
 		edit.Event = newEvent(extras[uri])
-		c.recordEvent(edit, c.leavesOf(uri))
+		if err := c.recordEvent(edit, c.leavesOf(uri)); err != nil {
+			return err
+		}
 	}
 	for _, added := range groupByAliases(result.OutletEvents) {
 		edit := record.AddDatasetEvent{
@@ -46,8 +48,11 @@ func (c *Core) updateOutlets(r *run, i *flow.Instance, result protocol.Result) {
 			Aliases:    added.aliases,
 			AssetExtra: new(objectText(added.AssetExtra)),
 		}
-		c.recordAliasEvent(added.Name, edit)
+		if err := c.recordAliasEvent(added.Name, edit); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 // outletsOf begins the edit of each outlet's event, in the order of their URIs.
@@ -80,7 +85,7 @@ func (c *Core) outletsOf(task *dag.Task, result protocol.Result) (edits []record
 
 // recordAliasEvent records an event that a task has added to aliases. Its asset takes the name that the task gave it, if any.
 // Where a DAG's claim is in the way, the task means an inactive asset, whose event only the aliases' consumers hear of.
-func (c *Core) recordAliasEvent(name string, edit record.AddDatasetEvent) {
+func (c *Core) recordAliasEvent(name string, edit record.AddDatasetEvent) error {
 	pair := dag.AssetKey{Name: name, URI: edit.URI}.Normal()
 	isActive := name == "" || c.assets.holds(pair)
 	if !isActive && c.takeName(pair) {
@@ -94,7 +99,7 @@ func (c *Core) recordAliasEvent(name string, edit record.AddDatasetEvent) {
 	for _, alias := range edit.Aliases {
 		leaves = append(leaves, dag.AssetKey{Alias: alias})
 	}
-	c.recordEvent(edit, leaves)
+	return c.recordEvent(edit, leaves)
 }
 
 // aliasEvent is an event with all the aliases that it was added to.

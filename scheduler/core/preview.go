@@ -19,13 +19,27 @@ type Previewable interface {
 func (cmd Upload) Previews() (bool, string) { return cmd.DryRun, "" }
 
 // Previews is part of Previewable.
-func (cmd Clear) Previews() (bool, string) { return cmd.DryRun, cmd.DagID }
+func (cmd Clear) Previews() (bool, string) {
+	if cmd.FollowMarkers {
+		return cmd.DryRun, ""
+	}
+	return cmd.DryRun, cmd.DagID
+}
 
 // Previews is part of Previewable.
 func (cmd MarkTasks) Previews() (bool, string) { return cmd.DryRun, cmd.DagID }
 
 // Previews is part of Previewable.
 func (cmd CreateBackfill) Previews() (bool, string) { return cmd.DryRun, cmd.Backfill.DagID }
+
+// findWithDocument returns a DAG whose latest version is open, as in a dry run it may not have been.
+func (c *Core) findWithDocument(dagID string) (*dagState, error) {
+	d, err := c.findDAG(dagID)
+	if err == nil && d.latest.document == nil {
+		d.latest, err = c.openVersion(d.latest.DAGVersion)
+	}
+	return d, err
+}
 
 // Preview answers a dry run. live has the DAGs that the command asks for, and their latest versions.
 func Preview[R any](cfg Config, now time.Time, live *record.Live, command Command[R]) (answer R, err error) {

@@ -45,7 +45,7 @@ func (cmd Finish) apply(c *Core) (Done, error) {
 			break
 		}
 		c.closeAttempt(a, record.Success, "")
-		c.succeed(r, i, result)
+		return Done{}, c.succeed(r, i, result)
 	case protocol.Failed:
 		c.fail(a, result)
 	case protocol.Skipped:
@@ -129,11 +129,11 @@ func (c *Core) checkMappable(r *run, i *flow.Instance, reported []record.XCom) (
 	return "", nil
 }
 
-func (c *Core) succeed(r *run, i *flow.Instance, result protocol.Result) {
+func (c *Core) succeed(r *run, i *flow.Instance, result protocol.Result) error {
 	i.Skips = result.Skip
 	c.set(r, i, record.Success)
 	c.announceTask(r, i, record.TaskSucceeded, "")
-	c.updateOutlets(r, i, result)
+	return c.updateOutlets(r, i, result)
 }
 
 // fail ends a released try, which is retried if the task has retries left.

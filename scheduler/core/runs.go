@@ -309,7 +309,9 @@ func (c *Core) followChanges(r *run) error {
 		c.abort(r, i, cmp.Or(attemptStateFor(i.State), record.Failed), "the task is no longer to run")
 	}
 	for _, i := range step.Ready {
-		c.ready(r, i)
+		if err := c.ready(r, i); err != nil {
+			return err
+		}
 	}
 	// The run may now be one that must give its place to the earlier run for which it waits.
 	if len(r.heldByPast) > 0 {
@@ -319,7 +321,7 @@ func (c *Core) followChanges(r *run) error {
 }
 
 // ready takes an instance that its rules allow to start.
-func (c *Core) ready(r *run, i *flow.Instance) {
+func (c *Core) ready(r *run, i *flow.Instance) error {
 	a := r.attempts[keyOf(i)]
 	switch {
 	case i.State != record.Scheduled:
@@ -328,13 +330,14 @@ func (c *Core) ready(r *run, i *flow.Instance) {
 		c.set(r, i, record.Restarting)
 	case i.Task.Operator == "empty" && a == nil && c.inactiveAsset(i.Task) == "":
 		// As in Airflow, it takes no slot and needs no runner.
-		i.TryNumber++
+		i.CountTry()
 		i.AttemptID = ""
 		i.StartDate = nil
-		c.succeed(r, i, protocol.Result{})
+		return c.succeed(r, i, protocol.Result{})
 	default:
 		c.enqueue(r, i)
 	}
+	return nil
 }
 
 // attemptStateFor returns the state that an attempt takes when its instance is put in a final state, or "" if attempts

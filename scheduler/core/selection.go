@@ -13,7 +13,7 @@ import (
 
 // selectRuns opens the selected runs, oldest first. With states, it leaves out runs that have no instance in one of them.
 func (c *Core) selectRuns(s Selection, states []record.State) ([]*run, error) {
-	d, err := c.findDAG(s.DagID)
+	d, err := c.findWithDocument(s.DagID)
 	if err != nil {
 		return nil, err
 	}

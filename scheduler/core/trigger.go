@@ -244,7 +244,7 @@ func (cmd Trigger) findClash(c *Core, d *dagState, row record.Run) (clash *recor
 // Question is part of Consulting.
 func (cmd Trigger) Question(now time.Time) (string, timetable.Question) {
 	row := record.Run{RunType: cmd.runType(), RunAfter: *cmp.Or(cmd.RunAfter, &now), LogicalDate: cmd.LogicalDate}
-	manual := &timetable.ManualQuestion{RunType: row.RunType, RunAfter: row.RunAfter, Given: cmd.givenInterval()}
+	manual := &timetable.ManualQuestion{RunType: row.RunType, RunAfter: row.RunAfter, LogicalDate: row.Date(), Given: cmd.givenInterval()}
 	if !cmd.NoLogicalDate && manual.Given == nil {
 		manual.InferAt = new(inferAt(row))
 	}
@@ -263,7 +263,7 @@ func (cmd Trigger) rowByClass(d *dagState) (record.Run, error) {
 	if len(cmd.Answer.Runs) != 1 {
 		return row, refusal.New(refusal.ErrInvalid, "the timetable of DAG %q gave no run for the trigger", d.DagID)
 	}
-	if id := cmd.Answer.Runs[0].ID; cmd.RunID == "" && row.RunType == record.ManualRun {
+	if id := cmd.Answer.Runs[0].ID; cmd.RunID == "" && cmd.runType() == record.ManualRun {
 		row.RunID = id
 	}
 	if row.LogicalDate != nil {

@@ -105,7 +105,7 @@ func (c *Core) runOfEarlierRequest(trigger Trigger) (*record.Run, error) {
 
 // resetRun clears a whole run in place of a trigger that it stands in the way of.
 func (c *Core) resetRun(key RunKey, trigger Trigger) (protocol.Run, error) {
-	_, err := Clear{Selection: Selection{DagID: key.DagID, RunID: key.RunID}, ResetRuns: true}.apply(c)
+	_, err := Clear{Selection: Selection{DagID: key.DagID, RunID: key.RunID}, ResetRuns: true, FollowMarkers: true}.apply(c)
 	if err != nil {
 		return protocol.Run{}, err
 	}

@@ -45,7 +45,10 @@ func (s *stage) do(verb, text string) {
 	case "delete":
 		command(s, DeleteRun{s.runKey(words[0])})
 	case "clear":
-		command(s, Clear{Selection: s.selection(words[0], has("downstream")), OnlyFailed: has("failed"), KeepVersion: has("keep"), ResetRuns: true})
+		command(s, Clear{
+			Selection: s.selection(words[0], has("downstream")), ResetRuns: true,
+			OnlyFailed: has("failed"), KeepVersion: has("keep"), FollowMarkers: has("across"),
+		})
 	case "mark":
 		command(s, MarkTasks{Selection: s.selection(words[0], has("downstream")), State: record.State(words[1])})
 	case "event":

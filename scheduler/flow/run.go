@@ -191,6 +191,19 @@ func (r *Run) place(n *node, i *Instance) {
 func (i *Instance) describe() {
 	i.Operator, i.PriorityWeight = i.node.class, i.node.priority
 	i.Pool, i.PoolSlots, i.Queue = i.Task.Pool, i.Task.PoolSlots, i.Task.Queue
+	i.weighByTry()
+}
+
+// CountTry notes that a try has begun.
+func (i *Instance) CountTry() {
+	i.TryNumber++
+	i.weighByTry()
+}
+
+func (i *Instance) weighByTry() {
+	if weights := i.Task.PriorityByTry; len(weights) > 0 {
+		i.PriorityWeight = weights[min(i.TryNumber, len(weights)-1)]
+	}
 }
 
 // count adds an instance, in its present state, to everything that counts it, or with n = -1 takes it out.
@@ -215,7 +228,8 @@ func (r *Run) count(i *Instance, n int) {
 				r.skippedByBranch = map[instanceKey]int{}
 			}
 			key := instanceKey{id, -1}
-			if skipped.group != nil && skipped.group == i.node.group {
+			// As in Airflow, what one instance of a mapped task skips of another mapped task is the same index only.
+			if len(skipped.sources) > 0 {
 				key.mapIndex = i.MapIndex
 			}
 			r.skippedByBranch[key] += n

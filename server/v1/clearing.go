@@ -1,6 +1,7 @@
 package v1
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -29,6 +30,7 @@ func (s *Server) PostClearTaskInstances(
 		OnlyFailed: conv.ValOr(b.OnlyFailed, true), OnlyRunning: conv.Val(b.OnlyRunning), TryNumber: b.TryNumber,
 		ResetRuns:   conv.ValOr(b.ResetDagRuns, true),
 		KeepVersion: !conv.ValOr(b.RunOnLatestVersion, true), DryRun: conv.ValOr(b.DryRun, true),
+		FollowMarkers: conv.Val(b.IncludeSubdags), Within: server.DAGGlobs(ctx),
 	}
 	if err := resources.CheckRuns(command.Selection, b.DagRunID); err != nil {
 		return nil, err
@@ -49,6 +51,7 @@ func (s *Server) ClearDagRun(ctx context.Context, r api.ClearDagRunRequestObject
 	command := core.Clear{
 		Selection: core.Selection{DagID: r.DagID, RunID: r.DagRunID},
 		ResetRuns: true, KeepVersion: !conv.ValOr(r.Body.RunOnLatestVersion, true), DryRun: conv.ValOr(r.Body.DryRun, true),
+		FollowMarkers: true, Within: server.DAGGlobs(ctx),
 	}
 	affected, err := scheduler.Do(resources.UnlessDry(ctx, command.DryRun), s.cfg.Scheduler, command)
 	if err != nil || command.DryRun {
@@ -133,7 +136,7 @@ func (s *Server) markInstance(ctx context.Context, key instanceKey, b *api.Updat
 func referencesOf(dagID string, affected []core.Affected) api.TaskInstanceReferenceCollection {
 	return api.TaskInstanceReferenceCollection{TaskInstances: conv.Each(affected, func(a core.Affected) api.TaskInstanceReference {
 		return api.TaskInstanceReference{
-			DagID: dagID, DagRunID: a.RunID, TaskID: a.TaskID, MapIndex: a.MapIndex, ExecutionDate: api.At(a.LogicalDate),
+			DagID: cmp.Or(a.DagID, dagID), DagRunID: a.RunID, TaskID: a.TaskID, MapIndex: a.MapIndex, ExecutionDate: api.At(a.LogicalDate),
 			TryNumber: &a.TryNumber, Action: new(api.TaskInstanceAction(a.Action)),
 		}
 	})}

@@ -114,7 +114,8 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 	}
 	out := dagDetail{DAG: s.dagOf(row, d)}
 	out.DAGSettings = api.DAGSettings{
-		Timezone: cmp.Or(d.Timezone, "UTC"), Catchup: d.Catchup, StartDate: api.AtOrNil(d.StartDate), EndDate: api.AtOrNil(d.EndDate),
+		Timezone: cmp.Or(d.Timezone, "UTC"), Catchup: d.Catchup, FillGaps: d.FillGaps,
+		StartDate: api.AtOrNil(d.StartDate), EndDate: api.AtOrNil(d.EndDate),
 		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout),
 		DocMd: conv.OrNull(d.DocMD), Params: paramsOf(d, d.Params),
 		IsPausedUponCreation: d.IsPausedUponCreation, RenderTemplateAsNativeObj: d.RenderTemplateAsNativeObj,

@@ -429,6 +429,9 @@ class DAGSettings(Model):
     ]
     timezone: str
     catchup: bool
+    fill_gaps: Annotated[
+        bool, Field(description="Without catchup, whether the schedule misses no interval once it has had a run.")
+    ]
     start_date: Annotated[AwareDatetime | None, Field(...)]
     end_date: Annotated[AwareDatetime | None, Field(...)]
     concurrency: int
@@ -971,7 +974,12 @@ class ClearTaskInstances(Model):
     include_downstream: bool | None = None
     include_future: bool | None = None
     include_past: bool | None = None
-    include_subdags: Annotated[bool | None, Field(description="Changes nothing, as no DAG has a sub-DAG.")] = None
+    include_subdags: Annotated[
+        bool | None,
+        Field(
+            description="Whether the clear goes on into other DAGs through each ExternalTaskMarker that it clears, as in Airflow 2."
+        ),
+    ] = None
     include_parentdag: Annotated[bool | None, Field(description="Changes nothing, as no DAG has a parent.")] = None
     run_on_latest_version: Annotated[bool, Field(description="False keeps the version that the run has.")] = True
 

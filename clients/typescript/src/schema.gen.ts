@@ -909,6 +909,8 @@ export interface components {
             airflow?: number | null;
             timezone?: string;
             catchup?: boolean;
+            /** @description Without catchup, whether the schedule misses no interval once it has had a run. */
+            fill_gaps?: boolean;
             /** Format: date-time */
             start_date?: string | null;
             /** Format: date-time */
@@ -1501,7 +1503,7 @@ export interface components {
             include_downstream?: boolean;
             include_future?: boolean;
             include_past?: boolean;
-            /** @description Changes nothing, as no DAG has a sub-DAG. */
+            /** @description Whether the clear goes on into other DAGs through each ExternalTaskMarker that it clears, as in Airflow 2. */
             include_subdags?: boolean;
             /** @description Changes nothing, as no DAG has a parent. */
             include_parentdag?: boolean;
@@ -1985,6 +1987,8 @@ export interface components {
             end_date?: components["schemas"]["DocumentDate"];
             /** @description Whether every interval since start_date gets a run. False unless set. */
             catchup?: boolean;
+            /** @description Without catchup, whether the schedule starts at its latest interval and from then on misses none. */
+            fill_gaps?: boolean;
             /** @description How many runs may be running at once. */
             max_active_runs?: number;
             /** @description How many tasks may be running at once, across all runs; for Airflow 3, in each run. */
@@ -2245,6 +2249,8 @@ export interface components {
             depends_on_past?: boolean;
             /** @description Also wait for its direct downstream tasks in the previous run. */
             wait_for_downstream?: boolean;
+            /** @description Whether it goes ahead if the previous run lacks the task. True unless set. */
+            ignore_first_depends_on_past?: boolean;
             /** @description How many more tries follow a failure. */
             retries?: number;
             retry_delay?: components["schemas"]["DocumentDuration"];
@@ -2266,6 +2272,19 @@ export interface components {
              * @enum {string}
              */
             weight_rule?: "downstream" | "upstream" | "absolute";
+            /** @description The task's priority in place of what weight_rule gives, by how many tries it has begun, from none. The last holds from then on. */
+            priority_by_try?: number[];
+            /** @description The task of another DAG that is cleared with this one, with all below it, as by Airflow's ExternalTaskMarker. */
+            clears?: {
+                /** @description The other DAG. It may be a template. */
+                dag_id: string;
+                /** @description Its task. It may be a template. */
+                task_id: string;
+                /** @description The date of its run. It may be a template. This run's unless set. */
+                logical_date?: string;
+                /** @description Through how many such tasks in a row one clear may go. 10 unless set. */
+                recursion_depth?: number;
+            };
             /** @description The queue whose workers run the task. default unless set. */
             queue?: string;
             /**

@@ -136,12 +136,13 @@ func logsCommand() *cobra.Command {
 func clearCommand() *cobra.Command {
 	var dates dateRange
 	var pattern, runID string
-	var asRegex, dryRun, keepVersion bool
+	var asRegex, dryRun, keepVersion, staysWithin bool
 	var try int
 	var request api.ClearTaskInstances
 	cmd := remote("clear DAG_ID", "Clear tasks so that they run again", func(c *call) error {
 		request.StartDate, request.EndDate, request.DagRunID = dates.start.at, dates.end.at, unlessZero(runID)
 		request.ResetDagRuns, request.RunOnLatestVersion, request.TryNumber = new(true), new(!keepVersion), unlessZero(try)
+		request.IncludeSubdags = new(!staysWithin)
 		dagIDs, err := c.chosenDAGs(asRegex)
 		if err != nil {
 			return err
@@ -176,6 +177,7 @@ func clearCommand() *cobra.Command {
 	request.OnlyFailed = flags.BoolP("only-failed", "f", false, "only those that failed, or that a stop of their run left undone")
 	request.OnlyRunning = flags.BoolP("only-running", "r", false, "only those that are running")
 	flags.BoolVar(&keepVersion, "keep-version", false, "leave each run on its own version of the DAG, and not the latest")
+	flags.BoolVarP(&staysWithin, "exclude-subdags", "x", false, "do not go on into other DAGs through an ExternalTaskMarker")
 	flags.IntVar(&try, "try-number", 0, "only if this is still the latest try of the one task and run, so that a repeat is harmless")
 	flags.BoolVarP(&asRegex, "dag-regex", "R", false, "take every DAG whose id matches DAG_ID")
 	flags.BoolVarP(&dryRun, "dry-run", "n", false, "list them, and clear nothing")

@@ -100,11 +100,8 @@ func (l *loader) checkTimetableClass(at *node) {
 		return
 	}
 	name := class.Name[strings.LastIndex(class.Name, ".")+1:]
-	switch {
-	case strings.HasPrefix(class.Name, "airflow.") && slices.Contains(partitionTimetables, name):
+	if strings.HasPrefix(class.Name, "airflow.") && slices.Contains(partitionTimetables, name) {
 		l.fail(at, "schedule: %s makes runs for partitions, which Baram does not support; schedule by time or by assets", name)
-	case !l.dag.IsAirflow3():
-		l.fail(at, "schedule: the timetable class %s runs on Airflow 3 only; set airflow to 3", name)
 	}
 }
 

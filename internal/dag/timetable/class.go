@@ -47,6 +47,8 @@ type ManualQuestion struct {
 	RunAfter time.Time  `json:"RunAfter"`
 	InferAt  *time.Time `json:"InferAt"`
 	Given    *Interval  `json:"Given"`
+	// LogicalDate is RunAfter unless the trigger has chosen one. Airflow 2 infers the interval from it, and makes the id of it.
+	LogicalDate time.Time `json:"LogicalDate"`
 }
 
 // Answer lists runs, oldest first.

@@ -35,6 +35,8 @@ type Spec struct {
 	// Start and End are inclusive. They bound the logical dates of Cron and Every, and the due times of the others.
 	Start, End *time.Time
 	Catchup    bool
+	// FillGaps makes the first run the latest that is due of those that Catchup would give, and from then on is Catchup.
+	FillGaps bool
 }
 
 // Interval is the data that a run covers, in UTC. The run's logical date is Start, and it is due at End.
@@ -133,6 +135,9 @@ func (t *Timetable) IsClass() bool { return t.kind == class }
 // The run may be due later than now. Without catch-up it is never older than the latest that is due.
 func (t *Timetable) Next(last *Interval, now time.Time) (Interval, bool) {
 	now = now.UTC()
+	if t.fillsGaps() {
+		return t.withoutGaps(last, now).Next(last, now)
+	}
 	switch t.kind {
 	case once:
 		return t.onlyRun(last, now)
@@ -153,6 +158,9 @@ func (t *Timetable) Next(last *Interval, now time.Time) (Interval, bool) {
 // Forgets reports whether Next, asked a moment after the run that follows last is due, no longer gives that run. Whoever waits
 // for such a run must ask as of its due time.
 func (t *Timetable) Forgets(last *Interval) bool {
+	if t.fillsGaps() {
+		return last == nil
+	}
 	hasNoAnchor := last == nil && t.spec.Start == nil
 	switch t.kind {
 	case atFixed, atEvents:

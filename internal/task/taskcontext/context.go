@@ -56,7 +56,7 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 	c.Inlets = inlets{ctx: ctx, source: source, document: d, taskID: a.TaskID, code: c.DAGCode, noted: noted}
 	c.DAG, err = json.Marshal(map[string]any{
 		"dag_display_name": cmp.Or(d.DisplayName, d.ID), "description": d.Description, "tags": append([]string{}, d.Tags...),
-		"schedule_interval": d.Schedule, "catchup": d.Catchup, "fileloc": a.Fileloc, "owner": strings.Join(d.Owners(), ", "),
+		"schedule_interval": d.Schedule, "catchup": d.CatchesUp(), "fileloc": a.Fileloc, "owner": strings.Join(d.Owners(), ", "),
 	})
 	if task := d.Task(a.TaskID); task != nil && err == nil {
 		c.Params = Merge(d.Params, task.Params)

@@ -57,14 +57,20 @@ export function RunActions({ path, run }: { path: RunPath; run: Schemas["DAGRun"
 }
 
 function ClearRun({ path, failed }: { path: RunPath; failed: boolean }): ReactNode {
-  const [values, setValues] = useState<Values>({ only_failed: failed ? "on" : undefined, latest: "on" });
-  const body = { dag_run_id: path.dag_run_id, only_failed: Boolean(values.only_failed), run_on_latest_version: Boolean(values.latest) };
+  const [values, setValues] = useState<Values>({ only_failed: failed ? "on" : undefined, latest: "on", markers: "on" });
+  const body = {
+    dag_run_id: path.dag_run_id,
+    only_failed: Boolean(values.only_failed),
+    run_on_latest_version: Boolean(values.latest),
+    include_subdags: Boolean(values.markers),
+  };
   const touched = useDryRun(path, body, clearTasks);
   return (
     <Form submit="Clear" action={() => clearTasks(path.dag_id, body, false)} onChange={setValues} disabled={!touched.data?.length}>
       <Check name="only_failed" label="Only the failed tasks" defaultChecked={failed} />
       <Check name="latest" label="Use the latest version of the DAG" defaultChecked />
-      <Touched query={touched} action="clear" outcome="will run again" />
+      <Check name="markers" label="Follow markers into other DAGs" defaultChecked />
+      <Touched query={touched} dagId={path.dag_id} action="clear" outcome="will run again" />
     </Form>
   );
 }

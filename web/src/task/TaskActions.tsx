@@ -62,12 +62,13 @@ function Reach({ downstream }: { downstream?: boolean }): ReactNode {
 }
 
 function ClearForm(props: Props): ReactNode {
-  const [values, setValues] = useState<Values>({ downstream: "on", latest: "on" });
+  const [values, setValues] = useState<Values>({ downstream: "on", latest: "on", markers: "on" });
   const body = {
     ...clearing(props),
     ...reachOf(values),
     only_failed: Boolean(values.only_failed),
     run_on_latest_version: Boolean(values.latest),
+    include_subdags: Boolean(values.markers),
   };
   const touched = useDryRun(props.path, body, clearTasks);
   return (
@@ -77,8 +78,9 @@ function ClearForm(props: Props): ReactNode {
         <legend>Options</legend>
         <Check name="only_failed" label="Only failed tasks" />
         <Check name="latest" label="Use the latest version of the DAG" defaultChecked />
+        <Check name="markers" label="Follow markers into other DAGs" defaultChecked />
       </fieldset>
-      <Touched query={touched} action="clear" outcome="will run again" />
+      <Touched query={touched} dagId={props.path.dag_id} action="clear" outcome="will run again" />
     </Form>
   );
 }

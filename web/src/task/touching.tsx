@@ -28,10 +28,13 @@ const actions = { clear: "runs again", mark: "is marked", add: "is new, and runs
 /** Lists what a dry run foretells. `outcome` describes the instances that get `action`, and each other one says its own. */
 export function Touched({
   query,
+  dagId,
   action,
   outcome,
 }: {
   query: UseQueryResult<References>;
+  /** The DAG that a clear starts in. An instance of any other is listed with its DAG. */
+  dagId?: string;
   action: keyof typeof actions;
   outcome: string;
 }): ReactNode {
@@ -49,6 +52,7 @@ export function Touched({
               {tasks.slice(0, mostListed).map((task, i) => (
                 <li key={i}>
                   <span>
+                    {dagId && task.dag_id !== dagId && `${task.dag_id}: `}
                     {instanceName(task)}
                     {task.action && isOther(task) && ` ${actions[task.action]}`}
                   </span>
