@@ -26,7 +26,11 @@ func (p Parser) AskTimetable(ctx context.Context, files bundle.Files, d bundle.D
 		return nil, err
 	}
 	defer process.RemoveAll(scratch) //nolint:errcheck // As above.
-	e, err := p.Runtime.Airflow3(ctx, dir)
+	find := p.Runtime.Environment
+	if d.IsAirflow3() {
+		find = p.Runtime.Airflow3
+	}
+	e, err := find(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -37,11 +41,11 @@ func (p Parser) AskTimetable(ctx context.Context, files bundle.Files, d bundle.D
 	start, end := d.Bounds()
 	lookups := parseLookups{secrets: p.Secrets, written: map[string]string{}}
 	job := Job{
-		Kind: "timetable", Airflow3: true, Files: dir, File: d.File, Dir: scratch, Output: io.Discard,
+		Kind: "timetable", Airflow3: d.IsAirflow3(), Files: dir, File: d.File, Dir: scratch, Output: io.Discard,
 		Calls: lookups.calls(), Messages: lookups.messages(),
 		Details: map[string]any{
 			"class": d.Schedule.Class.Name, "data": d.Schedule.Class.Data, "question": question,
-			"start": start, "end": end, "catchup": d.Catchup, "memory": memory,
+			"start": start, "end": end, "catchup": d.Catchup, "fill_gaps": d.FillGaps, "memory": memory,
 		},
 	}
 	var result struct {

@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from .. import aliases, importer
-from . import compiling, loading, rehearsal, running
+from .. import aliases, datasets, importer
+from . import compiling, loading, rehearsal, running, timetable
 
 # Python rewrites a function's code during its first calls, which in a fork would copy that page too.
 _REHEARSALS = 10
@@ -38,4 +38,7 @@ def enter(files: str, dag_file: str) -> None:
 
 
 def run(job: dict[str, Any], loaded: Callable[[], None]) -> Any:
-    return (compiling.parse if job["kind"] == "parse" else running.run)(job, loaded)
+    if job["kind"] == "parse":
+        return compiling.parse(job, loaded)
+    datasets.is_version_stored = True
+    return (timetable.run if job["kind"] == "timetable" else running.run)(job, loaded)

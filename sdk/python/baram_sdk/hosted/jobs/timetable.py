@@ -1,17 +1,15 @@
-"""Puts one question to a timetable class, as Airflow's scheduler would. Go's timetable.Question has its form."""
+"""Puts one question to a timetable class, as Airflow's scheduler would."""
 
 from __future__ import annotations
 
-import datetime as dt
-import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import pendulum
 from airflow.timetables.base import DagRunInfo, DataInterval, TimeRestriction
 from airflow.utils.types import DagRunType
 
-from ...runtime import parsing
+from ...runtime import parsing, questions
+from ...runtime.questions import read_time
 from ..documents import schedules
 
 try:
@@ -28,7 +26,7 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         schedules.refuse_partitions(timetable)
         loaded()
         if "Next" in question:
-            restriction = TimeRestriction(_read_time(job["start"]), _read_time(job["end"]), job["catchup"])
+            restriction = TimeRestriction(read_time(job["start"]), read_time(job["end"]), job["catchup"])
             return {"runs": _next_runs(timetable, restriction, question["Next"])}
         if "Backfill" in question:
             return {"runs": _backfill_runs(timetable, question["Backfill"])}
@@ -38,41 +36,28 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
 
 
 def _next_runs(timetable: Any, restriction: Any, question: dict[str, Any]) -> list[dict[str, Any]]:
+    def name(info: Any) -> Any:
+        kind = DagRunType.SCHEDULED
+        return timetable.generate_run_id(run_type=kind, run_after=info.run_after, data_interval=info.data_interval)
+
     last = question["Last"] and _read_run(question["Last"])
-    runs: list[dict[str, Any]] = []
-    ahead = 0
-    try:
-        for info in _following(timetable, last, restriction):
-            run_id = timetable.generate_run_id(
-                run_type=DagRunType.SCHEDULED, run_after=info.run_after, data_interval=info.data_interval
-            )
-            runs.append(_write_run(info.data_interval, info.run_after, run_id))
-            ahead += info.run_after > pendulum.now("UTC")
-            if len(runs) == question["Most"] or ahead == question["MostAhead"]:
-                break
-    except Exception:
-        # Airflow looks only one run ahead, so a failure further on must not cost the runs before it.
-        if not runs:
-            raise
-    return runs
+    return questions.next_runs(_following(timetable, last, restriction), question, name)
 
 
 def _backfill_runs(timetable: Any, question: dict[str, Any]) -> list[dict[str, Any]]:
     if not timetable.periodic:
         raise ValueError("it is not periodic, so it has no intervals to backfill")
-    restriction = TimeRestriction(_read_time(question["From"]), _read_time(question["To"]), True)
-    now = pendulum.now("UTC")
-    complete = itertools.takewhile(lambda info: info.data_interval.end < now, _following(timetable, None, restriction))
-    return [_write_run(info.data_interval, info.run_after) for info in itertools.islice(complete, question["Most"])]
+    restriction = TimeRestriction(read_time(question["From"]), read_time(question["To"]), True)
+    return questions.backfill_runs(_following(timetable, None, restriction), question)
 
 
 def _manual_run(timetable: Any, question: dict[str, Any]) -> dict[str, Any]:
-    run_after = _read_time(question["RunAfter"])
-    interval = question["Given"] and _read_interval(question["Given"])
+    run_after = read_time(question["RunAfter"])
+    interval = question["Given"] and DataInterval(*questions.read_interval(question["Given"]))
     if question["InferAt"]:
-        interval = timetable.infer_manual_data_interval(run_after=_read_time(question["InferAt"]))
+        interval = timetable.infer_manual_data_interval(run_after=read_time(question["InferAt"]))
     run_id = timetable.generate_run_id(run_type=DagRunType.MANUAL, run_after=run_after, data_interval=interval)
-    return _write_run(interval or DataInterval.exact(run_after), run_after, run_id)
+    return questions.write_run(interval or DataInterval.exact(run_after), run_after, run_id)
 
 
 def _following(timetable: Any, last: Any, restriction: Any) -> Iterator[Any]:
@@ -93,25 +78,5 @@ def _ask(timetable: Any, last: Any, restriction: Any) -> Any:
     return timetable.next_dagrun_info(last_automated_data_interval=last and last.data_interval, restriction=restriction)
 
 
-def _read_time(text: str | None) -> Any:
-    moment: Any = text and pendulum.parse(text)
-    return moment and moment.in_timezone("UTC")
-
-
-def _read_interval(fields: dict[str, str]) -> Any:
-    return DataInterval(_read_time(fields["Start"]), _read_time(fields["End"]))
-
-
 def _read_run(fields: dict[str, str]) -> Any:
-    return DagRunInfo.interval(*_read_interval(fields))._replace(run_after=_read_time(fields["RunAfter"]))
-
-
-def _write_time(moment: dt.datetime) -> str:
-    if moment.tzinfo is None:
-        raise ValueError(f"it gave the time {moment} without a time zone")
-    return moment.astimezone(dt.timezone.utc).isoformat()
-
-
-def _write_run(interval: Any, run_after: dt.datetime, run_id: str = "") -> dict[str, Any]:
-    start, end = map(_write_time, interval)
-    return {"Start": start, "End": end, "RunAfter": _write_time(run_after), "ID": str(run_id)}
+    return DagRunInfo.interval(*questions.read_interval(fields))._replace(run_after=read_time(fields["RunAfter"]))
