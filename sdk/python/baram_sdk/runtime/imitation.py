@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from .. import aliases, datasets, importer
-from . import compiling, loading, rehearsal, running, timetable
+from .. import aliases, configuration, datasets, importer
+from . import backends, compiling, loading, rehearsal, running, timetable
 
 # Python rewrites a function's code during its first calls, which in a fork would copy that page too.
 _REHEARSALS = 10
@@ -38,6 +38,8 @@ def enter(files: str, dag_file: str) -> None:
 
 
 def run(job: dict[str, Any], loaded: Callable[[], None]) -> Any:
+    if job["kind"] == "secret":
+        return backends.answer(job, configuration.get_custom_secret_backend, loaded)
     if job["kind"] == "parse":
         return compiling.parse(job, loaded)
     datasets.is_version_stored = True

@@ -44,7 +44,8 @@ def of_dag(dag: DAG, start_date: dt.datetime | None, warnings: list[str] | None 
     timetable = dag.timetable
     dag._check_schedule_is_consistent()
     # Airflow 2 would catch up by default. Only a file or a setting that asks for it gets that flood of runs.
-    is_chosen = dag._catchup is not None or (start_date and conf.has_option("scheduler", "catchup_by_default"))
+    has_setting = conf.written("scheduler", "catchup_by_default") is not None
+    is_chosen = dag._catchup is not None or (has_setting and start_date is not None)
     rule = {} if dag.schedule is NOTSET and not start_date else _time_rule(dag, _timed_part(timetable))
     repeats = rule and rule.get("cron") not in _PRESETS.values()
     zone = rule.pop("timezone", None) or parsing.zone_name(dag.timezone)
