@@ -101,7 +101,7 @@ test: test-sdk
 
 $(SDK_TOOLS)/pytest:
 	python3 -m venv .tools/sdk
-	$(SDK_TOOLS)/pip install -q ruff==0.17.8 mypy==2.5.0 uv==0.13.15 pytest==9.2.0 jinja2==3.1.6 pendulum==3.3.0
+	$(SDK_TOOLS)/pip install -q ruff==0.17.8 mypy==2.5.0 uv==0.13.15 pytest==9.2.0 jinja2==3.1.6 pendulum==3.3.0 jsonschema==4.26.0
 
 lint-sdk: $(SDK_TOOLS)/pytest
 	cd sdk/python && $(SDK_TOOLS)/ruff check . && $(SDK_TOOLS)/ruff format --check . && $(SDK_TOOLS)/mypy

@@ -36,7 +36,10 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 	if err != nil {
 		return nil, err
 	}
-	var outcome python.Outcome
+	var outcome struct {
+		python.Outcome
+		Outlets []protocol.AssetKey `json:"outlets"`
+	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	p := &pythonProcess{Launch: l, watchdog: watchdog{stop: stop}, isStopped: func() bool { return running.Err() != nil }}
@@ -73,7 +76,7 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 	if l.Task.Python != nil && l.MapIndex >= 0 {
 		l.Skip = slices.DeleteFunc(l.Skip, func(id string) bool { return !l.hasInstanceBelow(id) })
 	}
-	l.OutletEvents = outcome.OutletEvents
+	l.Outlets, l.OutletEvents = outcome.Outlets, outcome.OutletEvents
 	return outcome.Value, nil
 }
 

@@ -74,7 +74,8 @@ _PATHS = {
     "notifiers": "notifications.basenotifier sdk.bases.notifier",
     "triggers": "triggers.{base,external_task,testing} {triggers,std.triggers}.{temporal,file}",
     "providers": "providers_manager",
-    "plugins": "{,sdk.}plugins_manager listeners policies",
+    "plugins": "{,sdk.}plugins_manager",
+    "policies": "policies settings listeners",
     "mail": "utils.email operators.{email,email_operator}",
     "operators.basic": """
         {operators,std.operators}.{empty,branch,latest_only,datetime,weekday} {models,std.utils}.skipmixin

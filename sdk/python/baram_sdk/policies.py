@@ -81,8 +81,7 @@ def apply(dag: Any) -> None:
     """Lets the policies change or refuse a DAG, as Airflow does each time that it loads one."""
     if not sources:
         return
-    for task in dag.tasks:
-        task.resolve_template_files()
+    dag.resolve_template_files()
     dag_policy(dag)
     for task in dag.tasks:
         task_policy(task)

@@ -136,6 +136,10 @@ class BashOperator(BaseOperator):
         self._baram_from_file |= self._baram_names_file(text)  # The function of a @task.bash can return such a name.
         return super()._baram_render_command(text, *args, **kwargs)
 
+    @staticmethod
+    def refresh_bash_command(ti: Any) -> None:
+        """Airflow stores the command for its pages here. Baram has it in the task's log."""
+
     def get_env(self, context: Context) -> dict[str, str]:
         inherited = os.environ if self.env is None or self.append_env else {}
         files = {name: os.environ[name] for name in os.environ.keys() & {"BARAM_FILES"}}

@@ -102,6 +102,9 @@ class TriggerDagRunOperator(BaseOperator):
                 raise Wait(timezone.utcnow() + dt.timedelta(days=1), watch=watch, memo=run_id)
             time.sleep(self.poke_interval)
 
+    def execute_complete(self, context: Context, session: Any = None, event: Any = None) -> None:
+        raise UnsupportedError("TriggerDagRunOperator.execute_complete is not supported: call execute, which waits")
+
     def _trigger(self, context: Context) -> str:
         request = {
             "dag_id": self.trigger_dag_id,
@@ -164,7 +167,7 @@ class ExternalTaskSensor(StatelessSensor):
         execution_delta: dt.timedelta | None = None,
         execution_date_fn: Callable[..., Any] | None = None,
         check_existence: bool = False,
-        poll_interval: float = 2,
+        poll_interval: float = 2.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)

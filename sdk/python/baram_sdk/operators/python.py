@@ -6,9 +6,8 @@ import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from .. import server
+from .. import server, yields
 from ..baseoperator import BaseOperator, Context
-from ..datasets import Metadata
 from ..exceptions import AirflowException
 from ..helpers import determine_kwargs
 from .basic import BranchMixIn, SkipMixin
@@ -19,30 +18,22 @@ def call_with_context(operator: Any, context: Context) -> Any:
     context["templates_dict"] = getattr(operator, "templates_dict", None)
     context.update(operator.op_kwargs)
     kwargs = determine_kwargs(operator.python_callable, operator.op_args, context)
-    return finish(operator.python_callable(*operator.op_args, **kwargs), context)
+    return finish(operator.python_callable, operator.python_callable(*operator.op_args, **kwargs), context)
 
 
-def finish(result: Any, context: Context) -> Any:
+def finish(function: Callable[..., Any], result: Any, context: Context) -> Any:
     """Runs a coroutine, or a generator of dataset Metadata, to its end. Any other result is returned as it is."""
     if inspect.iscoroutine(result):
         import asyncio  # Slow to import, and few tasks come here.
 
         return asyncio.run(result)
-    if not inspect.isgenerator(result):
-        return result
-    while True:
-        try:
-            item = next(result)
-        except StopIteration as end:
-            return end.value
-        if not isinstance(item, Metadata):
-            raise TypeError(f"a task can yield only dataset Metadata, not {item!r}: return a list instead")
-        context["outlet_events"][item.asset].extra.update(item.extra)
-        if item.alias:
-            context["outlet_events"][item.alias].add(item.asset, item.extra)
+    # A generator that a plain function returns is its result.
+    is_generator = inspect.isgenerator(result) and inspect.isgeneratorfunction(inspect.unwrap(function))
+    return yields.drain(result, context) if is_generator else result
 
 
 class PythonOperator(BaseOperator):
+    BLUE = ui_color = "#ffefeb"
     shallow_copy_attrs: Sequence[str] = ("python_callable", "op_kwargs")
     template_fields: Collection[str] = ("templates_dict", "op_args", "op_kwargs")
 
@@ -73,7 +64,7 @@ class PythonOperator(BaseOperator):
         context.update(self.op_kwargs)
         context["templates_dict"] = self.op_kwargs.get("templates_dict", self.templates_dict)
         self.op_kwargs = self.determine_kwargs(context)
-        result = finish(self.execute_callable(), context)
+        result = finish(self.python_callable, self.execute_callable(), context)
         if self.show_return_value_in_logs and result is not None:
             self.log.info("Returned value was: %s", result)
         return result

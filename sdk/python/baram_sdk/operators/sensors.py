@@ -373,7 +373,10 @@ class TimeDeltaSensorAsync(_Untimed, TimeDeltaSensor):
         return "it has a result if its time has already come"
 
 
-class TimeSensorAsync(_Untimed, TimeSensor): ...
+class TimeSensorAsync(_Untimed, TimeSensor):
+    @property
+    def target_datetime(self) -> dt.datetime:
+        return timezone.convert_to_utc(self.moment({}))
 
 
 class DayOfWeekSensor(StatelessSensor):

@@ -48,17 +48,6 @@ with open(sys.argv[2], "wb") as _file:
         _pickler.dump(_result, _file)
 """
 
-# The keys of the context that the function can get. The dates need pendulum where it runs, and the objects Airflow.
-_PLAIN_KEYS = """
-    ds ds_nodash expanded_ti_count map_index_template next_ds next_ds_nodash params prev_ds prev_ds_nodash run_id
-    task_instance_key_str templates_dict test_mode tomorrow_ds tomorrow_ds_nodash ts ts_nodash ts_nodash_with_tz
-    yesterday_ds yesterday_ds_nodash""".split()
-_DATE_KEYS = """
-    data_interval_end data_interval_start execution_date logical_date next_execution_date
-    prev_data_interval_end_success prev_data_interval_start_success prev_end_date_success prev_execution_date
-    prev_execution_date_success prev_start_date_success""".split()
-_OBJECT_KEYS = "conf dag dag_run inlets macros outlets task triggering_dataset_events".split()
-
 
 class _Picklers(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
@@ -130,6 +119,28 @@ def is_venv_installed() -> bool:
 
 
 class _Elsewhere(PythonOperator):
+    # The keys of the context that the function can get: anywhere, where there is pendulum, and where there is Airflow.
+    BASE_SERIALIZABLE_CONTEXT_KEYS = {
+        *(f"{day}ds{form}" for day in ("", "next_", "prev_", "tomorrow_", "yesterday_") for form in ("", "_nodash")),
+        *("ts", "ts_nodash", "ts_nodash_with_tz", "run_id", "task_instance_key_str", "test_mode"),
+        *("expanded_ti_count", "map_index_template", "inlets", "outlets"),
+    }
+    PENDULUM_SERIALIZABLE_CONTEXT_KEYS = {
+        *("logical_date", "execution_date", "next_execution_date", "prev_execution_date"),
+        *("data_interval_start", "data_interval_end"),
+        *(f"prev_{date}_success" for date in ("data_interval_start", "data_interval_end", "start_date", "end_date")),
+        "prev_execution_date_success",
+    }
+    AIRFLOW_SERIALIZABLE_CONTEXT_KEYS = {
+        "conf",
+        "dag",
+        "dag_run",
+        "macros",
+        "params",
+        "task",
+        "triggering_dataset_events",
+    }
+
     def __init__(
         self,
         *,
@@ -158,6 +169,10 @@ class _Elsewhere(PythonOperator):
         self.env_vars = env_vars or {}
         self.inherit_env = inherit_env
 
+    @property
+    def pickling_library(self) -> Any:
+        return _SERIALIZERS[self.serializer]
+
     def interpreter(self, *, with_pendulum: bool) -> str:
         """Returns the program. with_pendulum tells that the arguments cannot be read without that package."""
         raise NotImplementedError
@@ -175,14 +190,17 @@ class _Elsewhere(PythonOperator):
     def determine_kwargs(self, context: Mapping[str, Any]) -> Mapping[str, Any]:
         named = inspect.signature(self.python_callable).parameters
         takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in named.values())
-        keys = [*_PLAIN_KEYS, *(key for key in (*_DATE_KEYS, *_OBJECT_KEYS) if key in named)]
+        dates, objects = self.PENDULUM_SERIALIZABLE_CONTEXT_KEYS, self.AIRFLOW_SERIALIZABLE_CONTEXT_KEYS
+        # An object goes only to a function that names it, since the other interpreter may be unable to read it.
+        keys = {"params", "templates_dict", *self.BASE_SERIALIZABLE_CONTEXT_KEYS} - {"inlets", "outlets"}
+        keys |= named.keys() & {*dates, *objects, "inlets", "outlets"}
         if takes_all and self.reads_dates():
-            keys += _DATE_KEYS
-        portable = {key: context[key] for key in keys if key in context}
+            keys |= dates
+        portable = {key: context[key] for key in sorted(keys) if key in context}
         return determine_kwargs(self.python_callable, self.op_args, {**portable, **self.op_kwargs})
 
     def execute_callable(self) -> Any:
-        pickler = _SERIALIZERS[self.serializer]
+        pickler = self.pickling_library
         arguments = pickler.dumps({"args": self.op_args, "kwargs": self.op_kwargs}, protocol=4)
         program = self.interpreter(with_pendulum=b"pendulum." in arguments)
         with tempfile.TemporaryDirectory() as folder:
@@ -226,7 +244,12 @@ class ExternalPythonOperator(_Elsewhere):
 
 
 class PythonVirtualenvOperator(_Elsewhere):
-    template_fields: Collection[str] = (*PythonOperator.template_fields, "requirements", "index_urls")
+    template_fields: Collection[str] = (
+        *PythonOperator.template_fields,
+        "requirements",
+        "index_urls",
+        "venv_cache_path",
+    )
     template_ext = (".txt",)
 
     def __init__(

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import aliases
+from .. import aliases, importer
 from ..baseoperator import BaseOperator
 from ..dag import DAG
 from ..states import WeightRule
@@ -113,6 +113,8 @@ def _about_node(node: ast.AST) -> Iterator[str]:
                 yield f"{name} {REFUSED.get(name, DATABASE)}"
             elif name != "*" and not hasattr(importlib.import_module(module), name):
                 yield f"Baram does not have {module}.{name}: {_DO_WITHOUT}"
+            elif name != "*" and not importer.is_in_airflow_2(module, name):
+                yield f"Airflow 2 does not have {module}.{name}: import it from its own module"
     elif not module.startswith("airflow.providers.") or module.startswith("airflow.providers.standard."):
         yield f"Baram does not have {module}: {_DO_WITHOUT}"
     elif not packages.is_installed(module):

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from .. import policies
+from .. import policies, rules
 from ..dag import DAG
 from ..exceptions import AirflowClusterPolicySkipDag
+from ..params import ParamsDict
 from . import (
     advice,
     documents,
@@ -25,6 +26,7 @@ from . import (
 
 def parse(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
     parsing.limit(job)
+    rules.uploading = True
     this = _Parse(job)
     try:
         this.run(loaded)
@@ -64,7 +66,15 @@ class _Parse:
         # A DAG that this file merely imports from another DAG file belongs to that one.
         others = {f"{uploads.root}/{other}" for other in self.job["dag_files"] if other != self.file}
         dags = {dag.dag_id: dag for dag in loading.dags_in(module) if dag.fileloc not in others}
-        return [dag for dag in dags.values() if self._passes_policies(dag)]
+        return [dag for dag in dags.values() if self._is_valid(dag) and self._passes_policies(dag)]
+
+    def _is_valid(self, dag: DAG) -> bool:
+        try:
+            dag.validate()
+        except Exception as error:
+            self._tell("errors", dag, dag, failures.describe(error))
+            return False
+        return True
 
     def _passes_policies(self, dag: DAG) -> bool:
         try:
@@ -80,6 +90,9 @@ class _Parse:
         if refusal := refusals.of_dag(dag):
             self._tell("errors", dag, *refusal)
             return
+        for owner in (dag, *dag.tasks):
+            if not isinstance(owner.params, ParamsDict):  # A file may have assigned a plain dict.
+                owner.params = ParamsDict(owner.params)
         try:
             natives = native.Chooser(dag, against_file=against_native, has_environment=self.job["has_environment"])
             document = documents.Compiler(dag, self.file, natives).document()

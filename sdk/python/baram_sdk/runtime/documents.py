@@ -14,16 +14,13 @@ from ..params import ParamsDict
 from ..states import NOTSET
 from . import native, parsing, pods, schedules
 
-_DAG_FIELDS = (
-    *("description", "max_active_runs", "max_active_tasks", "max_consecutive_failed_dag_runs", "dagrun_timeout"),
-    *("is_paused_upon_creation", "render_template_as_native_obj", "end_date"),
-)
+_DAG_FIELDS = ("description", "dagrun_timeout", "is_paused_upon_creation", "render_template_as_native_obj")
 _TASK_FIELDS = (
     *("task_id", "owner", "trigger_rule", "retries", "retry_delay", "max_retry_delay", "pool", "pool_slots"),
     "queue",
 )
 _TASK_SWITCHES = (
-    *("is_setup", "is_teardown", "on_failure_fail_dagrun", "depends_on_past", "wait_for_downstream"),
+    *("is_setup", "is_teardown", "on_failure_fail_dagrun", "depends_on_past"),
     *("retry_exponential_backoff", "do_xcom_push", "multiple_outputs", "email_on_failure", "email_on_retry"),
 )
 _TASK_OPTIONS = (
@@ -33,7 +30,7 @@ _TASK_OPTIONS = (
 
 
 def _defaults(params: ParamsDict) -> dict[str, Any]:
-    return {name: params[name] for name in params if params.get_param(name).value is not NOTSET}
+    return {name: param.value for name, param in params.items() if param.value is not NOTSET}
 
 
 def _pod(task: BaseOperator) -> dict[str, Any]:
@@ -48,6 +45,7 @@ class Compiler:
         self.dag = dag
         self.file = file
         self.natives = natives
+        self.params = _defaults(dag.params)
         starts = [task.start_date for task in dag.tasks if task.start_date]
         self.start_date = dag.start_date or min(starts, default=self._default("start_date"))
         self.end_date = dag.end_date or self._default("end_date")
@@ -64,12 +62,14 @@ class Compiler:
                 "dag_id": dag.dag_id,
                 "dag_display_name": None if dag.dag_display_name == dag.dag_id else dag.dag_display_name,
                 **{name: getattr(dag, name) for name in _DAG_FIELDS},
+                **dag._baram_limits,
+                "max_consecutive_failed_dag_runs": dag.max_consecutive_failed_dag_runs or None,
                 **schedules.of_dag(dag, self.start_date, []),
                 "end_date": self.end_date,
                 "fail_fast": bool(dag.fail_fast) or None,
                 "doc_md": parsing.documentation(dag.doc_md, dag.folder),
                 "tags": sorted(map(str, dag.tags)),
-                "params": _defaults(dag.params) or None,
+                "params": self.params or None,
                 "params_schema": self._schemas() or None,
             }
         )
@@ -105,7 +105,7 @@ class Compiler:
         )
 
     def _task(self, task: BaseOperator) -> dict[str, Any]:
-        shared = self.dag.params
+        shared = self.params
         # The same object comes from the DAG, and comparing values could give an array.
         own = {
             name: value
@@ -115,6 +115,7 @@ class Compiler:
         fields = {
             **attributes(task, *_TASK_FIELDS),
             **{name: bool(getattr(task, name)) for name in _TASK_SWITCHES},
+            "wait_for_downstream": bool(task.wait_for_downstream and task.depends_on_past),
             **{name: getattr(task, name) or None for name in _TASK_OPTIONS},
             "task_display_name": None if task.task_display_name == task.task_id else task.task_display_name,
             "executor": task.executor.rpartition(".")[2] if task.executor else None,  # It may come with its module.

@@ -17,7 +17,7 @@ from . import imports, listeners, places, uploads
 Problem = dict[str, Any]
 
 _REMEDIES = {
-    **dict.fromkeys(("@asset", "allowed_run_types", "retry_policy"), ONLY_IN_AIRFLOW_3),
+    "retry_policy": ONLY_IN_AIRFLOW_3,
     "ignore_first_depends_on_past=False": "remove it, and give a new task a start_date if it must wait",
     "wait_for_past_depends_before_skipping": "remove it, and keep the runs in order with max_active_runs=1",
 }

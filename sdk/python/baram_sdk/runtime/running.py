@@ -52,7 +52,7 @@ def _from_file(job: Job) -> tuple[BaseOperator | None, DAG]:
     if dag is None or (task_id and not dag.has_task(task_id)):
         raise exceptions.AirflowFailException(
             f"{job['file']} no longer defines {f'the task {task_id}' if dag else f'the DAG {dag_id}'}, "
-            "so something that it reads has changed since its upload: push it again"
+            f"so something that it reads has changed since this run's version was made: {literals.ADVICE}"
         )
     return dag.task_dict.get(task_id), dag
 

@@ -53,6 +53,7 @@ class Try:
         self.context = contexts.start(task, job)
         self.ti = self.context["ti"]
         self.limit = TimeLimit(None, None)
+        self.declared_outlets = _outlet_keys(task)
 
     def run(self) -> Outcome:
         """Runs the task and then its callbacks, so that those have ended before any task below it starts."""
@@ -75,8 +76,10 @@ class Try:
     def _prepare(self) -> None:
         context = self.context
         if isinstance(self.task, MappedOperator):
-            self.task = context["task"] = self.ti.task = self.task.unmap(context)
+            self.task = context["task"] = self.ti.task = self.task.unmap((context, None))
             context["params"] = contexts.merged_params(self.ti)
+        else:
+            self.task = context["task"] = self.ti.task = self.task.prepare_for_execution()
         task = self.task
         task.params = ParamsDict(context["params"])
         self.limit = TimeLimit(task.execution_timeout, self.job["assignment"].get("deadline"))
@@ -140,7 +143,8 @@ class Try:
         listeners.tell("on_task_instance_running", previous_state=TaskInstanceState.QUEUED, task_instance=self.ti)
         try:
             with self._within_limit():
-                return python.finish(resumption.call(task, context) if resumption else task.execute(context), context)
+                result = resumption.call(task, context) if resumption else task.execute(context)
+                return python.finish(task.execute, result, context)
         except SystemExit as exit:
             if exit.code:
                 raise
@@ -188,7 +192,10 @@ class Try:
         outlet_events = self._outlet_events()
         self._tell_listeners("on_task_instance_success")
         value = xcoms.pop(XCOM_RETURN_KEY, None)
-        return {"status": "success", "value": value, "xcoms": xcoms, "outlet_events": outlet_events}
+        outcome = {"status": "success", "value": value, "xcoms": xcoms, "outlet_events": outlet_events}
+        if (outlets_now := _outlet_keys(self.task)) != self.declared_outlets:  # The task has changed them as it ran.
+            outcome["outlets"] = outlets_now
+        return outcome
 
     def _outlet_events(self) -> Any:
         accessors, events = self.context["outlet_events"], []
@@ -241,6 +248,10 @@ def _for_mapping(value: Any) -> Any:
     if not is_container(value):
         raise TypeError(f"another task expands over this result, so it must be a list or a dict, not {value!r:.100}")
     return serde.serialize(value if isinstance(value, Mapping) else list(value))
+
+
+def _outlet_keys(task: BaseOperator) -> list[dict[str, str]]:
+    return [key for key in map(datasets.identify, as_list(task.outlets)) if key]
 
 
 def _shown(value: Any) -> Any:
