@@ -48,7 +48,7 @@ BashOperator(task_id="python-secret", bash_command="login hunter2-hunter2")
 BashOperator(task_id="python-callback", bash_command="true", on_failure_callback=print)
 BashOperator(task_id="python-method", bash_command="true").post_execute = print
 BashOperator(task_id="python-fields", bash_command="true").template_fields = ()
-BashOperator(task_id="python-param", bash_command="true", params={"n": Param(1, type="integer")})
+BashOperator(task_id="python-param", bash_command="true", params={"n": Param()})
 BashOperator(task_id="python-locale", bash_command="echo {{ logical_date.format('MMMM', locale='fr') }}")
 BashOperator(task_id="python-run", bash_command="echo {{ ti.xcom_pull('bash', run_id='other') }}")
 BashOperator(task_id="python-pull", bash_command="echo {{ ti.xcom_pull('python-subclass') }}")

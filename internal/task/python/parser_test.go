@@ -20,22 +20,21 @@ func TestErrorsNameTheirPlaceAndCause(t *testing.T) {
 		"import no_such_module": "dag.py:9: ModuleNotFoundError: No module named 'no_such_module'",
 		"import lib.broken":     "lib/broken.py:2: ZeroDivisionError",
 		"def f(:":               "dag.py:9:11: SyntaxError",
-		"from airflow.providers.microsoft.psrp.hooks.psrp import PsrpHook":                                          "add apache-airflow-providers-microsoft-psrp to requirements.txt",
-		"from airflow.www.app import create_app":                                                                    "'airflow.www.app': Baram does not have this part of Airflow",
-		"from airflow.utils.helpers import nothing":                                                                 "'nothing' from 'airflow.utils.helpers': Baram does not have",
-		"from airflow.utils.session import create_session\ncreate_session()":                                        "dag.py:10: UnsupportedError: create_session reaches into Airflow's database",
-		"from airflow.models import DagRun\nDagRun.find(dag_id='x')":                                                "DagRun.find reaches into Airflow's database",
-		"from airflow.timetables.base import Timetable\nclass Workdays(Timetable): pass\ndag.schedule = Workdays()": `dag.py:8: DAG 'test': UnsupportedError: the timetable Workdays is not supported`,
-		"Variable.get('absent')":                                   "Variable absent does not exist",
-		"raise ValueError(Variable.get('api_token'))":              "ValueError: ***",
-		"BashOperator(task_id='a', bash_command='', retrys=1)":     "takes no argument named retrys",
-		"a = BashOperator(task_id='a', bash_command='ls'); a >> a": "form a cycle",
-		"dag.get_last_dagrun()":                                    "DAG.get_last_dagrun reaches into Airflow's database",
-		"sys.exit(3)":                                              "dag.py:9: SystemExit: the code called exit(3)",
-		"print('bye'); os._exit(4)":                                "exited with code 4 without a result, after printing: bye",
-		"os.kill(os.getpid(), 11)":                                 "was ended by signal 11",
-		"def f(): f()\nf()":                                        "RecursionError",
-		"raise ValueError('\\udc80!')":                             "ValueError: ?!",
+		"from airflow.providers.microsoft.psrp.hooks.psrp import PsrpHook":   "add apache-airflow-providers-microsoft-psrp to requirements.txt",
+		"from airflow.www.app import create_app":                             "'airflow.www.app': Baram does not have this part of Airflow",
+		"from airflow.utils.helpers import nothing":                          "'nothing' from 'airflow.utils.helpers': Baram does not have",
+		"from airflow.utils.session import create_session\ncreate_session()": "dag.py:10: UnsupportedError: create_session reaches into Airflow's database",
+		"from airflow.models import DagRun\nDagRun.find(dag_id='x')":         "DagRun.find reaches into Airflow's database",
+		"Variable.get('absent')":                                             "Variable absent does not exist",
+		"raise ValueError(Variable.get('api_token'))":                        "ValueError: ***",
+		"BashOperator(task_id='a', bash_command='', retrys=1)":               "takes no argument named retrys",
+		"a = BashOperator(task_id='a', bash_command='ls'); a >> a":           "form a cycle",
+		"dag.get_last_dagrun()":                                              "DAG.get_last_dagrun reaches into Airflow's database",
+		"sys.exit(3)":                                                        "dag.py:9: SystemExit: the code called exit(3)",
+		"print('bye'); os._exit(4)":                                          "exited with code 4 without a result, after printing: bye",
+		"os.kill(os.getpid(), 11)":                                           "was ended by signal 11",
+		"def f(): f()\nf()":                                                  "RecursionError",
+		"raise ValueError('\\udc80!')":                                       "ValueError: ?!",
 	} {
 		holds(t, fmt.Sprint(b.compile(inDAG(body)).Err()), want)
 	}
@@ -86,7 +85,7 @@ with DAG("a", schedule=CronTriggerTimetable("0 6 * * *", timezone="Asia/Seoul"),
 	holds(t, document, `"schedule":{"at":"0 6 * * *"}`, `"timezone":"Asia/Seoul"`, `"catchup":true`, `"tags":["x","y","z"]`,
 		`"params":{"n":3,"here":"$BARAM_FILES/dag.py"`, `"params_schema":{"n":{"type":"integer"}}`, `"task_id":"서울"`,
 		`"on_failure_callback":[{"python":"dag.py"}]`, `"on_retry_callback":[{"python":"dag.py"}]`, `"retries":2`,
-		`"retry_delay":"1m30s"`, `"email":["a@example.com","b@example.com"]`, `"outlets":["s3://x"]`)
+		`"retry_delay":"1m30s"`, `"email":["a@example.com","b@example.com"]`, `"outlets":["s3://x/"]`)
 	if again := string(dag.Encode(newBench(t).dag(source))); again != document {
 		t.Errorf("a second parse gives\n%s\nand the first\n%s", again, document)
 	}
@@ -140,14 +139,9 @@ func TestArgumentsThatWouldChangeAResultAreRefused(t *testing.T) {
 	for want, source := range map[string]string{
 		"allowed_run_types is not supported":          preamble + `dag = DAG("test", schedule=None, allowed_run_types=["scheduled"])`,
 		"retry_policy, in task 'a', is not supported": inDAG(`BashOperator(task_id="a", bash_command="true", retry_policy=object())`),
-		"ignore_first_depends_on_past=False, in task 'a'": inDAG(
-			`BashOperator(task_id="a", bash_command="true", depends_on_past=True, ignore_first_depends_on_past=False)`),
-		"wait_for_past_depends_before_skipping, in task 'a'": inDAG(
-			`BashOperator.partial(task_id="a", depends_on_past=True, wait_for_past_depends_before_skipping=True).expand(bash_command=["true"])`),
 	} {
 		holds(t, fmt.Sprint(b.compile(source).Err()), want)
 	}
-	b.dag(inDAG(`BashOperator(task_id="a", bash_command="true", wait_for_past_depends_before_skipping=True)`))
 }
 
 func TestAProjectsLayout(t *testing.T) {

@@ -197,6 +197,17 @@ def get_airflow_context_vars(context):
 	holds(t, b.compile(inDAG("pass")).Err().Error(), "config/airflow_local_settings.py:2: the cluster policy task_instance_mutation_hook")
 }
 
+func TestATaskMayAddAnOutlet(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	report := b.Run(b.tasks(`
+from airflow.datasets import Dataset
+PythonOperator(task_id="a", python_callable=lambda task: task.outlets.append(Dataset("s3://lake/late")))`)("a"))
+	if len(report.Outlets) != 1 || report.Outlets[0].URI != "s3://lake/late" {
+		t.Errorf("got the outlets %v; the log is:\n%s", report.Outlets, report.Log)
+	}
+}
+
 func TestListenersHearOfTasks(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

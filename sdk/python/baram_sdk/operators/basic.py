@@ -59,10 +59,22 @@ class BaseBranchOperator(BaseOperator, BranchMixIn):
 
 class LatestOnlyOperator(BaseBranchOperator):
     def choose_branch(self, context: Context) -> Any:
-        return server.call("latest_only")
+        if self._baram_go_knows_schedule():
+            return server.call("latest_only")
+        run, dag = context["dag_run"], context["dag"]
+        following = dag.next_dagrun_info(dag.get_run_data_interval(run), restricted=False)
+        if following and not run.external_trigger:
+            start, end = following.data_interval
+            if not start < timezone.utcnow() <= end:
+                return []
+        return sorted(self.downstream_task_ids)
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]]:
-        return "latest_only", {}
+    def _baram_go_knows_schedule(self) -> bool:
+        timetable = getattr(self.dag.timetable, "timetable", self.dag.timetable)  # It may stand beside datasets.
+        return server.channel is not None and type(timetable).__module__.startswith("baram_sdk.")
+
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
+        return ("latest_only", {}) if self._baram_go_knows_schedule() else "its DAG has a timetable class"
 
 
 class _TimeBranch(BaseBranchOperator):

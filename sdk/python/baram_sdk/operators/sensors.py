@@ -376,7 +376,7 @@ class TimeDeltaSensorAsync(_Untimed, TimeDeltaSensor):
 class TimeSensorAsync(_Untimed, TimeSensor):
     @property
     def target_datetime(self) -> dt.datetime:
-        return timezone.convert_to_utc(self.moment({}))
+        return self.moment({}).astimezone(dt.timezone.utc)
 
 
 class DayOfWeekSensor(StatelessSensor):

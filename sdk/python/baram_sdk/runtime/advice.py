@@ -14,16 +14,11 @@ from typing import Any
 from .. import aliases, importer
 from ..baseoperator import BaseOperator
 from ..dag import DAG
-from ..states import WeightRule
 from ..unsupported import DATABASE, REFUSED
 from . import packages, pods, uploads
 
 _DO_WITHOUT = "the task would fail there, so do without it, or use the REST API"
 _NO_ALERT = "no alert is raised for work that is late, so set dagrun_timeout and an on_failure_callback"
-_REMEDIES = {
-    **dict.fromkeys(("sla", "sla_miss_callback", "deadline"), _NO_ALERT),
-    "access_control": "it grants nothing, so give each team a token for its own DAGs",
-}
 _AIRFLOW_COMMAND = re.compile(
     r"(?:^|[;&|(`])\s*(?:\S*/)?airflow +(?:backfill|connections|dags|db|pools|tasks|trigger_dag|users|variables)\b",
     re.MULTILINE,
@@ -33,8 +28,10 @@ _QUERIES = {("DagRun", "find"), ("settings", "Session")}
 
 def about_dag(dag: DAG) -> Iterator[tuple[Any, str]]:
     """Yields one warning for each kind of thing, however many tasks have it, with the DAG or the first of those."""
-    for name in dag._baram_ignored:
-        yield dag, f"Baram ignores {name}: {_REMEDIES.get(name, 'remove it')}"
+    if dag.sla_miss_callback:
+        yield dag, f"Baram ignores sla_miss_callback: {_NO_ALERT}"
+    if dag.access_control:
+        yield dag, "Baram ignores access_control: it grants nothing, so give each team a token for its own DAGs"
     found: dict[tuple[str, str], list[BaseOperator]] = {}
     for task in dag.tasks:
         for note in _about_task(task):
@@ -45,10 +42,8 @@ def about_dag(dag: DAG) -> Iterator[tuple[Any, str]]:
 
 
 def _about_task(task: BaseOperator) -> Iterator[tuple[str, str]]:
-    for name in task._baram_ignored:
-        yield f"Baram ignores {name}", _REMEDIES.get(name, "remove it")
-    if task.weight_rule not in list(WeightRule):
-        yield "Baram ignores a weight_rule of its own", "remove it"
+    if task.sla:
+        yield "Baram ignores sla", _NO_ALERT
     pod, left_out = pods.translate(task.executor_config)
     for key in left_out:
         yield f"Baram ignores {key} in executor_config", "use pod_override"

@@ -90,7 +90,8 @@ class _Parse:
         if refusal := refusals.of_dag(dag):
             self._tell("errors", dag, *refusal)
             return
-        for owner in (dag, *dag.tasks):
+        owners: list[Any] = [dag, *dag.tasks]
+        for owner in owners:
             if not isinstance(owner.params, ParamsDict):  # A file may have assigned a plain dict.
                 owner.params = ParamsDict(owner.params)
         try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import policies, timezone
+from .. import policies
 from ..baseoperator import BaseOperator
 from ..dag import DAG
 from ..groups import TaskGroup
@@ -46,12 +46,7 @@ class Compiler:
         self.file = file
         self.natives = natives
         self.params = _defaults(dag.params)
-        starts = [task.start_date for task in dag.tasks if task.start_date]
-        self.start_date = dag.start_date or min(starts, default=self._default("start_date"))
-        self.end_date = dag.end_date or self._default("end_date")
-
-    def _default(self, name: str) -> Any:
-        return timezone.as_datetime(self.dag.default_args.get(name), self.dag.timezone)
+        self.start_date, self.end_date = schedules.bounds(dag)
 
     def document(self) -> dict[str, Any]:
         dag = self.dag
@@ -64,7 +59,7 @@ class Compiler:
                 **{name: getattr(dag, name) for name in _DAG_FIELDS},
                 **dag._baram_limits,
                 "max_consecutive_failed_dag_runs": dag.max_consecutive_failed_dag_runs or None,
-                **schedules.of_dag(dag, self.start_date, []),
+                **schedules.of_dag(dag, self.start_date),
                 "end_date": self.end_date,
                 "fail_fast": bool(dag.fail_fast) or None,
                 "doc_md": parsing.documentation(dag.doc_md, dag.folder),

@@ -15,7 +15,7 @@ from ..dag import DAG
 from ..operators.sensors import BaseSensorOperator
 from ..params import ParamsDict
 from ..states import NOTSET
-from . import listeners, parsing, patches, portable, reads, uploads
+from . import listeners, parsing, patches, portable, reads, schedules, uploads
 
 # What runs Python in the task's process.
 _HOOKS = {
@@ -155,6 +155,8 @@ class Chooser:
     def _prover(self, *, has_params: bool) -> portable.Prover:
         dag = self.dag
         more = {"params"} if has_params else set()
+        if schedules.has_plain_intervals(dag):
+            more |= portable.TICKS
         own_names = {*(dag.user_defined_macros or ()), *(dag.user_defined_filters or ())}
         return portable.Prover(more=more, hidden=own_names, gives_text=self._gives_text)
 

@@ -16,12 +16,6 @@ from . import imports, listeners, places, uploads
 
 Problem = dict[str, Any]
 
-_REMEDIES = {
-    "retry_policy": ONLY_IN_AIRFLOW_3,
-    "ignore_first_depends_on_past=False": "remove it, and give a new task a start_date if it must wait",
-    "wait_for_past_depends_before_skipping": "remove it, and keep the runs in order with max_active_runs=1",
-}
-
 
 def of_file(file: str) -> Iterator[Problem]:
     """Yields the problems of a file that defines DAGs, and of the hooks that apply to it."""
@@ -40,12 +34,8 @@ def of_file(file: str) -> Iterator[Problem]:
 
 
 def of_dag(dag: DAG) -> tuple[Any, str] | None:
-    """Returns the DAG or the first task that has such an argument, and the message."""
-    for name in dag._baram_ignored:
-        if name in _REMEDIES:
-            return dag, f"{name} is not supported: {_REMEDIES[name]}"
+    """Returns the first task that has an argument of Airflow 3's, and the message."""
     for task in dag.tasks:
-        for name in task._baram_ignored:
-            if name in _REMEDIES:
-                return task, f"{name}, in task {task.task_id!r}, is not supported: {_REMEDIES[name]}"
+        if task.retry_policy:
+            return task, f"retry_policy, in task {task.task_id!r}, is not supported: {ONLY_IN_AIRFLOW_3}"
     return None

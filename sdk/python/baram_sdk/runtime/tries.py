@@ -12,9 +12,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import context as contexts
-from .. import datasets, exceptions, policies, serde, server, timezone
+from .. import datasets, exceptions, outlets, policies, serde, server, timezone
 from ..baseoperator import BaseOperator, MappedOperator
-from ..datasets import AssetAlias
 from ..helpers import as_list, is_container
 from ..operators import python
 from ..params import ParamsDict
@@ -189,23 +188,13 @@ class Try:
         self._end_in(TaskInstanceState.SUCCESS)
         if not self.job.get("server_calls_on_success"):
             callbacks.call_each(self.task.on_success_callback, self.context)
-        outlet_events = self._outlet_events()
+        outlet_events = outlets.events_of(self.task.outlets, self.context["outlet_events"])
         self._tell_listeners("on_task_instance_success")
         value = xcoms.pop(XCOM_RETURN_KEY, None)
         outcome = {"status": "success", "value": value, "xcoms": xcoms, "outlet_events": outlet_events}
         if (outlets_now := _outlet_keys(self.task)) != self.declared_outlets:  # The task has changed them as it ran.
             outcome["outlets"] = outlets_now
         return outcome
-
-    def _outlet_events(self) -> Any:
-        accessors, events = self.context["outlet_events"], []
-        for outlet in as_list(self.task.outlets):
-            if isinstance(outlet, AssetAlias):
-                added = accessors[outlet].added.items()
-                events += [{"alias": outlet.name, "uri": uri, "extra": extra} for uri, extra in added]
-            elif datasets.identify(outlet) and accessors[outlet].extra:
-                events.append({**datasets.identify(outlet), "extra": accessors[outlet].extra})
-        return json.loads(json.dumps(events))  # What is not JSON fails here, as the task's error.
 
     def _skipped(self, skip: Exception) -> Outcome:
         self._end_in(TaskInstanceState.SKIPPED)
