@@ -48,7 +48,10 @@ func (l *Launch) run(ctx context.Context, command process.Command) (exit process
 	if err != nil {
 		return exit, err
 	}
-	command.Env = append(slices.Clip(command.Env), l.Variables()...)
+	command.Env, err = l.withPrograms(slices.Concat(command.Env, l.Variables()), nil)
+	if err != nil {
+		return exit, err
+	}
 	p, err := l.Processes.Start(command)
 	switch {
 	case errors.Is(err, syscall.E2BIG):

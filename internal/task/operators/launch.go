@@ -14,6 +14,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/templates"
 )
 
@@ -58,6 +59,8 @@ type Launch struct {
 	scratch string
 	args    map[string]json.RawMessage // as Render last left them
 	context *templates.Context
+	// programs is nil unless the task's programs may import airflow.
+	programs *python.Programs
 
 	mu       sync.Mutex
 	progress protocol.Progress

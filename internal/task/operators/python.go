@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
@@ -133,6 +134,10 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 			return job, err
 		}
 	}
+	job.Env, err = l.withPrograms(job.Env, process.Environ())
+	if err != nil {
+		return job, err
+	}
 	job.Dir, err = l.Scratch()
 	return job, err
 }
@@ -223,7 +228,7 @@ func taskCalls(l *Launch) python.Calls {
 			return nil, l.Backend.PutXCom(ctx, l.Ref, c.Key, c.Data)
 		},
 		"set_variable": func(ctx context.Context, c call) (any, error) {
-			return nil, l.Backend.SetVariable(ctx, l.Ref, c.Key, c.Value, c.Description)
+			return nil, l.Backend.SetVariable(c.Scoped(ctx), l.Ref, c.Key, c.Value, c.Description)
 		},
 		"delete_variable": func(ctx context.Context, c call) (any, error) {
 			return nil, l.Backend.DeleteVariable(ctx, l.Ref, c.Key)

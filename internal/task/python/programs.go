@@ -70,7 +70,9 @@ func (p *Programs) Variables(env []string) ([]string, error) {
 			break
 		}
 	}
-	return []string{"PYTHONPATH=" + path, "BARAM_TASK_SOCKET=" + p.token + ":" + board.socket, noDatabase}, nil
+	return []string{
+		"PYTHONPATH=" + path, "BARAM_AIRFLOW_HOOK=" + board.folder, "BARAM_TASK_SOCKET=" + p.token + ":" + board.socket, noDatabase,
+	}, nil
 }
 
 // Close hangs up on the programs that are left, and waits for their calls.

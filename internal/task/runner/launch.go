@@ -170,6 +170,7 @@ func (l *Launch) execute() (result protocol.Result) {
 	if task.DAG.IsAirflow3() && task.Task.Operator == "python" && task.Task.Python != nil {
 		ctx = protocol.WithSecretScope(ctx, protocol.SecretScope{Hosted: true})
 	}
+	defer task.AnswerPrograms(r.Python)()
 	return r.Operators.Execute(ctx, task)
 }
 

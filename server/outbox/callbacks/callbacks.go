@@ -106,7 +106,8 @@ func (c Caller) imitationJob(
 	details["reason"], _ = runEnding(callback)
 	calls := python.Lookups(taskcontext.Masking(c.Source, masker), masker, d).And(python.Calls{
 		"set_variable": func(ctx context.Context, call *python.Call) (any, error) {
-			return nil, c.Vault.SetVariable(ctx, vault.Variable{Key: call.Key, Value: call.Value, Description: call.Description})
+			variable := vault.Variable{Key: call.Key, Value: call.Value, Description: call.Description}
+			return nil, c.Vault.SetVariable(call.Scoped(ctx), variable)
 		},
 		"delete_variable": func(ctx context.Context, call *python.Call) (any, error) {
 			return nil, c.Vault.DeleteVariable(ctx, call.Key)

@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
+from .. import programs
 from ..baseoperator import BaseOperator, Context
 from ..connections import BaseHook
 from ..context import context_to_airflow_vars
@@ -77,7 +78,7 @@ def _run(
     """As in Airflow, a script's file lies in the folder that it runs in, so that `dirname $0` leads there."""
     logging.getLogger(__name__).info("Running: %s", command)
     codecs.lookup(encoding)  # A wrong name must fail before the command has done anything.
-    texts = None if env is None else {name: str(value) for name, value in env.items()}
+    texts = None if env is None else programs.with_airflow({name: str(value) for name, value in env.items()})
     with contextlib.ExitStack() as cleanup:
         scratch = cwd or cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         folder = os.path.abspath(scratch)

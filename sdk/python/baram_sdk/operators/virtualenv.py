@@ -15,7 +15,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from .. import server
+from .. import programs, server
 from ..baseoperator import Context
 from ..exceptions import AirflowException, AirflowSkipException
 from ..helpers import as_list, attributes, determine_kwargs
@@ -182,7 +182,7 @@ class _Elsewhere(PythonOperator):
         raise NotImplementedError
 
     def _environment(self) -> dict[str, str]:
-        return {**(os.environ if self.inherit_env else {}), **self.env_vars}
+        return programs.with_airflow({**(os.environ if self.inherit_env else {}), **self.env_vars})
 
     def get_python_source(self) -> str:
         return source_of(self.python_callable)
