@@ -82,17 +82,21 @@ class Channel:
 
 # None outside Baram, as in a unit test.
 channel: Channel | None = None
+# What answers in place of a server in a team's own tests: see baram_sdk.local.
+stand_in: Any = None
 
 
 def call(op: str, **arguments: Any) -> Any:
-    if channel is None:
+    line = channel or stand_in
+    if line is None:
         raise AirflowException(f"{op} needs a Baram server, and this process was not started by one")
-    return channel.call(op, arguments)
+    return line.call(op, arguments)
 
 
 def find(op: str, **arguments: Any) -> Any:
     """Looks something up, and returns None if it does not exist or there is no server."""
+    line = channel or stand_in
     try:
-        return channel.call(op, arguments) if channel else None
+        return line.call(op, arguments) if line else None
     except AirflowNotFoundException:
         return None

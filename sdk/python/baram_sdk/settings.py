@@ -26,7 +26,7 @@ HONOURED = _names(
         strict_dataset_uri_validation xcom_backend""",
     email="default_email_on_failure default_email_on_retry email_backend email_conn_id from_email ssl_context",
     operators="allow_illegal_arguments default_deferrable default_owner default_queue",
-    scheduler="catchup_by_default create_cron_data_intervals create_delta_data_intervals",
+    scheduler="catchup_by_default create_cron_data_intervals ignore_first_depends_on_past_by_default",
     secrets="backend backend_kwargs",
     sensors="default_timeout",
     smtp="""
@@ -60,6 +60,7 @@ WITHOUT_EFFECT = [
             min_serialized_dag_update_interval mp_start_method task_success_overtime""",
         operators="default_cpus default_disk default_gpus default_ram",
         scheduler="""
+            create_delta_data_intervals
             child_process_log_directory dag_dir_list_interval dag_stale_not_seen_duration enable_health_check
             file_parsing_sort_mode job_heartbeat_sec local_task_job_heartbeat_sec max_callbacks_per_loop
             max_dagruns_per_loop_to_schedule max_dagruns_to_create_per_loop max_tis_per_query num_runs
@@ -96,7 +97,6 @@ REFUSED = {
     "email.subject_template": _OWN_MESSAGE,
     "scheduler.allow_trigger_in_future": "pass a future date in the run's conf",
     "scheduler.allowed_run_id_pattern": "keep run ids to letters, digits and _ . ~ : + -",
-    "scheduler.ignore_first_depends_on_past_by_default": "give a new task a start_date if it must wait",
     "scheduler.use_job_schedule": "start Baram with --use-job-schedule=false",
 }
 
