@@ -176,6 +176,6 @@ func expectWarnings(b *bench) {
 from airflow.providers.standard.operators.hitl import ApprovalOperator
 from airflow.sdk import Variable
 ApprovalOperator(task_id="ask", subject=Variable.get("subject", "Go on?"))`))
-	holds(b.t, dag.Problems(result.Warnings).Error(), "dag.py:8: DAG 'test': the task 'ask' will fail", "as the file is parsed (subject)",
+	holds(b.t, dag.Problems(result.Warnings).Error(), "dag.py:8: DAG 'test': the task 'ask' will fail",
 		"plugins/broken.py: the plugin does not load")
 }

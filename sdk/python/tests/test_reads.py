@@ -82,6 +82,7 @@ _READS = {
     "import socket; socket.getaddrinfo('127.0.0.1', 1)": "uses the network",
     "import os; os.system('true')": "starts a process",
     "import socket; socket.gethostname()": "asks about the machine",
+    "import psycopg2; psycopg2.connect('host=127.0.0.1')": "uses the network",
     "import shared": "imports OUTSIDE/shared.py",
 }
 
@@ -91,6 +92,7 @@ def reports(tmp_path_factory: pytest.TempPathFactory) -> dict[str, str | None]:
     root, outside = tmp_path_factory.mktemp("upload"), tmp_path_factory.mktemp("outside")
     (outside / "shared.py").write_text("")
     (root / "dags").mkdir()
+    (root / "psycopg2.py").write_text("connect = len")  # Like the client, a function that is written in C.
     (root / "dags/ordinary.py").write_text(_ORDINARY)
     (root / "dags/importer.py").write_text("import helper\nhelper.stamp()")
     (root / "helper.py").write_text("import time\ndef stamp():\n    return time.time()")

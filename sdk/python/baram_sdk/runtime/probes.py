@@ -16,7 +16,9 @@ import pathlib
 import random
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
 from typing import Any
 
 # It is given the kind of thing that was touched, and its name if it has one.
@@ -42,6 +44,12 @@ _CLOCKS = ("time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf
 _FORMATTERS = {"localtime": 0, "gmtime": 0, "ctime": 0, "asctime": 0, "strftime": 1}
 _RANDOM = [name for name in random.__all__ if name.islower() and name not in ("seed", "getstate", "setstate")]
 _HOST = ("uname", "getlogin", "getuid", "geteuid", "getpid", "cpu_count")
+# These clients open their connections in C, where no audit event is raised.
+_NATIVE_CLIENTS = {
+    **dict.fromkeys(("psycopg2", "psycopg", "pyodbc", "pymssql", "oracledb", "cx_Oracle", "duckdb"), ("connect",)),
+    **dict.fromkeys(("MySQLdb", "mysql.connector"), ("connect", "Connect")),
+    "grpc": ("insecure_channel", "secure_channel"),
+}
 # Python's importer calls the first two, and what it looks at never counts.
 _UNWATCHED_MODULES = ("posix", "_frozen_importlib_external", __name__)
 
@@ -126,22 +134,25 @@ def _function_probes() -> Iterator[_Probe]:
 def _wrap_functions(undo: contextlib.ExitStack) -> None:
     """Replaces each function under all its names, since a library may have run `from time import time` long ago."""
     probes = {id(probe._function): probe for probe in _function_probes()}
-    owners: list[Any] = [module for name, module in sys.modules.items() if name not in _UNWATCHED_MODULES]
-    owners.append(getattr(pathlib, "_normal_accessor", None))  # Python 3.10 keeps os.stat there.
-    functions = {name for probe in probes.values() for name in (probe._function.__name__, "_urandom")}
-    for owner in owners:
-        # Reading an attribute in the usual way would load a lazy module.
-        with contextlib.suppress(AttributeError):
-            names = object.__getattribute__(owner, "__dict__")
-            found = {**vars(type(owner)), **names} if owner is owners[-1] else names
-            for name in functions & found.keys():
-                if probe := probes.get(id(found[name])):
-                    undo.callback(names.__setitem__, name, found[name])
-                    names[name] = probe
+    wanted = {"_urandom", *(probe._function.__name__ for probe in probes.values())}
+    for names in _namespaces():
+        for name in wanted & names.keys():
+            if probe := probes.get(id(names[name])):
+                undo.callback(names.__setitem__, name, names[name])
+                names[name] = probe
+
+
+def _namespaces() -> Iterator[dict[str, Any]]:
+    for name, module in list(sys.modules.items()):
+        if name not in _UNWATCHED_MODULES and issubclass(type(module), ModuleType):
+            yield object.__getattribute__(module, "__dict__")  # vars() would load a lazy module.
+    if accessor := getattr(pathlib, "_normal_accessor", None):  # Python 3.10 has its own reference to os.stat there.
+        accessor.stat = accessor.stat
+        yield vars(accessor)
 
 
 def wrap(undo: contextlib.ExitStack, owner: Any, name: str, before: Callable[..., object]) -> None:
-    """Has a function or method that is written in Python call `before` with its arguments."""
+    """Has a module's function, or a method that is written in Python, call `before` with its arguments."""
     function = getattr(owner, name)
 
     @functools.wraps(function)
@@ -151,6 +162,41 @@ def wrap(undo: contextlib.ExitStack, owner: Any, name: str, before: Callable[...
 
     setattr(owner, name, probe)
     undo.callback(setattr, owner, name, function)
+
+
+class _ClientFinder:
+    """Wraps the functions of each native client as soon as it is imported."""
+
+    def __init__(self, undo: contextlib.ExitStack) -> None:
+        self._undo = undo
+
+    def wrap(self, module: ModuleType) -> None:
+        for name in _NATIVE_CLIENTS[module.__name__]:
+            if hasattr(module, name):
+                wrap(self._undo, module, name, _reporter("network"))
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in _NATIVE_CLIENTS else None
+        if spec is None or spec.loader is None:
+            return None
+        loader: Any = spec.loader
+        execute = loader.exec_module
+
+        def exec_module(module: ModuleType) -> None:
+            execute(module)
+            self.wrap(module)
+
+        loader.exec_module = exec_module
+        return spec
+
+
+def _wrap_native_clients(undo: contextlib.ExitStack) -> None:
+    finder = _ClientFinder(undo)
+    for name in _NATIVE_CLIENTS.keys() & sys.modules.keys():
+        if sys.modules[name]:
+            finder.wrap(sys.modules[name])
+    sys.meta_path.insert(0, finder)
+    undo.callback(sys.meta_path.remove, finder)
 
 
 def _set_on_builtin_class(owner: type, name: str, value: Any) -> None:
@@ -177,6 +223,7 @@ def installed(listener: Listener) -> Iterator[contextlib.ExitStack]:
     _install_audit_hook()
     with contextlib.ExitStack() as undo:
         _wrap_functions(undo)
+        _wrap_native_clients(undo)
         for owner, name in ((dt.datetime, "now"), (dt.datetime, "utcnow"), (dt.date, "today")):
             _wrap_clock_method(undo, owner, name)
         wrap(undo, random.Random, "seed", _report_missing_seed)

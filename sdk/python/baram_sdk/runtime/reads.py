@@ -67,8 +67,8 @@ _SDK = os.path.dirname(os.path.dirname(__file__))
 _INSTALLED = (f"{os.path.dirname(os.__file__)}/", f"{_SDK}/", f"{os.devnull}/")
 _INSTALLED_FOLDERS = ("/site-packages/", "/dist-packages/", "/zoneinfo/")
 
-# How many numbers NumPy's shared generator draws at a time. It stands at this position until it is first used.
-_NUMPY_UNUSED = 624
+# Where NumPy's shared generator stands until it is first used: after its import, and after it has been seeded again.
+_NUMPY_UNUSED = (623, 624)
 
 
 class Read(NamedTuple):
@@ -207,7 +207,7 @@ def _reads_for_caller(entry: FrameType, kind: str) -> bool:
 def _has_used_numpy_generator() -> bool:
     """It is written in C and was seeded before the file ran, so no probe hears of it."""
     generator = sys.modules.get("numpy.random")
-    return bool(generator and generator.get_state(legacy=False)["state"].get("pos") != _NUMPY_UNUSED)
+    return bool(generator and generator.get_state(legacy=False)["state"].get("pos") not in _NUMPY_UNUSED)
 
 
 @contextlib.contextmanager
