@@ -9,7 +9,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 )
 
-// ImportError says why a file of a synced folder did not load.
+// ImportError says why a file of the synced folder, or one that was parsed again, did not load.
 type ImportError struct {
 	ID        int64
 	Bundle    string
@@ -27,4 +27,10 @@ func FindDAG(db *gorm.DB, dagID string) (record.DAG, error) {
 func FindVersion(db *gorm.DB, dagID string, version int) (record.DAGVersion, error) {
 	return first[record.DAGVersion](db.Where("dag_id = ? AND version = ?", dagID, version),
 		refusal.New(refusal.ErrNotFound, "DAG %q has no version %d", dagID, version))
+}
+
+// VersionBefore returns the latest of a DAG's earlier versions that is still stored, or 0.
+func VersionBefore(db *gorm.DB, dagID string, version int) (before int, err error) {
+	err = db.Raw("SELECT COALESCE(MAX(version), 0) FROM dag_versions WHERE dag_id = ? AND version < ?", dagID, version).Scan(&before).Error
+	return before, err
 }

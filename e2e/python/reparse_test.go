@@ -186,11 +186,13 @@ func expectReparsesByInterval(t *testing.T, s *harness.Server, folder, imports s
 	upload(t, s, "", r.described("uploaded", reading))
 	write(filepath.Join(folder, "synced.py"), r.described("synced", reading)["synced.py"])
 	r.await("synced", "description", "before")
+	upload(t, s, "", r.described("stamped", "__import__('time').time_ns()"))
 
 	write(outside, "after")
 	r.await("uploaded", "description", "after")
 	r.await("synced", "description", "after")
 	r.expect("uploaded", "version", 2)
+	harness.Eventually(t, "a version with a later time", func() bool { return r.Get("/dags/stamped").Int("version") > 1 })
 	r.expect("plain", "last_parsed_time", parsedAt)
 }
 

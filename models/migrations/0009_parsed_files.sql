@@ -13,6 +13,7 @@ CREATE TABLE parsed_files (
     held $TEXT NOT NULL,
     lookups $TEXT NOT NULL,
     problem $TEXT NOT NULL,
-    parsed_at $TIME NOT NULL
+    parsed_at $TIME NOT NULL,
+    is_hurried BOOLEAN NOT NULL
 );
 CREATE INDEX parsed_files_bundle ON parsed_files (bundle);

@@ -30,6 +30,8 @@ type ParsedFile struct {
 	// Problem is the file's import error, or empty.
 	Problem  string    `json:"Problem"`
 	ParsedAt time.Time `json:"ParsedAt"`
+	// IsHurried is true if a start date that the file takes from the clock would let a run fall due before the next parse.
+	IsHurried bool `json:"IsHurried"`
 }
 
 // ParsedFileID returns the key of a file's row.

@@ -212,7 +212,7 @@ func (s *Service) noteReparse(
 	ctx context.Context, command core.Upload, compiled *bundle.Result, dags []bundle.DAG, caller Caller,
 ) (*core.FileChanges, error) {
 	pattern := record.ParsedFile{Bundle: command.Bundle, Fileset: models.FilesetHash(compiled.Files), Globs: caller.Globs}
-	fresh := parsedFiles(compiled, pattern)
+	fresh := s.parsedFiles(compiled, pattern)
 	if len(fresh) == 0 {
 		return nil, nil
 	}

@@ -221,7 +221,7 @@ func isEdited(dags []bundle.DAG, files bundle.Files, latest map[string]models.La
 
 // folderFiles returns the records of the folder's files. A broken one has a record too, since a variable may mend it.
 func (s *Service) folderFiles(compiled *bundle.Result) *core.FileChanges {
-	files := parsedFiles(compiled, record.ParsedFile{Bundle: FolderBundle, IsCurrent: true})
+	files := s.parsedFiles(compiled, record.ParsedFile{Bundle: FolderBundle, IsCurrent: true})
 	for i := range files {
 		files[i].ParsedAt = s.folder.parser.parsedAt[files[i].Path]
 	}

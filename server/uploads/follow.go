@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -17,6 +18,8 @@ const (
 	// stampsEvery is how often the stamps are read, while there is a file that has looked a variable or connection up. To read
 	// them finds a change however, and on whichever replica, it was made.
 	stampsEvery = time.Second
+	// hurriedInterval is how often Airflow parses every file.
+	hurriedInterval = 30 * time.Second
 	// A reparse that has met a fault of the server's, not of the file's, is repeated after this long.
 	retryFaultAfter = 10 * time.Second
 )
@@ -86,15 +89,42 @@ func (f *follower) load(ctx context.Context) (err error) {
 	return err
 }
 
+func (s *Service) interval() time.Duration { return cmp.Or(s.ReparseInterval, 5*time.Minute) }
+
 func (f *follower) dueAt(file models.FollowedFile) time.Time {
-	return file.ParsedAt.Add(cmp.Or(f.ReparseInterval, 5*time.Minute))
+	if file.IsHurried {
+		return file.ParsedAt.Add(min(f.interval(), hurriedInterval))
+	}
+	return file.ParsedAt.Add(f.interval())
+}
+
+// isHurried reports whether a file must be parsed as often as Airflow would. There, start_date=now() moves on before the first
+// interval of even a short schedule has ended, and so no run ever starts.
+func (s *Service) isHurried(compiled *bundle.Result, file string) bool {
+	isOfClock := func(read bundle.Read) bool { return read.Kind == bundle.ReadOfClock }
+	if !slices.ContainsFunc(compiled.Outside[file].Reads, isOfClock) {
+		return false
+	}
+	now := time.Now()
+	return slices.ContainsFunc(compiled.DAGs, func(d bundle.DAG) bool {
+		if d.File != file || d.StartDate == nil || d.StartDate.Before(now.Add(-s.interval())) {
+			return false
+		}
+		table, err := d.Timetable()
+		if err != nil {
+			return false
+		}
+		first, exists := table.Next(nil, now)
+		return exists && first.End.Before(now.Add(s.interval()+hurriedInterval))
+	})
 }
 
 // wait returns when something may have become due, and reports whether the records may have changed.
 func (f *follower) wait(ctx context.Context) (isStale bool) {
 	var timer <-chan time.Time
 	if len(f.files) > 0 {
-		pause := time.Until(f.dueAt(f.files[0]))
+		first := slices.MinFunc(f.files, func(a, b models.FollowedFile) int { return f.dueAt(a).Compare(f.dueAt(b)) })
+		pause := time.Until(f.dueAt(first))
 		hasLookups := slices.ContainsFunc(f.files, func(file models.FollowedFile) bool { return len(file.Lookups) > 0 })
 		// A file that is due already waits for its turn, or for a retry.
 		if pause <= 0 || len(f.busyUntil) > 0 || hasLookups && pause > stampsEvery {

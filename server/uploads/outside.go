@@ -62,7 +62,7 @@ func lookupsOf(outside bundle.Outside) []record.Lookup {
 }
 
 // parsedFiles returns a record, after the pattern, of each Python file that has read something outside its upload.
-func parsedFiles(compiled *bundle.Result, pattern record.ParsedFile) []record.ParsedFile {
+func (s *Service) parsedFiles(compiled *bundle.Result, pattern record.ParsedFile) []record.ParsedFile {
 	made := map[string][]string{}
 	for _, d := range compiled.DAGs {
 		made[d.File] = append(made[d.File], d.ID)
@@ -77,20 +77,21 @@ func parsedFiles(compiled *bundle.Result, pattern record.ParsedFile) []record.Pa
 		file.ID, file.Path = record.ParsedFileID(file.Bundle, file.Fileset, name), name
 		file.Airflow, file.DagIDs, file.Lookups = compiled.Airflow, made[name], lookupsOf(outside)
 		file.Revision, file.ParsedAt = rand.Text(), models.Now()
+		file.IsHurried = s.isHurried(compiled, name)
 		files = append(files, file)
 	}
 	return files
 }
 
 // fileChanges returns what an upload does to the records of its bundle's files, or nil.
-func (o Options) fileChanges(bundleName string, compiled *bundle.Result) *core.FileChanges {
+func (s *Service) fileChanges(o Options, bundleName string, compiled *bundle.Result) *core.FileChanges {
 	if len(compiled.Outside) == 0 && !o.Prune {
 		return nil
 	}
 	pattern := record.ParsedFile{
 		Bundle: bundleName, Fileset: models.FilesetHash(compiled.Files), IsCurrent: true, Globs: o.Globs, StartsPaused: o.Paused,
 	}
-	changes := record.PutParsedFiles{Bundle: bundleName, Files: parsedFiles(compiled, pattern), ReplacesAll: o.Prune, Globs: o.Globs}
+	changes := record.PutParsedFiles{Bundle: bundleName, Files: s.parsedFiles(compiled, pattern), ReplacesAll: o.Prune, Globs: o.Globs}
 	// A file that no longer looks like a DAG file replaces its earlier self too.
 	for _, name := range slices.Sorted(maps.Keys(compiled.Files)) {
 		if isPython(name) {

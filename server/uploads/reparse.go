@@ -94,6 +94,7 @@ func (r *reparse) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.after.IsHurried = r.isHurried(compiled, file.Path)
 	r.command.Files = r.change(problems.Error())
 	// The stored files go with the versions as they are, since their hash is what ties those to this record.
 	result, err := r.commit(ctx, r.command, dags, files)

@@ -204,9 +204,31 @@ func TestAStartDateThatKeepsMovingIsFollowedInBoundedSpace(t *testing.T) {
 		var blobs int64
 		db := b.Store.Read(t.Context())
 		b.must(db.Model(&record.DAGVersion{}).Order("version").Pluck("version", &versions).Error, db.Model(&models.Blob{}).Count(&blobs).Error)
+		if before, err := models.VersionBefore(db, "d", 7); err != nil || before != 3 {
+			b.t.Errorf("the version before the seventh is %d, %v", before, err)
+		}
 		// The upload's, the run's and the latest ten, each with a document, and the one source.
 		if got := fmt.Sprint(versions, blobs); got != "[1 3 7 8 9 10 11 12 13 14 15 16] 13" {
 			b.t.Errorf("the versions and the count of blobs are %s", got)
 		}
 	})
+}
+
+func TestOnlyAShortScheduleThatStartsNowIsHurried(t *testing.T) {
+	now := time.Now()
+	for _, c := range []struct {
+		schedule string
+		start    time.Time
+		want     bool
+	}{{"* * * * *", now, true}, {"@hourly", now, false}, {"* * * * *", now.AddDate(0, 0, -1), false}} {
+		source := fmt.Appendf(nil, `{"dag_id": "d", "schedule": %q, "start_date": %q, "tasks": []}`, c.schedule, c.start.Format(time.RFC3339))
+		compiled, err := flawless(bundle.Compiler{}.CompileFile(t.Context(), "d.json", source, nil))
+		if err != nil {
+			t.Fatal(err)
+		}
+		compiled.Outside = map[string]bundle.Outside{"d.json": {Reads: []bundle.Read{{Kind: bundle.ReadOfClock}}}}
+		if got := new(Service).isHurried(compiled, "d.json"); got != c.want {
+			t.Errorf("%q from %s: got %v", c.schedule, c.start, got)
+		}
+	}
 }

@@ -147,7 +147,7 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 	}
 	command := o.command()
 	command.Keep = idsWhere(members, func(member models.LatestVersion) bool { return o.permit(member.DagID) != nil })
-	command.Files = o.fileChanges(command.Bundle, compiled)
+	command.Files = s.fileChanges(o, command.Bundle, compiled)
 	return s.commitWithWarnings(ctx, o.Caller, command, compiled)
 }
 

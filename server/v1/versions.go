@@ -58,7 +58,11 @@ func (s *Server) GetDagVersionDiff(
 	if _, err := models.FindVersion(s.cfg.Store.Read(ctx), request.DagID, request.Version); err != nil {
 		return nil, err
 	}
-	from := conv.ValOr(request.Params.FromVersion, request.Version-1)
+	before, err := models.VersionBefore(s.cfg.Store.Read(ctx), request.DagID, request.Version)
+	if err != nil {
+		return nil, err
+	}
+	from := conv.ValOr(request.Params.FromVersion, before)
 	difference, err := s.cfg.Uploads.Diff(ctx, request.DagID, from, request.Version, !server.MayReadSecrets(ctx))
 	if err != nil {
 		return nil, err

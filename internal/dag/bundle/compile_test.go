@@ -58,6 +58,16 @@ func TestDocumentsAreToldFromHelpers(t *testing.T) {
 	}
 }
 
+func TestLocalSettingsAreUploadedAndNotSearched(t *testing.T) {
+	files := filesOf("d.py", pythonDAG, "config/airflow_local_settings.py", "from airflow import DAG", "config/rules.py", "import airflow.dag")
+	result, err := Compiler{Python: lastLine{}}.CompileUpload(t.Context(), files)
+	must(t, err, result.Err())
+	wantFiles(t, result.Files, nil, ".baram/lock config/airflow_local_settings.py config/rules.py d.py")
+	if sources := strings.Join(result.Sources, " "); sources != "d.py" {
+		t.Errorf("searched %q", sources)
+	}
+}
+
 func TestWhatAnUploadIsRefusedFor(t *testing.T) {
 	for want, files := range map[string]Files{
 		"a.yaml: the file is empty":             filesOf("a.yaml", "", "x.sql", "select 1"),
@@ -65,7 +75,8 @@ func TestWhatAnUploadIsRefusedFor(t *testing.T) {
 		"no DAG was found":                      filesOf("a.sql", "", "b.sql", ""),
 		`b.yaml:1:1: unknown key "dagid"`:       filesOf("a.yaml", document("a"), "b.yaml", strings.Replace(document("b"), "dag_id", "dagid", 1)),
 		"b.yaml:3:1: this is not valid YAML":    filesOf("a.yaml", document("a"), "b.yaml", "dag_id: b\ntasks: [\n"),
-		"no interpreter":                        filesOf("d.py", pythonDAG),
+		"up.PY: this is not loaded, as in Airflow, because its name does not end in .py": filesOf("up.PY", pythonDAG),
+		"no interpreter": filesOf("d.py", pythonDAG),
 		`a.yaml: the dag_id "a" is also used in b.yaml: rename one, or remove it` + "\nb.yaml: ": filesOf("a.yaml", document("a"), "b.yaml", document("a")),
 	} {
 		result, err := Compiler{}.CompileUpload(t.Context(), files)

@@ -22,8 +22,9 @@ type Read struct {
 	Phrase string
 }
 
-// The kinds of read whose names the server looks up.
+// The kinds of read that the server tells apart.
 const (
+	ReadOfClock      = "clock"
 	ReadOfVariable   = "variable"
 	ReadOfConnection = "connection"
 	ChangeOfVariable = "variable_change"
