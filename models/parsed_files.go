@@ -84,7 +84,8 @@ func (t *Tx) replaceParsedFiles(edit record.PutParsedFiles) error {
 		return nil
 	}
 	var files []record.ParsedFile
-	err := t.DB.Select("id", "path", "globs").Where("bundle = ? AND (is_current = ? OR problem <> '')", edit.Bundle, true).Find(&files).Error
+	err := t.DB.Select("id", "path", "globs").
+		Where("bundle = ? AND (is_current = ? OR problem <> '')", edit.Bundle, true).Find(&files).Error
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,8 @@ func (t *Tx) replaceParsedFiles(edit record.PutParsedFiles) error {
 // showProblems makes the problems of a bundle's files its import errors.
 func (t *Tx) showProblems(bundle string) error {
 	var files []record.ParsedFile
-	if err := t.DB.Select("path", "problem").Where("bundle = ? AND problem <> ''", bundle).Order("is_current, id").Find(&files).Error; err != nil {
+	err := t.DB.Select("path", "problem").Where("bundle = ? AND problem <> ''", bundle).Order("is_current, id").Find(&files).Error
+	if err != nil {
 		return err
 	}
 	messages := map[string]string{}

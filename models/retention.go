@@ -218,7 +218,8 @@ func (p Purge) Files(ctx context.Context) (int64, error) {
 	// A file that makes no DAG at present has no version, and may yet make one.
 	used := db.Raw("SELECT fileset FROM dag_versions UNION SELECT fileset FROM parsed_files WHERE is_current")
 	if !p.DryRun {
-		_, err := p.remove(ctx, &record.ParsedFile{}, "NOT is_current AND problem = '' AND fileset NOT IN (SELECT fileset FROM dag_versions)")
+		const forgotten = "NOT is_current AND problem = '' AND fileset NOT IN (SELECT fileset FROM dag_versions)"
+		_, err := p.remove(ctx, &record.ParsedFile{}, forgotten)
 		if err != nil {
 			return 0, err
 		}

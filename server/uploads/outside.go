@@ -144,7 +144,8 @@ func (s *Service) changeVariables(ctx context.Context, compiled *bundle.Result) 
 			if refusal.Is(err) {
 				cause = err.Error()
 			}
-			warnings = append(warnings, dag.Problem{File: name, Message: fmt.Sprintf("the variable %.250q is unchanged: %s", change.Key, cause)})
+			message := fmt.Sprintf("the variable %.250q is unchanged: %s", change.Key, cause)
+			warnings = append(warnings, dag.Problem{File: name, Message: message})
 		}
 	}
 	return warnings
