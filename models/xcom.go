@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -31,7 +32,7 @@ func PullXComs(db *gorm.DB, q protocol.XComQuery) ([]protocol.XCom, error) {
 	if q.MaxBytes > 0 {
 		room = min(q.MaxBytes, room)
 	}
-	rows, err := matchingXComs(db, q).Select(`r.run_id, x.task_id, x.map_index, x.xcom_key, OCTET_LENGTH(x.value),
+	rows, err := matchingXComs(db, q).Select(`r.run_id, x.task_id, x.map_index, x.xcom_key, x.written_at, OCTET_LENGTH(x.value),
 		CASE WHEN OCTET_LENGTH(x.value) <= ? THEN x.value END`, room).Rows()
 	if err != nil {
 		return nil, err
@@ -41,9 +42,13 @@ func PullXComs(db *gorm.DB, q protocol.XComQuery) ([]protocol.XCom, error) {
 	var xcoms []protocol.XCom
 	for (q.Limit <= 0 || len(xcoms) < q.Limit) && rows.Next() {
 		var x protocol.XCom
+		var writtenAt time.Time
 		var size int
-		if err := rows.Scan(&x.RunID, &x.TaskID, &x.MapIndex, &x.Key, &size, (*[]byte)(&x.Value)); err != nil {
+		if err := rows.Scan(&x.RunID, &x.TaskID, &x.MapIndex, &x.Key, &writtenAt, &size, (*[]byte)(&x.Value)); err != nil {
 			return nil, err
+		}
+		if q.Newest {
+			x.WrittenAt = writtenAt
 		}
 		if !hasTask(x.TaskID) || !hasIndex(x.MapIndex) {
 			continue
@@ -71,8 +76,11 @@ func matchingXComs(db *gorm.DB, q protocol.XComQuery) *gorm.DB {
 	if q.Key != "" && q.Key != protocol.ReturnValue {
 		query = query.Where("x.xcom_key <> 'return_value'") // Only with this may the database use the index xcoms_by_key.
 	}
-	if len(q.TaskIDs) == 0 {
+	if len(q.TaskIDs) == 0 || q.Newest {
 		query = query.Order("x.written_at DESC")
+	}
+	if q.Newest {
+		query = query.Order("x.xcom_key <> 'return_value'")
 	}
 	if len(q.TaskIDs) <= mostInQuery {
 		query = whereIn(query, "x.task_id", q.TaskIDs)

@@ -114,6 +114,7 @@ func (r *Run) Describe() protocol.Run {
 		DataIntervalStart: r.DataIntervalStart, DataIntervalEnd: r.DataIntervalEnd, StartDate: r.StartDate,
 		EndDate: r.EndDate, ExternalTrigger: r.ExternalTrigger, Conf: json.RawMessage(r.Conf),
 		RunAfter: r.RunAfter, ClearNumber: r.ClearNumber, TriggeringUser: r.TriggeringUser, Note: r.Note,
+		ID: r.ID, Version: r.Version, QueuedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt,
 	}
 }
 

@@ -17,6 +17,11 @@ func (b *Backend) CountInstances(ctx context.Context, query protocol.InstanceQue
 	return translated(b.Store.CountInstancesForTask(ctx, query))
 }
 
+// ListRuns returns a page of the runs that a listing selects.
+func (b *Backend) ListRuns(ctx context.Context, listing protocol.RunListing) ([]protocol.Run, error) {
+	return translated(models.RunsForTask(b.Store.Read(ctx), listing))
+}
+
 // CountRuns counts the runs that a query selects.
 func (b *Backend) CountRuns(ctx context.Context, query protocol.RunQuery) (int, error) {
 	return translated(models.CountRunsForTask(b.Store.Read(ctx), query))

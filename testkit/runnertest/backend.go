@@ -163,6 +163,9 @@ func (b *Backend) XComs(_ context.Context, query protocol.XComQuery) (found []pr
 				query.Key != "" && query.Key != x.Key
 		})
 		found = found[min(query.Offset, len(found)):]
+		if query.Limit > 0 {
+			found = found[:min(query.Limit, len(found))]
+		}
 		return nil
 	})
 	return found, err

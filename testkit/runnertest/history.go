@@ -17,6 +17,19 @@ func (b *Backend) Instances(context.Context, protocol.InstanceQuery) ([]protocol
 // CountInstances finds none.
 func (b *Backend) CountInstances(context.Context, protocol.InstanceQuery) (int, error) { return 0, nil }
 
+// ListRuns looks in Runs, by run id alone.
+func (b *Backend) ListRuns(_ context.Context, listing protocol.RunListing) (found []protocol.Run, err error) {
+	err = b.call("ListRuns", func() error {
+		for _, id := range listing.RunIDs {
+			if run, exists := b.Runs[id]; exists {
+				found = append(found, run)
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
 // CountRuns finds none.
 func (b *Backend) CountRuns(context.Context, protocol.RunQuery) (int, error) { return 0, nil }
 

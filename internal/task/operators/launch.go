@@ -56,6 +56,7 @@ type Launch struct {
 	OutletEvents []protocol.OutletEvent
 
 	xcoms   []protocol.XCom
+	lengths map[string]int // by key, for the XComs whose items an XCom backend may keep elsewhere
 	scratch string
 	args    map[string]json.RawMessage // as Render last left them
 	context *templates.Context
@@ -83,7 +84,11 @@ func (l *Launch) Push(key string, value json.RawMessage) error {
 	if err := l.Limits.CheckXCom(key, len(value)); err != nil {
 		return err
 	}
-	l.xcoms = append(l.xcoms, protocol.XCom{Key: key, Value: value})
+	xcom := protocol.XCom{Key: key, Value: value}
+	if length, isKnown := l.lengths[key]; isKnown {
+		xcom.Length = &length
+	}
+	l.xcoms = append(l.xcoms, xcom)
 	return nil
 }
 

@@ -69,6 +69,7 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 		}
 		return nil, causedError{errors.New(outcome.Error), dag.Cause{Exceptions: outcome.Exceptions}}
 	}
+	l.lengths = outcome.Lengths
 	for _, key := range slices.Sorted(maps.Keys(outcome.XComs)) {
 		if err := l.Push(key, outcome.XComs[key]); err != nil {
 			return nil, err

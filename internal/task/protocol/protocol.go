@@ -82,6 +82,12 @@ type Run struct {
 	EndDate           *time.Time      `json:"end_date"`
 	ExternalTrigger   bool            `json:"external_trigger"`
 	Conf              json.RawMessage `json:"conf"`
+
+	// ID is unique among the runs of all DAGs.
+	ID        int64     `json:"id,omitempty"`
+	Version   int       `json:"version,omitempty"`
+	QueuedAt  time.Time `json:"queued_at,omitzero"`
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
 }
 
 // Date is the logical date, or without one, when the run is due.

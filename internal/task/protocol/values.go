@@ -35,6 +35,8 @@ type XCom struct {
 	Length *int `json:"length,omitempty"`
 	// Withheld is the size in bytes of a value that a query's MaxBytes has left out, and otherwise 0.
 	Withheld int `json:"withheld,omitempty"`
+	// WrittenAt is set in the answer to a query for the Newest.
+	WrittenAt time.Time `json:"written_at,omitzero"`
 }
 
 // XComQuery selects XComs. An empty filter matches everything. The answer has later runs first; within a run it is
@@ -52,6 +54,8 @@ type XComQuery struct {
 	Offset int `json:"offset,omitempty"`
 	// MaxBytes, if set, bounds the values in the answer. Each XCom that no longer fits is listed without its value.
 	MaxBytes int `json:"max_bytes,omitempty"`
+	// Newest puts a run's newest XComs first whatever the TaskIDs. A task's result counts as written after its other XComs.
+	Newest bool `json:"newest,omitempty"`
 }
 
 // TriggerRequest asks for a run of another DAG.

@@ -28,6 +28,8 @@ type Call struct {
 	Index       int                        `json:"index"`
 	Shell       bool                       `json:"shell"`
 	Assets      protocol.AssetEventQuery   `json:"assets"`
+	Runs        protocol.RunListing        `json:"runs"`
+	Instances   protocol.InstanceQuery     `json:"instances"`
 	Watch       protocol.Watch             `json:"watch"`
 	Trigger     protocol.TriggerRequest    `json:"trigger"`
 	Mail        mail.Message               `json:"mail"`
@@ -44,9 +46,10 @@ func (c Calls) And(more Calls) Calls {
 
 // Lookups returns the calls that tasks and callbacks share.
 func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
-	return secretCalls(source, masker).And(Calls{
-		"escape": func(ctx context.Context, c *Call) (any, error) { return escapeDrafts(ctx, source, d, c.Data) },
-		"xcoms":  func(ctx context.Context, c *Call) (any, error) { return pullXComs(ctx, source, c) },
+	return secretCalls(source, masker).And(HistoryCalls(source)).And(Calls{
+		"escape":      func(ctx context.Context, c *Call) (any, error) { return escapeDrafts(ctx, source, d, c.Data) },
+		"has_group":   func(_ context.Context, c *Call) (any, error) { return d.Group(c.Value) != nil, nil },
+		"check_param": func(_ context.Context, c *Call) (any, error) { return checkParam(c.Fields["schema"], c.Data) },
 		"previous_run": func(ctx context.Context, c *Call) (any, error) {
 			return source.PreviousRun(ctx, c.DagID, *cmp.Or(c.Before, &time.Time{}), c.State)
 		},
@@ -57,17 +60,6 @@ func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 		},
 		"assets":       func(ctx context.Context, c *Call) (any, error) { return source.Assets(ctx, c.Assets.AssetKey) },
 		"asset_events": func(ctx context.Context, c *Call) (any, error) { return source.AssetEvents(ctx, c.Assets) },
-		"instances": func(ctx context.Context, c *Call) (any, error) {
-			if len(c.TaskIDs) == 0 {
-				for _, task := range d.Tasks {
-					c.TaskIDs = append(c.TaskIDs, task.ID)
-				}
-			}
-			if len(c.TaskIDs) == 0 {
-				return nil, nil
-			}
-			return source.Observe(ctx, protocol.Watch{DagID: d.ID, RunID: c.RunID, TaskIDs: c.TaskIDs})
-		},
 		"verdict": func(ctx context.Context, c *Call) (any, error) {
 			observed, err := source.Observe(ctx, c.Watch)
 			status, subject := c.Watch.Verdict(observed)
@@ -78,6 +70,19 @@ func Lookups(source protocol.Source, masker *mask.Masker, d *dag.DAG) Calls {
 		},
 		"send_email": func(ctx context.Context, c *Call) (any, error) { return sendEmail(ctx, source, c) },
 	})
+}
+
+// checkParam returns what is wrong with a value of one of a task's own params, or nothing.
+func checkParam(schema, value json.RawMessage) (string, error) {
+	compiled, err := dag.CompileParam(schema)
+	if err != nil {
+		return "", err
+	}
+	var problem string
+	if err := compiled.Check(value); err != nil {
+		problem = err.Error()
+	}
+	return problem, nil
 }
 
 // ContextOf returns the details from which the SDK builds Airflow's context.
@@ -102,6 +107,8 @@ type Outcome struct {
 	Value        json.RawMessage            `json:"value"`
 	XComs        map[string]json.RawMessage `json:"xcoms"`
 	OutletEvents []protocol.OutletEvent     `json:"outlet_events"`
+	// Lengths has, for each XCom that other tasks expand over, the count of its items. An XCom backend keeps those elsewhere.
+	Lengths map[string]int `json:"lengths"`
 
 	protocol.Wait
 	Rescheduled bool `json:"rescheduled"`

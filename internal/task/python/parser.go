@@ -134,6 +134,9 @@ func (p Parser) parseFile(ctx context.Context, e *Environment, job Job, path str
 		defer process.RemoveAll(scratch) //nolint:errcheck // The supervisor removes what is left.
 		job.Kind, job.File, job.Dir, job.Output = "parse", path, scratch, &output
 		job.Calls, job.Messages = lookups.calls(), lookups.messages()
+		if p.History != nil {
+			job.Calls.And(HistoryCalls(p.History))
+		}
 		job.Details = map[string]any{"memory": memory, "dag_files": all, "has_environment": e.virtual}
 		err = p.Runtime.Run(ctx, e, job, &result)
 	}

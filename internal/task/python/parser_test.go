@@ -20,21 +20,21 @@ func TestErrorsNameTheirPlaceAndCause(t *testing.T) {
 		"import no_such_module": "dag.py:9: ModuleNotFoundError: No module named 'no_such_module'",
 		"import lib.broken":     "lib/broken.py:2: ZeroDivisionError",
 		"def f(:":               "dag.py:9:11: SyntaxError",
-		"from airflow.providers.microsoft.psrp.hooks.psrp import PsrpHook":   "add apache-airflow-providers-microsoft-psrp to requirements.txt",
-		"from airflow.www.app import create_app":                             "'airflow.www.app': Baram does not have this part of Airflow",
-		"from airflow.utils.helpers import nothing":                          "'nothing' from 'airflow.utils.helpers': Baram does not have",
-		"from airflow.utils.session import create_session\ncreate_session()": "dag.py:10: UnsupportedError: create_session reaches into Airflow's database",
-		"from airflow.models import DagRun\nDagRun.find(dag_id='x')":         "DagRun.find reaches into Airflow's database",
-		"Variable.get('absent')":                                             "Variable absent does not exist",
-		"raise ValueError(Variable.get('api_token'))":                        "ValueError: ***",
-		"BashOperator(task_id='a', bash_command='', retrys=1)":               "takes no argument named retrys",
-		"a = BashOperator(task_id='a', bash_command='ls'); a >> a":           "form a cycle",
-		"dag.get_last_dagrun()":                                              "DAG.get_last_dagrun reaches into Airflow's database",
-		"sys.exit(3)":                                                        "dag.py:9: SystemExit: the code called exit(3)",
-		"print('bye'); os._exit(4)":                                          "exited with code 4 without a result, after printing: bye",
-		"os.kill(os.getpid(), 11)":                                           "was ended by signal 11",
-		"def f(): f()\nf()":                                                  "RecursionError",
-		"raise ValueError('\\udc80!')":                                       "ValueError: ?!",
+		"from airflow.providers.microsoft.psrp.hooks.psrp import PsrpHook":           "add apache-airflow-providers-microsoft-psrp to requirements.txt",
+		"from airflow.www.app import create_app":                                     "'airflow.www.app': Baram does not have this part of Airflow",
+		"from airflow.utils.helpers import nothing":                                  "'nothing' from 'airflow.utils.helpers': Baram does not have",
+		"from airflow.utils.session import create_session\ncreate_session().query()": "dag.py:10: UnsupportedError: Session.query reaches into Airflow's database",
+		"from airflow.models import DagRun\nDagRun.find(dag_id='x')":                 "DagRun.find reaches into Airflow's database",
+		"Variable.get('absent')":                                                     "Variable absent does not exist",
+		"raise ValueError(Variable.get('api_token'))":                                "ValueError: ***",
+		"BashOperator(task_id='a', bash_command='', retrys=1)":                       "takes no argument named retrys",
+		"a = BashOperator(task_id='a', bash_command='ls'); a >> a":                   "form a cycle",
+		"dag.get_last_dagrun()":                                                      "DAG.get_last_dagrun reaches into Airflow's database",
+		"sys.exit(3)":                                                                "dag.py:9: SystemExit: the code called exit(3)",
+		"print('bye'); os._exit(4)":                                                  "exited with code 4 without a result, after printing: bye",
+		"os.kill(os.getpid(), 11)":                                                   "was ended by signal 11",
+		"def f(): f()\nf()":                                                          "RecursionError",
+		"raise ValueError('\\udc80!')":                                               "ValueError: ?!",
 	} {
 		holds(t, fmt.Sprint(b.compile(inDAG(body)).Err()), want)
 	}
@@ -114,7 +114,7 @@ func TestWarnings(t *testing.T) {
 	b.Uploads["lib/late.py"] = "from airflow.www.app import create_app"
 	result := b.compile(preamble + `
 def later():
-    from airflow.utils.session import create_session
+    with create_session() as session: session.query(Variable).all()
     from airflow.providers.zendesk.hooks.zendesk import ZendeskHook
 Variable.set("written", Variable.get("read", "x"))
 with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=print, default_args={"sla": 5}):
@@ -124,7 +124,7 @@ with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=pri
 def last():
     import lib.late
 `)
-	holds(t, dag.Problems(result.Warnings).Error(), "dag.py:10: create_session reaches into Airflow's database",
+	holds(t, dag.Problems(result.Warnings).Error(), "dag.py:10: Session.query reaches into Airflow's database",
 		"dag.py:11: airflow.providers.zendesk.hooks.zendesk is missing: add apache-airflow-providers-zendesk",
 		"dag.py:13: DAG 'test': Baram ignores sla_miss_callback: no alert", "dag.py:15: DAG 'test': Baram ignores sla, in task 'a' and 2 more",
 		"dag.py:16: DAG 'test': the command `airflow` does not reach Baram", "lib/late.py:1: Baram does not have airflow.www.app")

@@ -10,20 +10,20 @@ import (
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 )
 
-// pullXComs answers xcom_pull. This process holds one large value at a time, however many the task asks for.
-func pullXComs(ctx context.Context, source protocol.Source, c *Call) (any, error) {
-	pull, err := taskcontext.FindXComs(ctx, source, c.XComQuery)
+// pullXComs answers a query for XComs. One with MaxBytes lists them, and has only the values that fit. Any other has all
+// values, of which this process holds one large one at a time.
+func pullXComs(ctx context.Context, source protocol.Source, query protocol.XComQuery) (any, error) {
+	if query.MaxBytes > 0 {
+		return source.XComs(ctx, query)
+	}
+	pull, err := taskcontext.FindXComs(ctx, source, query)
 	if errors.Is(err, protocol.ErrNotFound) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	count := len(pull.XComs)
-	if c.Alone && count > 0 && (len(c.MapIndexes) > 0 || pull.XComs[0].MapIndex < 0) {
-		count = 1 // One instance of one task gives only its latest value.
-	}
-	return streamed{count: count, item: func(i int, share *budget.Share) ([]byte, error) {
+	return streamed{count: len(pull.XComs), item: func(i int, share *budget.Share) ([]byte, error) {
 		value, err := pull.Take(ctx, i, share)
 		if err != nil {
 			return nil, err

@@ -18,6 +18,7 @@ type backend struct {
 }
 
 func ask[T any](ctx context.Context, b backend, call string, in Arguments) (T, error) {
+	in.Scope = protocol.SecretScopeOf(ctx)
 	var reply struct{ Answer T }
 	err := b.client.exchange(ctx, http.MethodPost, b.path+"/calls/"+call, in, &reply)
 	return reply.Answer, overIfDenied(err)

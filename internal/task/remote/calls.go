@@ -30,6 +30,8 @@ type Arguments struct {
 	Before      time.Time                `json:"before,omitzero"`
 
 	History protocol.InstanceQuery `json:"history,omitzero"`
+	Runs    protocol.RunListing    `json:"runs,omitzero"`
+	Scope   protocol.SecretScope   `json:"scope,omitzero"`
 	OfRetry bool                   `json:"of_retry,omitempty"`
 	Store   protocol.StateChange   `json:"store,omitzero"`
 }
@@ -37,6 +39,7 @@ type Arguments struct {
 // Answer makes a call on the server's own backend. That refuses the writes of a launch that is over, but its lookups name
 // no launch, so admit is asked before each of those.
 func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call string, in Arguments, admit func() error) (any, error) {
+	ctx = protocol.WithSecretScope(ctx, in.Scope)
 	switch call {
 	case "heartbeat":
 		return nil, b.Heartbeat(ctx, ref, in.Progress)
@@ -77,6 +80,8 @@ func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call stri
 		return b.Instances(ctx, in.History)
 	case "count_instances":
 		return b.CountInstances(ctx, in.History)
+	case "list_runs":
+		return b.ListRuns(ctx, in.Runs)
 	case "count_runs":
 		return b.CountRuns(ctx, in.History.RunQuery)
 	case "find_dag":

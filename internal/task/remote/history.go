@@ -14,6 +14,10 @@ func (b backend) CountInstances(ctx context.Context, query protocol.InstanceQuer
 	return ask[int](ctx, b, "count_instances", Arguments{History: query})
 }
 
+func (b backend) ListRuns(ctx context.Context, listing protocol.RunListing) ([]protocol.Run, error) {
+	return ask[[]protocol.Run](ctx, b, "list_runs", Arguments{Runs: listing})
+}
+
 func (b backend) CountRuns(ctx context.Context, query protocol.RunQuery) (int, error) {
 	return ask[int](ctx, b, "count_runs", Arguments{History: protocol.InstanceQuery{RunQuery: query}})
 }

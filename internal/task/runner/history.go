@@ -14,6 +14,10 @@ func (b patientBackend) CountInstances(ctx context.Context, query protocol.Insta
 	return ask(ctx, b, func() (int, error) { return b.lookups.CountInstances(ctx, query) })
 }
 
+func (b patientBackend) ListRuns(ctx context.Context, listing protocol.RunListing) ([]protocol.Run, error) {
+	return ask(ctx, b, func() ([]protocol.Run, error) { return b.lookups.ListRuns(ctx, listing) })
+}
+
 func (b patientBackend) CountRuns(ctx context.Context, query protocol.RunQuery) (int, error) {
 	return ask(ctx, b, func() (int, error) { return b.lookups.CountRuns(ctx, query) })
 }

@@ -32,9 +32,11 @@ type relays struct {
 	attempt protocol.Ref
 	own     escape.RunRef
 
-	mu     sync.Mutex
-	read   []escape.RunRef // The runs that have been looked at.
-	noted  []escape.RunRef
+	mu    sync.Mutex
+	read  []escape.RunRef // The runs that have been looked at.
+	noted []escape.RunRef
+	// listed holds the runs whose own conf or id the task has read. None may be left out, however many they are.
+	listed []escape.RunRef
 	inlets []dag.AssetKey
 }
 
@@ -87,11 +89,72 @@ func (r *relays) XComs(ctx context.Context, query protocol.XComQuery) ([]protoco
 	if len(r.noted) == count {
 		return found, nil
 	}
-	list, err := json.Marshal(r.noted)
+	return found, r.writeNote(ctx)
+}
+
+// ListRuns notes the runs of which the task learns more than plain words: by their ids, or by the trigger that it asks for.
+func (r *relays) ListRuns(ctx context.Context, listing protocol.RunListing) ([]protocol.Run, error) {
+	found, err := r.Backend.ListRuns(ctx, listing)
 	if err != nil {
 		return nil, err
 	}
-	return found, r.PutXCom(ctx, r.attempt, relayedKey, list)
+	var runs []escape.RunRef
+	for _, run := range found {
+		ref := escape.RunRef{DagID: run.DagID, RunID: run.RunID}
+		var trigger escape.Trigger
+		if listing.WithConf {
+			trigger, err = lookups{ctx: ctx, source: r.Backend}.Trigger(ref)
+			if err != nil {
+				return nil, err
+			}
+		}
+		if !trigger.IsPlain(run.RunID) {
+			runs = append(runs, ref)
+		}
+	}
+	return found, r.noteListed(ctx, runs)
+}
+
+// Instances notes the runs on a page of instances whose ids are more than plain words.
+func (r *relays) Instances(ctx context.Context, query protocol.InstanceQuery) ([]protocol.Instance, error) {
+	found, err := r.Backend.Instances(ctx, query)
+	if err != nil || query.Page == nil {
+		return found, err
+	}
+	var runs []escape.RunRef
+	for _, instance := range found {
+		if !(escape.Trigger{}).IsPlain(instance.RunID) {
+			runs = append(runs, escape.RunRef{DagID: query.DagID, RunID: instance.RunID})
+		}
+	}
+	return found, r.noteListed(ctx, runs)
+}
+
+func (r *relays) noteListed(ctx context.Context, runs []escape.RunRef) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	count := len(r.listed)
+	for _, run := range runs {
+		if run != r.own && !slices.Contains(r.listed, run) {
+			r.listed = append(r.listed, run)
+		}
+	}
+	if len(r.listed) == count {
+		return nil
+	}
+	err := r.writeNote(ctx)
+	if err != nil {
+		r.listed = r.listed[:count] // So that a repeat of the call writes it again.
+	}
+	return err
+}
+
+func (r *relays) writeNote(ctx context.Context) error {
+	list, err := json.Marshal(slices.Concat(r.noted, r.listed))
+	if err != nil {
+		return err
+	}
+	return r.PutXCom(ctx, r.attempt, relayedKey, list)
 }
 
 func (r *relays) note(ctx context.Context, run escape.RunRef) error {

@@ -4,5 +4,28 @@ from __future__ import annotations
 
 from typing import Any
 
+
+class Current(dict[str, Any]):
+    """A context that also answers to some keys that it does not list, so that those stay out of **kwargs."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.unlisted: dict[str, Any] = {}
+        # The task instance. A task may put anything under the key "ti".
+        self.instance: Any = None
+        # False for a function in a YAML DAG, whose XComs are plain data that Go reads too, and for a rehearsal.
+        self.is_of_dag_file = True
+
+    def __missing__(self, key: str) -> Any:
+        return self.unlisted[key]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return super().get(key, self.unlisted.get(key, default))
+
+    def clear(self) -> None:
+        super().clear()
+        vars(self).update(vars(Current()))
+
+
 # Empty while no task runs. It is changed in place, never replaced.
-current: dict[str, Any] = {}
+current = Current()

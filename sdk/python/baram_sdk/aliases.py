@@ -45,7 +45,8 @@ _PATHS = {
     "connections": """
         {models,sdk.definitions}.connection hooks.{base,base_hook} sdk.bases.hook {hooks,std.hooks}.filesystem""",
     "context": """
-        sdk models.{taskinstance,taskinstancekey,dagrun} utils.{context,operator_helpers,dag_parsing_context}
+        sdk models.{taskinstance,taskinstancekey,dagrun,dag,dataset,xcom} sdk.{bases,execution_time}.xcom
+        utils.{context,operator_helpers,dag_parsing_context}
         sdk.{definitions,execution_time}.context sdk.types sdk.execution_time.task_runner
         {operators,std.operators}.python operators.python_operator""",
     "datasets": "{datasets,sdk.definitions.asset}{,.metadata}",
@@ -100,8 +101,7 @@ _PATHS = {
         {,sdk.}io traces.tracer sdk.exceptions""",
     "unsupported": """
         settings utils.{session,db,sqlalchemy} models.{pool,log,renderedtifields,serialized_dag,taskfail}
-        models.{taskinstance,taskreschedule,dataset,asset,base,xcom,slamiss}
-        sdk.{bases,execution_time}.xcom jobs.{job,base_job}
+        models.{taskinstance,taskreschedule,dataset,asset,base,xcom,slamiss} jobs.{job,base_job}
         api.client.local_client api.common{,.experimental}.{trigger_dag,mark_tasks,delete_dag} security.kerberos
         operators.{subdag,subdag_operator} io.path std.operators.hitl std.triggers.file""",
 }

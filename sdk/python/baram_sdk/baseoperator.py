@@ -16,6 +16,7 @@ from . import active, aliases, arguments, graph, rules, timezone
 from .configuration import conf
 from .exceptions import AirflowException, TaskDeferralError, TaskDeferred, UnsupportedError
 from .helpers import as_list, prevent_duplicates, validate_key
+from .history import OperatorHistory
 from .params import ParamsDict
 from .states import XCOM_RETURN_KEY, TriggerRule
 from .tasknode import TaskNode
@@ -66,7 +67,7 @@ def _only_as_a_task(execute: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper
 
 
-class BaseOperator(Templater, TaskNode):
+class BaseOperator(Templater, TaskNode, OperatorHistory):
     """What Airflow's class does not have is named _baram_..., since subclasses take every other name for themselves."""
 
     template_fields_renderers: dict[str, str] = {}
@@ -392,9 +393,6 @@ class BaseOperator(Templater, TaskNode):
             key=key, task_ids=task_ids, dag_id=dag_id, include_prior_dates=include_prior_dates, **kwargs
         )
 
-    clear = database_method("clear")
-    get_task_instances = database_method("get_task_instances")
-    run = database_method("run")
     expand_mapped_task = database_method("expand_mapped_task")
     get_mapped_ti_count = database_method("get_mapped_ti_count")
 

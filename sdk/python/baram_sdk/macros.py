@@ -2,32 +2,48 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 import time
 import uuid
 from datetime import datetime, timedelta
 from random import random
+from typing import Any
 
 import dateutil.parser
 import dateutil.relativedelta
 import pendulum
 
 from . import plugins
+from .exceptions import UnsupportedError
 
 __all__ = ["datetime", "dateutil", "json", "random", "time", "timedelta", "uuid"]
-__all__ += ["datetime_diff_for_humans", "ds_add", "ds_format"]
+__all__ += ["datetime_diff_for_humans", "ds_add", "ds_format", "ds_format_locale"]
 
 
 def __getattr__(name: str) -> object:
+    if name == "yaml":
+        return importlib.import_module("airflow.utils.yaml")
     return plugins.macros_of(name)
 
 
 def ds_add(ds: str, days: int) -> str:
+    if not days:
+        return str(ds)
     return (datetime.strptime(str(ds), "%Y-%m-%d") + timedelta(days=days)).strftime("%Y-%m-%d")
 
 
 def ds_format(ds: str, input_format: str, output_format: str) -> str:
     return datetime.strptime(str(ds), input_format).strftime(output_format)
+
+
+def ds_format_locale(ds: str, input_format: str, output_format: str, locale: Any = None) -> Any:
+    try:
+        dates = importlib.import_module("babel.dates")
+    except ImportError:
+        raise UnsupportedError("macros.ds_format_locale needs Babel: add babel to requirements.txt") from None
+    moment = datetime.strptime(str(ds), input_format)
+    return dates.format_datetime(moment, format=output_format, locale=locale or dates.LC_TIME or "en_US")
 
 
 def datetime_diff_for_humans(dt: datetime, since: datetime | None = None) -> str:

@@ -7,65 +7,117 @@ import dataclasses
 import datetime as dt
 import decimal
 import enum
+import fnmatch
 import functools
 import io
 import json
 import math
+import re
 import sys
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import pendulum
 
-from .helpers import qualname
+from .configuration import conf
+from .helpers import import_string, qualname
 
 _CLASS = "__classname__"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def _tag(name: str, data: Any, version: int = 1) -> dict[str, Any]:
+def tag(name: str, data: Any, version: int = 1) -> dict[str, Any]:
     return {_CLASS: name, "__version__": version, "__data__": data}
 
 
 def serialize(value: Any) -> Any:
-    """Returns plain JSON data, or raises TypeError. As in Airflow 2, only an outermost tuple stays a tuple."""
-    return _tag("builtins.tuple", plain(value)) if isinstance(value, tuple) else plain(value)
+    """Returns plain JSON data, or raises TypeError.
+
+    As in Airflow 2, a tuple stays a tuple if it is outermost or within something else that JSON lacks, such as a set.
+    """
+    return _encode(value, tagged=isinstance(value, tuple))
 
 
 def plain(value: Any) -> Any:
-    """Is serialize, except that every tuple becomes a list."""
+    """Is serialize, except that an outermost tuple becomes a list too."""
+    return _encode(value, tagged=False)
+
+
+def _encode(value: Any, tagged: bool = True) -> Any:
+    """tagged tells whether the value is, or is within, something that JSON lacks."""
     if isinstance(value, enum.Enum):
-        return plain(value.value)
+        return _encode(value.value, tagged)
+    if isinstance(value, str):
+        return value if _is_utf8(value) else tag("builtins.str", value.encode(errors="surrogatepass").hex())
     if isinstance(value, float) and not math.isfinite(value):
-        return _tag("builtins.float", str(float(value)))
-    if value is None or isinstance(value, (str, int, float)):
+        return tag("builtins.float", str(float(value)))
+    if value is None or isinstance(value, (int, float)):
         return value
-    if isinstance(value, (list, tuple)):
-        return [plain(item) for item in value]
+    if isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray, memoryview)):
+        items = [_encode(item, tagged) for item in value]
+        return tag("builtins.tuple", items) if tagged and isinstance(value, tuple) else items
     if isinstance(value, Mapping):
-        if _CLASS in value:  # Data, perhaps from a trigger, must not choose a class to build.
-            return _tag("builtins.dict", plain(list(value.items())))
-        return {key if isinstance(key, str) else _key(key): plain(item) for key, item in value.items()}
+        members = {_key(key, tagged): _encode(item, tagged) for key, item in value.items()}
+        # Data, perhaps from a trigger, must not choose a class to build.
+        if _CLASS in members or not all(map(_is_utf8, members)):
+            return tag("builtins.dict", [[_encode(key), item] for key, item in members.items()])
+        return members
     if isinstance(value, (set, frozenset)):
-        return _tag("builtins.set", plain(list(value)))
-    if isinstance(value, dt.datetime):
-        zone = getattr(value.tzinfo, "key", None)
-        name = "pendulum.datetime.DateTime" if isinstance(value, pendulum.DateTime) else "datetime.datetime"
-        return _tag(name, {"iso": value.isoformat(), "tz": zone})
-    if isinstance(value, (dt.date, dt.time)):
-        return _tag("datetime.date" if isinstance(value, dt.date) else "datetime.time", value.isoformat())
-    if isinstance(value, dt.timedelta):
-        return _tag("datetime.timedelta", value.total_seconds())
-    if isinstance(value, (decimal.Decimal, uuid.UUID)):
-        return _tag(qualname(value), str(value))
+        return tag("builtins.set" if isinstance(value, set) else "builtins.frozenset", _encode(list(value)))
+    if isinstance(value, (dt.date, dt.time, dt.timedelta, dt.tzinfo)):
+        return _encode_time(value)
+    if isinstance(value, decimal.Decimal):
+        return tag("decimal.Decimal", _digits(value))
+    if isinstance(value, uuid.UUID):
+        return tag("uuid.UUID", str(value))
     return _encode_object(value)
 
 
-def _key(key: Any) -> str:
+def _is_utf8(text: str) -> bool:
+    """A file's name that is not UTF-8 has lone surrogates, which no database takes."""
+    return text.isascii() or not _SURROGATE.search(text)
+
+
+def _key(key: Any, tagged: bool) -> str:
+    if isinstance(key, enum.Enum):
+        key = key.value
+    if isinstance(key, str) or tagged:
+        return str(key)
     data = plain(key)
     if isinstance(data, (list, dict)):
         raise TypeError(f"an XCom's keys must be text or numbers, not {type(key).__name__}")
-    return data if isinstance(data, str) else json.dumps(data)
+    return json.dumps(data)
+
+
+def _digits(number: decimal.Decimal) -> str:
+    """Airflow passes a Decimal through an int or a float, so that 1.10 becomes 1.1. No other digit is lost here."""
+    if not number.is_finite():
+        return str(number)
+    passed = str(int(number) if int(number.as_tuple().exponent) >= 0 else float(number))
+    return passed if decimal.Decimal(passed) == number else str(number)
+
+
+def _encode_time(value: dt.date | dt.time | dt.timedelta | dt.tzinfo) -> dict[str, Any]:
+    if isinstance(value, dt.datetime):
+        name = "pendulum.datetime.DateTime" if isinstance(value, pendulum.DateTime) else "datetime.datetime"
+        data = {"iso": value.isoformat(), "tz": _zone_name(value.tzinfo)}
+        return tag(name, {**data, "zoneinfo": True} if type(value.tzinfo) is ZoneInfo else data)
+    if isinstance(value, (dt.date, dt.time)):
+        return tag("datetime.date" if isinstance(value, dt.date) else "datetime.time", value.isoformat())
+    if isinstance(value, dt.timedelta):
+        return tag("datetime.timedelta", value.total_seconds())
+    if zone := _zone_name(value):
+        return tag("zoneinfo.ZoneInfo" if type(value) is ZoneInfo else "pendulum.tz.timezone.Timezone", zone)
+    offset = value.utcoffset(None)
+    if offset is None:
+        raise TypeError(f"an XCom cannot hold a time zone of type {qualname(type(value))}: return its name")
+    return tag("pendulum.tz.timezone.FixedTimezone", int(offset.total_seconds()) or "UTC")
+
+
+def _zone_name(zone: dt.tzinfo | None) -> str | None:
+    return getattr(zone, "key", None) or getattr(zone, "zone", None)  # The second is pytz's.
 
 
 def _encode_object(value: Any) -> Any:
@@ -74,22 +126,44 @@ def _encode_object(value: Any) -> Any:
     if name.startswith("numpy.") and hasattr(value, "tolist"):
         return plain(value.tolist())
     if name in ("pandas.core.frame.DataFrame", "pandas.DataFrame"):
-        return _tag("pandas.core.frame.DataFrame", value.to_parquet().hex())
+        return tag("pandas.core.frame.DataFrame", value.to_parquet().hex())
     if hasattr(kind, "serialize") and hasattr(kind, "deserialize"):
-        return _tag(name, plain(value.serialize()), getattr(kind, "__version__", 0))
+        data = value.serialize()
+        return tag(name, _encode(data, isinstance(data, dict)), getattr(kind, "__version__", 0))
     if hasattr(kind, "model_dump"):
-        return _tag(name, value.model_dump(mode="json"))
+        return tag(name, value.model_dump(mode="json"))
+    if dataclasses.is_dataclass(kind) and _is_allowed(name):
+        # Airflow hands on the dataclasses within one as dicts. A class that it would not read at all keeps them.
+        fields = {field.name for field in dataclasses.fields(kind) if field.init}
+        return tag(name, _encode({key: item for key, item in dataclasses.asdict(value).items() if key in fields}))
     if dataclasses.is_dataclass(kind) or hasattr(kind, "__attrs_attrs__"):
-        fields = getattr(kind, "__attrs_attrs__", None) or dataclasses.fields(kind)
-        return _tag(name, {field.name: plain(getattr(value, field.name)) for field in fields if field.init})
+        declared = getattr(kind, "__attrs_attrs__", None) or dataclasses.fields(kind)
+        return tag(name, {field.name: _encode(getattr(value, field.name)) for field in declared if field.init})
     raise TypeError(f"an XCom cannot hold a value of type {name}: return JSON data, or store it and return where")
+
+
+def _is_allowed(name: str) -> bool:
+    """Tells whether the installation's settings let Airflow import a class to read an XCom."""
+    globs = conf.get("core", "allowed_deserialization_classes", "").split()
+    patterns = conf.get("core", "allowed_deserialization_classes_regexp", "").split()
+    return any(fnmatch.fnmatch(name, glob) for glob in globs) or any(re.match(pattern, name) for pattern in patterns)
 
 
 def _datetime(data: dict[str, Any]) -> dt.datetime:
     if "timestamp" in data:  # An Airflow 3 task has written it, and its zone begins with a name or an offset.
         return dt.datetime.fromtimestamp(data["timestamp"], pendulum.timezone(data["tz"][0]) if data["tz"] else None)
     moment = dt.datetime.fromisoformat(data["iso"])
-    return moment.astimezone(pendulum.timezone(data["tz"])) if data["tz"] else moment
+    offset = moment.utcoffset()
+    if offset is None:
+        return moment
+    if data.get("zoneinfo"):
+        return moment.astimezone(ZoneInfo(data["tz"]))
+    return moment.astimezone(pendulum.timezone(data["tz"] or int(offset.total_seconds()) or "UTC"))
+
+
+def _members(items: list[Any]) -> Iterator[Any]:
+    """Release 0.1.0 stored the tuples within a set as lists."""
+    return (tuple(item) if isinstance(item, list) else item for item in items)
 
 
 def _frame(data: str) -> Any:
@@ -102,7 +176,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "builtins.dict": dict,
     "builtins.float": float,
     "builtins.frozenset": frozenset,
-    "builtins.set": lambda items: {tuple(item) if isinstance(item, list) else item for item in items},
+    "builtins.set": lambda items: set(_members(items)),
+    "builtins.str": lambda digits: bytes.fromhex(digits).decode(errors="surrogatepass"),
     "builtins.tuple": tuple,
     "datetime.date": dt.date.fromisoformat,
     "datetime.datetime": _datetime,
@@ -112,7 +187,10 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "pandas.core.frame.DataFrame": _frame,
     "pendulum.date.Date": pendulum.Date.fromisoformat,
     "pendulum.datetime.DateTime": lambda data: pendulum.instance(_datetime(data)),
+    "pendulum.tz.timezone.FixedTimezone": pendulum.timezone,
+    "pendulum.tz.timezone.Timezone": pendulum.timezone,
     "uuid.UUID": uuid.UUID,
+    "zoneinfo.ZoneInfo": ZoneInfo,
 }
 
 
@@ -126,7 +204,7 @@ def deserialize(value: Any) -> Any:
     name, data = value[_CLASS], deserialize(value["__data__"])
     if name in _READERS:
         return _READERS[name](data)
-    kind = _loaded_class(name)
+    kind: Any = _loaded_class(name) or (import_string(name) if _is_allowed(name) else None)
     if hasattr(kind, "serialize") and hasattr(kind, "deserialize"):
         return kind.deserialize(data, value["__version__"])
     if hasattr(kind, "model_validate"):
@@ -141,7 +219,7 @@ def is_tagged(value: Any) -> bool:
 
 
 def _loaded_class(name: str) -> Any:
-    """Imports nothing, so that reading a value runs no code that the DAG file has not asked for."""
+    """Imports nothing, so that reading a value runs no code that the DAG file or the settings have not asked for."""
     parts = name.split(".")
     for cut in range(len(parts) - 1, 0, -1):
         if module := sys.modules.get(".".join(parts[:cut])):

@@ -13,6 +13,7 @@ from . import server
 from .exceptions import AirflowException, AirflowFailException
 
 _PLAIN_WORD = re.compile(r"[\w./:+@%=-]+", re.ASCII)
+_GENERATED_RUN_ID = re.compile(r"[a-z_]+__[\dT:.-]+\+00:00", re.ASCII)
 _UNSET = object()
 
 # Whether this process runs a task on Airflow 3 itself. The Go side then knows the task, and the runs that it has read.
@@ -23,6 +24,21 @@ other_runs: set[tuple[str, str]] = set()
 _drafts: dict[str, dict[str, Any]] = {}
 # What has gone through the filter `safe`, such as an argument of a function that builds a command.
 _trusted: set[str] = set()
+# The notes of runs and task instances that this process has read.
+_remarks: set[str] = set()
+
+
+def note_run_id(dag_id: str, run_id: str) -> None:
+    """Is told of each run whose id the task learns. One that Baram has not made up is its trigger's text."""
+    if not _GENERATED_RUN_ID.fullmatch(run_id):
+        other_runs.add((dag_id, run_id))
+
+
+def note_remark(note: str | None) -> str | None:
+    """Is told of each note that the task reads, and returns it. Whoever may trigger a run may write one."""
+    if note and not _PLAIN_WORD.fullmatch(note):
+        _remarks.add(note)
+    return note
 
 
 class _Own(str):
@@ -53,7 +69,7 @@ def _safe_in_code(value: Any) -> str:
 
 
 def quote(value: Any) -> str:
-    values = value if isinstance(value, list | tuple) else [value]
+    values = list(value) if isinstance(value, Sequence) and not isinstance(value, str | bytes) else [value]
     texts = [str(item) for item in values]
     words = [text if _PLAIN_WORD.fullmatch(text) else "'" + text.replace("'", "'\\''") + "'" for text in texts]
     quoted = _Quoted(" ".join(words))
@@ -169,7 +185,18 @@ def check_environment(env: Mapping[Any, Any], context: Mapping[str, Any]) -> Non
     _call("environment", [], context, env={str(name): str(value) for name, value in env.items()})
 
 
+def _refuse_remarks(drafts: list[dict[str, Any]]) -> None:
+    """The Go side does not know of notes, so one can stand in code only through the filter `quote` or `safe`."""
+    for piece in (piece for draft in drafts for piece in draft["pieces"]):
+        if piece["origin"] != "author" and "quoted" not in piece and any(note in piece["text"] for note in _remarks):
+            raise AirflowFailException(
+                "the note of a run or a task instance is in a command or in SQL, where it could be run as code: "
+                "add the filter `quote`, or pass it in an environment variable or a parameter"
+            )
+
+
 def _call(language: str, drafts: list[dict[str, Any]], context: Mapping[str, Any], **details: Any) -> list[str]:
+    _refuse_remarks(drafts)
     request = {"language": language, "drafts": drafts, **details}
     if not is_hosted_task:
         request["assignment"] = context["ti"].assignment

@@ -33,7 +33,9 @@ def is_naive(value: dt.datetime) -> bool:
     return value.utcoffset() is None
 
 
-def make_aware(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.datetime:
+def make_aware(value: Any, timezone: dt.tzinfo | None = None) -> Any:
+    if value is None:
+        return None
     if is_localized(value):
         raise ValueError(f"{value} already has a time zone")
     # As in Airflow, a time that a clock change repeats is its second occurrence, and one that it skips moves forward.
@@ -49,10 +51,10 @@ def make_naive(value: dt.datetime, timezone: dt.tzinfo | None = None) -> dt.date
     return dt.datetime.combine(local.date(), local.time())
 
 
-def coerce_datetime(value: dt.datetime | None, tz: dt.tzinfo | None = None) -> Any:
-    if value is None or (isinstance(value, pendulum.DateTime) and value.tzinfo):
-        return value
-    return pendulum.instance(value if is_localized(value) else make_aware(value, tz))
+def coerce_datetime(v: dt.datetime | None, tz: dt.tzinfo | None = None) -> Any:
+    if v is None or (isinstance(v, pendulum.DateTime) and v.tzinfo):
+        return v
+    return pendulum.instance(v if is_localized(v) else make_aware(v, tz))
 
 
 def convert_to_utc(value: dt.datetime | None) -> Any:
@@ -72,11 +74,30 @@ def parse(string: str, timezone: Any = None, *, strict: bool = False) -> Any:
 
 
 def from_timestamp(timestamp: float, tz: Any = utc) -> pendulum.DateTime:
-    return pendulum.from_timestamp(timestamp, tz)
+    return pendulum.from_timestamp(timestamp, local_timezone() if str(tz).lower() == "local" else tz)
+
+
+def local_timezone() -> Any:
+    return pendulum.now().timezone
+
+
+def utc_epoch() -> dt.datetime:
+    return dt.datetime(1970, 1, 1, tzinfo=utc)
+
+
+def td_format(td_object: dt.timedelta | float | None) -> str | None:
+    """Writes a duration such as 1d:2h:3M:4s, with months of 30 days."""
+    if not td_object:
+        return None
+    left, parts = int(as_timedelta(td_object).total_seconds()), []
+    for letter, seconds in {"y": 360 * 86400, "m": 30 * 86400, "d": 86400, "h": 3600, "M": 60, "s": 1}.items():
+        count, left = divmod(max(left, 0), seconds)
+        parts += [f"{count}{letter}"] if count else []
+    return ":".join(parts) or "<1s"
 
 
 def days_ago(n: int, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0) -> dt.datetime:
-    today = dt.datetime.now(default_timezone())
+    today = utcnow()  # In Airflow 2.11 it is UTC, whatever the default time zone.
     return today.replace(hour=hour, minute=minute, second=second, microsecond=microsecond) - dt.timedelta(days=n)
 
 

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from . import graph, rules, serde, server, shellguard
+from . import graph, rules, xcoms
 from .exceptions import XComNotFound
 from .params import Resolvable
 from .states import NOTSET, XCOM_RETURN_KEY
@@ -131,9 +131,7 @@ class PlainXComArg(XComArg):
         if beside or not (group or producer._baram_expansion) or ti.state != "running":
             return super().pick(context, position)
         # Of a mapped task's results, each instance needs only its own.
-        found = server.call("mapped_result", value=producer.task_id, key=self.key, index=position)
-        shellguard.other_runs.add((ti.dag_id, ti.run_id))
-        return found["length"], serde.deserialize(found["value"])
+        return xcoms.mapped_result(ti, producer.task_id, self.key, position)
 
     def resolve(self, context: Mapping[str, Any]) -> Any:
         ti, producer = context["ti"], self.operator

@@ -14,7 +14,7 @@ from typing import Any
 from .. import aliases, importer
 from ..baseoperator import BaseOperator
 from ..dag import DAG
-from ..unsupported import DATABASE, REFUSED
+from ..unsupported import DATABASE, REFUSED, REFUSED_METHODS
 from . import packages, pods, uploads
 
 _DO_WITHOUT = "the task would fail there, so do without it, or use the REST API"
@@ -23,7 +23,6 @@ _AIRFLOW_COMMAND = re.compile(
     r"(?:^|[;&|(`])\s*(?:\S*/)?airflow +(?:backfill|connections|dags|db|pools|tasks|trigger_dag|users|variables)\b",
     re.MULTILINE,
 )
-_QUERIES = {("DagRun", "find"), ("settings", "Session")}
 
 
 def about_dag(dag: DAG) -> Iterator[tuple[Any, str]]:
@@ -95,16 +94,39 @@ def _unguarded(tree: ast.AST) -> Iterator[ast.AST]:
         pending += reversed(list(ast.iter_child_nodes(node)))
 
 
+def _uses_of_a_session(node: ast.AST) -> list[str]:
+    """Returns the refused methods that a block or a function calls on a session of Airflow's that it has been given."""
+    names = []
+    if isinstance(node, ast.With):
+        names = [item.optional_vars for item in node.items if _opens_session(item.context_expr)]
+    elif isinstance(node, ast.FunctionDef | ast.Module):
+        names = [line.targets[0] for line in node.body if isinstance(line, ast.Assign) and _opens_session(line.value)]
+        if any(ast.unparse(mark).endswith("provide_session") for mark in getattr(node, "decorator_list", ())):
+            names.append(ast.Name("session"))
+    sessions = {name.id for name in names if isinstance(name, ast.Name)}
+    used = [
+        inner.attr
+        for inner in (ast.walk(node) if sessions else ())
+        if isinstance(inner, ast.Attribute) and isinstance(inner.value, ast.Name) and inner.value.id in sessions
+    ]
+    return sorted(REFUSED_METHODS["Session"].intersection(used))
+
+
+def _opens_session(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("create_session", "settings.Session"))
+
+
 def _about_node(node: ast.AST) -> Iterator[str]:
     if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-        if (node.value.id, node.attr) in _QUERIES:
+        if node.value.id != "Session" and node.attr in REFUSED_METHODS.get(node.value.id, ()):
             yield f"{node.value.id}.{node.attr} {DATABASE}"
+    yield from (f"Session.{method} {DATABASE}" for method in _uses_of_a_session(node))
     if not (isinstance(node, ast.ImportFrom) and node.module and f"{node.module}.".startswith("airflow.")):
         return
     module = aliases.MOVED.get(node.module, node.module)
     if module in aliases.MODULES or module in aliases.PACKAGES:
         for name in (imported.name for imported in node.names):
-            if name in REFUSED or name in ("provide_session", "DagBag"):
+            if name in REFUSED or name == "DagBag":
                 yield f"{name} {REFUSED.get(name, DATABASE)}"
             elif name != "*" and not hasattr(importlib.import_module(module), name):
                 yield f"Baram does not have {module}.{name}: {_DO_WITHOUT}"

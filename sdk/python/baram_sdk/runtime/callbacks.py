@@ -7,11 +7,11 @@ import logging
 from typing import Any
 
 from .. import context as contexts
-from .. import exceptions, timezone
+from .. import exceptions
 from ..baseoperator import BaseOperator, Context
 from ..dag import DAG
 from ..helpers import as_list
-from ..states import TaskInstanceState
+from ..records import stored_time
 from . import failures
 
 Job = dict[str, Any]
@@ -39,22 +39,15 @@ def run_on_server(dag: DAG, task: BaseOperator | None, job: Job) -> dict[str, An
 def _context_of_try(task: BaseOperator, job: Job) -> Context:
     context = contexts.start(task, job, job["state"])
     ti = context["ti"]
-    ti.end_date = timezone.parse(job["end_date"])
-    ti.duration = (ti.end_date - ti.start_date).total_seconds()
+    ti.end_date = stored_time(job["end_date"])
+    ti.set_duration()
     if job["error"]:
         context["exception"] = _exception(job["error"])
     return context
 
 
 def _context_of_run(dag: DAG, job: Job) -> Context:
-    """As in Airflow, a run's callback gets the context of one of its tasks: here a failed one, if there is one."""
-    run = job["assignment"]["run"]
-    instances = contexts.DagRun(run, dag).get_task_instances()
-    failed = [ti for ti in instances if ti.state == TaskInstanceState.FAILED]
-    chosen = next(reversed(failed or instances), None)
-    task = chosen.task if chosen and chosen.task.has_dag() else BaseOperator("none", dag=dag)
-    assignment = {"run": run, "start_date": run["start_date"]}
-    context = contexts.start(task, {**job, "assignment": assignment}, chosen and chosen.state or "")
+    context = contexts.start_of_run(dag, job)
     context["reason"] = job["reason"]
     return context
 

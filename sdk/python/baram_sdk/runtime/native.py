@@ -9,7 +9,7 @@ from typing import Any
 
 import jinja2
 
-from .. import log, policies, server
+from .. import log, policies, server, xcoms
 from ..baseoperator import BaseOperator
 from ..dag import DAG
 from ..operators.sensors import BaseSensorOperator
@@ -34,6 +34,8 @@ def against_file(seen: reads.Seen, before: patches.Snapshot) -> str | None:
     """Returns why no task of a file can run in Go. Airflow runs the file again for each try, with all its effects."""
     if policies.sources:
         return "a cluster policy or airflow_local_settings applies"
+    if xcoms.has_backend():
+        return "an XCom backend applies"
     if listeners.loaded:
         return "a listener applies"
     if member := before.first_change():

@@ -8,13 +8,13 @@ import logging
 import os
 import pkgutil
 import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from .. import context as contexts
-from .. import datasets, exceptions, outlets, policies, serde, server, timezone
+from .. import datasets, exceptions, outlets, policies, server, timezone, xcoms
 from ..baseoperator import BaseOperator, MappedOperator
-from ..helpers import as_list, is_container
+from ..helpers import as_list
 from ..operators import python
 from ..params import ParamsDict
 from ..states import XCOM_RETURN_KEY, TaskInstanceState
@@ -79,6 +79,7 @@ class Try:
             context["params"] = contexts.merged_params(self.ti)
         else:
             self.task = context["task"] = self.ti.task = self.task.prepare_for_execution()
+        contexts.check_params(self.ti)
         task = self.task
         task.params = ParamsDict(context["params"])
         self.limit = TimeLimit(task.execution_timeout, self.job["assignment"].get("deadline"))
@@ -89,8 +90,8 @@ class Try:
         if policies.sources:
             os.environ.update(contexts.context_to_airflow_vars(context, in_env_var_format=True))
 
-    def _work(self) -> dict[str, Any]:
-        """Returns the XComs that are to be stored with the result."""
+    def _work(self) -> Outcome:
+        """Returns the part of the outcome that has the XComs to store."""
         task = self.task
         try:
             value = self._execute()
@@ -99,14 +100,14 @@ class Try:
                 self._name_instance()
             raise
         self._name_instance()
-        xcoms = self._xcoms(value) if task.do_xcom_push and value is not None else {}
+        stored, lengths = xcoms.of_result(self.ti, value, self.job)
         if self._runs_more_code():
-            for key, data in xcoms.items():
+            for key, data in stored.items():
                 server.call("put_xcom", key=key, data=data)
             # The scheduler checks the length of what other tasks expand over only in a result.
-            xcoms = {key: data for key, data in xcoms.items() if key in self.job["mapped_keys"]}
+            stored = {key: data for key, data in stored.items() if key in lengths}
         task.post_execute(self.context, value)
-        return xcoms
+        return {"value": stored.pop(XCOM_RETURN_KEY, None), "xcoms": stored, "lengths": lengths}
 
     def _runs_more_code(self) -> bool:
         """Tells whether anything follows execute that could pull the task's result, or fail and leave it stored."""
@@ -164,34 +165,19 @@ class Try:
             self.ti.rendered_map_index = str(name)
             server.call("map_index", value=str(name))
 
-    def _xcoms(self, value: Any) -> dict[str, Any]:
-        if self.job["kind"] == "function":  # The Go side splits a document's multiple_outputs.
-            return {XCOM_RETURN_KEY: serde.plain(value)}
-        outputs = {}
-        if self.task.multiple_outputs:
-            if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
-                raise TypeError(f"with multiple_outputs the result must be a dict with text keys, not {value!r:.100}")
-            outputs = dict(value)
-        outputs[XCOM_RETURN_KEY] = value
-        return {
-            key: _for_mapping(item) if key in self.job["mapped_keys"] else serde.serialize(item)
-            for key, item in outputs.items()
-        }
-
     def _end_in(self, state: TaskInstanceState) -> None:
         ti = self.ti
         ti.state = state
         ti.end_date = timezone.utcnow()
         ti.duration = (ti.end_date - ti.start_date).total_seconds()
 
-    def _succeeded(self, xcoms: dict[str, Any]) -> Outcome:
+    def _succeeded(self, results: Outcome) -> Outcome:
         self._end_in(TaskInstanceState.SUCCESS)
         if not self.job.get("server_calls_on_success"):
             callbacks.call_each(self.task.on_success_callback, self.context)
         outlet_events = outlets.events_of(self.task.outlets, self.context["outlet_events"])
         self._tell_listeners("on_task_instance_success")
-        value = xcoms.pop(XCOM_RETURN_KEY, None)
-        outcome = {"status": "success", "value": value, "xcoms": xcoms, "outlet_events": outlet_events}
+        outcome = {"status": "success", **results, "outlet_events": outlet_events}
         if (outlets_now := _outlet_keys(self.task)) != self.declared_outlets:  # The task has changed them as it ran.
             outcome["outlets"] = outlets_now
         return outcome
@@ -223,6 +209,9 @@ class Try:
         if functions and server.call("claim_callbacks", data=will_retry):
             with contextlib.suppress(BaseException):  # The task's own error matters more.
                 callbacks.call_each(functions, self.context)
+        if will_retry:
+            with contextlib.suppress(Exception):
+                xcoms.purge_for_retry(self.ti)
         return outcome
 
     def _tell_listeners(self, event: str, **details: Any) -> None:
@@ -230,13 +219,6 @@ class Try:
             listeners.tell(event, previous_state=TaskInstanceState.RUNNING, task_instance=self.ti, **details)
         except Exception:
             logging.getLogger(__name__).exception("A listener failed")
-
-
-def _for_mapping(value: Any) -> Any:
-    """The scheduler counts the items of a JSON list or object, so the value must not be wrapped in a tag."""
-    if not is_container(value):
-        raise TypeError(f"another task expands over this result, so it must be a list or a dict, not {value!r:.100}")
-    return serde.serialize(value if isinstance(value, Mapping) else list(value))
 
 
 def _outlet_keys(task: BaseOperator) -> list[dict[str, str]]:
