@@ -50,6 +50,8 @@ _PATHS = {
         sdk.{definitions,execution_time}.context sdk.types sdk.execution_time.task_runner
         {operators,std.operators}.python operators.python_operator""",
     "datasets": "{datasets,sdk.definitions.asset}{,.metadata}",
+    "assetrecords": "datasets models.asset api_fastapi.auth.managers.models.resource_details",
+    "outlets": "utils.context",
     "timetables": """
         serialization.serialized_objects utils.dates
         timetables.{base,simple,interval,trigger,events,datasets,assets,_cron,_delta}

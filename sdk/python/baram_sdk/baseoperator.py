@@ -231,12 +231,7 @@ class BaseOperator(Templater, TaskNode, OperatorHistory):
     @property
     def _baram_ignored(self) -> list[str]:
         """What the task asks for and Baram does not act on, whether it was given at the start or assigned later."""
-        names = [name for name in ("sla", "resources", "retry_policy") if getattr(self, name)]
-        if self.depends_on_past and self.wait_for_past_depends_before_skipping:
-            names.append("wait_for_past_depends_before_skipping")
-        if self.depends_on_past and not self.ignore_first_depends_on_past:
-            names.append("ignore_first_depends_on_past=False")
-        return names
+        return [name for name in ("sla", "resources", "retry_policy") if getattr(self, name)]
 
     def __repr__(self) -> str:
         return f"<Task({self.task_type}): {getattr(self, 'task_id', '')}>"

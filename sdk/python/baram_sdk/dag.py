@@ -372,6 +372,7 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
         return DagParam(self, name, default)
 
     def validate(self) -> None:
+        self._baram_validate_schedule()
         self.validate_schedule_and_params()
         self.validate_setup_teardown()
         validation.check_mapped_groups(self)

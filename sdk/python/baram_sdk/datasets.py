@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
-from . import active, uris
+from . import active, rules, uris
 from .exceptions import ONLY_IN_AIRFLOW_3, UnsupportedError
 from .uris import normalize_noop
 
@@ -31,12 +31,9 @@ __all__ = [
     "normalize_noop",
 ]
 
-# Set in a process that runs the file of a stored version, which must load even with a URI that an upload now refuses.
-is_version_stored = False
-
 
 def _check_uri(uri: str) -> None:
-    if active.current or not is_version_stored:
+    if rules.enforced() or active.current:  # A stored version must load, but what its tasks make is checked.
         uris.check(uri)
 
 
@@ -334,30 +331,15 @@ def find(key: Any, declared: Sequence[Any]) -> Any:
     return matches[0] if matches else None
 
 
-@dataclasses.dataclass
-class OutletEvent:
-    extra: dict[str, Any] = dataclasses.field(default_factory=dict)
-    # For an alias, the extra of each dataset that the task updates through it.
-    added: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)
-
-    def add(self, asset: Asset | str, extra: dict[str, Any] | None = None) -> None:
-        self.added[label(asset)] = extra or {}
-
-    @property
-    def dataset_alias_events(self) -> list[dict[str, Any]]:
-        return [{"dest_dataset_uri": uri, "extra": extra} for uri, extra in self.added.items()]
-
-
 class ByDataset(dict[str, Any]):
     """A dict that takes a dataset or its URI, or an alias or its name, as the key, and makes what is missing."""
 
-    def __init__(self, make: Any, declared: Sequence[Any] = ()) -> None:
+    def __init__(self, make: Any) -> None:
         super().__init__()
         self._make = make
-        self._declared = declared
 
     def __getitem__(self, key: Any) -> Any:
-        wanted = label(find(key, self._declared) or key)
+        wanted = label(key)
         if wanted not in self:
             wanted = next((known for known in self if _are_alike(known, wanted)), wanted)
         return self.setdefault(wanted, self._make())

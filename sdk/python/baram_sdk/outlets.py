@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,10 +20,6 @@ class OutletEventAccessor:
     raw_key: Any
     extra: dict[str, Any] = dataclasses.field(default_factory=dict)
     dataset_alias_events: list[dict[str, Any]] = dataclasses.field(default_factory=list)
-
-    @property
-    def added(self) -> dict[str, Any]:
-        return {event["dest_dataset_uri"]: event["extra"] for event in self.dataset_alias_events}
 
     def add(self, dataset: Asset | str, extra: dict[str, Any] | None = None) -> None:
         """Adds an event of a dataset to an alias. As in Airflow, it does nothing on the accessor of a dataset."""
@@ -66,6 +63,21 @@ def events_of(outlets: Any, accessors: OutletEventAccessors) -> list[dict[str, A
             extra = _as_json(accessors[outlet].extra, datasets.label(outlet))
             events.append({**datasets.identify(outlet), "extra": extra})
     return events
+
+
+def snapshot(outlets: Any) -> list[Any]:
+    """Copies a task's outlets, for changed to compare with."""
+    kinds = (Asset, DatasetAlias, datasets.AssetName)
+    return [copy.copy(outlet) for outlet in as_list(outlets) if isinstance(outlet, kinds)]
+
+
+def changed(outlets: Any, before: list[Any]) -> list[dict[str, str]] | None:
+    """Returns the keys of a task's outlets if it has changed them as it ran."""
+    now = snapshot(outlets)
+    if [vars(outlet) for outlet in now] == [vars(outlet) for outlet in before]:  # Spares the slow normalizing of URIs.
+        return None
+    keys = [datasets.identify(outlet) for outlet in now]
+    return None if keys == [datasets.identify(outlet) for outlet in before] else keys
 
 
 def _as_json(extra: Any, dataset: str) -> Any:

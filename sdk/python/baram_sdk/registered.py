@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from types import ModuleType
+from collections.abc import Iterator
 from typing import Any
 
-from .configuration import conf
+from . import plugins
 from .exceptions import AirflowException
-from .plugins import AirflowPlugin
 
 
 def _name(kind: type) -> str:
@@ -25,44 +23,32 @@ def name_of(kind: type, attribute: str) -> str:
 
 def find(name: str, attribute: str) -> Any:
     """Returns the class of that name among those that plugins list in an attribute, such as timetables."""
-    failures = []
-    for source, load in _sources(name, attribute):
-        try:
-            loaded = load()
-        except Exception as error:  # As in Airflow, a plugin that fails does not stop the others.
-            failures.append(f"; {source} could not be loaded ({type(error).__name__}: {error})")
-            continue
-        for plugin in list(vars(loaded).values()) if isinstance(loaded, ModuleType) else [loaded]:
-            if isinstance(plugin, type) and issubclass(plugin, AirflowPlugin):
-                for kind in getattr(plugin, attribute, ()):
-                    if _name(kind) == name:
-                        return kind
-    shown = name.rpartition(".")[2] if _is_of_dag_file(name) else name
+    module, _, shown = name.rpartition(".")
+    if not module.startswith("unusual_prefix_"):  # That is a DAG file, which only its own parse and tasks run.
+        shown = name
+        for plugin in _plugins(module, attribute):
+            for kind in getattr(plugin, attribute):
+                if _name(kind) == name:
+                    return kind
     raise AirflowException(
         f"the class {shown} is not registered: define it in a module, such as one in plugins/, "
-        f"and list it in the {attribute} of an AirflowPlugin there{''.join(failures)}"
+        f"and list it in the {attribute} of an AirflowPlugin there"
     )
 
 
-def _is_of_dag_file(name: str) -> bool:
-    return name.startswith("unusual_prefix_")
-
-
-def _sources(name: str, attribute: str) -> Iterator[tuple[str, Callable[[], Any]]]:
-    """Yields what may have the plugin, likeliest first: the class's own module, plugins/, and installed packages."""
-    if _is_of_dag_file(name):
-        return
-    yield _importing(name.rpartition(".")[0] or name)
-    folder = Path(conf.get("core", "plugins_folder"))
-    for path in sorted(folder.rglob("*.py")):
-        if attribute.encode() in path.read_bytes():
-            yield _importing(".".join(path.relative_to(folder).with_suffix("").parts))
+def _plugins(module: str, attribute: str) -> Iterator[Any]:
+    """Yields the plugins of plugins/, those in the class's own module, and those of installed packages."""
+    yield from plugins.declaring(attribute)
+    if module:
+        yield from filter(_is_plugin, list(vars(importlib.import_module(module)).values()))
 
     from importlib.metadata import entry_points  # Slow to import, and seldom needed.
 
     for point in entry_points(group="airflow.plugins"):
-        yield point.module, point.load
+        # One that adds pages to Airflow's web server cannot be imported here, and must not stop the others.
+        with contextlib.suppress(ImportError):
+            yield from filter(_is_plugin, [point.load()])
 
 
-def _importing(module: str) -> tuple[str, Callable[[], Any]]:
-    return module, lambda: importlib.import_module(module)
+def _is_plugin(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, plugins.AirflowPlugin)

@@ -10,7 +10,7 @@ from typing import Any
 
 from pendulum import DateTime
 
-from . import timetables
+from . import rules, timetables
 from .configuration import conf
 from .datasets import BaseDataset, DatasetAll
 from .exceptions import AirflowDagInconsistent, AirflowException
@@ -112,8 +112,8 @@ class Scheduled:
 
     def _baram_validate_schedule(self) -> None:
         self._check_schedule_is_consistent()
-        self._check_active_runs_limit()
-        self.timetable.validate()
+        if not rules.uploading:  # An upload's stock timetable is checked by the server, which says more of a mistake.
+            self._check_timetable()
 
     def _check_schedule_is_consistent(self) -> None:
         """Refuses a DAG on which only one of timetable and schedule_interval has been assigned since it was made."""
@@ -124,7 +124,8 @@ class Scheduled:
                 "give the schedule when the DAG is made"
             )
 
-    def _check_active_runs_limit(self) -> None:
+    def _check_timetable(self) -> None:
+        self.timetable.validate()
         limit = self.timetable.active_runs_limit
         if limit is not None and (self.max_active_runs is None or self.max_active_runs > limit):
             raise AirflowException(f"its schedule {self.timetable.summary} needs max_active_runs of at most {limit}")

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit, urlunsplit
 
-from . import providers
+from . import providers, rules
 from .configuration import conf
 from .helpers import import_string
 
@@ -65,5 +65,14 @@ def normalizer_of(scheme: str) -> Normalizer | None:
         return normalize_noop
     for entry in providers._declared("dataset-uris"):
         if scheme in entry.get("schemes", ()) and "handler" in entry:
-            return import_string(entry["handler"]) if entry["handler"] else normalize_noop
+            return _load(entry["handler"]) if entry["handler"] else normalize_noop
     return None
+
+
+def _load(handler: str) -> Normalizer:
+    try:
+        normalizer: Normalizer = import_string(handler)
+    except ImportError as error:
+        rules.reject(error)
+        return normalize_noop
+    return normalizer

@@ -23,7 +23,8 @@ PATHS = sorted(
 # These are only for providers, which take themselves to be on Airflow 3, or are 1.10's.
 NOT_IN_AIRFLOW_2 = """
     contrib.kubernetes dag_processing.dagbag jobs.base_job models.asset operators.sensors task.trigger_rule
-    task.weight_rule timetables.assets"""
+    task.weight_rule timetables.assets api_fastapi api_fastapi.auth api_fastapi.auth.managers
+    api_fastapi.auth.managers.models api_fastapi.auth.managers.models.resource_details"""
 
 
 def names_in(paths):

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from .. import aliases, configuration, datasets, importer
+from .. import aliases, configuration, importer
 from . import backends, compiling, loading, rehearsal, running, timetable
 
 # Python rewrites a function's code during its first calls, which in a fork would copy that page too.
@@ -42,5 +42,4 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> Any:
         return backends.answer(job, configuration.get_custom_secret_backend, loaded)
     if job["kind"] == "parse":
         return compiling.parse(job, loaded)
-    datasets.is_version_stored = True
     return (timetable.run if job["kind"] == "timetable" else running.run)(job, loaded)

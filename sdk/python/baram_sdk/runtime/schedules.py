@@ -40,7 +40,7 @@ def has_plain_intervals(dag: DAG) -> bool:
     return type(timetable) is timetables.CronDataIntervalTimetable
 
 
-def of_dag(dag: DAG, start_date: dt.datetime | None, warnings: list[str] | None = None) -> dict[str, Any]:
+def of_dag(dag: DAG, start_date: dt.datetime | None) -> dict[str, Any]:
     timetable = dag.timetable
     dag._check_schedule_is_consistent()
     # Airflow 2 would catch up by default. Only a file or a setting that asks for it gets that flood of runs.
@@ -74,7 +74,7 @@ def _time_rule(dag: DAG, timetable: Timetable) -> dict[str, Any]:
     try:
         return _stock_rule(dag, timetable, serialized["__type"].removeprefix(_STOCK), serialized["__var"])
     except time_rules.NeedsPython:
-        dag._baram_validate_schedule()
+        dag._check_timetable()
         return time_rules.class_rule(timetable, serialized)
 
 
@@ -164,9 +164,18 @@ def _marker(task: BaseOperator) -> dict[str, Any] | None:
     }
 
 
+def _may_predate_start(timetable: Timetable) -> bool:
+    """Tells whether a scheduled run's logical date can lie before the DAG's start_date."""
+    is_stock = type(timetable).__module__.startswith(f"{timetables.__name__}.")
+    return not is_stock or bool(getattr(timetable, "_interval", None))
+
+
 def of_task(task: BaseOperator) -> dict[str, Any]:
     has_past = task.depends_on_past or task.wait_for_downstream
+    # Airflow gives such a run no tasks. Each task's own start_date has it skipped there.
+    own_start = {"start_date": parsing.storable(task.start_date)}
     return {
+        **(own_start if _may_predate_start(_timed_part(task.dag.timetable)) else {}),
         **weights.of_task(task),
         "ignore_first_depends_on_past": False if has_past and not task.ignore_first_depends_on_past else None,
         "clears": _marker(task),
