@@ -12,10 +12,12 @@ from .configuration import conf
 from .dagrun import DagRun
 from .exceptions import AirflowNotFoundException
 from .records import Record, stored_time
+from .timetables import DataInterval
 
 _COLUMNS = """
     dag_id root_dag_id is_paused is_active is_subdag fileloc owners description tags last_parsed_time next_dagrun
-    next_dagrun_data_interval_start next_dagrun_data_interval_end next_dagrun_create_after"""
+    next_dagrun_data_interval_start next_dagrun_data_interval_end next_dagrun_create_after dag_display_name
+    relative_fileloc"""
 
 
 def get_last_dagrun(dag_id: str, session: Any, include_externally_triggered: bool = False) -> DagRun | None:
@@ -72,6 +74,11 @@ class DagModel(Record, columns=_COLUMNS):
     @property
     def safe_dag_id(self) -> Any:
         return self.dag_id.replace(".", "__dot__")
+
+    @property
+    def next_dagrun_data_interval(self) -> DataInterval | None:
+        start, end = self.next_dagrun_data_interval_start, self.next_dagrun_data_interval_end
+        return DataInterval(start, end) if start and end else None
 
     @property
     def timezone(self) -> Any:

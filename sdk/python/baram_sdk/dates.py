@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import bisect
 import datetime as dt
 import itertools
+from collections.abc import Collection
 from typing import Any
 
 from . import timezone
 from .exceptions import UnsupportedError
+
+_FIRST_MOMENT = dt.datetime.min.replace(tzinfo=timezone.utc)
+_SECONDS_IN = {"minutes": 60, "hours": 60 * 60, "days": 24 * 60 * 60}
 
 
 def date_range(
@@ -35,3 +40,27 @@ def parse_execution_date(execution_date_str: str) -> Any:
 
 def datetime_to_nano(datetime: dt.datetime) -> int:
     return int(datetime.timestamp() * 1_000_000_000)
+
+
+def round_time(dt: Any, delta: Any, start_date: Any = _FIRST_MOMENT) -> Any:
+    """Returns the time nearest to dt that is a whole number of deltas after start_date. Of two, it is the later."""
+    if isinstance(delta, str):
+        raise UnsupportedError("round_time with a cron line is not supported: use dag.previous_schedule")
+    moment = dt.replace(microsecond=0)
+    bound = 1
+    while start_date + bound * delta < moment:
+        bound *= 2
+    steps = max(1, bisect.bisect_left(range(bound), moment, key=lambda count: start_date + count * delta))
+    earlier, later = start_date + (steps - 1) * delta, start_date + steps * delta
+    return later if later - moment <= moment - earlier else earlier
+
+
+def infer_time_unit(time_seconds_arr: Collection[float]) -> str:
+    if not time_seconds_arr:
+        return "hours"
+    longer = [unit for unit, seconds in _SECONDS_IN.items() if max(time_seconds_arr) > 2 * seconds]
+    return longer[-1] if longer else "seconds"
+
+
+def scale_time_units(time_seconds_arr: Collection[float], unit: str) -> list[float]:
+    return [seconds / _SECONDS_IN.get(unit, 1) for seconds in time_seconds_arr]

@@ -70,6 +70,10 @@ class Record(LoggingMixin, metaclass=_RecordType):
             cls._baram_columns = frozenset(columns.split())
             refuse_methods(cls, cls.__name__)
 
+    def __init__(self, **columns: Any) -> None:
+        """Makes a record that is only in memory, as a unit test does."""
+        vars(self).update(columns)
+
     @classmethod
     def _baram_of(cls, **attributes: Any) -> Any:
         """Returns a record that has come from the server."""

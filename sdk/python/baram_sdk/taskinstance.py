@@ -33,7 +33,7 @@ _EMPTY = dict.fromkeys(_UNUSED.split())
 _COLUMNS = f"""{_UNUSED}
     dag_id task_id run_id map_index state try_number max_tries start_date end_date duration queued_dttm updated_at
     hostname unixname pid job_id pool pool_slots queue priority_weight operator custom_operator_name executor
-    executor_config rendered_map_index note dag_run dag_model"""
+    executor_config run_as_user rendered_map_index note dag_run dag_model"""
 _LONGEST_RETRY_DELAY = 24 * 60 * 60
 
 

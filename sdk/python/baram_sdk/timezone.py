@@ -89,11 +89,13 @@ def td_format(td_object: dt.timedelta | float | None) -> str | None:
     """Writes a duration such as 1d:2h:3M:4s, with months of 30 days."""
     if not td_object:
         return None
-    left, parts = int(as_timedelta(td_object).total_seconds()), []
-    for letter, seconds in {"y": 360 * 86400, "m": 30 * 86400, "d": 86400, "h": 3600, "M": 60, "s": 1}.items():
-        count, left = divmod(max(left, 0), seconds)
-        parts += [f"{count}{letter}"] if count else []
-    return ":".join(parts) or "<1s"
+    span = td_object if isinstance(td_object, dt.timedelta) else dt.timedelta(seconds=max(int(td_object), 0))
+    months, days = divmod(span.days, 30)
+    years, months = divmod(max(months, 0), 12)
+    hours, seconds = divmod(span.seconds, 3600)
+    minutes, seconds = divmod(seconds, 60)
+    counts = {"y": years, "m": months, "d": days, "h": hours, "M": minutes, "s": seconds}
+    return ":".join(f"{count}{letter}" for letter, count in counts.items() if count) or "<1s"
 
 
 def days_ago(n: int, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0) -> dt.datetime:

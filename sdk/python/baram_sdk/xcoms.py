@@ -34,9 +34,6 @@ _BYTES = "builtins.bytes"
 class BaseXCom(Record, columns=_COLUMNS):
     """One XCom, and the base of backends, which override serialize_value, deserialize_value and purge."""
 
-    def __init__(self, **columns: Any) -> None:
-        vars(self).update(columns)
-
     def __repr__(self) -> str:
         index = f"[{self.map_index}]" if self.map_index >= 0 else ""
         return f'<XCom "{self.key}" ({self.task_id}{index} @ {self.run_id})>'
