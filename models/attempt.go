@@ -14,6 +14,16 @@ import (
 // WhileRunning makes a write on behalf of a task, or returns protocol.ErrOver if its attempt has ended. The attempt's row
 // is locked meanwhile, so the write commits before whatever ends the attempt, or not at all.
 func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(tx *gorm.DB, attempt record.Attempt) error) error {
+	return s.WhileLive(ctx, ref, func(tx *gorm.DB, attempt record.Attempt) error {
+		if attempt.State != record.Running {
+			return protocol.ErrOver
+		}
+		return write(tx, attempt)
+	})
+}
+
+// WhileLive is WhileRunning for a write that a stopped task may still make as it clears up, until its runner has reported.
+func (s *Store) WhileLive(ctx context.Context, ref protocol.Ref, write func(tx *gorm.DB, attempt record.Attempt) error) error {
 	return s.Write(ctx, func(tx *gorm.DB) error {
 		if s.dialect.betweenCommits != "" {
 			if err := tx.Exec(s.dialect.betweenCommits).Error; err != nil {
@@ -23,9 +33,6 @@ func (s *Store) WhileRunning(ctx context.Context, ref protocol.Ref, write func(t
 		attempt, err := findLaunch(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), ref)
 		if err != nil {
 			return err
-		}
-		if attempt.State != record.Running {
-			return protocol.ErrOver
 		}
 		return write(tx, attempt)
 	})

@@ -98,18 +98,18 @@ func (v *Vault) DeleteVariable(ctx context.Context, key string) error {
 	})
 }
 
-// SetVariableFor sets a variable on behalf of a task, or returns protocol.ErrOver if its attempt has ended.
+// SetVariableFor sets a variable on behalf of a task, in on_kill too, or returns protocol.ErrOver once its runner has reported.
 func (v *Vault) SetVariableFor(ctx context.Context, ref protocol.Ref, variable Variable) error {
 	if err := refusal.CheckNewName("a variable's key", variable.Key); err != nil {
 		return err
 	}
-	return v.store.WhileRunning(ctx, ref, func(tx *gorm.DB, _ record.Attempt) error { return v.putVariable(ctx, tx, variable) })
+	return v.store.WhileLive(ctx, ref, func(tx *gorm.DB, _ record.Attempt) error { return v.putVariable(ctx, tx, variable) })
 }
 
-// DeleteVariableFor deletes a variable on behalf of a task, or returns protocol.ErrOver if its attempt has ended.
+// DeleteVariableFor deletes a variable on behalf of a task, in on_kill too, or returns protocol.ErrOver once its runner has reported.
 // A missing variable is no error, so the call can be repeated.
 func (v *Vault) DeleteVariableFor(ctx context.Context, ref protocol.Ref, key string) error {
-	return v.store.WhileRunning(ctx, ref, func(tx *gorm.DB, _ record.Attempt) error {
+	return v.store.WhileLive(ctx, ref, func(tx *gorm.DB, _ record.Attempt) error {
 		return tx.Where("name = ?", record.Text(key)).Delete(&models.Variable{}).Error
 	})
 }

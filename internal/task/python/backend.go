@@ -111,8 +111,8 @@ func (r *Runtime) askFitRuntime(ctx context.Context, q backendQuestion) (answer 
 		return answer, err
 	}
 	hosted, err := r.askIn(ctx, warmKey{own, true}, q)
-	if answer.Unfit && (err != nil || hosted.Missing) { // The first error is then the more telling.
-		return answer, nil
+	if answer.Unfit && (err != nil || hosted.Missing) {
+		return answer, nil //nolint:nilerr // The answer has the first error, which is the more telling.
 	}
 	r.backendNeedsAirflow3.Store(err == nil && !hosted.Unfit)
 	return hosted, err

@@ -3,7 +3,6 @@
 package python_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -19,7 +19,6 @@ import (
 
 	"github.com/baram-dev/baram/internal/connect/connuri"
 	"github.com/baram-dev/baram/internal/dag"
-	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/testkit/mailtest"
 	"github.com/baram-dev/baram/testkit/pythontest"
@@ -130,7 +129,7 @@ func testProviders(t *testing.T, airflow int) {
 	t.Run("amazon", func(t *testing.T) {
 		b.Connections["aws_default"] = protocol.Connection{
 			ID: "aws_default", Type: "aws", Login: "test-key", Password: "test-secret",
-			Extra: `{"region_name": "us-east-1", "endpoint_url": "http://` + startS3(t, b) + `"}`,
+			Extra: `{"region_name": "us-east-1", "endpoint_url": "http://` + startMoto(t) + `"}`,
 		}
 		for _, id := range []string{"s3_bucket", "s3_object", "s3_export", "s3_sensor"} {
 			run(t, id, "")
@@ -155,23 +154,28 @@ func read(t *testing.T, name string) string {
 	return string(content)
 }
 
-// startS3 starts moto, which the environment has too, and returns its address.
-func startS3(t *testing.T, b *bench) string {
+// startMoto starts a stand-in for AWS, which the environment has too, and returns its address.
+func startMoto(t *testing.T) string {
 	port := strconv.Itoa(testdb.FreePort(t))
-	server, err := b.Processes.Start(process.Command{
-		Path: pythontest.Options(t).Interpreter, Args: []string{"-m", "moto.server", "-H", "127.0.0.1", "-p", port}, Output: t.Output(),
-	})
-	if err != nil {
+	serve(t, "127.0.0.1:"+port, pythontest.Options(t).Interpreter, "-m", "moto.server", "-H", "127.0.0.1", "-p", port)
+	return "127.0.0.1:" + port
+}
+
+// serve runs a program until the test ends, and returns once it listens at the address.
+func serve(t *testing.T, address, program string, args ...string) {
+	server := exec.CommandContext(t.Context(), program, args...)
+	server.Env = []string{"HOME=" + t.TempDir()}
+	server.Stdout = t.Output()
+	server.Stderr = server.Stdout
+	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	t.Cleanup(func() { stop(); _, _ = server.Wait(ctx) })
+	t.Cleanup(func() { _ = server.Wait() }) // It has been killed.
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if conn, err := net.Dial("tcp", "127.0.0.1:"+port); err == nil {
+		if conn, err := net.Dial("tcp", address); err == nil {
 			_ = conn.Close()
-			return "127.0.0.1:" + port
+			return
 		}
 	}
-	t.Fatal("moto did not start")
-	return ""
+	t.Fatalf("%s did not start", program)
 }

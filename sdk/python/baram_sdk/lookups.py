@@ -10,6 +10,9 @@ from typing import Any
 
 from . import server
 from .configuration import conf, get_custom_secret_backend
+from .exceptions import AirflowException
+
+_SECRETS_MANAGER = "airflow.providers.amazon.aws.secrets.secrets_manager"
 
 
 def _has_backend() -> bool:
@@ -26,7 +29,17 @@ def in_backend(kind: str, key: str) -> Any:
     return ask(backend, kind, key)
 
 
+def _raise_aws_failure(parsed: dict[str, Any], **_: Any) -> None:
+    error = parsed.get("Error", {})
+    if error.get("Code") in ("DecryptionFailure", "InternalServiceError"):
+        raise AirflowException(f"{error['Code']}: {error.get('Message', '')}")
+
+
 def ask(backend: Any, kind: str, key: str) -> Any:
+    """Puts a question to a backend in this process."""
+    # That class would take a secret which AWS has, and cannot give, for one that does not exist.
+    if any(base.__module__ == _SECRETS_MANAGER for base in type(backend).__mro__):
+        backend.client.meta.events.register("after-call", _raise_aws_failure, unique_id=__name__)
     try:
         return backend.get_variable(key=key) if kind == "variable" else backend.get_connection(conn_id=key)
     except NotImplementedError:  # It keeps only variables, or only connections.

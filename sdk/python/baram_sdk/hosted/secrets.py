@@ -14,6 +14,7 @@ from airflow.configuration import conf
 from airflow.exceptions import AirflowException
 from airflow.sdk.execution_time import comms, context, supervisor
 
+from .. import lookups
 from . import upload
 
 # As internal/task/python/backend.go has it.
@@ -53,17 +54,15 @@ class _Watched:
         self._backend = backend
 
     def get_variable(self, key: str) -> Any:
-        return self._ask(functools.partial(self._backend.get_variable, key=key))
+        return self._ask("variable", key)
 
     def get_connection(self, conn_id: str) -> Any:
-        return self._ask(functools.partial(self._backend.get_connection, conn_id=conn_id))
+        return self._ask("connection", conn_id)
 
-    def _ask(self, question: Callable[[], Any]) -> Any:
+    def _ask(self, kind: str, key: str) -> Any:
         seconds = conf.getfloat("secrets", "lookup_timeout", fallback=_DEFAULT_TIMEOUT_SECONDS)
         try:
-            return _within(seconds, question)
-        except NotImplementedError:  # It keeps only variables, or only connections.
-            return None
+            return _within(seconds, functools.partial(lookups.ask, self._backend, kind, key))
         except Exception as error:
             _note(f"the secrets backend {_name()} failed: {type(error).__name__}: {error}")
             raise
