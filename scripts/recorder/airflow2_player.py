@@ -30,8 +30,6 @@ SCENARIOS_AT_ONCE = 4
 QUIET_SECONDS = 20
 AIRFLOWS_OWN_KEYS = ("skipmixin_key", "trigger_run_id", "trigger_logical_date_iso")
 BRANCHING_OPERATOR = re.compile("Branch|ShortCircuit")
-# Marks a stored value that is not plain JSON: an object that Airflow has encoded, or text that is not Unicode.
-ENCODED_VALUE = re.compile('"__classname__"|[\ud800-\udfff]')
 
 
 def dags_of(path: Path) -> list[str]:
@@ -106,9 +104,18 @@ def read_xcoms(instance: Any) -> dict[str, Any]:
         if key in AIRFLOWS_OWN_KEYS or (key == "return_value" and BRANCHING_OPERATOR.search(instance.operator)):
             continue
         value = json.loads(stored)
-        if not ENCODED_VALUE.search(json.dumps(value, ensure_ascii=False)):
+        if is_plain_json(value):
             xcoms[key] = value
     return xcoms
+
+
+def is_plain_json(value: Any) -> bool:
+    """Returns False if the value holds NaN, an infinity, text that is not Unicode, or an object that Airflow has encoded."""
+    try:
+        text = json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        return False
+    return b'"__classname__"' not in text
 
 
 def play_all(services: Services, scenarios: dict[Path, Any]) -> dict[Path, list[str]]:
