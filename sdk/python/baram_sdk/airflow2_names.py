@@ -50,8 +50,8 @@ NAMES = {
     "airflow.contrib.sensors.weekday_sensor": "DayOfWeekSensor",
     "airflow.datasets": """
         BaseDataset DagDependency Dataset DatasetAlias DatasetAliasEvent DatasetAll DatasetAny NEW_SESSION
-        _DatasetAliasCondition _DatasetBooleanCondition conf expand_alias_to_datasets extract_event_key
-        internal_api_call normalize_noop provide_session""",
+        _DatasetAliasCondition _DatasetBooleanCondition _sanitize_uri conf expand_alias_to_datasets
+        extract_event_key internal_api_call normalize_noop provide_session""",
     "airflow.datasets.metadata": "DatasetAlias Metadata extract_event_key",
     "airflow.decorators": """
         ProvidersManager TaskDecorator TaskDecoratorCollection bash_task branch_external_python_task branch_task

@@ -228,11 +228,6 @@ class BaseOperator(Templater, TaskNode, OperatorHistory):
         if self.pool_slots < 1:
             raise ValueError(f"pool slots for {self.task_id} cannot be less than 1")
 
-    @property
-    def _baram_ignored(self) -> list[str]:
-        """What the task asks for and Baram does not act on, whether it was given at the start or assigned later."""
-        return [name for name in ("sla", "resources", "retry_policy") if getattr(self, name)]
-
     def __repr__(self) -> str:
         return f"<Task({self.task_type}): {getattr(self, 'task_id', '')}>"
 
@@ -526,8 +521,6 @@ class MappedOperator(BaseOperator):
 
     def unmap(self, resolve: Any) -> BaseOperator:
         """Takes one instance's arguments, or the pair of its context and a database session, which is not used."""
-        if isinstance(resolve, Mapping) and "ti" in resolve:
-            resolve = (resolve, None)
         if isinstance(resolve, Mapping):
             chosen, fetched = dict(resolve["op_kwargs"] if self.maps_op_kwargs else resolve), set[str]()
         else:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import jinja2
 
-from . import arguments, graph, importer, rules, timezone, validation
+from . import arguments, graph, importer, rules, server, timezone, validation
 from .configuration import conf
 from .exceptions import (
     ONLY_IN_AIRFLOW_3,
@@ -34,6 +34,7 @@ from .params import DagParam, ParamsDict
 from .scheduling import Scheduled
 from .states import NOTSET
 from .templating import make_environment
+from .unsupported import database_method
 
 if TYPE_CHECKING:
     from .baseoperator import BaseOperator
@@ -123,7 +124,6 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
             raise TypeError(f"DAG {dag_id!r} got arguments that it does not know: {', '.join(sorted(unknown))}")
         if others:
             rules.reject(UnsupportedError(f"{', '.join(sorted(others))} is not supported: {ONLY_IN_AIRFLOW_3}"))
-        self._baram_foreign = sorted(name for name in others.keys() & {"deadline", "allowed_run_types"} if others[name])
         self.dag_id = dag_id
         self.description = description
         self.default_args = arguments.own_copy(default_args)
@@ -173,9 +173,7 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
         self.task_group = TaskGroup(None, dag=self)
 
         # The module being imported owns the DAG, also when a helper elsewhere builds it.
-        module = _importing_frame()
-        self.fileloc: str = module.f_code.co_filename
-        self.line: int = module.f_lineno
+        self.fileloc: str = _importing_frame().f_code.co_filename
         if rules.enforced():
             self._baram_check_arguments(schedule, schedule_interval, timetable)
 
@@ -205,11 +203,6 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
         if any(len(tag) > _LONGEST_TAG for tag in self.tags):
             raise AirflowException(f"a tag of DAG {self.dag_id!r} is longer than {_LONGEST_TAG} characters")
         self.validate_schedule_and_params()
-
-    @property
-    def _baram_ignored(self) -> list[str]:
-        """What the DAG asks for and Baram does not act on, whether it was given at the start or assigned later."""
-        return self._baram_foreign + [name for name in ("access_control", "sla_miss_callback") if getattr(self, name)]
 
     def __repr__(self) -> str:
         return f"<DAG: {self.dag_id}>"
@@ -376,7 +369,7 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
         self.validate_schedule_and_params()
         self.validate_setup_teardown()
         validation.check_mapped_groups(self)
-        validation.refuse_what_cannot_be_carried(self)
+        validation.refuse_own_deps(self)
 
     def validate_setup_teardown(self) -> None:
         validation.check_setups_and_teardowns(self)
@@ -418,8 +411,24 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
         environment.filters.update(self.user_defined_filters or {})
         return environment
 
-    def test(self, *_: Any, **__: Any) -> None:
-        raise UnsupportedError("DAG.test is not supported: run `baram dags test` on the file")
+    def test(
+        self,
+        execution_date: dt.datetime | None = None,
+        run_conf: dict[str, Any] | None = None,
+        conn_file_path: str | None = None,
+        variable_file_path: str | None = None,
+        use_executor: bool = False,
+        mark_success_pattern: Any = None,
+        session: Any = None,
+    ) -> Any:
+        """Runs the DAG once in this process, and returns the DagRun."""
+        if server.channel is not None:
+            raise UnsupportedError('DAG.test is not supported on a server: put it under `if __name__ == "__main__":`')
+        if use_executor:
+            raise UnsupportedError("DAG.test with use_executor is not supported: run `baram dags test` on the file")
+        # What runs tasks is built on this class, so it is found by name, as a DAG file would find it.
+        test = importer.offered("local.methods")["test"]
+        return test(self, execution_date, run_conf, conn_file_path, variable_file_path, mark_success_pattern)
 
     cli = _refused("cli", "use the baram command")
     run = _refused("run", "use `baram dags backfill`, or dag.test() in a test")
@@ -427,6 +436,12 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
     sub_dag = _refused("sub_dag", "build the smaller DAG by itself")
     pickle = _refused("pickle", "nothing is pickled")
     pickle_info = _refused("pickle_info", "nothing is pickled")
+
+
+for _name in """
+    bulk_sync_to_db bulk_write_to_db clear_dags deactivate_stale_dags deactivate_unknown_dags execute_callback
+    fetch_callback handle_callback sync_to_db""".split():
+    setattr(DAG, _name, database_method(_name))
 
 
 def _bound(tighter: Callable[..., Any], of_task: Any, of_dag: Any) -> Any:

@@ -253,7 +253,22 @@ def task_decorator_factory(
 
 
 def _kind(operator_class: type[BaseOperator]) -> Callable[..., Any]:
-    return staticmethod(functools.partial(task_decorator_factory, decorated_operator_class=operator_class))
+    def form(python_callable: Any = None, multiple_outputs: bool | None = None, **kwargs: Any) -> Any:
+        return task_decorator_factory(
+            python_callable, multiple_outputs=multiple_outputs, decorated_operator_class=operator_class, **kwargs
+        )
+
+    return staticmethod(form)
+
+
+def _python_first(operator_class: type[BaseOperator]) -> Callable[..., Any]:
+    """Returns @task.external_python, whose first argument is the interpreter."""
+
+    def form(python: Any = None, python_callable: Any = None, **kwargs: Any) -> Any:
+        interpreter = {} if python is None else {"python": python}
+        return task_decorator_factory(python_callable, decorated_operator_class=operator_class, **interpreter, **kwargs)
+
+    return staticmethod(form)
 
 
 def _conditional(runs_when: bool) -> Callable[..., Any]:
@@ -284,7 +299,7 @@ class _Task:
     sensor = _kind(DecoratedSensorOperator)
     branch = _kind(_decorated("branch", python.BranchPythonOperator))
     short_circuit = _kind(_decorated("short_circuit", python.ShortCircuitOperator))
-    external_python = _kind(_decorated("external_python", virtualenv.ExternalPythonOperator))
+    external_python = _python_first(_decorated("external_python", virtualenv.ExternalPythonOperator))
     branch_external_python = _kind(_decorated("branch_external_python", virtualenv.BranchExternalPythonOperator))
     branch_virtualenv = _kind(_decorated("branch_virtualenv", virtualenv.BranchPythonVirtualenvOperator))
     # These three hide the modules of the same names from here on.
@@ -397,8 +412,7 @@ def asset(
         def produce(**context: Any) -> Any:
             return function(**determine_kwargs(function, (), {**known, "self": made, "context": context}))
 
-        with DAG(dag_arguments.pop("dag_id", None) or made.name, **dag_arguments) as dag:
-            dag._baram_foreign.append("@asset")
+        with DAG(dag_arguments.pop("dag_id", None) or made.name, **dag_arguments):
             if isinstance(decorated, TaskDecorator):
                 decorated.override(outlets=[made, *as_list(decorated.kwargs.get("outlets"))])()
             else:

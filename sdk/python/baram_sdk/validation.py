@@ -5,15 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .exceptions import AirflowException, FailStopDagInvalidTriggerRule, UnsupportedError
-from .params import ParamsDict
 from .states import TriggerRule
 
 if TYPE_CHECKING:
     from .baseoperator import BaseOperator
     from .dag import DAG
-
-# The keys of a param's schema that only shape the form.
-_FORM_KEYS = {"title", "section", "description_md", "description_html", "examples", "values_display"}
 
 
 def check_fail_stop(dag: DAG, task: BaseOperator) -> None:
@@ -40,16 +36,8 @@ def check_mapped_groups(dag: DAG) -> None:
             raise AirflowException(f"{task.task_id} is in a mapped group, so its trigger rule cannot be always")
 
 
-def refuse_what_cannot_be_carried(dag: DAG) -> None:
-    shared = ParamsDict(dag.params)
+def refuse_own_deps(dag: DAG) -> None:
     for task in dag.tasks:
         kind = task.operator_class if task._baram_expansion else type(task)
         if task.deps or kind.deps:
             raise UnsupportedError(f"deps, in task {task.task_id!r}, is not supported: use a trigger rule or a sensor")
-        for name, param in ParamsDict(task.params).items():
-            checks = param.schema.keys() - _FORM_KEYS
-            if checks and (name not in shared or shared.get_param(name).schema != param.schema):
-                raise UnsupportedError(
-                    f"the Param {name!r} of task {task.task_id!r} has a schema, which Baram checks only for a DAG's "
-                    "params: move it there, or give the task a plain value"
-                )

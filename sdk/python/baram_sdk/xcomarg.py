@@ -142,8 +142,6 @@ class PlainXComArg(XComArg):
         )
         if value is not NOTSET:
             return value
-        if not beside and (group or producer._baram_expansion):
-            return []
         if self.key == XCOM_RETURN_KEY or producer.multiple_outputs:
             return None
         raise XComNotFound(f"task {producer.task_id} has pushed no XCom {self.key!r}")
@@ -187,7 +185,7 @@ class _Joined(XComArg):
         return {"concat": [part.source() for part in self.parts]}
 
     def resolve(self, context: Mapping[str, Any]) -> Any:
-        return [item for part in self.parts for item in _items(part.resolve(context))]
+        return [item for part in self.parts for item in part.resolve(context)]
 
 
 class _Zipped(_Joined):

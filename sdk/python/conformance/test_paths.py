@@ -48,8 +48,8 @@ def names_in(paths):
             continue
         scope = vars(module)
         names = {name for name, value in scope.items() if is_airflows(name, value) and not name.startswith("__")}
-        # Of private names, only the module's own classes are worth importing.
-        names -= {name for name in names if name[0] == "_" and not name[1].isupper()}
+        # Of private names, only classes and one function are known to be imported.
+        names -= {name for name in names if name[0] == "_" and not name[1].isupper()} - {"_sanitize_uri"}
         names -= {
             name for name in names if type(scope[name]).__module__ == "typing" and hasattr(__import__("typing"), name)
         }

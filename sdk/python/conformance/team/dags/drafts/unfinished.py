@@ -1,0 +1,3 @@
+"""An airflow dag that is not finished."""
+
+raise RuntimeError("not ready")
