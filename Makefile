@@ -110,8 +110,13 @@ lint-sdk: $(SDK_TOOLS)/pytest
 test-sdk: $(SDK_TOOLS)/pytest
 	cd sdk/python && $(SDK_TOOLS)/pytest -q
 
-test-providers: .tools/providers/installed
-	BARAM_TEST_PYTHON=$(CURDIR)/.tools/providers/bin/python scripts/go-test -tags providers -run Providers ./internal/task/python
+test-providers: .tools/providers/installed .tools/vault/bin/vault
+	BARAM_TEST_VAULT=$(CURDIR)/.tools/vault/bin/vault BARAM_TEST_PYTHON=$(CURDIR)/.tools/providers/bin/python \
+		scripts/go-test -tags providers -run Providers ./internal/task/python
+
+# For the test of Vault's secrets backend.
+.tools/vault/bin/vault:
+	micromamba create -q -y -p $(CURDIR)/.tools/vault -c conda-forge vault=2.0.1
 
 # Airflow and its providers, with every version pinned. The list's first lines say how to renew it.
 .tools/providers/installed: internal/task/python/testdata/providers/requirements.txt | $(SDK_TOOLS)/pytest

@@ -123,9 +123,11 @@ class Note(BaseNotifier):
 def load(ti):
     ti.xcom_push("rows", 7)
     raise KeyError("orders")
-dag.on_failure_callback = tell_of_run
+dag.on_failure_callback = [lambda c: 1 / 0, tell_of_run]
 BashOperator(task_id="bash", bash_command="true", on_success_callback=Note()) >> load()`))
-	s.Trigger("etl", harness.Object{"logical_date": "2024-03-10T00:00:00Z"}).Expect("failed")
+	run := s.Trigger("etl", harness.Object{"logical_date": "2024-03-10T00:00:00Z"})
+	run.Expect("failed")
+	holds(t, run.Log("load", 2), "ZeroDivisionError")
 
 	want := []string{"load failed 2 True 'orders' 7", "note bash 2024-03-10 task_id=bash&try_number=1", "retry 1", "run load [('bash', 'success'), ('load', 'failed')]"}
 	harness.Eventually(t, "the callbacks", func() bool { return len(calls) >= len(want) })
@@ -137,6 +139,22 @@ BashOperator(task_id="bash", bash_command="true", on_success_callback=Note()) >>
 	holds(t, s.Get("/variables/last").String("value"), "failed")
 	harness.Eventually(t, "the failed callback's record", func() bool {
 		return strings.Contains(s.Get("/webhookDeliveries").Body, "ZeroDivisionError")
+	})
+}
+
+func TestTheCallbacksOfALostProcessRunOnTheServer(t *testing.T) {
+	t.Parallel()
+	s := start(t, harness.Options{})
+	upload(t, s, "", file(`
+import os
+from airflow.models import Variable
+@task(on_failure_callback=lambda context: Variable.set("seen", context["exception"]))
+def load():
+    os.kill(os.getpid(), 9)
+load()`))
+	s.Trigger("etl", harness.Object{}).Expect("failed")
+	harness.Eventually(t, "the callback", func() bool {
+		return strings.Contains(s.Do(http.MethodGet, "/variables/seen", nil).Body, "signal 9")
 	})
 }
 

@@ -123,11 +123,13 @@ with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=pri
     BashOperator(task_id="cli", bash_command="cd /; airflow dags trigger other", sla=None)
 def last():
     import lib.late
+    context["ti"].set_state("failed")
 `)
 	holds(t, dag.Problems(result.Warnings).Error(), "dag.py:10: Session.query reaches into Airflow's database",
 		"dag.py:11: airflow.providers.zendesk.hooks.zendesk is missing: add apache-airflow-providers-zendesk",
 		"dag.py:13: DAG 'test': Baram ignores sla_miss_callback: no alert", "dag.py:15: DAG 'test': Baram ignores sla, in task 'a' and 2 more",
-		"dag.py:16: DAG 'test': the command `airflow` does not reach Baram", "lib/late.py:1: Baram does not have airflow.www.app")
+		"dag.py:16: DAG 'test': the command `airflow` does not reach Baram", "dag.py:19: TaskInstance.set_state reaches into",
+		"lib/late.py:1: Baram does not have airflow.www.app")
 	if result.Err() != nil || len(b.Variables) > 0 {
 		t.Errorf("got %v and the variables %v", result.Err(), b.Variables)
 	}

@@ -223,7 +223,7 @@ class Plugin(AirflowPlugin):
     name, listeners = "audit", [Audit()]
 `
 	b.Uploads["plugins/audit.py"] = plugin
-	holds(t, b.Run(b.tasks(`BashOperator(task_id="a", bash_command="exit 3")`)("a")).Log, "heard a start", "heard running the command exited")
+	holds(t, b.Run(b.tasks(`BashOperator(task_id="a", bash_command="exit 3")`)("a")).Log, "heard a start", "heard running Bash command failed")
 
 	b.Uploads["plugins/audit.py"] = strings.Replace(plugin, "on_task_instance_running", "on_dag_run_failed", 1)
 	holds(t, b.compile(inDAG("pass")).Err().Error(), "plugins/audit.py:5: the listener on_dag_run_failed is not supported")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
+import importlib.util
 import json
+import sys
 import time
 import uuid
 from datetime import datetime, timedelta
+from pathlib import Path
 from random import random
 from typing import Any
 
@@ -14,8 +16,8 @@ import dateutil.parser
 import dateutil.relativedelta
 import pendulum
 
-from . import plugins
-from .exceptions import UnsupportedError
+from . import plugins, server
+from .exceptions import AirflowException, UnsupportedError
 
 __all__ = ["datetime", "dateutil", "json", "random", "time", "timedelta", "uuid"]
 __all__ += ["datetime_diff_for_humans", "ds_add", "ds_format", "ds_format_locale"]
@@ -37,11 +39,19 @@ def ds_format(ds: str, input_format: str, output_format: str) -> str:
     return datetime.strptime(str(ds), input_format).strftime(output_format)
 
 
-def ds_format_locale(ds: str, input_format: str, output_format: str, locale: Any = None) -> Any:
+def _install_babel() -> None:
+    """Every Airflow 2 has it. It is large, so Baram installs it only when a template first needs it."""
     try:
-        dates = importlib.import_module("babel.dates")
-    except ImportError:
-        raise UnsupportedError("macros.ds_format_locale needs Babel: add babel to requirements.txt") from None
+        program = Path(server.call("environment", data={"needs": ["babel"]}))
+    except AirflowException as error:
+        raise UnsupportedError(f"macros.ds_format_locale needs babel, so add it to requirements.txt: {error}") from None
+    sys.path += map(str, program.parent.parent.glob("lib/python*/site-packages"))
+
+
+def ds_format_locale(ds: str, input_format: str, output_format: str, locale: Any = None) -> Any:
+    if not importlib.util.find_spec("babel"):
+        _install_babel()
+    dates = importlib.import_module("babel.dates")
     moment = datetime.strptime(str(ds), input_format)
     return dates.format_datetime(moment, format=output_format, locale=locale or dates.LC_TIME or "en_US")
 

@@ -20,6 +20,7 @@ from ..connections import BaseHook
 from ..context import context_to_airflow_vars
 from ..exceptions import AirflowException, AirflowFailException, AirflowSkipException
 from ..helpers import as_list, attributes
+from .errors import with_cause
 from .sensors import BaseSensorOperator
 
 # Linux refuses an argument of 128 KiB, and a character may take four bytes.
@@ -161,7 +162,8 @@ class BashOperator(BaseOperator):
         if code in self.skip_on_exit_code:
             raise AirflowSkipException(f"The command exited with code {code}, which skips the task.")
         if code:
-            raise AirflowException(f"the command exited with code {code}" + (line and f" after printing: {line}"))
+            error = AirflowException(f"Bash command failed. The command returned a non-zero exit code {code}.")
+            raise with_cause(error, f"the command exited with code {code}" + (line and f" after printing: {line}"))
         return self.output_processor(line)
 
     def on_kill(self) -> None:
@@ -198,7 +200,8 @@ class BashSensor(BaseSensorOperator):
     def poke(self, context: Context) -> bool:
         code, _ = _run(SubprocessHook(), self.bash_command, self.env, self.output_encoding, from_file=True)
         if code and self.retry_exit_code not in (None, code):
-            raise AirflowFailException(f"the command exited with code {code}, which is not retry_exit_code")
+            error = AirflowFailException(f"Command exited with return code {code}")
+            raise with_cause(error, f"the command exited with code {code}, which is not retry_exit_code")
         return code == 0
 
     def _baram_native(self) -> tuple[str, dict[str, Any]] | str:

@@ -127,7 +127,7 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         return math.ceil(round(self.timeout / self.poke_interval, 6)) * self.poke_interval
 
     def _baram_timeout_error(self) -> Exception:
-        return AirflowSensorTimeout(f"the sensor timed out after {self.timeout:g} s")
+        return AirflowSensorTimeout(f"Sensor has timed out, since its timeout of {self.timeout:g} s has passed")
 
     def _baram_may_wait_freely(self, context: Context) -> bool:
         """Tells whether the sensor can give up its slot even in poke mode, because it keeps no state."""

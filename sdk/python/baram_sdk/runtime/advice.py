@@ -18,6 +18,7 @@ from ..unsupported import DATABASE, REFUSED, REFUSED_METHODS
 from . import packages, pods, uploads
 
 _DO_WITHOUT = "the task would fail there, so do without it, or use the REST API"
+_CONTEXT_CLASSES = {"ti": "TaskInstance", "task_instance": "TaskInstance", "dag_run": "DagRun", "dag": "DAG"}
 _NO_ALERT = "no alert is raised for work that is late, so set dagrun_timeout and an on_failure_callback"
 _AIRFLOW_COMMAND = re.compile(
     r"(?:^|[;&|(`])\s*(?:\S*/)?airflow +(?:backfill|connections|dags|db|pools|tasks|trigger_dag|users|variables)\b",
@@ -82,11 +83,11 @@ def _uploaded_modules(node: ast.AST) -> Iterator[str]:
 
 
 def _unguarded(tree: ast.AST) -> Iterator[ast.AST]:
-    """Walks the tree, without the imports that are only for type checkers or are expected to fail."""
+    """Walks the tree, without what is only for type checkers or for a script, and imports that are expected to fail."""
     pending = [tree]
     while pending:
         node = pending.pop()
-        if isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test):
+        if isinstance(node, ast.If) and re.search(r"TYPE_CHECKING|__name__ == '__main__'", ast.unparse(node.test)):
             continue
         if isinstance(node, ast.Try) and any(isinstance(line, ast.ImportFrom) for line in node.body):
             continue
@@ -116,10 +117,18 @@ def _opens_session(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("create_session", "settings.Session"))
 
 
+def _class_of(node: ast.AST) -> str:
+    """Goes by the name, as in `DagRun`, `ti` or `context["dag_run"]`."""
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
+        return _CONTEXT_CLASSES.get(str(node.slice.value), "")
+    return _CONTEXT_CLASSES.get(node.id, node.id) if isinstance(node, ast.Name) else ""
+
+
 def _about_node(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-        if node.value.id != "Session" and node.attr in REFUSED_METHODS.get(node.value.id, ()):
-            yield f"{node.value.id}.{node.attr} {DATABASE}"
+    if isinstance(node, ast.Attribute):
+        owner = _class_of(node.value)
+        if owner != "Session" and node.attr in REFUSED_METHODS.get(owner, ()):
+            yield f"{owner}.{node.attr} {DATABASE}"
     yield from (f"Session.{method} {DATABASE}" for method in _uses_of_a_session(node))
     if not (isinstance(node, ast.ImportFrom) and node.module and f"{node.module}.".startswith("airflow.")):
         return

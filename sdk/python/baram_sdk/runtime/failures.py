@@ -21,6 +21,8 @@ def print_traceback(error: BaseException) -> None:
 def describe(error: BaseException) -> str:
     if isinstance(error, ImportError) and (text := _describe_import(error)):
         return f"{type(error).__name__}: {text}"
+    if cause := getattr(error, "_baram_cause", None):
+        return f"{type(error).__name__}: {cause}"
     text = parsing.describe(error)
     return text.replace(type(error).__name__, "UnsupportedError", 1) if isinstance(error, UnsupportedError) else text
 

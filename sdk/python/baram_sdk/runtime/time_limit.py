@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import datetime as dt
+import os
 import signal
 from collections.abc import Iterator
 
 from .. import server, timezone
 from ..exceptions import AirflowTaskTimeout
+from ..operators.errors import with_cause
 
 
 class TimeLimit:
@@ -44,4 +46,5 @@ class TimeLimit:
         assert self.timeout
         self._has_expired = True
         seconds = self.timeout.total_seconds()
-        raise AirflowTaskTimeout(f"timed out: the task ran for longer than its execution_timeout of {seconds:g}s")
+        error = AirflowTaskTimeout(f"Timeout, PID: {os.getpid()}")
+        raise with_cause(error, f"timed out: the task ran for longer than its execution_timeout of {seconds:g}s")

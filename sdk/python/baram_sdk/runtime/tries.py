@@ -12,9 +12,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import context as contexts
-from .. import datasets, exceptions, outlets, policies, server, timezone, xcoms
+from .. import exceptions, outlets, policies, server, timezone, xcoms
 from ..baseoperator import BaseOperator, MappedOperator
-from ..helpers import as_list
 from ..operators import python
 from ..params import ParamsDict
 from ..states import XCOM_RETURN_KEY, TaskInstanceState
@@ -52,7 +51,7 @@ class Try:
         self.context = contexts.start(task, job)
         self.ti = self.context["ti"]
         self.limit = TimeLimit(None, None)
-        self.declared_outlets = _outlet_keys(task)
+        self.declared_outlets = outlets.snapshot(task.outlets)
 
     def run(self) -> Outcome:
         """Runs the task and then its callbacks, so that those have ended before any task below it starts."""
@@ -178,7 +177,7 @@ class Try:
         outlet_events = outlets.events_of(self.task.outlets, self.context["outlet_events"])
         self._tell_listeners("on_task_instance_success")
         outcome = {"status": "success", **results, "outlet_events": outlet_events}
-        if (outlets_now := _outlet_keys(self.task)) != self.declared_outlets:  # The task has changed them as it ran.
+        if (outlets_now := outlets.changed(self.task.outlets, self.declared_outlets)) is not None:
             outcome["outlets"] = outlets_now
         return outcome
 
@@ -219,10 +218,6 @@ class Try:
             listeners.tell(event, previous_state=TaskInstanceState.RUNNING, task_instance=self.ti, **details)
         except Exception:
             logging.getLogger(__name__).exception("A listener failed")
-
-
-def _outlet_keys(task: BaseOperator) -> list[dict[str, str]]:
-    return [key for key in map(datasets.identify, as_list(task.outlets)) if key]
 
 
 def _shown(value: Any) -> Any:
