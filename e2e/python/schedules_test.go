@@ -85,9 +85,9 @@ func expectStockDates(t *testing.T, s *harness.Server) {
 	holds(t, scheduledRuns(t, s, "time_or_data", 2), "dataset_triggered__")
 }
 
-// Each DAG has had many intervals of 1,000 days, and the latest that is complete ended 500 days ago.
+// Each DAG has had many intervals, and is halfway through the next. Its description has the date of the latest that is complete.
 func expectNoFlood(t *testing.T, s *harness.Server) {
-	for _, dagID := range []string{"latest_of_delta", "latest_of_class"} {
+	for _, dagID := range []string{"latest_of_delta", "latest_of_class", "latest_of_many"} {
 		details := s.Get("/dags/" + dagID + "/details")
 		holds(t, details.Body, `"catchup":false`, `"fill_gaps":true`)
 		runs := scheduledRuns(t, s, dagID, 1)
@@ -130,6 +130,9 @@ func expectClearAcross(t *testing.T, s *harness.Server) {
 	if within := s.Must(http.MethodPost, clear, harness.Object{"only_failed": false}).List("task_instances"); len(within) != 1 {
 		t.Errorf("without include_subdags the clear takes %v", within)
 	}
+	token := s.Must(http.MethodPost, "/tokens", harness.Object{"name": "parent", "role": "Op", "dags": []string{"parent"}}).String("token")
+	refusal := s.Do(http.MethodPost, clear, `{"only_failed": false, "include_subdags": true}`, "Authorization", "Bearer "+token)
+	holds(t, refusal.Body, "which this token is not for", "--exclude-subdags")
 	for _, isDry := range []bool{true, false} {
 		reply := s.Must(http.MethodPost, clear, harness.Object{"only_failed": false, "include_subdags": true, "dry_run": isDry})
 		var names []string

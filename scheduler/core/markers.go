@@ -130,7 +130,8 @@ func (w *markerWalk) clearingAt(dagID string, date time.Time) (*clearing, error)
 
 func refuseMarker(from *clearing, marker *dag.Task, cause error) error {
 	return refusal.New(refusal.ErrInvalid,
-		"the clear cannot go on through the marker %q of DAG %q: %v; clear each DAG by itself, with include_subdags: false or --exclude-subdags",
+		"the clear cannot go on through the marker %q of DAG %q: %v; "+
+			"clear each DAG by itself, with include_subdags: false or --exclude-subdags",
 		marker.ID, from.run.DagID, cause)
 }
 

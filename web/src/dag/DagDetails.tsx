@@ -47,7 +47,7 @@ export function DagDetails({ dag }: { dag: Schemas["DAGDetail"] }): ReactNode {
               "Next run": <NextRun dag={dag} />,
               "Start date": <Time at={dag.start_date} />,
               "End date": <Time at={dag.end_date} />,
-              "Catch up": dag.catchup ? "Yes" : "No",
+              "Catch up": dag.catchup ? "Yes" : dag.fill_gaps ? "After its first run" : "No",
               "Most active runs": dag.max_active_runs,
               "Most active tasks": dag.max_active_tasks,
               "Run timeout": timeout ? formatDuration(timeout.days * 86_400 + timeout.seconds) : null,

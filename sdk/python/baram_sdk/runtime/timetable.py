@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import collections
+import datetime as dt
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,8 +14,9 @@ from ..timezone import coerce_datetime
 from . import parsing, questions
 from .questions import Run, read_time
 
-# How many runs of the past are walked through to find the latest. Beyond that, the class's own catchup=False chooses.
-_MOST_PASSED_OVER = 10_000
+# A class that looks up holidays may take 10 ms for each run, so not all of the past can be walked through.
+# The number is a multiple of the length of most patterns of runs.
+_RUNS_IN_A_STRIDE = 120
 
 
 def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
@@ -52,16 +53,31 @@ def _next_runs(timetable: Timetable, job: dict[str, Any], question: dict[str, An
 
 
 def _from_latest(timetable: Timetable, restriction: TimeRestriction) -> Iterator[DagRunInfo]:
-    """Yields the runs of a DAG that catches up, without those before the latest that is due."""
+    """Yields the runs of a DAG that catches up, without those before the latest that is due.
+
+    The class is never asked with catchup=False. Airflow has never asked it so, and its own example fails then.
+    """
+    restriction = restriction._replace(earliest=_recent_start(timetable, restriction.earliest))
+    due = list(_due_since(timetable, restriction.earliest))
+    return _following(timetable, due[-2].data_interval if len(due) > 1 else None, restriction)
+
+
+def _recent_start(timetable: Timetable, start: Any) -> Any:
+    """Moves an old start date on by whole strides, so that a class which counts from it keeps its times."""
+    due = list(itertools.islice(_due_since(timetable, start), _RUNS_IN_A_STRIDE + 1))
+    if start is None or len(due) <= _RUNS_IN_A_STRIDE:
+        return start
+    stride = due[-1].logical_date.timestamp() - due[0].logical_date.timestamp()
+    if stride <= 0:
+        return start
+    strides = (now().timestamp() - due[-1].run_after.timestamp()) // stride
+    return start + dt.timedelta(seconds=strides * stride)
+
+
+def _due_since(timetable: Timetable, start: Any) -> Iterator[DagRunInfo]:
     present = now()
-    endless = _following(timetable, None, restriction._replace(latest=None))
-    due = itertools.takewhile(lambda info: info.run_after <= present, endless)
-    latest_two = collections.deque(itertools.islice(due, _MOST_PASSED_OVER), maxlen=2)
-    if restriction.earliest is not None and next(due, None) is None:
-        yield from _following(timetable, latest_two[0].data_interval if len(latest_two) == 2 else None, restriction)
-    elif first := next(_following(timetable, None, restriction._replace(catchup=False)), None):
-        yield first
-        yield from _following(timetable, first.data_interval, restriction)
+    runs = _following(timetable, None, TimeRestriction(start, latest=None, catchup=True))
+    return itertools.takewhile(lambda info: info.run_after <= present, runs)
 
 
 def _following(timetable: Timetable, last: DataInterval | None, restriction: TimeRestriction) -> Iterator[DagRunInfo]:

@@ -43,6 +43,8 @@ idle("time_or_data", either, day(1, 1).add(hours=5), day(1, 2), catchup=True)
 latest = pendulum.today("UTC").subtract(days=1500)
 for dag_id, schedule in {"latest_of_delta": timedelta(days=1000), "latest_of_class": shifts.Shifts(1000)}.items():
     idle(dag_id, schedule, latest.subtract(days=5000), description=latest.to_date_string())
+latest = pendulum.today("UTC").subtract(days=45)
+idle("latest_of_many", shifts.Shifts(30), latest.subtract(days=30 * 250), description=latest.to_date_string())
 
 orders, exports = Dataset("S3://me@lake/orders/", {"team": "sales"}), DatasetAlias("exports")
 idle("by_uri", [Dataset("s3://lake/orders")])
