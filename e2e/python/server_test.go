@@ -210,7 +210,7 @@ build()
 import datetime
 with DAG("consumer", schedule=[Dataset("db://orders")], start_date=datetime.datetime(2024, 1, 1)):
     task(task_id="read")(lambda: None)()`))
-	long := s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": strings.Repeat("x", 5000)}})
+	long := s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": strings.Repeat("x", 2800)}}) // Airflow allows 3,000.
 	long.Expect("failed")
 	holds(t, long.Log("build", 1), "an asset's URI or name may have at most 2500 characters")
 	s.Trigger("etl", harness.Object{"conf": harness.Object{"uri": "db://orders"}}).Expect("success")
@@ -219,7 +219,7 @@ with DAG("consumer", schedule=[Dataset("db://orders")], start_date=datetime.date
 		got = append(got, fmt.Sprint(event["dataset_uri"], " ", event["extra"]))
 	}
 	slices.Sort(got)
-	if !slices.Equal(got, []string{"db://new map[]", "db://orders map[rows:3]"}) {
+	if !slices.Equal(got, []string{"db://new/ map[]", "db://orders/ map[rows:3]"}) { // Airflow 2 adds the slash.
 		t.Errorf("got the events %v", got)
 	}
 	harness.Eventually(t, "the consumer's run", func() bool { return len(s.Get("/dags/consumer/dagRuns").List("dag_runs")) > 0 })
