@@ -44,16 +44,17 @@ func TestAFileForAirflow2HasNoPartOfTheNextRelease(t *testing.T) {
 	b := newBench(t)
 	b.airflow = 2
 	b.Uploads["names.py"] = "import os\nfrom airflow.sdk import Variable\n"
-	const guarded = "try:\n    from airflow.sdk import DAG, Asset, asset\nexcept ImportError:\n    from airflow import DAG\n"
+	const guarded = "try:\n    from airflow.sdk import DAG, Asset, asset\nexcept ImportError:\n    from airflow import DAG\n" +
+		"import datetime\nSTART = datetime.datetime(2024, 1, 1)\n"
 	for source, want := range map[string]string{
 		sdkFile:               "dag.py:1: airflow.sdk is not supported",
 		inDAG("import names"): "names.py:2: airflow.sdk is not supported",
-		guarded + "dag = DAG('a', schedule=[Asset.ref(name='orders')])": "Asset.ref is not supported",
-		guarded + "@asset(schedule=None)\ndef orders(): pass":           "@asset is not supported",
+		guarded + "dag = DAG('a', schedule=[Asset.ref(name='orders')], start_date=START)": "Asset.ref is not supported",
+		guarded + "@asset(schedule=None)\ndef orders(): pass":                             "@asset is not supported",
 	} {
 		holds(t, fmt.Sprint(b.compile(source).Err()), want, "push it with --airflow 3")
 	}
-	b.dag(guarded + "import datetime\ndag = DAG('a', schedule=[Asset('orders')], start_date=datetime.datetime(2024, 1, 1))")
+	b.dag(guarded + "dag = DAG('a', schedule=[Asset('orders')], start_date=START)")
 }
 
 func TestACommentChangesNoSchedule(t *testing.T) {

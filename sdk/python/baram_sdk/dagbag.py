@@ -15,8 +15,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from . import dagfiles, graph
-from .configuration import conf
+from . import dagfiles, graph, policies
+from .configuration import AIRFLOW_HOME, conf
 from .dag import DAG, registered
 from .exceptions import AirflowClusterPolicySkipDag, AirflowDagDuplicatedIdException, UnsupportedError
 from .log import LoggingMixin
@@ -58,6 +58,8 @@ class DagBag(LoggingMixin):
         self.dagbag_stats: list[FileLoadStat] = []
         if safe_mode is NOTSET:
             safe_mode = conf.getboolean("core", "dag_discovery_safe_mode", fallback=True)
+        if not policies.sources:
+            policies.load([f"{AIRFLOW_HOME}/config"])
         if collect_dags:
             self.collect_dags(safe_mode=safe_mode)
 
@@ -125,6 +127,7 @@ class DagBag(LoggingMixin):
             task.set_xcomargs_dependencies()  # A field may have been assigned since the task was made.
         graph.check_cycle(dag)
         dag.resolve_template_files()
+        policies.apply(dag)
         other = self.dags.get(dag.dag_id)
         if other and other.fileloc != dag.fileloc:
             message = f"Ignoring DAG {dag.dag_id} from {dag.fileloc} - also found in {other.fileloc}"

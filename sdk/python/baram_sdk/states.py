@@ -142,7 +142,7 @@ class State:
     state_color: dict[Any, str] = {
         **{None: "lightblue", SCHEDULED: "tan", QUEUED: "gray", RUNNING: "lime", SUCCESS: "green", FAILED: "red"},
         **{RESTARTING: "violet", UP_FOR_RETRY: "gold", UP_FOR_RESCHEDULE: "turquoise", UPSTREAM_FAILED: "orange"},
-        **{SKIPPED: "hotpink", REMOVED: "lightgrey", DEFERRED: "mediumpurple"},
+        **{SKIPPED: "hotpink", REMOVED: "lightgrey", DEFERRED: "mediumpurple", SHUTDOWN: "blue"},
     }
 
     @classmethod

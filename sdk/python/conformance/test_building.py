@@ -257,3 +257,30 @@ def test_defaults_come_from_the_settings(airflow2):
     ours = run(sys.executable, "import baram_sdk; baram_sdk.install()\n")
     assert ours == run(airflow2.python)
     assert ours["tasks"]["m"]["owner"] == "data"
+
+
+def test_helpers_give_airflows_values(airflow2):
+    def values():
+        from datetime import datetime, timedelta
+
+        from airflow.utils import dates, helpers
+        from airflow.utils.state import State
+        from airflow.utils.trigger_rule import TriggerRule
+        from airflow.utils.types import DagRunType
+
+        start, day = datetime(2024, 1, 30), timedelta(days=1)
+        ranges = ({"end_date": datetime(2024, 2, 2)}, {"num": 2}, {"num": -2})
+        sets = "finished unfinished failed_states success_states task_states dag_states finished_dr_states"
+        return {
+            "ranges": [list(map(str, dates.date_range(start, delta=day, **given))) for given in ranges],
+            "parts": [list(part) for part in helpers.partition(bool, [0, 1, 2])],
+            "flat": helpers.as_flattened_list([[1], [2, 3]]),
+            "reduced": helpers.reduce_in_chunks(lambda sums, chunk: [*sums, sum(chunk)], [1, 2, 3], [], 2),
+            "states": {name: sorted(map(str, getattr(State, name))) for name in sets.split()},
+            "colours": {str(state): [State.color(state), State.color_fg(state)] for state in State.task_states},
+            "rules": sorted(map(str, TriggerRule.all_triggers())),
+            "type": str(DagRunType.from_run_id(DagRunType.SCHEDULED.generate_run_id(start))),
+        }
+
+    ours, theirs = airflow2.both(values)
+    assert ours == theirs
