@@ -15,6 +15,8 @@ class Current(dict[str, Any]):
         self.instance: Any = None
         # False for a function in a YAML DAG, whose XComs are plain data that Go reads too, and for a rehearsal.
         self.is_of_dag_file = True
+        # Whether xcom_pull gives a list for several values, and not Airflow 2's lazy sequence.
+        self.pulls_lists = False
 
     def __missing__(self, key: str) -> Any:
         return self.unlisted[key]

@@ -22,9 +22,10 @@ from .helpers import as_list
 from .outlets import OutletEventAccessors
 from .params import ParamsDict
 from .records import parse_moment
-from .states import NOTSET
+from .states import NOTSET, DagRunState, DagRunType
 from .taskinstance import TaskInstance, TaskInstanceKey
 from .templating import DATE_FILTERS
+from .timetables import CronDataIntervalTimetable
 from .variables import Variable
 from .xcoms import BaseXCom, XCom
 
@@ -105,9 +106,10 @@ def _neighbours(run: DagRun, job: Mapping[str, Any]) -> tuple[Any, Any]:
     logical = timezone.coerce_datetime(run.logical_date)
     if run.external_trigger:
         return logical, logical
-    if job.get("kind") == "function":  # Only the Go side has the schedule of a YAML DAG.
-        return parse_moment(job.get("prev_tick")), parse_moment(job.get("next_tick"))
     dag = run.get_dag()
+    # Only the Go side has the schedule of a YAML DAG, and for a plain cron line it has done the work already.
+    if job.get("kind") == "function" or ("next_tick" in job and type(dag.timetable) is CronDataIntervalTimetable):
+        return parse_moment(job.get("prev_tick")), parse_moment(job.get("next_tick"))
     following = dag.next_dagrun_info(dag.get_run_data_interval(run), restricted=False)
     return dag.previous_schedule(logical), following and timezone.coerce_datetime(following.logical_date)
 
@@ -225,6 +227,7 @@ def _make_current(ti: TaskInstance, job: Mapping[str, Any]) -> dict[str, Any]:
     current.update(values)
     current.instance = ti
     current.is_of_dag_file = job.get("kind") != "function" and not job.get("rehearsal")
+    current.pulls_lists = not current.is_of_dag_file
     # Providers take this for Airflow 3, and may ask for its keys.
     current.unlisted = {
         "task_reschedule_count": ti.assignment.get("round", 1) - 1,
@@ -232,6 +235,9 @@ def _make_current(ti: TaskInstance, job: Mapping[str, Any]) -> dict[str, Any]:
     }
     if current.is_of_dag_file and _is_for_airflow3(ti.task.dag):
         current.update(current.unlisted)
+        current.pulls_lists = True
+        run = ti.dag_run
+        vars(run).update(run_type=DagRunType(run.run_type), state=DagRunState(run.state))
     return current
 
 

@@ -109,5 +109,4 @@ def pull(query: Fields, task_ids: Any, map_indexes: Any, default: Any) -> Any:
         if map_indexes is not None or found[0]["map_index"] < 0:
             return xcoms.read(query["dag_id"], found[0])
     values = LazyXComSelectSequence(query)
-    # A function in a YAML DAG gets a list, as the templates around it do.
-    return values if current.is_of_dag_file else list(values)
+    return list(values) if current.pulls_lists else values
