@@ -232,9 +232,12 @@ class TaskInstance(Record, columns=_COLUMNS):
         except (KeyError, OSError):  # A container's user may have no name.
             return str(os.getuid())
 
-    def _load_job_id(self) -> int | None:
-        """Returns a number that tells this try from others, as the id of Airflow's job does."""
-        return int.from_bytes(hashlib.sha256(self.id.encode()).digest()[:6], "big") if self.id else None
+    def _load_job_id(self) -> int | str | None:
+        """Returns a number that tells this try from others. In Airflow a running task has it as text."""
+        if not self.id:
+            return None
+        number = int.from_bytes(hashlib.sha256(self.id.encode()).digest()[:6], "big")
+        return str(number) if self.raw else number
 
     def _load_custom_operator_name(self) -> Any:
         return getattr(self.task, "custom_operator_name", None)
