@@ -162,7 +162,8 @@ class Waits(BaseSensorOperator):
         super().__init__(task_id=event, **kwargs)
         self.start_trigger_args = StartTriggerArgs("triggers.Gives", "resume", {"event": event})
     def resume(self, context, event): return event
-Waits("plain"), Waits("success"), Waits("skip"), Waits("raises"), Waits("raises_softly", soft_fail=True)`)
+for event in ("plain", "success", "skip", "raises", "raises_softly"):
+    Waits(event=event, soft_fail=event.endswith("softly"))`)
 	b.Run(assign("plain")).Succeeds(t, "3")
 	report := b.Run(assign("success"))
 	report.Succeeds(t, "")
