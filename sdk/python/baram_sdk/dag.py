@@ -122,8 +122,8 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
         validate_key(dag_id)
         if unknown := others.keys() - _OF_AIRFLOW_3:
             raise TypeError(f"DAG {dag_id!r} got arguments that it does not know: {', '.join(sorted(unknown))}")
-        if others:
-            rules.reject(UnsupportedError(f"{', '.join(sorted(others))} is not supported: {ONLY_IN_AIRFLOW_3}"))
+        if refused := sorted(others.keys() - {"fail_fast"}):  # That is another name for fail_stop.
+            rules.reject(UnsupportedError(f"{', '.join(refused)} is not supported: {ONLY_IN_AIRFLOW_3}"))
         self.dag_id = dag_id
         self.description = description
         self.default_args = arguments.own_copy(default_args)
@@ -236,7 +236,6 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
 
     @fail_fast.setter
     def fail_fast(self, value: bool) -> None:
-        rules.reject(UnsupportedError(f"fail_fast is not supported: {ONLY_IN_AIRFLOW_3}"))
         self.fail_stop = value
 
     @property

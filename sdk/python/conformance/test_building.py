@@ -173,7 +173,7 @@ made().operator._pre_execute_hook({})""",
 REJECTED = {
     "missing the start_date": ("", "schedule='@daily'"),
     "at most one of": ("", "schedule='@daily', schedule_interval='@daily', start_date=START"),
-    "fail_fast": ("", "fail_fast=True"),
+    "allowed_run_types": ("", "allowed_run_types=['manual']"),
     "'catchup' has an invalid type": ("", "catchup='False'"),
     "'dagrun_timeout' has an invalid type": ("", "dagrun_timeout=60"),
     "needs a valid default": ("", "schedule='@daily', start_date=START, params={'a': Param()}"),

@@ -41,7 +41,7 @@ def test_dag(airflow2):
         harmless={
             "None leaves it to the setting, whose value the attribute reads as": """
                 (catchup) (max_active_runs) (max_active_tasks)""",
-            "it takes Airflow 3's arguments, to refuse them with their remedy": "(**)",
+            "it takes fail_fast for fail_stop, and refuses Airflow 3's other arguments with their remedy": "(**)",
             SERIALIZES: "get_serialized_fields pickle_id last_loaded",
             SHOWS: "get_default_view iter_invalid_owner_links",
             "the upload checks each task's executor against those of the server": "validate_executor_field",

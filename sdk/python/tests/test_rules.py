@@ -24,7 +24,7 @@ def in_a_task(monkeypatch, stored_groups=()):
     "build",
     [
         lambda: DAG("a", schedule="@daily"),
-        lambda: DAG("a", fail_fast=True),
+        lambda: DAG("a", allowed_run_types=["manual"]),
         lambda: BaseOperator("a"),
         lambda: BaseOperator(task_id="a", retry_exponential_backoff=2.0),
         lambda: task(task_id="a")(lambda ds="today": ds)(),
