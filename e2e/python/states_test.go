@@ -52,13 +52,19 @@ func TestATriggerFailsOverAPausedDAGOrADeletedRun(t *testing.T) {
 	upload(t, s, "", file(`
 from airflow.operators.trigger_dagrun import TriggerDagRunOperator
 TriggerDagRunOperator(task_id="strict", trigger_dag_id="child", fail_when_dag_is_paused=True)
-TriggerDagRunOperator(
-    task_id="waits", trigger_dag_id="child", trigger_run_id="one", wait_for_completion=True, on_execute_callback=print
-)`))
+wait = {"trigger_dag_id": "child", "wait_for_completion": True, "poke_interval": 0.1}
+TriggerDagRunOperator(task_id="waits", trigger_run_id="one", on_skipped_callback=print, **wait)
+# Its hook must run only once, so it keeps its process.
+TriggerDagRunOperator(task_id="polls", trigger_run_id="two", on_execute_callback=print, **wait)`))
 	run := s.Trigger("etl", nil)
 	run.Await("waits", "up_for_reschedule")
 	s.Must(http.MethodDelete, s.Run("child", "one").Path, nil)
+	harness.Eventually(t, "the second run", func() bool {
+		return s.Do(http.MethodGet, run.Path+"/taskInstances/polls/xcomEntries/trigger_run_id", nil).Status == http.StatusOK
+	})
+	s.Must(http.MethodDelete, s.Run("child", "two").Path, nil)
 	run.Expect("failed")
+	holds(t, run.Task("polls").String("error"), "was deleted")
 	holds(t, run.Task("strict").String("error"), `DAG "child" is paused`)
 	holds(t, run.Task("waits").String("error"), "was deleted")
 }

@@ -63,6 +63,8 @@ type Context struct {
 
 	// MaxBytes bounds each rendered string; 0 means 4 MiB.
 	MaxBytes int
+	// MaxSteps bounds the work of each render; 0 means about a second's.
+	MaxSteps int
 
 	// OtherRuns lists the runs whose XComs the task has read by other means than a template of this package.
 	OtherRuns []escape.RunRef

@@ -34,7 +34,7 @@ func IsTemplate(src string) bool { return jinja.IndexTag(src) >= 0 }
 func (ctx *Context) maxBytes() int { return cmp.Or(ctx.MaxBytes, defaultMaxBytes) }
 
 func (n *names) session() *jinja.Session {
-	return &jinja.Session{Lookup: n.lookup, MaxOutput: n.ctx.maxBytes()}
+	return &jinja.Session{Lookup: n.lookup, MaxOutput: n.ctx.maxBytes(), MaxSteps: n.ctx.MaxSteps}
 }
 
 // Render renders src. In every mode but Text, what came from the run's trigger is escaped for

@@ -20,7 +20,12 @@ import (
 // How a clear goes on into other DAGs, through the tasks that Airflow calls ExternalTaskMarker. All that it reaches is found before
 // anything changes, so a refusal leaves every run as it was.
 
-const defaultRecursionDepth = 10
+const (
+	defaultRecursionDepth = 10
+	// A marker is rendered on the scheduler's loop, once for each run, so it gets just enough for two ids and a date.
+	longestMarkerTemplate = 1000
+	mostMarkerSteps       = 1000
+)
 
 // markerDates are the forms that Airflow's date templates give.
 var markerDates = []string{
@@ -131,7 +136,7 @@ func (w *markerWalk) clearingAt(dagID string, date time.Time) (*clearing, error)
 func refuseMarker(from *clearing, marker *dag.Task, cause error) error {
 	return refusal.New(refusal.ErrInvalid,
 		"the clear cannot go on through the marker %q of DAG %q: %v; "+
-			"clear each DAG by itself, with include_subdags: false or --exclude-subdags",
+			"clear each DAG by itself, with include_subdags: false in clearTaskInstances, or `baram tasks clear --exclude-subdags`",
 		marker.ID, from.run.DagID, cause)
 }
 
@@ -143,12 +148,16 @@ func renderMarker(from *clearing, marker *dag.Task) (dagID, taskID string, date 
 		RunID: r.RunID, RunType: r.RunType, ExternalTrigger: r.ExternalTrigger, RunAfter: r.RunAfter, LogicalDate: r.Date(),
 		DataIntervalStart: valueOf(r.DataIntervalStart), DataIntervalEnd: valueOf(r.DataIntervalEnd),
 		Params: taskcontext.Merge(document.Params, marker.Params), Conf: json.RawMessage(r.Conf),
+		MaxBytes: longestMarkerTemplate, MaxSteps: mostMarkerSteps,
 	}
 	if table, err := document.Timetable(); err == nil {
 		context.PrevTick, context.NextTick, _ = table.Neighbours(r.Date())
 	}
 	texts := []string{marker.Clears.DagID, marker.Clears.TaskID, cmp.Or(marker.Clears.LogicalDate, "{{ ts }}")}
 	for n, source := range texts {
+		if len(source) > longestMarkerTemplate {
+			return "", "", date, fmt.Errorf("one of its templates has more than %d bytes", longestMarkerTemplate)
+		}
 		texts[n], err = templates.Render(source, escape.Text, context)
 		if err != nil {
 			return "", "", date, err

@@ -228,8 +228,9 @@ func (r *Run) count(i *Instance, n int) {
 				r.skippedByBranch = map[instanceKey]int{}
 			}
 			key := instanceKey{id, -1}
-			// As in Airflow, what one instance of a mapped task skips of another mapped task is the same index only.
-			if len(skipped.sources) > 0 {
+			// Within a mapped group a skip reaches the same index only. In Airflow's files it does so in any mapped task.
+			isInSameGroup := skipped.group != nil && skipped.group == i.node.group
+			if isInSameGroup || i.node.task.Python != nil && len(skipped.sources) > 0 {
 				key.mapIndex = i.MapIndex
 			}
 			r.skippedByBranch[key] += n

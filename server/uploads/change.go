@@ -13,6 +13,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
+	"github.com/baram-dev/baram/server/auth"
 )
 
 // Document is one DAG's document, sent without files.
@@ -179,11 +180,17 @@ func (s *Service) reparseOver(ctx context.Context, last models.LatestVersion, ca
 	fromFile := func(v models.LatestVersion) bool {
 		return v.Bundle == last.Bundle && v.Fileloc == last.Fileloc && v.Source == last.Source && v.Fileset == last.Fileset
 	}
+	file, err := models.FindParsedFile(s.Store.Read(ctx), record.ParsedFileID(last.Bundle, last.Fileset, last.Fileloc))
+	if err != nil {
+		return err
+	}
+	// Whoever asks, a file gains no DAG that the token which uploaded it does not cover.
+	mayMake := func(id string) bool { return file == nil || (auth.Principal{DAGs: file.Globs}).MayAccess(id) }
 	var dags []bundle.DAG
 	defined := map[string]bool{}
 	for _, d := range compiled.DAGs {
 		defined[d.ID] = true
-		if known, exists := latest[d.ID]; (!exists || fromFile(known)) && caller.permit(d.ID) == nil {
+		if known, exists := latest[d.ID]; (!exists && mayMake(d.ID) || fromFile(known)) && caller.permit(d.ID) == nil {
 			dags = append(dags, d)
 			expect(d.ID, known)
 		}

@@ -20,6 +20,9 @@ const (
 	byReparse = "(reparse)"
 	// keptReparses is how many such versions of a DAG stay although nothing uses them.
 	keptReparses = 10
+
+	replacedFile = "an earlier upload of this path now defines the DAG %q, which is not made, since a later upload has replaced " +
+		"the file: upload the earlier one again, under another path or to another bundle"
 )
 
 // reparse is one parse of an uploaded file that nobody has asked for. It changes nothing unless the file's record, and each
@@ -152,6 +155,9 @@ func (r *reparse) choose(ctx context.Context, defined []bundle.DAG) (dags []bund
 			dags = append(dags, d)
 		case wasMade[d.ID]: // Someone has deleted, pruned or replaced it.
 		case !file.IsCurrent:
+			if _, exists := latest[d.ID]; !exists {
+				problems = append(problems, dag.Problem{File: file.Path, Message: fmt.Sprintf(replacedFile, d.ID)})
+			}
 			continue
 		default:
 			if why := r.whyNotMake(d.ID, latest); why != "" {

@@ -148,7 +148,7 @@ func TestARollbackStays(t *testing.T) {
 		b.rollBackTo("d", 5)
 		b.python.note = "fourth"
 		b.reparseAll("d", "new")
-		b.want("d@8")
+		b.want("d@8 !d.py") // That code has been replaced, so it makes no new DAG, and says so.
 		if source, err := b.Source(t.Context(), "d", false); err != nil || source != module {
 			b.t.Errorf("the source is %q, %v", source, err)
 		}
@@ -168,6 +168,34 @@ func TestAPrunedFileMakesNoMoreDAGs(t *testing.T) {
 		python.isBroken = false
 		b.reparseAll("late")
 		b.want("y@1")
+	})
+}
+
+func TestAReplacedFileSaysWhatItNoLongerMakes(t *testing.T) {
+	eachReadingBench(t, func(b bench, _ *readingFactory) {
+		b.python.ids = []string{"north"}
+		b.upload("d.py", module)
+		earlier := b.followed()[0]
+		b.python.ids = []string{"other"}
+		b.upload("d.py", module+"# another team's")
+		b.python.ids = []string{"north", "south"}
+		for _, file := range b.followed() {
+			if file.ID == earlier.ID {
+				b.must(b.reparseFile(t.Context(), file.ParsedFile))
+			}
+		}
+		b.want("north@1 other@1 !d.py")
+	})
+}
+
+func TestNobodysReparseTakesAFileBeyondItsToken(t *testing.T) {
+	eachReadingBench(t, func(b bench, _ *readingFactory) {
+		b.python.ids = []string{"sales_a"}
+		_, err := b.Upload(t.Context(), bundle.Files{"d.py": []byte(module)}, Options{Caller: Caller{Globs: []string{"sales_*"}}})
+		b.must(err)
+		b.python.ids = []string{"payroll", "sales_a", "sales_b"}
+		b.must(b.Reparse(t.Context(), "sales_a", Caller{}))
+		b.want("sales_a@1 sales_b@1")
 	})
 }
 

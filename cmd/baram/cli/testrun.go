@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -99,12 +100,31 @@ func (c *call) runOnce(s *sources, airflow *int, dagID string, body api.TriggerD
 	}
 	run, tasks, err := c.followRun(run, waitOptions{withLogs: true})
 	if err == nil {
+		err = c.awaitCallbacks()
+	}
+	if err == nil {
 		err = c.show([]api.DAGRun{*run}, runColumns)
 	}
 	if err != nil {
 		return err
 	}
 	return verdictOf(run, failedAmong(tasks))
+}
+
+// awaitCallbacks lets the callbacks run before the scratch server stops. A webhook that keeps failing is not waited for.
+func (c *call) awaitCallbacks() error {
+	const webhookPatience = 5 * time.Second
+	start := time.Now()
+	isAwaited := func(d api.WebhookDelivery) bool {
+		return d.Kind == "python" || d.LastError == nil && time.Since(start) < webhookPatience
+	}
+	for {
+		pending, err := c.api.GetWebhookDeliveries(c.ctx, &api.GetWebhookDeliveriesParams{State: new(api.DeliveryState("pending"))})
+		if err != nil || !slices.ContainsFunc(pending.Deliveries, isAwaited) {
+			return err
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
 }
 
 // openPools makes the pools that tasks name, with no limit. The tasks would wait for them for ever.

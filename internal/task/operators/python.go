@@ -128,6 +128,7 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	if l.Task.Python != nil {
 		job.Kind, job.File, job.Details["mapped_keys"] = "task", l.Task.Python.File, mappedKeys(l.DAG, l.TaskID)
 		job.Details["literal_lengths"] = literalLengths(l.DAG, l.Task)
+		job.Details["dataset_uris"] = datasetURIs(l.DAG, l.Task)
 		job.Details["server_calls_on_success"] = len(l.Task.OnSuccessCallback) > 0 // The documents of 0.1.0 ask for that.
 	} else {
 		job.Kind, job.File = "function", l.Fileloc
@@ -141,6 +142,15 @@ func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	}
 	job.Dir, err = l.Scratch()
 	return job, err
+}
+
+// datasetURIs lists what schedules a task's DAG and what the task updates, as the version spells them.
+func datasetURIs(d *dag.DAG, task *dag.Task) []string {
+	uris := slices.Collect(maps.Values(d.Spellings()))
+	for _, outlet := range task.Outlets {
+		uris = append(uris, outlet.URI)
+	}
+	return uris
 }
 
 // sourcesOf lists what a task expands over, by itself or through its group.

@@ -111,6 +111,7 @@ func TestExecutorConfigTakesTheDocumentsForm(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
+	b.Uploads["plugins/broken.py"] = "# An AirflowPlugin with macros\n1 / 0"
 	b.Uploads["lib/late.py"] = "from airflow.www.app import create_app"
 	result := b.compile(preamble + `
 def later():
@@ -124,11 +125,14 @@ with DAG("test", start_date=pendulum.datetime(2024, 1, 1), sla_miss_callback=pri
 def last():
     import lib.late
     context["ti"].set_state("failed")
+    dag_run.get_task_instance("a").set_state("failed")
+    subprocess.run(["airflow", "dags", "pause", name])
 `)
 	holds(t, dag.Problems(result.Warnings).Error(), "dag.py:10: Session.query reaches into Airflow's database",
 		"dag.py:11: airflow.providers.zendesk.hooks.zendesk is missing: add apache-airflow-providers-zendesk",
 		"dag.py:13: DAG 'test': Baram ignores sla_miss_callback: no alert", "dag.py:15: DAG 'test': Baram ignores sla, in task 'a' and 2 more",
 		"dag.py:16: DAG 'test': the command `airflow` does not reach Baram", "dag.py:19: TaskInstance.set_state reaches into",
+		"dag.py:20: set_state reaches into", "dag.py:21: the command `airflow`", "plugins/broken.py:2: a plugin does not load",
 		"lib/late.py:1: Baram does not have airflow.www.app")
 	if result.Err() != nil || len(b.Variables) > 0 {
 		t.Errorf("got %v and the variables %v", result.Err(), b.Variables)

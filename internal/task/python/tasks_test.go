@@ -252,9 +252,9 @@ class Defers(BaseOperator):
         super().__init__(**kwargs)
         self.trigger, self.timeout = trigger, timeout
     def execute(self, context):
-        self.defer(trigger=self.trigger(), method_name="resume", kwargs={"n": 2}, timeout=self.timeout)
+        self.defer(trigger=self.trigger(), method_name="resume", kwargs={"n": (2,)}, timeout=self.timeout)
     def resume(self, context, event, n):
-        return [n, event if isinstance(event, dict) else type(event).__name__]
+        return [n == (2,) and 2, event if isinstance(event, dict) else type(event).__name__]
 Defers(task_id="soon", trigger=Soon)
 Defers(task_id="never", trigger=Never, timeout=datetime.timedelta(milliseconds=10))
 Defers(task_id="past", trigger=lambda: TimeDeltaTrigger(datetime.timedelta()))

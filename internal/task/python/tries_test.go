@@ -85,7 +85,7 @@ func TestATimeoutReachesTheTasksCode(t *testing.T) {
 	b := newBench(t)
 	assign := b.tasks(`
 dag.default_args = {"execution_timeout": datetime.timedelta(seconds=1)}
-@task
+@task(execution_timeout=datetime.timedelta(seconds=5))  # The alarm must find it within its try.
 def partial():
     try:
         while True:
@@ -206,6 +206,65 @@ from airflow.datasets import Dataset
 PythonOperator(task_id="a", python_callable=lambda task: task.outlets.append(Dataset("s3://lake/late")))`)("a"))
 	if len(report.Outlets) != 1 || report.Outlets[0].URI != "s3://lake/late" {
 		t.Errorf("got the outlets %v; the log is:\n%s", report.Outlets, report.Log)
+	}
+}
+
+func TestAStoredVersionKeepsItsSpellingOfAURI(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	document := string(dag.Encode(b.dag(inDAG(`
+from airflow.datasets import Dataset
+ORDERS = Dataset("s3://me@lake/orders")
+PythonOperator(task_id="a", python_callable=lambda outlet_events: outlet_events[ORDERS].extra.update(n=1), outlets=[ORDERS])`))))
+	for _, uri := range []string{"s3://lake/orders", "s3://me@lake/orders"} { // Release 0.1.0 stored the second.
+		report := b.Run(b.Assign(strings.Replace(document, "s3://lake/orders", uri, 1), "a"))
+		if len(report.OutletEvents) != 1 || report.OutletEvents[0].URI != uri {
+			t.Errorf("the outlet %s has the events %s; the log is:\n%s", uri, report.OutletEvents, report.Log)
+		}
+	}
+}
+
+func TestATaskMayGiveUpItsRetries(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	report := b.Run(b.tasks(`PythonOperator(task_id="a", python_callable=lambda task: [setattr(task, "retries", 0), 1 / 0], retries=2)`)("a"))
+	if !report.NoRetry {
+		t.Errorf("it may be retried; the log is:\n%s", report.Log)
+	}
+}
+
+func TestAFileSensorsRelativePathStartsAtTheRoot(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	assign := b.tasks(`
+from airflow.sensors.filesystem import FileSensor
+FileSensor(task_id="go", filepath="etc/passwd", timeout=0)
+FileSensor(task_id="python", filepath="etc/passwd", timeout=0, on_success_callback=id)`)
+	b.Run(assign("go")).Succeeds(t, "")
+	b.Run(assign("python")).Succeeds(t, "")
+}
+
+func TestNeitherAMalformedURINorASettingShowsItsSecret(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	assign := b.tasks(`
+from airflow.configuration import conf
+from airflow.models import Connection
+secret = "hunter2" * 2
+@task
+def uri():
+    Connection("db", uri=f"postgres://me:{secret}#1@host/db")
+@task
+def setting():
+    conf.set("secrets", "backend_kwargs", '{"url": "https://vault.test", "token": "%s"}' % secret)
+    raise ValueError(conf.get("secrets", "backend_kwargs"))
+uri(), setting()`)
+	for id, want := range map[string]string{"uri": "the URI of the connection db is malformed", "setting": "vault.test"} {
+		report := b.Run(assign(id))
+		report.Fails(t, want)
+		if strings.Contains(report.Log, "hunter2") {
+			t.Errorf("the log is:\n%s", report.Log)
+		}
 	}
 }
 

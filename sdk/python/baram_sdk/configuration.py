@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from . import defaults, server
 from .exceptions import AirflowConfigException
 from .helpers import import_string
-from .log import mask_secret
+from .log import mask_secret, mask_variable
 from .states import NOTSET
 
 AIRFLOW_HOME = defaults.AIRFLOW_HOME
@@ -136,6 +136,8 @@ class AirflowConfigParser:
             return self._of_job[names[0]]
         written = self._find(names)
         value = self._value(written) if written else None
+        if value and names[0] in defaults.SENSITIVE:
+            _mask_setting(value)
         if value is None:
             value = defaults.DEFAULTS.get(names[0], fallback)
         if value is NOTSET:
@@ -277,6 +279,14 @@ class AirflowConfigParser:
             value = "< hidden >" if is_hidden else self.get(section, key, None)
             sections.setdefault(section, {})[key] = (value, source) if display_source else value
         return sections
+
+
+def _mask_setting(value: str) -> None:
+    """Of JSON, such as a backend's arguments, only what has a sensitive name is a secret."""
+    if value.lstrip().startswith("{"):
+        mask_variable("", value)
+    else:
+        mask_secret(value)
 
 
 def get_custom_secret_backend() -> Any:

@@ -72,6 +72,11 @@ class Connection(LoggingMixin):
         mask_connection(host=self.host, schema=self.schema, login=self.login, password=self.password, extra=self.extra)
 
     def _parse_from_uri(self, uri: str) -> None:
+        with contextlib.suppress(ValueError):  # Its text would quote a part of the URI, which may be the password.
+            return self._read_uri(uri)
+        raise ValueError(f"the URI of the connection {self.conn_id} is malformed: percent-encode its values")
+
+    def _read_uri(self, uri: str) -> None:
         # In http://https://host, the second scheme is the host's own.
         scheme, *rest = uri.split("://")
         if len(rest) > 2 or (len(rest) == 2 and re.search("[@:]", rest[0])):
@@ -257,7 +262,7 @@ class FSHook(BaseHook):
         except AirflowNotFoundException:
             if fs_conn_id != self.default_conn_name:
                 raise
-            self.conn = Connection(fs_conn_id, self.conn_type)
+            self.conn = Connection(fs_conn_id, self.conn_type, extra='{"path": "/"}')  # As Airflow installs it.
         self.basepath: str = self.conn.extra_dejson.get("path", "")
 
     def get_conn(self) -> None:

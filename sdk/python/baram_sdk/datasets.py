@@ -144,6 +144,10 @@ class Asset(BaseDataset):
         return _Reference(name, uri)
 
 
+# The URIs that the running task's version has. One that release 0.1.0 stored has them as its file wrote them.
+spelled_in_version: set[str] = set()
+
+
 class Dataset(Asset):
     def __init__(
         self, uri: str = "", extra: dict[str, Any] | None = None, *, name: str | None = None, group: str = "asset"
@@ -157,6 +161,8 @@ class Dataset(Asset):
 
     @functools.cached_property
     def uri(self) -> str:  # type: ignore[override]
+        if self._written in spelled_in_version:
+            return self._written
         # Looking for a provider's rule is slow, and most tasks never read the URIs of their file.
         return uris.normalize(self._written)
 

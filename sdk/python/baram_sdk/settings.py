@@ -120,7 +120,7 @@ class Setting(NamedTuple):
 def _is_default(name: str, value: str) -> bool:
     default = DEFAULTS.get(name, "")
     if default.lower() not in ("true", "false"):
-        return value.strip() == default
+        return value.strip() == default or value.strip().lower() == default == "utc"
     try:
         return bool(conf.getboolean(*name.split(".")) == (default.lower() == "true"))
     except AirflowConfigException:

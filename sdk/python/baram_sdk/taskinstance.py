@@ -156,17 +156,19 @@ class TaskInstance(Record, columns=_COLUMNS):
     def _baram_select(
         cls, dag_id: str, run: DagRun | None = None, state: Any = None, **query: Any
     ) -> list[TaskInstance]:
-        """Looks instances up. The one that is running is given as it is in memory, where its end is known first."""
+        """Looks instances up. As in Airflow, a task's callbacks still find it running: its end is not stored yet."""
         own, states = current.instance, queries.states(state)
         dag = run.dag if run else None
         if own and own.dag_id == dag_id:
             dag = dag or own.dag_run.dag
-        # The server may still have the state that the running instance has left.
-        asked = [*states, "running"] if states and own and str(own.state) in states else states
         found = []
-        for row in queries.instances(dag_id, states=asked, **query):
+        for row in queries.instances(dag_id, states=states, **query):
             ti = own
-            if not own or own.key.primary != (dag_id, row["task_id"], row["run_id"], row["map_index"]):
+            if (
+                not own
+                or own.state != "running"
+                or own.key.primary != (dag_id, row["task_id"], row["run_id"], row["map_index"])
+            ):
                 ti = cls._baram_of(
                     **_EMPTY,
                     **_from_row(row),
@@ -315,7 +317,7 @@ class TaskInstance(Record, columns=_COLUMNS):
         )
 
     def _baram_stored(self) -> Any:
-        if self is current.instance:
+        if self is current.instance and self.state == "running":
             return self
         return self.get_task_instance(self.dag_id, self.run_id, self.task_id, self.map_index)
 

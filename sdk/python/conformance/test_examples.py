@@ -43,10 +43,9 @@ def at(*parts):
     return pendulum.datetime(*parts, tz="America/New_York")
 
 for number, schedule in enumerate([{", ".join(SCHEDULES)}]):
-    # Without catch-up, the first run of a DeltaTriggerTimetable is at the present moment.
-    for catchup in (True,) if isinstance(schedule, DeltaTriggerTimetable) else (True, False):
-        with DAG(f"d{{number}}_{{catchup}}", schedule=schedule, start_date=at(2024, 3, 9, 12), catchup=catchup):
-            EmptyOperator(task_id="t")
+    # With catch-up, the dates do not depend on the day on which this runs.
+    with DAG(f"d{{number}}", schedule=schedule, start_date=at(2024, 3, 9, 12), catchup=True):
+        EmptyOperator(task_id="t")
 """)
     report = compare_graphs(airflow2, tmp_path)
     assert "1 of 1 alike" in report, report

@@ -137,7 +137,7 @@ func Check(ctx context.Context, files bundle.Files, options Options) (*Report, e
 	}
 	var settings []dag.Problem
 	if result.Airflow == 2 && options.ServerSettings != nil {
-		settings, err = compareSettings(ctx, runtime, *options.ServerSettings)
+		settings, err = compareSettings(ctx, runtime, files, *options.ServerSettings)
 		if err != nil {
 			return nil, err
 		}

@@ -4,11 +4,15 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/dag/bundle"
+	"github.com/baram-dev/baram/internal/task/airflowconf"
 	"github.com/baram-dev/baram/internal/task/process"
 	"github.com/baram-dev/baram/internal/task/python"
 )
@@ -17,7 +21,7 @@ import (
 const SameSettings = "same"
 
 // compareSettings returns each of Airflow 2's settings that can change a result, and will be another on the server.
-func compareSettings(ctx context.Context, runtime *python.Runtime, serverFile string) ([]dag.Problem, error) {
+func compareSettings(ctx context.Context, runtime *python.Runtime, files bundle.Files, serverFile string) ([]dag.Problem, error) {
 	if serverFile == SameSettings || serverFile == "" && !hasAirflowSettings() {
 		return nil, nil
 	}
@@ -40,7 +44,8 @@ func compareSettings(ctx context.Context, runtime *python.Runtime, serverFile st
 	if err != nil {
 		return nil, err
 	}
-	job := python.Job{Kind: "settings", Files: empty, Dir: empty, Output: io.Discard, Details: map[string]any{"server_file": serverFile}}
+	details := map[string]any{"server_file": serverFile, "uploaded": slices.Collect(maps.Keys(files))}
+	job := python.Job{Kind: "settings", Files: empty, Dir: empty, Output: io.Discard, Details: details}
 	var result struct {
 		Differences []dag.Problem `json:"differences"`
 		Error       string        `json:"error"`
@@ -52,6 +57,22 @@ func compareSettings(ctx context.Context, runtime *python.Runtime, serverFile st
 		return nil, fmt.Errorf("compare Airflow's settings with the server's: %s", result.Error)
 	}
 	return result.Differences, nil
+}
+
+// AdoptDefaultHome has this process read ~/airflow, as Airflow does where no variable names its home. A server does not.
+func AdoptDefaultHome(serverFile string) error {
+	home, err := os.UserHomeDir()
+	if err != nil || airflowconf.File() != "" {
+		return nil //nolint:nilerr // A user without a home has no Airflow there.
+	}
+	home = filepath.Join(home, "airflow")
+	if _, err := os.Stat(filepath.Join(home, "airflow.cfg")); err != nil {
+		return nil //nolint:nilerr // As above.
+	}
+	if serverFile == SameSettings {
+		return fmt.Errorf("a server reads %s only if AIRFLOW_HOME names it: set that variable, here and for the server", home)
+	}
+	return os.Setenv("AIRFLOW_HOME", home)
 }
 
 func hasAirflowSettings() bool {

@@ -99,6 +99,10 @@ def _script_file(folder: str | None) -> IO[str]:
         return tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sh")
 
 
+def _holds_only_text(env: Any) -> bool:
+    return not isinstance(env, dict) or all(isinstance(value, str) for value in env.values())
+
+
 def _unchanged(output: str) -> str:
     return output
 
@@ -172,6 +176,8 @@ class BashOperator(BaseOperator):
     def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
         if self.output_processor is not _unchanged or self.output_encoding != "utf-8":
             return "it has an output_processor or an output_encoding"
+        if not _holds_only_text(self.env):
+            return "its env holds other values than text"
         # The document would hold a script's text as a command.
         if self._baram_from_file or self._baram_names_file(str(self.bash_command)):
             return "its command is a script"
@@ -207,4 +213,6 @@ class BashSensor(BaseSensorOperator):
     def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
         if self.output_encoding != "utf-8":
             return "it has an output_encoding"
+        if not _holds_only_text(self.env):
+            return "its env holds other values than text"
         return "bash_sensor", self._baram_arguments("bash_command", "env", "output_encoding", "retry_exit_code")

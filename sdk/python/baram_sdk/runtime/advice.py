@@ -11,14 +11,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import aliases, importer
+from .. import aliases, importer, plugins
 from ..baseoperator import BaseOperator
 from ..dag import DAG
 from ..unsupported import DATABASE, REFUSED, REFUSED_METHODS
-from . import packages, pods, uploads
+from . import failures, packages, pods, uploads
 
 _DO_WITHOUT = "the task would fail there, so do without it, or use the REST API"
 _CONTEXT_CLASSES = {"ti": "TaskInstance", "task_instance": "TaskInstance", "dag_run": "DagRun", "dag": "DAG"}
+_ONLY_AIRFLOWS = {"set_state", "set_is_paused"}
+_LOOKUP = re.compile(r"get_task_instance|get_dagmodel|get_current|dagrun|DagRun|previous_ti")
+_NO_COMMAND = ("the command `airflow` does not reach Baram", "use `baram`, or the REST API")
 _NO_ALERT = "no alert is raised for work that is late, so set dagrun_timeout and an on_failure_callback"
 _AIRFLOW_COMMAND = re.compile(
     r"(?:^|[;&|(`])\s*(?:\S*/)?airflow +(?:backfill|connections|dags|db|pools|tasks|trigger_dag|users|variables)\b",
@@ -51,7 +54,18 @@ def _about_task(task: BaseOperator) -> Iterator[tuple[str, str]]:
         yield "the Kubernetes executor refuses executor_config", why
     command = getattr(task, "partial_kwargs", vars(task)).get("bash_command")
     if isinstance(command, str) and _AIRFLOW_COMMAND.search(command):
-        yield "the command `airflow` does not reach Baram", "use `baram`, or the REST API"
+        yield _NO_COMMAND
+
+
+def about_plugins(file: str) -> Iterator[dict[str, Any]]:
+    try:
+        plugins.declaring("macros")
+    except Exception as error:
+        problem = failures.locate(error, file)
+        yield {
+            **problem,
+            "message": f"a plugin does not load, so a template that uses a plugin's macro fails: {problem['message']}",
+        }
 
 
 def about_sources() -> Iterator[dict[str, Any]]:
@@ -124,11 +138,28 @@ def _class_of(node: ast.AST) -> str:
     return _CONTEXT_CLASSES.get(node.id, node.id) if isinstance(node, ast.Name) else ""
 
 
+def _about_method(method: ast.Attribute, *, has_arguments: bool) -> Iterator[str]:
+    owner, name = _class_of(method.value), method.attr
+    if name == "clear" and not has_arguments:  # A dict has that too.
+        return
+    if owner != "Session" and name in REFUSED_METHODS.get(owner, ()):
+        yield f"{owner}.{name} {DATABASE}"
+    elif name in _ONLY_AIRFLOWS and _LOOKUP.search(ast.unparse(method.value)):
+        yield f"{name} {DATABASE}"
+
+
+def _as_command(node: ast.AST) -> str:
+    """Returns the literal words of a command that is given as text or as a list."""
+    parts = node.elts if isinstance(node, ast.List) else node.values if isinstance(node, ast.JoinedStr) else [node]
+    return " ".join(str(part.value) for part in parts if isinstance(part, ast.Constant))
+
+
 def _about_node(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.Attribute):
-        owner = _class_of(node.value)
-        if owner != "Session" and node.attr in REFUSED_METHODS.get(owner, ()):
-            yield f"{owner}.{node.attr} {DATABASE}"
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        yield from _about_method(node.func, has_arguments=bool(node.args or node.keywords))
+    if isinstance(node, ast.Call) and node.args and _AIRFLOW_COMMAND.search(_as_command(node.args[0])):
+        if ast.unparse(node.func).startswith(("subprocess.", "os.system", "os.popen")):
+            yield ": ".join(_NO_COMMAND)
     yield from (f"Session.{method} {DATABASE}" for method in _uses_of_a_session(node))
     if not (isinstance(node, ast.ImportFrom) and node.module and f"{node.module}.".startswith("airflow.")):
         return

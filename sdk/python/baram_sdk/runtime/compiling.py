@@ -57,6 +57,7 @@ class _Parse:
         if self.result["errors"]:
             return
         against_native = native.against_file(seen, before)
+        self.result["warnings"] += advice.about_plugins(self.file)
         for dag in dags:
             self._add(dag, against_native)
 

@@ -17,7 +17,7 @@ class Resumption:
     """The method to call once a trigger has fired. Without one, the task has succeeded."""
 
     method: str
-    kwargs: dict[str, Any]
+    kwargs: Any  # A dict, or its items.
     event: Any
 
     @property
@@ -25,7 +25,7 @@ class Resumption:
         return not self.method
 
     def call(self, task: BaseOperator, context: Context) -> Any:
-        return task.resume_execution(self.method, {**self.kwargs, "event": self.event}, context)
+        return task.resume_execution(self.method, {**dict(self.kwargs), "event": self.event}, context)
 
 
 def at_start(task: BaseOperator) -> TaskDeferred | None:
@@ -46,7 +46,12 @@ def wait(deferred: TaskDeferred, context: Context) -> Resumption:
     trigger, method, kwargs = deferred.trigger, deferred.method_name, deferred.kwargs or {}
     if type(trigger) in (triggers.DateTimeTrigger, triggers.TimeDeltaTrigger) and deferred.timeout is None:
         method = "" if trigger.end_from_trigger else method
-        memo = serde.serialize({"method": method, "kwargs": kwargs, "event": trigger.moment})
+        # Tuples stay tuples only within a tuple.
+        memo = {
+            "method": method,
+            "kwargs": serde.serialize(tuple(kwargs.items())),
+            "event": serde.serialize(trigger.moment),
+        }
         raise triggers.Wait(trigger.moment, memo=memo)
     context["task"].log.info("Waiting for the trigger %s", type(trigger).__name__)
     trigger.task_instance = context["ti"]

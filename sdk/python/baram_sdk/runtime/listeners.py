@@ -1,14 +1,12 @@
-"""The listeners of an upload's plugins. They hear of a task instance in its own process, as in Airflow."""
+"""The listeners of plugins. They hear of a task instance in its own process, as in Airflow."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
 from .. import plugins
 from ..helpers import determine_kwargs
-from . import uploads
 
 # Airflow calls these in its scheduler or its DAG processor.
 _NEVER_CALLED = (
@@ -21,8 +19,7 @@ loaded: list[Any] = []
 
 
 def load() -> None:
-    if os.path.isdir(f"{uploads.root}/plugins"):
-        loaded.extend(listener for plugin in plugins.declaring("listeners") for listener in plugin.listeners)
+    loaded.extend(listener for plugin in plugins.declaring("listeners") for listener in plugin.listeners)
 
 
 def tell(event: str, **arguments: Any) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import functools
 import inspect
+import sys
 from typing import Any
 
 import jinja2
@@ -45,7 +46,12 @@ def against_file(seen: reads.Seen, before: patches.Snapshot) -> str | None:
 
 def _is_public(value: Any) -> bool:
     """Tells whether value can stand in the document as it is, for every viewer to read and any worker to use."""
-    return parsing.is_json(value) and not any(uploads.root in text or log.holds_secret(text) for text in _texts(value))
+    return parsing.is_json(value) and not any(_is_local(text) or log.holds_secret(text) for text in _texts(value))
+
+
+def _is_local(text: str) -> bool:
+    """The upload and the interpreter have other paths on another machine."""
+    return uploads.root in text or sys.executable in text
 
 
 def _texts(value: Any) -> list[str]:
@@ -136,7 +142,7 @@ class Chooser:
     def _against_arguments(self, task: BaseOperator, arguments: dict[str, Any]) -> str | None:
         for name, value in arguments.items():
             if not _is_public(value):
-                return f"its {name} holds an object, a secret or a path within the upload"
+                return f"its {name} holds an object, a secret or a path of this machine"
         for field in task.template_fields:
             if not all(self._renders_alike(task, field, text) for text in _texts(arguments.get(field))):
                 return f"the template in its {field} needs Python"

@@ -123,7 +123,7 @@ def _function_probes() -> Iterator[_Probe]:
         (random, _RANDOM, _reporter("randomness")),
         (os, ("urandom", "getrandom"), _reporter("randomness")),
         (os, ("getcwd", "getcwdb", "umask"), _reporter("directory")),
-        (os, ("stat", "lstat", "access", "readlink"), _report_status),
+        (os, ("stat", "lstat", "access", "readlink", "statvfs"), _report_status),
         (os, _HOST, _reporter("host")),
     ):
         yield from (_Probe(getattr(module, name), before) for name in names if hasattr(module, name))

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import policies, settings
+from .. import policies, settings, xcoms
 from ..dag import DAG
 from ..exceptions import ONLY_IN_AIRFLOW_3
-from . import imports, listeners, places, uploads
+from . import failures, imports, listeners, places, uploads
 
 Problem = dict[str, Any]
 
@@ -25,6 +25,10 @@ def of_file(file: str) -> Iterator[Problem]:
         yield {"file": uploads.relative(str(path)), "line": line, "message": message}
     for setting in settings.refused():
         yield {"file": file, "line": 0, "message": setting.message}
+    try:
+        xcoms.resolve_xcom_backend()
+    except Exception as error:
+        yield {"file": file, "line": 0, "message": failures.describe(error)}
     for policy in policies.functions("task_instance_mutation_hook"):
         message = "the cluster policy task_instance_mutation_hook is not supported: make the change in a task_policy"
         yield {**places.of_code(policy, file), "message": message}

@@ -45,6 +45,7 @@ def _from_file(job: Job) -> tuple[BaseOperator | None, DAG]:
     dag_id, task_id = job["assignment"]["dag_id"], job["assignment"]["task_id"]
     for setting in settings.refused(in_task=True):
         raise exceptions.AirflowFailException(setting.message)
+    datasets.spelled_in_version.update(job.get("dataset_uris") or ())
     contexts.parsing = contexts.ParsingContext(dag_id, task_id or None)
     dag = {dag.dag_id: dag for dag in loading.dags_in(loading.run_file(job["file"]))}.get(dag_id)
     if dag:

@@ -16,23 +16,35 @@ _OR_SAY_SO = "and tell the check with --server-settings"
 def differences(job: dict[str, Any]) -> list[dict[str, Any]]:
     """Returns a problem for each difference. The files are judged under this machine's, which are Airflow's."""
     here = {setting.name: setting for setting in settings.in_force()}
-    problems = _local_settings()
+    problems = _hooks_of_this_machine(job["uploaded"])
     _become_server(job["server_file"])
     there = {setting.name: setting for setting in settings.in_force()}
     for name in sorted(here.keys() | there.keys()):
         ours, theirs = (found[name].value if name in found else "at its default" for found in (here, there))
-        if ours != theirs:
+        if _spelled_alike(ours) != _spelled_alike(theirs):
             message = f"{name} is {ours} here, and will be {theirs} on the server: make them alike, {_OR_SAY_SO}"
             problems.append({**_place(here.get(name) or there[name]), "message": message})
     return problems
 
 
-def _local_settings() -> list[dict[str, Any]]:
-    path = Path(os.environ.get("AIRFLOW_HOME", ""), "config", f"{policies.LOCAL_SETTINGS}.py")
-    if "AIRFLOW_HOME" not in os.environ or not path.exists():
+def _spelled_alike(value: str) -> str:
+    word = value.strip().lower()
+    return {"t": "true", "1": "true", "f": "false", "0": "false"}.get(word, word)
+
+
+def _hooks_of_this_machine(uploaded: list[str]) -> list[dict[str, Any]]:
+    """Returns a problem for the local settings and each plugin that only this machine's AIRFLOW_HOME has."""
+    if "AIRFLOW_HOME" not in os.environ:
         return []
-    message = "the server will not have these local settings: move them to config/ in the upload, or copy them there"
-    return [{"file": str(path), "line": 1, "message": f"{message}, {_OR_SAY_SO}"}]
+    home = Path(os.environ["AIRFLOW_HOME"])
+    paths = [*home.glob(f"*/{policies.LOCAL_SETTINGS}.py")]
+    paths += [path for path in home.glob("plugins/**/*.py") if b"AirflowPlugin" in path.read_bytes()]
+    message = f"the server will not have this file: move it into the upload, or copy it there, {_OR_SAY_SO}"
+    return [
+        {"file": str(path), "line": 1, "message": message}
+        for path in paths
+        if str(path.relative_to(home)) not in uploaded
+    ]
 
 
 def _become_server(file: str) -> None:

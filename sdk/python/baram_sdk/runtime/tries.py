@@ -199,6 +199,8 @@ class Try:
 
     def _failed(self, error: BaseException) -> Outcome:
         outcome = failure(error, self.job)
+        if self.job["kind"] == "task" and not self.task.retries:  # Its code may have set that, to give up.
+            outcome["no_retry"] = True
         will_retry = not outcome["no_retry"] and self.ti.try_number <= self.ti.max_tries
         self._end_in(TaskInstanceState.UP_FOR_RETRY if will_retry else TaskInstanceState.FAILED)
         self.context["exception"] = error

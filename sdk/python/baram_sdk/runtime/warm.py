@@ -179,7 +179,7 @@ def _become_fork(runtime: Runtime, channel: int, output: int, others: list[int])
 
 def _run_job(runtime: Runtime, job: dict[str, Any]) -> None:
     os.chdir(job["dir"])
-    os.environ.update(entry.split("=", 1) for entry in job.get("env") or ())
+    os.environb.update(entry.encode().split(b"=", 1) for entry in job.get("env") or ())
     pid, inherited = os.getpid(), len(sys.modules)
     runtime.enter(job["files"], job["file"])
     loaded = _module_reporter(inherited, cache_files=job["kind"] in ("task", "function"))
