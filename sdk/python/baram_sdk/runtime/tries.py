@@ -51,6 +51,7 @@ class Try:
         self.context = contexts.start(task, job)
         self.ti = self.context["ti"]
         self.limit = TimeLimit(None, None)
+        self.declared_retries = task.retries
         self.declared_outlets = outlets.snapshot(task.outlets)
 
     def run(self) -> Outcome:
@@ -199,7 +200,7 @@ class Try:
 
     def _failed(self, error: BaseException) -> Outcome:
         outcome = failure(error, self.job)
-        if self.job["kind"] == "task" and not self.task.retries:  # Its code may have set that, to give up.
+        if self.declared_retries and not self.task.retries:  # Its code has set that, to give up.
             outcome["no_retry"] = True
         will_retry = not outcome["no_retry"] and self.ti.try_number <= self.ti.max_tries
         self._end_in(TaskInstanceState.UP_FOR_RETRY if will_retry else TaskInstanceState.FAILED)
