@@ -21,6 +21,11 @@ const (
 
 var durationForm = regexp.MustCompile(`^(-?)(?:(\d+(?:\.\d+)?)d)?((?:\d+(?:\.\d+)?(?:h|m|s|ms|us))*)$`)
 
+// Seconds converts a number of seconds that a task has given, and takes 100 years for any more.
+func Seconds(seconds float64) time.Duration {
+	return time.Duration(min(seconds, maxDuration.Seconds()) * float64(time.Second))
+}
+
 // ParseDuration reads 90s, 1h30m, 3d or a number of seconds, any of which may be negative.
 func ParseDuration(text string) (Duration, error) {
 	tooLong := func() error { return fmt.Errorf("%q is too long: a duration is at most 100 years", text) }

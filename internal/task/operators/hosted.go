@@ -158,12 +158,7 @@ func overtimeLimit() (time.Duration, error) {
 	if err != nil {
 		return 0, fmt.Errorf("the setting [core] task_success_overtime must be a number of seconds, not %.40q", text)
 	}
-	return fromSeconds(seconds), nil
-}
-
-func fromSeconds(seconds float64) time.Duration {
-	const century = 100 * 365 * 24 * 60 * 60 // A Duration holds under three.
-	return time.Duration(min(seconds, century) * float64(time.Second))
+	return dag.Seconds(seconds), nil
 }
 
 // executing is called as a task with an execution_timeout starts. The SDK enforces that itself, by an exception, so this
@@ -173,8 +168,8 @@ func (p *taskProcess) executing(_ context.Context, call *python.Call) (any, erro
 	err := json.Unmarshal(call.Data, &seconds)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.deadline = time.Now().Add(fromSeconds(seconds))
-	p.stopAfter(fromSeconds(seconds)+p.Processes.Grace(), timedOut(fromSeconds(seconds)))
+	p.deadline = time.Now().Add(dag.Seconds(seconds))
+	p.stopAfter(dag.Seconds(seconds)+p.Processes.Grace(), timedOut(dag.Seconds(seconds)))
 	return nil, err
 }
 

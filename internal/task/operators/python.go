@@ -95,8 +95,8 @@ type pythonProcess struct {
 func (p *pythonProcess) executing(_ context.Context, call *python.Call) (any, error) {
 	var seconds float64
 	err := json.Unmarshal(call.Data, &seconds)
-	timeout := cmp.Or(time.Duration(p.Task.ExecutionTimeout), fromSeconds(seconds))
-	p.stopAfter(fromSeconds(seconds)+p.Processes.Grace(), timedOut(timeout))
+	timeout := cmp.Or(time.Duration(p.Task.ExecutionTimeout), dag.Seconds(seconds))
+	p.stopAfter(dag.Seconds(seconds)+p.Processes.Grace(), timedOut(timeout))
 	return nil, err
 }
 

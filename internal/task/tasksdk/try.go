@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
@@ -132,8 +133,7 @@ func (t *Try) Handlers() Handlers {
 		"RetryTask": t.ends(func(e *Ending, m report, _ json.RawMessage) {
 			e.Status, e.Retry, e.RetryReason = protocol.Failed, true, m.RetryReason
 			if m.RetryDelaySeconds != nil {
-				const century = 100 * 365 * 24 * 60 * 60 // A Duration holds under three.
-				e.RetryDelay = new(time.Duration(min(*m.RetryDelaySeconds, century) * float64(time.Second)))
+				e.RetryDelay = new(dag.Seconds(*m.RetryDelaySeconds))
 			}
 		}),
 		"RescheduleTask": t.ends(func(e *Ending, m report, _ json.RawMessage) {

@@ -126,7 +126,7 @@ func (s *Session) missing(object, key Value) Value {
 			what = "index"
 		}
 	}
-	return undefinedValue("%s has no %s %s", object.TypeName(), what, label)
+	return Undefined("%s has no %s %s", object.TypeName(), what, label)
 }
 
 // clip shortens a value for an error message.

@@ -163,7 +163,7 @@ func (s *Session) callMacro(macro *stmt, outer *scope, c *Call) Value {
 		case fallback != nil:
 			v = s.eval(fallback, inner)
 		default:
-			v = undefinedValue("%s() was called without %s", macro.text, name)
+			v = Undefined("%s() was called without %s", macro.text, name)
 		}
 		inner.set(name, v)
 	}

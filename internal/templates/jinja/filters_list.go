@@ -81,7 +81,7 @@ func pick(index func(n int) int) builtin {
 			items = c.S.Items(v)
 		}
 		if len(items) == 0 {
-			return undefinedValue("there is no %s item: the sequence is empty", c.name)
+			return Undefined("there is no %s item: the sequence is empty", c.name)
 		}
 		return items[index(len(items))].from(v)
 	})
@@ -226,7 +226,7 @@ func extreme(sign int) builtin {
 		a := c.Bind("value", "case_sensitive?", "attribute?")
 		items, key := c.S.Items(a[0]), c.S.sortKey(a[2], Value{}, a[1])
 		if len(items) == 0 {
-			return undefinedValue("there is no %s: the sequence is empty", c.name)
+			return Undefined("there is no %s: the sequence is empty", c.name)
 		}
 		return slices.MaxFunc(items, func(x, y Value) int { return sign * c.S.order(key(x), key(y)) })
 	})

@@ -105,5 +105,5 @@ func (s *Session) resolve(name string, sc *scope) Value {
 	if f, ok := globals[name]; ok {
 		return Value{v: &function{name: name, builtin: f}}
 	}
-	return undefinedValue("%s is undefined", name)
+	return Undefined("%s is undefined", name)
 }

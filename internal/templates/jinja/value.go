@@ -53,9 +53,7 @@ type undefined struct {
 type omitted struct{}
 
 // Undefined is the value of a name that is missing for a reason. A template that uses it fails with that reason.
-func Undefined(format string, args ...any) Value { return undefinedValue(format, args...) }
-
-func undefinedValue(format string, args ...any) Value {
+func Undefined(format string, args ...any) Value {
 	return Value{v: undefined{why: fmt.Sprintf(format, args...)}}
 }
 
