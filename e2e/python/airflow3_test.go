@@ -17,9 +17,10 @@ import (
 
 // eitherFile loads on both Airflows, and does not say which it is for.
 func eitherFile(dagID, schedule string) string {
-	return fmt.Sprintf(`from airflow import DAG
+	return fmt.Sprintf(`import datetime
+from airflow import DAG
 from airflow.operators.bash import BashOperator
-with DAG(%q, schedule=%s):
+with DAG(%q, schedule=%s, start_date=datetime.datetime(2024, 1, 1)):
     BashOperator(task_id="work", bash_command="echo {{ run_id }}")
 `, dagID, schedule)
 }

@@ -196,7 +196,9 @@ class DAG(Scheduled, DagHistory, LoggingMixin):
     def _baram_check_arguments(self, *schedules: Any) -> None:
         given = [schedule for schedule in schedules if schedule is not NOTSET and schedule]
         if given and not (self.start_date or "start_date" in self.default_args):
-            raise ValueError(f"DAG {self.dag_id!r} has a schedule, and is missing the start_date parameter")
+            raise ValueError(
+                f"DAG {self.dag_id!r} is missing the start_date of its schedule: add one, or pass --airflow 3"
+            )
         if len(given) > 1:
             raise ValueError(f"DAG {self.dag_id!r} may have at most one of schedule, schedule_interval and timetable")
         rules.check_types(self, _TYPES)
