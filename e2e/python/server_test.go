@@ -151,8 +151,18 @@ from airflow.models import Variable
 @task(on_failure_callback=lambda context: Variable.set("seen", context["exception"]))
 def load():
     os.kill(os.getpid(), 9)
-load()`))
+def alert(context):
+    if context["exception"].__traceback__:  # Only the task's own process has one.
+        os.kill(os.getpid(), 9)
+    Variable.set("alerted", "yes")
+@task(on_failure_callback=alert)
+def check():
+    raise ValueError
+load(), check()`))
 	s.Trigger("etl", harness.Object{}).Expect("failed")
+	harness.Eventually(t, "the callback that was cut short", func() bool {
+		return s.Do(http.MethodGet, "/variables/alerted", nil).Status == http.StatusOK
+	})
 	harness.Eventually(t, "the callback", func() bool {
 		return strings.Contains(s.Do(http.MethodGet, "/variables/seen", nil).Body, "signal 9")
 	})

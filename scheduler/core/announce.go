@@ -35,7 +35,7 @@ func (c *Core) announceInstance(r *record.Run, i *record.TaskInstance, task *dag
 	}
 }
 
-// The claim commits before the process runs a callback, so that neither a mark nor a crash can have one run twice.
+// The claim commits by itself, so that a mark or a crash before the try's result cannot have the callbacks run again.
 func (cmd ClaimCallbacks) apply(c *Core) (Done, error) {
 	a := c.launched(cmd.Ref)
 	if a == nil || a.State != record.Running {

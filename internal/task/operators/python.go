@@ -43,9 +43,12 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p := &pythonProcess{Launch: l, watchdog: watchdog{stop: stop}, isStopped: func() bool { return running.Err() != nil }}
+	p := &pythonProcess{Launch: l, watchdog: watchdog{stop: stop}}
 	defer p.cancel()
-	job.Calls.And(python.Calls{"executing": p.executing, "executed": p.executed, "claim_callbacks": p.claimCallbacks})
+	job.Calls.And(python.Calls{
+		"executing": p.executing, "executed": p.executed, "claim_callbacks": p.claimCallbacks,
+		"is_stopping": func(context.Context, *python.Call) (any, error) { return running.Err() != nil, nil },
+	})
 	job.TimedOut = p.hasTimedOut.Load
 	if err := o.runtime.Run(running, environment, job, &outcome); err != nil {
 		return nil, err
@@ -86,7 +89,6 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 type pythonProcess struct {
 	*Launch
 	watchdog
-	isStopped   func() bool
 	hasTimedOut atomic.Bool
 }
 
@@ -109,14 +111,13 @@ func (p *pythonProcess) executed(_ context.Context, call *python.Call) (any, err
 	return nil, err
 }
 
-// claimCallbacks answers whether the process is to run the callbacks for its retry, or else for its failure. If not, the
-// server will.
+// claimCallbacks is told that the process has run the callbacks for its retry, or else for its failure.
 func (p *pythonProcess) claimCallbacks(ctx context.Context, call *python.Call) (any, error) {
 	var ofRetry bool
 	if err := json.Unmarshal(call.Data, &ofRetry); err != nil {
 		return nil, err
 	}
-	return !p.isStopped() && p.Backend.ClaimCallbacks(ctx, p.Ref, ofRetry) == nil, nil
+	return nil, p.Backend.ClaimCallbacks(ctx, p.Ref, ofRetry)
 }
 
 func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {

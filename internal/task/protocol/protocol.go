@@ -148,8 +148,8 @@ type Backend interface {
 	// Each of these returns ErrOver once the attempt has ended.
 	PutXCom(ctx context.Context, ref Ref, key string, value json.RawMessage) error
 	DeleteXCom(ctx context.Context, ref Ref, key string) error
-	// ClaimCallbacks says that the task's own process is about to run the Python callbacks for its retry, or else for its
-	// failure. From then on the server will not run those, however the try ends.
+	// ClaimCallbacks says that the task's own process sees to the Python callbacks for its retry, or else for its failure.
+	// From then on the server will not run those, however the try ends.
 	ClaimCallbacks(ctx context.Context, ref Ref, ofRetry bool) error
 	SetVariable(ctx context.Context, ref Ref, key, value, description string) error
 	DeleteVariable(ctx context.Context, ref Ref, key string) error

@@ -207,10 +207,11 @@ class Try:
         self.context["exception"] = error
         self._tell_listeners("on_task_instance_failed", error=error)
         functions = self.task.on_retry_callback if will_retry else self.task.on_failure_callback
-        # A try that is being stopped is refused the claim. The server then runs them, so that none is cut short.
-        if functions and server.call("claim_callbacks", data=will_retry):
+        if functions and not server.call("is_stopping"):
             with contextlib.suppress(BaseException):  # The task's own error matters more.
                 callbacks.call_each(functions, self.context)
+                # Up to here the server still runs them, should this process be stopped or lost.
+                server.call("claim_callbacks", data=will_retry)
         if will_retry:
             with contextlib.suppress(Exception):
                 xcoms.purge_for_retry(self.ti)
