@@ -44,6 +44,10 @@ func (t *Tx) edit(edit record.Edit) error {
 		return t.describeAsset(edit)
 	case record.ConsumeEvents:
 		return t.consumeEvents(edit)
+	case record.PutApproval:
+		return t.putApproval(edit.Approval)
+	case record.PutAnswer:
+		return t.putAnswer(edit)
 	case record.DeleteQueuedEvents:
 		return queuedEvents(db, edit).Delete(&record.QueuedEvent{}).Error
 	}

@@ -150,7 +150,7 @@ func fillRuns(db *gorm.DB, runs []record.LiveRun) error {
 		run.Instances = append(run.Instances, instance)
 	}
 	var attempts []record.Attempt
-	open := db.Where("run_pk IN ? AND (live = ? OR state = ?)", pks, true, record.UpForReschedule)
+	open := db.Where("run_pk IN ? AND (live = ? OR state IN ?)", pks, true, record.BetweenRounds)
 	if err := open.Order("id").Find(&attempts).Error; err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func fillRuns(db *gorm.DB, runs []record.LiveRun) error {
 		run.Attempts = append(run.Attempts, attempt)
 	}
 	var waits []record.Wait
-	if err := db.Where("run_pk IN ?", pks).Order("run_pk, task_id, map_index").Find(&waits).Error; err != nil {
+	if err := db.Omit("sealed").Where("run_pk IN ?", pks).Order("run_pk, task_id, map_index").Find(&waits).Error; err != nil {
 		return err
 	}
 	for _, wait := range waits {

@@ -203,6 +203,7 @@ CREATE TABLE attempts (
     end_date $TIME,
     pool $TEXT,
     pool_slots INTEGER NOT NULL DEFAULT 0,
+    runs_trigger BOOLEAN NOT NULL DEFAULT FALSE,
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 );
 CREATE INDEX attempts_instance ON attempts (run_pk, task_id, map_index);
@@ -217,10 +218,40 @@ CREATE TABLE waits (
     due_at $TIME NOT NULL,
     watch $TEXT,
     reason $TEXT NOT NULL,
+    trigger_class $TEXT,
+    sealed $BYTES,
+    default_answer $TEXT,
+    began_at $TIME,
     PRIMARY KEY (run_pk, task_id, map_index),
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 ) $CLUSTERED;
 CREATE INDEX waits_due ON waits (kind, due_at);
+
+-- What a try has last asked of a person, and the answer. options, defaults, params, assignees, chosen and params_input are JSON.
+CREATE TABLE approvals (
+    attempt_id $HASH PRIMARY KEY,
+    round INTEGER NOT NULL,
+    run_pk BIGINT NOT NULL,
+    task_id $KEY NOT NULL,
+    map_index INTEGER NOT NULL,
+    try_number INTEGER NOT NULL,
+    subject $TEXT NOT NULL,
+    body $TEXT NOT NULL,
+    options $TEXT NOT NULL,
+    defaults $TEXT,
+    multiple BOOLEAN NOT NULL,
+    params $TEXT NOT NULL,
+    assignees $TEXT,
+    asked_at $TIME NOT NULL,
+    due_at $TIME,
+    answered_at $TIME,
+    answered_by_id $KEY NOT NULL,
+    answered_by_name $KEY NOT NULL,
+    chosen $TEXT,
+    params_input $TEXT NOT NULL,
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+);
+CREATE INDEX approvals_instance ON approvals (run_pk, task_id, map_index);
 
 -- The values that tasks hand on, as JSON.
 CREATE TABLE xcoms (

@@ -82,7 +82,7 @@ func Reseal(tx *gorm.DB, prefix []byte, convert func(table string, id int64, sea
 			}
 		}
 	}
-	return nil
+	return resealTriggers(tx, prefix, convert)
 }
 
 // ListVariables returns a page of variables without their VariableSealed, and how many match.

@@ -173,7 +173,7 @@ func (s *Scheduler) enforceStop(ctx context.Context) {
 
 // join tells the leader that this replica is there. Until it has, the leader may have written no feed.
 func (s *Scheduler) join(ctx context.Context) {
-	known, err := Do(ctx, s, core.Join{Replica: s.replica.ID, Slots: s.cfg.Local.Slots()})
+	known, err := Do(ctx, s, core.Join{Replica: s.replica.ID, Slots: s.cfg.Local.Slots(), RunsTriggers: true})
 	if err != nil {
 		return
 	}

@@ -10,11 +10,12 @@ import (
 
 // The types of event that a callback or subscription hears of.
 const (
-	TaskSucceeded = "task.succeeded"
-	TaskFailed    = "task.failed"
-	TaskRetrying  = "task.retrying"
-	RunSucceeded  = "dag_run.succeeded"
-	RunFailed     = "dag_run.failed"
+	TaskSucceeded     = "task.succeeded"
+	TaskFailed        = "task.failed"
+	TaskRetrying      = "task.retrying"
+	TaskAwaitingInput = "task.awaiting_input"
+	RunSucceeded      = "dag_run.succeeded"
+	RunFailed         = "dag_run.failed"
 )
 
 // The states of a Delivery. The scheduler writes it as pending.

@@ -20,6 +20,8 @@ const (
 	Restarting      State = "restarting" // cleared, while the try before is still stopping
 	UpForRetry      State = "up_for_retry"
 	UpForReschedule State = "up_for_reschedule"
+	Deferred        State = "deferred"
+	AwaitingInput   State = "awaiting_input"
 	Success         State = "success"
 	Failed          State = "failed"
 	UpstreamFailed  State = "upstream_failed"
@@ -31,6 +33,12 @@ const (
 func (s State) Final() bool {
 	return s == Success || s == Failed || s == UpstreamFailed || s == Skipped || s == Removed
 }
+
+// BetweenRounds lists the states of a try that has given up its slot. Its instance has the same.
+var BetweenRounds = []State{UpForReschedule, Deferred, AwaitingInput}
+
+// WaitingStates are those of an instance that has a Wait, or has had one and not yet started again.
+var WaitingStates = append([]State{UpForRetry}, BetweenRounds...)
 
 // The types of run. A DAG of Airflow 2 has DatasetRun in place of AssetRun, and ManualRun in place of OperatorRun.
 const (
@@ -177,12 +185,14 @@ type Attempt struct {
 	TryNumber int
 	Round     int
 	Version   int
-	// State is Queued, Running or UpForReschedule while the try goes on, and then Success, Failed or Skipped.
+	// State is Queued, Running or one of BetweenRounds while the try goes on, and then Success, Failed or Skipped.
 	State State
 	// Live is true until the runner has reported or is lost. An attempt that was stopped has a final state, but holds
 	// its slots, and may still write its log, for as long as it is live.
-	Live     bool
-	Executor string
+	Live bool
+	// RunsTrigger is true if the latest round is that of a deferred task's trigger. It runs on a replica, whatever the Executor.
+	RunsTrigger bool
+	Executor    string
 	// Pool and PoolSlots are what the present round holds. A clear may move the instance to another pool while it stops.
 	Pool      string
 	PoolSlots int
@@ -197,4 +207,12 @@ type Attempt struct {
 	QueuedAt         time.Time
 	StartDate        *time.Time
 	EndDate          *time.Time
+}
+
+// ShownState is the state of the try as users know it, in which a task whose trigger runs is deferred.
+func (a *Attempt) ShownState() State {
+	if a.RunsTrigger && !a.State.Final() {
+		return Deferred
+	}
+	return a.State
 }

@@ -47,12 +47,14 @@ type Need struct {
 // reserved for a task that nothing else holds back.
 type Needs [6]Need
 
-// Rank orders tickets: the background ones last, then by priority, then the oldest run, then first come.
+// Rank orders tickets: the background ones last, then by priority, then the oldest run, then those that resume, then first come.
 type Rank struct {
 	Background bool
 	Priority   int
 	Date       time.Time
-	arrival    uint64
+	// Resumed is set for a task that has work in hand, so that it ends before the next instance under its limit begins.
+	Resumed bool
+	arrival uint64
 }
 
 func (r Rank) before(other Rank) bool {
@@ -63,6 +65,8 @@ func (r Rank) before(other Rank) bool {
 		return r.Priority > other.Priority
 	case !r.Date.Equal(other.Date):
 		return r.Date.Before(other.Date)
+	case r.Resumed != other.Resumed:
+		return r.Resumed
 	}
 	return r.arrival < other.arrival
 }

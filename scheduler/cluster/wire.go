@@ -20,6 +20,7 @@ import (
 // commands are those that can be posted to the inbox.
 var commands = []wireCommand{
 	named("AddDatasetEvent", core.AddDatasetEvent{}),
+	named("AnswerApproval", core.AnswerApproval{}),
 	named("CancelRun", core.CancelRun{}),
 	named("Claim", core.Claim{}),
 	named("Clear", core.Clear{}),
@@ -34,6 +35,7 @@ var commands = []wireCommand{
 	named("Finish", core.Finish{}),
 	named("HandRuns", core.HandRuns{}),
 	named("Heartbeat", core.Heartbeat{}),
+	named("Heartbeats", core.Heartbeats{}),
 	named("ClaimCallbacks", core.ClaimCallbacks{}),
 	named("join", core.Join{}),
 	named("MarkRun", core.MarkRun{}),

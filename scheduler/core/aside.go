@@ -84,7 +84,7 @@ func (c *Core) setRunAside(run record.LiveRun, reason string) {
 
 // setInstanceAside ends an instance as a cancel would, so that a clear of the failed tasks takes it.
 func (c *Core) setInstanceAside(run *record.Run, i record.TaskInstance, task *dag.Task, reason string) {
-	hadOpenTry := i.State == record.Queued || i.State == record.Running || i.State == record.UpForReschedule
+	hadOpenTry := i.State == record.Queued || i.State == record.Running || slices.Contains(record.BetweenRounds, i.State)
 	if hadOpenTry || i.State == record.UpForRetry {
 		i.State = record.Failed
 	} else {

@@ -24,8 +24,8 @@ var errOver = &refusal.Error{Kind: protocol.ErrOver, Message: protocol.ErrOver.E
 type attempt struct {
 	record.Attempt
 	run    *run
-	ticket *capacity.Ticket
-	timer  timer // for its claim or next heartbeat
+	ticket *capacity.Ticket // nil for a trigger's round
+	timer  timer            // for its claim or next heartbeat
 	// missedChecks counts the parts of the heartbeat timeout that have passed since its runner was last heard.
 	missedChecks int
 	touched      bool
@@ -67,7 +67,9 @@ func (c *Core) hold(a *attempt, ticket *capacity.Ticket) {
 
 // release frees a launch's slots.
 func (c *Core) release(a *attempt) {
-	c.queue.Drop(a.ticket)
+	if a.ticket != nil {
+		c.queue.Drop(a.ticket)
+	}
 	c.stopTimer(&a.timer)
 	c.countOnReplica(a, -1)
 	delete(c.attempts, a.ID)
@@ -168,9 +170,12 @@ func (m missHeartbeat) apply(c *Core) (Done, error) {
 func (c *Core) lose(a *attempt, reason string) {
 	c.plan.Stops = append(c.plan.Stops, Stop{a.ref(), reason})
 	c.release(a)
-	if a.State.Final() {
+	switch {
+	case a.State.Final():
 		c.processesExited(a)
-	} else {
+	case a.RunsTrigger:
+		c.launchTrigger(a)
+	default:
 		c.fail(a, protocol.Result{Error: reason})
 	}
 }

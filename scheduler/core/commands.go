@@ -313,6 +313,21 @@ type Heartbeat struct {
 	Progress *protocol.Progress `json:"Progress"`
 }
 
+// Heartbeats is a Heartbeat for each of a replica's triggers, and answers with the []protocol.Ref of those that are over.
+type Heartbeats struct {
+	Refs []protocol.Ref `json:"Refs"`
+}
+
+// AnswerApproval ends a wait for a person, and answers with the protocol.Answer as it is stored. It is refused with
+// refusal.ErrConflict unless the question of that attempt and round is still open.
+type AnswerApproval struct {
+	protocol.Ref
+	RunPK    int64           `json:"RunPK"`
+	TaskID   string          `json:"TaskID"`
+	MapIndex int             `json:"MapIndex"`
+	Answer   protocol.Answer `json:"Answer"`
+}
+
 // ClaimCallbacks leaves the Python callbacks for a try's retry, or else for its failure, to the try's own process. It is
 // refused with protocol.ErrOver once the attempt has been told to stop.
 type ClaimCallbacks struct {
@@ -346,4 +361,6 @@ type DeleteOldRuns struct {
 type Join struct {
 	Replica string `json:"Replica"`
 	Slots   int    `json:"Slots"`
+	// RunsTriggers is false from a replica of release 0.1.0, which would take a trigger's round for the task's.
+	RunsTriggers bool `json:"RunsTriggers"`
 }

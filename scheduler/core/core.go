@@ -220,7 +220,7 @@ func (c *Core) Size() Size {
 		size.UsedSlots += p.limit.Used()
 	}
 	for _, replica := range c.replicas {
-		size.UsedSlots += replica.used
+		size.UsedSlots += replica.used + replica.triggers
 	}
 	return size
 }

@@ -82,7 +82,7 @@ func (cmd DeleteDAG) apply(c *Core) (Done, error) {
 	runs := d.runs()
 	for _, r := range runs {
 		for _, a := range r.attempts {
-			if a.Live && !a.State.Final() {
+			if a.Live && !a.State.Final() && !a.RunsTrigger {
 				return Done{}, refusal.New(refusal.ErrConflict,
 					"DAG %q cannot be deleted while its tasks run; cancel run %q first, or wait for it", d.DagID, r.RunID)
 			}

@@ -31,6 +31,14 @@ func (c *Core) executor(name string) *executor {
 	return c.executors[name]
 }
 
+// kindOf says how an attempt's present round gets to its runner.
+func (c *Core) kindOf(a *attempt) ExecutorKind {
+	if a.RunsTrigger {
+		return LocalExecutor
+	}
+	return c.executor(a.Executor).kind
+}
+
 // countSlots asks the executors how many slots they have now, and begins the launches.
 type countSlots struct{ Subject }
 
@@ -79,6 +87,7 @@ func (c *Core) launch(r *run, i *flow.Instance, ticket *capacity.Ticket) {
 	a.Round++
 	a.State = record.Queued
 	a.Live = true
+	a.RunsTrigger = false
 	a.Version = r.Version
 	a.Executor = e.name
 	a.Pool, a.PoolSlots = i.Pool, i.PoolSlots
@@ -122,13 +131,16 @@ func (c *Core) take(a *attempt, runner, claim string) {
 	a.State = record.Running
 	a.Claim = claim
 	a.Version = r.Version
+	c.touchAttempt(a)
+	c.expectHeartbeat(a)
+	if a.RunsTrigger { // Its instance stays deferred.
+		return
+	}
 	a.StartDate = cmp.Or(a.StartDate, new(c.now))
 	i.StartDate = a.StartDate
 	i.FirstStartDate = cmp.Or(i.FirstStartDate, new(c.now))
 	r.flow.Set(i, record.Running, c.now)
 	c.touch(r)
-	c.touchAttempt(a)
-	c.expectHeartbeat(a)
 }
 
 func (cmd Claim) apply(c *Core) (protocol.Assignment, error) {
@@ -143,7 +155,7 @@ func (cmd Claim) apply(c *Core) (protocol.Assignment, error) {
 	}
 	c.focus = a.run
 	// A local launch is offered to one replica at a time, and a remote one to whoever comes first.
-	isOffered := a.Runner == cmd.Runner || c.executor(a.Executor).kind != LocalExecutor
+	isOffered := a.Runner == cmd.Runner || c.kindOf(a) != LocalExecutor
 	switch {
 	case a.State == record.Queued && isOffered:
 		c.take(a, cmd.Runner, cmd.ID)
@@ -163,6 +175,13 @@ func (c *Core) assignment(a *attempt) protocol.Assignment {
 		Ref: a.ref(), DagID: r.DagID, Version: v.Version, Document: v.Document, Fileset: v.Fileset, Fileloc: v.Fileloc,
 		TaskID: a.TaskID, MapIndex: a.MapIndex, TryNumber: a.TryNumber, MaxTries: i.MaxTries, Run: r.Describe(),
 		StartDate: *a.StartDate, FirstStartDate: valueOf(i.FirstStartDate), Memo: handover.Memo, Deadline: handover.Deadline,
+		Event: handover.Event,
+	}
+	if a.RunsTrigger {
+		w := r.waits[a.key()]
+		assignment.Trigger = &protocol.TriggerRound{Class: w.TriggerClass, Until: w.DueAt}
+		assignment.Run.Conf, assignment.Memo = nil, nil // Thousands of triggers would each keep a copy.
+		return assignment
 	}
 	if len(v.graph().MappedKeys(a.TaskID)) > 0 {
 		assignment.MaxMapLength = c.cfg.MaxMapLength
@@ -179,8 +198,8 @@ func (c *Core) assignment(a *attempt) protocol.Assignment {
 
 // tellExecutor passes an attempt's new phase on to its executor, if that is a remote one.
 func (c *Core) tellExecutor(a *attempt) {
-	if e := c.executor(a.Executor); e.kind == RemoteExecutor {
-		c.plan.Launches = append(c.plan.Launches, RemoteLaunch{e.name, a.launch()})
+	if c.kindOf(a) == RemoteExecutor {
+		c.plan.Launches = append(c.plan.Launches, RemoteLaunch{c.executor(a.Executor).name, a.launch()})
 	}
 }
 

@@ -66,6 +66,8 @@ func (cmd Explain) apply(c *Core) ([]Reason, error) {
 	case w == nil:
 	case i.State == record.UpForRetry:
 		add("Not In Retry Period", fmt.Sprintf("It is retried at %s.", w.DueAt.UTC().Format(time.RFC3339)))
+	case i.State != record.UpForReschedule:
+		add("Task Instance State", fmt.Sprintf("It is %s.", w.Reason))
 	default:
 		add("Ready To Reschedule", fmt.Sprintf("It is %s, and is checked again by %s.", w.Reason, w.DueAt.UTC().Format(time.RFC3339)))
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/capacity"
 	"github.com/baram-dev/baram/scheduler/flow"
 )
@@ -41,6 +42,9 @@ type contender struct {
 func (c *Core) enqueue(r *run, i *flow.Instance) {
 	c.stopWaiting(r, keyOf(i))
 	rank := capacity.Rank{Background: r.backfill != nil, Priority: i.PriorityWeight, Date: r.turn}
+	if a := r.attempts[keyOf(i)]; a != nil {
+		rank.Resumed = a.State == record.Deferred || a.State == record.AwaitingInput
+	}
 	ticket := c.queue.Add(contender{r, i}, c.needs(r, i), rank)
 	put(&r.inLine, keyOf(i), ticket)
 }
@@ -71,6 +75,26 @@ func (c *Core) held(a *attempt) capacity.Needs {
 		addTaskLimits(a.run, i, &needs)
 	}
 	return needs
+}
+
+// countWhileWaiting has a deferred task count against its pool, if that has include_deferred. In Airflow 3 it also counts against
+// the limits on its task, and so does one that awaits input.
+func (c *Core) countWhileWaiting(w *wait) {
+	i := w.run.flow.Find(w.TaskID, w.MapIndex)
+	if i == nil || i.State != record.Deferred && i.State != record.AwaitingInput {
+		return
+	}
+	var needs capacity.Needs
+	if p := c.pool(i.Pool); p.IncludeDeferred && i.State == record.Deferred {
+		needs[poolNeed] = capacity.Need{Limit: p.limit, Slots: i.PoolSlots}
+	}
+	if w.run.version.document.IsAirflow3() {
+		addTaskLimits(w.run, i, &needs)
+	}
+	if w.ticket != nil {
+		c.queue.Drop(w.ticket)
+	}
+	w.ticket = c.queue.Hold(nil, needs)
 }
 
 // sharedNeeds lists the limits that a task shares with others.
@@ -135,12 +159,15 @@ func (c *Core) resizeLimits(d *dagState) {
 // new version may have added or changed one.
 func (c *Core) recount(r *run) {
 	for i := range r.flow.All() {
-		if a := r.attempts[keyOf(i)]; a != nil && a.Live && a.instance() == i {
+		if a := r.attempts[keyOf(i)]; a != nil && a.ticket != nil && a.instance() == i {
 			needs := a.ticket.Needs()
 			needs[activeTasksNeed].Limit = c.activeTasks(r)
 			addTaskLimits(r, i, &needs)
 			c.queue.Drop(a.ticket)
 			a.ticket = c.queue.Hold(nil, needs)
+		}
+		if w := r.waits[keyOf(i)]; w != nil {
+			c.countWhileWaiting(w)
 		}
 		if r.inLine[keyOf(i)] != nil {
 			c.enqueue(r, i)

@@ -68,8 +68,8 @@ func (c *Core) remoteLaunches() []RemoteLaunch {
 	var launches []RemoteLaunch
 	for _, id := range slices.Sorted(maps.Keys(c.attempts)) {
 		a := c.attempts[id]
-		if e := c.executor(a.Executor); e.kind == RemoteExecutor {
-			launches = append(launches, RemoteLaunch{e.name, a.launch()})
+		if c.kindOf(a) == RemoteExecutor {
+			launches = append(launches, RemoteLaunch{c.executor(a.Executor).name, a.launch()})
 		}
 	}
 	return launches
@@ -114,7 +114,10 @@ func (m loadRun) apply(c *Core) (Done, error) {
 	for _, row := range m.stored.Attempts {
 		a := &attempt{Attempt: row, run: r}
 		r.attempts[a.key()] = a
-		if a.Live {
+		switch {
+		case a.Live && a.RunsTrigger:
+			c.hold(a, nil)
+		case a.Live:
 			c.hold(a, c.queue.Hold(nil, c.held(a)))
 		}
 	}
@@ -169,7 +172,7 @@ func (m continueRun) apply(c *Core) (Done, error) {
 	byID := func(a, b *attempt) int { return strings.Compare(a.ID, b.ID) }
 	for _, a := range slices.SortedFunc(maps.Values(r.attempts), byID) {
 		// The loss of one try may have ended another, through fail_fast.
-		if a.Live && c.executor(a.Executor).kind == LocalExecutor {
+		if a.Live && c.kindOf(a) == LocalExecutor {
 			c.continueLocalLaunch(a, m.stored.Started(a.ref()))
 		}
 	}

@@ -29,6 +29,7 @@ type memory struct {
 	datasets   map[string]string   // names, by normal URI
 	aliases    map[string][]string // by the normal URI of an asset
 	queued     map[string][]record.PendingEvent
+	approvals  map[string]record.Approval // the latest, by task
 	deliveries []record.Delivery
 }
 
@@ -46,6 +47,7 @@ func newMemory() *memory {
 		intervals: map[int64][]record.BackfillInterval{},
 		datasets:  map[string]string{},
 		aliases:   map[string][]string{},
+		approvals: map[string]record.Approval{},
 		queued:    map[string][]record.PendingEvent{},
 	}
 }
@@ -104,7 +106,9 @@ func (m *memory) edit(edit record.Edit) {
 		}
 	case record.DescribeAsset:
 		m.datasets[dag.NormalURI(edit.URI)] = edit.Name
-	case record.AddWarnings, record.DeleteWarnings: // No rule reads them.
+	case record.PutApproval:
+		m.approvals[edit.Approval.TaskID] = edit.Approval
+	case record.AddWarnings, record.DeleteWarnings, record.PutAnswer: // No rule reads them.
 	case record.DeleteRuns:
 		maps.DeleteFunc(m.runs, func(pk int64, _ record.Run) bool { return slices.Contains(edit.RunPKs, pk) })
 		maps.DeleteFunc(m.instances, func(key record.InstanceKey, _ record.TaskInstance) bool {
@@ -168,7 +172,7 @@ func (m *memory) live() *record.Live {
 		run := record.LiveRun{Run: m.runs[pk]}
 		run.Instances, _ = m.Instances(pk)
 		for _, i := range run.Instances {
-			if a := m.attempts[i.AttemptID]; a.Live || a.State == record.UpForReschedule {
+			if a := m.attempts[i.AttemptID]; a.Live || slices.Contains(record.BetweenRounds, a.State) {
 				run.Attempts = append(run.Attempts, a)
 			}
 			if wait, ok := m.waits[i.Key()]; ok {

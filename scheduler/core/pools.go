@@ -1,6 +1,9 @@
 package core
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/capacity"
@@ -22,8 +25,15 @@ func (c *Core) pool(name string) *pool {
 
 func (c *Core) setPool(row record.Pool) {
 	p := c.pool(row.Name)
+	countsOthers := p.IncludeDeferred != row.IncludeDeferred
 	p.Pool, p.exists = row, true
 	c.queue.Resize(p.limit, row.Slots)
+	if !countsOthers {
+		return
+	}
+	for _, pk := range slices.Sorted(maps.Keys(c.runs)) {
+		c.recount(c.runs[pk])
+	}
 }
 
 func (c *Core) findPool(name string) (*pool, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/baram-dev/baram/executors"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
 )
@@ -24,6 +25,9 @@ const (
 // replica is a place to run tasks. One that is not known to be there has no slots.
 type replica struct {
 	slots, used int
+	// triggers counts the rounds of triggers that it has. runsTriggers is false for a follower whose release knows none.
+	triggers     int
+	runsTriggers bool
 	// joined is true for a follower that has been heard within joinTimeout.
 	joined bool
 	timer  timer
@@ -56,6 +60,7 @@ func (cmd Join) apply(c *Core) (known bool, err error) {
 	known = follower.joined
 	follower.joined = true
 	follower.slots = cmd.Slots
+	follower.runsTriggers = cmd.RunsTriggers
 	c.setTimer(&follower.timer, c.now.Add(joinTimeout), missJoin{replicaID: cmd.Replica})
 	if !known {
 		c.forgetEarlierStarts(cmd.Replica)
@@ -69,7 +74,7 @@ func (c *Core) forgetEarlierStarts(replicaID string) {
 	isEarlierStart := func(other string) bool { return other < replicaID && NodeOf(other) == NodeOf(replicaID) }
 	for _, id := range slices.Sorted(maps.Keys(c.attempts)) {
 		a := c.attempts[id]
-		if a != nil && a.State != record.Queued && isEarlierStart(a.Runner) && c.executor(a.Executor).kind == LocalExecutor {
+		if a != nil && a.State != record.Queued && isEarlierStart(a.Runner) && c.kindOf(a) == LocalExecutor {
 			c.focus = a.run
 			c.lose(a, restartedReason)
 		}
@@ -91,7 +96,7 @@ func (m missJoin) apply(c *Core) (Done, error) {
 	follower := c.replicas[m.replicaID]
 	follower.joined = false
 	follower.slots = 0
-	if follower.used == 0 {
+	if follower.used+follower.triggers == 0 {
 		delete(c.replicas, m.replicaID)
 	} else { // It is kept for as long as its tasks count.
 		c.setTimer(&follower.timer, c.now.Add(joinTimeout), m)
@@ -117,7 +122,11 @@ func (c *Core) assign(a *attempt, runner string) {
 }
 
 func (c *Core) countOnReplica(a *attempt, change int) {
-	if a.Runner != "" && c.executor(a.Executor).kind == LocalExecutor {
+	switch {
+	case a.Runner == "":
+	case a.RunsTrigger:
+		c.replica(a.Runner).triggers += change
+	case c.kindOf(a) == LocalExecutor:
 		c.replica(a.Runner).used += change
 	}
 }
@@ -126,8 +135,11 @@ func (c *Core) countOnReplica(a *attempt, change int) {
 func (c *Core) place(a *attempt) {
 	leader := c.cfg.Replica
 	c.assign(a, "")
-	c.replicas[leader].slots = c.cfg.Executors.Slots(a.Executor)
-	chosen := c.leastBusyReplica()
+	c.replicas[leader].slots = c.cfg.Executors.Slots(executors.LocalName)
+	chosen := c.taskReplica()
+	if a.RunsTrigger {
+		chosen = c.triggerReplica()
+	}
 	if chosen == leader {
 		c.take(a, leader, leader)
 		c.plan.Starts = append(c.plan.Starts, c.assignment(a))
@@ -140,21 +152,29 @@ func (c *Core) place(a *attempt) {
 	c.setTimer(&a.timer, c.now.Add(offerTimeout), placeAgain{a.run.subject(), a.ID})
 }
 
-// leastBusyReplica returns the one with a free slot that runs the fewest tasks, or "". Among equals it prefers the
-// leader, which needs no claim, and then the first id.
-func (c *Core) leastBusyReplica() string {
-	var chosenID string
-	var chosen *replica
+// taskReplica returns the one with a free slot that runs the fewest tasks, or "".
+func (c *Core) taskReplica() string {
+	return c.leastLoaded(func(_ string, candidate *replica) (load int, hasRoom bool) {
+		return candidate.used, candidate.used < candidate.slots
+	})
+}
+
+// leastLoaded returns the replica with the least load among those that have room, or "". Among equals it prefers the leader,
+// which needs no claim, and then the first id.
+func (c *Core) leastLoaded(weigh func(id string, candidate *replica) (load int, hasRoom bool)) string {
+	var chosen string
+	var least int
 	for id, candidate := range c.replicas {
-		if candidate.used >= candidate.slots {
+		load, hasRoom := weigh(id, candidate)
+		if !hasRoom {
 			continue
 		}
-		winsTie := id == c.cfg.Replica || chosenID != c.cfg.Replica && id < chosenID
-		if chosen == nil || candidate.used < chosen.used || candidate.used == chosen.used && winsTie {
-			chosenID, chosen = id, candidate
+		winsTie := id == c.cfg.Replica || chosen != c.cfg.Replica && id < chosen
+		if chosen == "" || load < least || load == least && winsTie {
+			chosen, least = id, load
 		}
 	}
-	return chosenID
+	return chosen
 }
 
 // placeAgain says that no replica has claimed a launch within offerTimeout.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -19,7 +20,7 @@ func (cmd Finish) apply(c *Core) (Done, error) {
 		return Done{}, nil
 	}
 	result := cmd.Result
-	if err := checkResult(a, result); err != nil {
+	if err := c.checkResult(a, result); err != nil {
 		return Done{}, err
 	}
 	xcoms, err := c.xcomRows(a, result.XComs)
@@ -51,22 +52,32 @@ func (cmd Finish) apply(c *Core) (Done, error) {
 	case protocol.Skipped:
 		c.closeAttempt(a, record.Skipped, "")
 		c.set(r, i, record.Skipped)
+	case protocol.Fired:
+		c.fire(a, result)
 	case protocol.Waiting:
-		a.State = record.UpForReschedule
-		c.set(r, i, record.UpForReschedule)
-		i.Handover = &record.Handover{Memo: result.Wait.Memo, Deadline: result.Wait.Deadline}
-		c.beginWait(r, i, *result.Wait)
+		if a.RunsTrigger {
+			c.launchTrigger(a)
+		} else {
+			c.suspend(a, *result.Wait)
+		}
 	}
 	return Done{}, nil
 }
 
 // checkResult refuses a result that makes no sense.
-func checkResult(a *attempt, result protocol.Result) error {
+func (c *Core) checkResult(a *attempt, result protocol.Result) error {
 	switch result.Status {
 	case protocol.Succeeded, protocol.Failed, protocol.Skipped:
+	case protocol.Fired:
+		if !a.RunsTrigger || !json.Valid(result.Event) {
+			return refusal.New(refusal.ErrInvalid, "only a trigger can fire, and it must give an event")
+		}
+		if err := c.cfg.CheckSize("the trigger's event", len(result.Event)); err != nil {
+			return err
+		}
 	case protocol.Waiting:
-		if result.Wait == nil {
-			return refusal.New(refusal.ErrInvalid, "a task that is waiting must say until when")
+		if err := c.checkWait(result.Wait); err != nil {
+			return err
 		}
 	default:
 		return refusal.New(refusal.ErrInvalid, "%.50q is not how a task ends", result.Status)
@@ -78,6 +89,24 @@ func checkResult(a *attempt, result protocol.Result) error {
 		return refusal.New(refusal.ErrInvalid, "a launch that nobody has claimed can only fail")
 	}
 	return nil
+}
+
+// checkWait refuses a wait that could not be stored, or could never end.
+func (c *Core) checkWait(wait *protocol.Wait) error {
+	if wait == nil {
+		return refusal.New(refusal.ErrInvalid, "a task that is waiting must say until when")
+	}
+	size := len(wait.Memo) + len(valueOf(wait.Trigger).Details)
+	if question := wait.Question; question != nil {
+		if wait.Trigger != nil || wait.Watch != nil {
+			return refusal.New(refusal.ErrInvalid, "a task that waits for a person can wait for nothing else")
+		}
+		if err := checkQuestion(question); err != nil {
+			return err
+		}
+		size += len(question.Subject) + len(question.Body) + len(question.Params)
+	}
+	return c.cfg.CheckSize("what the task keeps while it waits", size)
 }
 
 // xcomRows refuses XComs that cannot be stored. Of two with one key, the later counts.

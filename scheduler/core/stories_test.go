@@ -1,6 +1,7 @@
 package core
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -115,7 +116,14 @@ func (s *stage) store(plan *Plan) error {
 	s.memory.save(&plan.Changes)
 	s.questions = append(s.questions, plan.Questions...)
 	for _, start := range plan.Starts {
-		s.launches[instanceName(start.Run.RunID, start.TaskID, start.MapIndex)] = start.Ref
+		name := instanceName(start.Run.RunID, start.TaskID, start.MapIndex)
+		s.launches[name] = start.Ref
+		if start.Trigger != nil {
+			s.remarks = append(s.remarks, "trigger "+name)
+		}
+		if start.Event != nil {
+			s.remarks = append(s.remarks, fmt.Sprintf("try %d hears %s", start.TryNumber, eventName(start.Event)))
+		}
 	}
 	for _, stop := range plan.Stops {
 		for _, name := range slices.Sorted(maps.Keys(s.launches)) {
@@ -128,6 +136,15 @@ func (s *stage) store(plan *Plan) error {
 		s.remarks = append(s.remarks, strings.TrimSpace("call "+delivery.Type+" "+delivery.TaskID))
 	}
 	return nil
+}
+
+// eventName is the text of a trigger's event, or the option that an answer has chosen.
+func eventName(event json.RawMessage) string {
+	var answer protocol.Answer
+	if json.Unmarshal(event, &answer) == nil {
+		return answer.Chosen[0]
+	}
+	return strings.Trim(string(event), `"`)
 }
 
 // rest ends the batch, and runs more until no timer is due.

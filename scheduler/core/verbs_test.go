@@ -32,6 +32,14 @@ func (s *stage) do(verb, text string) {
 		s.slots = s.number(words[0])
 	case "pool":
 		command(s, CreatePool{record.Pool{Name: words[0], Slots: s.number(words[1])}})
+	case "include_deferred":
+		command(s, UpdatePool{Name: words[0], IncludeDeferred: new(words[1] == "on")})
+	case "answer":
+		asked := s.memory.approvals[words[0]]
+		command(s, AnswerApproval{
+			Ref: protocol.Ref{AttemptID: asked.AttemptID, Round: asked.Round}, RunPK: asked.RunPK, TaskID: asked.TaskID,
+			MapIndex: asked.MapIndex, Answer: protocol.Answer{Chosen: words[1:2]},
+		})
 	case "pause", "unpause":
 		command(s, SetPaused{[]string{usualDAG}, verb == "pause"})
 	case "trigger":
@@ -202,15 +210,30 @@ func (s *stage) finish(name, outcome string, details []string) {
 		}
 	case "skipped":
 		result.Status = protocol.Skipped
-	case "waiting":
-		result = protocol.Result{Status: protocol.Waiting, Wait: &protocol.Wait{Until: s.now.Add(s.duration(details[0]))}}
-		if dagID, runID, watches := strings.Cut(details[1], "/"); watches {
-			result.Wait.Watch = &protocol.Watch{DagID: dagID, RunID: runID, AllowedStates: []string{string(record.Success)}}
-		}
+	case "fired":
+		result = protocol.Result{Status: protocol.Fired, Event: json.RawMessage(strconv.Quote(details[0]))}
+	case "waiting", "deferring", "sleeping", "asking":
+		result = protocol.Result{Status: protocol.Waiting, Wait: s.wait(outcome, details[0], details[1])}
 	default:
 		s.t.Fatalf("%q is not how a task ends", outcome)
 	}
 	command(s, Finish{Ref: ref, Result: result})
+}
+
+func (s *stage) wait(kind, duration, detail string) *protocol.Wait {
+	wait := &protocol.Wait{Until: s.now.Add(s.duration(duration))}
+	if dagID, runID, watches := strings.Cut(detail, "/"); watches {
+		wait.Watch = &protocol.Watch{DagID: dagID, RunID: runID, AllowedStates: []string{string(record.Success)}}
+	}
+	switch kind {
+	case "deferring":
+		wait.Trigger = &protocol.Trigger{Class: "Flag"}
+	case "sleeping":
+		wait.Deferred, wait.Succeeds = true, detail == "to_the_end"
+	case "asking":
+		wait.Question = &protocol.Question{Options: []string{"yes", "no"}, Defaults: strings.Fields(detail)}
+	}
+	return wait
 }
 
 // pass moves the clock on, from one timer to the next.

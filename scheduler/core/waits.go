@@ -1,35 +1,52 @@
 package core
 
 import (
-	"cmp"
-	"maps"
+	"encoding/json"
 	"slices"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/capacity"
 	"github.com/baram-dev/baram/scheduler/flow"
 )
 
-// An instance that is up for retry or reschedule has no process and no slot. It has a record.Wait, which only Resume ends,
-// unless the instance itself is stopped, marked or cleared.
+// An instance that waits has no process and no slot. It has a record.Wait, which only resume ends, unless the instance itself is
+// stopped, marked or cleared. triggers.go and approvals.go have what is particular to those two kinds.
 
 // wait is a record.Wait in memory.
 type wait struct {
 	record.Wait
 	run *run
-	// dueTimer sends Resume, and checkTimer has a watch looked at again.
+	// dueTimer sends the message for its time, and checkTimer has a watch looked at again.
 	dueTimer, checkTimer timer
+	// ticket has the few limits that go on counting a deferred task, or is nil.
+	ticket *capacity.Ticket
 }
 
-// Resume ends an instance's wait, of whatever kind. The instance starts once its rules and limits allow. If it has no
-// wait, nothing changes, so a repeat is harmless.
+// Resume ends an instance's wait with no event. If it has no wait, nothing changes, so a repeat is harmless.
 type Resume struct {
 	Subject
 	TaskID   string
 	MapIndex int
 }
 
+func (w *wait) key() taskKey { return taskKey{w.TaskID, w.MapIndex} }
+
 func (w *wait) resume() Resume { return Resume{w.run.subject(), w.TaskID, w.MapIndex} }
+
+// attempt is nil for the wait before a retry.
+func (w *wait) attempt() *attempt { return w.run.attempts[w.key()] }
+
+// wakeUp is the message for when the wait's time is up, or its watch has a verdict.
+func (w *wait) wakeUp() Message {
+	switch w.Kind {
+	case record.WaitForTrigger:
+		return startTrigger{w.resume()}
+	case record.WaitForPerson:
+		return timeOutQuestion{w.resume()}
+	}
+	return w.resume()
+}
 
 func (c *Core) findWait(m Resume) *wait {
 	if r := c.runs[m.RunPK]; r != nil {
@@ -43,32 +60,81 @@ func (m Resume) apply(c *Core) (Done, error) {
 	if w == nil {
 		return Done{}, nil
 	}
-	c.endWait(w)
-	w.run.flow.Wake(w.run.flow.Find(m.TaskID, m.MapIndex))
-	c.unsettle(w.run)
+	i := w.run.flow.Find(m.TaskID, m.MapIndex)
+	if valueOf(i.Handover).Succeeds {
+		c.closeAttempt(w.attempt(), record.Success, "")
+		return Done{}, c.succeed(w.run, i, protocol.Result{Outlets: []protocol.AssetKey{}})
+	}
+	c.resume(w, nil)
 	return Done{}, nil
+}
+
+// resume ends a wait, of whatever kind. The instance starts once its rules and limits allow, and its next round gets the event.
+func (c *Core) resume(w *wait, event json.RawMessage) {
+	r := w.run
+	i := r.flow.Find(w.TaskID, w.MapIndex)
+	if event != nil {
+		handover := valueOf(i.Handover)
+		handover.Event = event
+		i.Handover = &handover
+		r.flow.Touch(i, c.now)
+	}
+	c.endWait(w)
+	r.flow.Wake(i)
+	c.unsettle(r)
+}
+
+// suspend has a released try wait for its next round.
+func (c *Core) suspend(a *attempt, asked protocol.Wait) {
+	switch {
+	case asked.Question != nil:
+		a.State = record.AwaitingInput
+		c.ask(a, asked)
+	case asked.Deferred, asked.Trigger != nil:
+		a.State = record.Deferred
+	default:
+		a.State = record.UpForReschedule
+	}
+	r, i := a.run, a.instance()
+	c.set(r, i, a.State)
+	i.Handover = &record.Handover{Memo: asked.Memo, Deadline: asked.Deadline, Succeeds: asked.Succeeds}
+	c.beginWait(r, i, asked)
+	if asked.Trigger != nil && asked.Watch == nil {
+		c.launchTrigger(a)
+	}
 }
 
 // beginWait stores what an instance waits for.
 func (c *Core) beginWait(r *run, i *flow.Instance, asked protocol.Wait) {
 	row := record.Wait{
-		RunPK: r.ID, TaskID: i.TaskID, MapIndex: i.MapIndex,
-		Kind: record.WaitForTime, DueAt: record.DueTime(asked.Until), Reason: record.Text(asked.Reason),
+		RunPK: r.ID, TaskID: i.TaskID, MapIndex: i.MapIndex, Kind: record.WaitForTime,
+		BeganAt: new(c.now), DueAt: record.DueTime(asked.Until), Watch: asked.Watch, Reason: record.Text(asked.Reason),
 	}
-	if asked.Watch != nil {
+	switch {
+	case asked.Question != nil:
+		row.Kind = record.WaitForPerson
+		row.DefaultAnswer = asked.Question.DefaultAnswer()
+	case asked.Trigger != nil:
+		row.Kind = record.WaitForTrigger
+		row.TriggerClass = record.Text(asked.Trigger.Class)
+		row.Sealed = asked.Trigger.Details
+	case asked.Watch != nil:
 		row.Kind = record.WaitForDAG
-		row.Watch = asked.Watch
 	}
 	c.plan.Changes.Waits = append(c.plan.Changes.Waits, record.WaitChange{Wait: row})
+	row.Sealed = nil
 	c.trackWait(r, row)
 }
 
 // trackWait sets the timers and subscriptions of a stored wait.
 func (c *Core) trackWait(r *run, row record.Wait) {
 	w := &wait{Wait: row, run: r}
-	put(&r.waits, taskKey{row.TaskID, row.MapIndex}, w)
-	c.setTimer(&w.dueTimer, row.DueAt, w.resume())
-	if row.Kind != record.WaitForDAG {
+	put(&r.waits, w.key(), w)
+	c.countWhileWaiting(w)
+	if row.DueAt.Before(protocol.Never) {
+		c.setTimer(&w.dueTimer, row.DueAt, w.wakeUp())
+	}
+	if row.Watch == nil {
 		return
 	}
 	for _, key := range watchKeys(row.Watch) {
@@ -80,9 +146,12 @@ func (c *Core) trackWait(r *run, row record.Wait) {
 }
 
 func (c *Core) endWait(w *wait) {
-	delete(w.run.waits, taskKey{w.TaskID, w.MapIndex})
+	delete(w.run.waits, w.key())
 	c.stopTimer(&w.dueTimer)
 	c.stopTimer(&w.checkTimer)
+	if w.ticket != nil {
+		c.queue.Drop(w.ticket)
+	}
 	for _, key := range watchKeys(w.Watch) {
 		delete(c.watchers[key], w)
 		if len(c.watchers[key]) == 0 {
@@ -93,9 +162,7 @@ func (c *Core) endWait(w *wait) {
 }
 
 // isWaiting reports whether an instance has a wait, or has had one and not yet started again.
-func isWaiting(i *flow.Instance) bool {
-	return i.State == record.UpForRetry || i.State == record.UpForReschedule
-}
+func isWaiting(i *flow.Instance) bool { return slices.Contains(record.WaitingStates, i.State) }
 
 // wakeResumed tells a run's flow which of its waits are over, after a load or a change of version has made it forget.
 func (c *Core) wakeResumed(r *run) {
@@ -104,104 +171,4 @@ func (c *Core) wakeResumed(r *run) {
 			r.flow.Wake(i)
 		}
 	}
-}
-
-// checkWatch resumes an instance if what it watches in another DAG has come to a verdict.
-type checkWatch struct{ Resume }
-
-// checkWatchLater uses a timer, so that one change with thousands of watchers is spread over several commits.
-func (c *Core) checkWatchLater(w *wait) {
-	c.setTimer(&w.checkTimer, c.now, checkWatch{w.resume()})
-}
-
-func (m checkWatch) apply(c *Core) (Done, error) {
-	watch := c.findWait(m.Resume).Watch
-	observed, err := c.history.Observe(*watch)
-	if err != nil {
-		return Done{}, err
-	}
-	verdict, _ := watch.Verdict(observed)
-	if verdict != protocol.Waiting {
-		c.send(m.Resume)
-	}
-	return Done{}, nil
-}
-
-// watchKey names a run, by id or by logical date, and one of its tasks, anyTask, or with "" the run itself.
-type watchKey struct {
-	dagID, runID string
-	date         int64
-	taskID       string
-}
-
-const anyTask = "*"
-
-func watchKeys(watch *protocol.Watch) (keys []watchKey) {
-	if watch == nil {
-		return nil
-	}
-	taskIDs := watch.TaskIDs
-	if watch.GroupID != "" {
-		taskIDs = []string{anyTask}
-	} else if len(taskIDs) == 0 {
-		taskIDs = []string{""}
-	}
-	for _, taskID := range taskIDs {
-		if watch.RunID != "" {
-			keys = append(keys, watchKey{dagID: watch.DagID, runID: watch.RunID, taskID: taskID})
-		}
-		for _, date := range watch.LogicalDates {
-			keys = append(keys, watchKey{dagID: watch.DagID, date: date.UnixMicro(), taskID: taskID})
-		}
-	}
-	return keys
-}
-
-// wakeWatchers has the waits on a run, or on one of its tasks, checked again if a new state may end them.
-func (c *Core) wakeWatchers(r *record.Run, taskID string, state record.State) {
-	if len(c.watchers) == 0 {
-		return
-	}
-	taskIDs := []string{taskID}
-	if taskID != "" {
-		taskIDs = append(taskIDs, anyTask)
-	}
-	for _, id := range taskIDs {
-		keys := []watchKey{{dagID: r.DagID, runID: r.RunID, taskID: id}}
-		if r.LogicalDate != nil {
-			keys = append(keys, watchKey{dagID: r.DagID, date: r.LogicalDate.UnixMicro(), taskID: id})
-		}
-		for _, key := range keys {
-			for _, w := range inOrder(c.watchers[key]) {
-				if mayEnd(w.Watch, state) {
-					c.checkWatchLater(w)
-				}
-			}
-		}
-	}
-}
-
-// wakeWatchersOfDAG has every wait on a DAG checked again.
-func (c *Core) wakeWatchersOfDAG(dagID string) {
-	waits := map[*wait]bool{}
-	for key, watchers := range c.watchers {
-		if key.dagID == dagID {
-			maps.Copy(waits, watchers)
-		}
-	}
-	for _, w := range inOrder(waits) {
-		c.checkWatchLater(w)
-	}
-}
-
-func mayEnd(watch *protocol.Watch, state record.State) bool {
-	isAmong := func(states []string) bool { return slices.Contains(states, string(state)) }
-	return state == record.Removed || isAmong(watch.AllowedStates) || isAmong(watch.FailedStates) || isAmong(watch.SkippedStates)
-}
-
-// inOrder keeps Go's random order of maps out of a plan.
-func inOrder(waits map[*wait]bool) []*wait {
-	return slices.SortedFunc(maps.Keys(waits), func(a, b *wait) int {
-		return cmp.Or(cmp.Compare(a.RunPK, b.RunPK), cmp.Compare(a.TaskID, b.TaskID), cmp.Compare(a.MapIndex, b.MapIndex))
-	})
 }

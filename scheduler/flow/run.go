@@ -22,7 +22,7 @@ type Instance struct {
 	CalledBack string
 
 	node    *node
-	due     bool // its wait for a retry or a reschedule is over
+	due     bool // its wait is over
 	changed bool
 }
 
@@ -310,7 +310,7 @@ func (r *Run) Reset(i *Instance, state record.State, now time.Time) {
 	p.sized, p.pastMet = false, false
 }
 
-// Wake ends the wait of an instance that is up for retry or reschedule. It starts once its rules allow.
+// Wake ends the wait of an instance. It starts once its rules allow.
 func (r *Run) Wake(i *Instance) {
 	if !i.pending() {
 		i.due = true

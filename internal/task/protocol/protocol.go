@@ -62,6 +62,16 @@ type Assignment struct {
 	Memo json.RawMessage `json:"memo,omitempty"`
 	// Deadline is what the round before left in Wait.Deadline.
 	Deadline time.Time `json:"deadline,omitzero"`
+	// Event is what has ended the wait before this round: a trigger's Result.Event, or an Answer. It is empty if the time ran out.
+	Event json.RawMessage `json:"event,omitempty"`
+	// Trigger is set for a round that runs the task's trigger in place of the task. Its Run has no Conf.
+	Trigger *TriggerRound `json:"trigger,omitempty"`
+}
+
+// TriggerRound describes the trigger that a round is to run. Its details stay in the database until the round asks for them.
+type TriggerRound struct {
+	Class string    `json:"class"`
+	Until time.Time `json:"until"`
 }
 
 // Run describes a DAG run to a task.
@@ -107,6 +117,7 @@ const (
 	Failed    Status = "failed"
 	Skipped   Status = "skipped"
 	Waiting   Status = "waiting" // the slot is given up, and Result.Wait says when to launch the next round
+	Fired     Status = "fired"   // a trigger has an event. One that ends as Waiting is handed back, to be run elsewhere.
 )
 
 // Result ends a launch. The runner sends exactly one, after its processes are gone and its log is shipped, also when
@@ -127,6 +138,8 @@ type Result struct {
 	// OutletExtras is what a worker of release 0.1.0 sends for those: the extra of an event for each URI.
 	OutletExtras map[string]json.RawMessage `json:"outlet_extras,omitempty"`
 	Wait         *Wait                      `json:"wait,omitempty"`
+	// Event is for the next round of a task whose trigger has fired.
+	Event json.RawMessage `json:"event,omitempty"`
 	// Progress is set unless a heartbeat has already delivered it.
 	Progress *Progress `json:"progress,omitempty"`
 }
