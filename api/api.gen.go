@@ -154,6 +154,27 @@ func (e DagState) Valid() bool {
 	}
 }
 
+// Defines values for DeadlineState.
+const (
+	DeadlineStateLate    DeadlineState = "late"
+	DeadlineStateMissed  DeadlineState = "missed"
+	DeadlineStatePending DeadlineState = "pending"
+)
+
+// Valid indicates whether the value is a known member of the DeadlineState enum.
+func (e DeadlineState) Valid() bool {
+	switch e {
+	case DeadlineStateLate:
+		return true
+	case DeadlineStateMissed:
+		return true
+	case DeadlineStatePending:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for DeliveryState.
 const (
 	DeliveryStateDelivered DeliveryState = "delivered"
@@ -378,11 +399,14 @@ func (e UpdateTaskState) Valid() bool {
 
 // Defines values for WebhookType.
 const (
-	WebhookTypeDagRunFailed    WebhookType = "dag_run.failed"
-	WebhookTypeDagRunSucceeded WebhookType = "dag_run.succeeded"
-	WebhookTypeTaskFailed      WebhookType = "task.failed"
-	WebhookTypeTaskRetrying    WebhookType = "task.retrying"
-	WebhookTypeTaskSucceeded   WebhookType = "task.succeeded"
+	WebhookTypeDagRunFailed      WebhookType = "dag_run.failed"
+	WebhookTypeDagRunLate        WebhookType = "dag_run.late"
+	WebhookTypeDagRunSucceeded   WebhookType = "dag_run.succeeded"
+	WebhookTypeTaskAwaitingInput WebhookType = "task.awaiting_input"
+	WebhookTypeTaskFailed        WebhookType = "task.failed"
+	WebhookTypeTaskLate          WebhookType = "task.late"
+	WebhookTypeTaskRetrying      WebhookType = "task.retrying"
+	WebhookTypeTaskSucceeded     WebhookType = "task.succeeded"
 )
 
 // Valid indicates whether the value is a known member of the WebhookType enum.
@@ -390,9 +414,15 @@ func (e WebhookType) Valid() bool {
 	switch e {
 	case WebhookTypeDagRunFailed:
 		return true
+	case WebhookTypeDagRunLate:
+		return true
 	case WebhookTypeDagRunSucceeded:
 		return true
+	case WebhookTypeTaskAwaitingInput:
+		return true
 	case WebhookTypeTaskFailed:
+		return true
+	case WebhookTypeTaskLate:
 		return true
 	case WebhookTypeTaskRetrying:
 		return true
@@ -1172,6 +1202,40 @@ type DatasetEventCollection struct {
 	DatasetEvents []DatasetEvent `json:"dataset_events"`
 	TotalEntries  int            `json:"total_entries"`
 }
+
+// Deadline defines model for Deadline.
+type Deadline struct {
+	AlertedAt  *Time  `json:"alerted_at"`
+	DagID      string `json:"dag_id"`
+	DagRunID   string `json:"dag_run_id"`
+	DeadlineID string `json:"deadline_id"`
+	DueAt      Time   `json:"due_at"`
+
+	// EndedAt When the late work ended, or the schedule passed over its run.
+	EndedAt *Time   `json:"ended_at"`
+	Name    *string `json:"name"`
+
+	// Reference What it counts from: one of a document's references, or sla.
+	Reference string `json:"reference"`
+
+	// RunExists False for a scheduled run that max_active_runs has kept from being created.
+	RunExists bool `json:"run_exists"`
+
+	// State A deadline is pending until it passes, then late while its work has yet to end, and then missed.
+	State DeadlineState `json:"state"`
+
+	// TaskID Null for the deadline of a whole run.
+	TaskID *string `json:"task_id"`
+}
+
+// DeadlineCollection defines model for DeadlineCollection.
+type DeadlineCollection struct {
+	Deadlines    []Deadline `json:"deadlines"`
+	TotalEntries int        `json:"total_entries"`
+}
+
+// DeadlineState A deadline is pending until it passes, then late while its work has yet to end, and then missed.
+type DeadlineState string
 
 // DeliveryState defines model for DeliveryState.
 type DeliveryState string
@@ -2976,6 +3040,26 @@ type GetDatasetQueuedEventsParams struct {
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
 }
 
+// GetDeadlinesParams defines parameters for GetDeadlines.
+type GetDeadlinesParams struct {
+	// Limit Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Offset Rows to skip.
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy The property to sort by; a leading - reverses the order.
+	OrderBy  *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	DagID    *string  `form:"dag_id,omitempty" json:"dag_id,omitempty"`
+	DagRunID *string  `form:"dag_run_id,omitempty" json:"dag_run_id,omitempty"`
+	TaskID   *string  `form:"task_id,omitempty" json:"task_id,omitempty"`
+
+	// State Repeatable. Only late unless set.
+	State    *[]DeadlineState `form:"state,omitempty" json:"state,omitempty"`
+	DueAtGte *Time            `form:"due_at_gte,omitempty" json:"due_at_gte,omitempty"`
+	DueAtLte *Time            `form:"due_at_lte,omitempty" json:"due_at_lte,omitempty"`
+}
+
 // GetEventLogsParams defines parameters for GetEventLogs.
 type GetEventLogsParams struct {
 	// Limit Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
@@ -3785,6 +3869,9 @@ type ServerInterface interface {
 	// CleanDatabase Delete old history
 	// (POST /db/clean)
 	CleanDatabase(ctx echo.Context) error
+	// GetDeadlines List what is late
+	// (GET /deadlines)
+	GetDeadlines(ctx echo.Context, params GetDeadlinesParams) error
 	// GetEventLogs List audit entries
 	// (GET /eventLogs)
 	GetEventLogs(ctx echo.Context, params GetEventLogsParams) error
@@ -6922,6 +7009,80 @@ func (w *ServerInterfaceWrapper) CleanDatabase(ctx echo.Context) error {
 	return err
 }
 
+// GetDeadlines converts echo context to params.
+func (w *ServerInterfaceWrapper) GetDeadlines(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetDeadlinesParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id", ctx.QueryParams(), &params.DagID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_id", ctx.QueryParams(), &params.DagRunID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id", ctx.QueryParams(), &params.TaskID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", ctx.QueryParams(), &params.State, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter state: %s", err))
+	}
+
+	// ------------- Optional query parameter "due_at_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "due_at_gte", ctx.QueryParams(), &params.DueAtGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter due_at_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "due_at_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "due_at_lte", ctx.QueryParams(), &params.DueAtLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter due_at_lte: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetDeadlines(ctx, params)
+	return err
+}
+
 // GetEventLogs converts echo context to params.
 func (w *ServerInterfaceWrapper) GetEventLogs(ctx echo.Context) error {
 	var err error
@@ -8102,6 +8263,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/datasets/:uri", wrapper.GetDataset, options.OperationMiddlewares["get_dataset"]...)
 	router.POST(options.BaseURL+"/db/backup", wrapper.BackupDatabase, options.OperationMiddlewares["backup_database"]...)
 	router.POST(options.BaseURL+"/db/clean", wrapper.CleanDatabase, options.OperationMiddlewares["clean_database"]...)
+	router.GET(options.BaseURL+"/deadlines", wrapper.GetDeadlines, options.OperationMiddlewares["get_deadlines"]...)
 	router.GET(options.BaseURL+"/eventLogs", wrapper.GetEventLogs, options.OperationMiddlewares["get_event_logs"]...)
 	router.GET(options.BaseURL+"/eventLogs/:event_log_id", wrapper.GetEventLog, options.OperationMiddlewares["get_event_log"]...)
 	router.GET(options.BaseURL+"/events", wrapper.GetEvents, options.OperationMiddlewares["get_events"]...)
@@ -10339,6 +10501,28 @@ func (response CleanDatabase200JSONResponse) VisitCleanDatabaseResponse(w http.R
 	return err
 }
 
+type GetDeadlinesRequestObject struct {
+	Params GetDeadlinesParams
+}
+
+type GetDeadlinesResponseObject interface {
+	VisitGetDeadlinesResponse(w http.ResponseWriter) error
+}
+
+type GetDeadlines200JSONResponse DeadlineCollection
+
+func (response GetDeadlines200JSONResponse) VisitGetDeadlinesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetEventLogsRequestObject struct {
 	Params GetEventLogsParams
 }
@@ -11630,6 +11814,9 @@ type StrictServerInterface interface {
 	// CleanDatabase Delete old history
 	// (POST /db/clean)
 	CleanDatabase(ctx context.Context, request CleanDatabaseRequestObject) (CleanDatabaseResponseObject, error)
+	// GetDeadlines List what is late
+	// (GET /deadlines)
+	GetDeadlines(ctx context.Context, request GetDeadlinesRequestObject) (GetDeadlinesResponseObject, error)
 	// GetEventLogs List audit entries
 	// (GET /eventLogs)
 	GetEventLogs(ctx context.Context, request GetEventLogsRequestObject) (GetEventLogsResponseObject, error)
@@ -14714,6 +14901,31 @@ func (sh *strictHandler) CleanDatabase(ctx echo.Context) error {
 		return err
 	} else if validResponse, ok := response.(CleanDatabaseResponseObject); ok {
 		return validResponse.VisitCleanDatabaseResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetDeadlines operation middleware
+func (sh *strictHandler) GetDeadlines(ctx echo.Context, params GetDeadlinesParams) error {
+	var request GetDeadlinesRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetDeadlines(ctx.Request().Context(), request.(GetDeadlinesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDeadlines")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetDeadlinesResponseObject); ok {
+		return validResponse.VisitGetDeadlinesResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

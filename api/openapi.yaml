@@ -22,6 +22,7 @@ tags:
   - {name: TaskInstance, description: 'Tasks within runs: their states, tries and logs.'}
   - {name: XCom, description: The values that tasks hand to each other.}
   - {name: Backfill, description: Running a range of past intervals.}
+  - {name: Deadline, description: Runs and tasks that are late.}
   - {name: Event, description: Changes as they happen.}
   - {name: Dataset, description: 'Datasets, their events, and the events that DAGs have yet to consume.'}
   - {name: Connection, description: Addresses and credentials of outside systems.}
@@ -1325,6 +1326,32 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /deadlines:
+    get:
+      operationId: get_deadlines
+      tags: [Deadline]
+      summary: List what is late
+      description: The earliest deadline comes first. One that was met is not kept.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: dag_id, in: query, schema: {type: string}}
+        - {name: dag_run_id, in: query, schema: {type: string}}
+        - {name: task_id, in: query, schema: {type: string}}
+        - name: state
+          in: query
+          description: Repeatable. Only late unless set.
+          schema: {type: array, items: {$ref: '#/components/schemas/DeadlineState'}}
+        - {name: due_at_gte, in: query, schema: {type: string, format: date-time}}
+        - {name: due_at_lte, in: query, schema: {type: string, format: date-time}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DeadlineCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         default: {$ref: '#/components/responses/Failure'}
 
   /events:
@@ -3936,7 +3963,35 @@ components:
       properties:
         tables: {type: array, items: {$ref: '#/components/schemas/CleanCount'}}
 
-    WebhookType: {type: string, enum: [task.succeeded, task.failed, task.retrying, dag_run.succeeded, dag_run.failed]}
+    DeadlineState:
+      type: string
+      description: A deadline is pending until it passes, then late while its work has yet to end, and then missed.
+      enum: [pending, late, missed]
+    Deadline:
+      type: object
+      required: [deadline_id, dag_id, dag_run_id, run_exists, task_id, name, reference, state, due_at, alerted_at, ended_at]
+      properties:
+        deadline_id: {type: string}
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        run_exists: {type: boolean, description: False for a scheduled run that max_active_runs has kept from being created.}
+        task_id: {type: string, nullable: true, description: Null for the deadline of a whole run.}
+        name: {type: string, nullable: true}
+        reference: {type: string, description: 'What it counts from: one of a document''s references, or sla.'}
+        state: {$ref: '#/components/schemas/DeadlineState'}
+        due_at: {type: string, format: date-time}
+        alerted_at: {type: string, format: date-time, nullable: true}
+        ended_at: {type: string, format: date-time, nullable: true, description: 'When the late work ended, or the schedule passed over its run.'}
+    DeadlineCollection:
+      type: object
+      required: [deadlines, total_entries]
+      properties:
+        deadlines: {type: array, items: {$ref: '#/components/schemas/Deadline'}}
+        total_entries: {type: integer}
+
+    WebhookType:
+      type: string
+      enum: [task.succeeded, task.failed, task.retrying, task.awaiting_input, task.late, dag_run.succeeded, dag_run.failed, dag_run.late]
     WebhookInput:
       type: object
       description: A subscription has exactly one of url and conn_id.
@@ -4066,6 +4121,11 @@ components:
         default_args: {type: object, additionalProperties: {}, description: 'Task fields and operator arguments, for every task that takes them.'}
         on_success_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
         on_failure_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        deadline: {$ref: '#/components/schemas/DocumentDeadlines'}
+        on_deadline_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        sla_miss_callback:
+          allOf: [{$ref: '#/components/schemas/DocumentCallbacks'}]
+          description: The Python file whose functions hear of a missed sla. Set when such a file is compiled.
         task_groups:
           type: array
           items: {$ref: '#/components/schemas/DocumentGroup'}
@@ -4206,6 +4266,25 @@ components:
         action: {type: string, enum: [retry, fail], description: retry unless set.}
         retry_delay: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: The pause before this retry. The task's own unless set.}
         reason: {type: string, maxLength: 500, description: Words to add to the try's error.}
+    DocumentDeadlines:
+      description: When the work is late. One deadline or a list of them.
+      x-list: true
+      x-expects: 'an object such as {after: 2h, reference: queued}, or a list of them'
+      oneOf:
+        - {$ref: '#/components/schemas/DocumentDeadline'}
+        - {type: array, items: {$ref: '#/components/schemas/DocumentDeadline'}}
+    DocumentDeadline:
+      type: object
+      description: A time by which a run or a task is to have ended.
+      required: [after]
+      properties:
+        after: {allOf: [{$ref: '#/components/schemas/DocumentOffset'}], description: How long after the reference.}
+        reference: {type: string, enum: [queued, logical_date, fixed, average_runtime], description: What it counts from. queued unless set.}
+        at: {allOf: [{$ref: '#/components/schemas/DocumentDate'}], description: The time of the reference fixed.}
+        max_runs: {type: integer, minimum: 1, description: How many successful runs average_runtime takes. 10 unless set.}
+        min_runs: {type: integer, minimum: 1, description: 'With fewer successful runs, average_runtime sets no deadline. max_runs unless set.'}
+        needs_success: {type: boolean, description: Whether work that has failed in time is late all the same. False unless set.}
+        name: {type: string, maxLength: 250, description: Tells it from the others in alerts and lists.}
     DocumentCallbacks:
       description: One receiver or a list of them.
       x-list: true
@@ -4382,6 +4461,11 @@ components:
         on_success_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
         on_failure_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
         on_retry_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        deadline: {$ref: '#/components/schemas/DocumentDeadlines'}
+        on_deadline_callback: {$ref: '#/components/schemas/DocumentCallbacks'}
+        sla:
+          allOf: [{$ref: '#/components/schemas/DocumentDuration'}]
+          description: Airflow 2's deadline for the task's success in a scheduled run. It counts from the next run's logical date.
         email: {$ref: '#/components/schemas/DocumentNames'}
         email_on_failure: {type: boolean, description: Whether the addresses in email hear of a failure. True unless set.}
         email_on_retry: {type: boolean, description: Whether they hear of a retry. True unless set.}

@@ -26,7 +26,8 @@ CREATE TABLE dags (
     last_run_after $TIME,
     next_interval_start $TIME,
     next_interval_end $TIME,
-    next_run_after $TIME
+    next_run_after $TIME,
+    deadlines_since $TIME
 );
 CREATE INDEX dags_bundle ON dags (bundle);
 
@@ -511,10 +512,36 @@ CREATE TABLE deliveries (
     last_status INTEGER NOT NULL,
     last_error $TEXT NOT NULL,
     created_at $TIME NOT NULL,
-    finished_at $TIME
+    finished_at $TIME,
+    late $TEXT
 );
 CREATE INDEX deliveries_due ON deliveries (state, receiver, next_try_at);
 CREATE INDEX deliveries_by_age ON deliveries (created_at);
+
+-- When a run or a task is to have ended. One that is met is deleted. run_pk is NULL for a scheduled run that has not been
+-- created, and task_id is empty for the deadline of a whole run.
+CREATE TABLE deadlines (
+    id $HASH PRIMARY KEY,
+    dag_id $KEY NOT NULL,
+    run_pk BIGINT,
+    run_id $KEY NOT NULL,
+    run_after $TIME NOT NULL,
+    task_id $KEY NOT NULL,
+    ordinal INTEGER NOT NULL,
+    name $TEXT NOT NULL,
+    reference $WORD NOT NULL,
+    needs_success BOOLEAN NOT NULL,
+    counts_from $TIME NOT NULL,
+    due_at $TIME NOT NULL,
+    state $WORD NOT NULL,
+    alerted_at $TIME,
+    ended_at $TIME,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE,
+    FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
+);
+CREATE INDEX deadlines_by_state ON deadlines (state, due_at);
+CREATE INDEX deadlines_by_dag ON deadlines (dag_id, due_at);
+CREATE INDEX deadlines_by_run ON deadlines (run_pk);
 
 -- ------------------------------------------------------------
 -- Secrets and access. A column named sealed is encrypted.

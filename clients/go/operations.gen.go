@@ -514,6 +514,12 @@ func (c *Client) CleanDatabase(ctx context.Context, body api.CleanRequest) (*api
 	return decode[api.CleanResult](c.send(ctx, r))
 }
 
+// GetDeadlines calls GET /deadlines: List what is late.
+func (c *Client) GetDeadlines(ctx context.Context, params *api.GetDeadlinesParams) (*api.DeadlineCollection, error) {
+	r := request(http.MethodGet, "/deadlines").with(params)
+	return decode[api.DeadlineCollection](c.send(ctx, r))
+}
+
 // GetEventLogs calls GET /eventLogs: List audit entries.
 func (c *Client) GetEventLogs(ctx context.Context, params *api.GetEventLogsParams) (*api.EventLogCollection, error) {
 	r := request(http.MethodGet, "/eventLogs").with(params)

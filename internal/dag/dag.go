@@ -52,6 +52,11 @@ type DAG struct {
 	OnSuccessCallback []Target `json:"on_success_callback,omitempty"`
 	OnFailureCallback []Target `json:"on_failure_callback,omitempty"`
 
+	Deadlines          []Deadline `json:"deadline,omitempty"`
+	OnDeadlineCallback []Target   `json:"on_deadline_callback,omitempty"`
+	// SLAMissCallback is called once for all the tasks of a run that miss their SLA at the same time.
+	SLAMissCallback []Target `json:"sla_miss_callback,omitempty"`
+
 	TaskGroups []Group `json:"task_groups,omitempty"`
 	Tasks      []*Task `json:"tasks"`
 
@@ -64,6 +69,7 @@ type derived struct {
 	timetable lazy[outcome[*timetable.Timetable]]
 	params    lazy[outcome[map[string]ParamSchema]]
 	python    lazy[[]*Task]
+	deadlines lazy[[]OwnedDeadline]
 }
 
 type outcome[T any] struct {

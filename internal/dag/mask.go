@@ -10,9 +10,9 @@ func MaskCallbacks(d *DAG) (*DAG, error) {
 	if err != nil {
 		return nil, err
 	}
-	lists := [][]Target{masked.OnSuccessCallback, masked.OnFailureCallback}
+	lists := [][]Target{masked.OnSuccessCallback, masked.OnFailureCallback, masked.OnDeadlineCallback}
 	for _, task := range masked.Tasks {
-		lists = append(lists, task.OnSuccessCallback, task.OnFailureCallback, task.OnRetryCallback)
+		lists = append(lists, task.OnSuccessCallback, task.OnFailureCallback, task.OnRetryCallback, task.OnDeadlineCallback)
 	}
 	for _, targets := range lists {
 		for i, target := range targets {

@@ -78,6 +78,11 @@ type Task struct {
 	Email             []string `json:"email,omitempty"`
 	EmailOnFailure    bool     `json:"email_on_failure"`
 	EmailOnRetry      bool     `json:"email_on_retry"`
+
+	Deadlines          []Deadline `json:"deadline,omitempty"`
+	OnDeadlineCallback []Target   `json:"on_deadline_callback,omitempty"`
+	// SLA is Airflow 2's deadline. See FromNextInterval.
+	SLA Duration `json:"sla,omitempty"`
 }
 
 // Marker names the task of another DAG that a clear goes on to. Its texts are templates.

@@ -18,6 +18,8 @@ type DAG struct {
 	LastIntervalStart, LastIntervalEnd, LastRunAfter *time.Time
 	// The interval of the next scheduled run, and when that is due.
 	NextIntervalStart, NextIntervalEnd, NextRunAfter *time.Time
+	// DeadlinesSince is since when the DAG has been scheduled with deadlines, or nil. What was due before that is catch-up.
+	DeadlinesSince *time.Time
 }
 
 // DAGTag is one tag of a DAG's latest version.

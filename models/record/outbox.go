@@ -55,6 +55,8 @@ type Delivery struct {
 	TryNumber    int
 	SubjectState State
 	SubjectError string
+	// Late is set for TaskLate and RunLate.
+	Late *Lateness `gorm:"serializer:json"`
 
 	SubscriptionID *int64
 	Target         *dag.Target `gorm:"serializer:json"`

@@ -27,6 +27,8 @@ type Callback struct {
 	Type                 string // Such as record.TaskFailed.
 	State, Error, LogURL string
 	EndDate              time.Time
+	// Late is set for the events of late work.
+	Late *record.Lateness
 }
 
 func (o *Outbox) callPython(ctx context.Context, d record.Delivery) error {
@@ -44,7 +46,7 @@ func (o *Outbox) callPython(ctx context.Context, d record.Delivery) error {
 	defer cancel()
 	err = o.cfg.Python(ctx, Callback{
 		Assignment: assignment, File: d.Target.Python, Type: d.Type,
-		State: string(d.SubjectState), Error: d.SubjectError, LogURL: o.logURL(d), EndDate: d.CreatedAt,
+		State: string(d.SubjectState), Error: d.SubjectError, LogURL: o.logURL(d), EndDate: d.CreatedAt, Late: d.Late,
 	})
 	if err != nil {
 		return finalError{err} // As in Airflow: the function may have done part of its work.
@@ -59,6 +61,9 @@ func (o *Outbox) assignment(ctx context.Context, d record.Delivery) (protocol.As
 	run, errRun := models.FindRun(db, d.DagID, d.RunID)
 	if errors.Is(errRun, refusal.ErrNotFound) && d.Type == record.RunFailed {
 		run, errRun = missedRun(db, d)
+	}
+	if errors.Is(errRun, refusal.ErrNotFound) && d.Late != nil && d.Late.HeldBack != nil {
+		run, errRun = heldBackRun(d), nil
 	}
 	if err := cmp.Or(errRun, errVersion); err != nil {
 		return protocol.Assignment{}, finalIfMissing(err)

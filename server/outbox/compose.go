@@ -170,6 +170,9 @@ func slackMessage(text string) ([]byte, error) { return json.Marshal(map[string]
 
 func (o *Outbox) slackText(d record.Delivery) string {
 	text := "*" + escapeSlack(headline(d)) + "*\nRun: " + escapeSlack(d.RunID)
+	if d.Late != nil {
+		text += "\n" + escapeSlack(describeDeadline(d))
+	}
 	if d.SubjectError != "" {
 		text += "\n```" + escapeSlack(d.SubjectError) + "```"
 	}

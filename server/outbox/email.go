@@ -12,18 +12,23 @@ import (
 
 var alert = template.Must(template.New("alert").Parse(`<p>{{.Headline}}.</p>
 <p>Run: {{.RunID}}</p>
+{{with .Deadline}}<p>{{.}}</p>{{end -}}
 {{with .Error}}<pre>{{.}}</pre>{{end}}
 {{with .LogURL}}<p><a href="{{.}}">Log</a></p>{{end}}
 `))
 
-// email sends the alert of email_on_failure or email_on_retry.
+// email sends the alert of email_on_failure or email_on_retry, or of a missed SLA.
 func (o *Outbox) email(ctx context.Context, d record.Delivery) error {
 	conn, err := mail.Find(ctx, "", o.cfg.Source.Connection)
 	if err != nil {
 		return err
 	}
+	fields := map[string]string{"Headline": headline(d), "RunID": d.RunID, "Error": d.SubjectError, "LogURL": o.logURL(d)}
+	if d.Late != nil {
+		fields["Deadline"] = describeDeadline(d)
+	}
 	var body strings.Builder
-	err = alert.Execute(&body, map[string]string{"Headline": headline(d), "RunID": d.RunID, "Error": d.SubjectError, "LogURL": o.logURL(d)})
+	err = alert.Execute(&body, fields)
 	if err != nil {
 		return err
 	}

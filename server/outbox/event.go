@@ -26,10 +26,12 @@ type eventData struct {
 	State     string  `json:"state"`
 	Error     *string `json:"error"`
 	LogURL    *string `json:"log_url"`
+	// Deadline is only in the events of late work.
+	Deadline *deadlineData `json:"deadline,omitempty"`
 }
 
 func (o *Outbox) eventJSON(d record.Delivery) ([]byte, error) {
-	data := eventData{DagID: d.DagID, RunID: d.RunID, State: string(d.SubjectState)}
+	data := eventData{DagID: d.DagID, RunID: d.RunID, State: string(d.SubjectState), Deadline: deadlineOf(d)}
 	if d.TaskID != "" {
 		data.TaskID, data.MapIndex, data.TryNumber = &d.TaskID, &d.MapIndex, &d.TryNumber
 	}
@@ -61,6 +63,9 @@ func headline(d record.Delivery) string {
 		if d.MapIndex >= 0 {
 			subject += fmt.Sprintf("[%d]", d.MapIndex)
 		}
+	}
+	if d.Late != nil {
+		return lateHeadline(subject, d)
 	}
 	if d.Type == record.TaskRetrying {
 		return fmt.Sprintf("%s failed on try %d and will be retried", subject, d.TryNumber)

@@ -41,6 +41,7 @@ var rules = map[string]server.Rule{
 	"get_import_error":     server.Allow(auth.Viewer, server.CanRead, server.OnImportErrors),
 
 	"get_dag_runs":         server.Allow(auth.Viewer, server.CanRead, server.OnRuns),
+	"get_deadlines":        server.Allow(auth.Viewer, server.CanRead, server.OnRuns),
 	"get_dag_runs_batch":   server.Allow(auth.Viewer, server.CanRead, server.OnRuns),
 	"get_dag_run":          server.Allow(auth.Viewer, server.CanRead, server.OnRuns),
 	"wait_dag_run":         server.Allow(auth.Viewer, server.CanRead, server.OnRuns),

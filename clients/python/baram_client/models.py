@@ -1320,6 +1320,34 @@ class CleanResult(Model):
     tables: list[CleanCount]
 
 
+class Deadline(Model):
+    deadline_id: str
+    dag_id: str
+    dag_run_id: str
+    run_exists: Annotated[
+        bool, Field(description="False for a scheduled run that max_active_runs has kept from being created.")
+    ]
+    task_id: Annotated[str | None, Field(description="Null for the deadline of a whole run.")]
+    name: Annotated[str | None, Field(...)]
+    reference: Annotated[str, Field(description="What it counts from: one of a document's references, or sla.")]
+    state: Annotated[
+        Literal["pending", "late", "missed"],
+        Field(
+            description="A deadline is pending until it passes, then late while its work has yet to end, and then missed."
+        ),
+    ]
+    due_at: AwareDatetime
+    alerted_at: Annotated[AwareDatetime | None, Field(...)]
+    ended_at: Annotated[
+        AwareDatetime | None, Field(description="When the late work ended, or the schedule passed over its run.")
+    ]
+
+
+class DeadlineCollection(Model):
+    deadlines: list[Deadline]
+    total_entries: int
+
+
 class WebhookInput(Model):
     """A subscription has exactly one of url and conn_id."""
 
@@ -1329,7 +1357,19 @@ class WebhookInput(Model):
     url: str | None = None
     conn_id: str | None = None
     types: Annotated[
-        list[Literal["task.succeeded", "task.failed", "task.retrying", "dag_run.succeeded", "dag_run.failed"]] | None,
+        list[
+            Literal[
+                "task.succeeded",
+                "task.failed",
+                "task.retrying",
+                "task.awaiting_input",
+                "task.late",
+                "dag_run.succeeded",
+                "dag_run.failed",
+                "dag_run.late",
+            ]
+        ]
+        | None,
         Field(description="Absent or empty means every type."),
     ] = None
     dags: Annotated[list[str] | None, Field(description="Globs such as sales_*. Absent or empty means every DAG.")] = (
@@ -1349,7 +1389,18 @@ class Webhook(Model):
     webhook_id: int
     url: Annotated[str | None, Field(...)]
     conn_id: Annotated[str | None, Field(...)]
-    types: list[Literal["task.succeeded", "task.failed", "task.retrying", "dag_run.succeeded", "dag_run.failed"]]
+    types: list[
+        Literal[
+            "task.succeeded",
+            "task.failed",
+            "task.retrying",
+            "task.awaiting_input",
+            "task.late",
+            "dag_run.succeeded",
+            "dag_run.failed",
+            "dag_run.late",
+        ]
+    ]
     dags: list[str]
     headers: dict[str, str]
     body: Annotated[str | None, Field(...)]

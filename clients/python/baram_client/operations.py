@@ -878,6 +878,38 @@ class Operations(Transport):
             self._send("POST", "/backfills/{backfill_id}/cancel", backfill_id=backfill_id)
         )
 
+    def get_deadlines(
+        self,
+        *,
+        limit: int | None = None,
+        offset: int | None = None,
+        order_by: str | None = None,
+        dag_id: str | None = None,
+        dag_run_id: str | None = None,
+        task_id: str | None = None,
+        state: list[Literal["pending", "late", "missed"]] | None = None,
+        due_at_gte: datetime | None = None,
+        due_at_lte: datetime | None = None,
+    ) -> models.DeadlineCollection:
+        """List what is late."""
+        return models.DeadlineCollection.model_validate_json(
+            self._send(
+                "GET",
+                "/deadlines",
+                query={
+                    "limit": limit,
+                    "offset": offset,
+                    "order_by": order_by,
+                    "dag_id": dag_id,
+                    "dag_run_id": dag_run_id,
+                    "task_id": task_id,
+                    "state": state,
+                    "due_at_gte": due_at_gte,
+                    "due_at_lte": due_at_lte,
+                },
+            )
+        )
+
     def get_datasets(
         self,
         *,
@@ -1136,7 +1168,16 @@ class Operations(Transport):
         dag_run_id: str | None = None,
         task_id: str | None = None,
         webhook_id: int | None = None,
-        type: Literal["task.succeeded", "task.failed", "task.retrying", "dag_run.succeeded", "dag_run.failed"]
+        type: Literal[
+            "task.succeeded",
+            "task.failed",
+            "task.retrying",
+            "task.awaiting_input",
+            "task.late",
+            "dag_run.succeeded",
+            "dag_run.failed",
+            "dag_run.late",
+        ]
         | None = None,
         state: Literal["pending", "delivered", "failed"] | None = None,
     ) -> models.WebhookDeliveryCollection:

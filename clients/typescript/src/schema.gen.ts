@@ -293,6 +293,13 @@ export interface paths {
         /** Cancel a backfill */
         post: operations["cancel_backfill"];
     };
+    "/deadlines": {
+        /**
+         * List what is late
+         * @description The earliest deadline comes first. One that was met is not kept.
+         */
+        get: operations["get_deadlines"];
+    };
     "/events": {
         /**
          * Follow changes of state
@@ -1881,8 +1888,39 @@ export interface components {
         CleanResult: {
             tables: components["schemas"]["CleanCount"][];
         };
+        /**
+         * @description A deadline is pending until it passes, then late while its work has yet to end, and then missed.
+         * @enum {string}
+         */
+        DeadlineState: "pending" | "late" | "missed";
+        Deadline: {
+            deadline_id: string;
+            dag_id: string;
+            dag_run_id: string;
+            /** @description False for a scheduled run that max_active_runs has kept from being created. */
+            run_exists: boolean;
+            /** @description Null for the deadline of a whole run. */
+            task_id: string | null;
+            name: string | null;
+            /** @description What it counts from: one of a document's references, or sla. */
+            reference: string;
+            state: components["schemas"]["DeadlineState"];
+            /** Format: date-time */
+            due_at: string;
+            /** Format: date-time */
+            alerted_at: string | null;
+            /**
+             * Format: date-time
+             * @description When the late work ended, or the schedule passed over its run.
+             */
+            ended_at: string | null;
+        };
+        DeadlineCollection: {
+            deadlines: components["schemas"]["Deadline"][];
+            total_entries: number;
+        };
         /** @enum {string} */
-        WebhookType: "task.succeeded" | "task.failed" | "task.retrying" | "dag_run.succeeded" | "dag_run.failed";
+        WebhookType: "task.succeeded" | "task.failed" | "task.retrying" | "task.awaiting_input" | "task.late" | "dag_run.succeeded" | "dag_run.failed" | "dag_run.late";
         /** @description A subscription has exactly one of url and conn_id. */
         WebhookInput: {
             url?: string | null;
@@ -2021,6 +2059,10 @@ export interface components {
             };
             on_success_callback?: components["schemas"]["DocumentCallbacks"];
             on_failure_callback?: components["schemas"]["DocumentCallbacks"];
+            deadline?: components["schemas"]["DocumentDeadlines"];
+            on_deadline_callback?: components["schemas"]["DocumentCallbacks"];
+            /** @description The Python file whose functions hear of a missed sla. Set when such a file is compiled. */
+            sla_miss_callback?: components["schemas"]["DocumentCallbacks"];
             task_groups?: components["schemas"]["DocumentGroup"][];
             tasks: components["schemas"]["DocumentTask"][];
         };
@@ -2145,6 +2187,28 @@ export interface components {
             retry_delay?: components["schemas"]["DocumentDuration"];
             /** @description Words to add to the try's error. */
             reason?: string;
+        };
+        /** @description When the work is late. One deadline or a list of them. */
+        DocumentDeadlines: components["schemas"]["DocumentDeadline"] | components["schemas"]["DocumentDeadline"][];
+        /** @description A time by which a run or a task is to have ended. */
+        DocumentDeadline: {
+            /** @description How long after the reference. */
+            after: components["schemas"]["DocumentOffset"];
+            /**
+             * @description What it counts from. queued unless set.
+             * @enum {string}
+             */
+            reference?: "queued" | "logical_date" | "fixed" | "average_runtime";
+            /** @description The time of the reference fixed. */
+            at?: components["schemas"]["DocumentDate"];
+            /** @description How many successful runs average_runtime takes. 10 unless set. */
+            max_runs?: number;
+            /** @description With fewer successful runs, average_runtime sets no deadline. max_runs unless set. */
+            min_runs?: number;
+            /** @description Whether work that has failed in time is late all the same. False unless set. */
+            needs_success?: boolean;
+            /** @description Tells it from the others in alerts and lists. */
+            name?: string;
         };
         /** @description One receiver or a list of them. */
         DocumentCallbacks: components["schemas"]["DocumentCallback"] | components["schemas"]["DocumentCallback"][];
@@ -2333,6 +2397,10 @@ export interface components {
             on_success_callback?: components["schemas"]["DocumentCallbacks"];
             on_failure_callback?: components["schemas"]["DocumentCallbacks"];
             on_retry_callback?: components["schemas"]["DocumentCallbacks"];
+            deadline?: components["schemas"]["DocumentDeadlines"];
+            on_deadline_callback?: components["schemas"]["DocumentCallbacks"];
+            /** @description Airflow 2's deadline for the task's success in a scheduled run. It counts from the next run's logical date. */
+            sla?: components["schemas"]["DocumentDuration"];
             email?: components["schemas"]["DocumentNames"];
             /** @description Whether the addresses in email hear of a failure. True unless set. */
             email_on_failure?: boolean;
@@ -4736,6 +4804,38 @@ export interface operations {
                 headers: Record<string, unknown>;
                 content: {
                     "application/json": components["schemas"]["Backfill"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    get_deadlines: {
+        parameters: {
+            query?: {
+                /** @description Rows in a page. More than 1,000 gives 1,000, and 0 gives the default. */
+                limit?: components["parameters"]["Limit"];
+                /** @description Rows to skip. */
+                offset?: components["parameters"]["Offset"];
+                /** @description The property to sort by; a leading - reverses the order. */
+                order_by?: components["parameters"]["OrderBy"];
+                dag_id?: string;
+                dag_run_id?: string;
+                task_id?: string;
+                /** @description Repeatable. Only late unless set. */
+                state?: components["schemas"]["DeadlineState"][];
+                due_at_gte?: string;
+                due_at_lte?: string;
+            };
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["DeadlineCollection"];
                 };
             };
             default: components["responses"]["Failure"];

@@ -32,6 +32,7 @@ func dagsCommand() *cobra.Command {
 		triggerCommand(),
 		waitCommand(),
 		listRunsCommand(),
+		listLateCommand(),
 		backfillCommand(),
 		listing("details DAG_ID", "Show a DAG; -o yaml has all its settings",
 			"dag_id version bundle schedule=timetable_description timezone catchup is_paused next_dagrun",

@@ -142,7 +142,7 @@ func (l *loader) load(root *node) {
 	l.loadZone(field(root, "timezone"))
 	l.loadSettings(root)
 	l.checkParams(root)
-	l.checkCallbacks(root, "on_success_callback", "on_failure_callback")
+	l.checkCallbacks(root, "on_success_callback", "on_failure_callback", "on_deadline_callback")
 
 	groups := l.loadGroups(l.list(root, "task_groups"))
 	l.loadDefaults(root)
@@ -150,6 +150,7 @@ func (l *loader) load(root *node) {
 	l.connect(tasks, groups)
 	l.checkFlow(tasks)
 	l.checkSchedule(root)
+	l.checkDeadlines(root, tasks)
 	l.warnOfUnusedDefaults()
 }
 

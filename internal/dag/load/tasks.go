@@ -136,7 +136,7 @@ func (l *loader) loadTask(written *node) *taskEntry {
 	l.checkTaskMapping(task, op)
 	l.checkArguments(task, op)
 	l.checkTemplates(task, op)
-	l.checkCallbacks(task.node, "on_success_callback", "on_failure_callback", "on_retry_callback")
+	l.checkCallbacks(task.node, "on_success_callback", "on_failure_callback", "on_retry_callback", "on_deadline_callback")
 	return task
 }
 
