@@ -19,6 +19,51 @@ import (
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
+// Defines values for ApprovalScope.
+const (
+	ApprovalScopeAll  ApprovalScope = "all"
+	ApprovalScopeMine ApprovalScope = "mine"
+	ApprovalScopeOpen ApprovalScope = "open"
+)
+
+// Valid indicates whether the value is a known member of the ApprovalScope enum.
+func (e ApprovalScope) Valid() bool {
+	switch e {
+	case ApprovalScopeAll:
+		return true
+	case ApprovalScopeMine:
+		return true
+	case ApprovalScopeOpen:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ApprovalStatus.
+const (
+	ApprovalStatusAnswered  ApprovalStatus = "answered"
+	ApprovalStatusOpen      ApprovalStatus = "open"
+	ApprovalStatusTimedOut  ApprovalStatus = "timed_out"
+	ApprovalStatusWithdrawn ApprovalStatus = "withdrawn"
+)
+
+// Valid indicates whether the value is a known member of the ApprovalStatus enum.
+func (e ApprovalStatus) Valid() bool {
+	switch e {
+	case ApprovalStatusAnswered:
+		return true
+	case ApprovalStatusOpen:
+		return true
+	case ApprovalStatusTimedOut:
+		return true
+	case ApprovalStatusWithdrawn:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BackfillPlanItemAction.
 const (
 	BackfillPlanItemActionCreate    BackfillPlanItemAction = "create"
@@ -504,6 +549,70 @@ type ActionResource struct {
 	Action   Action   `json:"action"`
 	Resource Resource `json:"resource"`
 }
+
+// Approval What a try has asked of a person, and the answer once there is one.
+type Approval struct {
+	AskedAt Time `json:"asked_at"`
+
+	// AssignedUsers The usernames of those who may answer. If empty, any User may.
+	AssignedUsers []string `json:"assigned_users"`
+	Body          *string  `json:"body"`
+	ChosenOptions []string `json:"chosen_options"`
+	DagID         string   `json:"dag_id"`
+	DagRunID      string   `json:"dag_run_id"`
+
+	// Defaults What is chosen when the time runs out.
+	Defaults []string `json:"defaults"`
+
+	// DueAt When the time to answer runs out.
+	DueAt *Time `json:"due_at"`
+
+	// MapIndex -1 unless the task is mapped.
+	MapIndex int `json:"map_index"`
+
+	// MayAnswer Whether it is open and the caller may answer it.
+	MayAnswer bool `json:"may_answer"`
+
+	// Multiple Whether several options may be chosen.
+	Multiple bool     `json:"multiple"`
+	Options  []string `json:"options"`
+
+	// Params Any JSON object. Key order and large integers are kept.
+	Params JSONObject `json:"params"`
+
+	// ParamsInput Any JSON object. Key order and large integers are kept.
+	ParamsInput JSONObject `json:"params_input"`
+	RespondedAt *Time      `json:"responded_at"`
+
+	// RespondedBy A username. Null for a default.
+	RespondedBy *string `json:"responded_by"`
+
+	// Status Only an open question takes an answer. It is withdrawn when its task is cleared or marked, or its run is stopped.
+	Status    ApprovalStatus `json:"status"`
+	Subject   string         `json:"subject"`
+	TaskID    string         `json:"task_id"`
+	TryNumber int            `json:"try_number"`
+}
+
+// ApprovalAnswer defines model for ApprovalAnswer.
+type ApprovalAnswer struct {
+	ChosenOptions []string `json:"chosen_options"`
+
+	// ParamsInput Any JSON object. Key order and large integers are kept.
+	ParamsInput JSONObject `json:"params_input,omitempty"`
+}
+
+// ApprovalCollection defines model for ApprovalCollection.
+type ApprovalCollection struct {
+	Approvals    []Approval `json:"approvals"`
+	TotalEntries int        `json:"total_entries"`
+}
+
+// ApprovalScope mine is the open questions that the caller may answer, open is every open one, and all has the closed ones too.
+type ApprovalScope string
+
+// ApprovalStatus Only an open question takes an answer. It is withdrawn when its task is cleared or marked, or its run is stopped.
+type ApprovalStatus string
 
 // AttemptAnswer defines model for AttemptAnswer.
 type AttemptAnswer struct {
@@ -2488,6 +2597,30 @@ type XComKey = string
 // TooManyRequests A refusal or a failure (RFC 9457).
 type TooManyRequests = Error
 
+// GetApprovalsParams defines parameters for GetApprovals.
+type GetApprovalsParams struct {
+	// Limit Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Offset Rows to skip.
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy The property to sort by; a leading - reverses the order.
+	OrderBy *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+
+	// Scope Which questions; mine when absent.
+	Scope *ApprovalScope `form:"scope,omitempty" json:"scope,omitempty"`
+
+	// DagID Repeat it to match any of several.
+	DagID *[]string `form:"dag_id,omitempty" json:"dag_id,omitempty"`
+
+	// DagRunID Repeat it to match any of several.
+	DagRunID *[]string `form:"dag_run_id,omitempty" json:"dag_run_id,omitempty"`
+
+	// TaskID Repeat it to match any of several.
+	TaskID *[]string `form:"task_id,omitempty" json:"task_id,omitempty"`
+}
+
 // GetBackfillsParams defines parameters for GetBackfills.
 type GetBackfillsParams struct {
 	// Limit Rows in a page. More than 1,000 gives 1,000, and 0 gives the default.
@@ -2766,6 +2899,24 @@ type GetTaskInstancesParams struct {
 
 	// Executor Repeat it to match any of several.
 	Executor *ExecutorFilter `form:"executor,omitempty" json:"executor,omitempty"`
+}
+
+// GetApprovalParams defines parameters for GetApproval.
+type GetApprovalParams struct {
+	// MapIndex The index of a mapped task instance.
+	MapIndex *MapIndexQuery `form:"map_index,omitempty" json:"map_index,omitempty"`
+
+	// TryNumber The try that asked; the latest when absent.
+	TryNumber *int `form:"try_number,omitempty" json:"try_number,omitempty"`
+}
+
+// AnswerApprovalParams defines parameters for AnswerApproval.
+type AnswerApprovalParams struct {
+	// MapIndex The index of a mapped task instance.
+	MapIndex *MapIndexQuery `form:"map_index,omitempty" json:"map_index,omitempty"`
+
+	// TryNumber Answer only if this is still the latest try.
+	TryNumber *int `form:"try_number,omitempty" json:"try_number,omitempty"`
 }
 
 // GetExtraLinksParams defines parameters for GetExtraLinks.
@@ -3328,6 +3479,9 @@ type SetDagRunNoteJSONRequestBody = SetNote
 // PatchTaskInstanceJSONRequestBody defines body for PatchTaskInstance for application/json ContentType.
 type PatchTaskInstanceJSONRequestBody = UpdateTaskInstance
 
+// AnswerApprovalJSONRequestBody defines body for AnswerApproval for application/json ContentType.
+type AnswerApprovalJSONRequestBody = ApprovalAnswer
+
 // SetTaskInstanceNoteJSONRequestBody defines body for SetTaskInstanceNote for application/json ContentType.
 type SetTaskInstanceNoteJSONRequestBody = SetNote
 
@@ -3605,6 +3759,9 @@ func (t *DocumentSource) UnmarshalJSON(b []byte) error {
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// GetApprovals List the questions that await the caller
+	// (GET /approvals)
+	GetApprovals(ctx echo.Context, params GetApprovalsParams) error
 	// CheckInWorker Say that a worker is alive, and learn which of its launches to stop
 	// (POST /attempts/checkIn)
 	CheckInWorker(ctx echo.Context) error
@@ -3740,6 +3897,12 @@ type ServerInterface interface {
 	// PatchTaskInstance Mark a task instance
 	// (PATCH /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	PatchTaskInstance(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID) error
+	// GetApproval Get the question of a task instance, with its answer
+	// (GET /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval)
+	GetApproval(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetApprovalParams) error
+	// AnswerApproval Answer the question of a task instance
+	// (POST /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval)
+	AnswerApproval(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params AnswerApprovalParams) error
 	// GetTaskInstanceDependencies Say what holds a task instance back
 	// (GET /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dependencies)
 	GetTaskInstanceDependencies(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID) error
@@ -4018,6 +4181,66 @@ type ServerInterface interface {
 // ServerInterfaceWrapper converts echo contexts to parameters.
 type ServerInterfaceWrapper struct {
 	Handler ServerInterface
+}
+
+// GetApprovals converts echo context to params.
+func (w *ServerInterfaceWrapper) GetApprovals(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetApprovalsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "scope" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "scope", ctx.QueryParams(), &params.Scope, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter scope: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id", ctx.QueryParams(), &params.DagID, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_id", ctx.QueryParams(), &params.DagRunID, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id", ctx.QueryParams(), &params.TaskID, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetApprovals(ctx, params)
+	return err
 }
 
 // CheckInWorker converts echo context to params.
@@ -5366,6 +5589,102 @@ func (w *ServerInterfaceWrapper) PatchTaskInstance(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.PatchTaskInstance(ctx, dagID, dagRunID, taskID)
+	return err
+}
+
+// GetApproval converts echo context to params.
+func (w *ServerInterfaceWrapper) GetApproval(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetApprovalParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "try_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "try_number", ctx.QueryParams(), &params.TryNumber, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetApproval(ctx, dagID, dagRunID, taskID, params)
+	return err
+}
+
+// AnswerApproval converts echo context to params.
+func (w *ServerInterfaceWrapper) AnswerApproval(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params AnswerApprovalParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "try_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "try_number", ctx.QueryParams(), &params.TryNumber, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.AnswerApproval(ctx, dagID, dagRunID, taskID, params)
 	return err
 }
 
@@ -8175,6 +8494,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 		Handler: si,
 	}
 
+	router.GET(options.BaseURL+"/approvals", wrapper.GetApprovals, options.OperationMiddlewares["get_approvals"]...)
 	router.POST(options.BaseURL+"/attempts/checkIn", wrapper.CheckInWorker, options.OperationMiddlewares["check_in_worker"]...)
 	router.GET(options.BaseURL+"/attempts/:attempt_id/rounds/:round/blobs/:hash", wrapper.GetAttemptBlob, options.OperationMiddlewares["get_attempt_blob"]...)
 	router.POST(options.BaseURL+"/attempts/:attempt_id/rounds/:round/calls/:call", wrapper.CallForAttempt, options.OperationMiddlewares["call_for_attempt"]...)
@@ -8220,6 +8540,8 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances", wrapper.GetTaskInstances, options.OperationMiddlewares["get_task_instances"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.GetTaskInstance, options.OperationMiddlewares["get_task_instance"]...)
 	router.PATCH(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.PatchTaskInstance, options.OperationMiddlewares["patch_task_instance"]...)
+	router.GET(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/approval", wrapper.GetApproval, options.OperationMiddlewares["get_approval"]...)
+	router.POST(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/approval", wrapper.AnswerApproval, options.OperationMiddlewares["answer_approval"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dependencies", wrapper.GetTaskInstanceDependencies, options.OperationMiddlewares["get_task_instance_dependencies"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/links", wrapper.GetExtraLinks, options.OperationMiddlewares["get_extra_links"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/listMapped", wrapper.GetMappedTaskInstances, options.OperationMiddlewares["get_mapped_task_instances"]...)
@@ -8315,6 +8637,28 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 }
 
 type TooManyRequestsApplicationProblemPlusJSONResponse Error
+
+type GetApprovalsRequestObject struct {
+	Params GetApprovalsParams
+}
+
+type GetApprovalsResponseObject interface {
+	VisitGetApprovalsResponse(w http.ResponseWriter) error
+}
+
+type GetApprovals200JSONResponse ApprovalCollection
+
+func (response GetApprovals200JSONResponse) VisitGetApprovalsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
 
 type CheckInWorkerRequestObject struct {
 	Body *CheckInWorkerJSONRequestBody
@@ -9426,6 +9770,57 @@ type PatchTaskInstanceResponseObject interface {
 type PatchTaskInstance200JSONResponse TaskInstanceReference
 
 func (response PatchTaskInstance200JSONResponse) VisitPatchTaskInstanceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetApprovalRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Params   GetApprovalParams
+}
+
+type GetApprovalResponseObject interface {
+	VisitGetApprovalResponse(w http.ResponseWriter) error
+}
+
+type GetApproval200JSONResponse Approval
+
+func (response GetApproval200JSONResponse) VisitGetApprovalResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type AnswerApprovalRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Params   AnswerApprovalParams
+	Body     *AnswerApprovalJSONRequestBody
+}
+
+type AnswerApprovalResponseObject interface {
+	VisitAnswerApprovalResponse(w http.ResponseWriter) error
+}
+
+type AnswerApproval200JSONResponse Approval
+
+func (response AnswerApproval200JSONResponse) VisitAnswerApprovalResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -11550,6 +11945,9 @@ func (response GetWorkers200JSONResponse) VisitGetWorkersResponse(w http.Respons
 
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
+	// GetApprovals List the questions that await the caller
+	// (GET /approvals)
+	GetApprovals(ctx context.Context, request GetApprovalsRequestObject) (GetApprovalsResponseObject, error)
 	// CheckInWorker Say that a worker is alive, and learn which of its launches to stop
 	// (POST /attempts/checkIn)
 	CheckInWorker(ctx context.Context, request CheckInWorkerRequestObject) (CheckInWorkerResponseObject, error)
@@ -11685,6 +12083,12 @@ type StrictServerInterface interface {
 	// PatchTaskInstance Mark a task instance
 	// (PATCH /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	PatchTaskInstance(ctx context.Context, request PatchTaskInstanceRequestObject) (PatchTaskInstanceResponseObject, error)
+	// GetApproval Get the question of a task instance, with its answer
+	// (GET /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval)
+	GetApproval(ctx context.Context, request GetApprovalRequestObject) (GetApprovalResponseObject, error)
+	// AnswerApproval Answer the question of a task instance
+	// (POST /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval)
+	AnswerApproval(ctx context.Context, request AnswerApprovalRequestObject) (AnswerApprovalResponseObject, error)
 	// GetTaskInstanceDependencies Say what holds a task instance back
 	// (GET /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dependencies)
 	GetTaskInstanceDependencies(ctx context.Context, request GetTaskInstanceDependenciesRequestObject) (GetTaskInstanceDependenciesResponseObject, error)
@@ -11973,6 +12377,31 @@ func NewStrictHandler(ssi StrictServerInterface, middlewares []StrictMiddlewareF
 type strictHandler struct {
 	ssi         StrictServerInterface
 	middlewares []StrictMiddlewareFunc
+}
+
+// GetApprovals operation middleware
+func (sh *strictHandler) GetApprovals(ctx echo.Context, params GetApprovalsParams) error {
+	var request GetApprovalsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetApprovals(ctx.Request().Context(), request.(GetApprovalsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetApprovals")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetApprovalsResponseObject); ok {
+		return validResponse.VisitGetApprovalsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
 }
 
 // CheckInWorker operation middleware
@@ -13529,6 +13958,85 @@ func (sh *strictHandler) PatchTaskInstance(ctx echo.Context, dagID DagID, dagRun
 		return err
 	} else if validResponse, ok := response.(PatchTaskInstanceResponseObject); ok {
 		return validResponse.VisitPatchTaskInstanceResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetApproval operation middleware
+func (sh *strictHandler) GetApproval(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetApprovalParams) error {
+	var request GetApprovalRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetApproval(ctx.Request().Context(), request.(GetApprovalRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetApproval")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetApprovalResponseObject); ok {
+		return validResponse.VisitGetApprovalResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// AnswerApproval operation middleware
+func (sh *strictHandler) AnswerApproval(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params AnswerApprovalParams) error {
+	var request AnswerApprovalRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Params = params
+
+	var body AnswerApprovalJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.AnswerApproval(ctx.Request().Context(), request.(AnswerApprovalRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "AnswerApproval")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(AnswerApprovalResponseObject); ok {
+		return validResponse.VisitAnswerApprovalResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

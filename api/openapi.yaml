@@ -22,6 +22,7 @@ tags:
   - {name: TaskInstance, description: 'Tasks within runs: their states, tries and logs.'}
   - {name: XCom, description: The values that tasks hand to each other.}
   - {name: Backfill, description: Running a range of past intervals.}
+  - {name: Approval, description: The questions that tasks ask of people.}
   - {name: Deadline, description: Runs and tasks that are late.}
   - {name: Event, description: Changes as they happen.}
   - {name: Dataset, description: 'Datasets, their events, and the events that DAGs have yet to consume.'}
@@ -1326,6 +1327,65 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /approvals:
+    get:
+      operationId: get_approvals
+      tags: [Approval]
+      summary: List the questions that await the caller
+      description: The oldest comes first. A task instance is listed with the question of its latest try.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: scope, in: query, description: Which questions; mine when absent., schema: {$ref: '#/components/schemas/ApprovalScope'}}
+        - {name: dag_id, in: query, description: Repeat it to match any of several., schema: {type: array, items: {type: string}}}
+        - {name: dag_run_id, in: query, description: Repeat it to match any of several., schema: {type: array, items: {type: string}}}
+        - {name: task_id, in: query, description: Repeat it to match any of several., schema: {type: array, items: {type: string}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ApprovalCollection'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/DagRunID'}
+      - {$ref: '#/components/parameters/TaskID'}
+    get:
+      operationId: get_approval
+      tags: [Approval]
+      summary: Get the question of a task instance, with its answer
+      parameters:
+        - {$ref: '#/components/parameters/MapIndexQuery'}
+        - {name: try_number, in: query, description: The try that asked; the latest when absent., schema: {type: integer, minimum: 1}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Approval'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: answer_approval
+      tags: [Approval]
+      summary: Answer the question of a task instance
+      description: A question takes one answer. A later one gets 409, which names whoever was first.
+      parameters:
+        - {$ref: '#/components/parameters/MapIndexQuery'}
+        - {name: try_number, in: query, description: Answer only if this is still the latest try., schema: {type: integer, minimum: 1}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ApprovalAnswer'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Approval'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         default: {$ref: '#/components/responses/Failure'}
 
   /deadlines:
@@ -3963,6 +4023,55 @@ components:
       properties:
         tables: {type: array, items: {$ref: '#/components/schemas/CleanCount'}}
 
+    ApprovalScope:
+      type: string
+      description: mine is the open questions that the caller may answer, open is every open one, and all has the closed ones too.
+      enum: [mine, open, all]
+    ApprovalStatus:
+      type: string
+      description: Only an open question takes an answer. It is withdrawn when its task is cleared or marked, or its run is stopped.
+      enum: [open, answered, timed_out, withdrawn]
+    Approval:
+      type: object
+      description: What a try has asked of a person, and the answer once there is one.
+      required:
+        [dag_id, dag_run_id, task_id, map_index, try_number, status, may_answer, subject, body, options, defaults, multiple, params,
+         assigned_users, asked_at, due_at, responded_at, responded_by, chosen_options, params_input]
+      properties:
+        dag_id: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        map_index: {type: integer, description: '-1 unless the task is mapped.'}
+        try_number: {type: integer}
+        status: {$ref: '#/components/schemas/ApprovalStatus'}
+        may_answer: {type: boolean, description: Whether it is open and the caller may answer it.}
+        subject: {type: string}
+        body: {type: string, nullable: true}
+        options: {type: array, items: {type: string}}
+        defaults: {type: array, items: {type: string}, description: What is chosen when the time runs out.}
+        multiple: {type: boolean, description: Whether several options may be chosen.}
+        params: {$ref: '#/components/schemas/JSONObject'}
+        assigned_users: {type: array, items: {type: string}, description: 'The usernames of those who may answer. If empty, any User may.'}
+        asked_at: {type: string, format: date-time}
+        due_at: {type: string, format: date-time, nullable: true, description: When the time to answer runs out.}
+        responded_at: {type: string, format: date-time, nullable: true}
+        responded_by: {type: string, nullable: true, description: A username. Null for a default.}
+        chosen_options: {type: array, items: {type: string}}
+        params_input: {$ref: '#/components/schemas/JSONObject'}
+    ApprovalCollection:
+      type: object
+      required: [approvals, total_entries]
+      properties:
+        approvals: {type: array, items: {$ref: '#/components/schemas/Approval'}}
+        total_entries: {type: integer}
+    ApprovalAnswer:
+      type: object
+      additionalProperties: false
+      required: [chosen_options]
+      properties:
+        chosen_options: {type: array, minItems: 1, items: {type: string}}
+        params_input: {$ref: '#/components/schemas/JSONObject'}
+
     DeadlineState:
       type: string
       description: A deadline is pending until it passes, then late while its work has yet to end, and then missed.
@@ -4356,6 +4465,7 @@ components:
         - $ref: '#/components/schemas/ShortCircuitTask'
         - $ref: '#/components/schemas/LatestOnlyTask'
         - $ref: '#/components/schemas/TriggerDagRunTask'
+        - $ref: '#/components/schemas/ApprovalTask'
         - $ref: '#/components/schemas/HTTPTask'
         - $ref: '#/components/schemas/SQLTask'
         - $ref: '#/components/schemas/EmailTask'
@@ -4600,6 +4710,27 @@ components:
       items:
         type: string
         enum: [none, scheduled, queued, running, success, failed, skipped, upstream_failed, up_for_retry, up_for_reschedule, deferred, restarting, removed]
+    ApprovalTask:
+      description: Waits for a person's answer without holding a slot. The answer is its result.
+      x-airflow-class: ApprovalOperator
+      x-required: [subject]
+      allOf:
+        - $ref: '#/components/schemas/DocumentTaskFields'
+        - type: object
+          required: [operator]
+          properties:
+            operator: {type: string, enum: [approval, ApprovalOperator]}
+            subject: {type: string, minLength: 1, x-template: text, description: The question in one line.}
+            body: {type: string, x-template: text, description: What the person needs to know.}
+            options: {type: array, minItems: 1, items: {type: string, minLength: 1}, description: 'What may be chosen. Approve and Reject unless set, and with those two a rejection skips the tasks below.'}
+            multiple: {type: boolean, description: Whether several options may be chosen.}
+            params_schema:
+              type: object
+              description: A JSON Schema for each field of a form. A field's default is the task's param of that name, or else the schema's default.
+              additionalProperties: {type: object, additionalProperties: {}}
+            assigned_users: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], description: The usernames of those who may answer. Any User unless set.}
+            timeout: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: 'How long each try waits. The task''s execution_timeout unless set, and without that there is no limit.'}
+            defaults: {allOf: [{$ref: '#/components/schemas/DocumentTexts'}], description: What is chosen when the time runs out. Without it the try fails.}
     HTTPTask:
       description: Sends an HTTP request. The body of the response is the result.
       x-airflow-class: HttpOperator

@@ -86,6 +86,16 @@ var yamlExamples = map[string]func(e example){
 			e.Errorf("the second instance is named %v", name)
 		}
 	},
+	"approval": func(e example) {
+		run := e.server.Trigger(e.dagID, nil)
+		run.Await("sign_off", "deferred")
+		answer := `{"chosen_options": ["Approve"], "params_input": {"note": "$(echo run)"}}`
+		asked := e.server.Must(http.MethodPost, run.Path+"/taskInstances/sign_off/approval", answer).String("subject")
+		run.Expect("success")
+		if asked != "Release 1.4.2?" || run.Result("deploy") != "2 replicas for admin ($(echo run))" {
+			e.Errorf("it asked %q, and deploy gave %v", asked, run.Result("deploy"))
+		}
+	},
 	"sensors": func(e example) { e.run(nil, "load", "3") },
 	"other_dags": func(e example) {
 		e.run(`{"logical_date": "2026-01-02T00:00:00Z"}`, "report", "etl ran as manual__2026-01-02T00:00:00+00:00")

@@ -20,6 +20,14 @@ type InstanceView struct {
 	RunVersion int
 	// Latest is zero before the first try, and for a task that needs no runner.
 	Latest record.Attempt `gorm:"embedded;embeddedPrefix:a_"`
+	// Waiting is zero unless the instance has a wait.
+	Waiting WaitView `gorm:"embedded;embeddedPrefix:w_"`
+}
+
+// WaitView is the part of a record.Wait that may be shown.
+type WaitView struct {
+	TriggerClass string
+	BeganAt      *time.Time
 }
 
 // Version is that of the DAG which the instance has run on, or will. One that was cleared still points at its old attempt.
@@ -59,6 +67,8 @@ var InstanceStates = []record.State{
 	record.Running,
 	record.UpForRetry,
 	record.UpForReschedule,
+	record.AwaitingInput,
+	record.Deferred,
 	record.Queued,
 	record.Scheduled,
 	record.Restarting,
@@ -71,6 +81,8 @@ var InstanceStates = []record.State{
 const (
 	instanceKey = "t.run_pk, t.task_id, t.map_index"
 	joinRun     = "JOIN dag_runs r ON r.id = t.run_pk"
+	joinAttempt = "LEFT JOIN attempts a ON a.id = t.attempt_id"
+	joinWait    = "LEFT JOIN waits w ON w.run_pk = t.run_pk AND w.task_id = t.task_id AND w.map_index = t.map_index"
 )
 
 var instanceSorting = sorting{
@@ -89,10 +101,11 @@ var instanceSorting = sorting{
 const instanceViewColumns = `t.*, r.dag_id, r.run_id, r.run_after, r.logical_date, r.version AS run_version,
 	a.id AS a_id, a.try_number AS a_try_number, a.version AS a_version, a.executor AS a_executor,
 	a.hostname AS a_hostname, a.unixname AS a_unixname, a.pid AS a_pid, a.error AS a_error, a.queued_at AS a_queued_at,
-	a.rendered_map_index AS a_rendered_map_index`
+	a.rendered_map_index AS a_rendered_map_index,
+	w.trigger_class AS w_trigger_class, w.began_at AS w_began_at`
 
 func asInstanceView(db *gorm.DB) *gorm.DB {
-	return db.Joins("LEFT JOIN attempts a ON a.id = t.attempt_id").Select(instanceViewColumns)
+	return db.Joins(joinAttempt).Joins(joinWait).Select(instanceViewColumns)
 }
 
 // ListInstances returns a page of task instances without their AttemptRendered, and how many match. It picks the page by key
@@ -227,6 +240,13 @@ func ofInstance(db *gorm.DB, ti record.TaskInstance) *gorm.DB {
 func ListTries(db *gorm.DB, ti record.TaskInstance) (attempts []record.Attempt, err error) {
 	err = ofInstance(db, ti).Omit("rendered_fields").Order("try_number, queued_at").Find(&attempts).Error
 	return attempts, err
+}
+
+// RenderedFieldsOf returns what the lists leave out of an attempt. It is empty if the attempt is gone.
+func RenderedFieldsOf(db *gorm.DB, attemptID string) (string, error) {
+	var attempt record.Attempt
+	err := db.Select("rendered_fields").Where("id = ?", attemptID).Limit(1).Find(&attempt).Error
+	return attempt.RenderedFields, err
 }
 
 // SetInstanceNote changes the note of a task instance. Nil takes it away.

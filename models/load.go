@@ -29,7 +29,7 @@ type TaskLoad struct {
 
 // ActiveStates are those of the task instances that a Load counts.
 func ActiveStates() []record.State {
-	return []record.State{record.Scheduled, record.Queued, record.Running, record.UpForRetry, record.UpForReschedule}
+	return append([]record.State{record.Scheduled, record.Queued, record.Running}, record.WaitingStates...)
 }
 
 // ReadLoad reads the Load.

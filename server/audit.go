@@ -28,7 +28,7 @@ var auditedValues = strings.Fields(`
 	logical_date execution_date run_after no_logical_date data_interval_start data_interval_end start_date end_date from_date to_date
 	reprocess_behavior max_active_runs connection_id conn_id conn_type port name slots types format
 	username first_name last_name email roles role dags expires_in
-	clean_before_timestamp tables asset_id pool`)
+	clean_before_timestamp tables asset_id pool chosen_options`)
 
 // Handler is the type of a generated handler, which gets a request whose parameters are bound.
 type Handler = func(c echo.Context, request any) (response any, err error)

@@ -26,6 +26,12 @@ type Listing struct {
 	item  func(i int) (item any, found bool, err error)
 }
 
+// WithItems gives a listing count items, each of which is made when its turn comes. One that is not found is left out.
+func (l Listing) WithItems(count int, item func(i int) (item any, found bool, err error)) Listing {
+	l.count, l.item = count, item
+	return l
+}
+
 // Completed gives a listing one item for each id. complete makes it from the id's position and its value in a wide column. The
 // zero id stands for no row, and has no value. An item whose row is deleted before its turn is left out.
 func Completed[K comparable](

@@ -39,6 +39,7 @@ const (
 type Resource string
 
 const (
+	OnApprovals    Resource = "HITL Detail"
 	OnAttempts     Resource = "Attempts"
 	OnAuditLog     Resource = "Audit Logs"
 	OnBackfills    Resource = "Backfills"

@@ -223,6 +223,74 @@ type Error struct {
 	Detail string `json:"detail"`
 }
 
+// HITLDetail defines model for HITLDetail.
+type HITLDetail struct {
+	// Embedded struct due to allOf(#/components/schemas/HITLQuestion)
+	HITLQuestion `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	TaskInstance TaskInstance `json:"task_instance"`
+}
+
+// HITLDetailCollection defines model for HITLDetailCollection.
+type HITLDetailCollection struct {
+	HitlDetails  []HITLDetail `json:"hitl_details"`
+	TotalEntries int          `json:"total_entries"`
+}
+
+// HITLDetailOfTry defines model for HITLDetailOfTry.
+type HITLDetailOfTry struct {
+	// Embedded struct due to allOf(#/components/schemas/HITLQuestion)
+	HITLQuestion `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// TaskInstance One try of a task instance.
+	TaskInstance Try `json:"task_instance"`
+}
+
+// HITLQuestion What a task has asked of a person, and the answer once there is one.
+type HITLQuestion struct {
+	AssignedUsers []HITLUser `json:"assigned_users"`
+	Body          *string    `json:"body"`
+	ChosenOptions *[]string  `json:"chosen_options"`
+	CreatedAt     Time       `json:"created_at"`
+	Defaults      *[]string  `json:"defaults"`
+	Multiple      bool       `json:"multiple"`
+	Options       []string   `json:"options"`
+
+	// Params Any JSON object, or null. Key order and large integers are kept.
+	Params JSONObject `json:"params"`
+
+	// ParamsInput Any JSON object, or null. Key order and large integers are kept.
+	ParamsInput JSONObject `json:"params_input"`
+	RespondedAt *Time      `json:"responded_at"`
+
+	// RespondedByUser Null for a default that was taken when the time ran out.
+	RespondedByUser  *HITLResponder `json:"responded_by_user"`
+	ResponseReceived bool           `json:"response_received"`
+	Subject          string         `json:"subject"`
+}
+
+// HITLResponder Null for a default that was taken when the time ran out.
+type HITLResponder struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// HITLResponse defines model for HITLResponse.
+type HITLResponse struct {
+	ChosenOptions []string `json:"chosen_options"`
+
+	// ParamsInput Any JSON object, or null. Key order and large integers are kept.
+	ParamsInput JSONObject `json:"params_input"`
+	RespondedAt Time       `json:"responded_at"`
+	RespondedBy HITLUser   `json:"responded_by"`
+}
+
+// HITLUser defines model for HITLUser.
+type HITLUser struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
 // HealthInfo Baram has no triggerer and no DAG processor, so theirs is null.
 type HealthInfo struct {
 	DagProcessor ProcessorHealth `json:"dag_processor"`
@@ -242,8 +310,8 @@ type InstanceDetails struct {
 	RenderedMapIndex *string    `json:"rendered_map_index"`
 	RunAfter         Time       `json:"run_after"`
 
-	// Trigger Any JSON object, or null. Key order and large integers are kept.
-	Trigger JSONObject `json:"trigger"`
+	// Trigger What a deferred task waits for.
+	Trigger *TaskTrigger `json:"trigger"`
 
 	// TriggererJob Any JSON object, or null. Key order and large integers are kept.
 	TriggererJob JSONObject `json:"triggerer_job"`
@@ -291,6 +359,14 @@ type NewAssetEvent struct {
 
 	// PartitionKey Baram has no partitions and no teams, so only null is taken.
 	PartitionKey *Unbuilt `json:"partition_key"`
+}
+
+// NewHITLResponse defines model for NewHITLResponse.
+type NewHITLResponse struct {
+	ChosenOptions []string `json:"chosen_options"`
+
+	// ParamsInput Any JSON object, or null. Key order and large integers are kept.
+	ParamsInput JSONObject `json:"params_input"`
 }
 
 // NewPool defines model for NewPool.
@@ -354,6 +430,9 @@ type PoolPatch struct {
 	// TeamName Baram has no partitions and no teams, so only null is taken.
 	TeamName *Unbuilt `json:"team_name"`
 }
+
+// Prefix How a text begins, in the same case. What follows its last letter or digit is dropped. | parts alternatives.
+type Prefix = string
 
 // ProcessorHealth defines model for ProcessorHealth.
 type ProcessorHealth struct {
@@ -478,6 +557,18 @@ type TaskReference struct {
 	DagID     string `json:"dag_id"`
 	TaskID    string `json:"task_id"`
 	UpdatedAt Time   `json:"updated_at"`
+}
+
+// TaskTrigger What a deferred task waits for.
+type TaskTrigger struct {
+	Classpath   string `json:"classpath"`
+	CreatedDate Time   `json:"created_date"`
+	ID          int    `json:"id"`
+
+	// Kwargs Always {}, since the arguments may be secret.
+	Kwargs      string  `json:"kwargs"`
+	Queue       *string `json:"queue"`
+	TriggererID *int    `json:"triggerer_id"`
 }
 
 // TasksToClear defines model for TasksToClear.
@@ -908,6 +999,32 @@ type PatchDagRunParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// GetHitlDetailsParams defines parameters for GetHitlDetails.
+type GetHitlDetailsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy             *OrderBy       `form:"order_by,omitempty" json:"order_by,omitempty"`
+	DagIDPattern        *Pattern       `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
+	DagIDPrefixPattern  *Prefix        `form:"dag_id_prefix_pattern,omitempty" json:"dag_id_prefix_pattern,omitempty"`
+	TaskID              *string        `form:"task_id,omitempty" json:"task_id,omitempty"`
+	TaskIDPattern       *Pattern       `form:"task_id_pattern,omitempty" json:"task_id_pattern,omitempty"`
+	TaskIDPrefixPattern *Prefix        `form:"task_id_prefix_pattern,omitempty" json:"task_id_prefix_pattern,omitempty"`
+	MapIndex            *int           `form:"map_index,omitempty" json:"map_index,omitempty"`
+	State               *[]StateFilter `form:"state,omitempty" json:"state,omitempty"`
+	ResponseReceived    *bool          `form:"response_received,omitempty" json:"response_received,omitempty"`
+	RespondedByUserID   *[]string      `form:"responded_by_user_id,omitempty" json:"responded_by_user_id,omitempty"`
+	RespondedByUserName *[]string      `form:"responded_by_user_name,omitempty" json:"responded_by_user_name,omitempty"`
+	SubjectSearch       *Pattern       `form:"subject_search,omitempty" json:"subject_search,omitempty"`
+	BodySearch          *Pattern       `form:"body_search,omitempty" json:"body_search,omitempty"`
+	CreatedAtGte        *Time          `form:"created_at_gte,omitempty" json:"created_at_gte,omitempty"`
+	CreatedAtGt         *Time          `form:"created_at_gt,omitempty" json:"created_at_gt,omitempty"`
+	CreatedAtLte        *Time          `form:"created_at_lte,omitempty" json:"created_at_lte,omitempty"`
+	CreatedAtLt         *Time          `form:"created_at_lt,omitempty" json:"created_at_lt,omitempty"`
+}
+
 // GetTaskInstancesParams defines parameters for GetTaskInstances.
 type GetTaskInstancesParams struct {
 	// Limit A larger one than the setting max_page_rows is cut to that.
@@ -1128,6 +1245,9 @@ type PatchTaskInstanceByMapIndexJSONRequestBody = TaskInstancePatch
 // PatchTaskInstanceDryRunByMapIndexJSONRequestBody defines body for PatchTaskInstanceDryRunByMapIndex for application/json ContentType.
 type PatchTaskInstanceDryRunByMapIndexJSONRequestBody = TaskInstancePatch
 
+// UpdateHitlDetailJSONRequestBody defines body for UpdateHitlDetail for application/json ContentType.
+type UpdateHitlDetailJSONRequestBody = NewHITLResponse
+
 // PostPoolJSONRequestBody defines body for PostPool for application/json ContentType.
 type PostPoolJSONRequestBody = NewPool
 
@@ -1276,6 +1396,9 @@ type ServerInterface interface {
 	// ClearDagRun Clear a run
 	// (POST /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/clear)
 	ClearDagRun(ctx echo.Context, dagID DagID, dagRunID DagRunID) error
+	// GetHitlDetails List the questions that task instances have asked in their latest tries
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/hitlDetails)
+	GetHitlDetails(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetHitlDetailsParams) error
 	// GetTaskInstances List task instances
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
 	GetTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetTaskInstancesParams) error
@@ -1321,6 +1444,15 @@ type ServerInterface interface {
 	// PatchTaskInstanceDryRunByMapIndex List what marking one instance of a mapped task would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dry_run)
 	PatchTaskInstanceDryRunByMapIndex(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex, params PatchTaskInstanceDryRunByMapIndexParams) error
+	// GetHitlDetail Get the question of a task instance, with its answer
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails)
+	GetHitlDetail(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex) error
+	// UpdateHitlDetail Answer the question of a task instance
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails)
+	UpdateHitlDetail(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex) error
+	// GetHitlDetailTryDetail Get the question of one try, with its answer
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails/tries/{try_number})
+	GetHitlDetailTryDetail(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex, tryNumber int) error
 	// GetMappedTaskInstanceTries List the tries of one instance of a mapped task
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries)
 	GetMappedTaskInstanceTries(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex) error
@@ -2210,6 +2342,165 @@ func (w *ServerInterfaceWrapper) ClearDagRun(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.ClearDagRun(ctx, dagID, dagRunID)
+	return err
+}
+
+// GetHitlDetails converts echo context to params.
+func (w *ServerInterfaceWrapper) GetHitlDetails(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetHitlDetailsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_pattern", ctx.QueryParams(), &params.DagIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_prefix_pattern", ctx.QueryParams(), &params.DagIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id", ctx.QueryParams(), &params.TaskID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id_pattern", ctx.QueryParams(), &params.TaskIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id_prefix_pattern", ctx.QueryParams(), &params.TaskIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", ctx.QueryParams(), &params.State, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter state: %s", err))
+	}
+
+	// ------------- Optional query parameter "response_received" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "response_received", ctx.QueryParams(), &params.ResponseReceived, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter response_received: %s", err))
+	}
+
+	// ------------- Optional query parameter "responded_by_user_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "responded_by_user_id", ctx.QueryParams(), &params.RespondedByUserID, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter responded_by_user_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "responded_by_user_name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "responded_by_user_name", ctx.QueryParams(), &params.RespondedByUserName, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter responded_by_user_name: %s", err))
+	}
+
+	// ------------- Optional query parameter "subject_search" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "subject_search", ctx.QueryParams(), &params.SubjectSearch, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter subject_search: %s", err))
+	}
+
+	// ------------- Optional query parameter "body_search" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "body_search", ctx.QueryParams(), &params.BodySearch, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter body_search: %s", err))
+	}
+
+	// ------------- Optional query parameter "created_at_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "created_at_gte", ctx.QueryParams(), &params.CreatedAtGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter created_at_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "created_at_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "created_at_gt", ctx.QueryParams(), &params.CreatedAtGt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter created_at_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "created_at_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "created_at_lte", ctx.QueryParams(), &params.CreatedAtLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter created_at_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "created_at_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "created_at_lt", ctx.QueryParams(), &params.CreatedAtLt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter created_at_lt: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetHitlDetails(ctx, dagID, dagRunID, params)
 	return err
 }
 
@@ -3337,6 +3628,134 @@ func (w *ServerInterfaceWrapper) PatchTaskInstanceDryRunByMapIndex(ctx echo.Cont
 	return err
 }
 
+// GetHitlDetail converts echo context to params.
+func (w *ServerInterfaceWrapper) GetHitlDetail(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "map_index" -------------
+	var mapIndex MapIndex
+
+	err = runtime.BindStyledParameterWithOptions("simple", "map_index", ctx.Param("map_index"), &mapIndex, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetHitlDetail(ctx, dagID, dagRunID, taskID, mapIndex)
+	return err
+}
+
+// UpdateHitlDetail converts echo context to params.
+func (w *ServerInterfaceWrapper) UpdateHitlDetail(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "map_index" -------------
+	var mapIndex MapIndex
+
+	err = runtime.BindStyledParameterWithOptions("simple", "map_index", ctx.Param("map_index"), &mapIndex, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.UpdateHitlDetail(ctx, dagID, dagRunID, taskID, mapIndex)
+	return err
+}
+
+// GetHitlDetailTryDetail converts echo context to params.
+func (w *ServerInterfaceWrapper) GetHitlDetailTryDetail(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "map_index" -------------
+	var mapIndex MapIndex
+
+	err = runtime.BindStyledParameterWithOptions("simple", "map_index", ctx.Param("map_index"), &mapIndex, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Path parameter "try_number" -------------
+	var tryNumber int
+
+	err = runtime.BindStyledParameterWithOptions("simple", "try_number", ctx.Param("try_number"), &tryNumber, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetHitlDetailTryDetail(ctx, dagID, dagRunID, taskID, mapIndex, tryNumber)
+	return err
+}
+
 // GetMappedTaskInstanceTries converts echo context to params.
 func (w *ServerInterfaceWrapper) GetMappedTaskInstanceTries(ctx echo.Context) error {
 	var err error
@@ -3755,6 +4174,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id", wrapper.GetDagRun, options.OperationMiddlewares["get_dag_run"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id", wrapper.PatchDagRun, options.OperationMiddlewares["patch_dag_run"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/clear", wrapper.ClearDagRun, options.OperationMiddlewares["clear_dag_run"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/hitlDetails", wrapper.GetHitlDetails, options.OperationMiddlewares["get_hitl_details"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances", wrapper.GetTaskInstances, options.OperationMiddlewares["get_task_instances"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.GetTaskInstance, options.OperationMiddlewares["get_task_instance"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.PatchTaskInstance, options.OperationMiddlewares["patch_task_instance"]...)
@@ -3770,6 +4190,9 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index", wrapper.GetMappedTaskInstance, options.OperationMiddlewares["get_mapped_task_instance"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index", wrapper.PatchTaskInstanceByMapIndex, options.OperationMiddlewares["patch_task_instance_by_map_index"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/dry_run", wrapper.PatchTaskInstanceDryRunByMapIndex, options.OperationMiddlewares["patch_task_instance_dry_run_by_map_index"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/hitlDetails", wrapper.GetHitlDetail, options.OperationMiddlewares["get_hitl_detail"]...)
+	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/hitlDetails", wrapper.UpdateHitlDetail, options.OperationMiddlewares["update_hitl_detail"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/hitlDetails/tries/:try_number", wrapper.GetHitlDetailTryDetail, options.OperationMiddlewares["get_hitl_detail_try_detail"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/tries", wrapper.GetMappedTaskInstanceTries, options.OperationMiddlewares["get_mapped_task_instance_tries"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/tries/:task_try_number", wrapper.GetMappedTaskInstanceTryDetails, options.OperationMiddlewares["get_mapped_task_instance_try_details"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/upstreamAssetEvents", wrapper.GetUpstreamAssetEvents, options.OperationMiddlewares["get_upstream_asset_events"]...)
@@ -4272,6 +4695,30 @@ func (response ClearDagRun200JSONResponse) VisitClearDagRunResponse(w http.Respo
 	return err
 }
 
+type GetHitlDetailsRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	Params   GetHitlDetailsParams
+}
+
+type GetHitlDetailsResponseObject interface {
+	VisitGetHitlDetailsResponse(w http.ResponseWriter) error
+}
+
+type GetHitlDetails200JSONResponse HITLDetailCollection
+
+func (response GetHitlDetails200JSONResponse) VisitGetHitlDetailsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetTaskInstancesRequestObject struct {
 	DagID    DagID    `json:"dag_id"`
 	DagRunID DagRunID `json:"dag_run_id"`
@@ -4638,6 +5085,83 @@ type PatchTaskInstanceDryRunByMapIndexResponseObject interface {
 type PatchTaskInstanceDryRunByMapIndex200JSONResponse TaskInstanceCollection
 
 func (response PatchTaskInstanceDryRunByMapIndex200JSONResponse) VisitPatchTaskInstanceDryRunByMapIndexResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetHitlDetailRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	MapIndex MapIndex `json:"map_index"`
+}
+
+type GetHitlDetailResponseObject interface {
+	VisitGetHitlDetailResponse(w http.ResponseWriter) error
+}
+
+type GetHitlDetail200JSONResponse HITLDetail
+
+func (response GetHitlDetail200JSONResponse) VisitGetHitlDetailResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateHitlDetailRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	MapIndex MapIndex `json:"map_index"`
+	Body     *UpdateHitlDetailJSONRequestBody
+}
+
+type UpdateHitlDetailResponseObject interface {
+	VisitUpdateHitlDetailResponse(w http.ResponseWriter) error
+}
+
+type UpdateHitlDetail200JSONResponse HITLResponse
+
+func (response UpdateHitlDetail200JSONResponse) VisitUpdateHitlDetailResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetHitlDetailTryDetailRequestObject struct {
+	DagID     DagID    `json:"dag_id"`
+	DagRunID  DagRunID `json:"dag_run_id"`
+	TaskID    TaskID   `json:"task_id"`
+	MapIndex  MapIndex `json:"map_index"`
+	TryNumber int      `json:"try_number"`
+}
+
+type GetHitlDetailTryDetailResponseObject interface {
+	VisitGetHitlDetailTryDetailResponse(w http.ResponseWriter) error
+}
+
+type GetHitlDetailTryDetail200JSONResponse HITLDetailOfTry
+
+func (response GetHitlDetailTryDetail200JSONResponse) VisitGetHitlDetailTryDetailResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -5068,6 +5592,9 @@ type StrictServerInterface interface {
 	// ClearDagRun Clear a run
 	// (POST /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/clear)
 	ClearDagRun(ctx context.Context, request ClearDagRunRequestObject) (ClearDagRunResponseObject, error)
+	// GetHitlDetails List the questions that task instances have asked in their latest tries
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/hitlDetails)
+	GetHitlDetails(ctx context.Context, request GetHitlDetailsRequestObject) (GetHitlDetailsResponseObject, error)
 	// GetTaskInstances List task instances
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
 	GetTaskInstances(ctx context.Context, request GetTaskInstancesRequestObject) (GetTaskInstancesResponseObject, error)
@@ -5113,6 +5640,15 @@ type StrictServerInterface interface {
 	// PatchTaskInstanceDryRunByMapIndex List what marking one instance of a mapped task would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dry_run)
 	PatchTaskInstanceDryRunByMapIndex(ctx context.Context, request PatchTaskInstanceDryRunByMapIndexRequestObject) (PatchTaskInstanceDryRunByMapIndexResponseObject, error)
+	// GetHitlDetail Get the question of a task instance, with its answer
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails)
+	GetHitlDetail(ctx context.Context, request GetHitlDetailRequestObject) (GetHitlDetailResponseObject, error)
+	// UpdateHitlDetail Answer the question of a task instance
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails)
+	UpdateHitlDetail(ctx context.Context, request UpdateHitlDetailRequestObject) (UpdateHitlDetailResponseObject, error)
+	// GetHitlDetailTryDetail Get the question of one try, with its answer
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails/tries/{try_number})
+	GetHitlDetailTryDetail(ctx context.Context, request GetHitlDetailTryDetailRequestObject) (GetHitlDetailTryDetailResponseObject, error)
 	// GetMappedTaskInstanceTries List the tries of one instance of a mapped task
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries)
 	GetMappedTaskInstanceTries(ctx context.Context, request GetMappedTaskInstanceTriesRequestObject) (GetMappedTaskInstanceTriesResponseObject, error)
@@ -5905,6 +6441,33 @@ func (sh *strictHandler) ClearDagRun(ctx echo.Context, dagID DagID, dagRunID Dag
 	return nil
 }
 
+// GetHitlDetails operation middleware
+func (sh *strictHandler) GetHitlDetails(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetHitlDetailsParams) error {
+	var request GetHitlDetailsRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetHitlDetails(ctx.Request().Context(), request.(GetHitlDetailsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetHitlDetails")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetHitlDetailsResponseObject); ok {
+		return validResponse.VisitGetHitlDetailsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetTaskInstances operation middleware
 func (sh *strictHandler) GetTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetTaskInstancesParams) error {
 	var request GetTaskInstancesRequestObject
@@ -6459,6 +7022,114 @@ func (sh *strictHandler) PatchTaskInstanceDryRunByMapIndex(ctx echo.Context, dag
 		return err
 	} else if validResponse, ok := response.(PatchTaskInstanceDryRunByMapIndexResponseObject); ok {
 		return validResponse.VisitPatchTaskInstanceDryRunByMapIndexResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetHitlDetail operation middleware
+func (sh *strictHandler) GetHitlDetail(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex) error {
+	var request GetHitlDetailRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.MapIndex = mapIndex
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetHitlDetail(ctx.Request().Context(), request.(GetHitlDetailRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetHitlDetail")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetHitlDetailResponseObject); ok {
+		return validResponse.VisitGetHitlDetailResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// UpdateHitlDetail operation middleware
+func (sh *strictHandler) UpdateHitlDetail(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex) error {
+	var request UpdateHitlDetailRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.MapIndex = mapIndex
+
+	var body UpdateHitlDetailJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.UpdateHitlDetail(ctx.Request().Context(), request.(UpdateHitlDetailRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateHitlDetail")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(UpdateHitlDetailResponseObject); ok {
+		return validResponse.VisitUpdateHitlDetailResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetHitlDetailTryDetail operation middleware
+func (sh *strictHandler) GetHitlDetailTryDetail(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex, tryNumber int) error {
+	var request GetHitlDetailTryDetailRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.MapIndex = mapIndex
+	request.TryNumber = tryNumber
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetHitlDetailTryDetail(ctx.Request().Context(), request.(GetHitlDetailTryDetailRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetHitlDetailTryDetail")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetHitlDetailTryDetailResponseObject); ok {
+		return validResponse.VisitGetHitlDetailTryDetailResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

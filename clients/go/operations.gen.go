@@ -10,6 +10,12 @@ import (
 	"github.com/baram-dev/baram/api"
 )
 
+// GetApprovals calls GET /approvals: List the questions that await the caller.
+func (c *Client) GetApprovals(ctx context.Context, params *api.GetApprovalsParams) (*api.ApprovalCollection, error) {
+	r := request(http.MethodGet, "/approvals").with(params)
+	return decode[api.ApprovalCollection](c.send(ctx, r))
+}
+
 // Logout calls POST /auth/logout: End the session whose JWT the request carries.
 func (c *Client) Logout(ctx context.Context) error {
 	r := request(http.MethodPost, "/auth/logout")
@@ -254,6 +260,18 @@ func (c *Client) GetTaskInstance(ctx context.Context, dagID string, dagRunID str
 func (c *Client) PatchTaskInstance(ctx context.Context, dagID string, dagRunID string, taskID string, body api.UpdateTaskInstance) (*api.TaskInstanceReference, error) {
 	r := request(http.MethodPatch, "/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}", dagID, dagRunID, taskID).json(body)
 	return decode[api.TaskInstanceReference](c.send(ctx, r))
+}
+
+// GetApproval calls GET /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval: Get the question of a task instance, with its answer.
+func (c *Client) GetApproval(ctx context.Context, dagID string, dagRunID string, taskID string, params *api.GetApprovalParams) (*api.Approval, error) {
+	r := request(http.MethodGet, "/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval", dagID, dagRunID, taskID).with(params)
+	return decode[api.Approval](c.send(ctx, r))
+}
+
+// AnswerApproval calls POST /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval: Answer the question of a task instance.
+func (c *Client) AnswerApproval(ctx context.Context, dagID string, dagRunID string, taskID string, params *api.AnswerApprovalParams, body api.ApprovalAnswer) (*api.Approval, error) {
+	r := request(http.MethodPost, "/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval", dagID, dagRunID, taskID).with(params).json(body)
+	return decode[api.Approval](c.send(ctx, r))
 }
 
 // GetTaskInstanceDependencies calls GET /dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dependencies: Say what holds a task instance back.

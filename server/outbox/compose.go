@@ -30,7 +30,11 @@ var escapeSlack = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Re
 
 // compose returns the body of a request, and adds the target's headers to the destination's.
 func (o *Outbox) compose(ctx context.Context, d record.Delivery, target dag.Target, to destination) ([]byte, error) {
-	standard, err := o.eventJSON(d)
+	approval, err := o.approvalOf(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	standard, err := o.eventJSON(d, approval)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +78,7 @@ func (o *Outbox) compose(ctx context.Context, d record.Delivery, target dag.Targ
 	}
 	switch {
 	case target.Body == "" && to.slack:
-		return slackMessage(o.slackText(d))
+		return slackMessage(o.slackText(d, approval))
 	case target.Body == "":
 		return standard, nil
 	case to.slack:
@@ -168,8 +172,11 @@ func joinJSON(parts []jinja.Part) ([]byte, error) {
 
 func slackMessage(text string) ([]byte, error) { return json.Marshal(map[string]string{"text": text}) }
 
-func (o *Outbox) slackText(d record.Delivery) string {
+func (o *Outbox) slackText(d record.Delivery, approval *approvalData) string {
 	text := "*" + escapeSlack(headline(d)) + "*\nRun: " + escapeSlack(d.RunID)
+	if approval != nil {
+		return text + approval.slackLines()
+	}
 	if d.Late != nil {
 		text += "\n" + escapeSlack(describeDeadline(d))
 	}

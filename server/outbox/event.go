@@ -28,10 +28,12 @@ type eventData struct {
 	LogURL    *string `json:"log_url"`
 	// Deadline is only in the events of late work.
 	Deadline *deadlineData `json:"deadline,omitempty"`
+	// Approval is only in the event of a task that awaits input.
+	Approval *approvalData `json:"approval,omitempty"`
 }
 
-func (o *Outbox) eventJSON(d record.Delivery) ([]byte, error) {
-	data := eventData{DagID: d.DagID, RunID: d.RunID, State: string(d.SubjectState), Deadline: deadlineOf(d)}
+func (o *Outbox) eventJSON(d record.Delivery, approval *approvalData) ([]byte, error) {
+	data := eventData{DagID: d.DagID, RunID: d.RunID, State: string(d.SubjectState), Deadline: deadlineOf(d), Approval: approval}
 	if d.TaskID != "" {
 		data.TaskID, data.MapIndex, data.TryNumber = &d.TaskID, &d.MapIndex, &d.TryNumber
 	}
@@ -66,6 +68,9 @@ func headline(d record.Delivery) string {
 	}
 	if d.Late != nil {
 		return lateHeadline(subject, d)
+	}
+	if d.Type == record.TaskAwaitingInput {
+		return subject + " awaits an answer"
 	}
 	if d.Type == record.TaskRetrying {
 		return fmt.Sprintf("%s failed on try %d and will be retried", subject, d.TryNumber)

@@ -2,7 +2,11 @@ package resources
 
 import (
 	"context"
+	"fmt"
+	"hash/crc32"
+	"math"
 	"net/http"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -61,6 +65,25 @@ func CheckRuns(selection core.Selection, runID *string) error {
 	return nil
 }
 
+// Trigger is what may be shown of the trigger that a deferred task waits for. Its arguments are secret.
+type Trigger struct {
+	// ID is made from the task's key and the time, since a trigger has no row of its own. It is a positive 32-bit number.
+	ID        int
+	Class     string
+	CreatedAt time.Time
+}
+
+// TriggerOf returns nil unless a task instance waits for a trigger.
+func TriggerOf(row models.InstanceView) *Trigger {
+	wait := row.Waiting
+	if wait.TriggerClass == "" || wait.BeganAt == nil {
+		return nil
+	}
+	key := fmt.Appendln(nil, row.RunPK, row.TaskID, row.MapIndex, wait.BeganAt.UnixMicro())
+	id := 1 + crc32.ChecksumIEEE(key)%math.MaxInt32
+	return &Trigger{ID: int(id), Class: wait.TriggerClass, CreatedAt: *wait.BeganAt}
+}
+
 // Tries returns a task instance as it was at each of its attempts. As in Airflow, one that has none stands for a try itself.
 func (s *Service) Tries(ctx context.Context, row models.InstanceView) ([]models.InstanceView, error) {
 	attempts, err := models.ListTries(s.store.Read(ctx), row.TaskInstance)
@@ -69,8 +92,11 @@ func (s *Service) Tries(ctx context.Context, row models.InstanceView) ([]models.
 	}
 	tries := conv.Each(attempts, func(a record.Attempt) models.InstanceView {
 		then := row
-		then.Latest, then.State, then.TryNumber = a, a.State, a.TryNumber
+		then.Latest, then.State, then.TryNumber = a, a.ShownState(), a.TryNumber
 		then.StartDate, then.EndDate, then.Duration = a.StartDate, a.EndDate, nil
+		if a.ID != row.Latest.ID {
+			then.Waiting = models.WaitView{}
+		}
 		if a.StartDate != nil && a.EndDate != nil {
 			then.Duration = new(a.EndDate.Sub(*a.StartDate).Seconds())
 		}

@@ -3,6 +3,7 @@ package v1
 import (
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/auth"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // rules has every operation of the contract. One that is missing is refused to everybody.
@@ -80,6 +81,10 @@ var rules = map[string]server.Rule{
 	"post_clear_task_instances":             server.Allow(auth.User, server.CanEdit, server.OnTasks),
 	"post_set_task_instances_state":         server.Allow(auth.User, server.CanEdit, server.OnTasks),
 	"get_log":                               server.Allow(auth.Viewer, server.CanRead, server.OnTaskLogs),
+
+	"get_approvals":   server.Allow(auth.Viewer, server.CanRead, server.OnApprovals),
+	"get_approval":    server.Allow(auth.Viewer, server.CanRead, server.OnApprovals),
+	"answer_approval": server.Allow(resources.AnswerRole, server.CanEdit, server.OnApprovals),
 
 	"get_workers":      server.Allow(auth.Viewer, server.CanRead, server.OnWorkers),
 	"get_queues":       server.Allow(auth.Viewer, server.CanRead, server.OnWorkers),
@@ -165,6 +170,7 @@ var rules = map[string]server.Rule{
 var (
 	// lasting operations may stay open, so their credentials are checked again while they do.
 	lasting = []string{"get_events", "get_log", "wait_dag_run"}
-	// wildcardLists take ~ for the DAG in their path, and then filter by the caller's globs.
-	wildcardLists = []string{"get_dag_runs", "get_task_instances", "get_xcom_entries"}
+	// wildcardLists take ~ for the DAG in their path, and then filter by the caller's globs. get_approvals has
+	// no DAG in its path, but its counterpart in /api/v2 has.
+	wildcardLists = []string{"get_dag_runs", "get_task_instances", "get_xcom_entries", "get_approvals"}
 )

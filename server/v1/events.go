@@ -56,7 +56,7 @@ func eventOf(e core.Event) api.Event {
 		Type: kindOf(e), Timestamp: api.At(e.At), DagID: e.DagID, DagRunID: conv.OrNull(e.RunID), TaskID: conv.OrNull(e.TaskID),
 	}
 	if e.State != string(record.None) {
-		out.State = &e.State
+		out.State = new(string(shownState(record.State(e.State))))
 	}
 	if e.TaskID != "" {
 		out.MapIndex, out.TryNumber = &e.MapIndex, &e.TryNumber

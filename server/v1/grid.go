@@ -15,9 +15,12 @@ import (
 const (
 	defaultGridRuns = 25
 	maxGridCells    = 1_000_000
-	// gridLetters stand for models.InstanceStates.
-	gridLetters = "FURTWQDCNSKX"
+	// gridLetters stand for gridStates.
+	gridLetters = "FURTWEQDCNSKX"
 )
+
+// gridStates are the states that this API shows, in the order in which they need attention.
+var gridStates = slices.DeleteFunc(slices.Clone(models.InstanceStates), func(state record.State) bool { return shownState(state) != state })
 
 // GetGrid returns the latest runs of a DAG with the state of every task.
 func (s *Server) GetGrid(ctx context.Context, r api.GetGridRequestObject) (api.GetGridResponseObject, error) {
@@ -43,7 +46,7 @@ func (s *Server) GetGrid(ctx context.Context, r api.GetGridRequestObject) (api.G
 		return nil, err
 	}
 	legend := map[string]string{}
-	for i, state := range models.InstanceStates {
+	for i, state := range gridStates {
 		legend[gridLetters[i:i+1]] = string(state)
 	}
 	return api.GetGrid200JSONResponse{Tasks: g.tasks, Legend: legend, Runs: conv.Each(runs, g.runOf), TotalEntries: total}, nil
@@ -57,7 +60,7 @@ type grid struct {
 }
 
 type gridColumn struct {
-	ranks  map[int]int // by row, places in models.InstanceStates
+	ranks  map[int]int // by row, places in gridStates
 	mapped map[string]map[string]int
 	tries  map[string]int
 }
@@ -84,7 +87,8 @@ func (g *grid) row(taskID string) int {
 }
 
 func (g *grid) add(cell models.Cell) {
-	column, row, rank := g.columns[cell.RunPK], g.row(cell.TaskID), slices.Index(models.InstanceStates, cell.State)
+	cell.State = shownState(cell.State)
+	column, row, rank := g.columns[cell.RunPK], g.row(cell.TaskID), slices.Index(gridStates, cell.State)
 	if before, seen := column.ranks[row]; !seen || rank < before {
 		column.ranks[row] = rank
 	}

@@ -3,6 +3,7 @@ package v1
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 
 	"github.com/baram-dev/baram/api"
@@ -13,6 +14,7 @@ import (
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // instanceKey names a task instance.
@@ -93,7 +95,7 @@ func (s *Server) listInstances(ctx context.Context, filter models.InstanceFilter
 				"%.64q is not a state of a task; /docs lists them under TaskState", state)
 		}
 	}
-	filter.Globs, filter.States = server.DAGGlobs(ctx), conv.Distinct(filter.States)
+	filter.Globs, filter.States = server.DAGGlobs(ctx), conv.Distinct(storedStates(filter.States))
 	rows, total, err := models.ListInstances(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
 		return listing{}, err
@@ -231,7 +233,12 @@ func instanceOf(row models.InstanceView, document *dag.DAG) api.TaskInstance {
 		out.TaskDisplayName = cmp.Or(task.DisplayName, task.ID)
 	}
 	if row.State != record.None {
-		out.State = new(api.TaskState(row.State))
+		out.State = new(api.TaskState(shownState(row.State)))
+	}
+	if trigger := resources.TriggerOf(row); trigger != nil {
+		out.Trigger, _ = json.Marshal(map[string]any{ // These values always encode.
+			"id": trigger.ID, "classpath": trigger.Class, "created_date": api.At(trigger.CreatedAt), "kwargs": "{}", "triggerer_id": nil,
+		})
 	}
 	// An instance that was cleared still points at its old attempt, whose error is no longer its own.
 	if row.State == record.Failed || row.State == record.UpForRetry {

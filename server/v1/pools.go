@@ -94,7 +94,7 @@ func (s *Server) poolsOf(ctx context.Context, rows ...record.Pool) ([]api.Pool, 
 		return api.Pool{
 			Name: row.Name, Slots: row.Slots, Description: row.Description, IncludeDeferred: row.IncludeDeferred,
 			RunningSlots: used.Running, QueuedSlots: used.Queued, ScheduledSlots: used.Scheduled,
-			OccupiedSlots: used.Occupied(), OpenSlots: used.Open(row.Slots),
+			DeferredSlots: used.Deferred, OccupiedSlots: used.Occupied(row), OpenSlots: used.Open(row),
 		}
 	}), err
 }

@@ -44,6 +44,7 @@ func (l listing) VisitGetDatasetEventsResponse(w http.ResponseWriter) error     
 func (l listing) VisitGetUpstreamDatasetEventsResponse(w http.ResponseWriter) error {
 	return l.Write(w)
 }
+func (l listing) VisitGetApprovalsResponse(w http.ResponseWriter) error { return l.Write(w) }
 func (l listing) VisitGetBackfillsResponse(w http.ResponseWriter) error { return l.Write(w) }
 func (l listing) VisitGetVariablesResponse(w http.ResponseWriter) error { return l.Write(w) }
 

@@ -32,6 +32,11 @@ var counterparts = map[string]string{
 	"patch_task_instance_dry_run_by_map_index": "patch_mapped_task_instance",
 	"post_clear_task_instances":                "post_clear_task_instances",
 
+	"get_hitl_details":           "get_approvals",
+	"get_hitl_detail":            "get_approval",
+	"get_hitl_detail_try_detail": "get_approval",
+	"update_hitl_detail":         "answer_approval",
+
 	"get_xcom_entries":  "get_xcom_entries",
 	"get_xcom_entry":    "get_xcom_entry",
 	"create_xcom_entry": "post_xcom_entry",

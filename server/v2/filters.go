@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	api "github.com/baram-dev/baram/api/v2"
 	"github.com/baram-dev/baram/models"
@@ -37,6 +38,13 @@ func patterns(search *string) []string {
 		return []string{text}
 	}
 	return alternatives
+}
+
+// prefixes returns the alternatives of a search by prefix. As in Airflow, each ends at its last letter or digit.
+func prefixes(search *string) []string {
+	return conv.Each(patterns(search), func(prefix string) string {
+		return strings.TrimRightFunc(prefix, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	})
 }
 
 // timeRange joins the four bounds of a time. Stored times are whole microseconds, so a strict bound is the next of those.

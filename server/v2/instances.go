@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // GetTaskInstances lists task instances.
@@ -136,6 +137,9 @@ func instanceOf(ctx context.Context, versions versions, row models.InstanceView)
 		RunAfter: api.At(row.RunAfter), LogicalDate: api.AtOrNil(row.LogicalDate), Note: row.Note,
 		RenderedFields: conv.ObjectOf(row.Latest.RenderedFields),
 	}}
+	if trigger := resources.TriggerOf(row); trigger != nil {
+		out.Trigger = &api.TaskTrigger{ID: trigger.ID, Classpath: trigger.Class, CreatedDate: api.At(trigger.CreatedAt), Kwargs: "{}"}
+	}
 	if row.MapIndex >= 0 {
 		out.RenderedMapIndex = new(cmp.Or(row.Latest.RenderedMapIndex, strconv.Itoa(row.MapIndex)))
 	}

@@ -90,6 +90,6 @@ func poolOf(row record.Pool, used models.PoolUsage) api.Pool {
 	return api.Pool{
 		Name: row.Name, Slots: row.Slots, Description: row.Description, IncludeDeferred: row.IncludeDeferred,
 		RunningSlots: used.Running, QueuedSlots: used.Queued, ScheduledSlots: used.Scheduled,
-		OccupiedSlots: used.Occupied(), OpenSlots: used.Open(row.Slots),
+		DeferredSlots: used.Deferred, OccupiedSlots: used.Occupied(row), OpenSlots: used.Open(row),
 	}
 }

@@ -49,6 +49,7 @@ func (l listing) VisitGetMappedTaskInstancesResponse(w http.ResponseWriter) erro
 func (l listing) VisitPostClearTaskInstancesResponse(w http.ResponseWriter) error  { return l.Write(w) }
 func (l listing) VisitPatchTaskInstanceResponse(w http.ResponseWriter) error       { return l.Write(w) }
 func (l listing) VisitPatchTaskInstanceDryRunResponse(w http.ResponseWriter) error { return l.Write(w) }
+func (l listing) VisitGetHitlDetailsResponse(w http.ResponseWriter) error          { return l.Write(w) }
 func (l listing) VisitGetAssetEventsResponse(w http.ResponseWriter) error          { return l.Write(w) }
 func (l listing) VisitGetUpstreamAssetEventsResponse(w http.ResponseWriter) error  { return l.Write(w) }
 func (l listing) VisitGetVariablesResponse(w http.ResponseWriter) error            { return l.Write(w) }

@@ -1320,6 +1320,60 @@ class CleanResult(Model):
     tables: list[CleanCount]
 
 
+class ApprovalScope(RootModel[Literal["mine", "open", "all"]]):
+    root: Annotated[
+        Literal["mine", "open", "all"],
+        Field(
+            description="mine is the open questions that the caller may answer, open is every open one, and all has the closed ones too."
+        ),
+    ]
+
+
+class Approval(Model):
+    """What a try has asked of a person, and the answer once there is one."""
+
+    dag_id: str
+    dag_run_id: str
+    task_id: str
+    map_index: Annotated[int, Field(description="-1 unless the task is mapped.")]
+    try_number: int
+    status: Annotated[
+        Literal["open", "answered", "timed_out", "withdrawn"],
+        Field(
+            description="Only an open question takes an answer. It is withdrawn when its task is cleared or marked, or its run is stopped."
+        ),
+    ]
+    may_answer: Annotated[bool, Field(description="Whether it is open and the caller may answer it.")]
+    subject: str
+    body: Annotated[str | None, Field(...)]
+    options: list[str]
+    defaults: Annotated[list[str], Field(description="What is chosen when the time runs out.")]
+    multiple: Annotated[bool, Field(description="Whether several options may be chosen.")]
+    params: dict[str, Any]
+    assigned_users: Annotated[
+        list[str], Field(description="The usernames of those who may answer. If empty, any User may.")
+    ]
+    asked_at: AwareDatetime
+    due_at: Annotated[AwareDatetime | None, Field(description="When the time to answer runs out.")]
+    responded_at: Annotated[AwareDatetime | None, Field(...)]
+    responded_by: Annotated[str | None, Field(description="A username. Null for a default.")]
+    chosen_options: list[str]
+    params_input: dict[str, Any]
+
+
+class ApprovalCollection(Model):
+    approvals: list[Approval]
+    total_entries: int
+
+
+class ApprovalAnswer(Model):
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    chosen_options: Annotated[list[str], Field(min_length=1)]
+    params_input: dict[str, Any] = None
+
+
 class Deadline(Model):
     deadline_id: str
     dag_id: str

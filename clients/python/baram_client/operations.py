@@ -878,6 +878,72 @@ class Operations(Transport):
             self._send("POST", "/backfills/{backfill_id}/cancel", backfill_id=backfill_id)
         )
 
+    def get_approvals(
+        self,
+        *,
+        limit: int | None = None,
+        offset: int | None = None,
+        order_by: str | None = None,
+        scope: Literal["mine", "open", "all"] | None = None,
+        dag_id: list[str] | None = None,
+        dag_run_id: list[str] | None = None,
+        task_id: list[str] | None = None,
+    ) -> models.ApprovalCollection:
+        """List the questions that await the caller."""
+        return models.ApprovalCollection.model_validate_json(
+            self._send(
+                "GET",
+                "/approvals",
+                query={
+                    "limit": limit,
+                    "offset": offset,
+                    "order_by": order_by,
+                    "scope": scope,
+                    "dag_id": dag_id,
+                    "dag_run_id": dag_run_id,
+                    "task_id": task_id,
+                },
+            )
+        )
+
+    def get_approval(
+        self, dag_id: str, dag_run_id: str, task_id: str, *, map_index: int | None = None, try_number: int | None = None
+    ) -> models.Approval:
+        """Get the question of a task instance, with its answer."""
+        return models.Approval.model_validate_json(
+            self._send(
+                "GET",
+                "/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval",
+                dag_id=dag_id,
+                dag_run_id=dag_run_id,
+                task_id=task_id,
+                query={"map_index": map_index, "try_number": try_number},
+            )
+        )
+
+    def answer_approval(
+        self,
+        dag_id: str,
+        dag_run_id: str,
+        task_id: str,
+        body: models.ApprovalAnswer,
+        *,
+        map_index: int | None = None,
+        try_number: int | None = None,
+    ) -> models.Approval:
+        """Answer the question of a task instance."""
+        return models.Approval.model_validate_json(
+            self._send(
+                "POST",
+                "/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval",
+                dag_id=dag_id,
+                dag_run_id=dag_run_id,
+                task_id=task_id,
+                body=body,
+                query={"map_index": map_index, "try_number": try_number},
+            )
+        )
+
     def get_deadlines(
         self,
         *,

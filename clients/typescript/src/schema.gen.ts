@@ -293,6 +293,22 @@ export interface paths {
         /** Cancel a backfill */
         post: operations["cancel_backfill"];
     };
+    "/approvals": {
+        /**
+         * List the questions that await the caller
+         * @description The oldest comes first. A task instance is listed with the question of its latest try.
+         */
+        get: operations["get_approvals"];
+    };
+    "/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/approval": {
+        /** Get the question of a task instance, with its answer */
+        get: operations["get_approval"];
+        /**
+         * Answer the question of a task instance
+         * @description A question takes one answer. A later one gets 409, which names whoever was first.
+         */
+        post: operations["answer_approval"];
+    };
     "/deadlines": {
         /**
          * List what is late
@@ -1889,6 +1905,59 @@ export interface components {
             tables: components["schemas"]["CleanCount"][];
         };
         /**
+         * @description mine is the open questions that the caller may answer, open is every open one, and all has the closed ones too.
+         * @enum {string}
+         */
+        ApprovalScope: "mine" | "open" | "all";
+        /**
+         * @description Only an open question takes an answer. It is withdrawn when its task is cleared or marked, or its run is stopped.
+         * @enum {string}
+         */
+        ApprovalStatus: "open" | "answered" | "timed_out" | "withdrawn";
+        /** @description What a try has asked of a person, and the answer once there is one. */
+        Approval: {
+            dag_id: string;
+            dag_run_id: string;
+            task_id: string;
+            /** @description -1 unless the task is mapped. */
+            map_index: number;
+            try_number: number;
+            status: components["schemas"]["ApprovalStatus"];
+            /** @description Whether it is open and the caller may answer it. */
+            may_answer: boolean;
+            subject: string;
+            body: string | null;
+            options: string[];
+            /** @description What is chosen when the time runs out. */
+            defaults: string[];
+            /** @description Whether several options may be chosen. */
+            multiple: boolean;
+            params: components["schemas"]["JSONObject"];
+            /** @description The usernames of those who may answer. If empty, any User may. */
+            assigned_users: string[];
+            /** Format: date-time */
+            asked_at: string;
+            /**
+             * Format: date-time
+             * @description When the time to answer runs out.
+             */
+            due_at: string | null;
+            /** Format: date-time */
+            responded_at: string | null;
+            /** @description A username. Null for a default. */
+            responded_by: string | null;
+            chosen_options: string[];
+            params_input: components["schemas"]["JSONObject"];
+        };
+        ApprovalCollection: {
+            approvals: components["schemas"]["Approval"][];
+            total_entries: number;
+        };
+        ApprovalAnswer: {
+            chosen_options: string[];
+            params_input?: components["schemas"]["JSONObject"];
+        };
+        /**
          * @description A deadline is pending until it passes, then late while its work has yet to end, and then missed.
          * @enum {string}
          */
@@ -2274,7 +2343,7 @@ export interface components {
             reason?: string;
         };
         /** @description A task. Its operator decides which arguments it takes. */
-        DocumentTask: components["schemas"]["EmptyTask"] | components["schemas"]["BashTask"] | components["schemas"]["PythonTask"] | components["schemas"]["BranchTask"] | components["schemas"]["BranchPythonTask"] | components["schemas"]["ShortCircuitTask"] | components["schemas"]["LatestOnlyTask"] | components["schemas"]["TriggerDagRunTask"] | components["schemas"]["HTTPTask"] | components["schemas"]["SQLTask"] | components["schemas"]["EmailTask"] | components["schemas"]["SparkSubmitTask"] | components["schemas"]["GRPCTask"] | components["schemas"]["KubernetesPodTask"] | components["schemas"]["FileSensorTask"] | components["schemas"]["PythonSensorTask"] | components["schemas"]["BashSensorTask"] | components["schemas"]["HTTPSensorTask"] | components["schemas"]["SQLSensorTask"] | components["schemas"]["ExternalTaskSensorTask"] | components["schemas"]["TimeDeltaSensorTask"] | components["schemas"]["DateTimeSensorTask"];
+        DocumentTask: components["schemas"]["EmptyTask"] | components["schemas"]["BashTask"] | components["schemas"]["PythonTask"] | components["schemas"]["BranchTask"] | components["schemas"]["BranchPythonTask"] | components["schemas"]["ShortCircuitTask"] | components["schemas"]["LatestOnlyTask"] | components["schemas"]["TriggerDagRunTask"] | components["schemas"]["ApprovalTask"] | components["schemas"]["HTTPTask"] | components["schemas"]["SQLTask"] | components["schemas"]["EmailTask"] | components["schemas"]["SparkSubmitTask"] | components["schemas"]["GRPCTask"] | components["schemas"]["KubernetesPodTask"] | components["schemas"]["FileSensorTask"] | components["schemas"]["PythonSensorTask"] | components["schemas"]["BashSensorTask"] | components["schemas"]["HTTPSensorTask"] | components["schemas"]["SQLSensorTask"] | components["schemas"]["ExternalTaskSensorTask"] | components["schemas"]["TimeDeltaSensorTask"] | components["schemas"]["DateTimeSensorTask"];
         /** @description The fields that every task takes. */
         DocumentTaskFields: {
             task_id: components["schemas"]["DocumentID"];
@@ -2537,6 +2606,31 @@ export interface components {
         DocumentRunStates: ("queued" | "running" | "success" | "failed")[];
         /** @description States of a task instance or of a run. */
         DocumentTaskStates: ("none" | "scheduled" | "queued" | "running" | "success" | "failed" | "skipped" | "upstream_failed" | "up_for_retry" | "up_for_reschedule" | "deferred" | "restarting" | "removed")[];
+        /** @description Waits for a person's answer without holding a slot. The answer is its result. */
+        ApprovalTask: components["schemas"]["DocumentTaskFields"] & {
+            /** @enum {string} */
+            operator: "approval" | "ApprovalOperator";
+            /** @description The question in one line. */
+            subject?: string;
+            /** @description What the person needs to know. */
+            body?: string;
+            /** @description What may be chosen. Approve and Reject unless set, and with those two a rejection skips the tasks below. */
+            options?: string[];
+            /** @description Whether several options may be chosen. */
+            multiple?: boolean;
+            /** @description A JSON Schema for each field of a form. A field's default is the task's param of that name, or else the schema's default. */
+            params_schema?: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /** @description The usernames of those who may answer. Any User unless set. */
+            assigned_users?: components["schemas"]["DocumentTexts"];
+            /** @description How long each try waits. The task's execution_timeout unless set, and without that there is no limit. */
+            timeout?: components["schemas"]["DocumentDuration"];
+            /** @description What is chosen when the time runs out. Without it the try fails. */
+            defaults?: components["schemas"]["DocumentTexts"];
+        };
         /** @description Sends an HTTP request. The body of the response is the result. */
         HTTPTask: components["schemas"]["DocumentTaskFields"] & {
             /** @enum {string} */
@@ -4804,6 +4898,97 @@ export interface operations {
                 headers: Record<string, unknown>;
                 content: {
                     "application/json": components["schemas"]["Backfill"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    get_approvals: {
+        parameters: {
+            query?: {
+                /** @description Rows in a page. More than 1,000 gives 1,000, and 0 gives the default. */
+                limit?: components["parameters"]["Limit"];
+                /** @description Rows to skip. */
+                offset?: components["parameters"]["Offset"];
+                /** @description The property to sort by; a leading - reverses the order. */
+                order_by?: components["parameters"]["OrderBy"];
+                /** @description Which questions; mine when absent. */
+                scope?: components["schemas"]["ApprovalScope"];
+                /** @description Repeat it to match any of several. */
+                dag_id?: string[];
+                /** @description Repeat it to match any of several. */
+                dag_run_id?: string[];
+                /** @description Repeat it to match any of several. */
+                task_id?: string[];
+            };
+            header?: never;
+            path?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["ApprovalCollection"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    get_approval: {
+        parameters: {
+            query?: {
+                /** @description The index of a mapped task instance. */
+                map_index?: components["parameters"]["MapIndexQuery"];
+                /** @description The try that asked; the latest when absent. */
+                try_number?: number;
+            };
+            header?: never;
+            path: {
+                dag_id: components["parameters"]["DagID"];
+                dag_run_id: components["parameters"]["DagRunID"];
+                task_id: components["parameters"]["TaskID"];
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
+    answer_approval: {
+        parameters: {
+            query?: {
+                /** @description The index of a mapped task instance. */
+                map_index?: components["parameters"]["MapIndexQuery"];
+                /** @description Answer only if this is still the latest try. */
+                try_number?: number;
+            };
+            header?: never;
+            path: {
+                dag_id: components["parameters"]["DagID"];
+                dag_run_id: components["parameters"]["DagRunID"];
+                task_id: components["parameters"]["TaskID"];
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApprovalAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/json": components["schemas"]["Approval"];
                 };
             };
             default: components["responses"]["Failure"];

@@ -157,6 +157,10 @@ func (w *runWatch) noteAll(tasks []api.TaskInstance) {
 }
 
 func (w *runWatch) note(key taskKey, state api.TaskState, try int) {
+	var question *api.Approval
+	if state == api.TaskStateDeferred {
+		question = w.openQuestion(key, try)
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	task, known := w.tasks[key]
@@ -177,11 +181,9 @@ func (w *runWatch) note(key taskKey, state api.TaskState, try int) {
 	if pending || state == api.TaskStateRunning && (w.display.live || w.withLogs) {
 		return
 	}
-	line := fmt.Sprintf("%s  %-15s  %s", time.Now().Format(time.TimeOnly), state, key)
-	if try > 1 {
-		line += fmt.Sprintf(" (try %d)", try)
-	}
-	if task.logShown == nil || state == api.TaskStateUpForReschedule {
+	line := changeLine(key, state, try, question)
+	logGoesOn := state == api.TaskStateUpForReschedule || state == api.TaskStateDeferred
+	if task.logShown == nil || logGoesOn {
 		w.display.line("%s", line)
 		return
 	}
@@ -189,6 +191,36 @@ func (w *runWatch) note(key taskKey, state api.TaskState, try int) {
 		<-task.logShown
 		w.display.line("%s", line)
 	})
+}
+
+// openQuestion returns what a deferred try asks of a person, or nil. The API gives both kinds of wait the state deferred.
+func (w *runWatch) openQuestion(key taskKey, try int) *api.Approval {
+	of := &api.GetApprovalParams{MapIndex: &key.mapIndex, TryNumber: &try}
+	question, err := w.call.api.GetApproval(w.call.ctx, w.run.DagID, w.run.DagRunID, key.id, of)
+	if err != nil || question.Status != api.ApprovalStatusOpen {
+		return nil
+	}
+	return question
+}
+
+// changeLine tells of a task's new state. question is nil unless the task awaits an answer.
+func changeLine(key taskKey, state api.TaskState, try int, question *api.Approval) string {
+	if question != nil {
+		state = "awaiting_input"
+	}
+	line := fmt.Sprintf("%s  %-15s  %s", time.Now().Format(time.TimeOnly), state, key)
+	if try > 1 {
+		line += fmt.Sprintf(" (try %d)", try)
+	}
+	if question == nil {
+		return line
+	}
+	runID := strings.ReplaceAll(printable(question.DagRunID), "'", `'\''`)
+	line += fmt.Sprintf("  %.200q; answer with baram tasks approve %s %s '%s'", question.Subject, question.DagID, key.id, runID)
+	if key.mapIndex >= 0 {
+		line += fmt.Sprint(" --map-index ", key.mapIndex)
+	}
+	return line
 }
 
 // followLog shows a try's log line by line, so that tasks that run together stay apart.

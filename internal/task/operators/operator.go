@@ -42,6 +42,7 @@ func Builtin() Registry {
 		"grpc":            Func(grpcCall),
 		"kubernetes_pod":  Func(kubernetesPod),
 		"email":           Func(email),
+		"approval":        Func(approval),
 
 		"file_sensor":          Func(fileSensor),
 		"bash_sensor":          Func(bashSensor),

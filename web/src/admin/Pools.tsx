@@ -31,17 +31,21 @@ export function Pools(): ReactNode {
             empty={<Empty title="No pools on this page" />}
             columns={{
               Name: (pool) => <b>{pool.name}</b>,
-              "Slots in use": ({ slots, occupied_slots, running_slots, queued_slots }) =>
+              "Slots in use": ({ slots, occupied_slots, running_slots, queued_slots, deferred_slots, include_deferred }) =>
                 slots < 0 ? (
                   `${occupied_slots}, with no limit`
                 ) : (
                   <span className="row">
-                    <Meter parts={{ running: running_slots, queued: queued_slots }} total={slots} />
+                    <Meter
+                      parts={{ running: running_slots, queued: queued_slots, deferred: include_deferred ? deferred_slots : 0 }}
+                      total={slots}
+                    />
                     {occupied_slots} of {slots}
                   </span>
                 ),
               Running: (pool) => pool.running_slots,
               Queued: (pool) => pool.queued_slots,
+              Deferred: (pool) => pool.deferred_slots,
               Waiting: (pool) => pool.scheduled_slots,
               Description: (pool) => pool.description,
             }}

@@ -62,7 +62,16 @@ function Subscriptions(): ReactNode {
   );
 }
 
-const types: Schemas["WebhookType"][] = ["dag_run.failed", "dag_run.succeeded", "task.failed", "task.retrying", "task.succeeded"];
+const types: Schemas["WebhookType"][] = [
+  "dag_run.failed",
+  "dag_run.late",
+  "dag_run.succeeded",
+  "task.awaiting_input",
+  "task.failed",
+  "task.late",
+  "task.retrying",
+  "task.succeeded",
+];
 
 function SubscriptionForm(): ReactNode {
   const save = (values: Values): Promise<unknown> => {

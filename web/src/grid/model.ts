@@ -19,6 +19,7 @@ const urgency = [
   "running",
   "up_for_retry",
   "up_for_reschedule",
+  "deferred",
   "queued",
   "scheduled",
   "restarting",

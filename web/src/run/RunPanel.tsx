@@ -27,7 +27,7 @@ export function RunPanel({ path }: { path: RunPath }): ReactNode {
           <div className="body stack">
             {run.waiting_on && <Notice kind="info">{run.waiting_on}</Notice>}
             <TasksIn path={path} states={["failed"]} title="failed" />
-            <TasksIn path={path} states={["running", "queued", "up_for_retry", "up_for_reschedule"]} title="under way" />
+            <TasksIn path={path} states={["running", "queued", "up_for_retry", "up_for_reschedule", "deferred"]} title="under way" />
             <Facts
               of={{
                 "Why it failed": run.error ?? undefined,

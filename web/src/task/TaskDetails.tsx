@@ -43,6 +43,7 @@ export function TaskDetails({ task }: { task: Instance }): ReactNode {
           Pool: task.pool,
           Queue: task.queue,
           Priority: task.priority_weight,
+          "Deferred to": typeof task.trigger?.classpath === "string" ? task.trigger.classpath : undefined,
           "Trigger rule": definition && words(definition.trigger_rule),
           Upstream: links(definition?.upstream_task_ids),
           Downstream: links(definition?.downstream_task_ids),

@@ -21,7 +21,18 @@ export function State({ state, children }: Props & { children?: ReactNode }): Re
 }
 
 export function Legend(): ReactNode {
-  const states = ["success", "failed", "upstream_failed", "running", "queued", "up_for_retry", "up_for_reschedule", "skipped", "none"];
+  const states = [
+    "success",
+    "failed",
+    "upstream_failed",
+    "running",
+    "queued",
+    "up_for_retry",
+    "up_for_reschedule",
+    "deferred",
+    "skipped",
+    "none",
+  ];
   return (
     <div className="legend">
       {states.map((state) => (
