@@ -598,8 +598,8 @@ type Approval struct {
 type ApprovalAnswer struct {
 	ChosenOptions []string `json:"chosen_options"`
 
-	// ParamsInput Any JSON object. Key order and large integers are kept.
-	ParamsInput JSONObject `json:"params_input,omitempty"`
+	// ParamsInput Any JSON object, or null.
+	ParamsInput NullableJSONObject `json:"params_input"`
 }
 
 // ApprovalCollection defines model for ApprovalCollection.

@@ -4070,7 +4070,7 @@ components:
       required: [chosen_options]
       properties:
         chosen_options: {type: array, minItems: 1, items: {type: string}}
-        params_input: {$ref: '#/components/schemas/JSONObject'}
+        params_input: {$ref: '#/components/schemas/NullableJSONObject'}
 
     DeadlineState:
       type: string

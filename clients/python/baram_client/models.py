@@ -1371,7 +1371,7 @@ class ApprovalAnswer(Model):
         extra="forbid",
     )
     chosen_options: Annotated[list[str], Field(min_length=1)]
-    params_input: dict[str, Any] = None
+    params_input: dict[str, Any] | None = None
 
 
 class Deadline(Model):

@@ -1955,7 +1955,7 @@ export interface components {
         };
         ApprovalAnswer: {
             chosen_options: string[];
-            params_input?: components["schemas"]["JSONObject"];
+            params_input?: components["schemas"]["NullableJSONObject"];
         };
         /**
          * @description A deadline is pending until it passes, then late while its work has yet to end, and then missed.
