@@ -51,6 +51,16 @@ func rejectCommand() *cobra.Command {
 	return answerCommand("reject DAG_ID TASK_ID RUN", "Reject a task", func([]string) []string { return []string{"Reject"} })
 }
 
+// approveLine is the command that approves a question.
+func approveLine(question *api.Approval) string {
+	runID := strings.ReplaceAll(printable(question.DagRunID), "'", `'\''`)
+	line := fmt.Sprintf("baram tasks approve %s %s '%s'", question.DagID, question.TaskID, runID)
+	if question.MapIndex >= 0 {
+		line += fmt.Sprint(" --map-index ", question.MapIndex)
+	}
+	return line
+}
+
 // answerCommand makes a command that answers a task's question with what choose picks among its options.
 func answerCommand(use, short string, choose func(offered []string) []string) *cobra.Command {
 	var params []string

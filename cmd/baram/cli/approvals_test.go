@@ -46,3 +46,21 @@ func TestApproveAndReject(t *testing.T) {
 		t.Errorf("the task got %#v", values)
 	}
 }
+
+func TestATrialRunTakesItsAnswersFromFlags(t *testing.T) {
+	sh := newShell(t)
+	sh.write("gate.yaml", `
+dag_id: gate
+tasks:
+  - {task_id: ask, operator: approval, subject: Go?, assigned_users: ana, params_schema: {n: {default: 1}}}
+  - task_id: tell
+    operator: bash
+    upstream: ask
+    bash_command: echo got {{ ti.xcom_pull('ask').params_input.n }} from {{ ti.xcom_pull('ask').responded_by_user.name }}
+`)
+	sh.ok("dags test gate.yaml --answer", `ask={"chosen_options": ["Approve"], "params_input": {"n": 2}}`).says("tell | got 2 from ana")
+	sh.ok("dags test gate.yaml --answer ask=Reject").says("skipped tell")
+	sh.fails(1, "dags test gate.yaml").says(`ask asks "Go?"`, "pass --answer ask=OPTION")
+	sh.fails(1, "dags test gate.yaml --answer ask=Maybe").says("--answer for ask", "not an option")
+	sh.fails(2, "dags test gate.yaml --answer ask").says("TASK_ID=OPTION")
+}

@@ -16,12 +16,17 @@ import (
 func testCommand() *cobra.Command {
 	var options offline
 	var dagID, conf string
+	var answerFlags []string
 	cmd := command(
 		"test PATH [DATE]",
 		"Run a DAG once on this machine, with no server, and print its tasks' logs",
 		func(c *call) (err error) {
 			var body api.TriggerDAGRun
 			body.Conf, err = c.parseConf(conf)
+			if err != nil {
+				return err
+			}
+			answers, err := parseAnswers(answerFlags)
 			if err != nil {
 				return err
 			}
@@ -51,7 +56,8 @@ func testCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return c.runOnce(s, options.airflow(), dagID, body)
+				answers.address = address
+				return c.runOnce(s, options.airflow(), dagID, body, answers)
 			})
 		},
 	)
@@ -61,6 +67,8 @@ func testCommand() *cobra.Command {
 	cmd.Example = "  baram dags test dags/ --dag-id sales_etl 2026-01-31"
 	cmd.Flags().StringVarP(&dagID, "dag-id", "d", "", "the DAG, when PATH has several")
 	cmd.Flags().StringVarP(&conf, "conf", "c", "", confUsage)
+	cmd.Flags().StringArrayVar(&answerFlags, "answer", nil,
+		"TASK_ID=OPTION for a task that asks a person, or TASK_ID= and the JSON of an answer; repeatable")
 	return options.addFlags(cmd)
 }
 
@@ -79,7 +87,7 @@ func (c *call) furnish(options offline) error {
 	return nil
 }
 
-func (c *call) runOnce(s *sources, airflow *int, dagID string, body api.TriggerDAGRun) error {
+func (c *call) runOnce(s *sources, airflow *int, dagID string, body api.TriggerDAGRun, answers scriptedAnswers) error {
 	uploaded, err := s.upload(c, &api.UploadDagsParams{Paused: new(false), Airflow: airflow})
 	if err != nil {
 		return err
@@ -98,7 +106,7 @@ func (c *call) runOnce(s *sources, airflow *int, dagID string, body api.TriggerD
 	if err != nil {
 		return err
 	}
-	run, tasks, err := c.followRun(run, waitOptions{withLogs: true})
+	run, tasks, err := c.followAnswering(run, answers)
 	if err == nil {
 		err = c.awaitCallbacks()
 	}

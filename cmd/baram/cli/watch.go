@@ -182,6 +182,9 @@ func (w *runWatch) note(key taskKey, state api.TaskState, try int) {
 		return
 	}
 	line := changeLine(key, state, try, question)
+	if question != nil && !w.withLogs { // With logs it is dags test, whose server no other command can reach.
+		line += "; answer with " + approveLine(question)
+	}
 	logGoesOn := state == api.TaskStateUpForReschedule || state == api.TaskStateDeferred
 	if task.logShown == nil || logGoesOn {
 		w.display.line("%s", line)
@@ -212,13 +215,8 @@ func changeLine(key taskKey, state api.TaskState, try int, question *api.Approva
 	if try > 1 {
 		line += fmt.Sprintf(" (try %d)", try)
 	}
-	if question == nil {
-		return line
-	}
-	runID := strings.ReplaceAll(printable(question.DagRunID), "'", `'\''`)
-	line += fmt.Sprintf("  %.200q; answer with baram tasks approve %s %s '%s'", question.Subject, question.DagID, key.id, runID)
-	if key.mapIndex >= 0 {
-		line += fmt.Sprint(" --map-index ", key.mapIndex)
+	if question != nil {
+		line += fmt.Sprintf("  %.200q", question.Subject)
 	}
 	return line
 }
