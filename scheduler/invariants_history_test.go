@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -18,11 +17,12 @@ func (s *simulation) checkHistory() {
 		runs[run.ID] = run
 	}
 	announced := map[string]int{}
-	for _, d := range rows[record.Delivery](s.rig, "id", "") {
-		announced[fmt.Sprint(d.DagID, d.RunID, name(d.TaskID, d.MapIndex), "#", d.TryNumber)]++
+	for _, d := range rows[record.Delivery](s.rig, "id", "subscription_id IS NULL") {
+		announced[tryName(d.DagID, d.RunID, d.TaskID, d.MapIndex, d.TryNumber)]++
 	}
 	s.checkRuns(runs, announced)
 	s.checkTries(runs, announced)
+	s.checkWaitsInHistory(runs)
 	s.checkTeardownsRan(runs)
 	s.checkEventsRecorded(runs)
 	s.checkEventsConsumed(runs)
@@ -60,7 +60,7 @@ func (s *simulation) checkTries(runs map[int64]record.Run, announced map[string]
 		if a.State == record.Skipped || slices.ContainsFunc([]string{"cleared", "removed", "no longer"}, isCause) {
 			want = 0
 		}
-		count := announced[fmt.Sprint(run.DagID, run.RunID, name(a.TaskID, a.MapIndex), "#", a.TryNumber)]
+		count := announced[tryName(run.DagID, run.RunID, a.TaskID, a.MapIndex, a.TryNumber)]
 		if count != want || a.Live || !a.State.Final() {
 			s.t.Errorf("try %d of %s in %s is %s (%s), and was announced %d times", a.TryNumber, a.TaskID, run.RunID, a.State, a.Error, count)
 		}

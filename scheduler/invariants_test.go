@@ -18,6 +18,7 @@ import (
 
 // ledger is what the simulation itself has sent and seen.
 type ledger struct {
+	waitLedger
 	started map[protocol.Ref]bool
 	// launched holds each launch as it was at the commit that made it, and asked the wait with which one has ended.
 	launched map[protocol.Ref]committedLaunch
@@ -37,7 +38,8 @@ type committedLaunch struct {
 
 func newLedger() ledger {
 	return ledger{
-		started: map[protocol.Ref]bool{}, launched: map[protocol.Ref]committedLaunch{}, asked: map[protocol.Ref]protocol.Wait{},
+		waitLedger: newWaitLedger(),
+		started:    map[protocol.Ref]bool{}, launched: map[protocol.Ref]committedLaunch{}, asked: map[protocol.Ref]protocol.Wait{},
 		triggers: map[string]int{}, acknowledged: map[core.RunKey]bool{}, deleted: map[core.RunKey]bool{},
 		cancelled: map[core.RunKey]bool{}, acknowledgedEvents: map[string]bool{},
 	}
@@ -55,6 +57,9 @@ func (s *simulation) checkStart(r *runner) {
 		s.t.Fatalf("%s of %s started twice", r.TaskID, r.Run.RunID)
 	}
 	s.started[r.Ref] = true
+	if r.Trigger == nil {
+		s.checkEvent(r)
+	}
 	attempts := rows[record.Attempt](s.rig, "id", "id = ? AND round = ?", r.AttemptID, r.Round)
 	if r.claim == "" && (len(attempts) != 1 || attempts[0].State != record.Running) {
 		s.t.Fatalf("%s of %s started before its commit", r.TaskID, r.Run.RunID)
@@ -74,9 +79,10 @@ func (s *simulation) checkStop(r *runner) {
 
 // checkCommit is called after each commit that has taken effect.
 func (s *simulation) checkCommit() {
+	s.noteQuestions()
 	live := s.liveAttempts()
 	for _, a := range live {
-		if _, seen := s.launched[refOf(a)]; !seen {
+		if _, seen := s.launched[refOf(a)]; !seen && !a.RunsTrigger {
 			s.checkLaunch(a, live)
 		}
 	}
@@ -147,6 +153,12 @@ func (s *simulation) checkSetupAndTeardown(
 // the verdict may have come and gone.
 func (s *simulation) checkWaitIsOver(run record.Run, a record.Attempt) {
 	wait := s.asked[protocol.Ref{AttemptID: a.ID, Round: a.Round - 1}]
+	if wait.Question != nil { // See checkEvent.
+		return
+	}
+	if wait.Trigger != nil {
+		s.t.Fatalf("%s of %s went on before its trigger ran", a.TaskID, run.RunID)
+	}
 	if !wait.Until.After(s.latest) || wait.Watch != nil && (isDisturbed(wait.Watch.DagID) || s.hasVerdict(wait.Watch)) {
 		return
 	}
@@ -166,6 +178,10 @@ func (s *simulation) checkWaits() {
 		return
 	}
 	for _, wait := range rows[record.Wait](s.rig, "run_pk, task_id, map_index", "") {
+		if wait.Kind == record.WaitForTrigger {
+			s.checkTriggerRuns(wait)
+			continue
+		}
 		if !wait.DueAt.After(s.now) {
 			s.t.Fatalf("%s of run %d still waits after its time", wait.TaskID, wait.RunPK)
 		}
@@ -185,6 +201,9 @@ func (s *simulation) checkLimits(live []record.Attempt) {
 	}
 	slotsOf := map[string]int{s.leading.replica.ID: s.leading.slots, s.following.replica.ID: s.following.slots}
 	for _, a := range live {
+		if a.RunsTrigger { // It takes no slot.
+			continue
+		}
 		run, task := s.launched[refOf(a)].run, s.launched[refOf(a)].task
 		if a.Executor == s.queue.Name() {
 			limit("the remote executor", 1, s.queue.slots)
@@ -219,7 +238,7 @@ func (s *simulation) checkLimits(live []record.Attempt) {
 func (s *simulation) checkExecutors() {
 	told := maps.Clone(s.queue.mailbox)
 	for _, a := range s.liveAttempts() {
-		if a.Executor != s.queue.Name() {
+		if a.Executor != s.queue.Name() || a.RunsTrigger {
 			s.checkToldToStop(a)
 			continue
 		}

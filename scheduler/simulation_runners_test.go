@@ -46,11 +46,14 @@ func (s *simulation) serverFor(own *server) *server {
 func (s *simulation) runTasks() {
 	for _, r := range s.runners {
 		if r.result == nil && (s.windingDown || s.oneIn(3)) {
-			r.result = s.randomResult()
+			r.result = s.randomResult(r)
 		}
-		if r.result == nil {
+		switch {
+		case r.result == nil && r.Trigger != nil:
+			send(r.server, core.Heartbeats{Refs: []protocol.Ref{r.Ref}}, nil)
+		case r.result == nil:
 			send(s.serverFor(r.server), core.Heartbeat{Ref: r.Ref}, nil)
-		} else if !r.reporting {
+		case !r.reporting:
 			s.reportResult(r)
 		}
 	}
@@ -58,7 +61,7 @@ func (s *simulation) runTasks() {
 
 func (s *simulation) reportResult(r *runner) {
 	r.reporting = true
-	if r.result.Status == protocol.Waiting {
+	if r.result.Status == protocol.Waiting && r.Trigger == nil {
 		s.asked[r.Ref] = *r.result.Wait
 	}
 	send(s.serverFor(r.server), core.Finish{Ref: r.Ref, Result: *r.result}, func(_ core.Done, err error) {
@@ -71,13 +74,16 @@ func (s *simulation) reportResult(r *runner) {
 	})
 }
 
-func (s *simulation) randomResult() *protocol.Result {
+func (s *simulation) randomResult(r *runner) *protocol.Result {
+	if r.Trigger != nil {
+		return s.randomTriggerResult(r)
+	}
 	if s.windingDown {
 		return &protocol.Result{Status: protocol.Succeeded}
 	}
 	result := &protocol.Result{
 		Status: pick(s, protocol.Succeeded, protocol.Succeeded, protocol.Succeeded, protocol.Succeeded, protocol.Succeeded,
-			protocol.Succeeded, protocol.Failed, protocol.Failed, protocol.Skipped, protocol.Waiting, protocol.Waiting),
+			protocol.Succeeded, protocol.Failed, protocol.Failed, protocol.Skipped, protocol.Waiting, protocol.Waiting, protocol.Waiting),
 		Error: "it broke",
 		XComs: []protocol.XCom{{Key: protocol.ReturnValue, Value: json.RawMessage(pick(s, "[]", "[1]", "[1,2]", "[1,2,3]", "7"))}},
 	}
@@ -93,11 +99,8 @@ func (s *simulation) randomResult() *protocol.Result {
 	return result
 }
 
-// randomWait is for a time, or for a run or task of some DAG, which may not exist yet.
-func (s *simulation) randomWait() *protocol.Wait {
-	if s.oneIn(3) {
-		return &protocol.Wait{Until: s.now.Add(time.Duration(s.IntN(60)) * time.Second)}
-	}
+// randomWatch is on a run or task of some DAG, which may not exist yet.
+func (s *simulation) randomWatch() *protocol.Watch {
 	watch := &protocol.Watch{
 		DagID:         pick(s, "calm", "calm", "timed", "wild"),
 		TaskIDs:       pick(s, nil, nil, []string{"t0"}, []string{"t0", "t1"}),
@@ -109,7 +112,7 @@ func (s *simulation) randomWait() *protocol.Wait {
 	} else {
 		watch.RunID = runName(watch.DagID, s.triggers[watch.DagID]+1-s.IntN(6))
 	}
-	return &protocol.Wait{Until: s.now.Add(time.Duration(1+s.IntN(6)) * time.Minute), Watch: watch}
+	return watch
 }
 
 // runWorkers has workers claim what the remote executor offers. Two may race for one launch, and the executor may give

@@ -150,7 +150,7 @@ func (v *server) hearFeed(entry *cluster.FeedEntry) {
 func (v *server) join() {
 	s := v.simulation
 	sentAt := s.exchanges
-	send(v, core.Join{Replica: v.replica.ID, Slots: v.slots}, func(known bool, err error) {
+	send(v, core.Join{Replica: v.replica.ID, Slots: v.slots, RunsTriggers: true}, func(known bool, err error) {
 		switch {
 		case err != nil:
 		case !known:

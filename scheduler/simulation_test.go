@@ -20,7 +20,7 @@ import (
 
 // The simulation runs two real schedulers on a real database, from one goroutine. This file has its steps and faults.
 // simulation_users_test.go has its DAGs and commands, simulation_servers_test.go its replicas, simulation_runners_test.go
-// its tasks and workers, and invariants_test.go what it checks.
+// its tasks and workers, simulation_waits_test.go their triggers and questions, and invariants_test.go what it checks.
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of the simulation")
@@ -93,6 +93,7 @@ func simulate(t *testing.T, seed uint64) *simulation {
 	s.following = s.startServer("b", 1+s.IntN(3))
 	s.takeLead(s.leading.Scheduler)
 	do(s.rig, core.CreatePool{Pool: record.Pool{Name: "small", Slots: simulatedPool}})
+	s.subscribe()
 	for _, id := range simulatedDAGs {
 		do(s.rig, s.randomUpload(id))
 	}
@@ -119,6 +120,7 @@ func (s *simulation) step() {
 	s.now = s.now.Add(time.Duration(s.IntN(12_000)) * time.Millisecond)
 	s.runTasks()
 	s.runWorkers()
+	s.answerQuestions()
 	for range s.IntN(3) {
 		s.sendRandomCommand()
 	}

@@ -38,7 +38,6 @@ func endings(s site) {
 		"killed":       "The task failed: the Python process was ended by signal 9",
 		"deaf":         "The task failed: timed out",
 		"not_a_number": "JSON cannot hold the number NaN",
-		"approval":     "CreateHITLDetailPayload is refused: Baram does not have Airflow's human-in-the-loop operators",
 	} {
 		s.holds(run.Log(id, 1), text)
 	}

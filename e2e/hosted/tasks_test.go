@@ -130,7 +130,7 @@ func waiting(s site) {
 	s.holds(run.Log("too_slow", 1), "The task failed: TaskDeferralTimeout")
 	s.holds(s.Get(run.Path+"/taskInstances/skips/xcomEntries/why").String("value"), "nothing new")
 
-	s.Trigger("sleeping", nil).Await("for_a_day", "up_for_reschedule")
+	s.Trigger("sleeping", nil).Await("for_a_day", "deferred")
 }
 
 func triggering(s site) {

@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/runas"
 	"github.com/baram-dev/baram/internal/task/runner"
+	"github.com/baram-dev/baram/internal/task/triggerer"
 )
 
 // Options are the settings of a Host. A task's run_as_user gets the same, in a Host of its own.
@@ -20,6 +21,7 @@ type Options = runas.Machine
 // Host holds what all the launches on a machine share: processes, interpreters and cached code.
 type Host struct {
 	Python    *python.Runtime
+	Triggers  *triggerer.Pool
 	processes *process.Supervisor
 	runner    *runner.Runner
 }
@@ -54,7 +56,8 @@ func open(cfg Options, tasksDir string, forPython python.Options) (*Host, error)
 	maps.Copy(registry, operators.Python(runtime))
 	tasks := runner.New(nil, processes, runner.Options{Operators: registry})
 	tasks.Python = runtime
-	return &Host{Python: runtime, processes: processes, runner: tasks}, nil
+	tasks.Triggers = triggerer.New(runtime, processes)
+	return &Host{Python: runtime, Triggers: tasks.Triggers, processes: processes, runner: tasks}, nil
 }
 
 // Runner returns a runner that talks to backend. It is cheap enough to make one for each launch.
@@ -65,5 +68,6 @@ func (h *Host) Runner(backend protocol.Backend, settings protocol.Settings) *run
 // Close stops the interpreters and removes the tasks' folders.
 func (h *Host) Close() error {
 	h.Python.Close()
+	h.Triggers.Wait()
 	return h.processes.Close()
 }

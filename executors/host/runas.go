@@ -53,11 +53,14 @@ func RunAs(ctx context.Context, stdin io.Reader, stdout io.Writer) (err error) {
 	launch := h.Runner(stream, order.Settings).Prepare(*order.Assignment)
 	defer context.AfterFunc(ctx, func() { launch.Stop("its process was told to end") })()
 	go func() {
-		reason, err := stream.AwaitStop(attached, os.Getpid())
+		stop, err := stream.AwaitStop(attached, os.Getpid())
 		if err != nil {
-			reason = "its runner cannot be reached: " + err.Error()
+			stop.Reason = "its runner cannot be reached: " + err.Error()
 		}
-		launch.Stop(reason)
+		if stop.IsLeaving {
+			launch.Leave()
+		}
+		launch.Stop(stop.Reason)
 	}()
 	launch.RunDelegated(attached)
 	return nil

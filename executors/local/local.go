@@ -3,6 +3,7 @@ package local
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,8 @@ const (
 	shutdownReason = "the server was shut down while the task ran"
 	// reportPatience is how long a drain waits for results once the tasks' processes have had their time to end.
 	reportPatience = 10 * time.Second
+	// heartbeatsAtOnce keeps the heartbeats of thousands of triggers from holding up the scheduler's other work.
+	heartbeatsAtOnce = 250
 )
 
 // Executor runs each launch on a goroutine of its own.
@@ -29,6 +32,7 @@ type Executor struct {
 	slots    int
 	launches map[protocol.Ref]*runner.Launch
 	stopping bool
+	beat     *time.Timer   // set while triggers run
 	emptied  chan struct{} // gets a value when the last launch ends
 }
 
@@ -69,14 +73,44 @@ func (e *Executor) Start(assignment protocol.Assignment) {
 		return
 	}
 	launch := e.runner.Prepare(assignment)
+	if e.slots == 0 {
+		launch.Leave()
+	}
 	if e.stopping {
 		launch.Stop(shutdownReason)
 	}
 	e.launches[assignment.Ref] = launch
+	if launch.IsTrigger() && e.beat == nil {
+		e.beat = time.AfterFunc(e.runner.HeartbeatInterval, e.keepTriggersAlive)
+	}
 	go func() {
 		launch.Run(e.reporting)
 		e.forget(assignment.Ref)
 	}()
+}
+
+// keepTriggersAlive sends the heartbeats of all the triggers, and does so again for as long as there are any.
+func (e *Executor) keepTriggersAlive() {
+	var refs []protocol.Ref
+	e.mu.Lock()
+	for ref, launch := range e.launches {
+		if launch.IsTrigger() {
+			refs = append(refs, ref)
+		}
+	}
+	if len(refs) == 0 {
+		e.beat = nil
+	} else {
+		e.beat.Reset(e.runner.HeartbeatInterval)
+	}
+	e.mu.Unlock()
+
+	for some := range slices.Chunk(refs, heartbeatsAtOnce) {
+		over, _ := e.runner.KeepTriggersAlive(e.reporting, some) // One that fails is not repeated: the next is due soon.
+		for _, ref := range over {
+			e.Stop(ref, protocol.ErrOver.Error())
+		}
+	}
 }
 
 func (e *Executor) forget(ref protocol.Ref) {
@@ -101,11 +135,15 @@ func (e *Executor) Stop(ref protocol.Ref, reason string) {
 }
 
 // Drain gives running tasks the grace period to end, or until ctx does, and then stops the rest, which fail and follow
-// their retries. It returns when every process is gone. The scheduler must run until then, to record the results.
+// their retries. Triggers and sensors leave at once, and keep their tries. It returns when every process is gone.
+// The scheduler must run until then, to record the results.
 func (e *Executor) Drain(ctx context.Context, grace time.Duration) {
 	defer e.giveUp()
 	e.mu.Lock()
 	e.slots = 0
+	for _, launch := range e.launches {
+		launch.Leave()
+	}
 	e.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, grace)
 	defer cancel()

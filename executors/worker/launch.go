@@ -110,7 +110,10 @@ func RunAttempt(ctx context.Context, cfg Attempt, log *slog.Logger) (err error) 
 	} else if err != nil {
 		return fmt.Errorf("claim the attempt: %w", err)
 	}
-	defer context.AfterFunc(ctx, func() { launch.Stop("the task's pod was shut down while the task ran") })()
+	defer context.AfterFunc(ctx, func() {
+		launch.Leave()
+		launch.Stop("the task's pod was shut down while the task ran")
+	})()
 	launch.Run(reporting)
 	return s.pod.withheld
 }

@@ -158,6 +158,9 @@ func (w *Worker) run(ctx, reporting context.Context, ref protocol.Ref) {
 	}
 	w.mu.Lock()
 	w.launches[ref] = launch
+	if w.state == api.WorkerCheckInStateDraining {
+		launch.Leave()
+	}
 	if w.stopping {
 		launch.Stop(shutdownReason)
 	}
@@ -172,6 +175,11 @@ func (w *Worker) run(ctx, reporting context.Context, ref protocol.Ref) {
 func (w *Worker) drain(hurry context.Context, giveUp func()) {
 	defer giveUp()
 	w.setState(api.WorkerCheckInStateDraining)
+	w.mu.Lock()
+	for _, launch := range w.launches {
+		launch.Leave()
+	}
+	w.mu.Unlock()
 	if tasks := len(w.slots); tasks > 0 {
 		w.log.Info("waiting for running tasks; a second signal stops them", "tasks", tasks, "grace", w.cfg.ShutdownGrace)
 	}

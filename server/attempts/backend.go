@@ -80,14 +80,14 @@ func renderedBytes(progress *protocol.Progress) int {
 func (b *Backend) Finish(ctx context.Context, ref protocol.Ref, result protocol.Result) error {
 	var share budget.Share
 	defer share.Release()
-	size := renderedBytes(result.Progress)
+	size := renderedBytes(result.Progress) + len(result.Event)
 	for _, xcom := range result.XComs {
 		size += len(xcom.Value)
 	}
 	if err := storeBudget.Take(ctx, &share, storedCopies*size); err != nil {
 		return err
 	}
-	_, err := scheduler.Do(ctx, b.Scheduler, core.Finish{Ref: ref, Result: result})
+	_, err := scheduler.Do(ctx, b.Scheduler, core.Finish{Ref: ref, Result: b.sealTrigger(result)})
 	return translate(err)
 }
 

@@ -99,6 +99,29 @@ func (b *Bench) Run(a protocol.Assignment) Report {
 	return b.Report(a.Ref)
 }
 
+// RunThroughTriggers runs a try as the scheduler would, until it ends or waits for anything but a trigger. The report is that of the
+// last round, with the log of all. The bench's runner needs its Python and its Triggers.
+func (b *Bench) RunThroughTriggers(a protocol.Assignment) Report {
+	report := b.Run(a)
+	log := report.Log
+	for report.Status == protocol.Waiting && report.Wait.Trigger != nil {
+		wait := report.Wait
+		a.Round++
+		a.Trigger = &protocol.TriggerRound{Class: wait.Trigger.Class, Until: wait.Until}
+		report = b.Run(a)
+		log += report.Log
+		if report.Status != protocol.Fired {
+			break
+		}
+		a.Round++
+		a.Trigger, a.Event, a.Memo, a.Deadline = nil, report.Event, wait.Memo, wait.Deadline
+		report = b.Run(a)
+		log += report.Log
+	}
+	report.Log = log
+	return report
+}
+
 // Start runs a launch in the background. wait returns its report once it has ended.
 func (b *Bench) Start(a protocol.Assignment) (launch *runner.Launch, wait func() Report) {
 	launch = b.Runner.Prepare(a)

@@ -33,6 +33,9 @@ func (m *Masker) Add(secrets ...string) {
 	}
 }
 
+// AddAllOf hides whatever another masker hides now.
+func (m *Masker) AddAllOf(other *Masker) { m.addForms(other.Forms()...) }
+
 func (m *Masker) addForms(forms ...string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -19,13 +18,12 @@ import (
 	"github.com/baram-dev/baram/internal/task/tasksdk"
 )
 
-// isHosted reports whether a task runs on Airflow 3's own task SDK.
-func isHosted(d *dag.DAG, task *dag.Task) bool {
+// IsHosted reports whether a task runs on Airflow 3's own task SDK.
+func IsHosted(d *dag.DAG, task *dag.Task) bool {
 	return d.IsAirflow3() && task.Operator == "python" && task.Python != nil
 }
 
-// hostedLaunch is a launch of such a task. It has one process for the task, and after each deferral one for the trigger
-// and another for the task.
+// hostedLaunch is a launch of such a task.
 type hostedLaunch struct {
 	*Launch
 	runtime     *python.Runtime
@@ -45,53 +43,46 @@ func runHosted(ctx context.Context, runtime *python.Runtime, l *Launch) error {
 			return err
 		}
 	}
-	h := hostedLaunch{l, runtime, environment, session}
-	past := &session.Past
-	for past.Resumption.State == "" {
-		ending, err := h.runTask(ctx)
-		if err != nil {
-			return err
-		}
-		if ending.Deferral == nil {
-			return h.end(ending)
-		}
-		past.Resumption, err = h.runTrigger(ctx, ending.Deferral)
-		if err != nil {
-			return err
-		}
-		if until := past.Resumption.Until; until != nil && time.Now().Before(*until) {
-			return h.pause(*until, "waiting for the time of its trigger")
-		}
+	p := &taskProcess{hostedLaunch: hostedLaunch{l, runtime, environment, session}}
+	err = p.run(ctx)
+	switch {
+	case err != nil && ctx.Err() != nil && l.mayYield():
+		return p.yield(time.Now())
+	case err != nil:
+		return err
 	}
-	return h.endAsTriggerSays(past.Resumption)
+	return p.end()
 }
 
 // anticipate starts Airflow 3 while a task that does not need it runs, if a task that is run in the same place will.
 func (o pythonOperator) anticipate(l *Launch) {
 	needsItHere := func(task *dag.Task) bool {
-		return isHosted(l.DAG, task) && task.Executor == l.Task.Executor && task.Queue == l.Task.Queue && task.RunAsUser == ""
+		return IsHosted(l.DAG, task) && task.Executor == l.Task.Executor && task.Queue == l.Task.Queue && task.RunAsUser == ""
 	}
 	if l.DAG.IsAirflow3() && l.Task.Python == nil && l.Task.RunAsUser == "" && slices.ContainsFunc(l.DAG.PythonTasks(), needsItHere) {
 		o.runtime.Anticipate(l.Files)
 	}
 }
 
-func (h hostedLaunch) job(kind string, details map[string]any) (python.Job, error) {
+func (h hostedLaunch) job() (python.Job, error) {
 	scratch, err := h.Scratch()
+	past := h.session.Past
+	details := map[string]any{
+		"install_packages": h.runtime.InstallsPackages(), "literal_lengths": literalLengths(h.DAG, h.Task),
+		"started": h.StartDate, "has_yielded": past.HasYielded, "awaited_input": past.Resumption.AwaitsInput, "event": h.event(),
+	}
 	return python.Job{
-		Kind: kind, Airflow3: true, Files: h.Files, File: h.session.File, Dir: scratch, Env: python.HostedVariables(h.BaseURL),
+		Kind: "task", Airflow3: true, Files: h.Files, File: h.session.File, Dir: scratch, Env: python.HostedVariables(h.BaseURL),
 		Details: details, Output: h.Log, Started: h.SetPID, MessageLimit: 4 * h.Limits.XCom,
 	}, err
 }
 
-func (h hostedLaunch) runTrigger(ctx context.Context, deferral json.RawMessage) (resumption tasksdk.Resumption, err error) {
-	job, err := h.job("trigger", map[string]any{"deferral": deferral})
-	if err != nil {
-		return resumption, err
+// event is what has ended the task's wait: a triggerer.Event, a protocol.Answer, or nothing.
+func (h hostedLaunch) event() json.RawMessage {
+	if isNull(h.Event) {
+		return h.session.Past.Resumption.Event
 	}
-	job.Messages = (&tasksdk.Try{Session: h.session, Backend: h.Backend}).TriggerHandlers()
-	err = h.runtime.Run(ctx, h.environment, job, &resumption)
-	return resumption, err
+	return h.Event
 }
 
 // taskProcess follows the process that runs a task. The SDK's messages and Baram's own calls arrive on two goroutines.
@@ -100,6 +91,7 @@ type taskProcess struct {
 
 	mu     sync.Mutex
 	ending tasksdk.Ending
+	plan   deferralPlan
 	// failure is the text of the exception that ended the try.
 	failure string
 	watchdog
@@ -108,44 +100,44 @@ type taskProcess struct {
 	wasLate  bool
 }
 
-// runTask returns how the process said that the try ends. It fails if the process was stopped or lost before that.
-func (h hostedLaunch) runTask(ctx context.Context) (tasksdk.Ending, error) {
+// run sets ending to how the process said that the try ends. It fails if the process was stopped or lost before that.
+func (p *taskProcess) run(ctx context.Context) error {
 	overtime, err := overtimeLimit()
 	if err != nil {
-		return tasksdk.Ending{}, err
+		return err
 	}
-	job, err := h.job("task", map[string]any{
-		"install_packages": h.runtime.InstallsPackages(), "literal_lengths": literalLengths(h.DAG, h.Task),
-	})
+	job, err := p.job()
 	if err != nil {
-		return tasksdk.Ending{}, err
+		return err
 	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p := &taskProcess{hostedLaunch: h, watchdog: watchdog{stop: stop}}
-	try := tasksdk.Try{Session: h.session, Backend: h.Backend, Launch: h.Launch, Ended: func(ending tasksdk.Ending) {
+	p.stop = stop
+	try := tasksdk.Try{Session: p.session, Backend: p.Backend, Launch: p.Launch, Ended: func(ending tasksdk.Ending) {
 		if running.Err() == nil { // What on_kill makes a task say of itself does not count.
 			p.ended(ending, overtime)
 		}
 	}}
 	job.Messages, job.TimedOut = try.Handlers(), p.timedOut
-	job.Calls = python.HostedCalls(h.session).And(python.Calls{"executing": p.executing, "ending": p.mayCallBack})
+	job.Calls = python.HostedCalls(p.session).And(python.Calls{
+		"executing": p.executing, "ending": p.mayCallBack, "deferring": p.deferring, "sensing": p.sensing,
+	})
 
 	var result struct {
 		Error string `json:"error"`
 	}
-	err = h.runtime.Run(running, h.environment, job, &result)
+	err = p.runtime.Run(running, p.environment, job, &result)
 	p.cancel()
 	if p.ending.Status == "" {
-		return p.ending, cmp.Or(context.Cause(running), err, errors.New(cmp.Or(result.Error, "the task ended without saying how")))
+		return cmp.Or(context.Cause(running), err, errors.New(cmp.Or(result.Error, "the task ended without saying how")))
 	}
 	if err != nil {
-		h.Log.Line("WARNING", "After the task had ended: "+err.Error())
+		p.Log.Line("WARNING", "After the task had ended: "+err.Error())
 	}
 	if p.ending.Error == nil && p.ending.Status == protocol.Failed {
 		p.ending.Error = errors.New(cmp.Or(p.failure, "the operator has marked the task as failed: the log has the cause"))
 	}
-	return p.ending, nil
+	return nil
 }
 
 // overtimeLimit is how long a process may take over its callbacks and listeners.
@@ -207,46 +199,25 @@ func (p *taskProcess) mayCallBack(ctx context.Context, call *python.Call) (any, 
 	return p.Backend.ClaimCallbacks(ctx, p.Ref, ending.Retry) == nil, nil
 }
 
-func (h hostedLaunch) end(ending tasksdk.Ending) error {
+func (p *taskProcess) end() error {
+	ending := p.ending
 	switch ending.Status {
 	case protocol.Succeeded:
-		h.Skip, h.Outlets, h.OutletEvents = ending.Skip, ending.Outlets, ending.OutletEvents
+		p.Skip, p.Outlets, p.OutletEvents = ending.Skip, ending.Outlets, ending.OutletEvents
+		if isEndedByTrigger(p.event()) { // The process has only run the callbacks.
+			p.Outlets, p.OutletEvents = []protocol.AssetKey{}, nil
+		}
 		if ending.MappedResult != nil {
-			h.xcoms = append(h.xcoms, *ending.MappedResult)
+			p.xcoms = append(p.xcoms, *ending.MappedResult)
 		}
 		return nil
 	case protocol.Skipped:
 		return Skip("The task has skipped itself.")
 	case protocol.Waiting:
-		past := &h.session.Past
-		past.Reschedules++
-		past.FirstReschedule = cmp.Or(past.FirstReschedule, new(time.Now().UTC()))
-		past.Resumption = tasksdk.Resumption{}
-		return h.pause(ending.RescheduleDate, "waiting for its next check")
+		return p.wait()
 	}
 	if ending.Retry {
 		return RetryAfter(ending.Error, ending.RetryDelay, ending.RetryReason)
 	}
 	return Fatal(ending.Error)
-}
-
-func (h hostedLaunch) pause(until time.Time, reason string) error {
-	return &Pause{Wait: protocol.Wait{Until: until, Reason: reason, Memo: encode(h.session.Past)}, Rescheduled: true}
-}
-
-// endAsTriggerSays ends a task that its trigger has given a state. As in Airflow, its outlets then get no events.
-func (h hostedLaunch) endAsTriggerSays(resumption tasksdk.Resumption) error {
-	h.Outlets = []protocol.AssetKey{}
-	for _, key := range slices.Sorted(maps.Keys(resumption.XComs)) {
-		if err := h.Push(key, resumption.XComs[key]); err != nil {
-			return err
-		}
-	}
-	switch resumption.State {
-	case protocol.Succeeded:
-		return nil
-	case protocol.Skipped:
-		return Skip("The trigger has skipped the task.")
-	}
-	return errors.New("the trigger has marked the task as failed")
 }

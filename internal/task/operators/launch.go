@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/dag"
@@ -45,6 +46,8 @@ type Launch struct {
 	Files             string
 	Limits            Limits
 	Hostname, BaseURL string
+	// Leaving is closed when the runner begins to shut down.
+	Leaving <-chan struct{}
 	// Mapped returns this instance's share of the mapping of the task or of its group, or nothing if there is none.
 	Mapped func(ctx context.Context) ([]MappedArg, error)
 	// Items returns the length of something that the task expands over, and a way to each of its items.
@@ -62,6 +65,8 @@ type Launch struct {
 	context *templates.Context
 	// programs is nil unless the task's programs may import airflow.
 	programs *python.Programs
+	// isSensing is true while a Python sensor in poke mode is in its loop of pokes.
+	isSensing atomic.Bool
 
 	mu       sync.Mutex
 	progress protocol.Progress

@@ -26,7 +26,7 @@ func Python(runtime *python.Runtime) Registry {
 type pythonOperator struct{ runtime *python.Runtime }
 
 func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage, error) {
-	if isHosted(l.DAG, l.Task) {
+	if IsHosted(l.DAG, l.Task) {
 		return nil, runHosted(ctx, o.runtime, l)
 	}
 	job, err := pythonJob(ctx, l)
@@ -40,17 +40,23 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 	var outcome struct {
 		python.Outcome
 		Outlets []protocol.AssetKey `json:"outlets"`
+		// Runs is the trigger that the task has deferred on.
+		Runs *triggerDetails `json:"runs"`
 	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	p := &pythonProcess{Launch: l, watchdog: watchdog{stop: stop}}
 	defer p.cancel()
 	job.Calls.And(python.Calls{
-		"executing": p.executing, "executed": p.executed, "claim_callbacks": p.claimCallbacks,
+		"executing": p.executing, "executed": p.executed, "claim_callbacks": p.claimCallbacks, "sensing": l.sensing,
 		"is_stopping": func(context.Context, *python.Call) (any, error) { return running.Err() != nil, nil },
 	})
 	job.TimedOut = p.hasTimedOut.Load
-	if err := o.runtime.Run(running, environment, job, &outcome); err != nil {
+	err = o.runtime.Run(running, environment, job, &outcome)
+	if err != nil && ctx.Err() != nil && l.mayYield() {
+		return nil, &Pause{Wait: protocol.Wait{Until: time.Now(), Reason: yieldReason, Deadline: p.deadline}}
+	}
+	if err != nil {
 		return nil, err
 	}
 
@@ -58,9 +64,17 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 	case protocol.Skipped:
 		return nil, Skip("%s", outcome.Error)
 	case protocol.Waiting:
-		outcome.Reason = "waiting for its next check"
-		if outcome.Watch != nil {
+		switch {
+		case outcome.Runs != nil:
+			awaitTrigger(&outcome.Wait, *outcome.Runs)
+		case outcome.Watch != nil:
 			outcome.Reason = "waiting for the DAG " + outcome.Watch.DagID
+		case outcome.Deferred:
+			outcome.Reason = "waiting for the time of its trigger"
+		case l.mayYield():
+			outcome.Reason = yieldReason
+		default:
+			outcome.Reason = "waiting for its next check"
 		}
 		if isNull(outcome.Memo) {
 			outcome.Memo = nil
@@ -90,6 +104,8 @@ type pythonProcess struct {
 	*Launch
 	watchdog
 	hasTimedOut atomic.Bool
+	// deadline is when execution_timeout passes, or zero.
+	deadline time.Time
 }
 
 // executing is told the seconds that are left of the execution_timeout. Python enforces that by an exception, so this
@@ -98,6 +114,7 @@ func (p *pythonProcess) executing(_ context.Context, call *python.Call) (any, er
 	var seconds float64
 	err := json.Unmarshal(call.Data, &seconds)
 	timeout := cmp.Or(time.Duration(p.Task.ExecutionTimeout), dag.Seconds(seconds))
+	p.deadline = time.Now().Add(dag.Seconds(seconds))
 	p.stopAfter(dag.Seconds(seconds)+p.Processes.Grace(), timedOut(timeout))
 	return nil, err
 }
@@ -232,8 +249,8 @@ func describeFunction(ctx context.Context, l *Launch, details map[string]any) er
 	return err
 }
 
-// taskCalls are what only a running task may ask for.
-func taskCalls(l *Launch) python.Calls {
+// writeCalls are the changes that a running task or its trigger may make.
+func writeCalls(l *Launch) python.Calls {
 	type call = *python.Call
 	return python.Calls{
 		"put_xcom": func(ctx context.Context, c call) (any, error) {
@@ -245,7 +262,14 @@ func taskCalls(l *Launch) python.Calls {
 		"delete_variable": func(ctx context.Context, c call) (any, error) {
 			return nil, l.Backend.DeleteVariable(ctx, l.Ref, c.Key)
 		},
-		"delete_xcom":   func(ctx context.Context, c call) (any, error) { return nil, l.Backend.DeleteXCom(ctx, l.Ref, c.Key) },
+		"delete_xcom": func(ctx context.Context, c call) (any, error) { return nil, l.Backend.DeleteXCom(ctx, l.Ref, c.Key) },
+	}
+}
+
+// taskCalls are what only a running task may ask for.
+func taskCalls(l *Launch) python.Calls {
+	type call = *python.Call
+	return writeCalls(l).And(python.Calls{
 		"mapped_result": func(ctx context.Context, c call) (any, error) { return l.mappedResult(ctx, c.Value, c.Key, c.Index) },
 		"trigger_run":   func(ctx context.Context, c call) (any, error) { return l.Backend.TriggerRun(ctx, l.Ref, c.Trigger) },
 		"rendered":      func(_ context.Context, c call) (any, error) { return nil, l.SetRendered(c.Fields) },
@@ -262,7 +286,7 @@ func taskCalls(l *Launch) python.Calls {
 			l.skipAlso(slices.DeleteFunc(slices.Clone(tasks), func(id string) bool { return l.DAG.Task(id).IsTeardown }))
 			return nil, nil
 		},
-	}
+	})
 }
 
 // mappedResult tells how many results a mapped task has, and gives the one at a position modulo that.

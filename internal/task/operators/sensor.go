@@ -41,6 +41,9 @@ func (s Sensor) sense(
 ) error {
 	for pokes := l.Round; ; pokes++ {
 		done, err := poke(ctx)
+		if err != nil && ctx.Err() != nil && l.IsLeaving() { // The shutdown has cut the poke short.
+			return s.pause(l, subject, protocol.Wait{Until: time.Now(), Memo: l.Memo})
+		}
 		if err != nil {
 			err = s.excuse(ctx, l, err)
 			if err != nil {
@@ -61,8 +64,14 @@ func (s Sensor) sense(
 		}
 		select {
 		case <-ctx.Done():
-			return context.Cause(ctx)
+		case <-l.Leaving:
 		case <-time.After(time.Until(earlier(wait.Until, s.deadline(l)))):
+		}
+		if l.IsLeaving() {
+			return s.pause(l, subject, wait)
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
 		}
 	}
 }

@@ -171,6 +171,16 @@ type Backend interface {
 	TriggerRun(ctx context.Context, ref Ref, request TriggerRequest) (Run, error)
 }
 
+// Triggers is what a runner asks of the server in which it runs, to run the triggers of deferred tasks.
+type Triggers interface {
+	// OpenTrigger returns the Details of the trigger that a launch is to run.
+	OpenTrigger(ctx context.Context, ref Ref) ([]byte, error)
+	// Heartbeats keeps launches alive, and returns those that are over.
+	Heartbeats(ctx context.Context, refs []Ref) ([]Ref, error)
+	// IsCancelled tells a launch that was stopped because its task is over from one whose trigger is to run elsewhere.
+	IsCancelled(ctx context.Context, ref Ref) (bool, error)
+}
+
 // Reporter takes the news of a running attempt.
 type Reporter interface {
 	// Heartbeat keeps the attempt alive. progress is nil when there is nothing new.

@@ -11,6 +11,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/runner"
+	"github.com/baram-dev/baram/internal/task/triggerer"
 	"github.com/baram-dev/baram/testkit/pythontest"
 	"github.com/baram-dev/baram/testkit/runnertest"
 )
@@ -34,6 +35,8 @@ func newBench(t testing.TB, change ...func(*python.Options)) *bench {
 	registry := operators.Builtin()
 	b := &bench{Bench: runnertest.New(t, runner.Options{Operators: registry, BaseURL: "http://baram.test"}), t: t}
 	b.runtime = python.New(b.Processes, options)
+	b.Runner.Python, b.Runner.Triggers = b.runtime, triggerer.New(b.runtime, b.Processes)
+	t.Cleanup(b.Runner.Triggers.Wait)
 	t.Cleanup(b.runtime.Close)
 	for name, operator := range operators.Python(b.runtime) {
 		registry[name] = operator

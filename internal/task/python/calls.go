@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"strings"
 	"time"
@@ -33,6 +34,8 @@ type Call struct {
 	Watch       protocol.Watch             `json:"watch"`
 	Trigger     protocol.TriggerRequest    `json:"trigger"`
 	Mail        mail.Message               `json:"mail"`
+	// Caller names the trigger that asks, in a process that has many.
+	Caller uint64 `json:"caller"`
 }
 
 // Calls holds, by name, the functions that answer a fork.
@@ -42,6 +45,15 @@ type Calls map[string]func(context.Context, *Call) (any, error)
 func (c Calls) And(more Calls) Calls {
 	maps.Copy(c, more)
 	return c
+}
+
+// Answer answers one call.
+func (c Calls) Answer(ctx context.Context, name string, call *Call) (any, error) {
+	handle := c[name]
+	if handle == nil {
+		return nil, fmt.Errorf("%s works only in a running task", name)
+	}
+	return handle(ctx, call)
 }
 
 // Lookups returns the calls that tasks and callbacks share.

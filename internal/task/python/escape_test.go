@@ -47,7 +47,7 @@ func injection(t *testing.T) string {
 // triggered runs a task with a conf whose key v has this value.
 func (b *bench) triggered(a protocol.Assignment, value any) runnertest.Report {
 	a.Run.Conf, _ = json.Marshal(map[string]any{"v": value})
-	return b.Run(a)
+	return b.RunThroughTriggers(a)
 }
 
 func aTriggersTextInACommandThatPythonBuilds(t *testing.T, b *bench) {

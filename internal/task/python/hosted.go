@@ -29,5 +29,13 @@ func HostedVariables(baseURL string) []string {
 	return []string{"AIRFLOW__API__BASE_URL=" + strings.TrimSuffix(baseURL, "/") + "/"}
 }
 
+// EnvironmentFor returns the environment in which an upload's files run, on Airflow 3 or on Baram's own SDK.
+func (r *Runtime) EnvironmentFor(ctx context.Context, files string, airflow3 bool) (*Environment, error) {
+	if airflow3 {
+		return r.Airflow3(ctx, files)
+	}
+	return r.Environment(ctx, files)
+}
+
 // InstallsPackages reports whether pip or uv may run.
 func (r *Runtime) InstallsPackages() bool { return r.options.InstallPackages }

@@ -23,7 +23,7 @@ const defaultMessageLimit = 128 << 20
 
 // Job is the work of one fork.
 type Job struct {
-	// Kind is parse, task, function (the task of a YAML document) or callback.
+	// Kind is parse, task, function (the task of a YAML document), callback or triggers.
 	// For Airflow 3 it names a module of baram_sdk/hosted/jobs.
 	Kind string
 	// Airflow3 runs the job on the environment's own Airflow, and Messages then answers its task SDK. A handler may run
@@ -38,8 +38,10 @@ type Job struct {
 	// Details are the further keys of the request that the SDK reads for this kind.
 	Details map[string]any
 	// Calls answers what the fork asks. Its functions run one at a time, and none runs after Run has returned.
-	Calls  Calls
-	Output io.Writer
+	Calls Calls
+	// OtherCalls, if set, answers those that are not in Calls.
+	OtherCalls func(ctx context.Context, name string, call *Call) (any, error)
+	Output     io.Writer
 	// Started, if set, is told the fork's pid.
 	Started func(pid int)
 	// TimedOut, if set, is asked once the fork has exited whether it gave up at a time limit of its own.
@@ -158,10 +160,18 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 		return err
 	case lost != nil:
 		return w.lost()
-	case exit.Signal == syscall.SIGKILL:
-		return fmt.Errorf("the Python process %s, which is often for want of memory", exit)
 	}
-	return fmt.Errorf("the Python process %s without a result", exit)
+	return Death{exit}
+}
+
+// Death is the error of a job whose process has ended without a result.
+type Death struct{ process.Exit }
+
+func (d Death) Error() string {
+	if d.Signal == syscall.SIGKILL {
+		return fmt.Sprintf("the Python process %s, which is often for want of memory", d.Exit)
+	}
+	return fmt.Sprintf("the Python process %s without a result", d.Exit)
 }
 
 func (job Job) limit() int { return max(job.MessageLimit, defaultMessageLimit) }
@@ -210,11 +220,10 @@ func (job Job) answer(ctx context.Context, line []byte) (any, error) {
 	if err := json.Unmarshal(line, &message); err != nil {
 		return nil, err
 	}
-	handle := job.Calls[message.Op]
-	if handle == nil {
-		return nil, fmt.Errorf("%s works only in a running task", message.Op)
+	if job.Calls[message.Op] == nil && job.OtherCalls != nil {
+		return job.OtherCalls(ctx, message.Op, &message.Args)
 	}
-	return handle(ctx, &message.Args)
+	return job.Calls.Answer(ctx, message.Op, &message.Args)
 }
 
 // environmentCall builds the environment of a PythonVirtualenvOperator, and returns its interpreter.

@@ -50,7 +50,7 @@ func testProviders(t *testing.T, airflow int) {
 	document := string(dag.Encode(b.dag(read(t, "run.py"))))
 	run := func(t *testing.T, id, want string) {
 		t.Helper()
-		b.Run(b.Assign(document, id)).Succeeds(t, want)
+		b.RunThroughTriggers(b.Assign(document, id)).Succeeds(t, want)
 	}
 	connect := func(id, uri string) {
 		conn, err := connuri.Parse(id, uri)

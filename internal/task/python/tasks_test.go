@@ -242,6 +242,8 @@ from airflow.triggers.base import BaseTrigger, TriggerEvent
 from airflow.triggers.temporal import TimeDeltaTrigger
 class Soon(BaseTrigger):
     delay = 0
+    def serialize(self):
+        return f"{__name__}.{type(self).__name__}", {}
     async def run(self):
         await asyncio.sleep(self.delay)
         yield TriggerEvent({"rows": 3})
@@ -257,10 +259,12 @@ class Defers(BaseOperator):
         return [n == (2,) and 2, event if isinstance(event, dict) else type(event).__name__]
 Defers(task_id="soon", trigger=Soon)
 Defers(task_id="never", trigger=Never, timeout=datetime.timedelta(milliseconds=10))
+Defers(task_id="bare", trigger=BaseTrigger)
 Defers(task_id="past", trigger=lambda: TimeDeltaTrigger(datetime.timedelta()))
 Defers(task_id="timer", trigger=lambda: TimeDeltaTrigger(datetime.timedelta(hours=1)))`)
-	b.Run(assign("soon")).Succeeds(t, `[2,{"rows":3}]`)
-	b.Run(assign("never")).Fails(t, "the trigger Never did not fire")
+	b.RunThroughTriggers(assign("soon")).Succeeds(t, `[2,{"rows":3}]`)
+	b.RunThroughTriggers(assign("never")).Fails(t, "the trigger Never did not fire")
+	b.Run(assign("bare")).Fails(t, "the trigger BaseTrigger runs in another process, so it needs a serialize method")
 
 	a := assign("timer")
 	report := b.Run(a)

@@ -152,6 +152,7 @@ func TestTriggersThatStartOrEndATask(t *testing.T) {
 from airflow.triggers.base import *
 class Gives(BaseTrigger):
     def __init__(self, event): self.event = event
+    def serialize(self): return "triggers.Gives", {"event": self.event}
     async def run(self): yield {"plain": TriggerEvent(3), "success": TaskSuccessEvent(xcoms={"rows": 4}), "skip": TaskSkippedEvent()}[self.event]`
 	assign := b.tasks(`
 from airflow.sensors.base import BaseSensorOperator
@@ -164,13 +165,13 @@ class Waits(BaseSensorOperator):
     def resume(self, context, event): return event
 for event in ("plain", "success", "skip", "raises", "raises_softly"):
     Waits(event=event, soft_fail=event.endswith("softly"))`)
-	b.Run(assign("plain")).Succeeds(t, "3")
-	report := b.Run(assign("success"))
+	b.RunThroughTriggers(assign("plain")).Succeeds(t, "3")
+	report := b.RunThroughTriggers(assign("success"))
 	report.Succeeds(t, "")
 	holds(t, report.XCom("rows"), "4")
-	b.Run(assign("skip")).Is(t, protocol.Skipped)
-	b.Run(assign("raises")).Fails(t, "KeyError: 'raises'")
-	b.Run(assign("raises_softly")).Is(t, protocol.Skipped)
+	b.RunThroughTriggers(assign("skip")).Is(t, protocol.Skipped)
+	b.RunThroughTriggers(assign("raises")).Fails(t, "KeyError: 'raises'")
+	b.RunThroughTriggers(assign("raises_softly")).Is(t, protocol.Skipped)
 }
 
 func TestClusterPoliciesApply(t *testing.T) {

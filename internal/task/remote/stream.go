@@ -32,10 +32,17 @@ func Dial(in io.Reader, out io.Writer, onEnd func()) *Stream {
 	return &Stream{Backend: backend{client: client}, client: client}
 }
 
+// Stop ends a launch.
+type Stop struct {
+	Reason string `json:"reason"`
+	// IsLeaving is set if its runner is shutting down.
+	IsLeaving bool `json:"is_leaving"`
+}
+
 // AwaitStop tells the answering end who is calling, and returns once that wants the launch stopped.
-func (s *Stream) AwaitStop(ctx context.Context, pid int) (reason string, err error) {
-	err = s.client.exchange(ctx, http.MethodPost, "/stop", pid, &reason)
-	return reason, err
+func (s *Stream) AwaitStop(ctx context.Context, pid int) (stop Stop, err error) {
+	err = s.client.exchange(ctx, http.MethodPost, "/stop", pid, &stop)
+	return stop, err
 }
 
 // Answerer is the answering end. Whatever the caller asks, it acts for one launch only.
@@ -43,7 +50,7 @@ type Answerer struct {
 	Backend protocol.Backend
 	Ref     protocol.Ref
 	// AwaitStop answers Stream.AwaitStop.
-	AwaitStop func(ctx context.Context, pid int) (reason string)
+	AwaitStop func(ctx context.Context, pid int) Stop
 }
 
 // Serve answers calls in the background, until in ends.

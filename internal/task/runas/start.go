@@ -55,6 +55,8 @@ type Order struct {
 	Assignment *protocol.Assignment
 	Settings   protocol.Settings
 	Stuck      int
+	// IsLeaving is asked as the launch is stopped, and tells whether its runner is shutting down.
+	IsLeaving func() bool `json:"-"`
 }
 
 // Run carries out an order, with backend answering the launch's calls, and returns once the launch's processes are gone.
@@ -91,13 +93,13 @@ func (o *Order) run(ctx context.Context, backend protocol.Backend) error {
 		return err
 	}
 	var pid atomic.Int64 // 0 until the launch has begun
-	remote.Answerer{Backend: backend, Ref: o.Assignment.Ref, AwaitStop: func(call context.Context, caller int) string {
+	remote.Answerer{Backend: backend, Ref: o.Assignment.Ref, AwaitStop: func(call context.Context, caller int) remote.Stop {
 		pid.Store(int64(caller))
 		select {
 		case <-ctx.Done():
-			return context.Cause(ctx).Error()
+			return remote.Stop{Reason: context.Cause(ctx).Error(), IsLeaving: o.IsLeaving()}
 		case <-call.Done():
-			return "its runner has gone"
+			return remote.Stop{Reason: "its runner has gone"}
 		}
 	}}.Serve(child.stdout, child.stdin)
 

@@ -34,7 +34,7 @@ func (l *Launch) delegate(ctx context.Context, account runas.Account) (protocol.
 	}
 	task.Logf("Running as the user %s", account.Name)
 	err = runas.Run(ctx, runas.Order{
-		Account: account, Host: *r.Machine, Assignment: &task.Assignment,
+		Account: account, Host: *r.Machine, Assignment: &task.Assignment, IsLeaving: task.IsLeaving,
 		Settings: protocol.Settings{
 			HeartbeatInterval: relayInterval, BaseURL: r.BaseURL, XComLimit: r.Limits.XCom, RenderedLimit: r.Limits.RenderedField,
 		},
@@ -68,6 +68,7 @@ func (l *Launch) RunDelegated(ctx context.Context) {
 	result.Error = task.Secrets.String(result.Error)
 	if result.Wait != nil {
 		result.Wait.Reason = task.Secrets.String(result.Wait.Reason)
+		l.maskQuestion(result.Wait.Question)
 	}
 	log.close()
 	stopHeartbeats()

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -37,6 +38,8 @@ type Launch struct {
 	// work ends when the task is to stop, which is not when its runner stops reporting.
 	work context.Context //nolint:containedctx // Stop may come before Run does.
 	stop context.CancelCauseFunc
+	// leave closes the task's Leaving.
+	leave func()
 	// delivered is one more than the latest revision of the task's progress that the server has.
 	delivered atomic.Int64
 }
@@ -54,9 +57,11 @@ func (r *Runner) Prepare(assignment protocol.Assignment) *Launch {
 		Backend: r.backend, secrets: secrets, lookups: taskcontext.Masking(source, secrets), limits: r.Limits, stop: l.stop,
 	}
 	l.notes = taskcontext.NotingSecrets(backend, assignment.Ref, l.mayHaveSecrets)
+	leaving := make(chan struct{})
+	l.leave = sync.OnceFunc(func() { close(leaving) })
 	l.task = operators.Launch{
 		Assignment: assignment, Secrets: secrets, Processes: r.processes, Limits: r.Limits, Hostname: r.hostname,
-		Backend: taskcontext.NotingRelays(l.notes, assignment),
+		Backend: taskcontext.NotingRelays(l.notes, assignment), Leaving: leaving,
 	}
 	return l
 }
@@ -83,11 +88,25 @@ func (l *Launch) mayHaveSecrets(dagID, taskID string) bool {
 // Stop ends the task's processes. The launch then reports a failure with this reason.
 func (l *Launch) Stop(reason string) { l.stop(errors.New(reason)) }
 
+// Leave tells the launch that its runner is shutting down. A trigger is handed back at once, and a sensor gives up its slot after
+// its poke, so that neither loses a try. Any other task runs on until Stop.
+func (l *Launch) Leave() {
+	l.leave()
+	if l.IsTrigger() {
+		l.Stop("the server is shutting down")
+	}
+}
+
+// IsTrigger reports whether the launch runs a deferred task's trigger. Such a launch sends no heartbeats: see KeepTriggersAlive.
+func (l *Launch) IsTrigger() bool { return l.task.Trigger != nil }
+
 // Run runs the task, and returns when its result is delivered. The end of ctx stops the task and abandons the delivery.
 func (l *Launch) Run(ctx context.Context) {
 	defer l.stop(nil)
 	defer context.AfterFunc(ctx, func() { l.stop(context.Cause(ctx)) })()
-	defer l.keepAlive(ctx)()
+	if !l.IsTrigger() {
+		defer l.keepAlive(ctx)()
+	}
 
 	task := &l.task
 	log := newLog(task.Secrets, l.runner.LogHead, l.runner.LogTail, l.runner.processes.Home(), func(seq int, chunk []byte) error {
@@ -98,26 +117,53 @@ func (l *Launch) Run(ctx context.Context) {
 		task.Logf("Starting try %d of %d on %s", task.TryNumber, max(task.MaxTries+1, task.TryNumber), task.Hostname)
 	}
 	result := l.execute()
-	result.XComs = l.notes.WithNote(result.XComs)
-	switch result.Status {
-	case protocol.Failed:
-		log.Line("ERROR", "The task failed: "+result.Error)
-		result.Error = l.shorten(result.Error, longestError)
-	case protocol.Waiting:
-		task.Logf("The task is %s, until %s at the latest", result.Wait.Reason, result.Wait.Until.UTC().Format(time.RFC3339))
-		result.Wait.Reason = l.shorten(result.Wait.Reason, longestError)
-	case protocol.Skipped:
-		task.Logf("The task is skipped")
-	case protocol.Succeeded:
-		task.Logf("The task succeeded")
+	if l.IsTrigger() && result.Status == protocol.Failed && l.work.Err() != nil {
+		task.Logf("The trigger is stopped: %v", context.Cause(l.work))
+		result = handedBack()
+	} else {
+		result.XComs = l.notes.WithNote(result)
+		l.conclude(&result)
 	}
 	log.close()
-	result.Progress, _ = l.news()
+	if !l.IsTrigger() { // The task's host and process stay on show.
+		result.Progress, _ = l.news()
+	}
 	l.finish(ctx, result)
 
 	// The next task does not need to wait for this.
 	if err := task.Close(); err != nil {
 		slog.Warn("cannot remove a task's scratch folder", "attempt", task.AttemptID, "error", err)
+	}
+}
+
+// conclude ends the log with the result, and masks what of that is shown elsewhere.
+func (l *Launch) conclude(result *protocol.Result) {
+	task := &l.task
+	switch result.Status {
+	case protocol.Failed:
+		task.Log.Line("ERROR", "The task failed: "+result.Error)
+		result.Error = l.shorten(result.Error, longestError)
+	case protocol.Waiting:
+		wait := result.Wait
+		if wait.Until.Before(protocol.Never) {
+			task.Logf("The task is %s, until %s at the latest", wait.Reason, wait.Until.UTC().Format(time.RFC3339))
+		} else {
+			task.Logf("The task is %s", wait.Reason)
+		}
+		wait.Reason = l.shorten(wait.Reason, longestError)
+		l.maskQuestion(wait.Question)
+	case protocol.Skipped:
+		task.Logf("The task is skipped")
+	case protocol.Succeeded:
+		task.Logf("The task succeeded")
+	}
+}
+
+// maskQuestion leaves the options and the form's values alone, since the task gets those back.
+func (l *Launch) maskQuestion(question *protocol.Question) {
+	if question != nil {
+		question.Subject = l.task.Secrets.String(question.Subject)
+		question.Body = l.task.Secrets.String(question.Body)
 	}
 }
 
@@ -153,6 +199,22 @@ func (l *Launch) execute() (result protocol.Result) {
 	if task.Task == nil {
 		return failure(fmt.Errorf("version %d of the DAG has no task %q", task.Version, task.TaskID))
 	}
+	task.BaseURL = r.BaseURL
+	if operators.IsHosted(task.DAG, task.Task) {
+		ctx = protocol.WithSecretScope(ctx, protocol.SecretScope{Hosted: true})
+	}
+	if task.Round > 1 && task.Task.Python != nil {
+		if err := l.notes.Recall(ctx, task.Assignment); err != nil {
+			return failure(err)
+		}
+	}
+	if l.IsTrigger() {
+		result, err = l.runTrigger(ctx)
+		if err != nil {
+			return failure(err)
+		}
+		return result
+	}
 	account, err := runas.Choose(ctx, task.Task.RunAsUser)
 	if err != nil {
 		return failure(err)
@@ -166,10 +228,6 @@ func (l *Launch) execute() (result protocol.Result) {
 	}
 	task.Mapped = r.mapper(task)
 	task.Items = expansion{r, task}.open
-	task.BaseURL = r.BaseURL
-	if task.DAG.IsAirflow3() && task.Task.Operator == "python" && task.Task.Python != nil {
-		ctx = protocol.WithSecretScope(ctx, protocol.SecretScope{Hosted: true})
-	}
 	defer task.AnswerPrograms(r.Python)()
 	return r.Operators.Execute(ctx, task)
 }

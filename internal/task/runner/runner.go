@@ -17,6 +17,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/runas"
+	"github.com/baram-dev/baram/internal/task/triggerer"
 )
 
 // How many unused entries each cache keeps.
@@ -44,6 +45,8 @@ type Runner struct {
 	Machine *runas.Machine
 	// Python asks the machine's secrets backend, and answers the programs that import airflow. It may be nil.
 	Python *python.Runtime
+	// Triggers runs those of deferred tasks, for a runner whose backend is a protocol.Triggers. It may be nil.
+	Triggers *triggerer.Pool
 
 	backend            protocol.Backend
 	processes          *process.Supervisor

@@ -98,11 +98,22 @@ func (s *SecretNotes) PutXCom(ctx context.Context, ref protocol.Ref, key string,
 	return s.Backend.PutXCom(ctx, ref, key, value)
 }
 
-// WithNote adds the note to the XComs of a result, if they need one.
-func (s *SecretNotes) WithNote(xcoms []protocol.XCom) []protocol.XCom {
-	var latest json.RawMessage
+// WithNote returns the XComs of a result, with the note if they need one, or if what the result hands to a later round does.
+func (s *SecretNotes) WithNote(result protocol.Result) []protocol.XCom {
+	xcoms := result.XComs
+	values := []json.RawMessage{result.Event}
 	for _, x := range xcoms {
-		note := s.note(x.Value)
+		values = append(values, x.Value)
+	}
+	if wait := result.Wait; wait != nil {
+		values = append(values, wait.Memo)
+		if wait.Trigger != nil {
+			values = append(values, wait.Trigger.Details)
+		}
+	}
+	var latest json.RawMessage
+	for _, value := range values {
+		note := s.note(value)
 		if note != nil {
 			latest = note
 		}
@@ -133,6 +144,27 @@ func (s *SecretNotes) XComs(ctx context.Context, query protocol.XComQuery) ([]pr
 	if unlessMissing(err) != nil {
 		return nil, err
 	}
+	_, err = s.lookUpNoted(ctx, notes)
+	return found, err
+}
+
+// Recall has the secrets masked that the try's earlier rounds have passed on.
+func (s *SecretNotes) Recall(ctx context.Context, a protocol.Assignment) error {
+	notes, err := s.Backend.XComs(ctx, protocol.XComQuery{
+		DagID: a.DagID, RunID: a.Run.RunID, TaskIDs: []string{a.TaskID}, MapIndexes: []int{a.MapIndex}, Key: secretsKey,
+	})
+	if unlessMissing(err) != nil {
+		return err
+	}
+	names, err := s.lookUpNoted(ctx, notes)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.passedOn = names // A new note replaces that one.
+	return err
+}
+
+// lookUpNoted looks up the secrets that notes name, and returns their names.
+func (s *SecretNotes) lookUpNoted(ctx context.Context, notes []protocol.XCom) (all []secretName, err error) {
 	for _, note := range notes {
 		var names []secretName
 		// Whoever may write XComs can put anything under that key, and that is no reason to fail a task.
@@ -142,8 +174,9 @@ func (s *SecretNotes) XComs(ctx context.Context, query protocol.XComQuery) ([]pr
 				return nil, err
 			}
 		}
+		all = append(all, names...)
 	}
-	return found, nil
+	return all, nil
 }
 
 func (s *SecretNotes) lookUp(ctx context.Context, name secretName) (err error) {

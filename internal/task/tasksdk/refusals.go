@@ -8,11 +8,11 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
-const noPeople = "Baram does not have Airflow's human-in-the-loop operators yet: wait with a sensor on a variable"
-
 // unsupported holds the messages that Baram refuses, by the reason.
 var unsupported = map[string][]string{
-	noPeople: {"CreateHITLDetailPayload", "GetHITLDetailResponse", "UpdateHITLDetail"},
+	"Baram hands a person's answer to the method that the task goes on with: wait with one of Airflow's HITL operators": {
+		"GetHITLDetailResponse", "UpdateHITLDetail",
+	},
 }
 
 func refusals() Handlers {

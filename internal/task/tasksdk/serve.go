@@ -74,15 +74,21 @@ func (h Handlers) Serve(ctx context.Context, socket *net.UnixConn, limit int, lo
 			defer drain()
 			continue
 		case err == nil:
-			reply, err = h.answer(ctx, kind, message)
+			reply, err = h.Answer(ctx, kind, message)
 		}
 		send(socket, id, reply, err)
 	}
 }
 
-func (h Handlers) answer(ctx context.Context, kind string, message json.RawMessage) (Reply, error) {
-	if handler := h[kind]; handler != nil {
-		return handler(ctx, message)
+// OtherMessages is the key of a handler for the messages that have none of their own.
+const OtherMessages = "*"
+
+// Answer answers one message.
+func (h Handlers) Answer(ctx context.Context, kind string, message json.RawMessage) (Reply, error) {
+	for _, key := range []string{kind, OtherMessages} {
+		if handler := h[key]; handler != nil {
+			return handler(ctx, message)
+		}
 	}
 	return nil, fmt.Errorf("%w: Baram does not answer the task SDK's message %s here", protocol.ErrRefused, kind)
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/baram-dev/baram/internal/templates/escape"
 )
 
-// Session answers the lookups of the processes that work for one launch, or for one callback. They run one after another.
+// Session answers the lookups of the processes that work for one launch, or for one callback.
 type Session struct {
 	protocol.Assignment
 	DAG *dag.DAG
@@ -40,20 +40,19 @@ type Session struct {
 type Past struct {
 	Reschedules     int        `json:"reschedules,omitempty"`
 	FirstReschedule *time.Time `json:"first_reschedule,omitempty"`
-	// Resumption is set once a trigger has fired.
+	// HasYielded is set for a sensor in poke mode that was interrupted by a shutdown. Its timeouts count on.
+	HasYielded bool `json:"has_yielded,omitempty"`
+	// Resumption is set while the task is deferred, or awaits input.
 	Resumption Resumption `json:"resumption,omitzero"`
 }
 
-// Resumption says how a deferred task goes on: by calling a method, or by taking a state at once.
+// Resumption says how such a task goes on.
 type Resumption struct {
 	NextMethod string          `json:"next_method,omitempty"`
 	NextKwargs json.RawMessage `json:"next_kwargs,omitempty"`
-
-	State protocol.Status            `json:"state,omitempty"`
-	XComs map[string]json.RawMessage `json:"xcoms,omitempty"`
-
-	// Until is set for a trigger that only waits for a time. It has not been run.
-	Until *time.Time `json:"until,omitempty"`
+	// Event is known beforehand for a trigger that only waits for a time.
+	Event       json.RawMessage `json:"event,omitempty"`
+	AwaitsInput bool            `json:"awaits_input,omitempty"`
 }
 
 // dialect is what a process says of its release of the SDK, in the message Start. That is Baram's own: see
@@ -99,11 +98,31 @@ type start struct {
 	Secrets []string `json:"secrets"`
 }
 
+// Greet takes the message Start of a process that runs triggers, which has sent it once for all of them.
+func (s *Session) Greet(message json.RawMessage) { _ = json.Unmarshal(message, &s.dialect) }
+
+// MaskSettings hides the secrets of a message Start. Any other value has none.
+func MaskSettings(masker *mask.Masker, message json.RawMessage) {
+	var m start
+	_ = json.Unmarshal(message, &m)
+	masker.Add(m.Secrets...)
+}
+
+// Instance gives the task instance as the SDK's TaskInstance.
+func (s *Session) Instance() Reply {
+	instance := Reply{
+		"id": asUUID(s.AttemptID), "dag_version_id": asUUID(s.Document), "dag_id": s.DagID, "run_id": s.Run.RunID,
+		"task_id": s.TaskID, "map_index": s.MapIndex, "try_number": s.TryNumber,
+	}
+	if task := s.DAG.Task(s.TaskID); task != nil {
+		instance["queue"] = task.Queue
+	}
+	return instance
+}
+
 func (s *Session) start(ctx context.Context, m start) (Reply, error) {
 	s.dialect = m.dialect
-	for _, secret := range m.Secrets {
-		s.Masker.Add(secret)
-	}
+	s.Masker.Add(m.Secrets...)
 	run, err := s.describeRun(ctx, s.Run)
 	if err != nil {
 		return nil, err
@@ -121,19 +140,12 @@ func (s *Session) start(ctx context.Context, m start) (Reply, error) {
 			return nil, err
 		}
 	}
-	instance := Reply{
-		"id": asUUID(s.AttemptID), "dag_version_id": asUUID(s.Document), "dag_id": s.DagID, "run_id": s.Run.RunID,
-		"task_id": s.TaskID, "map_index": s.MapIndex, "try_number": s.TryNumber,
-	}
 	task := s.DAG.Task(s.TaskID)
-	if task != nil {
-		instance["queue"] = task.Queue
-	}
 	if task != nil && m.WantsUpstreamIndexes {
 		details["upstream_map_indexes"], err = s.upstreamIndexes(ctx, task)
 	}
 	return Reply{
-		"type": "StartupDetails", "ti": instance, "ti_context": details, "start_date": startDate.UTC(), "sentry_integration": "",
+		"type": "StartupDetails", "ti": s.Instance(), "ti_context": details, "start_date": startDate.UTC(), "sentry_integration": "",
 		"dag_rel_path": strings.TrimPrefix(s.File, "dags/"), "bundle_info": Reply{"name": "dags-folder"},
 	}, err
 }

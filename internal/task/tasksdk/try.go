@@ -47,9 +47,19 @@ type Ending struct {
 	RetryDelay  *time.Duration
 	RetryReason string
 
-	// Of a wait: when to poke again, or else the message DeferTask.
+	// Of a wait: when to poke again, or else how the task goes on, and what it has asked of a person.
 	RescheduleDate time.Time
-	Deferral       json.RawMessage
+	Deferral       *Deferral
+	Question       *protocol.Question
+}
+
+// Deferral has the fields of the message DeferTask. AwaitInputTask has the last two.
+type Deferral struct {
+	Classpath     string          `json:"classpath"`
+	TriggerKwargs json.RawMessage `json:"trigger_kwargs"`
+	Queue         string          `json:"queue"`
+	NextMethod    string          `json:"next_method"`
+	NextKwargs    json.RawMessage `json:"next_kwargs"`
 }
 
 // Variables takes what a task or a callback writes to variables.
@@ -95,6 +105,7 @@ func VariablesOf(backend protocol.Backend, ref protocol.Ref) Variables {
 // report has the fields of any message by which a task tells of itself.
 type report struct {
 	outlets
+	Deferral
 	RenderedFields    map[string]json.RawMessage `json:"rendered_fields"`
 	RenderedMapIndex  string                     `json:"rendered_map_index"`
 	State             protocol.Status            `json:"state"`
@@ -120,37 +131,41 @@ func (t *Try) Handlers() Handlers {
 			return nil, nil
 		}),
 
-		"SucceedTask": t.ends(func(e *Ending, m report, _ json.RawMessage) {
+		"SucceedTask": t.ends(func(e *Ending, m report) {
 			e.Status = protocol.Succeeded
 			e.Outlets, e.OutletEvents, e.Error = m.translate()
 		}),
-		"TaskState": t.ends(func(e *Ending, m report, _ json.RawMessage) {
+		"TaskState": t.ends(func(e *Ending, m report) {
 			e.Status = protocol.Failed
 			if m.State == protocol.Skipped {
 				e.Status = protocol.Skipped
 			}
 		}),
-		"RetryTask": t.ends(func(e *Ending, m report, _ json.RawMessage) {
+		"RetryTask": t.ends(func(e *Ending, m report) {
 			e.Status, e.Retry, e.RetryReason = protocol.Failed, true, m.RetryReason
 			if m.RetryDelaySeconds != nil {
 				e.RetryDelay = new(dag.Seconds(*m.RetryDelaySeconds))
 			}
 		}),
-		"RescheduleTask": t.ends(func(e *Ending, m report, _ json.RawMessage) {
+		"RescheduleTask": t.ends(func(e *Ending, m report) {
 			e.Status, e.RescheduleDate = protocol.Waiting, m.RescheduleDate
 		}),
-		"DeferTask": t.ends(func(e *Ending, _ report, message json.RawMessage) {
-			e.Status, e.Deferral = protocol.Waiting, message
-		}),
-		// The SDK would only log a refusal of this one.
-		"AwaitInputTask": t.ends(func(e *Ending, _ report, _ json.RawMessage) {
-			e.Error = errors.New("AwaitInputTask is refused: " + noPeople)
+		"DeferTask":      t.ends(suspend),
+		"AwaitInputTask": t.ends(suspend),
+		// The question is stored with the wait that follows it.
+		"CreateHITLDetailPayload": Handle(func(_ context.Context, m protocol.Question) (Reply, error) {
+			t.ending.Question = &m
+			return nil, nil
 		}),
 	})
 }
 
+func suspend(e *Ending, m report) {
+	e.Status, e.Deferral = protocol.Waiting, &m.Deferral
+}
+
 // ends makes the handler of a message that ends the try.
-func (t *Try) ends(read func(*Ending, report, json.RawMessage)) Handler {
+func (t *Try) ends(read func(*Ending, report)) Handler {
 	return func(_ context.Context, message json.RawMessage) (Reply, error) {
 		var m report
 		err := json.Unmarshal(message, &m)
@@ -160,7 +175,7 @@ func (t *Try) ends(read func(*Ending, report, json.RawMessage)) Handler {
 		if m.RenderedMapIndex != "" {
 			t.Launch.SetMapIndex(m.RenderedMapIndex)
 		}
-		read(&t.ending, m, message)
+		read(&t.ending, m)
 		if t.ending.Error != nil {
 			t.ending.Status = protocol.Failed
 		}

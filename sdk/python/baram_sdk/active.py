@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextvars import ContextVar
 from typing import Any
 
 
@@ -31,3 +32,5 @@ class Current(dict[str, Any]):
 
 # Empty while no task runs. It is changed in place, never replaced.
 current = Current()
+# In a process that runs many triggers, the task instance that this one is for.
+deferred_instance: ContextVar[Any] = ContextVar("deferred_instance", default=None)

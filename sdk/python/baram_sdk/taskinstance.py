@@ -153,6 +153,13 @@ class TaskInstance(Record, columns=_COLUMNS):
         return ti
 
     @classmethod
+    def _baram_deferred(cls, row: Mapping[str, Any]) -> TaskInstance:
+        """Returns the instance that a trigger is for."""
+        names = {name: row[name] for name in ("dag_id", "task_id", "run_id", "map_index")}
+        ti: TaskInstance = cls._baram_of(**_EMPTY, **_from_row({**row, "state": "deferred"}), **names)
+        return ti
+
+    @classmethod
     def _baram_select(
         cls, dag_id: str, run: DagRun | None = None, state: Any = None, **query: Any
     ) -> list[TaskInstance]:

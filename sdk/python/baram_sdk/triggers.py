@@ -1,4 +1,4 @@
-"""Triggers of deferrable operators. A trigger runs in its task's own process."""
+"""Triggers of deferrable operators. runtime/deferral.py has where each kind is run."""
 
 from __future__ import annotations
 
@@ -18,6 +18,11 @@ from .states import TaskInstanceState
 
 class Wait(AirflowRescheduleException):
     """Gives up the slot for a wait that Airflow spends running or deferred, so execution_timeout counts on."""
+
+    def __init__(self, until: dt.datetime, *, watch: Any = None, memo: Any = None, **details: Any) -> None:
+        """details are further fields of the try's outcome."""
+        super().__init__(until, watch=watch, memo=memo)
+        self.details = details
 
 
 @dataclasses.dataclass
@@ -105,6 +110,23 @@ class DateTimeTrigger(BaseTrigger):
 class TimeDeltaTrigger(DateTimeTrigger):
     def __init__(self, delta: dt.timedelta, *, end_from_trigger: bool = False) -> None:
         super().__init__(timezone.utcnow() + delta, end_from_trigger=end_from_trigger)
+
+
+class OtherDagTrigger(BaseTrigger):
+    """Fires when a protocol.Watch may have a verdict. The scheduler sees to that, so that it never runs on a server."""
+
+    # The method that the task goes on with, which looks for itself.
+    METHOD = "_baram_look_again"
+
+    def __init__(self, watch: dict[str, Any]) -> None:
+        super().__init__()
+        self.watch = watch
+
+    async def run(self) -> AsyncIterator[TriggerEvent]:
+        import asyncio
+
+        await asyncio.sleep(1)
+        yield TriggerEvent()
 
 
 class FileTrigger(BaseTrigger):

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from . import queries, serde, server, shellguard
-from .active import current
+from .active import current, deferred_instance
 from .configuration import conf
 from .exceptions import AirflowException, UnsupportedError
 from .helpers import import_string, is_container
@@ -262,7 +262,7 @@ def _run_id_of(dag_id: str, run_id: str | None, date: dt.datetime | None) -> str
 
 def _own(action: str, dag_id: str, task_id: str, run_id: str | None, map_index: int) -> Any:
     """Returns the running instance, which is the only one whose XComs can be changed."""
-    ti = current.instance
+    ti = current.instance or deferred_instance.get()
     if ti is None or ti.key.primary != (dag_id, task_id, run_id, map_index):
         raise UnsupportedError(f"XCom.{action}, for any task instance but the one that is running, {DATABASE}")
     return ti

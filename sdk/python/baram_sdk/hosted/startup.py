@@ -8,7 +8,7 @@ import importlib.metadata
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 _OLDEST = (3, 1)
 
@@ -49,12 +49,20 @@ class _Records(io.RawIOBase):
         return True
 
     def write(self, record: bytes) -> int:  # type: ignore[override]
-        with contextlib.suppress(OSError, ValueError, RuntimeError):  # Closed by the task, or in use by a signal.
-            sys.stdout.flush()
-        rest = memoryview(_RECORD_MARK + record)
-        while rest:
-            rest = rest[os.write(1, rest) :]
+        write_record(_RECORD_MARK + record)
         return len(record)
+
+
+def _write_to_output(record: bytes) -> None:
+    with contextlib.suppress(OSError, ValueError, RuntimeError):  # Closed by the task, or in use by a signal.
+        sys.stdout.flush()
+    rest = memoryview(record)
+    while rest:
+        rest = rest[os.write(1, rest) :]
+
+
+# A process that runs triggers replaces it, to give each its own log.
+write_record: Callable[[bytes], object] = _write_to_output
 
 
 @contextlib.contextmanager

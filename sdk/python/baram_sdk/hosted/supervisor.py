@@ -34,9 +34,13 @@ def connect() -> None:
     task_runner.SUPERVISOR_COMMS = comms.CommsDecoder(log=log, socket=socket.socket(fileno=os.dup(0)))
 
 
+def greeting() -> dict[str, Any]:
+    return {**_START, "secrets": startup.secret_settings}
+
+
 def ask_to_start() -> None:
     """Sends the one message that is Baram's own. Its reply is StartupDetails, which the SDK expects unasked."""
-    frame = msgspec.msgpack.encode([0, {**_START, "secrets": startup.secret_settings}])
+    frame = msgspec.msgpack.encode([0, greeting()])
     task_runner.SUPERVISOR_COMMS.socket.sendall(len(frame).to_bytes(4, "big") + frame)
 
 

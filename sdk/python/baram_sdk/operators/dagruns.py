@@ -21,7 +21,7 @@ from ..exceptions import (
 )
 from ..helpers import as_list, at_most_one, attributes, make_kwargs_callable
 from ..states import DagRunState, TaskInstanceState
-from ..triggers import Wait
+from ..triggers import OtherDagTrigger, Wait
 from .sensors import CENTURY, StatelessSensor
 
 _ABSENT = "absent"  # The state that the server gives for a run that does not exist.
@@ -95,12 +95,21 @@ class TriggerDagRunOperator(BaseOperator):
     def execute(self, context: Context) -> None:
         waits_freely = self._baram_alone(context)
         run_id = (waits_freely and context["ti"].assignment.get("memo")) or self._trigger(context)
+        if not self.wait_for_completion:
+            return
         watch = {"dag_id": self.trigger_dag_id, "run_id": run_id, **attributes(self, "allowed_states", "failed_states")}
         watch["failed_states"] = [*self.failed_states, _ABSENT]
-        while self.wait_for_completion and not _is_over(watch):
+        if self.deferrable:
+            self._baram_look_again(context, watch)
+            return
+        while not _is_over(watch):
             if waits_freely:
                 raise Wait(timezone.utcnow() + dt.timedelta(days=1), watch=watch, memo=run_id)
             time.sleep(self.poke_interval)
+
+    def _baram_look_again(self, context: Context, watch: dict[str, Any], event: Any = None) -> None:
+        if not _is_over(watch):
+            self.defer(trigger=OtherDagTrigger(watch), method_name=OtherDagTrigger.METHOD, kwargs={"watch": watch})
 
     def execute_complete(self, context: Context, session: Any = None, event: Any = None) -> None:
         raise UnsupportedError("TriggerDagRunOperator.execute_complete is not supported: call execute, which waits")
@@ -234,6 +243,15 @@ class ExternalTaskSensor(StatelessSensor):
             if self.soft_fail:
                 raise self._baram_softened(error) from None
             raise
+
+    def execute(self, context: Context) -> Any:
+        return self._baram_look_again(context) if self.deferrable else super().execute(context)
+
+    def _baram_look_again(self, context: Context, event: Any = None) -> Any:
+        """As in Airflow, a deferrable sensor does not use the poke of a subclass."""
+        if not ExternalTaskSensor.poke(self, context):
+            self.defer(trigger=OtherDagTrigger(self._watch), method_name=OtherDagTrigger.METHOD)
+        return self.execute_complete(context, event={"status": "success"})
 
     def get_count(self, dttm_filter: Any, session: Any, states: Any) -> int:
         raise UnsupportedError("ExternalTaskSensor.get_count is not supported: use DagRun.find")

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
-from .. import timezone
+from .. import sensing, timezone
 from ..baseoperator import BaseOperator, Context
 from ..configuration import conf
 from ..connections import FSHook
@@ -23,11 +23,10 @@ from ..exceptions import (
     AirflowSensorTimeout,
     AirflowSkipException,
     AirflowTaskTimeout,
-    TaskDeferralError,
 )
 from ..helpers import attributes
 from ..states import WeekDay
-from ..triggers import Wait, finds_file
+from ..triggers import DateTimeTrigger, FileTrigger, Wait, finds_file
 from .basic import SkipMixin
 from .python import call_with_context
 
@@ -101,16 +100,26 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
         frees_slot = self.reschedule or self._baram_may_wait_freely(context)
         # As in Airflow, the tries of a rescheduled sensor share its timeout, and in poke mode each has its own.
         since = assignment.get("first_start_date" if self.reschedule else "start_date") if frees_slot else None
+        may_yield = not frees_slot and sensing.may_yield(self, context)
+        if may_yield:
+            sensing.tell(True)
+            since = assignment["start_date"] if assignment["round"] > 1 else None
         deadline = (timezone.parse(since).timestamp() if since else time.time()) + self._baram_patience()
         for pokes in itertools.count(assignment.get("round", 1)):
             if outcome := self._baram_poke_with_excuses(context):
+                if may_yield:
+                    sensing.tell(False)
                 return outcome.xcom_value if isinstance(outcome, PokeReturnValue) else None
             if time.time() >= deadline:
                 error = self._baram_timeout_error()
                 raise self._baram_softened(error) if self.soft_fail else error  # never_fail excuses only a poke.
             if frees_slot:
                 raise self._baram_pause(context, pokes, deadline)
-            time.sleep(max(0, min(self._baram_interval(pokes), deadline - time.time())))
+            seconds = max(0, min(self._baram_interval(pokes), deadline - time.time()))
+            if not may_yield:
+                time.sleep(seconds)
+            elif (left := sensing.rest(seconds)) is not None:
+                raise Wait(timezone.from_timestamp(time.time() + left))
 
     def resume_execution(self, next_method: str, next_kwargs: dict[str, Any] | None, context: Context) -> Any:
         try:
@@ -171,7 +180,7 @@ class BaseSensorOperator(BaseOperator, SkipMixin):
 
 
 class StatelessSensor(BaseSensorOperator):
-    """A sensor of Airflow's own, for which deferring and giving up the slot come to the same."""
+    """A sensor of Airflow's own, which keeps nothing between pokes, and so need not keep its slot."""
 
     _baram_defers_by_setting = False
 
@@ -252,20 +261,34 @@ class FileSensor(StatelessSensor):
     def poke(self, context: Context) -> bool:
         return finds_file(self.path, self.recursive)
 
-    def _baram_patience(self) -> float:
-        return self.timeout if self.deferrable else super()._baram_patience()
-
-    def _baram_timeout_error(self) -> Exception:
-        error = super()._baram_timeout_error()
-        return TaskDeferralError(str(error)) if self.deferrable else error  # Unlike a sensor's own, it is retried.
+    def execute(self, context: Context) -> Any:
+        if not self.deferrable:
+            return super().execute(context)
+        if not self.poke(context):
+            trigger = FileTrigger(self.path, self.recursive, self.poke_interval)
+            self.defer(trigger=trigger, method_name="execute_complete", timeout=dt.timedelta(seconds=self.timeout))
+        return None
 
     def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
         if self.deferrable:
-            return "its timeout is that of a deferral"
+            return "it defers on a trigger"
         return "file_sensor", {**self._baram_arguments("filepath", "fs_conn_id", "recursive"), "mode": self.mode}
 
 
 class _MomentSensor(StatelessSensor):
+    _baram_always_defers = False
+
+    @property
+    def _baram_defers(self) -> bool:
+        return self._baram_always_defers or bool(self.deferrable)
+
+    def execute(self, context: Context) -> Any:
+        if not self._baram_defers:
+            return super().execute(context)
+        trigger = DateTimeTrigger(self._baram_moment(context), end_from_trigger=self.end_from_trigger)
+        timeout = dt.timedelta(seconds=self.timeout) if self.timeout < CENTURY else None
+        self.defer(trigger=trigger, method_name="execute_complete", timeout=timeout)
+
     def moment(self, context: Context) -> dt.datetime:
         raise NotImplementedError
 
@@ -359,10 +382,13 @@ class WaitSensor(_Untimed):
         return moment
 
 
-class DateTimeSensorAsync(_Untimed, DateTimeSensor): ...
+class DateTimeSensorAsync(_Untimed, DateTimeSensor):
+    _baram_always_defers = True
 
 
 class TimeDeltaSensorAsync(_Untimed, TimeDeltaSensor):
+    _baram_always_defers = True
+
     def execute(self, context: Context) -> Any:
         is_first_round = getattr(context.get("ti"), "assignment", {}).get("round", 1) == 1
         if is_first_round and self.poke(context):
@@ -374,6 +400,8 @@ class TimeDeltaSensorAsync(_Untimed, TimeDeltaSensor):
 
 
 class TimeSensorAsync(_Untimed, TimeSensor):
+    _baram_always_defers = True
+
     @property
     def target_datetime(self) -> dt.datetime:
         return self.moment({}).astimezone(dt.timezone.utc)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import aliases, configuration, importer
-from . import backends, compiling, loading, rehearsal, running, timetable
+from . import backends, compiling, deferral, loading, rehearsal, running, timetable
 
 # Python rewrites a function's code during its first calls, which in a fork would copy that page too.
 _REHEARSALS = 10
@@ -42,4 +42,8 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> Any:
         return backends.answer(job, configuration.get_custom_secret_backend, loaded)
     if job["kind"] == "parse":
         return compiling.parse(job, loaded)
+    if job["kind"] == "triggers":
+        from . import triggerer  # It imports asyncio, which is slow, and which few other jobs need.
+
+        triggerer.serve(job, deferral.Triggers(job["file"]))
     return (timetable.run if job["kind"] == "timetable" else running.run)(job, loaded)

@@ -13,6 +13,9 @@ from ..configuration import conf
 from ..dag import DAG, registered
 from . import listeners, uploads
 
+# How the name of a DAG file's module begins, as in Airflow.
+MODULE_PREFIX = "unusual_prefix_"
+
 policies.on_machine()  # The warm interpreter imports this module, so no fork has to look.
 
 
@@ -21,7 +24,7 @@ def enter(files: str, dag_file: str) -> None:
     conf.set("core", "plugins_folder", f"{files}/plugins")
 
 
-def _load_hooks() -> None:
+def load_hooks() -> None:
     """Imports the installation's policies and listeners. Airflow has them before it runs any DAG file."""
     folders = [f"{uploads.root}/config", f"{uploads.root}/plugins"]
     if home := os.environ.get("AIRFLOW_HOME"):  # The machine's own local settings come first.
@@ -33,10 +36,10 @@ def _load_hooks() -> None:
 
 
 def run_file(name: str) -> ModuleType:
-    _load_hooks()
+    load_hooks()
     # The name is part of how an XCom names a class, so it depends only on the file's place in the upload.
     stem = os.path.basename(name).removesuffix(".py").replace(".", "_")
-    module_name = f"unusual_prefix_{hashlib.sha256(name.encode()).hexdigest()[:12]}_{stem}"
+    module_name = f"{MODULE_PREFIX}{hashlib.sha256(name.encode()).hexdigest()[:12]}_{stem}"
     loader = uploads.Loader(module_name, f"{uploads.root}/{name}")
     spec = importlib.util.spec_from_file_location(
         module_name, loader.path, loader=loader, submodule_search_locations=None

@@ -51,6 +51,7 @@ class Try:
         self.context = contexts.start(task, job)
         self.ti = self.context["ti"]
         self.limit = TimeLimit(None, None)
+        self.is_ended_by_trigger = False
         self.declared_retries = task.retries
         self.declared_outlets = outlets.snapshot(task.outlets)
 
@@ -100,6 +101,8 @@ class Try:
                 self._name_instance()
             raise
         self._name_instance()
+        if self.is_ended_by_trigger:
+            return {}
         stored, lengths = xcoms.of_result(self.ti, value, self.job)
         if self._runs_more_code():
             for key, data in stored.items():
@@ -118,11 +121,10 @@ class Try:
     def _execute(self) -> Any:
         """Runs execute, and after each deferral the method that goes on. As in Airflow, the hooks run before each."""
         deferred = None
-        memo = self.job["assignment"].get("memo")
-        resumption = deferral.after_wait(memo)
+        resumption = deferral.after_wait(self.job["assignment"])
         if resumption:
             with self._within_limit():
-                deferral.wait_on_if_early(resumption, memo)
+                deferral.wait_on_if_early(self.job["assignment"]["memo"])
         else:
             deferred = deferral.at_start(self.task)
         while True:
@@ -130,6 +132,7 @@ class Try:
                 with self._within_limit():
                     resumption = deferral.wait(deferred, self.context)
             if resumption and resumption.is_success:
+                self.is_ended_by_trigger = True
                 return None
             try:
                 return self._step(resumption)
@@ -175,6 +178,8 @@ class Try:
         self._end_in(TaskInstanceState.SUCCESS)
         if not self.job.get("server_calls_on_success"):
             callbacks.call_each(self.task.on_success_callback, self.context)
+        if self.is_ended_by_trigger:  # As in Airflow, no listener hears of that, and no outlet gets an event.
+            return {"status": "success", "outlets": []}
         outlet_events = outlets.events_of(self.task.outlets, self.context["outlet_events"])
         self._tell_listeners("on_task_instance_success")
         outcome = {"status": "success", **results, "outlet_events": outlet_events}
@@ -192,11 +197,14 @@ class Try:
         outcome: Outcome = {"status": "waiting", "watch": pause.watch, "memo": pause.memo}
         until = timezone.coerce_datetime(pause.reschedule_date)
         # As in Airflow, execution_timeout counts on through a deferral, and starts afresh for a rescheduled task.
-        is_rescheduled = not isinstance(pause, Wait)
-        if self.limit.deadline and not is_rescheduled:
-            until = min(until, self.limit.deadline)
-            outcome["deadline"] = self.limit.deadline.isoformat()
-        return {**outcome, "until": until.isoformat(), "rescheduled": is_rescheduled}
+        if not isinstance(pause, Wait):
+            return {**outcome, "until": until.isoformat(), "rescheduled": True}
+        outcome |= pause.details
+        if deadline := self.limit.deadline:
+            outcome["deadline"] = deadline.isoformat()
+            if deadline < until:
+                until, outcome["succeeds"] = deadline, False
+        return {**outcome, "until": until.isoformat()}
 
     def _failed(self, error: BaseException) -> Outcome:
         outcome = failure(error, self.job)

@@ -10,7 +10,6 @@ from team import note
 
 from airflow.exceptions import AirflowFailException, AirflowSkipException
 from airflow.providers.standard.operators.bash import BashOperator
-from airflow.providers.standard.operators.hitl import ApprovalOperator
 from airflow.sdk import DAG, task
 
 
@@ -77,7 +76,6 @@ with DAG("endings", **SHARED):
         pass
 
     second_time(), for_good(), skips(), exits(), killed(), slow(), deaf(), not_a_number(), heard()
-    ApprovalOperator(task_id="approval", subject="Go?")
 
 with DAG("succeeds", **SHARED):
     task(lambda: 1, task_id="first")() >> task(lambda: 1, task_id="last")()

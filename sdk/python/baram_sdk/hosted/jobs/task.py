@@ -13,7 +13,7 @@ from airflow.sdk.execution_time import task_runner
 
 from ... import server
 from ...runtime import literals
-from .. import deferral, escaping, failures, supervisor
+from .. import deferral, escaping, failures, sensors, supervisor
 from ..documents import tasks
 
 # Its name in Airflow 3.1, and since.
@@ -34,7 +34,10 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         _SEND_MAIL: this.send_mail,
         "_run_task_state_change_callbacks": this.call_back,
         "finalize": this.finalize,
+        "_defer_task": this.defer,
     }
+    if hasattr(task_runner, "_await_input_task"):  # From Airflow 3.3 on.
+        steps["_await_input_task"] = this.await_input
     try:
         with _around(steps):
             task_runner.main()
@@ -90,7 +93,23 @@ class _Try:
     def execute(self, own: Callable[..., Any], context: Any, ti: Any, log: Any) -> Any:
         if not ti._ti_context_from_server.next_method:
             deferral.start_from_trigger(ti.task, context)
+            sensors.prepare(ti.task, context, self.job)
+        elif "state" in (self.job["event"] or {}):  # Its trigger has made it succeed, and only its callbacks are left.
+            return None
+        else:
+            deferral.resume(ti, self.job)
         return own(context=context, ti=ti, log=log)
+
+    def defer(self, own: Callable[..., Any], deferred: Any, ti: Any, log: Any) -> Any:
+        message, state = own(deferred, ti, log)
+        server.call("deferring", data=deferral.plan(message, ti.task, deferral.moment(self.job["started"])))
+        return message, state
+
+    def await_input(self, own: Callable[..., Any], *args: Any) -> Any:
+        message, state = own(*args)
+        until = None if message.timeout is None else deferral.now() + message.timeout
+        server.call("deferring", data=deferral.plan_for_input(until))
+        return message, state
 
     def call_back(self, own: Callable[..., Any], task: Any, kind: str, context: Any, log: Any) -> None:
         if self.may_call_back:
