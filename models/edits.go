@@ -27,6 +27,8 @@ func (t *Tx) edit(edit record.Edit) error {
 		return db.Delete(&record.DAG{DagID: edit.DagID}).Error
 	case record.DeleteRuns:
 		return DeleteRuns(db, "id IN ?", edit.RunPKs)
+	case record.DeleteOldDeadlines:
+		return db.Where("dag_id = ? AND run_pk IS NULL AND ended_at < ?", edit.DagID, edit.Before).Delete(&record.Deadline{}).Error
 	case record.PutPool:
 		if err := db.Delete(&record.Pool{Name: edit.Pool.Name}).Error; err != nil {
 			return err

@@ -39,6 +39,10 @@ func LoadLive(db *gorm.DB) (*record.Live, error) {
 	if err := loadRuns(db, live); err != nil {
 		return nil, err
 	}
+	live.Deadlines, err = openDeadlines(db)
+	if err != nil {
+		return nil, err
+	}
 	return live, db.Raw("SELECT COALESCE(MAX(id), 0) FROM dag_runs").Scan(&live.LastRunPK).Error
 }
 

@@ -61,9 +61,9 @@ func mysqlDialect(collation string) dialect {
 		betweenCommits: "SELECT id FROM leader LOCK IN SHARE MODE",
 		migrating:      migratingMySQL,
 		alreadyApplied: func(err error) bool {
-			const table, column, index, row = 1050, 1060, 1061, 1062
+			const table, column, index, row, droppedIndex = 1050, 1060, 1061, 1062, 1091
 			failure, ok := errors.AsType[*mysql.MySQLError](err)
-			return ok && slices.Contains([]uint16{table, column, index, row}, failure.Number)
+			return ok && slices.Contains([]uint16{table, column, index, row, droppedIndex}, failure.Number)
 		},
 	}
 }

@@ -19,6 +19,7 @@ type tables struct {
 	instances                  table[record.TaskInstance]
 	attempts                   table[record.Attempt]
 	xcoms                      table[record.XCom]
+	deadlines                  table[record.Deadline]
 	audits                     table[record.EventLog]
 }
 
@@ -38,6 +39,7 @@ func (s *Store) prepareTables(ctx context.Context) error {
 		t.instances.prepare(w, rows, "note"),
 		t.attempts.prepare(w, rows, "run_pk", "task_id", "map_index"),
 		t.xcoms.prepare(w, rows),
+		t.deadlines.prepare(w, rows, "dag_id"),
 		t.audits.prepare(w, rows),
 		s.logs.table.prepare(preparer{ctx, s.dialect, s.logWriter}, mostChunks, "content"),
 	)
@@ -57,6 +59,7 @@ func (t *Tx) Save(changes *record.Changes) error {
 		func() error { return t.saveXComs(changes.XComs) },
 		func() error { return tables.wipe.forEach(t, changes.Wiped) },
 		func() error { return t.saveIntervalStates(changes.IntervalStates) },
+		func() error { return t.saveDeadlines(changes.Deadlines) },
 		func() error { return t.saveDeliveries(changes.Deliveries) },
 		func() error { return tables.audits.save(t, changes.Audits) },
 	} {

@@ -148,7 +148,7 @@ CREATE UNIQUE INDEX dag_runs_logical_date ON dag_runs (dag_id, logical_date);
 CREATE UNIQUE INDEX dag_runs_idempotency ON dag_runs (dag_id, idempotency_key);
 CREATE INDEX dag_runs_run_after ON dag_runs (dag_id, run_after);
 CREATE INDEX dag_runs_effective_date ON dag_runs (dag_id, effective_date);
-CREATE INDEX dag_runs_state ON dag_runs (state, dag_id);
+CREATE INDEX dag_runs_by_state ON dag_runs (state, dag_id, end_date);
 
 -- The state of a task in a run. map_index is -1 unless the task is mapped.
 CREATE TABLE task_instances (

@@ -46,6 +46,12 @@ groups:
         annotations:
           summary: A scheduled run is {{ $value | humanizeDuration }} overdue. Its DAG is catching up, or is at max_active_runs.
 
+      - alert: BaramDAGLate
+        expr: max by (job, dag_id) (baram_dag_late) == 1
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.dag_id }} has missed a deadline, and is still not done. See /api/v1/deadlines."
+
       - alert: BaramDeliveriesStuck
         expr: max by (job) (baram_delivery_lag_seconds) > 1800
         for: 5m

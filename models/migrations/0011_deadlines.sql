@@ -28,3 +28,12 @@ ALTER TABLE dags ADD COLUMN deadlines_since $TIME;
 
 -- What the event of late work tells of its deadline, as JSON.
 ALTER TABLE deliveries ADD COLUMN late $TEXT;
+
+-- With end_date, the index also finds a DAG's last success. That changes along with the state, so writes cost no more.
+CREATE INDEX dag_runs_by_state ON dag_runs (state, dag_id, end_date);
+-- only: sqlite
+DROP INDEX dag_runs_state;
+-- only: postgres
+DROP INDEX dag_runs_state;
+-- only: mysql
+DROP INDEX dag_runs_state ON dag_runs;

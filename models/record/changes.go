@@ -16,6 +16,7 @@ type Changes struct {
 	Wiped     []InstanceKey // instances that lose their XComs, those above included
 	// IntervalStates sets the State of intervals that exist.
 	IntervalStates []BackfillInterval
+	Deadlines      []DeadlineChange
 	Deliveries     []Delivery
 	Audits         []EventLog
 	Edits          []Edit
@@ -25,7 +26,7 @@ type Changes struct {
 func (c *Changes) IsEmpty() bool {
 	rows := len(c.DAGs) + len(c.Runs) + len(c.Instances) + len(c.Waits) + len(c.Attempts) + len(c.XComs) + len(c.Wiped)
 	appended := len(c.IntervalStates) + len(c.Deliveries) + len(c.Audits)
-	return rows+appended == 0 && c.CanMerge()
+	return rows+appended+len(c.Deadlines) == 0 && c.CanMerge()
 }
 
 // CanMerge reports whether the changes may be written in the same statements as those before and after them.

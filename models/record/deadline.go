@@ -44,6 +44,15 @@ type DeadlineChange struct {
 	Dropped bool
 }
 
+// DeleteOldDeadlines is the Edit that deletes what was missed before a time by runs that were never created. Any other deadline
+// goes with its run.
+type DeleteOldDeadlines struct {
+	DagID  string
+	Before time.Time
+}
+
+func (DeleteOldDeadlines) isEdit() {}
+
 // Lateness is what a Delivery tells of the deadline that was missed.
 type Lateness struct {
 	DeadlineID string    `json:"deadline_id"`

@@ -13,6 +13,8 @@ type Live struct {
 	StartedIntervals map[int64][]BackfillInterval
 	// Runs are those that are unfinished or have a live attempt, by primary key.
 	Runs []LiveRun
+	// Deadlines are those that are pending or late, the earliest first.
+	Deadlines []Deadline
 	// LastRunPK is the highest primary key of any run.
 	LastRunPK int64
 }

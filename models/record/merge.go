@@ -7,6 +7,7 @@ type Merger struct {
 	instances latest[InstanceKey, TaskInstance]
 	waits     latest[InstanceKey, WaitChange]
 	attempts  latest[string, Attempt]
+	deadlines latest[string, DeadlineChange]
 	// appended holds the lists that have no key.
 	appended Changes
 }
@@ -24,6 +25,7 @@ func (m *Merger) Add(changes *Changes) {
 	m.instances.add(changes.Instances, (*TaskInstance).Key)
 	m.waits.add(changes.Waits, (*WaitChange).Key)
 	m.attempts.add(changes.Attempts, func(row *Attempt) string { return row.ID })
+	m.deadlines.add(changes.Deadlines, func(row *DeadlineChange) string { return row.ID })
 	m.appended.XComs = append(m.appended.XComs, changes.XComs...)
 	m.appended.Wiped = append(m.appended.Wiped, changes.Wiped...)
 	m.appended.IntervalStates = append(m.appended.IntervalStates, changes.IntervalStates...)
@@ -39,6 +41,7 @@ func (m *Merger) Take() *Changes {
 	merged.Instances = m.instances.rows
 	merged.Waits = m.waits.rows
 	merged.Attempts = m.attempts.rows
+	merged.Deadlines = m.deadlines.rows
 	*m = Merger{}
 	return &merged
 }

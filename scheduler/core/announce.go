@@ -61,6 +61,56 @@ func (c *Core) announceRun(r *record.Run, document *dag.DAG) {
 	c.announce(r, record.Delivery{Type: eventType, MapIndex: -1, SubjectState: r.State, SubjectError: r.Error}, targets)
 }
 
+// alert is a deadline that has just become late.
+type alert struct {
+	*deadline
+	work progress
+}
+
+// announceLate tells of one run's alerts. heldBack is set if the run has not been created.
+func (c *Core) announceLate(r *record.Run, document *dag.DAG, alerts []alert, heldBack *record.HeldBackRun) {
+	var sla record.Lateness
+	var slaTasks, addresses []string
+	for _, a := range alerts {
+		late := record.Lateness{
+			DeadlineID: a.ID, Ordinal: a.Ordinal, Name: a.Name, CountsFrom: a.CountsFrom, DueAt: a.DueAt, HeldBack: heldBack,
+		}
+		message := record.Delivery{
+			Type: record.RunLate, TaskID: a.TaskID, MapIndex: -1, TryNumber: a.work.tryNumber, SubjectState: a.work.state, Late: &late,
+		}
+		if a.TaskID == "" {
+			c.announce(r, message, document.OnDeadlineCallback)
+			continue
+		}
+		task := document.Task(a.TaskID)
+		message.Type = record.TaskLate
+		c.announce(r, message, task.OnDeadlineCallback)
+		if a.Reference == dag.FromNextInterval {
+			sla = late
+			slaTasks = append(slaTasks, a.TaskID)
+			addresses = append(addresses, task.Email...)
+		}
+	}
+	if len(slaTasks) > 0 {
+		sla.SLATasks = slaTasks
+		c.announceSLAMiss(r, document, &sla, addresses)
+	}
+}
+
+// announceSLAMiss makes one call and one mail of the SLAs that were missed together, as Airflow 2 does.
+func (c *Core) announceSLAMiss(r *record.Run, document *dag.DAG, late *record.Lateness, addresses []string) {
+	message := record.Delivery{Type: record.TaskLate, MapIndex: -1, SubjectState: r.State, Late: late}
+	for _, target := range document.SLAMissCallback {
+		message.Target = &target
+		c.deliver(r, message)
+	}
+	if len(addresses) > 0 {
+		slices.Sort(addresses)
+		message.Target, message.Email = nil, slices.Compact(addresses)
+		c.deliver(r, message)
+	}
+}
+
 // announce sends a message to a DAG's own targets, and to the server-wide subscriptions that want it.
 func (c *Core) announce(r *record.Run, message record.Delivery, targets []dag.Target) {
 	for _, target := range targets {

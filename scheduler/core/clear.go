@@ -62,6 +62,7 @@ func (cmd Clear) clearRun(c *Core, each *clearing) []Affected {
 		c.carryOut(r, changes, "")
 		if cmd.ResetRuns || !r.State.Final() {
 			r.ClearNumber++
+			c.restartDeadlines(r)
 		}
 		c.reopen(r, cmd.ResetRuns)
 	}

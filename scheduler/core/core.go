@@ -97,9 +97,10 @@ type decision struct {
 	now  time.Time
 	plan *Plan
 	// These have rows that go into the plan at its end, so that each is copied once.
-	touchedDAGs     []*dagState
-	touchedRuns     []*run
-	touchedAttempts []*attempt
+	touchedDAGs      []*dagState
+	touchedRuns      []*run
+	touchedAttempts  []*attempt
+	touchedDeadlines []*deadline
 	// focus is the run being decided, which takes the blame for a fault.
 	focus *run
 }
@@ -190,6 +191,10 @@ func (c *Core) collect() {
 		if !a.run.deleted {
 			c.plan.Changes.Attempts = append(c.plan.Changes.Attempts, a.Attempt)
 		}
+	}
+	for _, dl := range c.touchedDeadlines {
+		dl.touched = false
+		c.plan.Changes.Deadlines = append(c.plan.Changes.Deadlines, record.DeadlineChange{Deadline: dl.Deadline, Dropped: dl.dropped})
 	}
 	for _, d := range c.touchedDAGs {
 		d.touched = false

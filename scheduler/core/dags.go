@@ -46,6 +46,9 @@ type dagState struct {
 	// timer creates scheduled runs, and assetTimer those that assets start.
 	timer, assetTimer timer
 	ahead             ahead
+	// deadlines has those that are open, by the primary key of their run.
+	deadlines map[int64]*runDeadlines
+	heldBack  heldBack
 	// touched is true while its row is to go into the plan, and admitting while an admitRuns message is under way.
 	touched, admitting bool
 }
@@ -141,11 +144,16 @@ func (c *Core) addDAG(row record.DAG) *dagState {
 // configure brings a DAG's limits, subscriptions and schedule in line with its row and its latest version.
 func (c *Core) configure(d *dagState, latest *version) {
 	c.detachAssets(d)
+	before := d.latest
 	d.latest = latest
+	c.configureDeadlines(d, before)
 	c.attachAssets(d)
 	c.resizeLimits(d)
 	c.consultAfresh(d)
 	c.planNextRun(d)
+	if d.IsActive && d.NextRunAfter == nil { // What was held back will never be created.
+		c.releaseHeldBack(d, c.now)
+	}
 	c.admitLater(d)
 	if d.backfill != nil {
 		c.advanceLater(d.backfill)

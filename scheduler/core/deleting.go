@@ -1,6 +1,9 @@
 package core
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
@@ -41,6 +44,7 @@ func (cmd DeleteOldRuns) apply(c *Core) (int, error) {
 	}
 	if len(doomed) > 0 {
 		c.deleteStoredRuns(doomed)
+		c.edit(record.DeleteOldDeadlines{DagID: cmd.DagID, Before: cmd.Before})
 	}
 	return len(doomed), nil
 }
@@ -50,6 +54,7 @@ func (c *Core) deleteStoredRuns(rows []record.Run) {
 	for _, row := range rows {
 		edit.RunPKs = append(edit.RunPKs, row.ID)
 		delete(c.leftOut, Subject{row.DagID, row.ID})
+		c.forgetDeadlines(c.dags[row.DagID], row.ID)
 		c.emit(Event{DagID: row.DagID, RunID: row.RunID, State: Deleted})
 	}
 	c.edit(edit)
@@ -99,6 +104,10 @@ func (cmd DeleteDAG) apply(c *Core) (Done, error) {
 	c.stopTimer(&d.timer)
 	c.stopTimer(&d.assetTimer)
 	c.stopTimer(&d.ahead.timer)
+	c.stopTimer(&d.heldBack.timer)
+	for _, runPK := range slices.Sorted(maps.Keys(d.deadlines)) {
+		c.forgetDeadlines(d, runPK)
+	}
 	delete(c.dags, d.DagID)
 	delete(c.leftOut, d.subject())
 	c.edit(record.DeleteDAG{DagID: d.DagID})

@@ -48,6 +48,8 @@ type RunHistory interface {
 	RunIDs(dagID string, dates record.TimeRange, dateless bool, states []record.State) ([]string, error)
 	// LatestFinishedRuns gives only the ID, RunAfter, LogicalDate and State of each, the latest Date or RunAfter first.
 	LatestFinishedRuns(dagID string, limit int, byRunAfter bool) ([]record.Run, error)
+	// SuccessDurations says how long the successful runs with the latest Date took.
+	SuccessDurations(dagID string, limit int) ([]time.Duration, error)
 	// StillOldRuns gives the ID and RunID of those among some runs that ended before a time and that nothing needs.
 	StillOldRuns(dagID string, before time.Time, runPKs []int64) ([]record.Run, error)
 	// Unsuccessful returns an instance of one of the tasks that has neither succeeded nor been skipped or removed. A

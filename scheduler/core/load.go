@@ -50,6 +50,9 @@ func (a *Agenda) Load(c *Core, now time.Time, stored Stored, store func(*Plan) e
 	for n, row := range stored.Backfills {
 		loads = append(loads, loadBackfill{Subject{DagID: row.DagID}, &stored.Backfills[n], &stored})
 	}
+	if len(stored.Deadlines) > 0 {
+		loads = append(loads, loadDeadlines{stored: &stored})
+	}
 	for _, message := range loads {
 		if err := a.apply(c, now, message, store); err != nil {
 			return nil, err

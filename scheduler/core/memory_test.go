@@ -30,6 +30,7 @@ type memory struct {
 	aliases    map[string][]string // by the normal URI of an asset
 	queued     map[string][]record.PendingEvent
 	approvals  map[string]record.Approval // the latest, by task
+	deadlines  map[string]record.Deadline
 	deliveries []record.Delivery
 }
 
@@ -48,6 +49,7 @@ func newMemory() *memory {
 		datasets:  map[string]string{},
 		aliases:   map[string][]string{},
 		approvals: map[string]record.Approval{},
+		deadlines: map[string]record.Deadline{},
 		queued:    map[string][]record.PendingEvent{},
 	}
 }
@@ -91,6 +93,12 @@ func (m *memory) save(changes *record.Changes) {
 	for _, row := range changes.IntervalStates {
 		m.intervals[row.BackfillID][row.Ordinal].State = row.State
 	}
+	for _, change := range changes.Deadlines {
+		m.deadlines[change.ID] = change.Deadline
+		if change.Dropped {
+			delete(m.deadlines, change.ID)
+		}
+	}
 	m.deliveries = append(m.deliveries, changes.Deliveries...)
 	for _, edit := range changes.Edits {
 		m.edit(edit)
@@ -110,6 +118,7 @@ func (m *memory) edit(edit record.Edit) {
 		m.approvals[edit.Approval.TaskID] = edit.Approval
 	case record.AddWarnings, record.DeleteWarnings, record.PutAnswer: // No rule reads them.
 	case record.DeleteRuns:
+		maps.DeleteFunc(m.deadlines, func(_ string, row record.Deadline) bool { return slices.Contains(edit.RunPKs, valueOf(row.RunPK)) })
 		maps.DeleteFunc(m.runs, func(pk int64, _ record.Run) bool { return slices.Contains(edit.RunPKs, pk) })
 		maps.DeleteFunc(m.instances, func(key record.InstanceKey, _ record.TaskInstance) bool {
 			return slices.Contains(edit.RunPKs, key.RunPK)
@@ -183,7 +192,18 @@ func (m *memory) live() *record.Live {
 			live.Runs = append(live.Runs, run)
 		}
 	}
+	for _, row := range m.sortedDeadlines() {
+		if row.State != record.DeadlineMissed {
+			live.Deadlines = append(live.Deadlines, row)
+		}
+	}
 	return live
+}
+
+func (m *memory) sortedDeadlines() []record.Deadline {
+	return slices.SortedFunc(maps.Values(m.deadlines), func(a, b record.Deadline) int {
+		return cmp.Or(a.DueAt.Compare(b.DueAt), cmp.Compare(a.ID, b.ID))
+	})
 }
 
 // runsOf lists the runs of a DAG that pass a test, the latest Date first.
@@ -258,6 +278,13 @@ func (m *memory) LatestFinishedRuns(dagID string, limit int, byRunAfter bool) ([
 		slices.SortStableFunc(runs, func(a, b record.Run) int { return b.RunAfter.Compare(a.RunAfter) })
 	}
 	return runs[:min(limit, len(runs))], nil
+}
+
+func (m *memory) SuccessDurations(dagID string, limit int) (durations []time.Duration, err error) {
+	for _, r := range m.runsOf(dagID, func(r record.Run) bool { return r.State == record.Success }) {
+		durations = append(durations, r.EndDate.Sub(*r.StartDate))
+	}
+	return durations[:min(limit, len(durations))], nil
 }
 
 func (m *memory) StillOldRuns(dagID string, before time.Time, pks []int64) ([]record.Run, error) {

@@ -90,7 +90,10 @@ func (c *Core) createRun(d *dagState, row record.Run) (*run, error) {
 	row.CreatedAt = c.now
 	r := c.remember(d, d.latest, row, nil)
 	c.change(r)
-	return r, nil
+	if len(d.latest.document.AllDeadlines())+len(d.heldBack.late) == 0 {
+		return r, nil
+	}
+	return r, c.setDeadlines(r)
 }
 
 func (c *Core) remember(d *dagState, v *version, row record.Run, instances []record.TaskInstance) *run {
@@ -229,6 +232,9 @@ func (c *Core) collectRun(r *run) {
 			changes.Wiped = append(changes.Wiped, i.Key())
 		}
 		c.publishInstance(r, i)
+	}
+	if open := r.dag.deadlines[r.ID]; open != nil {
+		c.followDeadlines(r, open, changed)
 	}
 	if r.changed {
 		r.changed = false

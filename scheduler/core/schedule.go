@@ -116,6 +116,7 @@ func (c *Core) setScheduleTimer(d *dagState) {
 	} else {
 		c.stopTimer(&d.timer)
 	}
+	c.setHeldBackTimer(d)
 }
 
 // createScheduledRuns creates the runs of a time schedule that are due, as far as max_active_runs allows.
@@ -135,6 +136,7 @@ func (m createScheduledRuns) apply(c *Core) (Done, error) {
 		c.touchDAG(d)
 		c.forgetNextRun(d)
 		c.dropHandedRun(d)
+		c.releaseHeldBack(d, next.RunAfter)
 	}
 	c.planNextRun(d)
 	return Done{}, nil

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -133,9 +134,21 @@ func (s *stage) store(plan *Plan) error {
 		}
 	}
 	for _, delivery := range plan.Changes.Deliveries {
-		s.remarks = append(s.remarks, strings.TrimSpace("call "+delivery.Type+" "+delivery.TaskID))
+		s.remarks = append(s.remarks, describeDelivery(delivery))
 	}
 	return nil
+}
+
+func describeDelivery(d record.Delivery) string {
+	switch {
+	case d.Late == nil:
+		return strings.TrimSpace("call " + d.Type + " " + d.TaskID)
+	case d.Email != nil:
+		return fmt.Sprintf("mail %s to %s", strings.Join(d.Late.SLATasks, "+"), strings.Join(d.Email, "+"))
+	case d.Late.SLATasks != nil:
+		return "call sla_miss " + instanceName(d.RunID, strings.Join(d.Late.SLATasks, "+"), -1)
+	}
+	return fmt.Sprintf("call %s %s while %s", d.Type, instanceName(d.RunID, cmp.Or(d.TaskID, "*"), -1), d.SubjectState)
 }
 
 // eventName is the text of a trigger's event, or the option that an answer has chosen.

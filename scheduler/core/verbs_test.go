@@ -71,6 +71,8 @@ func (s *stage) do(verb, text string) {
 		}})
 	case "wait", "silence":
 		s.pass(s.duration(words[0]), verb == "wait")
+	case "deadlines":
+		s.listDeadlines()
 	case "crash":
 		s.restart()
 	case "reload":
@@ -253,6 +255,14 @@ func (s *stage) pass(duration time.Duration, withHeartbeats bool) {
 			}
 		}
 		s.rest()
+	}
+}
+
+// listDeadlines remarks on each stored deadline, as in "02-27/load 03-01T14:00 late".
+func (s *stage) listDeadlines() {
+	for _, row := range s.memory.sortedDeadlines() {
+		name := instanceName(row.RunID, cmp.Or(row.TaskID, "*"), -1)
+		s.remarks = append(s.remarks, fmt.Sprintf("%s %s %s", name, row.DueAt.Format("01-02T15:04"), row.State))
 	}
 }
 

@@ -3,6 +3,7 @@
 package metrics
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -19,6 +20,9 @@ import (
 
 // readTimeout is below Prometheus's own, so that a stalled database is reported and does not just fail the scrape.
 const readTimeout = 5 * time.Second
+
+// mostDAGs bounds the DAGs that have series of their own.
+const mostDAGs = 1000
 
 // Metrics counts what this replica's scheduler commits.
 type Metrics struct{ runs, tasks *prometheus.CounterVec }
@@ -79,6 +83,8 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	load, err := models.ReadLoad(g.Store.Read(ctx))
+	dags, activeDAGs, dagsErr := models.ReadDAGHealth(g.Store.Read(ctx), mostDAGs)
+	err = cmp.Or(err, dagsErr)
 	sink(out).put("baram_build_info", "Always 1.", 1, prometheus.Labels{"version": g.Version, "database": g.Store.Dialect()})
 	sink(out).put("baram_leader", "1 if this replica's scheduler leads and is healthy.", oneIf(g.Leading()), nil)
 	sink(out).put("baram_database_up", "1 if the database answered this scrape.", oneIf(err == nil), nil)
@@ -88,6 +94,7 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	}
 	sink(out).putTasks(load)
 	sink(out).putBacklog(load)
+	sink(out).putDAGs(dags, activeDAGs)
 }
 
 type sink chan<- prometheus.Metric
@@ -145,6 +152,19 @@ func (s sink) putBacklog(load models.Load) {
 	s.putEach("baram_deliveries", "Webhooks, alert emails and callbacks that have not been delivered.", "state", load.Deliveries)
 	s.put("baram_delivery_lag_seconds", "The age of the oldest pending delivery.", age(load.DeliveryPendingSince), nil)
 	s.put("baram_import_errors", "DAG files that do not load.", float64(load.ImportErrors), nil)
+}
+
+func (s sink) putDAGs(dags []models.DAGHealth, active int) {
+	for _, dag := range dags {
+		labels := prometheus.Labels{"dag_id": dag.DagID}
+		var lastSuccess float64
+		if dag.LastSuccess != nil {
+			lastSuccess = float64(dag.LastSuccess.Unix())
+		}
+		s.put("baram_dag_last_success_timestamp_seconds", "When a run of the DAG last succeeded, or 0.", lastSuccess, labels)
+		s.put("baram_dag_late", "1 while work of the DAG has missed a deadline and has yet to end.", oneIf(dag.IsLate), labels)
+	}
+	s.put("baram_dags_without_series", "Active DAGs that are beyond the limit of series.", float64(active-len(dags)), nil)
 }
 
 func age(since time.Time) float64 {

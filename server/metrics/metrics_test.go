@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -92,6 +93,52 @@ func TestGaugesShowTheWork(t *testing.T) {
 	})
 }
 
+func create(t *testing.T, store *models.Store, rows ...any) {
+	t.Helper()
+	for _, row := range rows {
+		if err := store.Write(t.Context(), func(tx *gorm.DB) error { return tx.CreateInBatches(row, 200).Error }); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestEachDAGHasItsLastSuccessAndWhetherItIsLate(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, store *models.Store) {
+		day := func(n int) time.Time { return time.Date(2026, 1, n, 0, 0, 0, 0, time.UTC) }
+		dags := []record.DAG{{DagID: "a", IsActive: true}, {DagID: "a_paused", IsActive: true, IsPaused: true}, {DagID: "a_gone"}, {DagID: "z", IsActive: true}}
+		for n := range mostDAGs {
+			dags = append(dags, record.DAG{DagID: fmt.Sprint("m", n), IsActive: true})
+		}
+		for n := range dags {
+			dags[n].LastParsedAt = day(1)
+		}
+		run := func(id int, state record.State, end int) record.Run {
+			return record.Run{ID: int64(id), DagID: "a", RunID: strconv.Itoa(id), State: state, RunAfter: day(id), EndDate: new(day(end)), UpdatedAt: day(1)}
+		}
+		deadline := func(dagID, state string) record.Deadline {
+			return record.Deadline{ID: dagID + state, DagID: dagID, State: state, RunAfter: day(1), CountsFrom: day(1), DueAt: day(1)}
+		}
+		create(t, store, dags, []record.Run{run(1, record.Success, 5), run(2, record.Success, 3), run(3, record.Failed, 9)},
+			[]record.Deadline{deadline("z", record.DeadlineLate), deadline("a", record.DeadlineMissed), deadline("a", record.DeadlinePending)})
+
+		series := scrape(t, New(), store)
+		for name, want := range map[string]float64{
+			`baram_dag_late{dag_id="z"}`: 1, `baram_dag_late{dag_id="a"}`: 0, `baram_dags_without_series`: 3,
+			`baram_dag_last_success_timestamp_seconds{dag_id="a"}`: float64(day(5).Unix()),
+			`baram_dag_last_success_timestamp_seconds{dag_id="z"}`: 0,
+		} {
+			if got, ok := series[name]; !ok || got != want {
+				t.Errorf("%s is %v (present: %v), want %v", name, got, ok, want)
+			}
+		}
+		for _, id := range []string{"a_paused", "a_gone"} {
+			if _, ok := series[`baram_dag_late{dag_id="`+id+`"}`]; ok {
+				t.Errorf("%s has a series", id)
+			}
+		}
+	})
+}
+
 func TestAFaultOfTheDatabaseIsAMetric(t *testing.T) {
 	store := testdb.SQLite(t)
 	if err := store.Close(); err != nil {
@@ -106,7 +153,9 @@ func TestAFaultOfTheDatabaseIsAMetric(t *testing.T) {
 func TestAlertsAndTheManualNameRealMetrics(t *testing.T) {
 	metricName := regexp.MustCompile(`\bbaram_\w+`)
 	served := map[string]bool{}
-	for series := range scrape(t, New(), testdb.SQLite(t)) {
+	store := testdb.SQLite(t)
+	create(t, store, &record.DAG{DagID: "a", IsActive: true})
+	for series := range scrape(t, New(), store) {
 		if name := metricName.FindString(series); name != "" {
 			served[name] = true
 		}
