@@ -293,7 +293,7 @@ func TestCheckNeedsNoServer(t *testing.T) {
 	for name, text := range map[string]string{
 		filepath.Join(folder, "good.py"):   head + "dag = DAG('good')",
 		filepath.Join(folder, "reads.py"):  head + "dag = DAG(Variable.get('team'))",
-		filepath.Join(folder, "late.py"):   head + "dag = DAG('late', sla_miss_callback=print)",
+		filepath.Join(folder, "team.py"):   head + "dag = DAG('team', access_control={'team': {'can_read'}})",
 		filepath.Join(folder, "helper.py"): head,
 		filepath.Join(folder, "bad1.py"):   head + "import airflow.providers.zendesk.hooks.zendesk",
 		filepath.Join(folder, "bad2.py"):   head + "import airflow.providers.zendesk.hooks.zendesk",
@@ -311,7 +311,7 @@ func TestCheckNeedsNoServer(t *testing.T) {
 		}
 		return strings.ReplaceAll(string(output), folder+"/", "")
 	}
-	holds(t, check("--variables", variables), "runs     good.py  good\n", "runs     reads.py  sales\n", "differs  late.py  late\n", "fails    bad1.py\n",
+	holds(t, check("--variables", variables), "runs     good.py  good\n", "runs     reads.py  sales\n", "differs  team.py  team\n", "fails    bad1.py\n",
 		"bad1.py:3: error: ", "5 files with 3 DAGs: 2 run, 1 differ, 2 fail", "2 files fail with: ", "apache-airflow-providers-zendesk")
 	holds(t, check("-o", "json"), `"fails": 3`, "Variable team does not exist")
 }

@@ -113,8 +113,6 @@ func expectRefusals(b *bench) {
 			"CronPartitionTimetable, which makes runs for partitions, is not supported",
 		"from airflow.providers.standard.triggers.file import FileDeleteTrigger as Gone\nfrom airflow.sdk import AssetWatcher\n" +
 			"other = DAG('watch', schedule=Asset('a', watchers=[AssetWatcher('w', Gone(filepath='a'))]))": "watchers, on the asset 'a', is not supported",
-		"from airflow.sdk import AsyncCallback, DeadlineAlert, DeadlineReference as From\n" +
-			"other = DAG('late', deadline=DeadlineAlert(From.DAGRUN_QUEUED_AT, datetime.timedelta(1), AsyncCallback('a.b')))": "deadline is not supported",
 	} {
 		holds(b.t, fmt.Sprint(b.compile(inSDKDAG("", body)).Err()), want)
 	}

@@ -130,7 +130,7 @@ def last():
 `)
 	holds(t, dag.Problems(result.Warnings).Error(), "dag.py:10: Session.query reaches into Airflow's database",
 		"dag.py:11: airflow.providers.zendesk.hooks.zendesk is missing: add apache-airflow-providers-zendesk",
-		"dag.py:13: DAG 'test': Baram ignores sla_miss_callback: no alert", "dag.py:15: DAG 'test': Baram ignores sla, in task 'a' and 2 more",
+		"dag.py:15: DAG 'test': sla is not a timedelta, in task 'a' and 2 more",
 		"dag.py:16: DAG 'test': the command `airflow` does not reach Baram", "dag.py:19: TaskInstance.set_state reaches into",
 		"dag.py:20: set_state reaches into", "dag.py:21: the command `airflow`", "plugins/broken.py:2: a plugin does not load",
 		"lib/late.py:1: Baram does not have airflow.www.app")

@@ -19,7 +19,7 @@ def _names(**keys_by_section: str) -> list[str]:
 
 HONOURED = _names(
     core="""
-        allowed_deserialization_classes allowed_deserialization_classes_regexp
+        allowed_deserialization_classes allowed_deserialization_classes_regexp check_slas
         dags_are_paused_at_creation default_impersonation default_task_execution_timeout default_task_retries
         default_task_retry_delay default_task_weight_rule default_timezone max_active_runs_per_dag
         max_active_tasks_per_dag max_consecutive_failed_dag_runs_per_dag sensitive_var_conn_names
@@ -49,7 +49,7 @@ WITHOUT_EFFECT = [
     # They only allow or show more or less than Baram does anyway.
     *_names(
         core="""
-            check_slas dagbag_import_error_traceback_depth dagbag_import_error_tracebacks hide_sensitive_var_conn_fields
+            dagbag_import_error_traceback_depth dagbag_import_error_tracebacks hide_sensitive_var_conn_fields
             load_examples max_num_rendered_ti_fields_per_task max_templated_field_length test_connection""",
     ),
     *_names(

@@ -59,6 +59,9 @@ func (c Caller) Call(ctx context.Context, callback outbox.Callback) error {
 }
 
 func (c Caller) call(ctx context.Context, callback outbox.Callback, masker *mask.Masker, output *mask.Writer) error {
+	if callback.Run.State == string(record.None) { // Neither Airflow has a state for a run that is held back.
+		callback.Run.State = string(record.Queued)
+	}
 	d, files, err := c.fetch(ctx, callback.Assignment)
 	if err != nil {
 		return fmt.Errorf("fetch the DAG: %w", err)
@@ -104,6 +107,9 @@ func (c Caller) imitationJob(
 	details["attribute"], details["state"] = attributes[callback.Type], callback.State
 	details["error"], details["end_date"] = callback.Error, callback.EndDate
 	details["reason"], _ = runEnding(callback)
+	if late := callback.Late; late != nil && len(late.SLATasks) > 0 {
+		details["sla"] = map[string]any{"task_ids": late.SLATasks, "date": late.CountsFrom}
+	}
 	calls := python.Lookups(taskcontext.Masking(c.Source, masker), masker, d).And(python.Calls{
 		"set_variable": func(ctx context.Context, call *python.Call) (any, error) {
 			variable := vault.Variable{Key: call.Key, Value: call.Value, Description: call.Description}

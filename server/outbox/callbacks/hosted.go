@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/task/tasksdk"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server/outbox"
 	"github.com/baram-dev/baram/server/vault"
 )
@@ -31,7 +32,9 @@ func (c Caller) hostedJob(
 		"attribute": attributes[callback.Type], "state": callback.State, "error": callback.Error, "is_of_run": callback.TaskID == "",
 		"end_seconds": float64(callback.EndDate.UnixMicro()) / 1e6,
 	}
-	if callback.TaskID == "" {
+	if callback.Type == record.RunLate {
+		details["deadline"] = missedDeadline(callback, d)
+	} else if callback.TaskID == "" {
 		about, err := c.chooseInstance(ctx, callback, session)
 		if err != nil {
 			return python.Job{}, err

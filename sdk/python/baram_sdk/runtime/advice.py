@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import datetime as dt
 import importlib
 import os
 import re
@@ -22,7 +23,6 @@ _CONTEXT_CLASSES = {"ti": "TaskInstance", "task_instance": "TaskInstance", "dag_
 _ONLY_AIRFLOWS = {"set_state", "set_is_paused"}
 _LOOKUP = re.compile(r"get_task_instance|get_dagmodel|get_current|dagrun|DagRun|previous_ti")
 _NO_COMMAND = ("the command `airflow` does not reach Baram", "use `baram`, or the REST API")
-_NO_ALERT = "no alert is raised for work that is late, so set dagrun_timeout and an on_failure_callback"
 _AIRFLOW_COMMAND = re.compile(
     r"(?:^|[;&|(`])\s*(?:\S*/)?airflow +(?:backfill|connections|dags|db|pools|tasks|trigger_dag|users|variables)\b",
     re.MULTILINE,
@@ -31,8 +31,6 @@ _AIRFLOW_COMMAND = re.compile(
 
 def about_dag(dag: DAG) -> Iterator[tuple[Any, str]]:
     """Yields one warning for each kind of thing, however many tasks have it, with the DAG or the first of those."""
-    if dag.sla_miss_callback:
-        yield dag, f"Baram ignores sla_miss_callback: {_NO_ALERT}"
     if dag.access_control:
         yield dag, "Baram ignores access_control: it grants nothing, so give each team a token for its own DAGs"
     found: dict[tuple[str, str], list[BaseOperator]] = {}
@@ -45,8 +43,8 @@ def about_dag(dag: DAG) -> Iterator[tuple[Any, str]]:
 
 
 def _about_task(task: BaseOperator) -> Iterator[tuple[str, str]]:
-    if task.sla:
-        yield "Baram ignores sla", _NO_ALERT
+    if task.sla and not isinstance(task.sla, dt.timedelta):
+        yield "sla is not a timedelta", "Airflow raises no alert for it, and nor does Baram"
     pod, left_out = pods.translate(task.executor_config)
     for key in left_out:
         yield f"Baram ignores {key} in executor_config", "use pod_override"

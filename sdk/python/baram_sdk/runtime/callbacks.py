@@ -12,7 +12,7 @@ from ..baseoperator import BaseOperator, Context
 from ..dag import DAG
 from ..helpers import as_list
 from ..records import stored_time
-from . import failures
+from . import failures, slas
 
 Job = dict[str, Any]
 
@@ -30,8 +30,12 @@ def call_each(callbacks: Any, context: Context) -> list[str]:
 
 
 def run_on_server(dag: DAG, task: BaseOperator | None, job: Job) -> dict[str, Any]:
-    context = _context_of_try(task, job) if task else _context_of_run(dag, job)
-    if errors := call_each(getattr(task or dag, job["attribute"]), context):
+    if "sla" in job:
+        errors = call_each(slas.callbacks_of(dag), slas.arguments(dag, job))
+    else:
+        context = _context_of_try(task, job) if task else _context_of_run(dag, job)
+        errors = call_each(getattr(task or dag, job["attribute"]), context)
+    if errors:
         return {"status": "failed", "error": "; ".join(errors)}
     return {"status": "success"}
 

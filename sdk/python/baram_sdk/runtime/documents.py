@@ -12,7 +12,7 @@ from ..helpers import as_list, attributes
 from ..mail import get_email_address_list
 from ..params import ParamsDict
 from ..states import NOTSET
-from . import native, parsing, pods, schedules
+from . import native, parsing, pods, schedules, slas
 
 _DAG_FIELDS = ("description", "dagrun_timeout", "is_paused_upon_creation", "render_template_as_native_obj")
 _TASK_FIELDS = (
@@ -71,6 +71,7 @@ class Compiler:
         return {
             **fields,
             **self._callbacks(dag, "success", "failure"),
+            **self._sla_callback(),
             "task_groups": [self._group(group) for group in dag.task_group_dict.values()],
             "tasks": [self._task(task) for task in dag.tasks],
         }
@@ -86,6 +87,10 @@ class Compiler:
     def _callbacks(self, owner: DAG | BaseOperator, *events: str) -> dict[str, Any]:
         names = (f"on_{event}_callback" for event in events)
         return {name: [{"python": self.file}] for name in names if getattr(owner, name)}
+
+    def _sla_callback(self) -> dict[str, Any]:
+        is_called = self.dag.sla_miss_callback and any(map(slas.of_task, self.dag.tasks))
+        return {"sla_miss_callback": [{"python": self.file}]} if is_called else {}
 
     def _group(self, group: TaskGroup) -> dict[str, Any]:
         prefixes = all(child.startswith(f"{group.group_id}.") for child in group.children)
@@ -123,6 +128,7 @@ class Compiler:
             "start_date": None if task.start_date == self.start_date else task.start_date,
             "end_date": None if task.end_date == self.end_date else task.end_date,
             **schedules.of_task(task),
+            "sla": slas.of_task(task),
             "email": get_email_address_list([entry for entry in as_list(task.email) if entry]),
             **(task._baram_expansion.describe() if task._baram_expansion else {}),
             **self._operator(task),

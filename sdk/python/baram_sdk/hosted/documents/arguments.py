@@ -75,8 +75,6 @@ def unknown_to_tasks() -> dict[str, Any]:
 
 def check_dag(dag: Any, given: Mapping[str, Any]) -> None:
     """Given has the arguments that the DAG was made with."""
-    if dag.deadline:
-        raise Unsupported("deadline", "use dagrun_timeout, with on_failure_callback")
     if getattr(dag, "rerun_with_latest_version", None) is False:
         raise Unsupported("rerun_with_latest_version=False", "a cleared run takes the latest version, so remove it")
     _refuse_unknown(unknown_to_dags(), given, None)

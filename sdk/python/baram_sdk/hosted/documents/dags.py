@@ -8,7 +8,7 @@ from typing import Any
 from airflow.serialization import serialized_objects
 
 from ...runtime import parsing
-from . import arguments, params, policies, schedules, tasks
+from . import arguments, deadlines, params, policies, schedules, tasks
 
 # Airflow 3.1 has the second name.
 _SERIALIZER = getattr(serialized_objects, "DagSerialization", None) or serialized_objects.SerializedDAG
@@ -48,6 +48,7 @@ def write(dag: Any, given: Mapping[str, Any], file: str) -> dict[str, Any]:
     return {
         **parsing.fields(fields),
         **{name: [{"python": file}] for name in ("on_success_callback", "on_failure_callback") if getattr(dag, name)},
+        **deadlines.write(dag, file),
         "task_groups": [tasks.write_group(group) for group in groups],
         "tasks": [tasks.write_task(task, homes.get(task.task_id), file) for task in dag.tasks],
     }

@@ -1,8 +1,9 @@
-"""Runs a run's callbacks, or the callbacks and mail of a try that could not run its own."""
+"""Runs a run's callbacks or a deadline's, or the callbacks and mail of a try that could not run its own."""
 
 from __future__ import annotations
 
 import datetime as dt
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +11,7 @@ import structlog
 from airflow.sdk.api.datamodels._generated import TaskInstanceState
 from airflow.sdk.execution_time import task_runner
 
-from .. import failures, supervisor, upload
+from .. import deadline_callbacks, failures, supervisor, upload
 from ..exceptions import AirflowException
 
 _log = structlog.get_logger(logger_name="task")
@@ -26,7 +27,9 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         return {"status": "failed", "error": f"{job['file']} fails to load, or no longer defines the DAG or the task"}
 
     context = _context(task, details, job) if task else {"dag": dag, "run_id": details.ti.run_id}
-    if job["is_of_run"]:
+    if "deadline" in job:
+        errors = _call_each(functools.partial(deadline_callbacks.call, dag), job["deadline"])
+    elif job["is_of_run"]:
         context["reason"] = job["reason"]
         errors = _call_each(getattr(dag, job["attribute"]), context)
     else:

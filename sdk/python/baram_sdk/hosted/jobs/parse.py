@@ -16,7 +16,7 @@ from airflow.sdk.execution_time import context
 from ... import log, server
 from ...runtime import packages, parsing, reads, uploads
 from .. import listeners, upload
-from ..documents import dags
+from ..documents import dags, deadlines
 from ..documents.arguments import Unsupported
 from ..documents.witness import Witness
 
@@ -42,6 +42,8 @@ def run(job: dict[str, Any], loaded: Callable[[], None]) -> dict[str, Any]:
         with reads.watching() as seen:
             _watch_lookups(seen)
             bag = upload.dag_bag(file)
+            for dag in bag.dags.values():
+                deadlines.look_up_intervals(dag)
         result["reads"] = seen.report()
         result["errors"] += _load_errors(bag, witness)
         result["out_of_memory"] = any(isinstance(error, MemoryError) for error, _ in witness.failures)
