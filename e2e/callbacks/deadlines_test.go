@@ -3,8 +3,11 @@ package callbacks
 import (
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/baram-dev/baram/e2e/harness"
 )
@@ -98,8 +101,23 @@ tasks: [{task_id: gate, operator: time_delta_sensor, delta: 1d, mode: reschedule
 			})
 		}
 		equal(t, "late runs", len(runIDs), len(late))
-		s.Must("DELETE", "/dags/often", nil)
-		equal(t, "late, after the DAG's deletion", s.Get("/deadlines").Int("total_entries"), 0)
+
+		listed, err := exec.Command(harness.Binary(t), "dags", "list-late", "often", "--data-dir", s.DataDir).CombinedOutput()
+		if err != nil || strings.Count(string(listed), "scheduled__") != len(late) {
+			t.Errorf("list-late ended with %v, and printed:\n%s", err, listed)
+		}
+
+		// Without a schedule they will never be created, and retention takes them along with the old run.
+		s.Upload(`{dag_id: often, tasks: [{task_id: gate, operator: empty}]}`)
+		s.Must("POST", s.Run("often", late[0].String("dag_run_id")).Path+"/cancel", nil)
+		equal(t, "missed", s.Get("/deadlines?state=missed").Int("total_entries"), len(late))
+		s.Must("PATCH", "/dags/often", `{"is_paused": false}`)
+		s.Trigger("often", nil).Expect("success")
+		s.Trigger("often", nil).Expect("success")
+		harness.Eventually(t, "retention", func() bool {
+			s.Must("POST", "/db/clean", map[string]any{"clean_before_timestamp": time.Now(), "tables": []string{"dag_run"}})
+			return s.Get("/deadlines?state=missed").Int("total_entries") == 0
+		})
 	})
 }
 
