@@ -63,10 +63,10 @@ func approval(ctx context.Context, l *Launch) (json.RawMessage, error) {
 	return encode(answer), nil
 }
 
-// ask returns the pause that puts the question. People and webhooks read it, so it is masked as a log is.
+// ask returns the pause that puts the question.
 func (args approvalArgs) ask(l *Launch, offer dag.Approval) error {
 	question := &protocol.Question{
-		Subject: l.Secrets.String(args.Subject), Body: l.Secrets.String(args.Body),
+		Subject: args.Subject, Body: args.Body,
 		Options: offer.Offered(), Defaults: offer.Defaults, Multiple: offer.Multiple, Params: offer.Form(),
 	}
 	for _, name := range args.AssignedUsers {
