@@ -4235,6 +4235,10 @@ components:
         sla_miss_callback:
           allOf: [{$ref: '#/components/schemas/DocumentCallbacks'}]
           description: The Python file whose functions hear of a missed sla. Set when such a file is compiled.
+        watchers:
+          type: array
+          description: The triggers that watch assets. Set when an Airflow 3 file is compiled.
+          items: {$ref: '#/components/schemas/DocumentWatcher'}
         task_groups:
           type: array
           items: {$ref: '#/components/schemas/DocumentGroup'}
@@ -4442,6 +4446,15 @@ components:
         zip: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentSource'}, description: Sequences to pair item by item.}
         longest: {type: boolean, description: Whether zip goes on to the end of its longest sequence.}
         concat: {type: array, minItems: 1, items: {$ref: '#/components/schemas/DocumentSource'}, description: Sequences to join end to end.}
+    DocumentWatcher:
+      type: object
+      description: A trigger whose events update an asset. Its arguments stay in the Python file.
+      required: [name, uri, class, key]
+      properties:
+        name: {type: string}
+        uri: {type: string}
+        class: {type: string}
+        key: {type: string}
     DocumentPythonTask:
       type: object
       description: Where a task's operator object is defined. Set when a Python DAG file is compiled.
@@ -4697,6 +4710,7 @@ components:
             reset_dag_run: {type: boolean, description: Clear a run that already has this id or logical date.}
             skip_when_already_exists: {type: boolean, description: Skip the task when such a run exists.}
             wait_for_completion: {type: boolean, description: 'Wait for the run to end, without holding a slot.'}
+            deferrable: {type: boolean, description: 'Whether the task is deferred while it waits, and not up_for_reschedule.'}
             poke_interval: {allOf: [{$ref: '#/components/schemas/DocumentDuration'}], description: 'Accepted and ignored, since the end of the run wakes the task.'}
             allowed_states: {allOf: [{$ref: '#/components/schemas/DocumentRunStates'}], description: The states of the run that end the wait. success unless set.}
             failed_states: {allOf: [{$ref: '#/components/schemas/DocumentRunStates'}], description: Those that fail the task. failed unless set.}
@@ -4961,6 +4975,7 @@ components:
           properties:
             operator: {type: string, enum: [external_task_sensor, ExternalTaskSensor]}
             external_dag_id: {type: string, x-template: text, description: The other DAG.}
+            deferrable: {type: boolean, description: 'Whether the task is deferred while it waits, and not up_for_reschedule.'}
             external_task_id: {type: string, x-template: text, description: One task to wait for.}
             external_task_ids: {type: array, items: {type: string}, x-template: text, description: Several tasks to wait for.}
             external_task_group_id: {type: string, x-template: text, description: A group to wait for.}
@@ -4981,6 +4996,7 @@ components:
           properties:
             operator: {type: string, enum: [time_delta_sensor, TimeDeltaSensor, TimeDeltaSensorAsync]}
             delta: {allOf: [{$ref: '#/components/schemas/DocumentOffset'}], description: The time to add to the end of the data interval.}
+            deferrable: {type: boolean, description: 'Whether the task is deferred while it waits, and not up_for_reschedule.'}
     DateTimeSensorTask:
       description: Waits until a point in time.
       x-airflow-class: DateTimeSensor
@@ -4993,3 +5009,4 @@ components:
           properties:
             operator: {type: string, enum: [date_time_sensor, DateTimeSensor, DateTimeSensorAsync]}
             target_time: {type: string, x-template: text, description: 'The time, in ISO 8601.'}
+            deferrable: {type: boolean, description: 'Whether the task is deferred while it waits, and not up_for_reschedule.'}

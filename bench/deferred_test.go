@@ -65,9 +65,8 @@ func BenchmarkDeferred(b *testing.B) {
 				upload(b, s, map[string]string{"d.py": fmt.Sprintf(deferringDAG, runtime.imports, folder, tasks), "polling.py": pollingTrigger})
 
 				alone := medians(rounds, runOf(b, s, "chain"))[0]
-				var run harness.Run
 				b.ReportMetric(seconds(func() {
-					run = s.Trigger("d", nil)
+					s.Trigger("d", nil)
 					awaitStarts(b, folder, tasks)
 				}), "defer-s")
 				time.Sleep(5 * time.Second) // For the last tasks' processes to end.
@@ -80,18 +79,18 @@ func BenchmarkDeferred(b *testing.B) {
 				memory = max(memory, familyMebibytes(b, s.PID()))
 				b.ReportMetric(memory, "MiB")
 				b.ReportMetric(slowdown, "x-chain")
+
+				check(b, os.RemoveAll(filepath.Join(folder, "started")))
+				check(b, os.Mkdir(filepath.Join(folder, "started"), 0o700))
+				b.ReportMetric(seconds(func() {
+					s.Stop()
+					s.Start()
+					awaitStarts(b, folder, tasks)
+				}), "restart-s")
 				if memory > mostMebibytes || slowdown > mostSlowdown {
 					b.Errorf("they take %.0f MiB, and slow the chain %.2f times; the targets are %d and %.1f",
 						memory, slowdown, mostMebibytes, mostSlowdown)
 				}
-
-				check(b, os.WriteFile(filepath.Join(folder, "go"), nil, 0o600))
-				b.ReportMetric(seconds(func() {
-					for state := "running"; state == "running"; {
-						state = run.Wait()
-					}
-				}), "resume-s")
-				run.Expect("success")
 			})
 		})
 	}

@@ -41,6 +41,9 @@ func (t *Tx) addAssetReferences(dagID string, named record.NamedAssets) error {
 	if err := Insert(t, inlets); err != nil {
 		return err
 	}
+	if err := t.addWatchers(dagID, named.Watchers); err != nil {
+		return err
+	}
 	return Insert(t, slices.Clone(named.References))
 }
 

@@ -63,7 +63,10 @@ func (t *Tx) addVersion(edit record.AddVersion) error {
 		return err
 	}
 	if !isFirst {
-		for _, model := range []any{&record.DAGTag{}, &record.DatasetReference{}, &record.AssetInlet{}, &record.ScheduleReference{}} {
+		ofLatestVersion := []any{
+			&record.DAGTag{}, &record.DatasetReference{}, &record.AssetInlet{}, &record.ScheduleReference{}, &record.AssetWatcher{},
+		}
+		for _, model := range ofLatestVersion {
 			if err := t.DB.Where("dag_id = ?", dagID).Delete(model).Error; err != nil {
 				return err
 			}

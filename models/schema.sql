@@ -376,6 +376,21 @@ CREATE TABLE asset_inlets (
 ) $CLUSTERED;
 CREATE INDEX asset_inlets_dataset ON asset_inlets (dataset_id);
 
+-- The triggers that watch an asset, as a DAG's latest version declares them. Their arguments stay in its file.
+CREATE TABLE asset_watchers (
+    id $ID,
+    dag_id $KEY NOT NULL,
+    dataset_id BIGINT NOT NULL,
+    name $TEXT NOT NULL,
+    trigger_class $TEXT NOT NULL,
+    trigger_key $HASH NOT NULL,
+    created_at $TIME NOT NULL,
+    FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE,
+    FOREIGN KEY (dataset_id) REFERENCES datasets (id)
+);
+CREATE INDEX asset_watchers_dag ON asset_watchers (dag_id);
+CREATE INDEX asset_watchers_dataset ON asset_watchers (dataset_id);
+
 -- The references and aliases in a DAG's schedule. The kind is name, uri or alias.
 CREATE TABLE schedule_references (
     id $ID,

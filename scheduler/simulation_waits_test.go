@@ -43,11 +43,11 @@ func (s *simulation) randomWait() *protocol.Wait {
 	switch s.IntN(8) {
 	case 0, 1:
 		wait.Until = s.now.Add(time.Duration(s.IntN(60)) * time.Second)
-		wait.Deferred = s.oneIn(2)
+		wait.DeferredOn = pick(s, "", "Timer")
 	case 2, 3, 4:
 		wait.Watch = s.randomWatch()
 	case 5, 6:
-		wait.Trigger = &protocol.Trigger{Class: "Flag", Details: []byte("sealed")}
+		wait.DeferredOn, wait.Trigger = "Flag", []byte("sealed")
 		if s.oneIn(3) {
 			wait.Watch = s.randomWatch()
 		}

@@ -39,7 +39,7 @@ type Asset struct {
 	ScheduledDags  []DAGReference  `json:"scheduled_dags"`
 	UpdatedAt      Time            `json:"updated_at"`
 	URI            string          `json:"uri"`
-	Watchers       []*JSONObject   `json:"watchers"`
+	Watchers       []AssetWatcher  `json:"watchers"`
 }
 
 // AssetAlias defines model for AssetAlias.
@@ -78,6 +78,13 @@ type AssetEvent struct {
 type AssetEventCollection struct {
 	AssetEvents  []AssetEvent `json:"asset_events"`
 	TotalEntries int          `json:"total_entries"`
+}
+
+// AssetWatcher defines model for AssetWatcher.
+type AssetWatcher struct {
+	CreatedDate Time   `json:"created_date"`
+	Name        string `json:"name"`
+	TriggerID   int64  `json:"trigger_id"`
 }
 
 // ClearedRun The run, or for a dry run the task instances that would be cleared.

@@ -1684,7 +1684,7 @@ components:
         producing_tasks: {type: array, items: {$ref: '#/components/schemas/TaskReference'}}
         consuming_tasks: {type: array, items: {$ref: '#/components/schemas/TaskReference'}}
         aliases: {type: array, items: {$ref: '#/components/schemas/AssetAlias'}}
-        watchers: {type: array, items: {$ref: '#/components/schemas/JSONObject'}}
+        watchers: {type: array, items: {$ref: '#/components/schemas/AssetWatcher'}}
         last_asset_event: {$ref: '#/components/schemas/LastAssetEvent'}
     DAGReference:
       type: object
@@ -1708,6 +1708,13 @@ components:
         id: {type: integer, format: int64}
         name: {type: string}
         group: {type: string}
+    AssetWatcher:
+      type: object
+      required: [name, trigger_id, created_date]
+      properties:
+        name: {type: string}
+        trigger_id: {type: integer, format: int64}
+        created_date: {type: string, format: date-time}
     LastAssetEvent:
       type: object
       required: [id, timestamp]

@@ -2,6 +2,7 @@ package triggers_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"syscall"
@@ -107,6 +108,30 @@ func testWaitsWithoutPython(t *testing.T, r runtime) {
 	run.Await("sensor", "success")
 	run.Await("parent", "success")
 	s.endedInFirstTry(run, map[string]string{"timer": "deferred", "sensor": "success", "parent": "success"})
+}
+
+func TestStockOperatorsDeferInGo(t *testing.T) {
+	t.Parallel()
+	s := airflow2(t).start(t, harness.Options{})
+	s.Upload(`{dag_id: awaited, is_paused_upon_creation: true, tasks: [{task_id: work, operator: empty}]}`)
+	reply := s.TryUpload("paused=false", map[string]string{"native.py": `
+from airflow import DAG
+from airflow.operators.trigger_dagrun import TriggerDagRunOperator
+from airflow.sensors.date_time import DateTimeSensorAsync
+from airflow.sensors.external_task import ExternalTaskSensor
+with DAG("native", schedule=None):
+    DateTimeSensorAsync(task_id="DateTimeTrigger", target_time="2999-01-01T00:00:00Z")
+    ExternalTaskSensor(task_id="WorkflowTrigger", external_dag_id="awaited", deferrable=True)
+    TriggerDagRunOperator(task_id="DagStateTrigger", trigger_dag_id="awaited", wait_for_completion=True, deferrable=True)`})
+	if reply.Status != http.StatusOK {
+		t.Fatal(reply.Body)
+	}
+	run := s.Trigger("native", nil)
+	for _, id := range []string{"DateTimeTrigger", "WorkflowTrigger", "DagStateTrigger"} {
+		run.Await(id, "deferred")
+		s.holds(fmt.Sprint(run.Task(id)["trigger"]), "classpath:airflow.triggers.", id)
+		s.holds(s.Get("/dags/native/tasks/"+id).String("runtime"), "go")
+	}
 }
 
 func TestTriggersThatMisbehave(t *testing.T) { testTriggersThatMisbehave(t, airflow2(t)) }

@@ -20,7 +20,7 @@ const (
 	heartbeatsAtOnce = 250
 )
 
-// Executor runs each launch on a goroutine of its own.
+// Executor runs tasks, and the triggers of deferred ones.
 type Executor struct {
 	name   string
 	runner *runner.Runner
@@ -83,10 +83,8 @@ func (e *Executor) Start(assignment protocol.Assignment) {
 	if launch.IsTrigger() && e.beat == nil {
 		e.beat = time.AfterFunc(e.runner.HeartbeatInterval, e.keepTriggersAlive)
 	}
-	go func() {
-		launch.Run(e.reporting)
-		e.forget(assignment.Ref)
-	}()
+	ref := assignment.Ref
+	launch.Start(e.reporting, func() { e.forget(ref) })
 }
 
 // keepTriggersAlive sends the heartbeats of all the triggers, and does so again for as long as there are any.

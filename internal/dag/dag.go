@@ -57,6 +57,8 @@ type DAG struct {
 	// SLAMissCallback is called once for all the tasks of a run that miss their SLA at the same time.
 	SLAMissCallback []Target `json:"sla_miss_callback,omitempty"`
 
+	Watchers []Watcher `json:"watchers,omitempty"`
+
 	TaskGroups []Group `json:"task_groups,omitempty"`
 	Tasks      []*Task `json:"tasks"`
 

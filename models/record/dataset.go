@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
@@ -83,6 +84,7 @@ type NamedAssets struct {
 	// Aliases holds the group of each alias, or "" if it is given none.
 	Aliases    map[string]string
 	References []ScheduleReference
+	Watchers   []dag.Watcher
 }
 
 // DatasetReference ties a dataset to a task that updates it or, with an empty TaskID, to a DAG that it schedules.

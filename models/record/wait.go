@@ -31,9 +31,10 @@ type Wait struct {
 	Watch *protocol.Watch `gorm:"serializer:json"`
 	// Reason is the task's own account of the wait, as in "waiting for the file /data/in".
 	Reason string
-	// TriggerClass and Sealed are those of a protocol.Trigger. The scheduler writes Sealed, and neither keeps nor loads it.
+	// TriggerClass is set for a task that is deferred.
 	TriggerClass string
-	Sealed       []byte
+	// Sealed is the trigger to run. The scheduler writes it, and neither keeps nor loads it.
+	Sealed []byte
 	// DefaultAnswer ends a wait for a person when its time is up.
 	DefaultAnswer *protocol.Answer `gorm:"serializer:json"`
 }

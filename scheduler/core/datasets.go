@@ -100,6 +100,7 @@ func assetsOf(document *dag.DAG) (named record.NamedAssets) {
 			put(byTask, taskID, distinct(uris))
 		}
 	}
+	named.Watchers = document.Watchers
 	addDeclared(&named.Datasets, "", document.ScheduledBy())
 	for _, task := range document.Tasks {
 		addDeclared(&named.Datasets, task.ID, task.Outlets)

@@ -96,7 +96,7 @@ func (c *Core) checkWait(wait *protocol.Wait) error {
 	if wait == nil {
 		return refusal.New(refusal.ErrInvalid, "a task that is waiting must say until when")
 	}
-	size := len(wait.Memo) + len(valueOf(wait.Trigger).Details)
+	size := len(wait.Memo) + len(wait.Trigger)
 	if question := wait.Question; question != nil {
 		if wait.Trigger != nil || wait.Watch != nil {
 			return refusal.New(refusal.ErrInvalid, "a task that waits for a person can wait for nothing else")

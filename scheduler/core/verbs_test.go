@@ -229,9 +229,9 @@ func (s *stage) wait(kind, duration, detail string) *protocol.Wait {
 	}
 	switch kind {
 	case "deferring":
-		wait.Trigger = &protocol.Trigger{Class: "Flag"}
+		wait.DeferredOn, wait.Trigger = "Flag", []byte("sealed")
 	case "sleeping":
-		wait.Deferred, wait.Succeeds = true, detail == "to_the_end"
+		wait.DeferredOn, wait.Succeeds = "Timer", detail == "to_the_end"
 	case "asking":
 		wait.Question = &protocol.Question{Options: []string{"yes", "no"}, Defaults: strings.Fields(detail)}
 	}

@@ -90,7 +90,7 @@ func (c *Core) suspend(a *attempt, asked protocol.Wait) {
 	case asked.Question != nil:
 		a.State = record.AwaitingInput
 		c.ask(a, asked)
-	case asked.Deferred, asked.Trigger != nil:
+	case asked.DeferredOn != "", asked.Trigger != nil:
 		a.State = record.Deferred
 	default:
 		a.State = record.UpForReschedule
@@ -109,6 +109,7 @@ func (c *Core) beginWait(r *run, i *flow.Instance, asked protocol.Wait) {
 	row := record.Wait{
 		RunPK: r.ID, TaskID: i.TaskID, MapIndex: i.MapIndex, Kind: record.WaitForTime,
 		BeganAt: new(c.now), DueAt: record.DueTime(asked.Until), Watch: asked.Watch, Reason: record.Text(asked.Reason),
+		TriggerClass: record.Text(asked.DeferredOn),
 	}
 	switch {
 	case asked.Question != nil:
@@ -116,8 +117,7 @@ func (c *Core) beginWait(r *run, i *flow.Instance, asked protocol.Wait) {
 		row.DefaultAnswer = asked.Question.DefaultAnswer()
 	case asked.Trigger != nil:
 		row.Kind = record.WaitForTrigger
-		row.TriggerClass = record.Text(asked.Trigger.Class)
-		row.Sealed = asked.Trigger.Details
+		row.Sealed = asked.Trigger
 	case asked.Watch != nil:
 		row.Kind = record.WaitForDAG
 	}

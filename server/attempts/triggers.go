@@ -18,7 +18,7 @@ func (b *Backend) sealTrigger(result protocol.Result) protocol.Result {
 	}
 	// The caller keeps its own, since it may send the result again.
 	wait := *result.Wait
-	wait.Trigger = &protocol.Trigger{Class: wait.Trigger.Class, Details: b.Vault.Seal(wait.Trigger.Details)}
+	wait.Trigger = b.Vault.Seal(wait.Trigger)
 	result.Wait = &wait
 	return result
 }

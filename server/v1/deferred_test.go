@@ -15,9 +15,9 @@ func TestDeferredTaskShowsItsTriggerAndCountsInItsPool(t *testing.T) {
 		wantError(t, "claim", err, nil)
 		// The trigger waits for a run that never comes, and so needs no Python.
 		err = client.Backend(grant).Finish(t.Context(), ref, protocol.Result{Status: protocol.Waiting, Wait: &protocol.Wait{
-			Until:   protocol.Never,
-			Watch:   &protocol.Watch{DagID: "job", RunID: "absent", AllowedStates: []string{"success"}},
-			Trigger: &protocol.Trigger{Class: "jobs.JobTrigger", Details: []byte("s3cret")},
+			Until:      protocol.Never,
+			Watch:      &protocol.Watch{DagID: "job", RunID: "absent", AllowedStates: []string{"success"}},
+			DeferredOn: "jobs.JobTrigger", Trigger: []byte("s3cret"),
 		}})
 		wantError(t, "finish", err, nil)
 

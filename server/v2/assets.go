@@ -106,11 +106,20 @@ func (s *Server) assetsOf(ctx context.Context, rows ...record.Dataset) ([]api.As
 		asset := byID[alias.DatasetID]
 		asset.Aliases = append(asset.Aliases, api.AssetAlias{ID: alias.ID, Name: alias.Name, Group: alias.AssetGroup})
 	}
+	watchers, watchersErr := models.ListWatchersOf(db, globs, ids)
+	for _, watcher := range watchers {
+		asset := byID[watcher.DatasetID]
+		if !slices.ContainsFunc(asset.Watchers, func(listed api.AssetWatcher) bool { return listed.Name == watcher.Name }) {
+			asset.Watchers = append(asset.Watchers, api.AssetWatcher{
+				Name: watcher.Name, TriggerID: watcher.ID, CreatedDate: api.At(watcher.CreatedAt),
+			})
+		}
+	}
 	events, eventsErr := models.ListLastEvents(db, globs, ids)
 	for _, event := range events {
 		byID[event.DatasetID].LastAssetEvent = api.LastAssetEvent{ID: &event.ID, Timestamp: api.AtOrNil(&event.CreatedAt)}
 	}
-	return assets, errors.Join(referencesErr, inletsErr, aliasesErr, eventsErr)
+	return assets, errors.Join(referencesErr, inletsErr, aliasesErr, watchersErr, eventsErr)
 }
 
 // assetOf returns an asset that nothing refers to yet.
@@ -119,7 +128,7 @@ func assetOf(row record.Dataset) api.Asset {
 		ID: row.ID, Name: row.Name, URI: row.NormalURI, Group: row.AssetGroup, Extra: shownExtra(conv.Val(row.Extra)),
 		CreatedAt: api.At(row.CreatedAt), UpdatedAt: api.At(row.CreatedAt),
 		ScheduledDags: []api.DAGReference{}, ProducingTasks: []api.TaskReference{}, ConsumingTasks: []api.TaskReference{},
-		Aliases: []api.AssetAlias{}, Watchers: []*api.JSONObject{},
+		Aliases: []api.AssetAlias{}, Watchers: []api.AssetWatcher{},
 	}
 }
 

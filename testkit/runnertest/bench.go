@@ -107,7 +107,7 @@ func (b *Bench) RunThroughTriggers(a protocol.Assignment) Report {
 	for report.Status == protocol.Waiting && report.Wait.Trigger != nil {
 		wait := report.Wait
 		a.Round++
-		a.Trigger = &protocol.TriggerRound{Class: wait.Trigger.Class, Until: wait.Until}
+		a.Trigger = &protocol.TriggerRound{Class: wait.DeferredOn, Until: wait.Until}
 		report = b.Run(a)
 		log += report.Log
 		if report.Status != protocol.Fired {

@@ -9,7 +9,7 @@ import (
 // OpenTrigger returns the trigger with which the round before has ended.
 func (b *Backend) OpenTrigger(_ context.Context, ref protocol.Ref) ([]byte, error) {
 	ref.Round--
-	return b.Report(ref).Wait.Trigger.Details, nil
+	return b.Report(ref).Wait.Trigger, nil
 }
 
 // Heartbeats finds no launch over.

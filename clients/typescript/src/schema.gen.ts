@@ -2132,6 +2132,8 @@ export interface components {
             on_deadline_callback?: components["schemas"]["DocumentCallbacks"];
             /** @description The Python file whose functions hear of a missed sla. Set when such a file is compiled. */
             sla_miss_callback?: components["schemas"]["DocumentCallbacks"];
+            /** @description The triggers that watch assets. Set when an Airflow 3 file is compiled. */
+            watchers?: components["schemas"]["DocumentWatcher"][];
             task_groups?: components["schemas"]["DocumentGroup"][];
             tasks: components["schemas"]["DocumentTask"][];
         };
@@ -2331,6 +2333,13 @@ export interface components {
             longest?: boolean;
             /** @description Sequences to join end to end. */
             concat?: components["schemas"]["DocumentSource"][];
+        };
+        /** @description A trigger whose events update an asset. Its arguments stay in the Python file. */
+        DocumentWatcher: {
+            name: string;
+            uri: string;
+            class: string;
+            key: string;
         };
         /** @description Where a task's operator object is defined. Set when a Python DAG file is compiled. */
         DocumentPythonTask: {
@@ -2595,6 +2604,8 @@ export interface components {
             skip_when_already_exists?: boolean;
             /** @description Wait for the run to end, without holding a slot. */
             wait_for_completion?: boolean;
+            /** @description Whether the task is deferred while it waits, and not up_for_reschedule. */
+            deferrable?: boolean;
             /** @description Accepted and ignored, since the end of the run wakes the task. */
             poke_interval?: components["schemas"]["DocumentDuration"];
             /** @description The states of the run that end the wait. success unless set. */
@@ -2935,6 +2946,8 @@ export interface components {
             operator: "external_task_sensor" | "ExternalTaskSensor";
             /** @description The other DAG. */
             external_dag_id?: string;
+            /** @description Whether the task is deferred while it waits, and not up_for_reschedule. */
+            deferrable?: boolean;
             /** @description One task to wait for. */
             external_task_id?: string;
             /** @description Several tasks to wait for. */
@@ -2958,6 +2971,8 @@ export interface components {
             operator: "time_delta_sensor" | "TimeDeltaSensor" | "TimeDeltaSensorAsync";
             /** @description The time to add to the end of the data interval. */
             delta?: components["schemas"]["DocumentOffset"];
+            /** @description Whether the task is deferred while it waits, and not up_for_reschedule. */
+            deferrable?: boolean;
         };
         /** @description Waits until a point in time. */
         DateTimeSensorTask: components["schemas"]["DocumentTaskFields"] & components["schemas"]["DocumentSensorFields"] & {
@@ -2965,6 +2980,8 @@ export interface components {
             operator: "date_time_sensor" | "DateTimeSensor" | "DateTimeSensorAsync";
             /** @description The time, in ISO 8601. */
             target_time?: string;
+            /** @description Whether the task is deferred while it waits, and not up_for_reschedule. */
+            deferrable?: boolean;
         };
     };
     responses: {

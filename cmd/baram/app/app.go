@@ -22,6 +22,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/runner"
+	"github.com/baram-dev/baram/internal/task/triggerer"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/server"
@@ -35,6 +36,7 @@ import (
 	v1 "github.com/baram-dev/baram/server/v1"
 	v2 "github.com/baram-dev/baram/server/v2"
 	"github.com/baram-dev/baram/server/vault"
+	"github.com/baram-dev/baram/server/watchers"
 	"github.com/baram-dev/baram/web"
 )
 
@@ -55,6 +57,7 @@ type App struct {
 	auth      *auth.Service
 	backend   *attempts.Backend
 	python    *python.Runtime
+	triggers  *triggerer.Pool
 	runner    *runner.Runner
 	executor  *local.Executor
 	remotes   []executors.Remote
@@ -62,6 +65,7 @@ type App struct {
 	hub       *server.Hub
 	scheduler *scheduler.Scheduler
 	uploads   *uploads.Service
+	watchers  *watchers.Service
 	cleaner   *retention.Cleaner
 	metrics   *metrics.Metrics
 	handler   http.Handler
@@ -154,6 +158,7 @@ func (a *App) openRunner(context.Context) error {
 	}
 	a.closers = append(a.closers, machine.Close)
 	a.python, a.backend = machine.Python, &attempts.Backend{Store: a.store, Vault: a.vault, Python: machine.Python}
+	a.triggers = machine.Triggers
 	a.runner = machine.Runner(a.backend, a.runnerSettings())
 	a.executor = local.New(a.runner, cfg.Parallelism)
 	if cfg.Executor == "sequential" {
@@ -203,6 +208,10 @@ func (a *App) openScheduler(context.Context) error {
 	a.backend.Scheduler, a.uploads.Scheduler = a.scheduler, a.scheduler
 	a.cleaner = &retention.Cleaner{Store: a.store, Scheduler: a.scheduler, Environments: a.python.RemoveUnused, Logger: a.log}
 	a.leaderWork = append(a.leaderWork, a.applyRetention, a.outbox.Run, a.uploads.Run, a.uploads.Follow, a.sweepLogs)
+	a.watchers = watchers.New(watchers.Config{Backend: a.backend, Runtime: a.python, Pool: a.triggers, BaseURL: a.URL, Logger: a.log})
+	if cfg.UseJobSchedule { // A watcher may use up messages that are meant for a server which acts on them.
+		a.leaderWork = append(a.leaderWork, a.watchers.Run)
+	}
 	return nil
 }
 
@@ -274,7 +283,10 @@ func (a *App) Run(ctx, hurry context.Context, ready func()) error {
 		}
 	}
 	a.log.Info("stopping", "grace", a.cfg.ShutdownGrace)
+	var leaving sync.WaitGroup
+	leaving.Go(a.watchers.Leave)
 	a.executor.Drain(hurry, a.cfg.ShutdownGrace)
+	leaving.Wait()
 	a.hub.Close()
 	parting, cancel := context.WithTimeout(hurry, 500*time.Millisecond)
 	defer cancel()

@@ -22,6 +22,7 @@ func (a *App) onCommit(changes scheduler.Changes) {
 	}
 	if changes.FilesParsed || changes.Missed || slices.ContainsFunc(changes.Events, isOfDAG) {
 		a.uploads.FilesChanged()
+		a.watchers.DAGsChanged()
 	}
 	if changes.LogsDiscarded {
 		select {

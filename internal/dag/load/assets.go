@@ -55,6 +55,14 @@ func (l *loader) checkAssetObject(object *node) {
 	}
 }
 
+// checkWatchers refuses them where there is no file to run their triggers from.
+func (l *loader) checkWatchers(root *node) {
+	l.scope = ""
+	if len(l.dag.Watchers) > 0 && (!l.dag.IsAirflow3() || !strings.HasSuffix(l.file, ".py")) {
+		l.fail(field(root, "watchers"), "watchers are for Airflow 3 files: post the asset's events to the API")
+	}
+}
+
 // uniqueAssets drops the repeats of a list, keeps its order, and turns an empty list into nil.
 func uniqueAssets(assets []dag.Asset) (kept []dag.Asset) {
 	seen := map[dag.AssetKey]bool{}

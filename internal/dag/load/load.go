@@ -151,6 +151,7 @@ func (l *loader) load(root *node) {
 	l.checkFlow(tasks)
 	l.checkSchedule(root)
 	l.checkDeadlines(root, tasks)
+	l.checkWatchers(root)
 	l.warnOfUnusedDefaults()
 }
 

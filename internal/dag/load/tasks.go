@@ -135,6 +135,7 @@ func (l *loader) loadTask(written *node) *taskEntry {
 	l.settle(task)
 	l.checkTaskMapping(task, op)
 	l.checkArguments(task, op)
+	l.checkApproval(task)
 	l.checkTemplates(task, op)
 	l.checkCallbacks(task.node, "on_success_callback", "on_failure_callback", "on_retry_callback", "on_deadline_callback")
 	return task

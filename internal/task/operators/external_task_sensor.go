@@ -67,7 +67,7 @@ func (s Sensor) AwaitWatch(ctx context.Context, l *Launch, watch protocol.Watch)
 	}
 	return s.sense(ctx, l, subject, poke, func(nextPoke time.Time) protocol.Wait {
 		// After an error that silent_fail has excused, the watch may have its verdict already and would wake the task at once.
-		if s.Mode == "poke" || !answered {
+		if s.keepsSlot() || !answered {
 			return protocol.Wait{Until: nextPoke}
 		}
 		return protocol.Wait{Until: s.deadline(l), Watch: &watch}

@@ -60,14 +60,14 @@ func (p *taskProcess) deferTask(deferral *tasksdk.Deferral, question *protocol.Q
 	p.session.Past.Resumption = tasksdk.Resumption{
 		NextMethod: deferral.NextMethod, NextKwargs: deferral.NextKwargs, Event: plan.Event, AwaitsInput: plan.AwaitsInput,
 	}
-	wait := protocol.Wait{Until: *cmp.Or(plan.Until, &protocol.Never), Deferred: true, Succeeds: plan.Succeeds}
+	wait := protocol.Wait{Until: *cmp.Or(plan.Until, &protocol.Never), DeferredOn: deferral.Classpath, Succeeds: plan.Succeeds}
 	switch {
 	case deferral.Queue != "":
-		return Fatal(errors.New("Baram runs triggers on its servers, and not by queue: unset [triggerer] queues_enabled")) //nolint:staticcheck // A name.
+		return Fatal(errors.New("triggers run on Baram's servers, and not by queue: unset [triggerer] queues_enabled"))
 	case plan.AwaitsInput && question == nil:
 		return Fatal(errors.New("the task awaits input, but has asked nothing: use one of Airflow's HITL operators"))
 	case plan.AwaitsInput:
-		wait.Question, wait.Reason = question, "waiting for a person's answer"
+		wait = protocol.Wait{Until: wait.Until, Question: question, Reason: "waiting for a person's answer"}
 	case question != nil:
 		return Fatal(errors.New("the task has asked a person, and then deferred on a trigger of its own: wait with TaskAwaitingInput"))
 	case plan.NeedsTrigger:

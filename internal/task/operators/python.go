@@ -69,7 +69,7 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 			awaitTrigger(&outcome.Wait, *outcome.Runs)
 		case outcome.Watch != nil:
 			outcome.Reason = "waiting for the DAG " + outcome.Watch.DagID
-		case outcome.Deferred:
+		case outcome.DeferredOn != "":
 			outcome.Reason = "waiting for the time of its trigger"
 		case l.mayYield():
 			outcome.Reason = yieldReason

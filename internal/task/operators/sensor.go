@@ -17,6 +17,13 @@ const (
 	defaultSensorTimeout = 7 * 24 * time.Hour
 )
 
+// The triggers that Airflow 2 would defer on, where a deferrable task waits in the scheduler.
+const (
+	dateTimeTrigger = "airflow.triggers.temporal.DateTimeTrigger"
+	workflowTrigger = "airflow.triggers.external_task.WorkflowTrigger"
+	dagStateTrigger = "airflow.triggers.external_task.DagStateTrigger"
+)
+
 // Sensor holds the arguments that all sensors take. Embed it in a sensor's own.
 type Sensor struct {
 	PokeInterval       *dag.Duration `json:"poke_interval"`
@@ -27,6 +34,8 @@ type Sensor struct {
 	NeverFail          bool          `json:"never_fail"`
 	ExponentialBackoff bool          `json:"exponential_backoff"`
 	MaxWait            dag.Duration  `json:"max_wait"`
+	// Deferrable is an argument of the sensors for a time or another DAG.
+	Deferrable bool `json:"deferrable"`
 }
 
 // Sense calls poke until it reports true or the sensor times out. The error is one for Execute to return. subject
@@ -53,7 +62,7 @@ func (s Sensor) sense(
 			return nil
 		}
 		wait := next(time.Now().Add(s.interval(pokes)))
-		if s.Mode != "poke" {
+		if !s.keepsSlot() {
 			return s.pause(l, subject, wait)
 		}
 		if err := s.overdue(l, subject); err != nil {
@@ -112,8 +121,16 @@ func (s Sensor) pause(l *Launch, subject string, wait protocol.Wait) error {
 		return err
 	}
 	wait.Until, wait.Reason = earlier(wait.Until, s.deadline(l)), "waiting for "+subject
+	switch {
+	case s.Deferrable && wait.Watch != nil:
+		wait.DeferredOn = workflowTrigger
+	case s.Deferrable:
+		wait.DeferredOn = dateTimeTrigger
+	}
 	return &Pause{Wait: wait, Rescheduled: s.Mode == "reschedule"}
 }
+
+func (s Sensor) keepsSlot() bool { return s.Mode == "poke" && !s.Deferrable }
 
 func (s Sensor) overdue(l *Launch, subject string) error {
 	if time.Now().Before(s.deadline(l)) {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
@@ -19,7 +20,7 @@ import (
 
 var errTriggerTimeout = errors.New("the trigger has not fired in time")
 
-// triggerDetails is the content of a protocol.Trigger.
+// triggerDetails is the content of a protocol.Wait's Trigger.
 type triggerDetails struct {
 	Class string `json:"class"`
 	// Arguments are in the form of the runtime that has written them.
@@ -30,7 +31,7 @@ type triggerDetails struct {
 
 // awaitTrigger has a wait run a trigger.
 func awaitTrigger(wait *protocol.Wait, details triggerDetails) {
-	wait.Trigger = &protocol.Trigger{Class: details.Class, Details: encode(details)}
+	wait.DeferredOn, wait.Trigger = details.Class, encode(details)
 	wait.Reason = "waiting for the trigger " + details.Class[strings.LastIndex(details.Class, ".")+1:]
 }
 
@@ -45,70 +46,84 @@ type TriggerRound struct {
 	*Launch
 	Runtime *python.Runtime
 	Pool    *triggerer.Pool
-	// Details are those of the protocol.Trigger.
-	Details []byte
 	// IsCancelled is as in triggerer.Trigger.
 	IsCancelled func() bool
+
+	details triggerDetails
 }
 
-// Execute returns the round's result, which is not yet masked. When ctx ends it returns the cause instead.
-func (t TriggerRound) Execute(ctx context.Context) (protocol.Result, error) {
+// Start takes what awaitTrigger has encoded, and calls done once with the round's result, which is not yet masked. If ctx ends
+// first, done gets the cause.
+func (t *TriggerRound) Start(ctx context.Context, details []byte, done func(protocol.Result, error)) {
 	waiting, cancel := context.WithDeadlineCause(ctx, t.Trigger.Until, errTriggerTimeout)
-	defer cancel()
-	var details triggerDetails
-	if err := json.Unmarshal(t.Details, &details); err != nil {
-		return protocol.Result{}, err
+	end := func(event triggerer.Event, err error) {
+		cancel()
+		if err != nil && errors.Is(context.Cause(waiting), errTriggerTimeout) {
+			t.Log.Line("ERROR", "The trigger has not fired in time")
+			err = nil
+		}
+		if err != nil {
+			done(protocol.Result{}, err)
+			return
+		}
+		done(t.resultOf(event))
 	}
-	event, err := t.await(waiting, details)
-	switch {
-	case err == nil:
-	case ctx.Err() != nil:
-		return protocol.Result{}, context.Cause(ctx)
-	case waiting.Err() != nil:
-		t.Log.Line("ERROR", "The trigger has not fired in time")
-		return protocol.Result{Status: protocol.Fired, Event: encode(triggerer.Event{})}, nil
-	default:
-		return protocol.Result{}, err
+	trigger, err := t.prepare(waiting, details)
+	if err != nil {
+		end(triggerer.Event{}, err)
+		return
 	}
-	if event.State == "" {
-		return protocol.Result{Status: protocol.Fired, Event: encode(event)}, nil
-	}
-	return t.endAsTold(event, details)
+	t.Pool.Start(waiting, trigger, end)
 }
 
-func (t TriggerRound) await(ctx context.Context, details triggerDetails) (triggerer.Event, error) {
-	code := triggerer.Code{Airflow3: IsHosted(t.DAG, t.Task), Files: t.Files, File: t.Fileloc, BaseURL: t.BaseURL}
+func (t *TriggerRound) prepare(ctx context.Context, details []byte) (*triggerer.Trigger, error) {
+	if err := json.Unmarshal(details, &t.details); err != nil {
+		return nil, err
+	}
+	isHosted := IsHosted(t.DAG, t.Task)
+	environment, err := t.Runtime.EnvironmentFor(ctx, t.Files, isHosted)
+	return &triggerer.Trigger{
+		Code:  triggerer.Code{Environment: environment, Airflow3: isHosted, Files: t.Files, File: t.file(), BaseURL: t.BaseURL},
+		Class: t.details.Class, Owner: t.owner(), Log: t.Log, Secrets: t.Secrets,
+		Order: t.order, Calls: t.calls, Messages: t.messages, IsCancelled: t.IsCancelled,
+	}, err
+}
+
+func (t *TriggerRound) file() string {
 	if t.Task.Python != nil {
-		code.File = t.Task.Python.File
+		return t.Task.Python.File
 	}
-	var err error
-	code.Environment, err = t.Runtime.EnvironmentFor(ctx, t.Files, code.Airflow3)
-	if err != nil {
-		return triggerer.Event{}, err
-	}
-	session := &tasksdk.Session{Assignment: t.Assignment, DAG: t.DAG, File: code.File, Source: t.Backend, Masker: t.Secrets}
+	return t.Fileloc
+}
+
+// session is made anew for each use, since thousands would be kept and few asked.
+func (t *TriggerRound) session() *tasksdk.Session {
+	return &tasksdk.Session{Assignment: t.Assignment, DAG: t.DAG, File: t.file(), Source: t.Backend, Masker: t.Secrets}
+}
+
+func (t *TriggerRound) order() any {
 	order := struct {
 		triggerDetails
 		Instance tasksdk.Reply `json:"instance"`
-		Until    any           `json:"until"`
-	}{triggerDetails: details, Instance: session.Instance()}
+		Until    *time.Time    `json:"until"`
+	}{triggerDetails: t.details, Instance: t.session().Instance()}
 	if t.Trigger.Until.Before(protocol.Never) {
-		order.Until = t.Trigger.Until
+		order.Until = &t.Trigger.Until
 	}
-	return t.Pool.Run(ctx, &triggerer.Trigger{
-		Code: code, Class: details.Class, Owner: t.owner(), Order: encode(order), Log: t.Log, Secrets: t.Secrets,
-		IsCancelled: t.IsCancelled,
-		Calls: func() python.Calls {
-			return python.Lookups(t.Backend, t.Secrets, t.DAG).And(writeCalls(t.Launch))
-		},
-		Messages: func(greeting json.RawMessage) tasksdk.Handlers {
-			session.Greet(greeting)
-			return (&tasksdk.Try{Session: session, Backend: t.Backend}).TriggerHandlers()
-		},
-	})
+	return order
 }
 
-func (t TriggerRound) owner() string {
+func (t *TriggerRound) calls() python.Calls {
+	return python.Lookups(t.Backend, t.Secrets, t.DAG).And(writeCalls(t.Launch))
+}
+
+func (t *TriggerRound) messages(greeting json.RawMessage) tasksdk.Handlers {
+	session := t.session()
+	session.Greet(greeting)
+	return (&tasksdk.Try{Session: session, Backend: t.Backend}).TriggerHandlers()
+}
+
+func (t *TriggerRound) owner() string {
 	task := t.TaskID
 	if t.MapIndex >= 0 {
 		task += fmt.Sprintf("[%d]", t.MapIndex)
@@ -116,9 +131,12 @@ func (t TriggerRound) owner() string {
 	return fmt.Sprintf("task %s in run %s of %s", task, t.Run.RunID, t.DagID)
 }
 
-// endAsTold ends a task that its trigger has given a state. As in Airflow, its outlets then get no events, and only Airflow 3
-// retries it.
-func (t TriggerRound) endAsTold(event triggerer.Event, details triggerDetails) (protocol.Result, error) {
+// resultOf has the task go on with an event, unless that gives it a state. As in Airflow, its outlets then get no events, and only
+// Airflow 3 retries it.
+func (t *TriggerRound) resultOf(event triggerer.Event) (protocol.Result, error) {
+	if event.State == "" {
+		return protocol.Result{Status: protocol.Fired, Event: encode(event)}, nil
+	}
 	for _, key := range slices.Sorted(maps.Keys(event.XComs)) {
 		if err := t.Push(key, event.XComs[key]); err != nil {
 			return protocol.Result{}, err
@@ -126,7 +144,7 @@ func (t TriggerRound) endAsTold(event triggerer.Event, details triggerDetails) (
 	}
 	result := protocol.Result{Status: event.State, XComs: t.xcoms, Outlets: []protocol.AssetKey{}}
 	switch {
-	case event.State == protocol.Succeeded && details.CallsBack:
+	case event.State == protocol.Succeeded && t.details.CallsBack:
 		result.Status = protocol.Fired
 		result.Event = encode(triggerer.Event{State: event.State})
 	case event.State == protocol.Failed:

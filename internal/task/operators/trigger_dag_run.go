@@ -23,6 +23,7 @@ type triggerArgs struct {
 	Reset         bool     `json:"reset_dag_run"`
 	SkipExisting  bool     `json:"skip_when_already_exists"`
 	Wait          bool     `json:"wait_for_completion"`
+	Deferrable    bool     `json:"deferrable"`
 	Allowed       []string `json:"allowed_states"`
 	Failed        []string `json:"failed_states"`
 }
@@ -86,9 +87,11 @@ func (a triggerArgs) await(ctx context.Context, l *Launch, run protocol.Run) err
 	case err != nil || status == protocol.Succeeded:
 		return err
 	case status == protocol.Waiting:
-		return &Pause{Wait: protocol.Wait{
-			Until: time.Now().Add(longestWatch), Watch: &watch, Reason: "waiting for " + subject, Memo: encode(run),
-		}}
+		wait := protocol.Wait{Until: time.Now().Add(longestWatch), Watch: &watch, Reason: "waiting for " + subject, Memo: encode(run)}
+		if a.Deferrable {
+			wait.DeferredOn = dagStateTrigger
+		}
+		return &Pause{Wait: wait}
 	case decisive.State == protocol.Absent:
 		return fmt.Errorf("%s was deleted: clear this task to start another", subject)
 	default:

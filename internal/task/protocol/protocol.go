@@ -173,7 +173,7 @@ type Backend interface {
 
 // Triggers is what a runner asks of the server in which it runs, to run the triggers of deferred tasks.
 type Triggers interface {
-	// OpenTrigger returns the Details of the trigger that a launch is to run.
+	// OpenTrigger returns the Wait.Trigger that a launch is to run.
 	OpenTrigger(ctx context.Context, ref Ref) ([]byte, error)
 	// Heartbeats keeps launches alive, and returns those that are over.
 	Heartbeats(ctx context.Context, refs []Ref) ([]Ref, error)

@@ -13,11 +13,12 @@ var Never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 type Wait struct {
 	Until time.Time `json:"until"`
 	// Beside a Trigger, a Watch only says from when on that has to run.
-	Watch    *Watch    `json:"watch,omitempty"`
-	Trigger  *Trigger  `json:"trigger,omitempty"`
+	Watch *Watch `json:"watch,omitempty"`
+	// Trigger describes Python code to run, for the runtime that wrote it. The server encrypts it before it reaches the scheduler.
+	Trigger  []byte    `json:"trigger,omitempty"`
 	Question *Question `json:"question,omitempty"`
-	// Deferred gives the task the state deferred, which a Trigger does anyway.
-	Deferred bool `json:"deferred,omitempty"`
+	// DeferredOn gives the task the state deferred. It is the class of the Trigger, or of the one that the wait stands in for.
+	DeferredOn string `json:"deferred_on,omitempty"`
 	// Succeeds has a task that only waits for a time succeed then, with no further round and no events for its outlets.
 	Succeeds bool `json:"succeeds,omitempty"`
 	// Reason is shown to someone who asks why the task is waiting.
@@ -26,14 +27,6 @@ type Wait struct {
 	Memo json.RawMessage `json:"memo,omitempty"`
 	// Deadline is when the try's execution_timeout ends, if that goes on counting through the wait. It is handed on too.
 	Deadline time.Time `json:"deadline,omitzero"`
-}
-
-// Trigger is the Python code that a deferred task waits for.
-type Trigger struct {
-	// Class is the one part that may be shown.
-	Class string `json:"class"`
-	// Details are for the runtime that made them. The server encrypts them before they reach the scheduler.
-	Details []byte `json:"details"`
 }
 
 // Watch names runs of a DAG, or tasks within them, and the states that end a wait on them.

@@ -111,8 +111,6 @@ func expectRefusals(b *bench) {
 		"dag.rerun_with_latest_version = False":                                      "rerun_with_latest_version=False is not supported",
 		"from airflow.sdk import CronPartitionTimetable as Parts\nother = DAG('parts', schedule=Parts('@daily', timezone='UTC'))": "dag.py:7: DAG 'parts': " +
 			"CronPartitionTimetable, which makes runs for partitions, is not supported",
-		"from airflow.providers.standard.triggers.file import FileDeleteTrigger as Gone\nfrom airflow.sdk import AssetWatcher\n" +
-			"other = DAG('watch', schedule=Asset('a', watchers=[AssetWatcher('w', Gone(filepath='a'))]))": "watchers, on the asset 'a', is not supported",
 	} {
 		holds(b.t, fmt.Sprint(b.compile(inSDKDAG("", body)).Err()), want)
 	}
@@ -170,10 +168,7 @@ Trigger.partial(task_id="later").expand_kwargs(names)`))
 
 func expectWarnings(b *bench) {
 	b.Uploads["plugins/broken.py"] = "1 / 0"
-	result := b.compile(inSDKDAG("", `
-from airflow.providers.standard.operators.hitl import ApprovalOperator
-from airflow.sdk import Variable
-ApprovalOperator(task_id="ask", subject=Variable.get("subject", "Go on?"))`))
-	holds(b.t, dag.Problems(result.Warnings).Error(), "dag.py:8: DAG 'test': the task 'ask' will fail",
+	result := b.compile(inSDKDAG("access_control={'team': ['can_read']}", "pass"))
+	holds(b.t, dag.Problems(result.Warnings).Error(), "DAG 'test': access_control grants nothing",
 		"plugins/broken.py: the plugin does not load")
 }

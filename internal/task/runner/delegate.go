@@ -60,6 +60,7 @@ func (l *Launch) RunDelegated(ctx context.Context) {
 	stopHeartbeats := l.keepAlive(ctx)
 
 	task := &l.task
+	task.Secrets.AddEnvironment(os.Environ())
 	log := newLog(task.Secrets, math.MaxInt, 0, "", func(seq int, chunk []byte) error {
 		return task.Backend.AppendLog(ctx, task.Ref, seq, chunk)
 	})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -100,34 +101,40 @@ func (l *Launch) Leave() {
 // IsTrigger reports whether the launch runs a deferred task's trigger. Such a launch sends no heartbeats: see KeepTriggersAlive.
 func (l *Launch) IsTrigger() bool { return l.task.Trigger != nil }
 
+// Start is Run in the background. It calls ended once the result is delivered.
+func (l *Launch) Start(ctx context.Context, ended func()) {
+	if l.IsTrigger() {
+		go l.startTrigger(ctx, ended)
+		return
+	}
+	go func() {
+		defer ended()
+		l.runTask(ctx)
+	}()
+}
+
 // Run runs the task, and returns when its result is delivered. The end of ctx stops the task and abandons the delivery.
 func (l *Launch) Run(ctx context.Context) {
+	ended := make(chan struct{})
+	l.Start(ctx, func() { close(ended) })
+	<-ended
+}
+
+func (l *Launch) runTask(ctx context.Context) {
 	defer l.stop(nil)
 	defer context.AfterFunc(ctx, func() { l.stop(context.Cause(ctx)) })()
-	if !l.IsTrigger() {
-		defer l.keepAlive(ctx)()
-	}
+	defer l.keepAlive(ctx)()
 
 	task := &l.task
-	log := newLog(task.Secrets, l.runner.LogHead, l.runner.LogTail, l.runner.processes.Home(), func(seq int, chunk []byte) error {
-		return task.Backend.AppendLog(ctx, task.Ref, seq, chunk)
-	})
-	task.Log = log
+	task.Secrets.AddEnvironment(os.Environ())
+	log := l.openLog(ctx)
 	if task.Round <= 1 {
 		task.Logf("Starting try %d of %d on %s", task.TryNumber, max(task.MaxTries+1, task.TryNumber), task.Hostname)
 	}
 	result := l.execute()
-	if l.IsTrigger() && result.Status == protocol.Failed && l.work.Err() != nil {
-		task.Logf("The trigger is stopped: %v", context.Cause(l.work))
-		result = handedBack()
-	} else {
-		result.XComs = l.notes.WithNote(result)
-		l.conclude(&result)
-	}
+	l.conclude(&result)
 	log.close()
-	if !l.IsTrigger() { // The task's host and process stay on show.
-		result.Progress, _ = l.news()
-	}
+	result.Progress, _ = l.news()
 	l.finish(ctx, result)
 
 	// The next task does not need to wait for this.
@@ -136,9 +143,19 @@ func (l *Launch) Run(ctx context.Context) {
 	}
 }
 
+func (l *Launch) openLog(ctx context.Context) *taskLog {
+	task := &l.task
+	log := newLog(task.Secrets, l.runner.LogHead, l.runner.LogTail, l.runner.processes.Home(), func(seq int, chunk []byte) error {
+		return task.Backend.AppendLog(ctx, task.Ref, seq, chunk)
+	})
+	task.Log = log
+	return log
+}
+
 // conclude ends the log with the result, and masks what of that is shown elsewhere.
 func (l *Launch) conclude(result *protocol.Result) {
 	task := &l.task
+	result.XComs = l.notes.WithNote(*result)
 	switch result.Status {
 	case protocol.Failed:
 		task.Log.Line("ERROR", "The task failed: "+result.Error)
@@ -167,53 +184,61 @@ func (l *Launch) maskQuestion(question *protocol.Question) {
 	}
 }
 
+func failure(err error) protocol.Result {
+	return protocol.Result{Status: protocol.Failed, Error: err.Error()}
+}
+
+// load fetches the launch's code, and returns the context for its lookups. The caller must release the code, even after an error.
+func (l *Launch) load() (ctx context.Context, release func(), err error) {
+	r, task := l.runner, &l.task
+	ctx = l.work
+	task.DAG, release, err = r.documents.get(ctx, task.Document, func() (*dag.DAG, error) {
+		return loadDocument(ctx, task.Backend, task.Document)
+	})
+	if err == nil {
+		releaseDocument := release
+		var releaseFiles func()
+		task.Files, releaseFiles, err = r.filesets.get(ctx, task.Fileset, func() (string, error) {
+			return r.unpack(ctx, task.Backend, task.Fileset)
+		})
+		release = func() {
+			releaseFiles()
+			releaseDocument()
+		}
+	}
+	if ctx.Err() != nil {
+		return ctx, release, context.Cause(ctx)
+	}
+	if err != nil {
+		return ctx, release, err
+	}
+	task.Task = task.DAG.Task(task.TaskID)
+	if task.Task == nil {
+		return ctx, release, fmt.Errorf("version %d of the DAG has no task %q", task.Version, task.TaskID)
+	}
+	task.BaseURL = r.BaseURL
+	lookups := ctx
+	if operators.IsHosted(task.DAG, task.Task) {
+		lookups = protocol.WithSecretScope(ctx, protocol.SecretScope{Hosted: true})
+	}
+	if task.Round > 1 && task.Task.Python != nil {
+		err = l.notes.Recall(ctx, task.Assignment)
+	}
+	return lookups, release, err
+}
+
 func (l *Launch) execute() (result protocol.Result) {
-	failure := func(err error) protocol.Result { return protocol.Result{Status: protocol.Failed, Error: err.Error()} }
 	defer func() {
 		if value := recover(); value != nil {
 			l.task.Log.Line("ERROR", string(debug.Stack()))
 			result = failure(fmt.Errorf("a bug in Baram stopped the task, so please report it: %v", value))
 		}
 	}()
-	r, task, ctx := l.runner, &l.task, l.work
-
-	var release func()
-	var err error
-	task.DAG, release, err = r.documents.get(ctx, task.Document, func() (*dag.DAG, error) {
-		return loadDocument(ctx, task.Backend, task.Document)
-	})
+	r, task := l.runner, &l.task
+	ctx, release, err := l.load()
 	defer release()
-	if err == nil {
-		task.Files, release, err = r.filesets.get(ctx, task.Fileset, func() (string, error) {
-			return r.unpack(ctx, task.Backend, task.Fileset)
-		})
-		defer release()
-	}
-	if ctx.Err() != nil {
-		return failure(context.Cause(ctx))
-	}
 	if err != nil {
 		return failure(err)
-	}
-	task.Task = task.DAG.Task(task.TaskID)
-	if task.Task == nil {
-		return failure(fmt.Errorf("version %d of the DAG has no task %q", task.Version, task.TaskID))
-	}
-	task.BaseURL = r.BaseURL
-	if operators.IsHosted(task.DAG, task.Task) {
-		ctx = protocol.WithSecretScope(ctx, protocol.SecretScope{Hosted: true})
-	}
-	if task.Round > 1 && task.Task.Python != nil {
-		if err := l.notes.Recall(ctx, task.Assignment); err != nil {
-			return failure(err)
-		}
-	}
-	if l.IsTrigger() {
-		result, err = l.runTrigger(ctx)
-		if err != nil {
-			return failure(err)
-		}
-		return result
 	}
 	account, err := runas.Choose(ctx, task.Task.RunAsUser)
 	if err != nil {

@@ -48,7 +48,6 @@ func (f writerFunc) Write(p []byte) (int, error) {
 }
 
 func newLog(secrets *mask.Masker, headSize, tailSize int, dir string, send func(seq int, chunk []byte) error) *taskLog {
-	secrets.AddEnvironment(os.Environ())
 	l := &taskLog{send: send, headSize: headSize, room: headSize, tail: tail{dir: dir, size: int64(tailSize)}}
 	l.masked = secrets.Writer(writerFunc(l.keep))
 	return l

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/baram-dev/baram/internal/task/operators"
@@ -13,38 +14,72 @@ import (
 // cancelCheckTime bounds the question whether a stopped trigger's task was cancelled.
 const cancelCheckTime = 10 * time.Second
 
-// handedBack ends a trigger's round so that the trigger runs again, here or elsewhere, at no cost to its task.
-func handedBack() protocol.Result {
-	return protocol.Result{Status: protocol.Waiting, Wait: &protocol.Wait{Until: protocol.Never}}
+// startTrigger runs the trigger of a deferred task, and calls ended once its result is delivered.
+func (l *Launch) startTrigger(ctx context.Context, ended func()) {
+	detach := context.AfterFunc(ctx, func() { l.stop(context.Cause(ctx)) })
+	log := l.openLog(ctx)
+	work, release, err := l.load()
+	end := func(result protocol.Result, err error) {
+		defer ended()
+		defer l.stop(nil)
+		defer detach()
+		release()
+		result = l.concludeTrigger(result, err)
+		log.close()
+		l.finish(ctx, result)
+	}
+	var round *operators.TriggerRound
+	var details []byte
+	if err == nil {
+		round, details, err = l.openTrigger(work)
+	}
+	if err != nil {
+		end(protocol.Result{}, err)
+		return
+	}
+	l.task.Logf("Running the trigger %s on %s", l.task.Trigger.Class, l.task.Hostname)
+	round.Start(work, details, end)
 }
 
-// runTrigger runs the trigger of a deferred task.
-func (l *Launch) runTrigger(ctx context.Context) (protocol.Result, error) {
-	r, task := l.runner, &l.task
+func (l *Launch) openTrigger(ctx context.Context) (round *operators.TriggerRound, details []byte, err error) {
+	r, ref := l.runner, l.task.Ref
 	triggers, isServer := r.backend.(protocol.Triggers)
 	if !isServer || r.Triggers == nil {
-		return protocol.Result{}, errors.New("only a server runs triggers")
+		return nil, nil, errors.New("only a server runs triggers")
 	}
-	round := operators.TriggerRound{Launch: task, Runtime: r.Python, Pool: r.Triggers}
-	err := repeat(ctx, 0, func() (err error) {
-		round.Details, err = triggers.OpenTrigger(ctx, task.Ref)
+	err = repeat(ctx, 0, func() (err error) {
+		details, err = triggers.OpenTrigger(ctx, ref)
 		return err
 	})
 	if errors.Is(err, protocol.ErrOver) {
 		l.stop(err)
 	}
 	if err != nil {
-		return protocol.Result{}, fmt.Errorf("read the task's trigger: %w", err)
+		return nil, nil, fmt.Errorf("read the task's trigger: %w", err)
 	}
 	// A trigger's on_kill may cancel a job elsewhere. It must not do so for one that only moves to another replica.
-	round.IsCancelled = func() bool {
+	isCancelled := func() bool {
 		asking, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelCheckTime)
 		defer cancel()
-		isCancelled, _ := triggers.IsCancelled(asking, task.Ref)
+		isCancelled, _ := triggers.IsCancelled(asking, ref)
 		return isCancelled
 	}
-	task.Logf("Running the trigger %s on %s", task.Trigger.Class, task.Hostname)
-	return round.Execute(ctx)
+	return &operators.TriggerRound{Launch: &l.task, Runtime: r.Python, Pool: r.Triggers, IsCancelled: isCancelled}, details, nil
+}
+
+// concludeTrigger hands a trigger that was stopped back, so that it runs again at no cost to its task, if that still waits.
+func (l *Launch) concludeTrigger(result protocol.Result, err error) protocol.Result {
+	// Until now its process has masked these, for all its triggers at once.
+	l.task.Secrets.AddEnvironment(os.Environ())
+	if err != nil && l.work.Err() != nil {
+		l.task.Logf("The trigger is stopped: %v", context.Cause(l.work))
+		return protocol.Result{Status: protocol.Waiting, Wait: &protocol.Wait{Until: protocol.Never}}
+	}
+	if err != nil {
+		result = failure(err)
+	}
+	l.conclude(&result)
+	return result
 }
 
 // KeepTriggersAlive sends the heartbeats of triggers' rounds, which are too many to send one each, and returns those that are over.

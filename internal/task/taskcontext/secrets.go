@@ -106,10 +106,7 @@ func (s *SecretNotes) WithNote(result protocol.Result) []protocol.XCom {
 		values = append(values, x.Value)
 	}
 	if wait := result.Wait; wait != nil {
-		values = append(values, wait.Memo)
-		if wait.Trigger != nil {
-			values = append(values, wait.Trigger.Details)
-		}
+		values = append(values, wait.Memo, wait.Trigger)
 	}
 	var latest json.RawMessage
 	for _, value := range values {

@@ -53,7 +53,7 @@ type Trigger struct {
 	// Owner says whose it is, as in "task load of etl, run r1".
 	Owner string
 	// Order tells the runtime how to build it.
-	Order any
+	Order func() any
 	Log   Log
 	// Secrets has what the trigger has looked up. They are masked in the output of all the triggers of its process.
 	Secrets *mask.Masker
@@ -96,7 +96,7 @@ func New(runtime *python.Runtime, processes *process.Supervisor) *Pool {
 // Wait returns when every process has ended, which they do when the runtime is closed.
 func (p *Pool) Wait() { p.running.Wait() }
 
-// member is a trigger, for as long as Run has it.
+// member is a trigger, from Start until it has its outcome.
 type member struct {
 	*Trigger
 	id    uint64
@@ -106,30 +106,59 @@ type member struct {
 	records *tasksdk.Log
 	events  chan Event
 	ended   chan struct{}
+	// wake is called when it has an event, or its process has ended. It belongs to the pool's lock.
+	wake func()
 }
 
-// Run returns the trigger's first event, however often its process dies meanwhile. When ctx ends, it stops the trigger and
-// returns the cause.
-func (p *Pool) Run(ctx context.Context, trigger *Trigger) (Event, error) {
+// Start runs a trigger, however often its process dies meanwhile, and calls done with its first event. When ctx ends, the trigger
+// is stopped, and done gets the cause. Thousands wait at once, so none has a goroutine until it has news.
+func (p *Pool) Start(ctx context.Context, trigger *Trigger, done func(Event, error)) {
 	m := p.admit(trigger)
-	defer p.dismiss(m)
-	for {
-		s := p.join(m)
-		event, err := s.await(ctx, m)
+	p.enter(ctx, m, func(event Event, err error) {
+		p.dismiss(m)
+		done(event, err)
+	})
+}
+
+// Run is Start for a caller that waits.
+func (p *Pool) Run(ctx context.Context, trigger *Trigger) (event Event, err error) {
+	ended := make(chan struct{})
+	p.Start(ctx, trigger, func(first Event, cause error) {
+		event, err = first, cause
+		close(ended)
+	})
+	<-ended
+	return event, err
+}
+
+// enter begins a member's stay in one process.
+func (p *Pool) enter(ctx context.Context, m *member, done func(Event, error)) {
+	news, wake := context.WithCancel(ctx)
+	s := p.join(m, wake)
+	context.AfterFunc(news, func() {
+		event, err := s.outcome(ctx, m)
 		s.leave(m)
-		if !errors.Is(err, errStartAgain) {
-			return event, err
+		if errors.Is(err, errStartAgain) {
+			p.startAgain(ctx, m, s, done)
+		} else {
+			done(event, err)
 		}
-		s.explainTo(m)
-		if m.crashes >= mostCrashes {
-			failure := fmt.Sprintf("the trigger %s has brought its process down %d times: %s", m.Class, m.crashes, s.fate.cause)
-			return Event{Failure: failure, Traceback: failure}, nil
-		}
-		select {
-		case <-time.After(s.fate.pause):
-		case <-ctx.Done():
-			return Event{}, context.Cause(ctx)
-		}
+	})
+}
+
+// startAgain follows the end of a member's process.
+func (p *Pool) startAgain(ctx context.Context, m *member, ended *shared, done func(Event, error)) {
+	ended.explainTo(m)
+	if m.crashes >= mostCrashes {
+		failure := fmt.Sprintf("the trigger %s has brought its process down %d times: %s", m.Class, m.crashes, ended.fate.cause)
+		done(Event{Failure: failure, Traceback: failure}, nil)
+		return
+	}
+	select {
+	case <-time.After(ended.fate.pause):
+		p.enter(ctx, m, done)
+	case <-ctx.Done():
+		done(Event{}, context.Cause(ctx))
 	}
 }
 
@@ -164,7 +193,7 @@ func (p *Pool) forgetIfIdle(g *group) {
 }
 
 // join orders a trigger in the process of its lane, which it starts if there is none.
-func (p *Pool) join(m *member) *shared {
+func (p *Pool) join(m *member, wake func()) *shared {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	lane := m.group.laneOf(m)
@@ -174,8 +203,9 @@ func (p *Pool) join(m *member) *shared {
 		m.group.lanes[lane] = s
 	}
 	s.linger.Stop()
+	m.wake = wake
 	s.members[m.id] = m
-	s.order(order{ID: m.id, Start: m.Order})
+	s.order(order{ID: m.id, Start: m.Order()})
 	return s
 }
 
@@ -189,8 +219,8 @@ func (s *shared) leave(m *member) {
 	}
 }
 
-// await returns errStartAgain if the process ends before the trigger does.
-func (s *shared) await(ctx context.Context, m *member) (Event, error) {
+// outcome is called once a member has news. It returns errStartAgain if the process has ended before the trigger.
+func (s *shared) outcome(ctx context.Context, m *member) (Event, error) {
 	select {
 	case event := <-m.events:
 		s.awaitEnd(m, cleanupTime)

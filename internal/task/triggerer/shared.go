@@ -86,6 +86,9 @@ func (p *Pool) start(g *group, lane string) *shared {
 		s.linger.Stop()
 		s.fate = s.judge(last, err, context.Cause(ctx))
 		close(s.gone)
+		for _, m := range s.members {
+			m.wake()
+		}
 	})
 	return s
 }
@@ -248,6 +251,9 @@ func (s *shared) deliver(r report) {
 		r.Event.Failure = s.secrets.String(r.Event.Failure)
 		r.Event.Traceback = s.secrets.String(r.Event.Traceback)
 		offer(m.events, *r.Event)
+		s.pool.mu.Lock()
+		defer s.pool.mu.Unlock()
+		m.wake()
 	case r.Ended:
 		offer(m.ended, struct{}{})
 	case m.Airflow3:

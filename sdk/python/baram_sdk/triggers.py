@@ -88,6 +88,8 @@ class BaseEventTrigger(BaseTrigger): ...
 class DateTimeTrigger(BaseTrigger):
     """A task that defers on this trigger itself waits in the scheduler, and holds no slot."""
 
+    PATH = "airflow.triggers.temporal.DateTimeTrigger"
+
     def __init__(self, moment: dt.datetime, *, end_from_trigger: bool = False) -> None:
         super().__init__()
         if not isinstance(moment, dt.datetime):
@@ -98,7 +100,7 @@ class DateTimeTrigger(BaseTrigger):
         self.end_from_trigger = end_from_trigger
 
     def serialize(self) -> tuple[str, dict[str, Any]]:
-        return "airflow.triggers.temporal.DateTimeTrigger", attributes(self, "moment", "end_from_trigger")
+        return DateTimeTrigger.PATH, attributes(self, "moment", "end_from_trigger")
 
     async def run(self) -> AsyncIterator[TriggerEvent]:
         import asyncio
@@ -118,8 +120,10 @@ class OtherDagTrigger(BaseTrigger):
     # The method that the task goes on with, which looks for itself.
     METHOD = "_baram_look_again"
 
-    def __init__(self, watch: dict[str, Any]) -> None:
+    def __init__(self, name: str, watch: dict[str, Any]) -> None:
+        """name is that of the trigger which Airflow has for the same wait."""
         super().__init__()
+        self.stands_for = f"airflow.triggers.external_task.{name}"
         self.watch = watch
 
     async def run(self) -> AsyncIterator[TriggerEvent]:

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from either import DAG, BaseOperator, ExternalTaskSensor, FileSensor, TimeDeltaTrigger, TriggerDagRunOperator, task
-from scripted import NOTES, Defers, note
+from scripted import NOTES, Defers, Soon, note
 
 from airflow.triggers.base import StartTriggerArgs
 
@@ -47,3 +47,15 @@ with DAG("free", schedule=None):
 
 with DAG("file", schedule=None):
     FileSensor(task_id="sensor", filepath=str(NOTES / "file.in"), deferrable=True, poke_interval=0.1)
+
+
+class Brief(BaseOperator):
+    def execute(self, context):
+        self.defer(trigger=Soon(), method_name="resume")
+
+    def resume(self, context, event):
+        note(f"brief.{context['run_id']}.resumed", context["ti"].try_number)
+
+
+with DAG("brief", schedule=None):
+    Brief(task_id="a", retries=100, retry_delay=dt.timedelta())

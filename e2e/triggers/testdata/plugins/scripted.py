@@ -62,6 +62,15 @@ class Scripted(BaseTrigger):
         note(f"{self.name}.ends", "cleaned")
 
 
+class Soon(BaseTrigger):
+    def serialize(self):
+        return "scripted.Soon", {}
+
+    async def run(self):
+        await asyncio.sleep(0.2)
+        yield TriggerEvent(None)
+
+
 class Defers(BaseOperator):
     def __init__(self, does="fire", wait=None, trigger=None, **kwargs):
         super().__init__(**kwargs)

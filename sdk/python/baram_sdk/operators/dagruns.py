@@ -109,7 +109,8 @@ class TriggerDagRunOperator(BaseOperator):
 
     def _baram_look_again(self, context: Context, watch: dict[str, Any], event: Any = None) -> None:
         if not _is_over(watch):
-            self.defer(trigger=OtherDagTrigger(watch), method_name=OtherDagTrigger.METHOD, kwargs={"watch": watch})
+            trigger = OtherDagTrigger("DagStateTrigger", watch)
+            self.defer(trigger=trigger, method_name=trigger.METHOD, kwargs={"watch": watch})
 
     def execute_complete(self, context: Context, session: Any = None, event: Any = None) -> None:
         raise UnsupportedError("TriggerDagRunOperator.execute_complete is not supported: call execute, which waits")
@@ -148,7 +149,7 @@ class TriggerDagRunOperator(BaseOperator):
         if self.fail_when_dag_is_paused:
             return "it has fail_when_dag_is_paused"
         names = (*TriggerDagRunOperator.template_fields, "reset_dag_run", "allowed_states", "failed_states")
-        arguments = attributes(self, *names)
+        arguments = {**attributes(self, *names), "deferrable": bool(self.deferrable) or None}
         if isinstance(self.logical_date, dt.datetime):
             arguments["logical_date"] = self._baram_date()
         return "trigger_dag_run", arguments
@@ -250,7 +251,7 @@ class ExternalTaskSensor(StatelessSensor):
     def _baram_look_again(self, context: Context, event: Any = None) -> Any:
         """As in Airflow, a deferrable sensor does not use the poke of a subclass."""
         if not ExternalTaskSensor.poke(self, context):
-            self.defer(trigger=OtherDagTrigger(self._watch), method_name=OtherDagTrigger.METHOD)
+            self.defer(trigger=OtherDagTrigger("WorkflowTrigger", self._watch), method_name=OtherDagTrigger.METHOD)
         return self.execute_complete(context, event={"status": "success"})
 
     def get_count(self, dttm_filter: Any, session: Any, states: Any) -> int:

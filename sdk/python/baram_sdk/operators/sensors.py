@@ -183,6 +183,7 @@ class StatelessSensor(BaseSensorOperator):
     """A sensor of Airflow's own, which keeps nothing between pokes, and so need not keep its slot."""
 
     _baram_defers_by_setting = False
+    _baram_always_defers = False
 
     def __init__(
         self,
@@ -201,6 +202,10 @@ class StatelessSensor(BaseSensorOperator):
         if deferrable:
             self.mode = "poke"
 
+    @property
+    def _baram_defers(self) -> bool:
+        return self._baram_always_defers or bool(self.deferrable)
+
     def execute_complete(self, context: Context, event: Any = None) -> None:
         """A subclass may defer to it."""
 
@@ -209,7 +214,8 @@ class StatelessSensor(BaseSensorOperator):
 
     def _baram_arguments(self, *names: str) -> dict[str, Any]:
         # Without a mode, Go's sensors keep the times of poke mode, and hold no slot between pokes.
-        return {**super()._baram_arguments(*names), "mode": "reschedule" if self.reschedule else None}
+        mode = "reschedule" if self.reschedule else None
+        return {**super()._baram_arguments(*names), "mode": mode, "deferrable": self._baram_defers or None}
 
 
 class PythonSensor(BaseSensorOperator):
@@ -276,12 +282,6 @@ class FileSensor(StatelessSensor):
 
 
 class _MomentSensor(StatelessSensor):
-    _baram_always_defers = False
-
-    @property
-    def _baram_defers(self) -> bool:
-        return self._baram_always_defers or bool(self.deferrable)
-
     def execute(self, context: Context) -> Any:
         if not self._baram_defers:
             return super().execute(context)
@@ -336,7 +336,9 @@ class DateTimeSensor(_MomentSensor):
         moment: dt.datetime = timezone.as_datetime(self.target_time)
         return moment
 
-    def _baram_native(self) -> tuple[str, dict[str, Any]]:
+    def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
+        if self.end_from_trigger:
+            return "it has end_from_trigger"
         return "date_time_sensor", self._baram_arguments("target_time")
 
 
@@ -354,6 +356,8 @@ class TimeDeltaSensor(_MomentSensor):
     def _baram_native(self) -> tuple[str, dict[str, Any]] | str:
         if type(self.delta) not in (dt.timedelta, int):
             return "its delta is not a plain timedelta"
+        if self.end_from_trigger:
+            return "it has end_from_trigger"
         return "time_delta_sensor", {**self._baram_arguments(), "delta": _as_minutes(self.delta)}
 
 

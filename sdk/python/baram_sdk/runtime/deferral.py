@@ -64,15 +64,16 @@ def wait(deferred: TaskDeferred, context: Context) -> Resumption:
         memo["timeout"] = f"the trigger {type(trigger).__name__} did not fire within {timeout.total_seconds():g} s"
 
     if type(trigger) is triggers.OtherDagTrigger:
-        raise triggers.Wait(until, memo=memo, watch=trigger.watch, deferred=True)
+        raise triggers.Wait(until, memo=memo, watch=trigger.watch, deferred_on=trigger.stands_for)
     if type(trigger) not in (triggers.DateTimeTrigger, triggers.TimeDeltaTrigger):
         raise triggers.Wait(until, memo=memo, runs={**_describe(trigger), "calls_back": calls_back})
     if until < trigger.moment:
-        raise triggers.Wait(until, memo=memo, deferred=True)
+        raise triggers.Wait(until, memo=memo, deferred_on=triggers.DateTimeTrigger.PATH)
     memo["event"] = serde.serialize(trigger.moment)
     if trigger.end_from_trigger:
         memo["method"] = ""
-    raise triggers.Wait(trigger.moment, memo=memo, deferred=True, succeeds=trigger.end_from_trigger and not calls_back)
+    succeeds = trigger.end_from_trigger and not calls_back
+    raise triggers.Wait(trigger.moment, memo=memo, deferred_on=triggers.DateTimeTrigger.PATH, succeeds=succeeds)
 
 
 def _describe(trigger: Any) -> dict[str, Any]:
@@ -127,7 +128,7 @@ def wait_on_if_early(memo: dict[str, Any]) -> None:
     """The server also wakes a task for its execution_timeout, by a clock that may be ahead of this one."""
     moment = serde.deserialize(memo.get("event"))
     if moment and timezone.utcnow() < moment:
-        raise triggers.Wait(moment, memo=memo, deferred=True)
+        raise triggers.Wait(moment, memo=memo, deferred_on=triggers.DateTimeTrigger.PATH)
 
 
 def _run_here(deferred: TaskDeferred, context: Context) -> Resumption:

@@ -13,7 +13,6 @@ from ..configuration import conf
 from ..dag import DAG
 from ..dagrun import DagRun
 from ..helpers import as_list
-from ..notifiers import BaseNotifier
 from ..records import stored_time
 
 
@@ -75,7 +74,4 @@ def callbacks_of(dag: DAG) -> list[Callable[[dict[str, Any]], None]]:
 
 
 def _call(callback: Any, given: dict[str, Any]) -> None:
-    if type(callback).__call__ is BaseNotifier.__call__:  # A notifier gets them as its context.
-        callback(given)
-    else:
-        callback(*given.values())
+    callback(*given.values())

@@ -50,7 +50,7 @@ class Runtime(Protocol):
         """Runs in the trigger's own asyncio task, before the trigger does."""
 
     def describe(self, event: Any, order: Order) -> dict[str, Any]:
-        """Returns an event as a triggerer.Event."""
+        """Returns an event as a triggerer.Event, or that of a watcher as the extra of an asset's event."""
 
 
 class _Reports:
@@ -211,7 +211,12 @@ class _Triggerer:
     async def watch(self, trigger: Any, order: Order) -> None:
         """A watcher goes on, and may acknowledge its message, only once the asset's event is stored."""
         async for event in trigger.run():
-            await asyncio.to_thread(server.call, "asset_event", data=self.runtime.describe(event, order))
+            extra = self.runtime.describe(event, order)
+            storing = asyncio.ensure_future(asyncio.to_thread(server.call, "asset_event", data=extra))
+            try:
+                await asyncio.shield(storing)
+            finally:  # A watcher that is being stopped has still seen it.
+                await asyncio.wait([storing])
         self.reports.send(event={})
 
     async def end_cancelled(self, trigger: Any, error: asyncio.CancelledError) -> None:

@@ -8,7 +8,6 @@ from typing import Any
 from airflow.sdk.definitions.asset import Asset, AssetAlias, AssetRef
 
 from ...runtime import parsing
-from .arguments import Unsupported
 
 try:
     from airflow.serialization.encoders import encode_asset_like
@@ -39,6 +38,4 @@ def _write(encoded: dict[str, Any]) -> dict[str, Any]:
         return {"ref": {key: encoded[key] for key in ("name", "uri") if key in encoded}}
     if kind == "asset_alias":
         return {"alias": encoded["name"], "group": encoded["group"]}
-    if encoded.get("watchers"):
-        raise Unsupported(f"watchers, on the asset {encoded['name']!r},", "post the asset's events to the API")
     return {**{key: encoded[key] for key in ("name", "uri", "group")}, "extra": parsing.plain(encoded["extra"])}

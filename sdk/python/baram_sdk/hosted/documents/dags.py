@@ -8,6 +8,7 @@ from typing import Any
 from airflow.serialization import serialized_objects
 
 from ...runtime import parsing
+from .. import watchers
 from . import arguments, deadlines, params, policies, schedules, tasks
 
 # Airflow 3.1 has the second name.
@@ -42,6 +43,7 @@ def write(dag: Any, given: Mapping[str, Any], file: str) -> dict[str, Any]:
         "allowed_run_types": sorted(kind.value for kind in getattr(dag, "allowed_run_types", None) or ()) or None,
         "params": params.defaults(dag.params) or None,
         "params_schema": params.schemas(dag.params) or None,
+        "watchers": [watcher.describe() for watcher in watchers.of(dag)] or None,
     }
     groups = list(tasks.groups_within(dag.task_group))
     homes = {child: group.group_id for group in groups for child in group.children}

@@ -20,7 +20,6 @@ from ..documents import dags, deadlines
 from ..documents.arguments import Unsupported
 from ..documents.witness import Witness
 
-_HUMAN_OPERATORS = "airflow.providers.standard.operators.hitl"
 _LOOKUPS = {
     "_get_variable": "variable",
     "_get_variable_keys": "server",
@@ -90,14 +89,6 @@ def _add(result: dict[str, Any], dag: Any, witness: Witness) -> None:
     if dag.access_control:
         message = f"{about}access_control grants nothing: roles and tokens say who may do what"
         result["warnings"].append({**origin.place(), "message": message})
-    for task in filter(_waits_for_a_person, dag.tasks):
-        message = f"{about}the task {task.task_id!r} will fail, because waiting for a person is not supported"
-        result["warnings"].append({**witness.origin(task).place(), "message": message})
-
-
-def _waits_for_a_person(task: Any) -> bool:
-    kind = task.operator_class if task.is_mapped else type(task)
-    return any(base.__module__ == _HUMAN_OPERATORS for base in kind.__mro__)
 
 
 def _load_errors(bag: Any, witness: Witness) -> list[dict[str, Any]]:

@@ -10,12 +10,13 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 import msgspec
+from airflow.sdk import Asset
 from airflow.sdk.api.datamodels._generated import TaskInstance
-from airflow.sdk.execution_time import comms, task_runner
+from airflow.sdk.execution_time import comms, context, task_runner
 from airflow.triggers.base import BaseTaskEndEvent
 
 from ...runtime import triggerer
-from .. import deferral, startup, supervisor
+from .. import deferral, startup, supervisor, upload, watchers
 
 
 class _Signed:
@@ -46,14 +47,33 @@ class _SharedLine:
 class _Triggers:
     """The triggerer.Runtime of Airflow 3."""
 
+    def __init__(self, dag_file: str) -> None:
+        self.dag_file = dag_file
+        self.dags: dict[str, Any] = {}
+
     def greeting(self) -> Any:
         return supervisor.greeting()
 
     def build(self, order: dict[str, Any]) -> Any:
+        if "watcher" in order:
+            return self.build_watcher(order)
         trigger = deferral.build_trigger(order["class"], deferral.deserialize(order["arguments"] or {}))
         trigger.task_instance = TaskInstance.model_validate(order["instance"])
         trigger.timeout_after = order["until"] and deferral.moment(order["until"])
         trigger.trigger_id = triggerer.caller.get()
+        return trigger
+
+    def build_watcher(self, order: dict[str, Any]) -> Any:
+        if order["dag_id"] not in self.dags:
+            bag = upload.dag_bag(self.dag_file)
+            self.dags = bag.dags
+            if order["dag_id"] not in self.dags:
+                raise LookupError(f"{self.dag_file} no longer defines {order['dag_id']}: {bag.import_errors}")
+        trigger = watchers.find(self.dags[order["dag_id"]], order["watcher"], order["key"]).build()
+        trigger.trigger_id = triggerer.caller.get()
+        if hasattr(context, "AssetStateStoreAccessors"):  # From Airflow 3.3 on.
+            assets = [Asset(**asset) for asset in order["assets"]]
+            trigger.asset_state_store = context.AssetStateStoreAccessors(inlets=assets)
         return trigger
 
     async def prepare(self) -> None:
@@ -63,6 +83,9 @@ class _Triggers:
             await greenback.ensure_portal()
 
     def describe(self, event: Any, order: dict[str, Any]) -> dict[str, Any]:
+        if "watcher" in order:
+            payload = event.model_dump(mode="json")["payload"]
+            return {"from_trigger": True, "payload": payload}
         if isinstance(event, BaseTaskEndEvent):
             return {"state": event.task_instance_state.value, "xcoms": event.xcoms}
         # In Airflow the event leaves the triggerer as msgpack, where a tuple becomes a list.
@@ -73,4 +96,4 @@ class _Triggers:
 def run(job: dict[str, Any], loaded: Callable[[], None]) -> NoReturn:
     task_runner.SUPERVISOR_COMMS = _SharedLine(task_runner.SUPERVISOR_COMMS)
     startup.write_record = lambda record: sys.stdout.write(record.decode(errors="replace"))
-    triggerer.serve(job, _Triggers())
+    triggerer.serve(job, _Triggers(job["file"]))
