@@ -17,13 +17,10 @@ tasks:
     timeout: 24h
     defaults: Reject
 
-  # A person's text goes through env, where the shell cannot take it for code.
+  # What the person has typed is escaped, as a run's conf is, so the shell cannot take it for code.
   - task_id: deploy
     operator: bash
     upstream: sign_off
-    env:
-      REPLICAS: "{{ ti.xcom_pull('sign_off').params_input.replicas }}"
-      APPROVER: "{{ ti.xcom_pull('sign_off').responded_by_user.name }}"
-      NOTE: "{{ ti.xcom_pull('sign_off').params_input.note }}"
-    append_env: true
-    bash_command: echo "$REPLICAS replicas for $APPROVER ($NOTE)"
+    bash_command: |
+      {% set answer = ti.xcom_pull('sign_off') %}
+      echo "{{ answer.params_input.replicas }} replicas for {{ answer.responded_by_user.name }} ({{ answer.params_input.note }})"

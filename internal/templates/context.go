@@ -38,6 +38,8 @@ type Context struct {
 	PrevTick, NextTick time.Time
 	// DatasetEvents, if set, reads the events that triggered the run, and adds them to a share of a budget.
 	DatasetEvents func(*budget.Share) ([]escape.DatasetEvent, error)
+	// Answers, if set, reads what people have answered in the run.
+	Answers func() ([]escape.Answer, error)
 	// Inlets may be nil.
 	Inlets Inlets
 
@@ -78,7 +80,7 @@ type Context struct {
 // ForEscaping returns the part of the context that tells which text is a trigger's.
 func (ctx *Context) ForEscaping() *escape.Context {
 	return &escape.Context{
-		DagID: ctx.DagID, RunID: ctx.RunID, Conf: ctx.Conf, DatasetEvents: ctx.eventsForEscaping,
+		DagID: ctx.DagID, RunID: ctx.RunID, Conf: ctx.Conf, DatasetEvents: ctx.eventsForEscaping, Answers: ctx.Answers,
 		Params: ctx.Params, ParamsSchema: ctx.ParamsSchema, OtherRuns: ctx.OtherRuns, MaxBytes: ctx.maxBytes(),
 		Source: ctx.Source, DAGCode: ctx.DAGCode,
 	}

@@ -23,6 +23,7 @@ type names struct {
 	previous    *Run
 	variables   map[string]*string
 	connections map[string]*Connection
+	answers     map[escape.RunRef]map[answerKey]escape.Answer
 	lookups     int
 	// share covers the XComs that the render has read. Whoever starts the render releases it.
 	share budget.Share
@@ -192,26 +193,25 @@ func (n *names) expandedCount() any {
 
 func (n *names) runConf() jinja.Value {
 	if n.conf == nil {
-		n.conf = new(n.markedConf())
+		n.conf = new(n.markedExcept(n.ctx.Conf, escape.ListedValues(n.ctx.ParamsSchema, n.ctx.Conf)))
 	}
 	return *n.conf
 }
 
-// markedConf marks all of conf but the values that the author has listed.
-func (n *names) markedConf() jinja.Value {
-	marked := jinja.Mark(n.parse(n.ctx.Conf, "{}"))
-	listed := escape.ListedValues(n.ctx.ParamsSchema, n.ctx.Conf)
-	if len(listed) == 0 {
+// markedExcept marks all of a JSON object but the members whose values the author wrote.
+func (n *names) markedExcept(object json.RawMessage, authored []string) jinja.Value {
+	marked := jinja.Mark(n.parse(object, "{}"))
+	if len(authored) == 0 {
 		return marked
 	}
-	plain, conf := &jinja.Dict{}, &jinja.Dict{}
-	plain.Overlay(n.s, n.parse(n.ctx.Conf, "{}"))
-	conf.Overlay(n.s, marked)
-	for _, name := range listed {
+	plain, mixed := &jinja.Dict{}, &jinja.Dict{}
+	plain.Overlay(n.s, n.parse(object, "{}"))
+	mixed.Overlay(n.s, marked)
+	for _, name := range authored {
 		own, _ := plain.Get(name)
-		conf.Set(name, own)
+		mixed.Set(name, own)
 	}
-	return jinja.Of(conf)
+	return jinja.Of(mixed)
 }
 
 func (n *names) params() any {

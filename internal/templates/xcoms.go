@@ -97,7 +97,8 @@ func positions[T comparable](values []T) map[T]int {
 // xcom gives a template the value of an XCom, and notes whose trigger may have had a hand in it.
 func (n *names) xcom(dagID string, x XCom) jinja.Value {
 	n.relays = true
-	n.otherRuns = append(n.otherRuns, escape.RunRef{DagID: dagID, RunID: x.RunID})
+	run := escape.RunRef{DagID: dagID, RunID: x.RunID}
+	n.otherRuns = append(n.otherRuns, run)
 	if x.Load != nil {
 		var err error
 		x.Value, err = x.Load(&n.share)
@@ -105,7 +106,7 @@ func (n *names) xcom(dagID string, x XCom) jinja.Value {
 			jinja.Fail("read XComs: %w", err)
 		}
 	}
-	return n.parse(x.Value, "null")
+	return n.withMarkedForm(n.parse(x.Value, "null"), run, x)
 }
 
 func (n *names) oneOrMany(v jinja.Value) []jinja.Value {

@@ -61,8 +61,7 @@ func (b *Backend) XComs(ctx context.Context, query protocol.XComQuery) ([]protoc
 
 // FindRun returns a run by its id.
 func (b *Backend) FindRun(ctx context.Context, dagID, runID string) (protocol.Run, error) {
-	run, err := models.FindRun(b.Store.Read(ctx), record.Text(dagID), record.Text(runID))
-	return run.Describe(), translate(err)
+	return translated(models.RunForTask(b.Store.Read(ctx), record.Text(dagID), record.Text(runID)))
 }
 
 // PreviousRun returns the latest run before a logical date, in the given state unless that is empty.
@@ -78,6 +77,11 @@ func (b *Backend) PreviousRun(ctx context.Context, dagID string, before time.Tim
 // DatasetEvents returns the events that triggered a run.
 func (b *Backend) DatasetEvents(ctx context.Context, dagID, runID string) ([]protocol.DatasetEvent, error) {
 	return models.FindTriggeringEvents(b.Store.Read(ctx), dagID, runID)
+}
+
+// FilledForms returns what people have put into their answers in a run.
+func (b *Backend) FilledForms(ctx context.Context, dagID, runID string) ([]protocol.FilledForm, error) {
+	return models.FilledForms(b.Store.Read(ctx), record.Text(dagID), record.Text(runID))
 }
 
 // Assets returns the assets that a key names.

@@ -98,6 +98,8 @@ type Run struct {
 	Version   int       `json:"version,omitempty"`
 	QueuedAt  time.Time `json:"queued_at,omitzero"`
 	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	// HasAsked tells that one of the run's tries has asked a person. Only FindRun sets it.
+	HasAsked bool `json:"has_asked,omitempty"`
 }
 
 // Date is the logical date, or without one, when the run is due.
@@ -207,6 +209,8 @@ type Source interface {
 	PreviousRun(ctx context.Context, dagID string, before time.Time, state string) (Run, error)
 	// DatasetEvents returns the events that triggered a run.
 	DatasetEvents(ctx context.Context, dagID, runID string) ([]DatasetEvent, error)
+	// FilledForms returns one for each try of a run that has asked a person, with the last question of that try.
+	FilledForms(ctx context.Context, dagID, runID string) ([]FilledForm, error)
 	// Assets returns the asset that has a URI, or else a name, or those that were updated through an alias. It may find none.
 	Assets(ctx context.Context, key AssetKey) ([]Asset, error)
 	AssetEvents(ctx context.Context, query AssetEventQuery) ([]DatasetEvent, error)

@@ -114,6 +114,10 @@ func (b backend) DatasetEvents(ctx context.Context, dagID, runID string) ([]prot
 	return ask[[]protocol.DatasetEvent](ctx, b, "dataset_events", Arguments{DagID: dagID, RunID: runID})
 }
 
+func (b backend) FilledForms(ctx context.Context, dagID, runID string) ([]protocol.FilledForm, error) {
+	return ask[[]protocol.FilledForm](ctx, b, "filled_forms", Arguments{DagID: dagID, RunID: runID})
+}
+
 func (b backend) Assets(ctx context.Context, key protocol.AssetKey) ([]protocol.Asset, error) {
 	return ask[[]protocol.Asset](ctx, b, "assets", Arguments{Assets: protocol.AssetEventQuery{AssetKey: key}})
 }

@@ -94,6 +94,8 @@ func Answer(ctx context.Context, b protocol.Backend, ref protocol.Ref, call stri
 		return b.PreviousRun(ctx, in.DagID, in.Before, in.State)
 	case "dataset_events":
 		return b.DatasetEvents(ctx, in.DagID, in.RunID)
+	case "filled_forms":
+		return b.FilledForms(ctx, in.DagID, in.RunID)
 	case "assets":
 		return b.Assets(ctx, in.Assets.AssetKey)
 	case "asset_events":

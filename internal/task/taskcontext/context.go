@@ -50,6 +50,13 @@ func New(ctx context.Context, source protocol.Source, d *dag.DAG, a protocol.Ass
 			return datasetEvents(ctx, source, d.ID, run.RunID, d.Spellings())
 		}
 	}
+	// These are read anew each time, since a person may answer while the task runs.
+	c.Answers = func() ([]escape.Answer, error) {
+		if !mayAsk(d) {
+			return nil, nil
+		}
+		return lookups{ctx: ctx, source: source}.answers(escape.RunRef{DagID: d.ID, RunID: run.RunID})
+	}
 	noted := func() ([]dag.AssetKey, error) {
 		return readNotes[dag.AssetKey](lookups{ctx: ctx, source: source}, escape.RunRef{DagID: d.ID, RunID: run.RunID}, inletsKey)
 	}
@@ -150,6 +157,12 @@ func (l lookups) Trigger(ref escape.RunRef) (escape.Trigger, error) {
 	trigger := escape.Trigger{Conf: run.Conf}
 	if run.IsByAssets() {
 		trigger.DatasetEvents, err = datasetEvents(l.ctx, l.source, ref.DagID, ref.RunID, nil)
+		if err != nil {
+			return trigger, err
+		}
+	}
+	if run.HasAsked {
+		trigger.Answers, err = l.answers(ref)
 		if err != nil {
 			return trigger, err
 		}

@@ -16,6 +16,11 @@ func (ctx *Context) ownValues(conf json.RawMessage) []string {
 	return append(RepeatedDefaults(ctx.Params, conf), ListedValues(ctx.ParamsSchema, conf)...)
 }
 
+// OwnValues lists the fields of an answer whose values the author wrote.
+func (a Answer) OwnValues() []string {
+	return append(RepeatedDefaults(a.Defaults, a.Values), ListedValues(a.Schemas, a.Values)...)
+}
+
 // RepeatedDefaults lists the params that conf sets to their defaults, as a trigger form does. These are the author's text.
 func RepeatedDefaults(params, conf json.RawMessage) []string {
 	sent := jsonObject(conf)

@@ -27,8 +27,8 @@ func CheckEnvironment(env map[string]string, ctx *Context) error {
 			return err
 		}
 		if trigger.members[member{name, env[name]}] || trigger.members[member{key: name}] {
-			return fmt.Errorf("the run's trigger sets %.80q, a variable that can make the command run other code; "+
-				"list in env the variables that a trigger may set", variable)
+			return fmt.Errorf("the run's trigger or an answer sets %.80q, a variable that can make the command run other code; "+
+				"list in env the variables that these may set", variable)
 		}
 	}
 	return nil

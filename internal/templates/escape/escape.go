@@ -1,6 +1,7 @@
 // Package escape keeps a trigger's text as text in shell commands and in SQL. It takes a Draft, whose pieces say who wrote
 // them, works out where in the command or statement each piece of the trigger's stands, and escapes it for that place. Where
-// that cannot be done, the error names the value and the remedy.
+// that cannot be done, the error names the value and the remedy. What a person answers to a run's question counts as its
+// trigger's text.
 package escape
 
 import (
@@ -34,6 +35,8 @@ type Context struct {
 	// The events may be many, and most tasks need none.
 	Conf          json.RawMessage
 	DatasetEvents func() ([]DatasetEvent, error)
+	// Answers may be nil. It returns those that were given in the task's own run.
+	Answers func() ([]Answer, error)
 	// Params holds the defaults, and ParamsSchema each param's JSON Schema. What they spell out is the author's text.
 	Params       json.RawMessage
 	ParamsSchema map[string]json.RawMessage
@@ -61,10 +64,21 @@ type RunRef struct {
 	RunID string `json:"run_id"`
 }
 
-// Trigger is what whoever starts a run can choose, apart from its id.
+// Trigger is what whoever starts a run, or answers its questions, can choose, apart from its id.
 type Trigger struct {
 	Conf          json.RawMessage
 	DatasetEvents []DatasetEvent
+	Answers       []Answer
+}
+
+// Answer is what a person has filled in for a task that asked.
+type Answer struct {
+	TaskID, User string
+	// Values is a JSON object.
+	Values json.RawMessage
+	// Defaults and Schemas describe the form's fields. What they spell out is the author's text.
+	Defaults json.RawMessage
+	Schemas  map[string]json.RawMessage
 }
 
 // DatasetEvent is one of the events that caused a run.

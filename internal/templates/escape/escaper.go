@@ -55,16 +55,26 @@ func newEscaper(ctx *Context, mode Mode, drafts ...Draft) *escaper {
 	isPassedOn := func(p Piece) bool { return p.isPassedOn() && !isInert(p.Text) }
 	hasSyntax := mode != Shell || strings.ContainsAny(joined(pieces), special)
 	followsRelays := hasSyntax && slices.ContainsFunc(pieces, isPassedOn)
+	// An answer reaches a draft only by way of an XCom or a task's code. An environment is checked with no drafts, and may hold anything.
+	mayHoldAnswer := func(p Piece) bool { return p.isPassedOn() || p.quoted != nil }
+	needsAnswers := ctx.Answers != nil && (len(drafts) == 0 || len(runs) > 0 || slices.ContainsFunc(pieces, mayHoldAnswer))
 	e := &escaper{}
-	load := func() (*triggerText, error) {
+	load := func() (_ *triggerText, err error) {
+		var answers []Answer
+		if needsAnswers {
+			answers, err = ctx.Answers()
+			if err != nil {
+				return nil, fmt.Errorf("read the answers to the run's questions: %w", err)
+			}
+		}
 		if !followsRelays {
-			return loadTriggerText(ctx, runs, e.unread)
+			return loadTriggerText(ctx, answers, runs, e.unread)
 		}
 		all, err := withRelayed(ctx.Source, runs)
 		if err != nil {
 			return nil, err
 		}
-		return loadTriggerText(ctx, all, e.unread)
+		return loadTriggerText(ctx, answers, all, e.unread)
 	}
 	e.trigger = sync.OnceValues(load)
 	return e

@@ -55,15 +55,18 @@ type refusal struct {
 
 // Error names the value and never shows it: it may be large, or a secret.
 func (r *refusal) Error() string {
-	const risk = "if whoever may trigger this DAG may also run code"
+	source, risk := "the run's trigger", "if whoever may trigger this DAG may also run code"
+	if strings.Contains(r.piece.label, ofAnswer) {
+		source, risk = "a person", "if whoever may answer may also run code"
+	}
 	switch {
 	case r.piece.rewrite == notFromTrigger:
 		return fmt.Sprintf("| quote cannot quote this value %s; %s", r.where, r.remedy)
 	case r.piece.Origin == Built:
-		return fmt.Sprintf("code that a task built holds %s, which comes from the run's trigger and cannot stand safely %s; "+
-			"%s, or print it from a template with | safe %s", r.piece.label, r.where, r.remedy, risk)
+		return fmt.Sprintf("code that a task built holds %s, which comes from %s and cannot stand safely %s; "+
+			"%s, or print it from a template with | safe %s", r.piece.label, source, r.where, r.remedy, risk)
 	}
-	text := fmt.Sprintf("this value comes from the run's trigger and cannot stand safely %s; %s, or add | safe %s", r.where, r.remedy, risk)
+	text := fmt.Sprintf("this value comes from %s and cannot stand safely %s; %s, or add | safe %s", source, r.where, r.remedy, risk)
 	if r.piece.label != "" {
 		text += " (the value is from " + r.piece.label + ")"
 	}

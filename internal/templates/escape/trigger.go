@@ -63,13 +63,18 @@ func withRelayed(source Source, runs []RunRef) ([]RunRef, error) {
 }
 
 // loadTriggerText leaves out the unread keys of the conf of the task's own run.
-func loadTriggerText(ctx *Context, otherRuns []RunRef, unread []string) (*triggerText, error) {
+func loadTriggerText(ctx *Context, answers []Answer, otherRuns []RunRef, unread []string) (*triggerText, error) {
 	events, err := ctx.DatasetEvents()
 	if err != nil {
 		return nil, fmt.Errorf("read the events that triggered the run, and those of its inlets: %w", err)
 	}
+	// Airflow 3 lays conf over the defaults of a form, so a task has read each key that an answer has too.
+	for _, answer := range answers {
+		values := jsonObject(answer.Values)
+		unread = slices.DeleteFunc(slices.Clone(unread), func(key string) bool { return values[key] != nil })
+	}
 	t := newTriggerText()
-	t.addRun(ctx.RunID, Trigger{Conf: ctx.Conf, DatasetEvents: events}, append(ctx.ownValues(ctx.Conf), unread...), "")
+	t.addRun(ctx.RunID, Trigger{Conf: ctx.Conf, DatasetEvents: events, Answers: answers}, append(ctx.ownValues(ctx.Conf), unread...), "")
 
 	seen := map[RunRef]bool{{DagID: ctx.DagID, RunID: ctx.RunID}: true}
 	for _, run := range otherRuns {
@@ -108,6 +113,25 @@ func (t *triggerText) addRun(runID string, trigger Trigger, own []string, whose 
 		ofEvent := fmt.Sprintf(" of an event of %.80q%s", event.URI, whose)
 		t.add(jsonObject(event.Extra), "extra", ofEvent)
 		t.add(event.SourceRunID, "source_run_id", ofEvent)
+	}
+	for _, answer := range trigger.Answers {
+		t.addAnswer(answer, whose)
+	}
+}
+
+// ofAnswer is in the label of each string of an answer, before the id of the task that asked.
+const ofAnswer = " of the answer to the task "
+
+func (t *triggerText) addAnswer(answer Answer, whose string) {
+	whose = fmt.Sprintf("%s%.80q%s", ofAnswer, answer.TaskID, whose)
+	values := jsonObject(answer.Values)
+	for _, name := range answer.OwnValues() {
+		delete(values, name)
+	}
+	t.add(values, "params_input", whose)
+	// People do not choose their own names, so one that is a plain word, such as "admin", is no reason to refuse a command.
+	if !isInert(answer.User) {
+		t.add(answer.User, "responded_by_user", whose)
 	}
 }
 

@@ -1,0 +1,90 @@
+package taskcontext
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/baram-dev/baram/internal/dag"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/internal/templates/escape"
+	"github.com/baram-dev/baram/internal/text/rawjson"
+)
+
+// What people have answered counts as the text of a run's trigger. It is read from the server's record of the questions, and
+// not from the asking task's XComs: a clear of that task deletes those, and leaves the copies that other tasks have made.
+
+// answersKey is the key of the XCom in which a try that asks again keeps its earlier answers. The server has only its last.
+const answersKey = "baram_relayed_answers"
+
+// mayAsk tells whether a DAG has a task that can ask a person. On Airflow 3, any code that the SDK runs can.
+func mayAsk(d *dag.DAG) bool {
+	return slices.ContainsFunc(d.Tasks, func(task *dag.Task) bool {
+		return task.Operator == dag.ApprovalOperator || d.IsAirflow3() && task.Operator == "python"
+	})
+}
+
+// NoteAnswers keeps the answers that a try has got so far. Call it before the try asks again.
+func NoteAnswers(ctx context.Context, backend protocol.Backend, a protocol.Assignment) error {
+	forms, err := lookups{ctx: ctx, source: backend}.filledForms(escape.RunRef{DagID: a.DagID, RunID: a.Run.RunID})
+	if err != nil {
+		return err
+	}
+	forms = slices.DeleteFunc(forms, func(form protocol.FilledForm) bool { return form.AttemptID != a.AttemptID })
+	if len(forms) == 0 {
+		return nil
+	}
+	list, err := json.Marshal(forms)
+	if err != nil {
+		return err
+	}
+	return backend.PutXCom(ctx, a.Ref, answersKey, list)
+}
+
+// filledForms returns the forms that the server has of a run, and those that its tries have noted.
+func (l lookups) filledForms(run escape.RunRef) ([]protocol.FilledForm, error) {
+	forms, err := l.source.FilledForms(l.ctx, run.DagID, run.RunID)
+	if err != nil {
+		return nil, err
+	}
+	mayFollowAnother := func(form protocol.FilledForm) bool { return form.Round > 1 }
+	if !slices.ContainsFunc(forms, mayFollowAnother) {
+		return forms, nil
+	}
+	earlier, err := readNotes[protocol.FilledForm](l, run, answersKey)
+	return append(forms, earlier...), err
+}
+
+func (l lookups) answers(run escape.RunRef) ([]escape.Answer, error) {
+	forms, err := l.filledForms(run)
+	if err != nil {
+		return nil, err
+	}
+	answers := make([]escape.Answer, len(forms))
+	for i, form := range forms {
+		answers[i] = answerOf(form)
+	}
+	return answers, nil
+}
+
+// answerOf splits a form's fields into their defaults and their schemas, as a DAG has its params.
+func answerOf(form protocol.FilledForm) escape.Answer {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(form.Fields), &fields) // Without fields, none of the values is the author's.
+	defaults := []byte{'{'}
+	schemas := map[string]json.RawMessage{}
+	for name, field := range fields {
+		value := field // Before 3.1.3, Airflow sends only the default.
+		parts := maps.Collect(rawjson.Members(field))
+		if parts["schema"] != nil && parts["value"] != nil {
+			value = parts["value"]
+			schemas[name] = parts["schema"]
+		}
+		defaults = append(rawjson.AppendKey(defaults, name), value...)
+	}
+	return escape.Answer{
+		TaskID: form.TaskID, User: form.User, Values: json.RawMessage(form.Values),
+		Defaults: append(defaults, '}'), Schemas: schemas,
+	}
+}
