@@ -2411,8 +2411,8 @@ paths:
         in: path
         required: true
         description: >-
-          One of heartbeat, append_log, finish, put_xcom, set_variable, delete_variable, read_state, change_state, trigger_run,
-          files, connection, variable, xcoms, find_run, previous_run, dataset_events, assets, asset_events and observe.
+          What is reported or looked up, such as heartbeat, append_log, finish or connection. The calls are those of
+          `baram worker`, and change with it.
         schema: {type: string}
     post:
       operationId: call_for_attempt

@@ -102,7 +102,7 @@ func (f ApprovalFilter) apply(db *gorm.DB) *gorm.DB {
 	query := db.Table("approvals p").
 		Joins("JOIN task_instances t ON t.run_pk = p.run_pk AND t.task_id = p.task_id AND t.map_index = p.map_index").
 		Joins(joinRun).Joins(joinAttempt).Joins(joinWait).
-		Where("t.attempt_id = p.attempt_id")
+		Where("t.attempt_id = p.attempt_id AND NOT p.superseded")
 
 	query = whereGlobs(query, "r.dag_id", f.Globs)
 	query = whereIn(query, "r.dag_id", f.DagIDs)
@@ -181,7 +181,7 @@ func FindApproval(db *gorm.DB, try InstanceView) (ApprovalView, error) {
 	missing := refusal.New(refusal.ErrNotFound, "task %q has asked nothing of a person in this try", try.TaskID)
 	query := db.Table("approvals t").Joins(joinAttempt).Joins(joinWait).
 		Select("t.*, a.round AS attempt_round, a.state AS attempt_state, w.kind AS wait_kind")
-	return first[ApprovalView](query.Where("t.attempt_id = ?", try.Latest.ID), missing)
+	return first[ApprovalView](query.Where("t.attempt_id = ? AND NOT t.superseded", try.Latest.ID), missing)
 }
 
 // FindQuestion returns what the try that a delivery tells of has last asked, or ErrNotFound once its run is deleted.
@@ -192,5 +192,5 @@ func FindQuestion(db *gorm.DB, d record.Delivery) (record.Approval, error) {
 	}
 	try := db.Where("run_pk = ? AND task_id = ? AND map_index = ? AND try_number = ?", run.ID, d.TaskID, d.MapIndex, d.TryNumber)
 	missing := refusal.New(refusal.ErrNotFound, "task %q has asked nothing of a person in try %d", d.TaskID, d.TryNumber)
-	return first[record.Approval](try.Order("asked_at DESC"), missing)
+	return first[record.Approval](try.Where("NOT superseded").Order("asked_at DESC"), missing)
 }

@@ -25,20 +25,17 @@ func RunForTask(db *gorm.DB, dagID, runID string) (protocol.Run, error) {
 	return run, err
 }
 
-// FilledForms returns the form of each try of a run that has asked a person, also of the tries before a clear.
+// FilledForms returns the form of each question that a run's tries have asked, also of the tries before a clear.
 func FilledForms(db *gorm.DB, dagID, runID string) ([]protocol.FilledForm, error) {
 	var rows []record.Approval
 	err := db.Table("approvals p").
-		Select("p.attempt_id, p.round, p.task_id, p.params, p.params_input, p.answered_by_name").
+		Select("p.task_id, p.params, p.params_input, p.answered_by_name").
 		Joins("JOIN dag_runs r ON r.id = p.run_pk").
 		Where("r.dag_id = ? AND r.run_id = ?", dagID, runID).
 		Find(&rows).Error
 	forms := make([]protocol.FilledForm, len(rows))
 	for i, row := range rows {
-		forms[i] = protocol.FilledForm{
-			Ref:    protocol.Ref{AttemptID: row.AttemptID, Round: row.Round},
-			TaskID: row.TaskID, Fields: row.Params, Values: row.ParamsInput, User: row.AnsweredByName,
-		}
+		forms[i] = protocol.FilledForm{TaskID: row.TaskID, Fields: row.Params, Values: row.ParamsInput, User: row.AnsweredByName}
 	}
 	return forms, err
 }

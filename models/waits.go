@@ -46,7 +46,7 @@ func resealTriggers(tx *gorm.DB, prefix []byte, convert func(table string, id in
 }
 
 func (t *Tx) putApproval(approval record.Approval) error {
-	if err := t.DB.Delete(&record.Approval{AttemptID: approval.AttemptID}).Error; err != nil {
+	if err := latestQuestion(t.DB, approval.AttemptID).Update("superseded", true).Error; err != nil {
 		return err
 	}
 	return t.DB.Create(&approval).Error
@@ -58,5 +58,9 @@ func (t *Tx) putAnswer(edit record.PutAnswer) error {
 	answered := record.Approval{
 		AnsweredAt: &answer.At, AnsweredByID: by.ID, AnsweredByName: by.Name, Chosen: answer.Chosen, ParamsInput: string(answer.Params),
 	}
-	return t.DB.Model(&record.Approval{AttemptID: edit.AttemptID}).Updates(answered).Error
+	return latestQuestion(t.DB, edit.AttemptID).Updates(answered).Error
+}
+
+func latestQuestion(db *gorm.DB, attemptID string) *gorm.DB {
+	return db.Model(&record.Approval{}).Where("attempt_id = ? AND NOT superseded", attemptID)
 }

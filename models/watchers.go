@@ -15,7 +15,8 @@ func (t *Tx) addWatchers(dagID string, watchers []dag.Watcher) error {
 			return err
 		}
 		rows = append(rows, record.AssetWatcher{
-			DagID: dagID, DatasetID: asset.ID, Name: record.Text(watcher.Name), TriggerClass: record.Text(watcher.Class), TriggerKey: watcher.Key,
+			DagID: dagID, DatasetID: asset.ID, Name: record.Text(watcher.Name),
+			TriggerClass: record.Text(watcher.Class), TriggerKey: watcher.Key,
 		})
 	}
 	return Insert(t, rows)

@@ -17,12 +17,13 @@ func (s *simulation) checkHistory() {
 		runs[run.ID] = run
 	}
 	announced := map[string]int{}
-	for _, d := range rows[record.Delivery](s.rig, "id", "subscription_id IS NULL") {
+	for _, d := range rows[record.Delivery](s.rig, "id", "subscription_id IS NULL AND late IS NULL") {
 		announced[tryName(d.DagID, d.RunID, d.TaskID, d.MapIndex, d.TryNumber)]++
 	}
 	s.checkRuns(runs, announced)
 	s.checkTries(runs, announced)
 	s.checkWaitsInHistory(runs)
+	s.checkAlertsInHistory(runs)
 	s.checkTeardownsRan(runs)
 	s.checkEventsRecorded(runs)
 	s.checkEventsConsumed(runs)

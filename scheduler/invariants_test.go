@@ -177,6 +177,7 @@ func (s *simulation) checkWaits() {
 	if s.hasDueTimer() || s.now.Before(s.latest) {
 		return
 	}
+	s.checkAlertsAreOnTime()
 	for _, wait := range rows[record.Wait](s.rig, "run_pk, task_id, map_index", "") {
 		if wait.Kind == record.WaitForTrigger {
 			s.checkTriggerRuns(wait)

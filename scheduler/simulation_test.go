@@ -20,7 +20,8 @@ import (
 
 // The simulation runs two real schedulers on a real database, from one goroutine. This file has its steps and faults.
 // simulation_users_test.go has its DAGs and commands, simulation_servers_test.go its replicas, simulation_runners_test.go
-// its tasks and workers, simulation_waits_test.go their triggers and questions, and invariants_test.go what it checks.
+// its tasks and workers, simulation_waits_test.go their triggers and questions, simulation_deadlines_test.go
+// their deadlines, and invariants_test.go what it checks.
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of the simulation")

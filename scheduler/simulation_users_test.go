@@ -51,7 +51,7 @@ func (s *simulation) randomOutlet() string {
 func runName(dagID string, number int) string { return fmt.Sprint(dagID, number) }
 
 func (s *simulation) randomUpload(dagID string) core.Upload {
-	fields := "max_active_runs: 2, max_active_tasks: 4, " + allHooks
+	fields := "max_active_runs: 2, max_active_tasks: 4, " + deadlineFields(runAllowance, false) + allHooks
 	count := 2 + s.IntN(6)
 	switch dagID {
 	case "timed":
@@ -92,6 +92,7 @@ func (s *simulation) randomTask(dagID string, n int, hasSetup bool) string {
 	}
 	task := fmt.Sprintf("t%d upstream: [%s], retries: %d, retry_delay: %d, priority_weight: %d, trigger_rule: %s, %s, ",
 		n, strings.Join(upstream, ", "), s.IntN(3), 60*s.IntN(3), s.IntN(4), rule, s.randomExecutor())
+	task += s.randomTaskDeadline()
 	switch {
 	case dagID == "fed":
 		task += "inlets: " + fedInlets + ", "

@@ -71,7 +71,7 @@ func (s *simulation) randomTriggerResult(r *runner) *protocol.Result {
 
 // answerQuestions has people answer, at times two at once, and at times what has long been settled.
 func (s *simulation) answerQuestions() {
-	for _, asked := range rows[record.Approval](s.rig, "attempt_id", "asked_at > ?", s.now.Add(-3*time.Minute)) {
+	for _, asked := range rows[record.Approval](s.rig, "attempt_id, round", "asked_at > ?", s.now.Add(-3*time.Minute)) {
 		if !s.oneIn(8) {
 			continue
 		}

@@ -66,7 +66,9 @@ with DAG("formless"):
 
 with DAG("twice"):
     ask = AskTwice(task_id="ask", subject="First?", params={"note": Param("", type="string")})
-    ask >> OwnBash(task_id="first", bash_command="echo \"{{ ti.xcom_pull('ask', key='first') }}\"")
+    ask >> OwnBash(task_id="first", bash_command="echo \"{{ ti.xcom_pull('ask', key='first') }}\"") >> OwnBash(
+        task_id="copy", bash_command="echo \"{{ ti.xcom_pull('first') }}\""
+    )
 `
 
 func TestAnAnswerStaysTextOnAirflow3(t *testing.T) {
@@ -94,11 +96,21 @@ func TestAnAnswerStaysTextOnAirflow3(t *testing.T) {
 	wantResults(t, formless, map[string]string{"key": typed})
 
 	twice := s.Trigger("twice", nil)
-	answer(s, twice, "ask", "OK", harness.Object{"note": typed})
-	harness.Eventually(t, "the second question", func() bool {
-		return s.Get(twice.Path+"/taskInstances/ask/approval").String("subject") == "Second?"
-	})
-	answer(s, twice, "ask", "OK", harness.Object{"note": "harmless"})
+	answerBoth := func(first string) {
+		answer(s, twice, "ask", "OK", harness.Object{"note": first})
+		harness.Eventually(t, "the second question", func() bool {
+			return s.Get(twice.Path+"/taskInstances/ask/approval").String("subject") == "Second?"
+		})
+		answer(s, twice, "ask", "OK", harness.Object{"note": "harmless"})
+		twice.Wait()
+	}
+	answerBoth(typed)
+	wantResults(t, twice, map[string]string{"first": typed, "copy": typed})
+
+	// The earlier answer is still known once the try that got it has been cleared.
+	clearTask(s, twice, "ask")
+	answerBoth("harmless")
+	clearTask(s, twice, "copy")
 	twice.Wait()
-	wantResults(t, twice, map[string]string{"first": typed})
+	wantResults(t, twice, map[string]string{"copy": typed})
 }

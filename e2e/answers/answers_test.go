@@ -22,6 +22,12 @@ func answer(s *harness.Server, run harness.Run, taskID, option string, values ha
 	s.Must(http.MethodPost, run.Path+"/taskInstances/"+taskID+"/approval", body, headers...)
 }
 
+func clearTask(s *harness.Server, run harness.Run, taskID string) {
+	s.Must(http.MethodPost, "/dags/"+s.Get(run.Path).String("dag_id")+"/clearTaskInstances", harness.Object{
+		"dry_run": false, "only_failed": false, "reset_dag_runs": true, "dag_run_id": run.ID, "task_ids": []string{taskID},
+	})
+}
+
 func wantResults(t *testing.T, run harness.Run, want map[string]string) {
 	t.Helper()
 	for taskID, text := range want {
@@ -126,15 +132,10 @@ func TestACopyOfAnAnswerStaysTextAfterItsQuestionIsCleared(t *testing.T) {
 	answer(s, run, "ask", "Approve", harness.Object{"note": typed})
 	run.Expect("success")
 
-	clearTask := func(taskID string) {
-		s.Must(http.MethodPost, "/dags/asking/clearTaskInstances", harness.Object{
-			"dry_run": false, "only_failed": false, "reset_dag_runs": true, "dag_run_id": run.ID, "task_ids": []string{taskID},
-		})
-	}
-	clearTask("ask")
+	clearTask(s, run, "ask")
 	answer(s, run, "ask", "Approve", harness.Object{"note": "harmless"})
 	run.Expect("success")
-	clearTask("print")
+	clearTask(s, run, "print")
 	run.Expect("success")
 	if try := run.Task("print").Int("try_number"); try != 2 {
 		t.Fatalf("print is at try %d", try)

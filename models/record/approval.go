@@ -6,12 +6,15 @@ import (
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
-// Approval is what a try has last asked of a person, with the answer once there is one. It is open for as long as its instance
-// has a wait of the kind WaitForPerson, and AttemptID as its attempt.
+// Approval is what a try has asked of a person, with the answer once there is one. A try's latest is open for as long as its
+// instance has a wait of the kind WaitForPerson, and AttemptID as its attempt.
 type Approval struct {
 	AttemptID string `gorm:"primaryKey"`
 	// Round is the one that asked. It tells a try's later question from an earlier one.
-	Round     int
+	Round int `gorm:"primaryKey;autoIncrement:false"`
+	// Superseded is true once the try has asked again. The answer is kept, since tasks may hold copies that are to be escaped.
+	Superseded bool
+
 	RunPK     int64
 	TaskID    string
 	MapIndex  int
@@ -38,9 +41,9 @@ type Approval struct {
 }
 
 type (
-	// PutApproval stores a question, in place of any earlier one of its try.
+	// PutApproval stores a question, which supersedes any earlier one of its try.
 	PutApproval struct{ Approval Approval }
-	// PutAnswer stores the answer to a try's question.
+	// PutAnswer stores the answer to a try's latest question.
 	PutAnswer struct {
 		AttemptID string
 		Answer    protocol.Answer

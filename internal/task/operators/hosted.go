@@ -15,7 +15,6 @@ import (
 	"github.com/baram-dev/baram/internal/task/airflowconf"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
-	"github.com/baram-dev/baram/internal/task/taskcontext"
 	"github.com/baram-dev/baram/internal/task/tasksdk"
 )
 
@@ -51,12 +50,6 @@ func runHosted(ctx context.Context, runtime *python.Runtime, l *Launch) error {
 		return p.yield(time.Now())
 	case err != nil:
 		return err
-	}
-	mayAskAgain := p.ending.Question != nil && l.Round > 1
-	if mayAskAgain {
-		if err := taskcontext.NoteAnswers(ctx, l.Backend, l.Assignment); err != nil {
-			return fmt.Errorf("keep the try's earlier answers: %w", err)
-		}
 	}
 	return p.end()
 }

@@ -1,7 +1,6 @@
 package taskcontext
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -15,9 +14,6 @@ import (
 // What people have answered counts as the text of a run's trigger. It is read from the server's record of the questions, and
 // not from the asking task's XComs: a clear of that task deletes those, and leaves the copies that other tasks have made.
 
-// answersKey is the key of the XCom in which a try that asks again keeps its earlier answers. The server has only its last.
-const answersKey = "baram_relayed_answers"
-
 // mayAsk tells whether a DAG has a task that can ask a person. On Airflow 3, any code that the SDK runs can.
 func mayAsk(d *dag.DAG) bool {
 	return slices.ContainsFunc(d.Tasks, func(task *dag.Task) bool {
@@ -25,39 +21,8 @@ func mayAsk(d *dag.DAG) bool {
 	})
 }
 
-// NoteAnswers keeps the answers that a try has got so far. Call it before the try asks again.
-func NoteAnswers(ctx context.Context, backend protocol.Backend, a protocol.Assignment) error {
-	forms, err := lookups{ctx: ctx, source: backend}.filledForms(escape.RunRef{DagID: a.DagID, RunID: a.Run.RunID})
-	if err != nil {
-		return err
-	}
-	forms = slices.DeleteFunc(forms, func(form protocol.FilledForm) bool { return form.AttemptID != a.AttemptID })
-	if len(forms) == 0 {
-		return nil
-	}
-	list, err := json.Marshal(forms)
-	if err != nil {
-		return err
-	}
-	return backend.PutXCom(ctx, a.Ref, answersKey, list)
-}
-
-// filledForms returns the forms that the server has of a run, and those that its tries have noted.
-func (l lookups) filledForms(run escape.RunRef) ([]protocol.FilledForm, error) {
-	forms, err := l.source.FilledForms(l.ctx, run.DagID, run.RunID)
-	if err != nil {
-		return nil, err
-	}
-	mayFollowAnother := func(form protocol.FilledForm) bool { return form.Round > 1 }
-	if !slices.ContainsFunc(forms, mayFollowAnother) {
-		return forms, nil
-	}
-	earlier, err := readNotes[protocol.FilledForm](l, run, answersKey)
-	return append(forms, earlier...), err
-}
-
 func (l lookups) answers(run escape.RunRef) ([]escape.Answer, error) {
-	forms, err := l.filledForms(run)
+	forms, err := l.source.FilledForms(l.ctx, run.DagID, run.RunID)
 	if err != nil {
 		return nil, err
 	}
