@@ -136,9 +136,11 @@ test-airflow2: build .tools/airflow2/installed
 	touch $@
 
 # The tests that need a real Airflow 3. They have the build tag airflow3, and Airflow3 in their names.
+# With that tag, the tests of /api/v2 also hold its answers to Airflow's own contract.
 AIRFLOW3_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build airflow3' ./cmd ./e2e ./internal ./server)))
 test-airflow3: build .tools/airflow3/installed
 	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test -tags airflow3 -run Airflow3 $(AIRFLOW3_PACKAGES)
+	TEST_BINARY=$(CURDIR)/bin/baram BARAM_TEST_DATABASES=sqlite scripts/go-test -tags airflow3 -run '^TestAPI' ./e2e/airflow3
 
 .tools/airflow3/installed: testkit/airflowtest/requirements.txt | $(SDK_TOOLS)/pytest
 	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/airflow3

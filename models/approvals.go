@@ -1,11 +1,9 @@
 package models
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -126,20 +124,6 @@ func (f ApprovalFilter) apply(db *gorm.DB) *gorm.DB {
 		query = query.Where("t.state = ? AND w.kind = ?", record.AwaitingInput, record.WaitForPerson)
 	}
 	return query
-}
-
-// whereStartsWith keeps the rows whose column begins with one of the prefixes, in the same case. No prefixes means no condition.
-func whereStartsWith(db *gorm.DB, column string, prefixes []string) *gorm.DB {
-	if len(prefixes) == 0 {
-		return db
-	}
-	var conditions []string
-	var arguments []any
-	for _, prefix := range prefixes {
-		conditions = append(conditions, fmt.Sprintf("SUBSTR(%s, 1, %d) = ?", column, utf8.RuneCountInString(prefix)))
-		arguments = append(arguments, prefix)
-	}
-	return db.Where("("+strings.Join(conditions, " OR ")+")", arguments...)
 }
 
 // displayNames returns SQL for the display name of each row's task. The database has those names only within documents.

@@ -2,10 +2,12 @@ package models
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -154,4 +156,18 @@ func whereGlobs(db *gorm.DB, column string, globs []string) *gorm.DB {
 		match, translate = column+" GLOB ?", strings.NewReplacer("[", "[[]")
 	}
 	return whereAny(db, match, globs, translate.Replace)
+}
+
+// whereStartsWith keeps the rows whose column begins with one of the prefixes, in the same case. No prefixes means no condition.
+func whereStartsWith(db *gorm.DB, column string, prefixes []string) *gorm.DB {
+	if len(prefixes) == 0 {
+		return db
+	}
+	var conditions []string
+	var arguments []any
+	for _, prefix := range prefixes {
+		conditions = append(conditions, fmt.Sprintf("SUBSTR(%s, 1, %d) = ?", column, utf8.RuneCountInString(prefix)))
+		arguments = append(arguments, prefix)
+	}
+	return db.Where("("+strings.Join(conditions, " OR ")+")", arguments...)
 }

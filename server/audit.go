@@ -68,7 +68,7 @@ func describeChange(c echo.Context) *models.Audit {
 		return new(string(text[:min(len(text), maxAuditKey)]))
 	}
 	audit := &models.Audit{Entry: record.EventLog{
-		Event: eventName(call.operation), Owner: caller.Username,
+		Event: call.operation.event, Owner: caller.Username,
 		DagID: subject("dag_id"), RunID: subject("dag_run_id"), TaskID: subject("task_id"),
 	}}
 	if index, err := strconv.Atoi(cmp.Or(pathParam(c, "map_index"), c.QueryParam("map_index"), string(body["map_index"]))); err == nil {
@@ -110,10 +110,9 @@ func auditedBody(body map[string]json.RawMessage) map[string]any {
 }
 
 // eventName is Airflow's name for an entry, which is that of the operation but for connections and variables.
-func eventName(op *operation) string {
-	rule := op.rule
+func eventName(operationID string, rule Rule) string {
 	if noun := map[Resource]string{OnConnections: "connection", OnVariables: "variable"}[rule.Resource]; noun != "" {
 		return "api." + noun + "." + strings.TrimPrefix(string(rule.Action), "can_")
 	}
-	return "api." + op.id
+	return "api." + operationID
 }

@@ -16,7 +16,10 @@ type API struct {
 	Roots []string
 	// Spec is the OpenAPI document that requests are held to.
 	Spec []byte
-	// Rules says who may use each operation. One that is missing is refused to everybody.
+	// Rules says who may use each operation. One that is missing is refused to everybody. An API without Rules leaves the next four
+	// fields out too. Each of its operations names in x-counterpart one of an API that was mounted earlier, and the two are one to the
+	// guard. They are one to the audit log as well, unless x-event gives another name. x-wildcard lets one take ~ for the DAG
+	// in its path, and leaves it to the handler to check the DAGs that it reaches.
 	Rules map[string]Rule
 	// Lasting operations may stay open, so their credentials are checked again while they do.
 	Lasting []string
@@ -26,9 +29,6 @@ type API struct {
 	RawBodies []string
 	// BodyLimit returns the most bytes that the body of an operation may have.
 	BodyLimit func(operation string) int64
-	// Counterparts may take the place of the five fields above. It names, for each operation, one of an API that was mounted earlier.
-	// The two are one to the guard and to the audit log.
-	Counterparts map[string]string
 	// ErrorReply, if set, answers the problems of all paths under Roots.
 	ErrorReply func(*Problem, *http.Request) Reply
 	// Register adds the routes, each behind the middleware of its operation, and with BeforeHandler before its handler.
@@ -38,6 +38,7 @@ type API struct {
 // operation is what an API says of one of its operations.
 type operation struct {
 	id            string
+	event         string
 	rule          Rule
 	lasts         bool
 	takesWildcard bool
@@ -55,7 +56,7 @@ func (s *Server) Mount(a API) error {
 	for _, path := range spec.Paths.Map() {
 		for _, described := range path.Operations() {
 			id := described.OperationID
-			op, err := s.operationOf(a, id)
+			op, err := s.operationOf(a, described)
 			if err != nil {
 				return err
 			}
@@ -68,24 +69,37 @@ func (s *Server) Mount(a API) error {
 	return nil
 }
 
-func (s *Server) operationOf(a API, id string) (*operation, error) {
-	if a.Counterparts == nil {
-		return &operation{
-			id:            id,
-			rule:          a.Rules[id],
-			lasts:         slices.Contains(a.Lasting, id),
-			takesWildcard: slices.Contains(a.WildcardLists, id),
-			rawBody:       slices.Contains(a.RawBodies, id),
-			bodyLimit:     a.BodyLimit(id),
-		}, nil
+func (s *Server) operationOf(a API, described *openapi3.Operation) (*operation, error) {
+	if a.Rules != nil {
+		return a.operation(described.OperationID), nil
 	}
-	counterpart := a.Counterparts[id]
+	counterpart, _ := described.Extensions["x-counterpart"].(string)
 	for _, earlier := range s.apis {
-		if _, ok := earlier.Rules[counterpart]; ok {
-			return s.operationOf(earlier, counterpart)
+		if _, ok := earlier.Rules[counterpart]; !ok {
+			continue
 		}
+		op := earlier.operation(counterpart)
+		if event, ok := described.Extensions["x-event"].(string); ok {
+			op.event = event
+		}
+		if described.Extensions["x-wildcard"] == true {
+			op.takesWildcard = true
+		}
+		return op, nil
 	}
-	return nil, fmt.Errorf("the operation %s of %s has no counterpart", id, a.Roots[0])
+	return nil, fmt.Errorf("the operation %s of %s has no counterpart", described.OperationID, a.Roots[0])
+}
+
+func (a API) operation(id string) *operation {
+	return &operation{
+		id:            id,
+		event:         eventName(id, a.Rules[id]),
+		rule:          a.Rules[id],
+		lasts:         slices.Contains(a.Lasting, id),
+		takesWildcard: slices.Contains(a.WildcardLists, id),
+		rawBody:       slices.Contains(a.RawBodies, id),
+		bodyLimit:     a.BodyLimit(id),
+	}
 }
 
 // apiAt returns the API that a path lies under, or nil.

@@ -1,1122 +1,34 @@
+# Generated from api/v2/common.yaml and api/v2/parts. DO NOT EDIT.
 openapi: '3.0.3'
 info:
   title: Baram API, as Airflow 3's
   version: '2.0.0'
   description: >-
-    The part of Apache Airflow 3's REST API that Baram serves, in the same wire format. It has the users, tokens and audit log of
-    /api/v1, where DAGs are uploaded. Times are RFC 3339. A parameter or a property that an operation does not list here is
-    refused by name, and Airflow's other routes answer 501.
+    Apache Airflow 3's REST API, in the same wire format. It has the users, tokens and audit log of /api/v1, where DAGs are uploaded. An operation needs the role of its x-counterpart there, and has that one's name in the audit log unless it has an x-event. Times are RFC 3339. A parameter or a property that an operation does not list here is refused by name.
   license:
     name: Apache-2.0
     url: https://www.apache.org/licenses/LICENSE-2.0
 servers:
-  - {url: /}
+- {url: /}
 security: [{Bearer: []}, {Basic: []}]
-
 tags:
-  - {name: Token, description: Logging in.}
-  - {name: Monitoring, description: Health and version. No credentials are needed.}
-  - {name: DAG, description: 'Listing, pausing and deleting DAGs.'}
-  - {name: DagRun, description: Triggering and managing runs.}
-  - {name: TaskInstance, description: 'Tasks within runs: their states and tries.'}
-  - {name: XCom, description: The values that tasks hand to each other.}
-  - {name: Asset, description: 'Assets, their events, and the events that DAGs have yet to consume.'}
-  - {name: Variable, description: Values that templates and tasks read.}
-  - {name: Pool, description: Limits on how many tasks run at once.}
-
-paths:
-  /auth/token:
-    post:
-      operationId: create_token
-      tags: [Token]
-      summary: Exchange a password for a JWT
-      description: The JWT is good for /api/v1 too.
-      security: []
-      requestBody:
-        required: true
-        content:
-          application/json: {schema: {$ref: '#/components/schemas/Credentials'}}
-          application/x-www-form-urlencoded: {schema: {$ref: '#/components/schemas/Credentials'}}
-      responses:
-        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AccessToken'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '429': {$ref: '#/components/responses/TooManyRequests'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/version:
-    get:
-      operationId: get_version
-      tags: [Monitoring]
-      summary: Report the version
-      security: []
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VersionInfo'}}}}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/monitor/health:
-    get:
-      operationId: get_health
-      tags: [Monitoring]
-      summary: Report the health of each component
-      description: The status is 200 even when a component is unhealthy.
-      security: []
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HealthInfo'}}}}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags:
-    get:
-      operationId: get_dags
-      tags: [DAG]
-      summary: List DAGs
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {name: tags, in: query, schema: {type: array, items: {type: string}}}
-        - {name: tags_match_mode, in: query, schema: {type: string, enum: [any, all], default: any}}
-        - {name: paused, in: query, schema: {type: boolean}}
-        - {name: exclude_stale, in: query, schema: {type: boolean, default: true}}
-        - {name: bundle_name, in: query, schema: {type: string}}
-        - {name: last_dag_run_state, in: query, schema: {$ref: '#/components/schemas/RunState'}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-    get:
-      operationId: get_dag
-      tags: [DAG]
-      summary: Get a DAG
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAG'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: patch_dag
-      tags: [DAG]
-      summary: Pause or unpause a DAG
-      parameters:
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGPatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAG'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_dag
-      tags: [DAG]
-      summary: Delete a DAG and all its history
-      responses:
-        '204': {description: Done.}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-    get:
-      operationId: get_dag_runs
-      tags: [DagRun]
-      summary: List runs
-      description: 'The DAG may be ~, which stands for all.'
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunState'}}}
-        - {name: run_type, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunType'}}}
-        - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {$ref: '#/components/parameters/RunAfterGte'}
-        - {$ref: '#/components/parameters/RunAfterGt'}
-        - {$ref: '#/components/parameters/RunAfterLte'}
-        - {$ref: '#/components/parameters/RunAfterLt'}
-        - {$ref: '#/components/parameters/LogicalDateGte'}
-        - {$ref: '#/components/parameters/LogicalDateGt'}
-        - {$ref: '#/components/parameters/LogicalDateLte'}
-        - {$ref: '#/components/parameters/LogicalDateLt'}
-        - {$ref: '#/components/parameters/StartDateGte'}
-        - {$ref: '#/components/parameters/StartDateGt'}
-        - {$ref: '#/components/parameters/StartDateLte'}
-        - {$ref: '#/components/parameters/StartDateLt'}
-        - {$ref: '#/components/parameters/EndDateGte'}
-        - {$ref: '#/components/parameters/EndDateGt'}
-        - {$ref: '#/components/parameters/EndDateLte'}
-        - {$ref: '#/components/parameters/EndDateLt'}
-        - {$ref: '#/components/parameters/UpdatedAtGte'}
-        - {$ref: '#/components/parameters/UpdatedAtGt'}
-        - {$ref: '#/components/parameters/UpdatedAtLte'}
-        - {$ref: '#/components/parameters/UpdatedAtLt'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    post:
-      operationId: trigger_dag_run
-      tags: [DagRun]
-      summary: Trigger a run
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Trigger'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-    get:
-      operationId: get_dag_run
-      tags: [DagRun]
-      summary: Get a run
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: patch_dag_run
-      tags: [DagRun]
-      summary: Change a run's state or note
-      parameters:
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunPatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_dag_run
-      tags: [DagRun]
-      summary: Delete a run that is not running
-      responses:
-        '204': {description: Done.}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/clear:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-    post:
-      operationId: clear_dag_run
-      tags: [DagRun]
-      summary: Clear a run
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/RunClear'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ClearedRun'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/upstreamAssetEvents:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-    get:
-      operationId: get_upstream_asset_events
-      tags: [DagRun]
-      summary: List the events that started a run
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetEventCollection'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-    get:
-      operationId: get_task_instances
-      tags: [TaskInstance]
-      summary: List task instances
-      description: 'The run, or the DAG and the run, may be ~, which stands for all.'
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
-        - {name: pool, in: query, schema: {type: array, items: {type: string}}}
-        - {name: queue, in: query, schema: {type: array, items: {type: string}}}
-        - {name: executor, in: query, schema: {type: array, items: {type: string}}}
-        - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
-        - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
-        - {name: duration_gte, in: query, schema: {type: number, format: double}}
-        - {name: duration_lte, in: query, schema: {type: number, format: double}}
-        - {$ref: '#/components/parameters/RunAfterGte'}
-        - {$ref: '#/components/parameters/RunAfterGt'}
-        - {$ref: '#/components/parameters/RunAfterLte'}
-        - {$ref: '#/components/parameters/RunAfterLt'}
-        - {$ref: '#/components/parameters/LogicalDateGte'}
-        - {$ref: '#/components/parameters/LogicalDateGt'}
-        - {$ref: '#/components/parameters/LogicalDateLte'}
-        - {$ref: '#/components/parameters/LogicalDateLt'}
-        - {$ref: '#/components/parameters/StartDateGte'}
-        - {$ref: '#/components/parameters/StartDateGt'}
-        - {$ref: '#/components/parameters/StartDateLte'}
-        - {$ref: '#/components/parameters/StartDateLt'}
-        - {$ref: '#/components/parameters/EndDateGte'}
-        - {$ref: '#/components/parameters/EndDateGt'}
-        - {$ref: '#/components/parameters/EndDateLte'}
-        - {$ref: '#/components/parameters/EndDateLt'}
-        - {$ref: '#/components/parameters/UpdatedAtGte'}
-        - {$ref: '#/components/parameters/UpdatedAtGt'}
-        - {$ref: '#/components/parameters/UpdatedAtLte'}
-        - {$ref: '#/components/parameters/UpdatedAtLt'}
-        - {name: task_id, in: query, schema: {type: string}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-    get:
-      operationId: get_mapped_task_instances
-      tags: [TaskInstance]
-      summary: List the instances of a mapped task
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
-        - {name: pool, in: query, schema: {type: array, items: {type: string}}}
-        - {name: queue, in: query, schema: {type: array, items: {type: string}}}
-        - {name: executor, in: query, schema: {type: array, items: {type: string}}}
-        - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
-        - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
-        - {name: duration_gte, in: query, schema: {type: number, format: double}}
-        - {name: duration_lte, in: query, schema: {type: number, format: double}}
-        - {$ref: '#/components/parameters/RunAfterGte'}
-        - {$ref: '#/components/parameters/RunAfterGt'}
-        - {$ref: '#/components/parameters/RunAfterLte'}
-        - {$ref: '#/components/parameters/RunAfterLt'}
-        - {$ref: '#/components/parameters/LogicalDateGte'}
-        - {$ref: '#/components/parameters/LogicalDateGt'}
-        - {$ref: '#/components/parameters/LogicalDateLte'}
-        - {$ref: '#/components/parameters/LogicalDateLt'}
-        - {$ref: '#/components/parameters/StartDateGte'}
-        - {$ref: '#/components/parameters/StartDateGt'}
-        - {$ref: '#/components/parameters/StartDateLte'}
-        - {$ref: '#/components/parameters/StartDateLt'}
-        - {$ref: '#/components/parameters/EndDateGte'}
-        - {$ref: '#/components/parameters/EndDateGt'}
-        - {$ref: '#/components/parameters/EndDateLte'}
-        - {$ref: '#/components/parameters/EndDateLt'}
-        - {$ref: '#/components/parameters/UpdatedAtGte'}
-        - {$ref: '#/components/parameters/UpdatedAtGt'}
-        - {$ref: '#/components/parameters/UpdatedAtLte'}
-        - {$ref: '#/components/parameters/UpdatedAtLt'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-    get:
-      operationId: get_task_instance
-      tags: [TaskInstance]
-      summary: Get a task instance
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: patch_task_instance
-      tags: [TaskInstance]
-      summary: 'Mark a task instance, or change its note'
-      description: It answers with the instances that the path names.
-      parameters:
-        - {$ref: '#/components/parameters/OnlyIndex'}
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-    patch:
-      operationId: patch_task_instance_dry_run
-      tags: [TaskInstance]
-      summary: List what marking a task instance would mark
-      parameters:
-        - {$ref: '#/components/parameters/OnlyIndex'}
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-    get:
-      operationId: get_task_instance_tries
-      tags: [TaskInstance]
-      summary: List the tries of a task instance
-      parameters:
-        - {$ref: '#/components/parameters/WhichIndex'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TryCollection'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries/{task_try_number}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/TaskTryNumber'}
-    get:
-      operationId: get_task_instance_try_details
-      tags: [TaskInstance]
-      summary: Get one try of a task instance
-      parameters:
-        - {$ref: '#/components/parameters/WhichIndex'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Try'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/MapIndex'}
-    get:
-      operationId: get_mapped_task_instance
-      tags: [TaskInstance]
-      summary: Get one instance of a mapped task
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: patch_task_instance_by_map_index
-      tags: [TaskInstance]
-      summary: 'Mark one instance of a mapped task, or change its note'
-      description: It answers with the instances that the path names.
-      parameters:
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dry_run:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/MapIndex'}
-    patch:
-      operationId: patch_task_instance_dry_run_by_map_index
-      tags: [TaskInstance]
-      summary: List what marking one instance of a mapped task would mark
-      parameters:
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/MapIndex'}
-    get:
-      operationId: get_mapped_task_instance_tries
-      tags: [TaskInstance]
-      summary: List the tries of one instance of a mapped task
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TryCollection'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries/{task_try_number}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/MapIndex'}
-      - {$ref: '#/components/parameters/TaskTryNumber'}
-    get:
-      operationId: get_mapped_task_instance_try_details
-      tags: [TaskInstance]
-      summary: Get one try of one instance of a mapped task
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Try'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/hitlDetails:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-    get:
-      operationId: get_hitl_details
-      tags: [TaskInstance]
-      summary: List the questions that task instances have asked in their latest tries
-      description: 'The DAG and the run may each be ~, which stands for all.'
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
-        - {name: task_id, in: query, schema: {type: string}}
-        - {name: task_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {name: task_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
-        - {name: map_index, in: query, schema: {type: integer}}
-        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
-        - {name: response_received, in: query, schema: {type: boolean}}
-        - {name: responded_by_user_id, in: query, schema: {type: array, items: {type: string}}}
-        - {name: responded_by_user_name, in: query, schema: {type: array, items: {type: string}}}
-        - {name: subject_search, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {name: body_search, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {name: created_at_gte, in: query, schema: {type: string, format: date-time}}
-        - {name: created_at_gt, in: query, schema: {type: string, format: date-time}}
-        - {name: created_at_lte, in: query, schema: {type: string, format: date-time}}
-        - {name: created_at_lt, in: query, schema: {type: string, format: date-time}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLDetailCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/MapIndex'}
-    get:
-      operationId: get_hitl_detail
-      tags: [TaskInstance]
-      summary: Get the question of a task instance, with its answer
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLDetail'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: update_hitl_detail
-      tags: [TaskInstance]
-      summary: Answer the question of a task instance
-      description: 'A question takes one answer. A later one gets 409, which names whoever was first.'
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewHITLResponse'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLResponse'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails/tries/{try_number}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/MapIndex'}
-      - {name: try_number, in: path, required: true, schema: {type: integer}}
-    get:
-      operationId: get_hitl_detail_try_detail
-      tags: [TaskInstance]
-      summary: Get the question of one try, with its answer
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLDetailOfTry'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/clearTaskInstances:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-    post:
-      operationId: post_clear_task_instances
-      tags: [TaskInstance]
-      summary: 'Clear task instances, so that they run again'
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceClear'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/xcomEntries:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-    get:
-      operationId: get_xcom_entries
-      tags: [XCom]
-      summary: 'List XComs, without their values'
-      description: 'The DAG, the run and the task may each be ~, which stands for all.'
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: xcom_key, in: query, schema: {type: string}}
-        - {name: map_index, in: query, schema: {type: integer, minimum: -1}}
-        - {name: xcom_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    post:
-      operationId: create_xcom_entry
-      tags: [XCom]
-      summary: Create an XCom
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewXCom'}}}}
-      responses:
-        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/xcomEntries/{xcom_key}:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/DagRunId'}
-      - {$ref: '#/components/parameters/TaskId'}
-      - {$ref: '#/components/parameters/XcomKey'}
-    get:
-      operationId: get_xcom_entry
-      tags: [XCom]
-      summary: Get an XCom
-      parameters:
-        - {$ref: '#/components/parameters/WhichIndex'}
-        - {name: stringify, in: query, description: Give the value as Python prints it., schema: {type: boolean, default: false}}
-        - {name: deserialize, in: query, description: Only false is built., schema: {type: boolean, default: false}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: update_xcom_entry
-      tags: [XCom]
-      summary: Change an XCom's value
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/XComPatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_xcom_entry
-      tags: [XCom]
-      summary: Delete an XCom
-      parameters:
-        - {$ref: '#/components/parameters/WhichIndex'}
-      responses:
-        '204': {description: Done.}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/assets:
-    get:
-      operationId: get_assets
-      tags: [Asset]
-      summary: List assets
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {name: uri_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-        - {name: dag_ids, in: query, schema: {type: array, items: {type: string}}}
-        - {name: only_active, in: query, description: Leave out those that no DAG names any longer., schema: {type: boolean, default: true}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/assets/events:
-    get:
-      operationId: get_asset_events
-      tags: [Asset]
-      summary: List the events of assets
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: asset_id, in: query, schema: {type: integer, format: int64}}
-        - {name: source_dag_id, in: query, schema: {type: string}}
-        - {name: source_run_id, in: query, schema: {type: string}}
-        - {name: source_task_id, in: query, schema: {type: string}}
-        - {name: source_map_index, in: query, schema: {type: integer}}
-        - {$ref: '#/components/parameters/TimestampGte'}
-        - {$ref: '#/components/parameters/TimestampGt'}
-        - {$ref: '#/components/parameters/TimestampLte'}
-        - {$ref: '#/components/parameters/TimestampLt'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetEventCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    post:
-      operationId: create_asset_event
-      tags: [Asset]
-      summary: Announce that an asset has changed
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewAssetEvent'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetEvent'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/assets/{asset_id}:
-    parameters:
-      - {$ref: '#/components/parameters/AssetId'}
-    get:
-      operationId: get_asset
-      tags: [Asset]
-      summary: Get an asset
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Asset'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/assets/{asset_id}/materialize:
-    parameters:
-      - {$ref: '#/components/parameters/AssetId'}
-    post:
-      operationId: materialize_asset
-      tags: [Asset]
-      summary: Trigger the one DAG that updates an asset
-      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Materialization'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/assets/{asset_id}/queuedEvents:
-    parameters:
-      - {$ref: '#/components/parameters/AssetId'}
-    get:
-      operationId: get_asset_queued_events
-      tags: [Asset]
-      summary: List an asset's queued events
-      parameters:
-        - {$ref: '#/components/parameters/Before'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEventCollection'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_asset_queued_events
-      tags: [Asset]
-      summary: Drop an asset's queued events
-      parameters:
-        - {$ref: '#/components/parameters/Before'}
-      responses:
-        '204': {description: Done.}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/assets/queuedEvents:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-    get:
-      operationId: get_dag_asset_queued_events
-      tags: [Asset]
-      summary: List a DAG's queued events
-      parameters:
-        - {$ref: '#/components/parameters/Before'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEventCollection'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_dag_asset_queued_events
-      tags: [Asset]
-      summary: Drop a DAG's queued events
-      parameters:
-        - {$ref: '#/components/parameters/Before'}
-      responses:
-        '204': {description: Done.}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/dags/{dag_id}/assets/{asset_id}/queuedEvents:
-    parameters:
-      - {$ref: '#/components/parameters/DagId'}
-      - {$ref: '#/components/parameters/AssetId'}
-    get:
-      operationId: get_dag_asset_queued_event
-      tags: [Asset]
-      summary: Get a DAG's queued event for an asset
-      parameters:
-        - {$ref: '#/components/parameters/Before'}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEvent'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_dag_asset_queued_event
-      tags: [Asset]
-      summary: Drop a DAG's queued event for an asset
-      parameters:
-        - {$ref: '#/components/parameters/Before'}
-      responses:
-        '204': {description: Done.}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/variables:
-    get:
-      operationId: get_variables
-      tags: [Variable]
-      summary: List variables
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: variable_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VariableCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    post:
-      operationId: post_variable
-      tags: [Variable]
-      summary: Create a variable
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableBody'}}}}
-      responses:
-        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/variables/{variable_key}:
-    parameters:
-      - {$ref: '#/components/parameters/VariableKey'}
-    get:
-      operationId: get_variable
-      tags: [Variable]
-      summary: Get a variable
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: patch_variable
-      tags: [Variable]
-      summary: Change a variable
-      parameters:
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableBody'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_variable
-      tags: [Variable]
-      summary: Delete a variable
-      responses:
-        '204': {description: Done.}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/pools:
-    get:
-      operationId: get_pools
-      tags: [Pool]
-      summary: List pools
-      parameters:
-        - {$ref: '#/components/parameters/Limit'}
-        - {$ref: '#/components/parameters/Offset'}
-        - {$ref: '#/components/parameters/OrderBy'}
-        - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PoolCollection'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    post:
-      operationId: post_pool
-      tags: [Pool]
-      summary: Create a pool
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewPool'}}}}
-      responses:
-        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '409': {$ref: '#/components/responses/Conflict'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-
-  /api/v2/pools/{pool_name}:
-    parameters:
-      - {$ref: '#/components/parameters/PoolName'}
-    get:
-      operationId: get_pool
-      tags: [Pool]
-      summary: Get a pool
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-    patch:
-      operationId: patch_pool
-      tags: [Pool]
-      summary: Change a pool
-      parameters:
-        - {$ref: '#/components/parameters/UpdateMask'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/PoolPatch'}}}}
-      responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '413': {$ref: '#/components/responses/TooLarge'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
-        default: {$ref: '#/components/responses/Failure'}
-    delete:
-      operationId: delete_pool
-      tags: [Pool]
-      summary: Delete a pool
-      responses:
-        '204': {description: Done.}
-        '400': {$ref: '#/components/responses/Refused'}
-        '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
-        '404': {$ref: '#/components/responses/NotFound'}
-        '422': {$ref: '#/components/responses/Malformed'}
-        default: {$ref: '#/components/responses/Failure'}
-
+- {name: Token, description: Logging in.}
+- {name: Monitoring, description: Health and version. No credentials are needed.}
+- {name: DAG, description: 'Listing, pausing and deleting DAGs.'}
+- {name: DagRun, description: Triggering and managing runs.}
+- {name: TaskInstance, description: 'Tasks within runs: their states and tries.'}
+- {name: XCom, description: The values that tasks hand to each other.}
+- {name: Asset, description: 'Assets, their events, and the events that DAGs have yet to consume.'}
+- {name: Variable, description: Values that templates and tasks read.}
+- {name: Pool, description: Limits on how many tasks run at once.}
+- {name: Backfill, description: Runs over a range of dates.}
+- {name: Connection, description: Addresses and credentials of outside systems.}
+- {name: StateStore, description: The values that a task or an asset keeps between tries and runs.}
+- {name: Installation, description: 'Settings, the audit log, jobs, plugins and providers.'}
 components:
   securitySchemes:
     Bearer: {type: http, scheme: bearer, bearerFormat: JWT, description: 'A session from POST /auth/token, or a token of /api/v1/tokens.'}
     Basic: {type: http, scheme: basic}
-
   parameters:
     DagId: {name: dag_id, in: path, required: true, schema: {type: string}}
     DagRunId: {name: dag_run_id, in: path, required: true, schema: {type: string}}
@@ -1178,7 +90,6 @@ components:
     TimestampGt: {name: timestamp_gt, in: query, schema: {type: string, format: date-time}}
     TimestampLte: {name: timestamp_lte, in: query, schema: {type: string, format: date-time}}
     TimestampLt: {name: timestamp_lt, in: query, schema: {type: string, format: date-time}}
-
   responses:
     Refused:
       description: 'The request is well formed, but cannot be carried out.'
@@ -1210,7 +121,6 @@ components:
     Failure:
       description: 'Any other refusal, or a fault of the server.'
       content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
-
   schemas:
     Error:
       type: object
@@ -1251,14 +161,192 @@ components:
       maxLength: 1000
     Note: {type: string, nullable: true, maxLength: 1000, description: An empty one takes the note away.}
     Unbuilt: {type: string, nullable: true, description: 'Baram has no partitions and no teams, so only null is taken.'}
-    Cursor: {type: string, nullable: true, description: 'Always null, since pages are chosen by offset.'}
     RunState: {type: string, enum: [queued, running, success, failed]}
     RunType: {type: string, enum: [manual, scheduled, backfill, operator_triggered, asset_triggered, asset_materialization]}
     StateFilter:
       type: string
       description: The state of a task instance. none and no_status both stand for null.
-      enum: [none, no_status, scheduled, queued, running, restarting, deferred, awaiting_input, up_for_retry, up_for_reschedule,
-        success, failed, upstream_failed, skipped, removed]
+      enum: [none, no_status, scheduled, queued, running, restarting, deferred, awaiting_input, up_for_retry, up_for_reschedule, success, failed, upstream_failed, skipped, removed]
+    HITLUser:
+      type: object
+      required: [id, name]
+      properties:
+        id: {type: string}
+        name: {type: string}
+    HITLResponder:
+      description: Null for a default that was taken when the time ran out.
+      type: object
+      nullable: true
+      required: [id, name]
+      properties:
+        id: {type: string}
+        name: {type: string}
+    HITLQuestion:
+      description: 'What a task has asked of a person, and the answer once there is one.'
+      type: object
+      required: [subject, body, options, defaults, multiple, params, assigned_users, created_at, response_received, responded_at, responded_by_user, chosen_options, params_input]
+      properties:
+        subject: {type: string}
+        body: {type: string, nullable: true}
+        options: {type: array, items: {type: string}}
+        defaults: {type: array, nullable: true, items: {type: string}}
+        multiple: {type: boolean}
+        params: {$ref: '#/components/schemas/JSONObject'}
+        assigned_users: {type: array, items: {$ref: '#/components/schemas/HITLUser'}}
+        created_at: {type: string, format: date-time}
+        response_received: {type: boolean}
+        responded_at: {type: string, format: date-time, nullable: true}
+        responded_by_user: {$ref: '#/components/schemas/HITLResponder'}
+        chosen_options: {type: array, nullable: true, items: {type: string}}
+        params_input: {$ref: '#/components/schemas/JSONObject'}
+    HITLDetail:
+      allOf:
+      - {$ref: '#/components/schemas/HITLQuestion'}
+      - {type: object, required: [task_instance], properties: {task_instance: {$ref: '#/components/schemas/TaskInstance'}}}
+    HITLDetailOfTry:
+      allOf:
+      - {$ref: '#/components/schemas/HITLQuestion'}
+      - {type: object, required: [task_instance], properties: {task_instance: {$ref: '#/components/schemas/Try'}}}
+    HITLDetailCollection:
+      type: object
+      required: [hitl_details, total_entries]
+      properties:
+        hitl_details: {type: array, items: {$ref: '#/components/schemas/HITLDetail'}}
+        total_entries: {type: integer}
+    NewHITLResponse:
+      type: object
+      additionalProperties: false
+      required: [chosen_options]
+      properties:
+        chosen_options: {type: array, minItems: 1, items: {type: string}}
+        params_input: {$ref: '#/components/schemas/JSONObject'}
+    HITLResponse:
+      type: object
+      required: [responded_by, responded_at, chosen_options, params_input]
+      properties:
+        responded_by: {$ref: '#/components/schemas/HITLUser'}
+        responded_at: {type: string, format: date-time}
+        chosen_options: {type: array, items: {type: string}}
+        params_input: {$ref: '#/components/schemas/JSONObject'}
+    Asset:
+      type: object
+      required: [id, name, uri, group, extra, created_at, updated_at, scheduled_dags, producing_tasks, consuming_tasks, aliases, watchers, last_asset_event]
+      properties:
+        id: {type: integer, format: int64}
+        name: {type: string}
+        uri: {type: string}
+        group: {type: string}
+        extra: {$ref: '#/components/schemas/JSONObject'}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        scheduled_dags: {type: array, items: {$ref: '#/components/schemas/DAGReference'}}
+        producing_tasks: {type: array, items: {$ref: '#/components/schemas/TaskReference'}}
+        consuming_tasks: {type: array, items: {$ref: '#/components/schemas/TaskReference'}}
+        aliases: {type: array, items: {$ref: '#/components/schemas/AssetAlias'}}
+        watchers: {type: array, items: {$ref: '#/components/schemas/AssetWatcher'}}
+        last_asset_event: {$ref: '#/components/schemas/LastAssetEvent'}
+    DAGReference:
+      type: object
+      required: [dag_id, created_at, updated_at]
+      properties:
+        dag_id: {type: string}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    TaskReference:
+      type: object
+      required: [dag_id, task_id, created_at, updated_at]
+      properties:
+        dag_id: {type: string}
+        task_id: {type: string}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    AssetAlias:
+      type: object
+      required: [id, name, group]
+      properties:
+        id: {type: integer, format: int64}
+        name: {type: string}
+        group: {type: string}
+    AssetWatcher:
+      type: object
+      required: [name, trigger_id, created_date]
+      properties:
+        name: {type: string}
+        trigger_id: {type: integer, format: int64}
+        created_date: {type: string, format: date-time}
+    LastAssetEvent:
+      type: object
+      required: [id, timestamp]
+      properties:
+        id: {type: integer, format: int64, nullable: true}
+        timestamp: {type: string, format: date-time, nullable: true}
+    AssetCollection:
+      type: object
+      required: [assets, total_entries]
+      properties:
+        assets: {type: array, items: {$ref: '#/components/schemas/Asset'}}
+        total_entries: {type: integer}
+    AssetEvent:
+      type: object
+      required: [id, asset_id, name, uri, group, extra, timestamp, source_dag_id, source_run_id, source_task_id, source_map_index, created_dagruns, partition_key]
+      properties:
+        id: {type: integer, format: int64}
+        asset_id: {type: integer, format: int64}
+        name: {type: string}
+        uri: {type: string}
+        group: {type: string}
+        extra: {$ref: '#/components/schemas/JSONObject'}
+        timestamp: {type: string, format: date-time}
+        source_dag_id: {type: string, nullable: true}
+        source_run_id: {type: string, nullable: true}
+        source_task_id: {type: string, nullable: true}
+        source_map_index: {type: integer}
+        created_dagruns: {type: array, items: {$ref: '#/components/schemas/TriggeredRun'}}
+        partition_key: {type: string, nullable: true}
+    TriggeredRun:
+      type: object
+      required: [dag_id, run_id, state, logical_date, data_interval_start, data_interval_end, start_date, end_date, partition_key, triggering]
+      properties:
+        dag_id: {type: string}
+        run_id: {type: string}
+        state: {$ref: '#/components/schemas/RunState'}
+        logical_date: {type: string, format: date-time, nullable: true}
+        data_interval_start: {type: string, format: date-time, nullable: true}
+        data_interval_end: {type: string, format: date-time, nullable: true}
+        start_date: {type: string, format: date-time, description: 'For a run that is still queued, when it was made.'}
+        end_date: {type: string, format: date-time, nullable: true}
+        partition_key: {type: string, nullable: true}
+        triggering: {type: boolean, description: The event is the last of those that the run took.}
+    AssetEventCollection:
+      type: object
+      required: [asset_events, total_entries]
+      properties:
+        asset_events: {type: array, items: {$ref: '#/components/schemas/AssetEvent'}}
+        total_entries: {type: integer}
+    NewAssetEvent:
+      description: 'Baram has no teams, so access_control must be null.'
+      type: object
+      additionalProperties: false
+      required: [asset_id]
+      properties:
+        asset_id: {type: integer, format: int64}
+        extra: {$ref: '#/components/schemas/JSONObject'}
+        partition_key: {$ref: '#/components/schemas/Unbuilt'}
+        access_control: {$ref: '#/components/schemas/JSONObject'}
+    QueuedEvent:
+      type: object
+      required: [dag_id, dag_display_name, asset_id, created_at]
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        asset_id: {type: integer, format: int64}
+        created_at: {type: string, format: date-time}
+    QueuedEventCollection:
+      type: object
+      required: [queued_events, total_entries]
+      properties:
+        queued_events: {type: array, items: {$ref: '#/components/schemas/QueuedEvent'}}
+        total_entries: {type: integer}
     Credentials:
       type: object
       additionalProperties: false
@@ -1271,51 +359,49 @@ components:
       required: [access_token]
       properties:
         access_token: {type: string}
-    VersionInfo:
+    RunClear:
       type: object
-      required: [version, git_version]
+      additionalProperties: false
       properties:
-        version: {type: string, description: 'The release of Airflow whose API this is, with +baram.'}
-        git_version: {type: string, nullable: true}
-    HealthInfo:
-      description: 'Baram has no triggerer and no DAG processor, so theirs is null.'
+        dry_run: {type: boolean, default: true}
+        only_failed: {type: boolean, default: false}
+        only_new: {type: boolean, default: false, description: Only false is built.}
+        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
+        note: {$ref: '#/components/schemas/Note'}
+    ClearedRun:
+      description: The run, or for a dry run the task instances that would be cleared.
+      anyOf: [{$ref: '#/components/schemas/DAGRun'}, {$ref: '#/components/schemas/TasksToClear'}]
+    TasksToClear:
       type: object
-      required: [metadatabase, scheduler, triggerer, dag_processor]
+      required: [task_instances, total_entries]
       properties:
-        metadatabase: {$ref: '#/components/schemas/DatabaseHealth'}
-        scheduler: {$ref: '#/components/schemas/SchedulerHealth'}
-        triggerer: {$ref: '#/components/schemas/TriggererHealth'}
-        dag_processor: {$ref: '#/components/schemas/ProcessorHealth'}
-    DatabaseHealth:
+        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstance'}}
+        total_entries: {type: integer}
+    TaskInstanceClear:
       type: object
-      required: [status]
+      additionalProperties: false
       properties:
-        status: {type: string, nullable: true}
-    SchedulerHealth:
-      type: object
-      required: [status, latest_scheduler_heartbeat]
-      properties:
-        status: {type: string, nullable: true}
-        latest_scheduler_heartbeat: {type: string, format: date-time, nullable: true}
-    TriggererHealth:
-      type: object
-      required: [status, latest_triggerer_heartbeat]
-      properties:
-        status: {type: string, nullable: true}
-        latest_triggerer_heartbeat: {type: string, format: date-time, nullable: true}
-    ProcessorHealth:
-      type: object
-      required: [status, latest_dag_processor_heartbeat]
-      properties:
-        status: {type: string, nullable: true}
-        latest_dag_processor_heartbeat: {type: string, format: date-time, nullable: true}
+        dry_run: {type: boolean, default: true}
+        dag_run_id: {type: string, nullable: true}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        task_ids: {type: array, items: {$ref: '#/components/schemas/TaskChoice'}, nullable: true, minItems: 1}
+        only_failed: {type: boolean, default: true}
+        only_running: {type: boolean, default: false}
+        reset_dag_runs: {type: boolean, default: true}
+        include_upstream: {type: boolean, default: false}
+        include_downstream: {type: boolean, default: false}
+        include_past: {type: boolean, default: false}
+        include_future: {type: boolean, default: false}
+        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
+        prevent_running_task: {type: boolean, default: false, description: Only false is built.}
+        note: {$ref: '#/components/schemas/Note'}
+    TaskChoice:
+      description: A task's id, or a list of that and a map index. All the tasks of one request must have the same indexes.
+      x-go-type: json.RawMessage
     DAG:
       type: object
-      required: [dag_id, dag_display_name, description, owners, tags, is_paused, is_stale, has_import_errors, bundle_name,
-        bundle_version, fileloc, relative_fileloc, file_token, last_parsed_time, last_parse_duration, last_expired,
-        timetable_summary, timetable_description, timetable_periodic, timetable_partitioned, is_backfillable, allowed_run_types,
-        max_active_tasks, max_active_runs, max_consecutive_failed_dag_runs, has_task_concurrency_limits, next_dagrun_logical_date,
-        next_dagrun_data_interval_start, next_dagrun_data_interval_end, next_dagrun_run_after]
+      required: [dag_id, dag_display_name, description, owners, tags, is_paused, is_stale, has_import_errors, bundle_name, bundle_version, fileloc, relative_fileloc, file_token, last_parsed_time, last_parse_duration, last_expired, timetable_summary, timetable_description, timetable_periodic, timetable_partitioned, is_backfillable, allowed_run_types, max_active_tasks, max_active_runs, max_consecutive_failed_dag_runs, has_task_concurrency_limits, next_dagrun_logical_date, next_dagrun_data_interval_start, next_dagrun_data_interval_end, next_dagrun_run_after]
       properties:
         dag_id: {type: string}
         dag_display_name: {type: string}
@@ -1378,91 +464,10 @@ components:
         bundle_version: {type: string, nullable: true}
         bundle_url: {type: string, nullable: true}
         created_at: {type: string, format: date-time}
-    DAGRun:
-      type: object
-      required: [dag_id, dag_display_name, dag_run_id, run_type, state, run_after, logical_date, data_interval_start,
-        data_interval_end, queued_at, start_date, end_date, duration, last_scheduling_decision, triggered_by,
-        triggering_user_name, conf, note, dag_versions, bundle_version, partition_key, partition_date]
-      properties:
-        dag_id: {type: string}
-        dag_display_name: {type: string}
-        dag_run_id: {type: string}
-        run_type: {$ref: '#/components/schemas/RunType'}
-        state: {$ref: '#/components/schemas/RunState'}
-        run_after: {type: string, format: date-time}
-        logical_date: {type: string, format: date-time, nullable: true}
-        data_interval_start: {type: string, format: date-time, nullable: true}
-        data_interval_end: {type: string, format: date-time, nullable: true}
-        queued_at: {type: string, format: date-time, nullable: true}
-        start_date: {type: string, format: date-time, nullable: true}
-        end_date: {type: string, format: date-time, nullable: true}
-        duration: {type: number, format: double, nullable: true}
-        last_scheduling_decision: {type: string, format: date-time, nullable: true}
-        triggered_by: {type: string, nullable: true, description: 'One of rest_api, operator, timetable, asset and backfill.'}
-        triggering_user_name: {type: string, nullable: true}
-        conf: {$ref: '#/components/schemas/JSONObject'}
-        note: {type: string, nullable: true}
-        dag_versions: {type: array, items: {$ref: '#/components/schemas/DAGVersion'}, description: The one version that the run is on.}
-        bundle_version: {type: string, nullable: true}
-        partition_key: {type: string, nullable: true}
-        partition_date: {type: string, format: date-time, nullable: true}
-    DAGRunCollection:
-      type: object
-      required: [dag_runs, total_entries]
-      properties:
-        dag_runs: {type: array, items: {$ref: '#/components/schemas/DAGRun'}}
-        total_entries: {type: integer}
-        total_entries_limit: {type: integer, nullable: true}
-        next_cursor: {$ref: '#/components/schemas/Cursor'}
-        previous_cursor: {$ref: '#/components/schemas/Cursor'}
-    Trigger:
-      description: A null logical_date asks for a run without one.
-      type: object
-      additionalProperties: false
-      required: [logical_date]
-      properties: &TriggerProperties
-        dag_run_id: {type: string, nullable: true}
-        logical_date: {type: string, format: date-time, nullable: true}
-        data_interval_start: {type: string, format: date-time, nullable: true}
-        data_interval_end: {type: string, format: date-time, nullable: true}
-        run_after: {type: string, format: date-time, nullable: true, description: 'The run stays queued until then. Without it, now.'}
-        conf: {$ref: '#/components/schemas/JSONObject'}
-        note: {$ref: '#/components/schemas/Note'}
-        partition_key: {$ref: '#/components/schemas/Unbuilt'}
-    Materialization:
-      type: object
-      additionalProperties: false
-      properties: *TriggerProperties
-    DAGRunPatch:
-      type: object
-      additionalProperties: false
-      properties:
-        state: {type: string, nullable: true, enum: [queued, success, failed, null]}
-        note: {$ref: '#/components/schemas/Note'}
-    RunClear:
-      type: object
-      additionalProperties: false
-      properties:
-        dry_run: {type: boolean, default: true}
-        only_failed: {type: boolean, default: false}
-        only_new: {type: boolean, default: false, description: Only false is built.}
-        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
-        note: {$ref: '#/components/schemas/Note'}
-    ClearedRun:
-      description: The run, or for a dry run the task instances that would be cleared.
-      anyOf: [{$ref: '#/components/schemas/DAGRun'}, {$ref: '#/components/schemas/TasksToClear'}]
-    TasksToClear:
-      type: object
-      required: [task_instances, total_entries]
-      properties:
-        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstance'}}
-        total_entries: {type: integer}
     Try:
       description: One try of a task instance.
       type: object
-      required: [dag_id, dag_display_name, dag_run_id, task_id, task_display_name, map_index, state, try_number, max_tries,
-        scheduled_when, queued_when, start_date, end_date, duration, operator, operator_name, pool, pool_slots, queue,
-        priority_weight, executor, executor_config, hostname, unixname, pid, dag_version]
+      required: [dag_id, dag_display_name, dag_run_id, task_id, task_display_name, map_index, state, try_number, max_tries, scheduled_when, queued_when, start_date, end_date, duration, operator, operator_name, pool, pool_slots, queue, priority_weight, executor, executor_config, hostname, unixname, pid, dag_version]
       properties:
         dag_id: {type: string}
         dag_display_name: {type: string}
@@ -1542,283 +547,47 @@ components:
         include_downstream: {type: boolean, default: false}
         include_past: {type: boolean, default: false}
         include_future: {type: boolean, default: false}
-    TaskInstanceClear:
+    VersionInfo:
       type: object
-      additionalProperties: false
+      required: [version, git_version]
       properties:
-        dry_run: {type: boolean, default: true}
-        dag_run_id: {type: string, nullable: true}
-        start_date: {type: string, format: date-time, nullable: true}
-        end_date: {type: string, format: date-time, nullable: true}
-        task_ids: {type: array, items: {$ref: '#/components/schemas/TaskChoice'}, nullable: true, minItems: 1}
-        only_failed: {type: boolean, default: true}
-        only_running: {type: boolean, default: false}
-        reset_dag_runs: {type: boolean, default: true}
-        include_upstream: {type: boolean, default: false}
-        include_downstream: {type: boolean, default: false}
-        include_past: {type: boolean, default: false}
-        include_future: {type: boolean, default: false}
-        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
-        prevent_running_task: {type: boolean, default: false, description: Only false is built.}
-        note: {$ref: '#/components/schemas/Note'}
-    TaskChoice:
-      description: A task's id, or a list of that and a map index. All the tasks of one request must have the same indexes.
-      x-go-type: json.RawMessage
-    HITLUser:
+        version: {type: string, description: 'The release of Airflow whose API this is, with +baram.'}
+        git_version: {type: string, nullable: true}
+    HealthInfo:
+      description: 'Baram has no triggerer and no DAG processor, so theirs is null.'
       type: object
-      required: [id, name]
+      required: [metadatabase, scheduler, triggerer, dag_processor]
       properties:
-        id: {type: string}
-        name: {type: string}
-    HITLResponder:
-      description: Null for a default that was taken when the time ran out.
+        metadatabase: {$ref: '#/components/schemas/DatabaseHealth'}
+        scheduler: {$ref: '#/components/schemas/SchedulerHealth'}
+        triggerer: {$ref: '#/components/schemas/TriggererHealth'}
+        dag_processor: {$ref: '#/components/schemas/ProcessorHealth'}
+    DatabaseHealth:
       type: object
-      nullable: true
-      required: [id, name]
+      required: [status]
       properties:
-        id: {type: string}
-        name: {type: string}
-    HITLQuestion:
-      description: 'What a task has asked of a person, and the answer once there is one.'
+        status: {type: string, nullable: true}
+    SchedulerHealth:
       type: object
-      required: [subject, body, options, defaults, multiple, params, assigned_users, created_at, response_received, responded_at,
-        responded_by_user, chosen_options, params_input]
+      required: [status, latest_scheduler_heartbeat]
       properties:
-        subject: {type: string}
-        body: {type: string, nullable: true}
-        options: {type: array, items: {type: string}}
-        defaults: {type: array, nullable: true, items: {type: string}}
-        multiple: {type: boolean}
-        params: {$ref: '#/components/schemas/JSONObject'}
-        assigned_users: {type: array, items: {$ref: '#/components/schemas/HITLUser'}}
-        created_at: {type: string, format: date-time}
-        response_received: {type: boolean}
-        responded_at: {type: string, format: date-time, nullable: true}
-        responded_by_user: {$ref: '#/components/schemas/HITLResponder'}
-        chosen_options: {type: array, nullable: true, items: {type: string}}
-        params_input: {$ref: '#/components/schemas/JSONObject'}
-    HITLDetail:
-      allOf:
-        - {$ref: '#/components/schemas/HITLQuestion'}
-        - {type: object, required: [task_instance], properties: {task_instance: {$ref: '#/components/schemas/TaskInstance'}}}
-    HITLDetailOfTry:
-      allOf:
-        - {$ref: '#/components/schemas/HITLQuestion'}
-        - {type: object, required: [task_instance], properties: {task_instance: {$ref: '#/components/schemas/Try'}}}
-    HITLDetailCollection:
+        status: {type: string, nullable: true}
+        latest_scheduler_heartbeat: {type: string, format: date-time, nullable: true}
+    TriggererHealth:
       type: object
-      required: [hitl_details, total_entries]
+      required: [status, latest_triggerer_heartbeat]
       properties:
-        hitl_details: {type: array, items: {$ref: '#/components/schemas/HITLDetail'}}
-        total_entries: {type: integer}
-    NewHITLResponse:
+        status: {type: string, nullable: true}
+        latest_triggerer_heartbeat: {type: string, format: date-time, nullable: true}
+    ProcessorHealth:
       type: object
-      additionalProperties: false
-      required: [chosen_options]
+      required: [status, latest_dag_processor_heartbeat]
       properties:
-        chosen_options: {type: array, minItems: 1, items: {type: string}}
-        params_input: {$ref: '#/components/schemas/JSONObject'}
-    HITLResponse:
-      type: object
-      required: [responded_by, responded_at, chosen_options, params_input]
-      properties:
-        responded_by: {$ref: '#/components/schemas/HITLUser'}
-        responded_at: {type: string, format: date-time}
-        chosen_options: {type: array, items: {type: string}}
-        params_input: {$ref: '#/components/schemas/JSONObject'}
-    XCom:
-      type: object
-      required: [dag_id, dag_display_name, run_id, task_id, task_display_name, map_index, key, timestamp, logical_date, run_after]
-      properties:
-        dag_id: {type: string}
-        dag_display_name: {type: string}
-        run_id: {type: string}
-        task_id: {type: string}
-        task_display_name: {type: string}
-        map_index: {type: integer}
-        key: {type: string}
-        timestamp: {type: string, format: date-time}
-        logical_date: {type: string, format: date-time, nullable: true}
-        run_after: {type: string, format: date-time}
-    XComEntry:
-      allOf:
-        - {$ref: '#/components/schemas/XCom'}
-        - type: object
-          required: [value]
-          properties:
-            value: {$ref: '#/components/schemas/JSONValue'}
-    XComCollection:
-      type: object
-      required: [xcom_entries, total_entries]
-      properties:
-        xcom_entries: {type: array, items: {$ref: '#/components/schemas/XCom'}}
-        total_entries: {type: integer}
-    NewXCom:
-      type: object
-      additionalProperties: false
-      required: [key, value]
-      properties:
-        key: {type: string}
-        value: {$ref: '#/components/schemas/JSONValue'}
-        map_index: {type: integer, default: -1}
-    XComPatch:
-      type: object
-      additionalProperties: false
-      required: [value]
-      properties:
-        value: {$ref: '#/components/schemas/JSONValue'}
-        map_index: {type: integer, default: -1}
-    Asset:
-      type: object
-      required: [id, name, uri, group, extra, created_at, updated_at, scheduled_dags, producing_tasks, consuming_tasks, aliases,
-        watchers, last_asset_event]
-      properties:
-        id: {type: integer, format: int64}
-        name: {type: string}
-        uri: {type: string}
-        group: {type: string}
-        extra: {$ref: '#/components/schemas/JSONObject'}
-        created_at: {type: string, format: date-time}
-        updated_at: {type: string, format: date-time}
-        scheduled_dags: {type: array, items: {$ref: '#/components/schemas/DAGReference'}}
-        producing_tasks: {type: array, items: {$ref: '#/components/schemas/TaskReference'}}
-        consuming_tasks: {type: array, items: {$ref: '#/components/schemas/TaskReference'}}
-        aliases: {type: array, items: {$ref: '#/components/schemas/AssetAlias'}}
-        watchers: {type: array, items: {$ref: '#/components/schemas/AssetWatcher'}}
-        last_asset_event: {$ref: '#/components/schemas/LastAssetEvent'}
-    DAGReference:
-      type: object
-      required: [dag_id, created_at, updated_at]
-      properties:
-        dag_id: {type: string}
-        created_at: {type: string, format: date-time}
-        updated_at: {type: string, format: date-time}
-    TaskReference:
-      type: object
-      required: [dag_id, task_id, created_at, updated_at]
-      properties:
-        dag_id: {type: string}
-        task_id: {type: string}
-        created_at: {type: string, format: date-time}
-        updated_at: {type: string, format: date-time}
-    AssetAlias:
-      type: object
-      required: [id, name, group]
-      properties:
-        id: {type: integer, format: int64}
-        name: {type: string}
-        group: {type: string}
-    AssetWatcher:
-      type: object
-      required: [name, trigger_id, created_date]
-      properties:
-        name: {type: string}
-        trigger_id: {type: integer, format: int64}
-        created_date: {type: string, format: date-time}
-    LastAssetEvent:
-      type: object
-      required: [id, timestamp]
-      properties:
-        id: {type: integer, format: int64, nullable: true}
-        timestamp: {type: string, format: date-time, nullable: true}
-    AssetCollection:
-      type: object
-      required: [assets, total_entries]
-      properties:
-        assets: {type: array, items: {$ref: '#/components/schemas/Asset'}}
-        total_entries: {type: integer}
-    AssetEvent:
-      type: object
-      required: [id, asset_id, name, uri, group, extra, timestamp, source_dag_id, source_run_id, source_task_id, source_map_index,
-        created_dagruns, partition_key]
-      properties:
-        id: {type: integer, format: int64}
-        asset_id: {type: integer, format: int64}
-        name: {type: string}
-        uri: {type: string}
-        group: {type: string}
-        extra: {$ref: '#/components/schemas/JSONObject'}
-        timestamp: {type: string, format: date-time}
-        source_dag_id: {type: string, nullable: true}
-        source_run_id: {type: string, nullable: true}
-        source_task_id: {type: string, nullable: true}
-        source_map_index: {type: integer}
-        created_dagruns: {type: array, items: {$ref: '#/components/schemas/TriggeredRun'}}
-        partition_key: {type: string, nullable: true}
-    TriggeredRun:
-      type: object
-      required: [dag_id, run_id, state, logical_date, data_interval_start, data_interval_end, start_date, end_date, partition_key,
-        triggering]
-      properties:
-        dag_id: {type: string}
-        run_id: {type: string}
-        state: {$ref: '#/components/schemas/RunState'}
-        logical_date: {type: string, format: date-time, nullable: true}
-        data_interval_start: {type: string, format: date-time, nullable: true}
-        data_interval_end: {type: string, format: date-time, nullable: true}
-        start_date: {type: string, format: date-time, description: 'For a run that is still queued, when it was made.'}
-        end_date: {type: string, format: date-time, nullable: true}
-        partition_key: {type: string, nullable: true}
-        triggering: {type: boolean, description: The event is the last of those that the run took.}
-    AssetEventCollection:
-      type: object
-      required: [asset_events, total_entries]
-      properties:
-        asset_events: {type: array, items: {$ref: '#/components/schemas/AssetEvent'}}
-        total_entries: {type: integer}
-    NewAssetEvent:
-      description: 'Baram has no teams, so access_control must be null.'
-      type: object
-      additionalProperties: false
-      required: [asset_id]
-      properties:
-        asset_id: {type: integer, format: int64}
-        extra: {$ref: '#/components/schemas/JSONObject'}
-        partition_key: {$ref: '#/components/schemas/Unbuilt'}
-        access_control: {$ref: '#/components/schemas/JSONObject'}
-    QueuedEvent:
-      type: object
-      required: [dag_id, dag_display_name, asset_id, created_at]
-      properties:
-        dag_id: {type: string}
-        dag_display_name: {type: string}
-        asset_id: {type: integer, format: int64}
-        created_at: {type: string, format: date-time}
-    QueuedEventCollection:
-      type: object
-      required: [queued_events, total_entries]
-      properties:
-        queued_events: {type: array, items: {$ref: '#/components/schemas/QueuedEvent'}}
-        total_entries: {type: integer}
-    Variable:
-      type: object
-      required: [key, value, description, is_encrypted, team_name]
-      properties:
-        key: {type: string}
-        value: {type: string, description: Secrets in it are masked.}
-        description: {type: string, nullable: true}
-        is_encrypted: {type: boolean}
-        team_name: {type: string, nullable: true}
-    VariableCollection:
-      type: object
-      required: [variables, total_entries]
-      properties:
-        variables: {type: array, items: {$ref: '#/components/schemas/Variable'}}
-        total_entries: {type: integer}
-    VariableBody:
-      description: A value that is no string is stored as its JSON.
-      type: object
-      additionalProperties: false
-      required: [key, value]
-      properties:
-        key: {type: string}
-        value: {$ref: '#/components/schemas/JSONValue'}
-        description: {type: string, nullable: true}
-        team_name: {$ref: '#/components/schemas/Unbuilt'}
+        status: {type: string, nullable: true}
+        latest_dag_processor_heartbeat: {type: string, format: date-time, nullable: true}
     Pool:
       type: object
-      required: [name, slots, description, include_deferred, occupied_slots, running_slots, queued_slots, scheduled_slots,
-        deferred_slots, open_slots, team_name]
+      required: [name, slots, description, include_deferred, occupied_slots, running_slots, queued_slots, scheduled_slots, deferred_slots, open_slots, team_name]
       properties:
         name: {type: string}
         slots: {type: integer, description: -1 stands for no limit.}
@@ -1856,3 +625,1239 @@ components:
         description: {type: string, nullable: true}
         include_deferred: {type: boolean, nullable: true}
         team_name: {$ref: '#/components/schemas/Unbuilt'}
+    Trigger:
+      description: A null logical_date asks for a run without one.
+      type: object
+      additionalProperties: false
+      required: [logical_date]
+      properties: &TriggerProperties
+        dag_run_id: {type: string, nullable: true}
+        logical_date: {type: string, format: date-time, nullable: true}
+        data_interval_start: {type: string, format: date-time, nullable: true}
+        data_interval_end: {type: string, format: date-time, nullable: true}
+        run_after: {type: string, format: date-time, nullable: true, description: 'The run stays queued until then. Without it, now.'}
+        conf: {$ref: '#/components/schemas/JSONObject'}
+        note: {$ref: '#/components/schemas/Note'}
+        partition_key: {$ref: '#/components/schemas/Unbuilt'}
+    DAGRunPatch:
+      type: object
+      additionalProperties: false
+      properties:
+        state: {type: string, nullable: true, enum: [queued, success, failed, null]}
+        note: {$ref: '#/components/schemas/Note'}
+    Materialization:
+      type: object
+      additionalProperties: false
+      properties: *TriggerProperties
+    Cursor: {type: string, nullable: true, description: 'Always null, since pages are chosen by offset.'}
+    DAGRun:
+      type: object
+      required: [dag_id, dag_display_name, dag_run_id, run_type, state, run_after, logical_date, data_interval_start, data_interval_end, queued_at, start_date, end_date, duration, last_scheduling_decision, triggered_by, triggering_user_name, conf, note, dag_versions, bundle_version, partition_key, partition_date]
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        dag_run_id: {type: string}
+        run_type: {$ref: '#/components/schemas/RunType'}
+        state: {$ref: '#/components/schemas/RunState'}
+        run_after: {type: string, format: date-time}
+        logical_date: {type: string, format: date-time, nullable: true}
+        data_interval_start: {type: string, format: date-time, nullable: true}
+        data_interval_end: {type: string, format: date-time, nullable: true}
+        queued_at: {type: string, format: date-time, nullable: true}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        duration: {type: number, format: double, nullable: true}
+        last_scheduling_decision: {type: string, format: date-time, nullable: true}
+        triggered_by: {type: string, nullable: true, description: 'One of rest_api, operator, timetable, asset and backfill.'}
+        triggering_user_name: {type: string, nullable: true}
+        conf: {$ref: '#/components/schemas/JSONObject'}
+        note: {type: string, nullable: true}
+        dag_versions: {type: array, items: {$ref: '#/components/schemas/DAGVersion'}, description: The one version that the run is on.}
+        bundle_version: {type: string, nullable: true}
+        partition_key: {type: string, nullable: true}
+        partition_date: {type: string, format: date-time, nullable: true}
+    DAGRunCollection:
+      type: object
+      required: [dag_runs, total_entries]
+      properties:
+        dag_runs: {type: array, items: {$ref: '#/components/schemas/DAGRun'}}
+        total_entries: {type: integer}
+        total_entries_limit: {type: integer, nullable: true}
+        next_cursor: {$ref: '#/components/schemas/Cursor'}
+        previous_cursor: {$ref: '#/components/schemas/Cursor'}
+    Variable:
+      type: object
+      required: [key, value, description, is_encrypted, team_name]
+      properties:
+        key: {type: string}
+        value: {type: string, description: Secrets in it are masked.}
+        description: {type: string, nullable: true}
+        is_encrypted: {type: boolean}
+        team_name: {type: string, nullable: true}
+    VariableCollection:
+      type: object
+      required: [variables, total_entries]
+      properties:
+        variables: {type: array, items: {$ref: '#/components/schemas/Variable'}}
+        total_entries: {type: integer}
+    VariableBody:
+      description: A value that is no string is stored as its JSON.
+      type: object
+      additionalProperties: false
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {$ref: '#/components/schemas/JSONValue'}
+        description: {type: string, nullable: true}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+    XCom:
+      type: object
+      required: [dag_id, dag_display_name, run_id, task_id, task_display_name, map_index, key, timestamp, logical_date, run_after]
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        run_id: {type: string}
+        task_id: {type: string}
+        task_display_name: {type: string}
+        map_index: {type: integer}
+        key: {type: string}
+        timestamp: {type: string, format: date-time}
+        logical_date: {type: string, format: date-time, nullable: true}
+        run_after: {type: string, format: date-time}
+    XComEntry:
+      allOf:
+      - {$ref: '#/components/schemas/XCom'}
+      - type: object
+        required: [value]
+        properties:
+          value: {$ref: '#/components/schemas/JSONValue'}
+    XComCollection:
+      type: object
+      required: [xcom_entries, total_entries]
+      properties:
+        xcom_entries: {type: array, items: {$ref: '#/components/schemas/XCom'}}
+        total_entries: {type: integer}
+    NewXCom:
+      type: object
+      additionalProperties: false
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {$ref: '#/components/schemas/JSONValue'}
+        map_index: {type: integer, default: -1}
+    XComPatch:
+      type: object
+      additionalProperties: false
+      required: [value]
+      properties:
+        value: {$ref: '#/components/schemas/JSONValue'}
+        map_index: {type: integer, default: -1}
+paths:
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/hitlDetails:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    get:
+      operationId: get_hitl_details
+      x-counterpart: get_approvals
+      tags: [TaskInstance]
+      summary: List the questions that task instances have asked in their latest tries
+      description: 'The DAG and the run may each be ~, which stands for all.'
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: task_id, in: query, schema: {type: string}}
+      - {name: task_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: task_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: map_index, in: query, schema: {type: integer}}
+      - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
+      - {name: response_received, in: query, schema: {type: boolean}}
+      - {name: responded_by_user_id, in: query, schema: {type: array, items: {type: string}}}
+      - {name: responded_by_user_name, in: query, schema: {type: array, items: {type: string}}}
+      - {name: subject_search, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: body_search, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: created_at_gte, in: query, schema: {type: string, format: date-time}}
+      - {name: created_at_gt, in: query, schema: {type: string, format: date-time}}
+      - {name: created_at_lte, in: query, schema: {type: string, format: date-time}}
+      - {name: created_at_lt, in: query, schema: {type: string, format: date-time}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLDetailCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_hitl_detail
+      x-counterpart: get_approval
+      tags: [TaskInstance]
+      summary: Get the question of a task instance, with its answer
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLDetail'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: update_hitl_detail
+      x-counterpart: answer_approval
+      tags: [TaskInstance]
+      summary: Answer the question of a task instance
+      description: 'A question takes one answer. A later one gets 409, which names whoever was first.'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewHITLResponse'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLResponse'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/hitlDetails/tries/{try_number}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/MapIndex'}
+    - {name: try_number, in: path, required: true, schema: {type: integer}}
+    get:
+      operationId: get_hitl_detail_try_detail
+      x-counterpart: get_approval
+      tags: [TaskInstance]
+      summary: Get the question of one try, with its answer
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HITLDetailOfTry'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/upstreamAssetEvents:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    get:
+      operationId: get_upstream_asset_events
+      x-counterpart: get_upstream_dataset_events
+      tags: [DagRun]
+      summary: List the events that started a run
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetEventCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/assets:
+    get:
+      operationId: get_assets
+      x-counterpart: get_datasets
+      tags: [Asset]
+      summary: List assets
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: uri_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_ids, in: query, schema: {type: array, items: {type: string}}}
+      - {name: only_active, in: query, description: Leave out those that no DAG names any longer., schema: {type: boolean, default: true}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/assets/events:
+    get:
+      operationId: get_asset_events
+      x-counterpart: get_dataset_events
+      tags: [Asset]
+      summary: List the events of assets
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: asset_id, in: query, schema: {type: integer, format: int64}}
+      - {name: source_dag_id, in: query, schema: {type: string}}
+      - {name: source_run_id, in: query, schema: {type: string}}
+      - {name: source_task_id, in: query, schema: {type: string}}
+      - {name: source_map_index, in: query, schema: {type: integer}}
+      - {$ref: '#/components/parameters/TimestampGte'}
+      - {$ref: '#/components/parameters/TimestampGt'}
+      - {$ref: '#/components/parameters/TimestampLte'}
+      - {$ref: '#/components/parameters/TimestampLt'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetEventCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: create_asset_event
+      x-counterpart: create_dataset_event
+      tags: [Asset]
+      summary: Announce that an asset has changed
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewAssetEvent'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetEvent'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/assets/{asset_id}:
+    parameters:
+    - {$ref: '#/components/parameters/AssetId'}
+    get:
+      operationId: get_asset
+      x-counterpart: get_dataset
+      tags: [Asset]
+      summary: Get an asset
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Asset'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/assets/{asset_id}/materialize:
+    parameters:
+    - {$ref: '#/components/parameters/AssetId'}
+    post:
+      operationId: materialize_asset
+      x-counterpart: post_dag_run
+      tags: [Asset]
+      summary: Trigger the one DAG that updates an asset
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Materialization'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/assets/{asset_id}/queuedEvents:
+    parameters:
+    - {$ref: '#/components/parameters/AssetId'}
+    get:
+      operationId: get_asset_queued_events
+      x-counterpart: get_dataset_queued_events
+      tags: [Asset]
+      summary: List an asset's queued events
+      parameters:
+      - {$ref: '#/components/parameters/Before'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEventCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_asset_queued_events
+      x-counterpart: delete_dataset_queued_events
+      tags: [Asset]
+      summary: Drop an asset's queued events
+      parameters:
+      - {$ref: '#/components/parameters/Before'}
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/assets/queuedEvents:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    get:
+      operationId: get_dag_asset_queued_events
+      x-counterpart: get_dag_dataset_queued_events
+      tags: [Asset]
+      summary: List a DAG's queued events
+      parameters:
+      - {$ref: '#/components/parameters/Before'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEventCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag_asset_queued_events
+      x-counterpart: delete_dag_dataset_queued_events
+      tags: [Asset]
+      summary: Drop a DAG's queued events
+      parameters:
+      - {$ref: '#/components/parameters/Before'}
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/assets/{asset_id}/queuedEvents:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/AssetId'}
+    get:
+      operationId: get_dag_asset_queued_event
+      x-counterpart: get_dag_dataset_queued_event
+      tags: [Asset]
+      summary: Get a DAG's queued event for an asset
+      parameters:
+      - {$ref: '#/components/parameters/Before'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/QueuedEvent'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag_asset_queued_event
+      x-counterpart: delete_dag_dataset_queued_event
+      tags: [Asset]
+      summary: Drop a DAG's queued event for an asset
+      parameters:
+      - {$ref: '#/components/parameters/Before'}
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /auth/token:
+    post:
+      operationId: create_token
+      x-counterpart: login
+      tags: [Token]
+      summary: Exchange a password for a JWT
+      description: The JWT is good for /api/v1 too.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Credentials'}}
+          application/x-www-form-urlencoded: {schema: {$ref: '#/components/schemas/Credentials'}}
+      responses:
+        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AccessToken'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/clear:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    post:
+      operationId: clear_dag_run
+      x-counterpart: clear_dag_run
+      tags: [DagRun]
+      summary: Clear a run
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/RunClear'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ClearedRun'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/clearTaskInstances:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    post:
+      operationId: post_clear_task_instances
+      x-counterpart: post_clear_task_instances
+      tags: [TaskInstance]
+      summary: 'Clear task instances, so that they run again'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceClear'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags:
+    get:
+      operationId: get_dags
+      x-counterpart: get_dags
+      tags: [DAG]
+      summary: List DAGs
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: tags, in: query, schema: {type: array, items: {type: string}}}
+      - {name: tags_match_mode, in: query, schema: {type: string, enum: [any, all], default: any}}
+      - {name: paused, in: query, schema: {type: boolean}}
+      - {name: exclude_stale, in: query, schema: {type: boolean, default: true}}
+      - {name: bundle_name, in: query, schema: {type: string}}
+      - {name: last_dag_run_state, in: query, schema: {$ref: '#/components/schemas/RunState'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    get:
+      operationId: get_dag
+      x-counterpart: get_dag
+      tags: [DAG]
+      summary: Get a DAG
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAG'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_dag
+      x-counterpart: patch_dag
+      tags: [DAG]
+      summary: Pause or unpause a DAG
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAG'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag
+      x-counterpart: delete_dag
+      tags: [DAG]
+      summary: Delete a DAG and all its history
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    get:
+      operationId: get_task_instances
+      x-counterpart: get_task_instances
+      tags: [TaskInstance]
+      summary: List task instances
+      description: 'The run, or the DAG and the run, may be ~, which stands for all.'
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
+      - {name: pool, in: query, schema: {type: array, items: {type: string}}}
+      - {name: queue, in: query, schema: {type: array, items: {type: string}}}
+      - {name: executor, in: query, schema: {type: array, items: {type: string}}}
+      - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: duration_gte, in: query, schema: {type: number, format: double}}
+      - {name: duration_lte, in: query, schema: {type: number, format: double}}
+      - {$ref: '#/components/parameters/RunAfterGte'}
+      - {$ref: '#/components/parameters/RunAfterGt'}
+      - {$ref: '#/components/parameters/RunAfterLte'}
+      - {$ref: '#/components/parameters/RunAfterLt'}
+      - {$ref: '#/components/parameters/LogicalDateGte'}
+      - {$ref: '#/components/parameters/LogicalDateGt'}
+      - {$ref: '#/components/parameters/LogicalDateLte'}
+      - {$ref: '#/components/parameters/LogicalDateLt'}
+      - {$ref: '#/components/parameters/StartDateGte'}
+      - {$ref: '#/components/parameters/StartDateGt'}
+      - {$ref: '#/components/parameters/StartDateLte'}
+      - {$ref: '#/components/parameters/StartDateLt'}
+      - {$ref: '#/components/parameters/EndDateGte'}
+      - {$ref: '#/components/parameters/EndDateGt'}
+      - {$ref: '#/components/parameters/EndDateLte'}
+      - {$ref: '#/components/parameters/EndDateLt'}
+      - {$ref: '#/components/parameters/UpdatedAtGte'}
+      - {$ref: '#/components/parameters/UpdatedAtGt'}
+      - {$ref: '#/components/parameters/UpdatedAtLte'}
+      - {$ref: '#/components/parameters/UpdatedAtLt'}
+      - {name: task_id, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_mapped_task_instances
+      x-counterpart: get_mapped_task_instances
+      tags: [TaskInstance]
+      summary: List the instances of a mapped task
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
+      - {name: pool, in: query, schema: {type: array, items: {type: string}}}
+      - {name: queue, in: query, schema: {type: array, items: {type: string}}}
+      - {name: executor, in: query, schema: {type: array, items: {type: string}}}
+      - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: duration_gte, in: query, schema: {type: number, format: double}}
+      - {name: duration_lte, in: query, schema: {type: number, format: double}}
+      - {$ref: '#/components/parameters/RunAfterGte'}
+      - {$ref: '#/components/parameters/RunAfterGt'}
+      - {$ref: '#/components/parameters/RunAfterLte'}
+      - {$ref: '#/components/parameters/RunAfterLt'}
+      - {$ref: '#/components/parameters/LogicalDateGte'}
+      - {$ref: '#/components/parameters/LogicalDateGt'}
+      - {$ref: '#/components/parameters/LogicalDateLte'}
+      - {$ref: '#/components/parameters/LogicalDateLt'}
+      - {$ref: '#/components/parameters/StartDateGte'}
+      - {$ref: '#/components/parameters/StartDateGt'}
+      - {$ref: '#/components/parameters/StartDateLte'}
+      - {$ref: '#/components/parameters/StartDateLt'}
+      - {$ref: '#/components/parameters/EndDateGte'}
+      - {$ref: '#/components/parameters/EndDateGt'}
+      - {$ref: '#/components/parameters/EndDateLte'}
+      - {$ref: '#/components/parameters/EndDateLt'}
+      - {$ref: '#/components/parameters/UpdatedAtGte'}
+      - {$ref: '#/components/parameters/UpdatedAtGt'}
+      - {$ref: '#/components/parameters/UpdatedAtLte'}
+      - {$ref: '#/components/parameters/UpdatedAtLt'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_task_instance
+      x-counterpart: get_task_instance
+      tags: [TaskInstance]
+      summary: Get a task instance
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_task_instance
+      x-counterpart: patch_task_instance
+      tags: [TaskInstance]
+      summary: 'Mark a task instance, or change its note'
+      description: It answers with the instances that the path names.
+      parameters:
+      - {$ref: '#/components/parameters/OnlyIndex'}
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_task_instance_tries
+      x-counterpart: get_task_instance_tries
+      tags: [TaskInstance]
+      summary: List the tries of a task instance
+      parameters:
+      - {$ref: '#/components/parameters/WhichIndex'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TryCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries/{task_try_number}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/TaskTryNumber'}
+    get:
+      operationId: get_task_instance_try_details
+      x-counterpart: get_task_instance_try_details
+      tags: [TaskInstance]
+      summary: Get one try of a task instance
+      parameters:
+      - {$ref: '#/components/parameters/WhichIndex'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Try'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_mapped_task_instance
+      x-counterpart: get_mapped_task_instance
+      tags: [TaskInstance]
+      summary: Get one instance of a mapped task
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_task_instance_by_map_index
+      x-counterpart: patch_mapped_task_instance
+      tags: [TaskInstance]
+      summary: 'Mark one instance of a mapped task, or change its note'
+      description: It answers with the instances that the path names.
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_mapped_task_instance_tries
+      x-counterpart: get_mapped_task_instance_tries
+      tags: [TaskInstance]
+      summary: List the tries of one instance of a mapped task
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TryCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries/{task_try_number}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/MapIndex'}
+    - {$ref: '#/components/parameters/TaskTryNumber'}
+    get:
+      operationId: get_mapped_task_instance_try_details
+      x-counterpart: get_mapped_task_instance_try_details
+      tags: [TaskInstance]
+      summary: Get one try of one instance of a mapped task
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Try'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    patch:
+      operationId: patch_task_instance_dry_run
+      x-counterpart: patch_task_instance
+      tags: [TaskInstance]
+      summary: List what marking a task instance would mark
+      parameters:
+      - {$ref: '#/components/parameters/OnlyIndex'}
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dry_run:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/MapIndex'}
+    patch:
+      operationId: patch_task_instance_dry_run_by_map_index
+      x-counterpart: patch_mapped_task_instance
+      tags: [TaskInstance]
+      summary: List what marking one instance of a mapped task would mark
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/version:
+    get:
+      operationId: get_version
+      x-counterpart: get_version
+      tags: [Monitoring]
+      summary: Report the version
+      security: []
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VersionInfo'}}}}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/monitor/health:
+    get:
+      operationId: get_health
+      x-counterpart: get_health
+      tags: [Monitoring]
+      summary: Report the health of each component
+      description: The status is 200 even when a component is unhealthy.
+      security: []
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HealthInfo'}}}}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/pools:
+    get:
+      operationId: get_pools
+      x-counterpart: get_pools
+      tags: [Pool]
+      summary: List pools
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PoolCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_pool
+      x-counterpart: post_pool
+      tags: [Pool]
+      summary: Create a pool
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewPool'}}}}
+      responses:
+        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/pools/{pool_name}:
+    parameters:
+    - {$ref: '#/components/parameters/PoolName'}
+    get:
+      operationId: get_pool
+      x-counterpart: get_pool
+      tags: [Pool]
+      summary: Get a pool
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_pool
+      x-counterpart: patch_pool
+      tags: [Pool]
+      summary: Change a pool
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/PoolPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Pool'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_pool
+      x-counterpart: delete_pool
+      tags: [Pool]
+      summary: Delete a pool
+      responses:
+        '204': {description: Done.}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns:
+    post:
+      operationId: trigger_dag_run
+      x-counterpart: post_dag_run
+      tags: [DagRun]
+      summary: Trigger a run
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Trigger'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    get:
+      operationId: get_dag_runs
+      x-counterpart: get_dag_runs
+      tags: [DagRun]
+      summary: List runs
+      description: 'The DAG may be ~, which stands for all.'
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunState'}}}
+      - {name: run_type, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunType'}}}
+      - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {$ref: '#/components/parameters/RunAfterGte'}
+      - {$ref: '#/components/parameters/RunAfterGt'}
+      - {$ref: '#/components/parameters/RunAfterLte'}
+      - {$ref: '#/components/parameters/RunAfterLt'}
+      - {$ref: '#/components/parameters/LogicalDateGte'}
+      - {$ref: '#/components/parameters/LogicalDateGt'}
+      - {$ref: '#/components/parameters/LogicalDateLte'}
+      - {$ref: '#/components/parameters/LogicalDateLt'}
+      - {$ref: '#/components/parameters/StartDateGte'}
+      - {$ref: '#/components/parameters/StartDateGt'}
+      - {$ref: '#/components/parameters/StartDateLte'}
+      - {$ref: '#/components/parameters/StartDateLt'}
+      - {$ref: '#/components/parameters/EndDateGte'}
+      - {$ref: '#/components/parameters/EndDateGt'}
+      - {$ref: '#/components/parameters/EndDateLte'}
+      - {$ref: '#/components/parameters/EndDateLt'}
+      - {$ref: '#/components/parameters/UpdatedAtGte'}
+      - {$ref: '#/components/parameters/UpdatedAtGt'}
+      - {$ref: '#/components/parameters/UpdatedAtLte'}
+      - {$ref: '#/components/parameters/UpdatedAtLt'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}:
+    patch:
+      operationId: patch_dag_run
+      x-counterpart: update_dag_run_state
+      tags: [DagRun]
+      summary: Change a run's state or note
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_dag_run
+      x-counterpart: delete_dag_run
+      tags: [DagRun]
+      summary: Delete a run that is not running
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    get:
+      operationId: get_dag_run
+      x-counterpart: get_dag_run
+      tags: [DagRun]
+      summary: Get a run
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/variables:
+    get:
+      operationId: get_variables
+      x-counterpart: get_variables
+      tags: [Variable]
+      summary: List variables
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: variable_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VariableCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_variable
+      x-counterpart: post_variables
+      tags: [Variable]
+      summary: Create a variable
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableBody'}}}}
+      responses:
+        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/variables/{variable_key}:
+    parameters:
+    - {$ref: '#/components/parameters/VariableKey'}
+    get:
+      operationId: get_variable
+      x-counterpart: get_variable
+      tags: [Variable]
+      summary: Get a variable
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_variable
+      x-counterpart: patch_variable
+      tags: [Variable]
+      summary: Change a variable
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableBody'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_variable
+      x-counterpart: delete_variable
+      tags: [Variable]
+      summary: Delete a variable
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/xcomEntries:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_xcom_entries
+      x-counterpart: get_xcom_entries
+      tags: [XCom]
+      summary: 'List XComs, without their values'
+      description: 'The DAG, the run and the task may each be ~, which stands for all.'
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: xcom_key, in: query, schema: {type: string}}
+      - {name: map_index, in: query, schema: {type: integer, minimum: -1}}
+      - {name: xcom_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: create_xcom_entry
+      x-counterpart: post_xcom_entry
+      tags: [XCom]
+      summary: Create an XCom
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewXCom'}}}}
+      responses:
+        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/xcomEntries/{xcom_key}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    - {$ref: '#/components/parameters/XcomKey'}
+    get:
+      operationId: get_xcom_entry
+      x-counterpart: get_xcom_entry
+      tags: [XCom]
+      summary: Get an XCom
+      parameters:
+      - {$ref: '#/components/parameters/WhichIndex'}
+      - {name: stringify, in: query, description: Give the value as Python prints it., schema: {type: boolean, default: false}}
+      - {name: deserialize, in: query, description: Only false is built., schema: {type: boolean, default: false}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: update_xcom_entry
+      x-counterpart: patch_xcom_entry
+      tags: [XCom]
+      summary: Change an XCom's value
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/XComPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_xcom_entry
+      x-counterpart: delete_xcom_entry
+      tags: [XCom]
+      summary: Delete an XCom
+      parameters:
+      - {$ref: '#/components/parameters/WhichIndex'}
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}

@@ -45,11 +45,13 @@ func (c client) withToken(role string, globs ...string) client {
 
 // policy restates docs/security.md by path. The first line that matches holds.
 var policy = [][2]string{
-	{`/auth/token$|/version$|/health$`, "nobody Worker Viewer User Op Admin"},
-	{`/variables`, "Op Admin"},
-	{`^GET `, "Viewer User Op Admin"},
-	{`^DELETE .*/{dag_id}$|xcomEntries|/pools|queuedEvents`, "Op Admin"},
-	{`/dags/|/assets/`, "User Op Admin"},
+	{`/auth/(token|login)$|/version$|/health$`, "nobody Worker Viewer User Op Admin"},
+	{`/auth/logout$`, "Worker Viewer User Op Admin"},
+	{`/config|/eventLogs`, "Admin"},
+	{`/variables|/connections|/plugins|/providers|/parseDagFile`, "Op Admin"},
+	{`^GET |/list$|favorite$`, "Viewer User Op Admin"},
+	{`^DELETE .*/{dag_id}$|xcomEntries|/pools|queuedEvents|state-store`, "Op Admin"},
+	{`/dags|/assets/|/backfills`, "User Op Admin"},
 }
 
 func TestAccess(t *testing.T) {
@@ -95,7 +97,9 @@ func testRoles(c client) {
 			o.probe(confined, "sales").want(422)
 			o.probe(confined, "report").want(403, "not for DAG")
 		}
-		if strings.Contains(o.path, "{dag_id}") && o.method != http.MethodGet {
+		// Where ~ stands for the DAGs that the body names, the handler checks those.
+		namesDAGsInBody := regexp.MustCompile(`/list$|/clearDagRuns$|^PATCH .*/(dagRuns|taskInstances)$`).MatchString(o.method + " " + o.path)
+		if strings.Contains(o.path, "{dag_id}") && o.method != http.MethodGet && !namesDAGsInBody {
 			o.probe(confined, "~").want(403, "not for DAG")
 		}
 	}
@@ -165,15 +169,14 @@ const auditedEvents = "api.post_dag_run,api.patch_task_instance,api.post_clear_t
 
 func testErrors(c client) {
 	c.get("/dags?limit=many").want(422).has(`{"detail.*.loc": [["query", "limit"]]}`)
-	c.get("/dags?owners=ana").want(422, "owners")
+	c.get("/dags?colour=red").want(422, "colour")
 	c.get("/dags?order_by=colour").want(400, "dag_id")
 	c.get("/dags?"+strings.Repeat("order_by=dag_id&", 11)).want(400, "at most 10")
 	c.get("/dags/none").want(404).has(`{"status": "(absent)"}`)
 	c.call("PATCH /dags/sales", `{"is_paused": "yes"}`).want(422).has(`{"detail.*.loc": [["body"]]}`)
 	c.call("PATCH /dags/sales", `{`).want(422, "not valid JSON")
-	for _, request := range []string{"GET /connections", "PATCH /dags", "GET /assets/aliases", "GET /dags/a/dagRuns/b/taskInstances/c/links"} {
-		c.call(request, "").want(501, "does not serve")
-	}
+	c.get("/datasets").want(404, "does not serve")
+	c.call("PUT /dags", "").want(405)
 	c.call("POST /dags/sales/dagRuns", `{"logical_date": null, "partition_key": "eu"}`).want(501, "partition_key")
 	c.call("POST /assets/events", `{"asset_id": 1, "partition_key": "eu"}`).want(501, "partition_key")
 	c.call("POST /pools", `{"name": "p", "slots": 1, "team_name": "web"}`).want(501, "team_name")

@@ -24,7 +24,8 @@ import (
 
 const root = "/api/v2"
 
-// client calls a server with a token. Every answer is checked against the contract.
+// client calls a server with a token. Every answer is checked against the contract, and with the build tag airflow3 against
+// Airflow's own too.
 type client struct {
 	t      *testing.T
 	server *harness.Server
@@ -64,7 +65,7 @@ func (c client) sendAtRoot(method, path string, body any, headers ...string) rep
 		c.t.Fatalf("%s %s: %v", method, path, err)
 	}
 	r := reply{Response: response, t: c.t, request: method + " " + path}
-	r.checkContract(httptest.NewRequest(method, path, nil))
+	r.checkContracts(httptest.NewRequest(method, path, nil))
 	return r
 }
 
@@ -91,30 +92,39 @@ type reply struct {
 
 var contract = sync.OnceValues(func() (*openapi3.T, error) { return openapi3.NewLoader().LoadFromData(api.Spec) })
 
-var contractRouter = sync.OnceValues(func() (routers.Router, error) {
-	spec, err := contract()
-	if err != nil {
-		return nil, err
-	}
-	return gorillamux.NewRouter(spec)
-})
+// routersOf finds the operation of a request in each contract that answers are held to, by whose it is.
+var routersOf = map[string]func() (routers.Router, error){"Baram": routerOf(contract)}
 
-func (r reply) checkContract(request *http.Request) {
-	r.t.Helper()
-	router, err := contractRouter()
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	route, _, err := router.FindRoute(request)
-	if err != nil { // It is none of the contract's operations.
-		return
-	}
-	err = openapi3filter.ValidateResponse(r.t.Context(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route},
-		Status:                 r.Status, Header: r.Header, Body: io.NopCloser(strings.NewReader(r.Body)),
+func routerOf(contract func() (*openapi3.T, error)) func() (routers.Router, error) {
+	return sync.OnceValues(func() (routers.Router, error) {
+		spec, err := contract()
+		if err != nil {
+			return nil, err
+		}
+		return gorillamux.NewRouter(spec)
 	})
-	if err != nil {
-		r.t.Errorf("%s answers outside the contract: %.600v", r.request, err)
+}
+
+func (r reply) checkContracts(request *http.Request) {
+	r.t.Helper()
+	for owner, load := range routersOf {
+		router, err := load()
+		if err != nil {
+			r.t.Fatal(err)
+		}
+		route, _, err := router.FindRoute(request)
+		if err != nil { // It is none of the contract's operations.
+			continue
+		}
+		isJSON := strings.HasPrefix(r.Header.Get("Content-Type"), "application/json")
+		err = openapi3filter.ValidateResponse(r.t.Context(), &openapi3filter.ResponseValidationInput{
+			RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route},
+			Status:                 r.Status, Header: r.Header, Body: io.NopCloser(strings.NewReader(r.Body)),
+			Options: &openapi3filter.Options{ExcludeResponseBody: !isJSON},
+		})
+		if err != nil {
+			r.t.Errorf("%s answers outside the contract of %s: %.600v", r.request, owner, err)
+		}
 	}
 }
 

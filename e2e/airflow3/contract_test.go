@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -16,27 +17,54 @@ import (
 )
 
 // airflowsContract is the OpenAPI document that the installed Airflow ships.
-func airflowsContract(t *testing.T) *openapi3.T {
+var airflowsContract = sync.OnceValues(func() (*openapi3.T, error) {
 	const findPackage = "import importlib.util; print(importlib.util.find_spec('airflow').submodule_search_locations[0])"
-	folder, err := exec.Command(airflowtest.Python(t), "-c", findPackage).Output()
+	interpreter, err := airflowtest.FindPython()
 	if err != nil {
-		t.Fatal(err)
+		return nil, err
+	}
+	folder, err := exec.Command(interpreter, "-c", findPackage).Output()
+	if err != nil {
+		return nil, err
 	}
 	path := filepath.Join(strings.TrimSpace(string(folder)), "api_fastapi/core_api/openapi/v2-rest-api-generated.yaml")
-	spec, err := openapi3.NewLoader().LoadFromFile(path)
+	return openapi3.NewLoader().LoadFromFile(path)
+})
+
+func init() { routersOf["Airflow"] = routerOf(airflowsContract) }
+
+func bothContracts(t *testing.T) (ours, airflows *openapi3.T) {
+	ours, err := contract()
+	if err == nil {
+		airflows, err = airflowsContract()
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return spec
+	return ours, airflows
+}
+
+func TestTheContractHasEveryOperationOfAirflow3(t *testing.T) {
+	t.Parallel()
+	ours, airflows := bothContracts(t)
+	for _, o := range operationsOf(airflows) {
+		path := ours.Paths.Value(o.path)
+		if path == nil || path.GetOperation(o.method) == nil {
+			t.Errorf("%s is missing: %s %s", o.OperationID, o.method, o.path)
+			continue
+		}
+		own := slices.Concat(path.Parameters, path.GetOperation(o.method).Parameters)
+		for _, parameter := range o.Parameters {
+			if parameter.Value.In == "query" && own.GetByInAndName("query", parameter.Value.Name) == nil {
+				t.Errorf("%s lacks the parameter %s", o.OperationID, parameter.Value.Name)
+			}
+		}
+	}
 }
 
 func TestAirflow3HasEveryOperationOfTheContract(t *testing.T) {
 	t.Parallel()
-	ours, err := contract()
-	if err != nil {
-		t.Fatal(err)
-	}
-	airflows := airflowsContract(t)
+	ours, airflows := bothContracts(t)
 	for _, o := range operationsOf(ours) {
 		if !strings.HasPrefix(o.path, root) { // Airflow's login belongs to its auth manager.
 			continue

@@ -1,4 +1,4 @@
-// Package v2 holds the handlers of /api/v2, which is a part of Airflow 3's REST API, and of POST /auth/token. Its contract is
+// Package v2 holds the handlers of /api/v2, which is Airflow 3's REST API, and of POST /auth/token. Its contract is
 // api/v2/openapi.yaml. A handler translates a request, calls package resources, the store or the scheduler, and translates the answer.
 package v2
 
@@ -27,27 +27,15 @@ func Mount(to *server.Server) error {
 	cfg := to.Config()
 	s := &Server{cfg: cfg, resources: resources.New(cfg), databaseAnswers: to.DatabaseAnswers}
 	return to.Mount(server.API{
-		Roots:        []string{apiRoot, "/auth"},
-		Spec:         api.Spec,
-		Counterparts: counterparts,
-		ErrorReply:   errorReply,
-		Register:     s.register,
+		Roots:      []string{apiRoot, "/auth"},
+		Spec:       api.Spec,
+		ErrorReply: errorReply,
+		Register:   s.register,
 	})
-}
-
-// shadowedRoutes are routes of Airflow that are not built, and whose last segment would otherwise be read as a parameter.
-var shadowedRoutes = []string{
-	"/assets/aliases",
-	"/assets/aliases/:alias_id",
-	"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dependencies",
-	"/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/links",
 }
 
 func (s *Server) register(router *echo.Echo, middleware map[string][]echo.MiddlewareFunc) {
 	handlers := api.NewStrictHandler(s, []api.StrictMiddlewareFunc{server.BeforeHandler})
 	api.RegisterHandlersWithOptions(router, handlers, api.RegisterHandlersOptions{OperationMiddlewares: middleware})
 	router.GET(apiRoot+"/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, server.MediaYAML, api.Spec) })
-	for _, route := range shadowedRoutes {
-		router.GET(apiRoot+route, func(echo.Context) error { return echo.ErrNotFound })
-	}
 }

@@ -13,33 +13,44 @@ import (
 	"github.com/baram-dev/baram/testkit/pythontest"
 )
 
-// Python returns the interpreter in BARAM_TEST_AIRFLOW3, or else that of the pinned environment.
+// FindPython returns the interpreter in BARAM_TEST_AIRFLOW3, or else that of the pinned environment.
+func FindPython() (string, error) {
+	if named := os.Getenv("BARAM_TEST_AIRFLOW3"); named != "" {
+		return named, nil
+	}
+	return pinned("airflow3")
+}
+
+// Python is FindPython for a test, which fails without one.
 func Python(t testing.TB) string {
 	t.Helper()
-	if named := os.Getenv("BARAM_TEST_AIRFLOW3"); named != "" {
-		return named
+	program, err := FindPython()
+	if err != nil {
+		t.Fatal(err)
 	}
-	return pinned(t, "airflow3")
+	return program
 }
 
 // Airflow2 returns the interpreter of the environment that airflow2.txt pins. The tests that use it have the build tag
 // airflow2, and RealAirflow2 in their names: see make test-airflow2.
 func Airflow2(t testing.TB) string {
 	t.Helper()
-	return pinned(t, "airflow2")
+	program, err := pinned("airflow2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
 }
 
-func pinned(t testing.TB, name string) string {
-	t.Helper()
+func pinned(name string) (string, error) {
 	dir, err := os.Getwd()
 	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		program := filepath.Join(dir, ".tools", name, "bin", "python")
 		if _, err := os.Stat(program); err == nil {
-			return program
+			return program, nil
 		}
 	}
-	t.Fatalf("there is no .tools/%s: `make test-%[1]s` installs it", name)
-	return ""
+	return "", fmt.Errorf("there is no .tools/%s: `make test-%[1]s` installs it", name)
 }
 
 // Minor returns the minor number of that interpreter's Airflow: 1 for 3.1.8.

@@ -40,7 +40,7 @@ type relays struct {
 	inlets []dag.AssetKey
 }
 
-func isNote(key string) bool { return key == relayedKey || key == inletsKey || key == answersKey }
+func isNote(key string) bool { return key == relayedKey || key == inletsKey }
 
 // AssetEvents notes an asset whose events hold more than plain words, since whoever may trigger a run may post one.
 func (r *relays) AssetEvents(ctx context.Context, query protocol.AssetEventQuery) ([]protocol.DatasetEvent, error) {

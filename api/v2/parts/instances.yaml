@@ -1,0 +1,298 @@
+paths:
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+    get:
+      operationId: get_task_instances
+      x-counterpart: get_task_instances
+      tags: [TaskInstance]
+      summary: List task instances
+      description: 'The run, or the DAG and the run, may be ~, which stands for all.'
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
+        - {name: pool, in: query, schema: {type: array, items: {type: string}}}
+        - {name: queue, in: query, schema: {type: array, items: {type: string}}}
+        - {name: executor, in: query, schema: {type: array, items: {type: string}}}
+        - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: duration_gte, in: query, schema: {type: number, format: double}}
+        - {name: duration_lte, in: query, schema: {type: number, format: double}}
+        - {$ref: '#/components/parameters/RunAfterGte'}
+        - {$ref: '#/components/parameters/RunAfterGt'}
+        - {$ref: '#/components/parameters/RunAfterLte'}
+        - {$ref: '#/components/parameters/RunAfterLt'}
+        - {$ref: '#/components/parameters/LogicalDateGte'}
+        - {$ref: '#/components/parameters/LogicalDateGt'}
+        - {$ref: '#/components/parameters/LogicalDateLte'}
+        - {$ref: '#/components/parameters/LogicalDateLt'}
+        - {$ref: '#/components/parameters/StartDateGte'}
+        - {$ref: '#/components/parameters/StartDateGt'}
+        - {$ref: '#/components/parameters/StartDateLte'}
+        - {$ref: '#/components/parameters/StartDateLt'}
+        - {$ref: '#/components/parameters/EndDateGte'}
+        - {$ref: '#/components/parameters/EndDateGt'}
+        - {$ref: '#/components/parameters/EndDateLte'}
+        - {$ref: '#/components/parameters/EndDateLt'}
+        - {$ref: '#/components/parameters/UpdatedAtGte'}
+        - {$ref: '#/components/parameters/UpdatedAtGt'}
+        - {$ref: '#/components/parameters/UpdatedAtLte'}
+        - {$ref: '#/components/parameters/UpdatedAtLt'}
+        - {name: task_id, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+      - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_mapped_task_instances
+      x-counterpart: get_mapped_task_instances
+      tags: [TaskInstance]
+      summary: List the instances of a mapped task
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/StateFilter'}}}
+        - {name: pool, in: query, schema: {type: array, items: {type: string}}}
+        - {name: queue, in: query, schema: {type: array, items: {type: string}}}
+        - {name: executor, in: query, schema: {type: array, items: {type: string}}}
+        - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: duration_gte, in: query, schema: {type: number, format: double}}
+        - {name: duration_lte, in: query, schema: {type: number, format: double}}
+        - {$ref: '#/components/parameters/RunAfterGte'}
+        - {$ref: '#/components/parameters/RunAfterGt'}
+        - {$ref: '#/components/parameters/RunAfterLte'}
+        - {$ref: '#/components/parameters/RunAfterLt'}
+        - {$ref: '#/components/parameters/LogicalDateGte'}
+        - {$ref: '#/components/parameters/LogicalDateGt'}
+        - {$ref: '#/components/parameters/LogicalDateLte'}
+        - {$ref: '#/components/parameters/LogicalDateLt'}
+        - {$ref: '#/components/parameters/StartDateGte'}
+        - {$ref: '#/components/parameters/StartDateGt'}
+        - {$ref: '#/components/parameters/StartDateLte'}
+        - {$ref: '#/components/parameters/StartDateLt'}
+        - {$ref: '#/components/parameters/EndDateGte'}
+        - {$ref: '#/components/parameters/EndDateGt'}
+        - {$ref: '#/components/parameters/EndDateLte'}
+        - {$ref: '#/components/parameters/EndDateLt'}
+        - {$ref: '#/components/parameters/UpdatedAtGte'}
+        - {$ref: '#/components/parameters/UpdatedAtGt'}
+        - {$ref: '#/components/parameters/UpdatedAtLte'}
+        - {$ref: '#/components/parameters/UpdatedAtLt'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+      - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_task_instance
+      x-counterpart: get_task_instance
+      tags: [TaskInstance]
+      summary: Get a task instance
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+      - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_task_instance_tries
+      x-counterpart: get_task_instance_tries
+      tags: [TaskInstance]
+      summary: List the tries of a task instance
+      parameters:
+        - {$ref: '#/components/parameters/WhichIndex'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TryCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries/{task_try_number}:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+      - {$ref: '#/components/parameters/TaskId'}
+      - {$ref: '#/components/parameters/TaskTryNumber'}
+    get:
+      operationId: get_task_instance_try_details
+      x-counterpart: get_task_instance_try_details
+      tags: [TaskInstance]
+      summary: Get one try of a task instance
+      parameters:
+        - {$ref: '#/components/parameters/WhichIndex'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Try'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+      - {$ref: '#/components/parameters/TaskId'}
+      - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_mapped_task_instance
+      x-counterpart: get_mapped_task_instance
+      tags: [TaskInstance]
+      summary: Get one instance of a mapped task
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstance'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+      - {$ref: '#/components/parameters/TaskId'}
+      - {$ref: '#/components/parameters/MapIndex'}
+    get:
+      operationId: get_mapped_task_instance_tries
+      x-counterpart: get_mapped_task_instance_tries
+      tags: [TaskInstance]
+      summary: List the tries of one instance of a mapped task
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TryCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/tries/{task_try_number}:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+      - {$ref: '#/components/parameters/DagRunId'}
+      - {$ref: '#/components/parameters/TaskId'}
+      - {$ref: '#/components/parameters/MapIndex'}
+      - {$ref: '#/components/parameters/TaskTryNumber'}
+    get:
+      operationId: get_mapped_task_instance_try_details
+      x-counterpart: get_mapped_task_instance_try_details
+      tags: [TaskInstance]
+      summary: Get one try of one instance of a mapped task
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Try'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+components:
+  schemas:
+    Try:
+      description: One try of a task instance.
+      type: object
+      required: [dag_id, dag_display_name, dag_run_id, task_id, task_display_name, map_index, state, try_number, max_tries,
+        scheduled_when, queued_when, start_date, end_date, duration, operator, operator_name, pool, pool_slots, queue,
+        priority_weight, executor, executor_config, hostname, unixname, pid, dag_version]
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        dag_run_id: {type: string}
+        task_id: {type: string}
+        task_display_name: {type: string}
+        map_index: {type: integer}
+        state: {type: string, nullable: true}
+        try_number: {type: integer}
+        max_tries: {type: integer}
+        scheduled_when: {type: string, format: date-time, nullable: true}
+        queued_when: {type: string, format: date-time, nullable: true}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        duration: {type: number, format: double, nullable: true}
+        operator: {type: string, nullable: true}
+        operator_name: {type: string, nullable: true}
+        pool: {type: string}
+        pool_slots: {type: integer}
+        queue: {type: string, nullable: true}
+        priority_weight: {type: integer, nullable: true}
+        executor: {type: string, nullable: true}
+        executor_config: {type: string}
+        hostname: {type: string, nullable: true}
+        unixname: {type: string, nullable: true}
+        pid: {type: integer, nullable: true}
+        dag_version: {$ref: '#/components/schemas/DAGVersion'}
+    TryCollection:
+      type: object
+      required: [task_instances, total_entries]
+      properties:
+        task_instances: {type: array, items: {$ref: '#/components/schemas/Try'}}
+        total_entries: {type: integer}
+    InstanceDetails:
+      description: What a task instance has beside its latest try.
+      type: object
+      required: [id, logical_date, run_after, note, rendered_map_index, rendered_fields, trigger, triggerer_job]
+      properties:
+        id: {type: string, format: uuid}
+        logical_date: {type: string, format: date-time, nullable: true}
+        run_after: {type: string, format: date-time}
+        note: {type: string, nullable: true}
+        rendered_map_index: {type: string, nullable: true}
+        rendered_fields: {$ref: '#/components/schemas/JSONObject'}
+        trigger: {$ref: '#/components/schemas/TaskTrigger'}
+        triggerer_job: {$ref: '#/components/schemas/JSONObject'}
+    TaskTrigger:
+      description: What a deferred task waits for.
+      type: object
+      nullable: true
+      required: [id, classpath, kwargs, created_date, queue, triggerer_id]
+      properties:
+        id: {type: integer}
+        classpath: {type: string}
+        kwargs: {type: string, description: 'Always {}, since the arguments may be secret.'}
+        created_date: {type: string, format: date-time}
+        queue: {type: string, nullable: true}
+        triggerer_id: {type: integer, nullable: true}
+    TaskInstance:
+      allOf: [{$ref: '#/components/schemas/Try'}, {$ref: '#/components/schemas/InstanceDetails'}]
+    TaskInstanceCollection:
+      type: object
+      required: [task_instances, total_entries]
+      properties:
+        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstance'}}
+        total_entries: {type: integer}
+        total_entries_limit: {type: integer, nullable: true}
+        next_cursor: {$ref: '#/components/schemas/Cursor'}
+        previous_cursor: {$ref: '#/components/schemas/Cursor'}

@@ -1,0 +1,109 @@
+paths:
+  /api/v2/variables:
+    get:
+      operationId: get_variables
+      x-counterpart: get_variables
+      tags: [Variable]
+      summary: List variables
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: variable_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VariableCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_variable
+      x-counterpart: post_variables
+      tags: [Variable]
+      summary: Create a variable
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableBody'}}}}
+      responses:
+        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/variables/{variable_key}:
+    parameters:
+      - {$ref: '#/components/parameters/VariableKey'}
+    get:
+      operationId: get_variable
+      x-counterpart: get_variable
+      tags: [Variable]
+      summary: Get a variable
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_variable
+      x-counterpart: patch_variable
+      tags: [Variable]
+      summary: Change a variable
+      parameters:
+        - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/VariableBody'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Variable'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_variable
+      x-counterpart: delete_variable
+      tags: [Variable]
+      summary: Delete a variable
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+components:
+  schemas:
+    Variable:
+      type: object
+      required: [key, value, description, is_encrypted, team_name]
+      properties:
+        key: {type: string}
+        value: {type: string, description: Secrets in it are masked.}
+        description: {type: string, nullable: true}
+        is_encrypted: {type: boolean}
+        team_name: {type: string, nullable: true}
+    VariableCollection:
+      type: object
+      required: [variables, total_entries]
+      properties:
+        variables: {type: array, items: {$ref: '#/components/schemas/Variable'}}
+        total_entries: {type: integer}
+    VariableBody:
+      description: A value that is no string is stored as its JSON.
+      type: object
+      additionalProperties: false
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {$ref: '#/components/schemas/JSONValue'}
+        description: {type: string, nullable: true}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
