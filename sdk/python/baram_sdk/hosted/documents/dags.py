@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
+from configparser import ConfigParser
 from typing import Any
 
+from airflow.configuration import conf
 from airflow.serialization import serialized_objects
 
 from ...runtime import parsing
@@ -16,7 +19,7 @@ _SERIALIZER = getattr(serialized_objects, "DagSerialization", None) or serialize
 
 _AS_THEY_ARE = (
     *("dag_id", "description", "end_date", "max_consecutive_failed_dag_runs", "dagrun_timeout"),
-    *("is_paused_upon_creation", "fail_fast", "render_template_as_native_obj"),
+    *("fail_fast", "render_template_as_native_obj"),
 )
 _AIRFLOWS_OWN_LIMIT = 16
 
@@ -33,6 +36,7 @@ def write(dag: Any, given: Mapping[str, Any], file: str) -> dict[str, Any]:
         **{name: getattr(dag, name) for name in _AS_THEY_ARE},
         **{name: _limit(dag, name, given) for name in ("max_active_runs", "max_active_tasks")},
         "airflow": 3,
+        "is_paused_upon_creation": _starts_paused(dag),
         "dag_display_name": None if dag.dag_display_name == dag.dag_id else dag.dag_display_name,
         "doc_md": parsing.documentation(dag.doc_md, dag.folder),
         "tags": sorted(map(str, dag.tags)),
@@ -59,4 +63,18 @@ def write(dag: Any, given: Mapping[str, Any], file: str) -> dict[str, Any]:
 def _limit(dag: Any, name: str, given: Mapping[str, Any]) -> int | None:
     """Where neither the file nor Airflow's settings have a limit, the server's applies."""
     value: int = getattr(dag, name)
-    return None if given.get(name) is None and value == _AIRFLOWS_OWN_LIMIT else value
+    is_chosen = given.get(name) is not None or value != _AIRFLOWS_OWN_LIMIT or _is_set("core", f"{name}_per_dag")
+    return value if is_chosen else None
+
+
+def _starts_paused(dag: Any) -> bool | None:
+    """Where neither the file nor Airflow's settings say, the upload does."""
+    paused: bool | None = dag.is_paused_upon_creation
+    if paused is None and _is_set("core", "dags_are_paused_at_creation"):
+        paused = conf.getboolean("core", "dags_are_paused_at_creation")
+    return paused
+
+
+def _is_set(section: str, option: str) -> bool:
+    """Airflow's own has_option also counts its defaults."""
+    return f"AIRFLOW__{section}__{option}".upper() in os.environ or ConfigParser.has_option(conf, section, option)
