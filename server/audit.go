@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -61,11 +62,7 @@ func describeChange(c echo.Context) *models.Audit {
 	subject := func(name string) *string {
 		var inBody string
 		_ = json.Unmarshal(body[name], &inBody) // It stays empty unless it is a string.
-		text := []rune(record.Text(cmp.Or(pathParam(c, name), inBody)))
-		if len(text) == 0 {
-			return nil
-		}
-		return new(string(text[:min(len(text), maxAuditKey)]))
+		return auditKey(cmp.Or(pathParam(c, name), inBody))
 	}
 	audit := &models.Audit{Entry: record.EventLog{
 		Event: call.operation.event, Owner: caller.Username,
@@ -92,6 +89,37 @@ func describeChange(c echo.Context) *models.Audit {
 		audit.Note("body", auditedBody(body))
 	}
 	return audit
+}
+
+// Change is one of several that a request makes.
+type Change struct {
+	// Event is its name in the audit log.
+	Event string
+	// Name is what the answer calls the thing that is changed.
+	Name                 string
+	DagID, RunID, TaskID string
+	MapIndex             *int
+	// Body is the part of the request's body that asks for the change, and may be nil.
+	Body map[string]json.RawMessage
+}
+
+// WithChange returns a context in which a change gets an audit entry of its own, in place of the request's.
+func WithChange(ctx context.Context, change Change) context.Context {
+	audit := &models.Audit{Entry: models.AuditOf(ctx).Entry}
+	audit.Entry.Event, audit.Entry.MapIndex = change.Event, change.MapIndex
+	audit.Entry.DagID, audit.Entry.RunID, audit.Entry.TaskID = auditKey(change.DagID), auditKey(change.RunID), auditKey(change.TaskID)
+	audit.Note("entity", auditKey(change.Name))
+	audit.Note("body", auditedBody(change.Body))
+	return models.WithAudit(ctx, audit)
+}
+
+// auditKey fits a text into a column of an entry.
+func auditKey(name string) *string {
+	text := []rune(record.Text(name))
+	if len(text) == 0 {
+		return nil
+	}
+	return new(string(text[:min(len(text), maxAuditKey)]))
 }
 
 func auditedBody(body map[string]json.RawMessage) map[string]any {

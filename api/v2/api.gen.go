@@ -87,6 +87,51 @@ type AssetWatcher struct {
 	TriggerID   int64  `json:"trigger_id"`
 }
 
+// BulkAnswer The actions are carried out in order, and each change is committed by itself, with its entry in the audit log. A kind of action that the request did not have is null.
+type BulkAnswer struct {
+	Create *BulkOutcome `json:"create"`
+	Delete *BulkOutcome `json:"delete"`
+	Update *BulkOutcome `json:"update"`
+}
+
+// BulkError It has error, which is the cause, and status_code, which a request for that change alone would have got.
+type BulkError map[string]any
+
+// BulkOnExistence For create. With fail, which is the default, one entity that exists stops the action before it changes anything.
+type BulkOnExistence = string
+
+// BulkOnNonExistence For update and delete. With fail, which is the default, one missing entity stops the action before it changes anything.
+type BulkOnNonExistence = string
+
+// BulkOutcome defines model for BulkOutcome.
+type BulkOutcome struct {
+	Errors []BulkError `json:"errors"`
+
+	// Success The names of what was changed.
+	Success []string `json:"success"`
+}
+
+// BulkUpdateMask For update: the properties of each entity that count. Without it, all do.
+type BulkUpdateMask = []string
+
+// BulkVariable An object, or for delete also a key as a string. That is why it has no type.
+type BulkVariable struct {
+	Description *string `json:"description"`
+	Key         string  `json:"key"`
+
+	// TeamName Baram has no partitions and no teams, so only null is taken.
+	TeamName *Unbuilt `json:"team_name"`
+
+	// Value Any JSON value. Key order and large integers are kept.
+	Value JSONValue `json:"value"`
+}
+
+// BulkVariables defines model for BulkVariables.
+type BulkVariables = json.RawMessage
+
+// BulkVerb defines model for BulkVerb.
+type BulkVerb = string
+
 // ClearedRun The run, or for a dry run the task instances that would be cleared.
 type ClearedRun struct {
 	union json.RawMessage
@@ -1261,6 +1306,9 @@ type PostPoolJSONRequestBody = NewPool
 // PatchPoolJSONRequestBody defines body for PatchPool for application/json ContentType.
 type PatchPoolJSONRequestBody = PoolPatch
 
+// BulkVariablesJSONRequestBody defines body for BulkVariables for application/json ContentType.
+type BulkVariablesJSONRequestBody = BulkVariables
+
 // PostVariableJSONRequestBody defines body for PostVariable for application/json ContentType.
 type PostVariableJSONRequestBody = VariableBody
 
@@ -1490,6 +1538,9 @@ type ServerInterface interface {
 	// GetVariables List variables
 	// (GET /api/v2/variables)
 	GetVariables(ctx echo.Context, params GetVariablesParams) error
+	// BulkVariables Create, change and delete variables
+	// (PATCH /api/v2/variables)
+	BulkVariables(ctx echo.Context) error
 	// PostVariable Create a variable
 	// (POST /api/v2/variables)
 	PostVariable(ctx echo.Context) error
@@ -4028,6 +4079,15 @@ func (w *ServerInterfaceWrapper) GetVariables(ctx echo.Context) error {
 	return err
 }
 
+// BulkVariables converts echo context to params.
+func (w *ServerInterfaceWrapper) BulkVariables(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BulkVariables(ctx)
+	return err
+}
+
 // PostVariable converts echo context to params.
 func (w *ServerInterfaceWrapper) PostVariable(ctx echo.Context) error {
 	var err error
@@ -4210,6 +4270,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/pools/:pool_name", wrapper.GetPool, options.OperationMiddlewares["get_pool"]...)
 	router.PATCH(options.BaseURL+"/api/v2/pools/:pool_name", wrapper.PatchPool, options.OperationMiddlewares["patch_pool"]...)
 	router.GET(options.BaseURL+"/api/v2/variables", wrapper.GetVariables, options.OperationMiddlewares["get_variables"]...)
+	router.PATCH(options.BaseURL+"/api/v2/variables", wrapper.BulkVariables, options.OperationMiddlewares["bulk_variables"]...)
 	router.POST(options.BaseURL+"/api/v2/variables", wrapper.PostVariable, options.OperationMiddlewares["post_variable"]...)
 	router.DELETE(options.BaseURL+"/api/v2/variables/:variable_key", wrapper.DeleteVariable, options.OperationMiddlewares["delete_variable"]...)
 	router.GET(options.BaseURL+"/api/v2/variables/:variable_key", wrapper.GetVariable, options.OperationMiddlewares["get_variable"]...)
@@ -5403,6 +5464,28 @@ func (response GetVariables200JSONResponse) VisitGetVariablesResponse(w http.Res
 	return err
 }
 
+type BulkVariablesRequestObject struct {
+	Body *BulkVariablesJSONRequestBody
+}
+
+type BulkVariablesResponseObject interface {
+	VisitBulkVariablesResponse(w http.ResponseWriter) error
+}
+
+type BulkVariables200JSONResponse BulkAnswer
+
+func (response BulkVariables200JSONResponse) VisitBulkVariablesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type PostVariableRequestObject struct {
 	Body *PostVariableJSONRequestBody
 }
@@ -5686,6 +5769,9 @@ type StrictServerInterface interface {
 	// GetVariables List variables
 	// (GET /api/v2/variables)
 	GetVariables(ctx context.Context, request GetVariablesRequestObject) (GetVariablesResponseObject, error)
+	// BulkVariables Create, change and delete variables
+	// (PATCH /api/v2/variables)
+	BulkVariables(ctx context.Context, request BulkVariablesRequestObject) (BulkVariablesResponseObject, error)
 	// PostVariable Create a variable
 	// (POST /api/v2/variables)
 	PostVariable(ctx context.Context, request PostVariableRequestObject) (PostVariableResponseObject, error)
@@ -7438,6 +7524,52 @@ func (sh *strictHandler) GetVariables(ctx echo.Context, params GetVariablesParam
 		return err
 	} else if validResponse, ok := response.(GetVariablesResponseObject); ok {
 		return validResponse.VisitGetVariablesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// BulkVariables operation middleware
+func (sh *strictHandler) BulkVariables(ctx echo.Context) error {
+	var request BulkVariablesRequestObject
+
+	var body BulkVariablesJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.BulkVariables(ctx.Request().Context(), request.(BulkVariablesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BulkVariables")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(BulkVariablesResponseObject); ok {
+		return validResponse.VisitBulkVariablesResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -359,6 +359,40 @@ components:
       required: [access_token]
       properties:
         access_token: {type: string}
+    BulkVerb: {type: string, enum: [create, update, delete]}
+    BulkOnExistence:
+      type: string
+      description: 'For create. With fail, which is the default, one entity that exists stops the action before it changes anything.'
+      enum: [fail, skip, overwrite]
+    BulkOnNonExistence:
+      type: string
+      description: 'For update and delete. With fail, which is the default, one missing entity stops the action before it changes anything.'
+      enum: [fail, skip]
+    BulkUpdateMask:
+      type: array
+      description: 'For update: the properties of each entity that count. Without it, all do.'
+      nullable: true
+      items: {type: string}
+    BulkAnswer:
+      description: >-
+        The actions are carried out in order, and each change is committed by itself, with its entry in the audit log. A kind of action that the request did not have is null.
+      type: object
+      required: [create, update, delete]
+      properties:
+        create: {$ref: '#/components/schemas/BulkOutcome'}
+        update: {$ref: '#/components/schemas/BulkOutcome'}
+        delete: {$ref: '#/components/schemas/BulkOutcome'}
+    BulkOutcome:
+      type: object
+      nullable: true
+      required: [success, errors]
+      properties:
+        success: {type: array, items: {type: string}, description: The names of what was changed.}
+        errors: {type: array, items: {$ref: '#/components/schemas/BulkError'}}
+    BulkError:
+      type: object
+      description: 'It has error, which is the cause, and status_code, which a request for that change alone would have got.'
+      additionalProperties: true
     RunClear:
       type: object
       additionalProperties: false
@@ -703,6 +737,33 @@ components:
     VariableBody:
       description: A value that is no string is stored as its JSON.
       type: object
+      additionalProperties: false
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {$ref: '#/components/schemas/JSONValue'}
+        description: {type: string, nullable: true}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+    BulkVariables:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkVariable'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkVariable:
+      description: 'An object, or for delete also a key as a string. That is why it has no type.'
       additionalProperties: false
       required: [key, value]
       properties:
@@ -1720,6 +1781,19 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_variables
+      x-counterpart: post_variables
+      tags: [Variable]
+      summary: Create, change and delete variables
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkVariables'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/variables/{variable_key}:
     parameters:

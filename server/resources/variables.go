@@ -38,10 +38,15 @@ func (s *Service) PatchVariable(ctx context.Context, key string, updateMask *[]s
 	if sent.Key != key {
 		return sent, server.Refuse(http.StatusBadRequest, "key cannot be changed; set a variable with the new key, and delete this one")
 	}
-	if err := CheckUnmasked(key, sent.Value); err != nil && fields["value"] {
+	return s.UpdateVariable(ctx, sent, fields)
+}
+
+// UpdateVariable gives some fields of sent to the stored variable that has its key.
+func (s *Service) UpdateVariable(ctx context.Context, sent vault.Variable, fields map[string]bool) (vault.Variable, error) {
+	if err := CheckUnmasked(sent.Key, sent.Value); err != nil && fields["value"] {
 		return sent, err
 	}
-	return s.vault.UpdateVariable(ctx, key, func(variable *vault.Variable) {
+	return s.vault.UpdateVariable(ctx, sent.Key, func(variable *vault.Variable) {
 		if fields["value"] {
 			variable.Value = sent.Value
 		}

@@ -1,6 +1,7 @@
 package v2
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	api "github.com/baram-dev/baram/api/v2"
 	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/text/rawjson"
+	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/resources"
@@ -30,10 +32,7 @@ func (s *Server) GetVariable(ctx context.Context, r api.GetVariableRequestObject
 
 // PostVariable creates a variable.
 func (s *Server) PostVariable(ctx context.Context, r api.PostVariableRequestObject) (api.PostVariableResponseObject, error) {
-	variable, err := sentVariable(r.Body)
-	if err == nil {
-		err = resources.CheckUnmasked(variable.Key, variable.Value)
-	}
+	variable, err := newVariable(r.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +52,51 @@ func (s *Server) PatchVariable(ctx context.Context, r api.PatchVariableRequestOb
 // DeleteVariable deletes a stored variable.
 func (s *Server) DeleteVariable(ctx context.Context, r api.DeleteVariableRequestObject) (api.DeleteVariableResponseObject, error) {
 	return api.DeleteVariable204Response{}, s.cfg.Vault.DeleteVariable(ctx, r.VariableKey)
+}
+
+// BulkVariables creates, changes and deletes variables.
+func (s *Server) BulkVariables(ctx context.Context, _ api.BulkVariablesRequestObject) (api.BulkVariablesResponseObject, error) {
+	type entity = bulkEntity[api.VariableBody]
+	storeWith := func(store func(context.Context, vault.Variable) error) bulkApply[api.VariableBody] {
+		return func(ctx context.Context, _ bulkKey, e entity) error {
+			variable, err := newVariable(&e.body)
+			if err != nil {
+				return err
+			}
+			return store(ctx, variable)
+		}
+	}
+	answer, err := bulk[api.VariableBody]{
+		plural:   "variables",
+		identify: func(e entity) (bulkKey, error) { return bulkKey{name: cmp.Or(e.name, e.body.Key)}, nil },
+		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+			_, err := models.FindVariable(s.cfg.Store.Read(ctx).Select("id"), key.name)
+			return []bulkKey{key}, err
+		},
+		create:    bulkChange[api.VariableBody]{"api.variable.create", storeWith(s.cfg.Vault.CreateVariable)},
+		overwrite: bulkChange[api.VariableBody]{"api.variable.edit", storeWith(s.cfg.Vault.SetVariable)},
+		update: bulkChange[api.VariableBody]{"api.variable.edit", func(ctx context.Context, _ bulkKey, e entity) error {
+			sent, err := sentVariable(&e.body)
+			if err != nil {
+				return err
+			}
+			_, err = s.resources.UpdateVariable(ctx, sent, e.fields)
+			return err
+		}},
+		delete: bulkChange[api.VariableBody]{"api.variable.delete", func(ctx context.Context, key bulkKey, _ entity) error {
+			return s.cfg.Vault.DeleteVariable(ctx, key.name)
+		}},
+	}.run(ctx)
+	return api.BulkVariables200JSONResponse(answer), err
+}
+
+// newVariable is sentVariable for one that is stored whole.
+func newVariable(b *api.VariableBody) (vault.Variable, error) {
+	variable, err := sentVariable(b)
+	if err != nil {
+		return variable, err
+	}
+	return variable, resources.CheckUnmasked(variable.Key, variable.Value)
 }
 
 // sentVariable gives a value that is no string the text that Airflow stores, since a task may read it without decoding it.

@@ -33,6 +33,19 @@ paths:
         '422': {$ref: '#/components/responses/Malformed'}
         '501': {$ref: '#/components/responses/NotBuilt'}
         default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_variables
+      x-counterpart: post_variables
+      tags: [Variable]
+      summary: Create, change and delete variables
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkVariables'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
 
   /api/v2/variables/{variable_key}:
     parameters:
@@ -100,6 +113,33 @@ components:
     VariableBody:
       description: A value that is no string is stored as its JSON.
       type: object
+      additionalProperties: false
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {$ref: '#/components/schemas/JSONValue'}
+        description: {type: string, nullable: true}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+    BulkVariables:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkVariable'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkVariable:
+      description: 'An object, or for delete also a key as a string. That is why it has no type.'
       additionalProperties: false
       required: [key, value]
       properties:
