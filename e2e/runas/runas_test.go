@@ -52,6 +52,7 @@ func TestRunAsUser(t *testing.T) {
 			everywhere(t, s)
 		},
 		"default_impersonation": m.defaultImpersonation,
+		"sensors":               m.sensorsYield,
 	})
 }
 
@@ -216,4 +217,33 @@ tasks:
 	equal(t, run.Result("usual"), "nobody")
 	equal(t, run.Result("own"), "root")
 	equal(t, run.Result("zone"), "Asia/Seoul")
+}
+
+// The grace is longer than a test waits, so the server stops in time only if the sensors yield between two pokes.
+func (m machine) sensorsYield(t *testing.T) {
+	s := m.newServer(t, false, harness.Options{Flags: []string{"--shutdown-grace", "1h"}})
+	s.Start()
+	arrived := filepath.Join(m.dir, "arrived")
+	s.Upload(document("native", m.taskUser, fmt.Sprintf(
+		"{task_id: a, operator: bash_sensor, mode: poke, poke_interval: 1s, bash_command: 'echo $((6*7))nd; test -e %s'}", arrived)))
+	upload(t, s, "pokes", map[string]string{"dag.py": fmt.Sprintf(`
+import os
+from airflow import DAG
+from airflow.sensors.python import PythonSensor
+
+with DAG("python", schedule=None):
+    PythonSensor(task_id="a", run_as_user=%q, poke_interval=1, python_callable=lambda: print("42nd") or os.path.exists(%q))
+`, m.taskUser, arrived)})
+	runs := []harness.Run{s.Trigger("native", nil), s.Trigger("python", nil)}
+	for _, run := range runs {
+		run.Await("a", "running")
+		harness.Eventually(t, "a poke", func() bool { return strings.Contains(run.Log("a", 1), "42nd") })
+	}
+	s.Stop()
+	must(t, os.WriteFile(arrived, nil, 0o600))
+	s.Start()
+	for _, run := range runs {
+		run.Expect("success")
+		equal(t, run.Task("a").Int("try_number"), 1)
+	}
 }

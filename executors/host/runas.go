@@ -13,6 +13,7 @@ import (
 	"github.com/baram-dev/baram/internal/task/python"
 	"github.com/baram-dev/baram/internal/task/remote"
 	"github.com/baram-dev/baram/internal/task/runas"
+	"github.com/baram-dev/baram/internal/task/runner"
 )
 
 // RunAs is `baram run-as`: it becomes the account that an order names, and is a Host for that order's one launch.
@@ -52,18 +53,26 @@ func RunAs(ctx context.Context, stdin io.Reader, stdout io.Writer) (err error) {
 	})
 	launch := h.Runner(stream, order.Settings).Prepare(*order.Assignment)
 	defer context.AfterFunc(ctx, func() { launch.Stop("its process was told to end") })()
-	go func() {
-		stop, err := stream.AwaitStop(attached, os.Getpid())
+	go followRunner(attached, stream, launch)
+	launch.RunDelegated(attached)
+	return nil
+}
+
+// followRunner passes on to a launch that its runner is shutting down, and returns once it has stopped the launch.
+func followRunner(ctx context.Context, stream *remote.Stream, launch *runner.Launch) {
+	for {
+		stop, err := stream.AwaitStop(ctx, os.Getpid())
 		if err != nil {
 			stop.Reason = "its runner cannot be reached: " + err.Error()
 		}
 		if stop.IsLeaving {
 			launch.Leave()
 		}
-		launch.Stop(stop.Reason)
-	}()
-	launch.RunDelegated(attached)
-	return nil
+		if stop.Reason != "" {
+			launch.Stop(stop.Reason)
+			return
+		}
+	}
 }
 
 func (h *Host) useAirflowConfig(content []byte) error {

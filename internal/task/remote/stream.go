@@ -32,14 +32,15 @@ func Dial(in io.Reader, out io.Writer, onEnd func()) *Stream {
 	return &Stream{Backend: backend{client: client}, client: client}
 }
 
-// Stop ends a launch.
+// Stop ends a launch, or without a Reason only warns it.
 type Stop struct {
 	Reason string `json:"reason"`
 	// IsLeaving is set if its runner is shutting down.
 	IsLeaving bool `json:"is_leaving"`
 }
 
-// AwaitStop tells the answering end who is calling, and returns once that wants the launch stopped.
+// AwaitStop tells the answering end who is calling, and returns once that wants the launch stopped. Before that it may
+// return one warning, and must then be called again.
 func (s *Stream) AwaitStop(ctx context.Context, pid int) (stop Stop, err error) {
 	err = s.client.exchange(ctx, http.MethodPost, "/stop", pid, &stop)
 	return stop, err

@@ -55,8 +55,8 @@ type Order struct {
 	Assignment *protocol.Assignment
 	Settings   protocol.Settings
 	Stuck      int
-	// IsLeaving is asked as the launch is stopped, and tells whether its runner is shutting down.
-	IsLeaving func() bool `json:"-"`
+	// Leaving is closed when the launch's runner begins to shut down.
+	Leaving <-chan struct{} `json:"-"`
 }
 
 // Run carries out an order, with backend answering the launch's calls, and returns once the launch's processes are gone.
@@ -94,10 +94,15 @@ func (o *Order) run(ctx context.Context, backend protocol.Backend) error {
 	}
 	var pid atomic.Int64 // 0 until the launch has begun
 	remote.Answerer{Backend: backend, Ref: o.Assignment.Ref, AwaitStop: func(call context.Context, caller int) remote.Stop {
-		pid.Store(int64(caller))
+		warning := o.Leaving
+		if pid.Swap(int64(caller)) != 0 { // It has had its warning.
+			warning = nil
+		}
 		select {
+		case <-warning:
+			return remote.Stop{IsLeaving: true}
 		case <-ctx.Done():
-			return remote.Stop{Reason: context.Cause(ctx).Error(), IsLeaving: o.IsLeaving()}
+			return remote.Stop{Reason: context.Cause(ctx).Error(), IsLeaving: o.isLeaving()}
 		case <-call.Done():
 			return remote.Stop{Reason: "its runner has gone"}
 		}
@@ -123,6 +128,15 @@ func (o *Order) run(ctx context.Context, backend protocol.Backend) error {
 		return fmt.Errorf("%s. It needs this rule in sudoers, and the right to run that program: %s", child.complaint(), child.sudoRule)
 	}
 	return errors.New(child.complaint())
+}
+
+func (o *Order) isLeaving() bool {
+	select {
+	case <-o.Leaving:
+		return true
+	default:
+		return false
+	}
 }
 
 // clear has the account kill its own processes, which this one may have no right to signal.

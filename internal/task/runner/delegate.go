@@ -34,7 +34,7 @@ func (l *Launch) delegate(ctx context.Context, account runas.Account) (protocol.
 	}
 	task.Logf("Running as the user %s", account.Name)
 	err = runas.Run(ctx, runas.Order{
-		Account: account, Host: *r.Machine, Assignment: &task.Assignment, IsLeaving: task.IsLeaving,
+		Account: account, Host: *r.Machine, Assignment: &task.Assignment, Leaving: task.Leaving,
 		Settings: protocol.Settings{
 			HeartbeatInterval: relayInterval, BaseURL: r.BaseURL, XComLimit: r.Limits.XCom, RenderedLimit: r.Limits.RenderedField,
 		},
