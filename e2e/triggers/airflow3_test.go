@@ -19,6 +19,12 @@ func TestAirflow3TriggersThatMisbehave(t *testing.T) { testTriggersThatMisbehave
 
 func TestAirflow3SensorsInPokeModeOutliveACleanStop(t *testing.T) { testPokes(t, airflow3(t)) }
 
+func TestAirflow3DeferredTasksThroughChanges(t *testing.T) { testChanges(t, airflow3(t)) }
+
+func TestAirflow3TriggersErrorsAreShownAndMasked(t *testing.T) { testErrors(t, airflow3(t)) }
+
+func TestAirflow3WaitsOfAWorker(t *testing.T) { testWaitsOfAWorker(t, airflow3(t)) }
+
 func TestAirflow3TriggerOutlivesItsProcessAndItsServer(t *testing.T) {
 	t.Parallel()
 	outliveAll(t, airflow3(t), testdb.Database{})

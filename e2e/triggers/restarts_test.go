@@ -105,3 +105,19 @@ tasks:
 	}
 	s.hasNoted("pokes.failures", "")
 }
+
+func TestATriggersErrorsAreShownAndMasked(t *testing.T) { testErrors(t, airflow2(t)) }
+
+func testErrors(t *testing.T, r runtime) {
+	t.Parallel()
+	s := r.start(t, harness.Options{})
+	run := s.Trigger("careless", nil)
+	s.awaitStart("careless", 1)
+	s.Stop()
+	s.touch("careless.go")
+	s.Start()
+	run.Expect("failed")
+	s.holds(run.Log("a", 1), "the job cannot be cancelled", "the job cannot be removed", "the service refuses ***")
+	s.Kill() // It leaves the write-ahead log, which still has the event.
+	s.lacksInDatabase(password)
+}

@@ -5,6 +5,7 @@ package triggers_test
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -58,6 +59,11 @@ func (r runtime) start(t *testing.T, options harness.Options) site {
 func (s site) upload() {
 	s.Must(http.MethodPost, "/connections", harness.Object{"connection_id": "db", "conn_type": "postgres", "password": password})
 	s.Must(http.MethodPost, "/variables", harness.Object{"key": "api_token", "value": token})
+	s.uploadWith(nil)
+}
+
+// uploadWith uploads testdata, with some files added or replaced.
+func (s site) uploadWith(changed map[string]string) {
 	files := map[string]string{}
 	folder := os.DirFS("testdata")
 	s.check(fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
@@ -68,6 +74,7 @@ func (s site) upload() {
 		files[path] = string(content)
 		return err
 	}))
+	maps.Copy(files, changed)
 	if reply := s.TryUpload(fmt.Sprint("paused=false&airflow=", s.airflow), files); reply.Status != http.StatusOK {
 		s.t.Fatalf("upload: %s", reply.Body)
 	}

@@ -77,6 +77,9 @@ func clearAndCancel(s site) {
 	harness.Eventually(s.t, "the second trigger to end", func() bool { return len(s.noted("stopped.a.ends")) == 4 })
 	s.hasNoted("stopped.a.ends", "killed cleaned killed cleaned")
 	s.hasNoted("stopped.a.resumed", "")
+	if s.airflow == 2 {
+		s.hasNoted("stopped.a.states", "restarting failed")
+	}
 	run.Await("a", "failed")
 }
 

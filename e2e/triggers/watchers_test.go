@@ -54,7 +54,11 @@ class Mailbox(BaseEventTrigger):
                     raise ValueError("the letter cannot be read")
                 yield TriggerEvent({"letter": letter.stem})
                 letter.unlink()
-            await asyncio.sleep(0.05)
+            try:
+                await asyncio.sleep(0.05)
+            except asyncio.CancelledError:
+                yield TriggerEvent({"error": "was stopped"})
+                return
 `
 
 func TestAirflow3AssetWatchers(t *testing.T) {
@@ -101,6 +105,7 @@ func TestAirflow3AssetWatchers(t *testing.T) {
 	s.Start()
 	s.touch("second.letter")
 	s.holds(delivered("orders", 2), "letter:second")
+	s.lacks(s.Get("/datasets/events").Body, "was stopped")
 	s.lacks(s.Get("/dags/orders/details").Body, "password-in-the-file")
 	assets, err := s.TryAtRoot(http.MethodGet, "/api/v2/assets?name_pattern=orders", nil)
 	s.check(err)

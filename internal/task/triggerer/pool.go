@@ -205,6 +205,7 @@ func (p *Pool) join(m *member, wake func()) *shared {
 	s.linger.Stop()
 	m.wake = wake
 	s.members[m.id] = m
+	s.secrets.AddAllOf(m.Secrets) // Those in its arguments, which it need never look up.
 	s.order(order{ID: m.id, Start: m.Order()})
 	return s
 }

@@ -57,6 +57,8 @@ class Scripted(BaseTrigger):
 
     async def on_kill(self):
         note(f"{self.name}.ends", "killed")
+        if os.environ["AIRFLOW_OF_TEST"] == "2":
+            note(f"{self.name}.states", self.task_instance.current_state())
 
     async def cleanup(self):
         note(f"{self.name}.ends", "cleaned")
@@ -69,6 +71,30 @@ class Soon(BaseTrigger):
     async def run(self):
         await asyncio.sleep(0.2)
         yield TriggerEvent(None)
+
+
+class Careless(BaseTrigger):
+    """Looks nothing up, so that only its task has seen the password. It also fails as it is stopped, and as it cleans up."""
+
+    def __init__(self, password):
+        super().__init__()
+        self.password = password
+
+    def serialize(self):
+        return "scripted.Careless", {"password": self.password}
+
+    async def run(self):
+        note("careless.starts", os.getpid())
+        try:
+            while not (NOTES / "careless.go").exists():
+                await asyncio.sleep(0.05)
+        except asyncio.CancelledError:
+            raise OSError("the job cannot be cancelled") from None
+        raise ValueError(f"the service refuses {self.password}")
+        yield
+
+    async def cleanup(self):
+        raise OSError("the job cannot be removed")
 
 
 class Defers(BaseOperator):

@@ -142,6 +142,15 @@ class _WatchedLoop(asyncio.SelectorEventLoop):
         return super().run_in_executor(executor, func, *args)
 
 
+@contextlib.contextmanager
+def _logging_errors() -> Iterator[None]:
+    """An error as a trigger ends fails nothing, but may mean that its job elsewhere runs on."""
+    try:
+        yield
+    except Exception:
+        traceback.print_exc()
+
+
 class _Triggerer:
     def __init__(self, runtime: Runtime, loop: _WatchedLoop, reports: _Reports) -> None:
         self.runtime = runtime
@@ -189,11 +198,13 @@ class _Triggerer:
         except asyncio.CancelledError as error:
             await self.end_cancelled(trigger, error)
         except BaseException as error:
-            if caller.get() not in self.stopped:  # One that is only moving elsewhere has not failed its task.
+            if caller.get() in self.stopped:  # One that is only moving elsewhere has not failed its task.
+                traceback.print_exc()
+            else:
                 self.fail(error)
         finally:
             if trigger is not None:
-                with contextlib.suppress(Exception):
+                with _logging_errors():
                     await trigger.cleanup()
 
     async def fire(self, trigger: Any, order: Order) -> None:
@@ -205,12 +216,14 @@ class _Triggerer:
             self.reports.send(event=self.runtime.describe(event, order))
             has_fired = True
             self.loop.call_later(_AFTER_EVENT_SECONDS, self.tasks[caller.get()].cancel)
-        if not has_fired:
+        if not has_fired and caller.get() not in self.stopped:
             raise RuntimeError(f"the trigger {type(trigger).__name__} ended without an event")
 
     async def watch(self, trigger: Any, order: Order) -> None:
         """A watcher goes on, and may acknowledge its message, only once the asset's event is stored."""
         async for event in trigger.run():
+            if caller.get() in self.stopped:  # As in fire.
+                raise asyncio.CancelledError
             extra = self.runtime.describe(event, order)
             storing = asyncio.ensure_future(asyncio.to_thread(server.call, "asset_event", data=extra))
             try:
@@ -223,10 +236,8 @@ class _Triggerer:
         if caller.get() not in self.stopped:  # Its own code has let a cancellation out.
             self.fail(error)
         elif self.stopped[caller.get()] and hasattr(trigger, "on_kill"):
-            try:
+            with _logging_errors():
                 await asyncio.wait_for(trigger.on_kill(), _ON_KILL_SECONDS)
-            except Exception:
-                traceback.print_exc()
 
     def fail(self, error: BaseException) -> None:
         summary = traceback.format_exception_only(error)[-1].strip()
