@@ -112,7 +112,7 @@ test-sdk: $(SDK_TOOLS)/pytest
 
 test-providers: .tools/providers/installed .tools/vault/bin/vault
 	BARAM_TEST_VAULT=$(CURDIR)/.tools/vault/bin/vault BARAM_TEST_PYTHON=$(CURDIR)/.tools/providers/bin/python \
-		scripts/go-test -tags providers -run Providers ./internal/task/python
+		scripts/go-test -tags providers -run Providers ./internal/task/python ./e2e/triggers
 
 # For the test of Vault's secrets backend.
 .tools/vault/bin/vault:

@@ -98,7 +98,7 @@ func (t *TriggerRound) file() string {
 
 // session is made anew for each use, since thousands would be kept and few asked.
 func (t *TriggerRound) session() *tasksdk.Session {
-	return &tasksdk.Session{Assignment: t.Assignment, DAG: t.DAG, File: t.file(), Source: t.Backend, Masker: t.Secrets}
+	return &tasksdk.Session{Assignment: t.Assignment, DAG: t.DAG, File: t.file(), Source: triggerView{t.Backend, t}, Masker: t.Secrets}
 }
 
 func (t *TriggerRound) order() any {
@@ -114,13 +114,35 @@ func (t *TriggerRound) order() any {
 }
 
 func (t *TriggerRound) calls() python.Calls {
-	return python.Lookups(t.Backend, t.Secrets, t.DAG).And(writeCalls(t.Launch))
+	return python.Lookups(triggerView{t.Backend, t}, t.Secrets, t.DAG).And(writeCalls(t.Launch))
 }
 
 func (t *TriggerRound) messages(greeting json.RawMessage) tasksdk.Handlers {
 	session := t.session()
 	session.Greet(greeting)
 	return (&tasksdk.Try{Session: session, Backend: t.Backend}).TriggerHandlers()
+}
+
+// triggerView is the server as a trigger sees it.
+type triggerView struct {
+	protocol.Backend
+	round *TriggerRound
+}
+
+// Instances shows a task whose time is up as scheduled, which in Airflow it is before its trigger is stopped. Providers' triggers
+// cancel their job elsewhere only if they find that their task is no longer deferred.
+func (v triggerView) Instances(ctx context.Context, query protocol.InstanceQuery) ([]protocol.Instance, error) {
+	found, err := v.Backend.Instances(ctx, query)
+	t := v.round
+	if time.Now().Before(t.Trigger.Until) || query.DagID != t.DagID {
+		return found, err
+	}
+	for n, i := range found {
+		if i.RunID == t.Run.RunID && i.TaskID == t.TaskID && i.MapIndex == t.MapIndex && i.State == "deferred" {
+			found[n].State = "scheduled"
+		}
+	}
+	return found, err
 }
 
 func (t *TriggerRound) owner() string {

@@ -18,7 +18,7 @@ import pendulum
 from . import pulls, queries, server, shellguard, timezone, xcoms
 from .active import current
 from .configuration import conf
-from .exceptions import DagRunNotFound
+from .exceptions import AirflowException, DagRunNotFound
 from .records import Record, classes, stored_time
 from .states import XCOM_RETURN_KEY
 
@@ -193,6 +193,30 @@ class TaskInstance(Record, columns=_COLUMNS):
         cls, dag_id: str, run_id: str, task_id: str, map_index: int, lock_for_update: bool = False, session: Any = None
     ) -> TaskInstance | None:
         return next(iter(cls._baram_select(dag_id, run_ids=[run_id], task_ids=[task_id], map_index=map_index)), None)
+
+    @staticmethod
+    def get_task_states(
+        dag_id: str,
+        map_index: int | None = None,
+        task_ids: list[str] | None = None,
+        task_group_id: str | None = None,
+        logical_dates: list[dt.datetime] | None = None,
+        run_ids: list[str] | None = None,
+    ) -> dict[str, dict[str, str | None]]:
+        """Is Airflow 3's. A provider's trigger that is stopped asks it whether to cancel its job."""
+        if task_ids and task_group_id:
+            raise AirflowException("get_task_states takes task_ids or a task_group_id in Baram, and not both")
+        dates = [queries.as_text(date) for date in logical_dates or ()]
+        filters = {"task_ids": task_ids, "group_id": task_group_id, "logical_dates": dates, "run_ids": run_ids}
+        filters = {name: value for name, value in filters.items() if value}
+        states: dict[str, dict[str, str | None]] = {}
+        for row in queries.instances(dag_id, map_index=map_index, **filters):
+            of_run, state = states.setdefault(row["run_id"], {}), _from_row(row)["state"]
+            if row["map_index"] >= 0:
+                of_run[f"{row['task_id']}_{row['map_index']}"] = state
+            if row["map_index"] < 0 or map_index is not None:  # Some triggers look for a mapped task by its plain id.
+                of_run[row["task_id"]] = state
+        return states
 
     def __repr__(self) -> str:
         index = f"map_index={self.map_index} " if self.is_mapped else ""

@@ -150,6 +150,22 @@ def _run_here(deferred: TaskDeferred, context: Context) -> Resumption:
     return Resumption("", {}, None)
 
 
+def _answer_for_database(trigger: Any) -> None:
+    """A provider's trigger cancels its job if its task is no longer deferred. Older releases ask that in SQL."""
+    query = getattr(trigger, "get_task_instance", None)
+    if not (query and query.__module__.startswith("airflow.providers.")):
+        return
+    ti = trigger.task_instance
+
+    def get_task_instance(session: Any = None) -> TaskInstance:
+        stored = TaskInstance.get_task_instance(ti.dag_id, ti.run_id, ti.task_id, ti.map_index)
+        if stored is None:
+            raise AirflowException(f"task {ti.task_id} in run {ti.run_id} of {ti.dag_id} has been deleted")
+        return stored
+
+    trigger.get_task_instance = get_task_instance
+
+
 class Triggers:
     """The triggerer.Runtime of Airflow 2 files."""
 
@@ -168,6 +184,7 @@ class Triggers:
         trigger = import_string(order["class"])(**dict(serde.deserialize(order["arguments"])))
         trigger.task_instance = TaskInstance._baram_deferred(order["instance"])
         active.deferred_instance.set(trigger.task_instance)
+        _answer_for_database(trigger)
         return trigger
 
     async def prepare(self) -> None:
