@@ -228,10 +228,11 @@ CREATE TABLE waits (
 ) $CLUSTERED;
 CREATE INDEX waits_due ON waits (kind, due_at);
 
--- What a try has last asked of a person, and the answer. options, defaults, params, assignees, chosen and params_input are JSON.
+-- What a try has asked of a person, and the answer. options, defaults, params, assignees, chosen and params_input are JSON.
 CREATE TABLE approvals (
-    attempt_id $HASH PRIMARY KEY,
+    attempt_id $HASH NOT NULL,
     round INTEGER NOT NULL,
+    superseded BOOLEAN NOT NULL,
     run_pk BIGINT NOT NULL,
     task_id $KEY NOT NULL,
     map_index INTEGER NOT NULL,
@@ -250,6 +251,7 @@ CREATE TABLE approvals (
     answered_by_name $KEY NOT NULL,
     chosen $TEXT,
     params_input $TEXT NOT NULL,
+    PRIMARY KEY (attempt_id, round),
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 );
 CREATE INDEX approvals_instance ON approvals (run_pk, task_id, map_index);
@@ -276,6 +278,8 @@ CREATE TABLE task_states (
     map_index INTEGER NOT NULL,
     state_key $LONGKEY NOT NULL,
     value $TEXT NOT NULL,
+    updated_at $TIME NOT NULL,
+    expires_at $TIME,
     PRIMARY KEY (run_pk, task_id, map_index, state_key),
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 );
@@ -445,6 +449,8 @@ CREATE TABLE asset_states (
     dataset_id BIGINT NOT NULL,
     state_key $LONGKEY NOT NULL,
     value $TEXT NOT NULL,
+    updated_at $TIME NOT NULL,
+    writer $TEXT NOT NULL,
     PRIMARY KEY (dataset_id, state_key),
     FOREIGN KEY (dataset_id) REFERENCES datasets (id) ON DELETE CASCADE
 );

@@ -80,6 +80,22 @@ type AssetEventCollection struct {
 	TotalEntries int          `json:"total_entries"`
 }
 
+// AssetStateCollection defines model for AssetStateCollection.
+type AssetStateCollection struct {
+	AssetStateStore []AssetStateEntry `json:"asset_state_store"`
+	TotalEntries    int               `json:"total_entries"`
+}
+
+// AssetStateEntry defines model for AssetStateEntry.
+type AssetStateEntry struct {
+	Key           string      `json:"key"`
+	LastUpdatedBy StateWriter `json:"last_updated_by"`
+	UpdatedAt     Time        `json:"updated_at"`
+
+	// Value Any JSON value. Key order and large integers are kept.
+	Value JSONValue `json:"value"`
+}
+
 // AssetWatcher defines model for AssetWatcher.
 type AssetWatcher struct {
 	CreatedDate Time   `json:"created_date"`
@@ -269,10 +285,28 @@ type DatabaseHealth struct {
 	Status *string `json:"status"`
 }
 
+// Dependencies defines model for Dependencies.
+type Dependencies struct {
+	Dependencies []Dependency `json:"dependencies"`
+}
+
+// Dependency defines model for Dependency.
+type Dependency struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
 // Error defines model for Error.
 type Error struct {
 	// Detail The cause and the remedy.
 	Detail string `json:"detail"`
+}
+
+// ExtraLinks defines model for ExtraLinks.
+type ExtraLinks struct {
+	// ExtraLinks Addresses by name.
+	ExtraLinks   map[string]*string `json:"extra_links"`
+	TotalEntries int                `json:"total_entries"`
 }
 
 // HITLDetail defines model for HITLDetail.
@@ -432,6 +466,15 @@ type NewPool struct {
 	TeamName *Unbuilt `json:"team_name"`
 }
 
+// NewTaskState defines model for NewTaskState.
+type NewTaskState struct {
+	// ExpiresAt A time, null for never, or default for 30 days from now.
+	ExpiresAt json.RawMessage `json:"expires_at"`
+
+	// Value Any JSON value. Key order and large integers are kept.
+	Value JSONValue `json:"value"`
+}
+
 // NewXCom defines model for NewXCom.
 type NewXCom struct {
 	Key      string `json:"key"`
@@ -536,6 +579,21 @@ type SchedulerHealth struct {
 // StateFilter The state of a task instance. none and no_status both stand for null.
 type StateFilter = string
 
+// StateValue defines model for StateValue.
+type StateValue struct {
+	// Value Any JSON value. Key order and large integers are kept.
+	Value JSONValue `json:"value"`
+}
+
+// StateWriter defines model for StateWriter.
+type StateWriter struct {
+	DagID    *string `json:"dag_id"`
+	Kind     string  `json:"kind"`
+	MapIndex *int    `json:"map_index"`
+	RunID    *string `json:"run_id"`
+	TaskID   *string `json:"task_id"`
+}
+
 // Tag defines model for Tag.
 type Tag struct {
 	DagDisplayName string `json:"dag_display_name"`
@@ -609,6 +667,23 @@ type TaskReference struct {
 	DagID     string `json:"dag_id"`
 	TaskID    string `json:"task_id"`
 	UpdatedAt Time   `json:"updated_at"`
+}
+
+// TaskStateCollection defines model for TaskStateCollection.
+type TaskStateCollection struct {
+	TaskStateStore []TaskStateEntry `json:"task_state_store"`
+	TotalEntries   int              `json:"total_entries"`
+}
+
+// TaskStateEntry defines model for TaskStateEntry.
+type TaskStateEntry struct {
+	// ExpiresAt The value stays until its run is deleted all the same.
+	ExpiresAt *Time  `json:"expires_at"`
+	Key       string `json:"key"`
+	UpdatedAt Time   `json:"updated_at"`
+
+	// Value Any JSON value. Key order and large integers are kept.
+	Value JSONValue `json:"value"`
 }
 
 // TaskTrigger What a deferred task waits for.
@@ -876,6 +951,9 @@ type StartDateLt = Time
 // StartDateLte defines model for StartDateLte.
 type StartDateLte = Time
 
+// StateKey defines model for StateKey.
+type StateKey = string
+
 // TaskID defines model for TaskId.
 type TaskID = string
 
@@ -963,6 +1041,13 @@ type DeleteAssetQueuedEventsParams struct {
 type GetAssetQueuedEventsParams struct {
 	// Before Only what was queued before this time.
 	Before *Before `form:"before,omitempty" json:"before,omitempty"`
+}
+
+// ListAssetStateStoreParams defines parameters for ListAssetStateStore.
+type ListAssetStateStoreParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
 // GetDagsParams defines parameters for GetDags.
@@ -1125,6 +1210,11 @@ type PatchTaskInstanceParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// GetTaskInstanceDependenciesParams defines parameters for GetTaskInstanceDependencies.
+type GetTaskInstanceDependenciesParams struct {
+	MapIndex *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
+}
+
 // PatchTaskInstanceDryRunParams defines parameters for PatchTaskInstanceDryRun.
 type PatchTaskInstanceDryRunParams struct {
 	// MapIndex Without it, every instance of the task.
@@ -1132,6 +1222,12 @@ type PatchTaskInstanceDryRunParams struct {
 
 	// UpdateMask The properties of the body that count. Without it, all do.
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+}
+
+// GetExtraLinksParams defines parameters for GetExtraLinks.
+type GetExtraLinksParams struct {
+	MapIndex  *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
+	TryNumber *int        `form:"try_number,omitempty" json:"try_number,omitempty"`
 }
 
 // GetMappedTaskInstancesParams defines parameters for GetMappedTaskInstances.
@@ -1171,6 +1267,40 @@ type GetMappedTaskInstancesParams struct {
 	UpdatedAtLte   *UpdatedAtLte   `form:"updated_at_lte,omitempty" json:"updated_at_lte,omitempty"`
 	UpdatedAtLt    *UpdatedAtLt    `form:"updated_at_lt,omitempty" json:"updated_at_lt,omitempty"`
 	TaskID         *string         `form:"task_id,omitempty" json:"task_id,omitempty"`
+}
+
+// ClearTaskStateStoreParams defines parameters for ClearTaskStateStore.
+type ClearTaskStateStoreParams struct {
+	MapIndex      *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
+	AllMapIndices *bool       `form:"all_map_indices,omitempty" json:"all_map_indices,omitempty"`
+}
+
+// ListTaskStateStoreParams defines parameters for ListTaskStateStore.
+type ListTaskStateStoreParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit    *Limit      `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset   *Offset     `form:"offset,omitempty" json:"offset,omitempty"`
+	MapIndex *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
+}
+
+// DeleteTaskStateStoreParams defines parameters for DeleteTaskStateStore.
+type DeleteTaskStateStoreParams struct {
+	MapIndex *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
+}
+
+// GetTaskStateStoreParams defines parameters for GetTaskStateStore.
+type GetTaskStateStoreParams struct {
+	MapIndex *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
+}
+
+// PatchTaskStateStoreParams defines parameters for PatchTaskStateStore.
+type PatchTaskStateStoreParams struct {
+	MapIndex *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
+}
+
+// SetTaskStateStoreParams defines parameters for SetTaskStateStore.
+type SetTaskStateStoreParams struct {
+	MapIndex *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
 }
 
 // GetTaskInstanceTriesParams defines parameters for GetTaskInstanceTries.
@@ -1264,6 +1394,9 @@ type CreateAssetEventJSONRequestBody = NewAssetEvent
 // MaterializeAssetJSONRequestBody defines body for MaterializeAsset for application/json ContentType.
 type MaterializeAssetJSONRequestBody = Materialization
 
+// SetAssetStateStoreJSONRequestBody defines body for SetAssetStateStore for application/json ContentType.
+type SetAssetStateStoreJSONRequestBody = StateValue
+
 // PatchDagJSONRequestBody defines body for PatchDag for application/json ContentType.
 type PatchDagJSONRequestBody = DAGPatch
 
@@ -1284,6 +1417,12 @@ type PatchTaskInstanceJSONRequestBody = TaskInstancePatch
 
 // PatchTaskInstanceDryRunJSONRequestBody defines body for PatchTaskInstanceDryRun for application/json ContentType.
 type PatchTaskInstanceDryRunJSONRequestBody = TaskInstancePatch
+
+// PatchTaskStateStoreJSONRequestBody defines body for PatchTaskStateStore for application/json ContentType.
+type PatchTaskStateStoreJSONRequestBody = StateValue
+
+// SetTaskStateStoreJSONRequestBody defines body for SetTaskStateStore for application/json ContentType.
+type SetTaskStateStoreJSONRequestBody = NewTaskState
 
 // CreateXcomEntryJSONRequestBody defines body for CreateXcomEntry for application/json ContentType.
 type CreateXcomEntryJSONRequestBody = NewXCom
@@ -1406,6 +1545,21 @@ type ServerInterface interface {
 	// GetAssetQueuedEvents List an asset's queued events
 	// (GET /api/v2/assets/{asset_id}/queuedEvents)
 	GetAssetQueuedEvents(ctx echo.Context, assetID AssetID, params GetAssetQueuedEventsParams) error
+	// ClearAssetStateStore Delete every value of an asset
+	// (DELETE /api/v2/assets/{asset_id}/state-store)
+	ClearAssetStateStore(ctx echo.Context, assetID AssetID) error
+	// ListAssetStateStore List the values of an asset
+	// (GET /api/v2/assets/{asset_id}/state-store)
+	ListAssetStateStore(ctx echo.Context, assetID AssetID, params ListAssetStateStoreParams) error
+	// DeleteAssetStateStore Delete a value of an asset
+	// (DELETE /api/v2/assets/{asset_id}/state-store/{key})
+	DeleteAssetStateStore(ctx echo.Context, assetID AssetID, key StateKey) error
+	// GetAssetStateStore Get a value of an asset
+	// (GET /api/v2/assets/{asset_id}/state-store/{key})
+	GetAssetStateStore(ctx echo.Context, assetID AssetID, key StateKey) error
+	// SetAssetStateStore Set a value of an asset
+	// (PUT /api/v2/assets/{asset_id}/state-store/{key})
+	SetAssetStateStore(ctx echo.Context, assetID AssetID, key StateKey) error
 	// GetDags List DAGs
 	// (GET /api/v2/dags)
 	GetDags(ctx echo.Context, params GetDagsParams) error
@@ -1463,12 +1617,36 @@ type ServerInterface interface {
 	// PatchTaskInstance Mark a task instance, or change its note
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	PatchTaskInstance(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params PatchTaskInstanceParams) error
+	// GetTaskInstanceDependencies Say what holds a task instance back
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dependencies)
+	GetTaskInstanceDependencies(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetTaskInstanceDependenciesParams) error
 	// PatchTaskInstanceDryRun List what marking a task instance would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run)
 	PatchTaskInstanceDryRun(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params PatchTaskInstanceDryRunParams) error
+	// GetExtraLinks Get the links of a task instance's operator
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/links)
+	GetExtraLinks(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetExtraLinksParams) error
 	// GetMappedTaskInstances List the instances of a mapped task
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped)
 	GetMappedTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetMappedTaskInstancesParams) error
+	// ClearTaskStateStore Delete every value of a task instance
+	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store)
+	ClearTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params ClearTaskStateStoreParams) error
+	// ListTaskStateStore List the values of a task instance
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store)
+	ListTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params ListTaskStateStoreParams) error
+	// DeleteTaskStateStore Delete a value of a task instance
+	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	DeleteTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params DeleteTaskStateStoreParams) error
+	// GetTaskStateStore Get a value of a task instance
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	GetTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params GetTaskStateStoreParams) error
+	// PatchTaskStateStore Change a value, and keep its expiry
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	PatchTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params PatchTaskStateStoreParams) error
+	// SetTaskStateStore Set a value of a task instance
+	// (PUT /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	SetTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params SetTaskStateStoreParams) error
 	// GetTaskInstanceTries List the tries of a task instance
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries)
 	GetTaskInstanceTries(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetTaskInstanceTriesParams) error
@@ -1496,6 +1674,9 @@ type ServerInterface interface {
 	// PatchTaskInstanceByMapIndex Mark one instance of a mapped task, or change its note
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index})
 	PatchTaskInstanceByMapIndex(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex, params PatchTaskInstanceByMapIndexParams) error
+	// GetTaskInstanceDependenciesByMapIndex Say what holds one instance of a mapped task back
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dependencies)
+	GetTaskInstanceDependenciesByMapIndex(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex) error
 	// PatchTaskInstanceDryRunByMapIndex List what marking one instance of a mapped task would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dry_run)
 	PatchTaskInstanceDryRunByMapIndex(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex, params PatchTaskInstanceDryRunByMapIndexParams) error
@@ -1809,6 +1990,126 @@ func (w *ServerInterfaceWrapper) GetAssetQueuedEvents(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetAssetQueuedEvents(ctx, assetID, params)
+	return err
+}
+
+// ClearAssetStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) ClearAssetStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "asset_id" -------------
+	var assetID AssetID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "asset_id", ctx.Param("asset_id"), &assetID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter asset_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ClearAssetStateStore(ctx, assetID)
+	return err
+}
+
+// ListAssetStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) ListAssetStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "asset_id" -------------
+	var assetID AssetID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "asset_id", ctx.Param("asset_id"), &assetID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter asset_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListAssetStateStoreParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListAssetStateStore(ctx, assetID, params)
+	return err
+}
+
+// DeleteAssetStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) DeleteAssetStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "asset_id" -------------
+	var assetID AssetID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "asset_id", ctx.Param("asset_id"), &assetID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter asset_id: %s", err))
+	}
+
+	// ------------- Path parameter "key" -------------
+	var key StateKey
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.DeleteAssetStateStore(ctx, assetID, key)
+	return err
+}
+
+// GetAssetStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) GetAssetStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "asset_id" -------------
+	var assetID AssetID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "asset_id", ctx.Param("asset_id"), &assetID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter asset_id: %s", err))
+	}
+
+	// ------------- Path parameter "key" -------------
+	var key StateKey
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetAssetStateStore(ctx, assetID, key)
+	return err
+}
+
+// SetAssetStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) SetAssetStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "asset_id" -------------
+	var assetID AssetID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "asset_id", ctx.Param("asset_id"), &assetID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter asset_id: %s", err))
+	}
+
+	// ------------- Path parameter "key" -------------
+	var key StateKey
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.SetAssetStateStore(ctx, assetID, key)
 	return err
 }
 
@@ -2892,6 +3193,47 @@ func (w *ServerInterfaceWrapper) PatchTaskInstance(ctx echo.Context) error {
 	return err
 }
 
+// GetTaskInstanceDependencies converts echo context to params.
+func (w *ServerInterfaceWrapper) GetTaskInstanceDependencies(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetTaskInstanceDependenciesParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetTaskInstanceDependencies(ctx, dagID, dagRunID, taskID, params)
+	return err
+}
+
 // PatchTaskInstanceDryRun converts echo context to params.
 func (w *ServerInterfaceWrapper) PatchTaskInstanceDryRun(ctx echo.Context) error {
 	var err error
@@ -2937,6 +3279,54 @@ func (w *ServerInterfaceWrapper) PatchTaskInstanceDryRun(ctx echo.Context) error
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.PatchTaskInstanceDryRun(ctx, dagID, dagRunID, taskID, params)
+	return err
+}
+
+// GetExtraLinks converts echo context to params.
+func (w *ServerInterfaceWrapper) GetExtraLinks(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetExtraLinksParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "try_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "try_number", ctx.QueryParams(), &params.TryNumber, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetExtraLinks(ctx, dagID, dagRunID, taskID, params)
 	return err
 }
 
@@ -3195,6 +3585,305 @@ func (w *ServerInterfaceWrapper) GetMappedTaskInstances(ctx echo.Context) error 
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetMappedTaskInstances(ctx, dagID, dagRunID, taskID, params)
+	return err
+}
+
+// ClearTaskStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) ClearTaskStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ClearTaskStateStoreParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "all_map_indices" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "all_map_indices", ctx.QueryParams(), &params.AllMapIndices, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter all_map_indices: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ClearTaskStateStore(ctx, dagID, dagRunID, taskID, params)
+	return err
+}
+
+// ListTaskStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) ListTaskStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListTaskStateStoreParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListTaskStateStore(ctx, dagID, dagRunID, taskID, params)
+	return err
+}
+
+// DeleteTaskStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) DeleteTaskStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "key" -------------
+	var key StateKey
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params DeleteTaskStateStoreParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.DeleteTaskStateStore(ctx, dagID, dagRunID, taskID, key, params)
+	return err
+}
+
+// GetTaskStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) GetTaskStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "key" -------------
+	var key StateKey
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetTaskStateStoreParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetTaskStateStore(ctx, dagID, dagRunID, taskID, key, params)
+	return err
+}
+
+// PatchTaskStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) PatchTaskStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "key" -------------
+	var key StateKey
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params PatchTaskStateStoreParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.PatchTaskStateStore(ctx, dagID, dagRunID, taskID, key, params)
+	return err
+}
+
+// SetTaskStateStore converts echo context to params.
+func (w *ServerInterfaceWrapper) SetTaskStateStore(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "key" -------------
+	var key StateKey
+
+	err = runtime.BindStyledParameterWithOptions("simple", "key", ctx.Param("key"), &key, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter key: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params SetTaskStateStoreParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.SetTaskStateStore(ctx, dagID, dagRunID, taskID, key, params)
 	return err
 }
 
@@ -3634,6 +4323,46 @@ func (w *ServerInterfaceWrapper) PatchTaskInstanceByMapIndex(ctx echo.Context) e
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.PatchTaskInstanceByMapIndex(ctx, dagID, dagRunID, taskID, mapIndex, params)
+	return err
+}
+
+// GetTaskInstanceDependenciesByMapIndex converts echo context to params.
+func (w *ServerInterfaceWrapper) GetTaskInstanceDependenciesByMapIndex(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "map_index" -------------
+	var mapIndex MapIndex
+
+	err = runtime.BindStyledParameterWithOptions("simple", "map_index", ctx.Param("map_index"), &mapIndex, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetTaskInstanceDependenciesByMapIndex(ctx, dagID, dagRunID, taskID, mapIndex)
 	return err
 }
 
@@ -4226,6 +4955,11 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.POST(options.BaseURL+"/api/v2/assets/:asset_id/materialize", wrapper.MaterializeAsset, options.OperationMiddlewares["materialize_asset"]...)
 	router.DELETE(options.BaseURL+"/api/v2/assets/:asset_id/queuedEvents", wrapper.DeleteAssetQueuedEvents, options.OperationMiddlewares["delete_asset_queued_events"]...)
 	router.GET(options.BaseURL+"/api/v2/assets/:asset_id/queuedEvents", wrapper.GetAssetQueuedEvents, options.OperationMiddlewares["get_asset_queued_events"]...)
+	router.DELETE(options.BaseURL+"/api/v2/assets/:asset_id/state-store", wrapper.ClearAssetStateStore, options.OperationMiddlewares["clear_asset_state_store"]...)
+	router.GET(options.BaseURL+"/api/v2/assets/:asset_id/state-store", wrapper.ListAssetStateStore, options.OperationMiddlewares["list_asset_state_store"]...)
+	router.DELETE(options.BaseURL+"/api/v2/assets/:asset_id/state-store/:key", wrapper.DeleteAssetStateStore, options.OperationMiddlewares["delete_asset_state_store"]...)
+	router.GET(options.BaseURL+"/api/v2/assets/:asset_id/state-store/:key", wrapper.GetAssetStateStore, options.OperationMiddlewares["get_asset_state_store"]...)
+	router.PUT(options.BaseURL+"/api/v2/assets/:asset_id/state-store/:key", wrapper.SetAssetStateStore, options.OperationMiddlewares["set_asset_state_store"]...)
 	router.GET(options.BaseURL+"/api/v2/dags", wrapper.GetDags, options.OperationMiddlewares["get_dags"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id", wrapper.DeleteDag, options.OperationMiddlewares["delete_dag"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id", wrapper.GetDag, options.OperationMiddlewares["get_dag"]...)
@@ -4245,8 +4979,16 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances", wrapper.GetTaskInstances, options.OperationMiddlewares["get_task_instances"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.GetTaskInstance, options.OperationMiddlewares["get_task_instance"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.PatchTaskInstance, options.OperationMiddlewares["patch_task_instance"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dependencies", wrapper.GetTaskInstanceDependencies, options.OperationMiddlewares["get_task_instance_dependencies"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dry_run", wrapper.PatchTaskInstanceDryRun, options.OperationMiddlewares["patch_task_instance_dry_run"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/links", wrapper.GetExtraLinks, options.OperationMiddlewares["get_extra_links"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/listMapped", wrapper.GetMappedTaskInstances, options.OperationMiddlewares["get_mapped_task_instances"]...)
+	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store", wrapper.ClearTaskStateStore, options.OperationMiddlewares["clear_task_state_store"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store", wrapper.ListTaskStateStore, options.OperationMiddlewares["list_task_state_store"]...)
+	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store/:key", wrapper.DeleteTaskStateStore, options.OperationMiddlewares["delete_task_state_store"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store/:key", wrapper.GetTaskStateStore, options.OperationMiddlewares["get_task_state_store"]...)
+	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store/:key", wrapper.PatchTaskStateStore, options.OperationMiddlewares["patch_task_state_store"]...)
+	router.PUT(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store/:key", wrapper.SetTaskStateStore, options.OperationMiddlewares["set_task_state_store"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/tries", wrapper.GetTaskInstanceTries, options.OperationMiddlewares["get_task_instance_tries"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/tries/:task_try_number", wrapper.GetTaskInstanceTryDetails, options.OperationMiddlewares["get_task_instance_try_details"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/xcomEntries", wrapper.GetXcomEntries, options.OperationMiddlewares["get_xcom_entries"]...)
@@ -4256,6 +4998,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/xcomEntries/:xcom_key", wrapper.UpdateXcomEntry, options.OperationMiddlewares["update_xcom_entry"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index", wrapper.GetMappedTaskInstance, options.OperationMiddlewares["get_mapped_task_instance"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index", wrapper.PatchTaskInstanceByMapIndex, options.OperationMiddlewares["patch_task_instance_by_map_index"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/dependencies", wrapper.GetTaskInstanceDependenciesByMapIndex, options.OperationMiddlewares["get_task_instance_dependencies_by_map_index"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/dry_run", wrapper.PatchTaskInstanceDryRunByMapIndex, options.OperationMiddlewares["patch_task_instance_dry_run_by_map_index"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/hitlDetails", wrapper.GetHitlDetail, options.OperationMiddlewares["get_hitl_detail"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/hitlDetails", wrapper.UpdateHitlDetail, options.OperationMiddlewares["update_hitl_detail"]...)
@@ -4429,6 +5172,103 @@ func (response GetAssetQueuedEvents200JSONResponse) VisitGetAssetQueuedEventsRes
 	w.WriteHeader(200)
 	_, err := buf.WriteTo(w)
 	return err
+}
+
+type ClearAssetStateStoreRequestObject struct {
+	AssetID AssetID `json:"asset_id"`
+}
+
+type ClearAssetStateStoreResponseObject interface {
+	VisitClearAssetStateStoreResponse(w http.ResponseWriter) error
+}
+
+type ClearAssetStateStore204Response struct {
+}
+
+func (response ClearAssetStateStore204Response) VisitClearAssetStateStoreResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type ListAssetStateStoreRequestObject struct {
+	AssetID AssetID `json:"asset_id"`
+	Params  ListAssetStateStoreParams
+}
+
+type ListAssetStateStoreResponseObject interface {
+	VisitListAssetStateStoreResponse(w http.ResponseWriter) error
+}
+
+type ListAssetStateStore200JSONResponse AssetStateCollection
+
+func (response ListAssetStateStore200JSONResponse) VisitListAssetStateStoreResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteAssetStateStoreRequestObject struct {
+	AssetID AssetID  `json:"asset_id"`
+	Key     StateKey `json:"key"`
+}
+
+type DeleteAssetStateStoreResponseObject interface {
+	VisitDeleteAssetStateStoreResponse(w http.ResponseWriter) error
+}
+
+type DeleteAssetStateStore204Response struct {
+}
+
+func (response DeleteAssetStateStore204Response) VisitDeleteAssetStateStoreResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type GetAssetStateStoreRequestObject struct {
+	AssetID AssetID  `json:"asset_id"`
+	Key     StateKey `json:"key"`
+}
+
+type GetAssetStateStoreResponseObject interface {
+	VisitGetAssetStateStoreResponse(w http.ResponseWriter) error
+}
+
+type GetAssetStateStore200JSONResponse AssetStateEntry
+
+func (response GetAssetStateStore200JSONResponse) VisitGetAssetStateStoreResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetAssetStateStoreRequestObject struct {
+	AssetID AssetID  `json:"asset_id"`
+	Key     StateKey `json:"key"`
+	Body    *SetAssetStateStoreJSONRequestBody
+}
+
+type SetAssetStateStoreResponseObject interface {
+	VisitSetAssetStateStoreResponse(w http.ResponseWriter) error
+}
+
+type SetAssetStateStore204Response struct {
+}
+
+func (response SetAssetStateStore204Response) VisitSetAssetStateStoreResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
 }
 
 type GetDagsRequestObject struct {
@@ -4861,6 +5701,31 @@ func (response PatchTaskInstance200JSONResponse) VisitPatchTaskInstanceResponse(
 	return err
 }
 
+type GetTaskInstanceDependenciesRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Params   GetTaskInstanceDependenciesParams
+}
+
+type GetTaskInstanceDependenciesResponseObject interface {
+	VisitGetTaskInstanceDependenciesResponse(w http.ResponseWriter) error
+}
+
+type GetTaskInstanceDependencies200JSONResponse Dependencies
+
+func (response GetTaskInstanceDependencies200JSONResponse) VisitGetTaskInstanceDependenciesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type PatchTaskInstanceDryRunRequestObject struct {
 	DagID    DagID    `json:"dag_id"`
 	DagRunID DagRunID `json:"dag_run_id"`
@@ -4876,6 +5741,31 @@ type PatchTaskInstanceDryRunResponseObject interface {
 type PatchTaskInstanceDryRun200JSONResponse TaskInstanceCollection
 
 func (response PatchTaskInstanceDryRun200JSONResponse) VisitPatchTaskInstanceDryRunResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExtraLinksRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Params   GetExtraLinksParams
+}
+
+type GetExtraLinksResponseObject interface {
+	VisitGetExtraLinksResponse(w http.ResponseWriter) error
+}
+
+type GetExtraLinks200JSONResponse ExtraLinks
+
+func (response GetExtraLinks200JSONResponse) VisitGetExtraLinksResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -4910,6 +5800,144 @@ func (response GetMappedTaskInstances200JSONResponse) VisitGetMappedTaskInstance
 	w.WriteHeader(200)
 	_, err := buf.WriteTo(w)
 	return err
+}
+
+type ClearTaskStateStoreRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Params   ClearTaskStateStoreParams
+}
+
+type ClearTaskStateStoreResponseObject interface {
+	VisitClearTaskStateStoreResponse(w http.ResponseWriter) error
+}
+
+type ClearTaskStateStore204Response struct {
+}
+
+func (response ClearTaskStateStore204Response) VisitClearTaskStateStoreResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type ListTaskStateStoreRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Params   ListTaskStateStoreParams
+}
+
+type ListTaskStateStoreResponseObject interface {
+	VisitListTaskStateStoreResponse(w http.ResponseWriter) error
+}
+
+type ListTaskStateStore200JSONResponse TaskStateCollection
+
+func (response ListTaskStateStore200JSONResponse) VisitListTaskStateStoreResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteTaskStateStoreRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Key      StateKey `json:"key"`
+	Params   DeleteTaskStateStoreParams
+}
+
+type DeleteTaskStateStoreResponseObject interface {
+	VisitDeleteTaskStateStoreResponse(w http.ResponseWriter) error
+}
+
+type DeleteTaskStateStore204Response struct {
+}
+
+func (response DeleteTaskStateStore204Response) VisitDeleteTaskStateStoreResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type GetTaskStateStoreRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Key      StateKey `json:"key"`
+	Params   GetTaskStateStoreParams
+}
+
+type GetTaskStateStoreResponseObject interface {
+	VisitGetTaskStateStoreResponse(w http.ResponseWriter) error
+}
+
+type GetTaskStateStore200JSONResponse TaskStateEntry
+
+func (response GetTaskStateStore200JSONResponse) VisitGetTaskStateStoreResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PatchTaskStateStoreRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Key      StateKey `json:"key"`
+	Params   PatchTaskStateStoreParams
+	Body     *PatchTaskStateStoreJSONRequestBody
+}
+
+type PatchTaskStateStoreResponseObject interface {
+	VisitPatchTaskStateStoreResponse(w http.ResponseWriter) error
+}
+
+type PatchTaskStateStore200JSONResponse JSONValue
+
+func (response PatchTaskStateStore200JSONResponse) VisitPatchTaskStateStoreResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetTaskStateStoreRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Key      StateKey `json:"key"`
+	Params   SetTaskStateStoreParams
+	Body     *SetTaskStateStoreJSONRequestBody
+}
+
+type SetTaskStateStoreResponseObject interface {
+	VisitSetTaskStateStoreResponse(w http.ResponseWriter) error
+}
+
+type SetTaskStateStore204Response struct {
+}
+
+func (response SetTaskStateStore204Response) VisitSetTaskStateStoreResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
 }
 
 type GetTaskInstanceTriesRequestObject struct {
@@ -5126,6 +6154,31 @@ type PatchTaskInstanceByMapIndexResponseObject interface {
 type PatchTaskInstanceByMapIndex200JSONResponse TaskInstanceCollection
 
 func (response PatchTaskInstanceByMapIndex200JSONResponse) VisitPatchTaskInstanceByMapIndexResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetTaskInstanceDependenciesByMapIndexRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	MapIndex MapIndex `json:"map_index"`
+}
+
+type GetTaskInstanceDependenciesByMapIndexResponseObject interface {
+	VisitGetTaskInstanceDependenciesByMapIndexResponse(w http.ResponseWriter) error
+}
+
+type GetTaskInstanceDependenciesByMapIndex200JSONResponse Dependencies
+
+func (response GetTaskInstanceDependenciesByMapIndex200JSONResponse) VisitGetTaskInstanceDependenciesByMapIndexResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -5637,6 +6690,21 @@ type StrictServerInterface interface {
 	// GetAssetQueuedEvents List an asset's queued events
 	// (GET /api/v2/assets/{asset_id}/queuedEvents)
 	GetAssetQueuedEvents(ctx context.Context, request GetAssetQueuedEventsRequestObject) (GetAssetQueuedEventsResponseObject, error)
+	// ClearAssetStateStore Delete every value of an asset
+	// (DELETE /api/v2/assets/{asset_id}/state-store)
+	ClearAssetStateStore(ctx context.Context, request ClearAssetStateStoreRequestObject) (ClearAssetStateStoreResponseObject, error)
+	// ListAssetStateStore List the values of an asset
+	// (GET /api/v2/assets/{asset_id}/state-store)
+	ListAssetStateStore(ctx context.Context, request ListAssetStateStoreRequestObject) (ListAssetStateStoreResponseObject, error)
+	// DeleteAssetStateStore Delete a value of an asset
+	// (DELETE /api/v2/assets/{asset_id}/state-store/{key})
+	DeleteAssetStateStore(ctx context.Context, request DeleteAssetStateStoreRequestObject) (DeleteAssetStateStoreResponseObject, error)
+	// GetAssetStateStore Get a value of an asset
+	// (GET /api/v2/assets/{asset_id}/state-store/{key})
+	GetAssetStateStore(ctx context.Context, request GetAssetStateStoreRequestObject) (GetAssetStateStoreResponseObject, error)
+	// SetAssetStateStore Set a value of an asset
+	// (PUT /api/v2/assets/{asset_id}/state-store/{key})
+	SetAssetStateStore(ctx context.Context, request SetAssetStateStoreRequestObject) (SetAssetStateStoreResponseObject, error)
 	// GetDags List DAGs
 	// (GET /api/v2/dags)
 	GetDags(ctx context.Context, request GetDagsRequestObject) (GetDagsResponseObject, error)
@@ -5694,12 +6762,36 @@ type StrictServerInterface interface {
 	// PatchTaskInstance Mark a task instance, or change its note
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	PatchTaskInstance(ctx context.Context, request PatchTaskInstanceRequestObject) (PatchTaskInstanceResponseObject, error)
+	// GetTaskInstanceDependencies Say what holds a task instance back
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dependencies)
+	GetTaskInstanceDependencies(ctx context.Context, request GetTaskInstanceDependenciesRequestObject) (GetTaskInstanceDependenciesResponseObject, error)
 	// PatchTaskInstanceDryRun List what marking a task instance would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run)
 	PatchTaskInstanceDryRun(ctx context.Context, request PatchTaskInstanceDryRunRequestObject) (PatchTaskInstanceDryRunResponseObject, error)
+	// GetExtraLinks Get the links of a task instance's operator
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/links)
+	GetExtraLinks(ctx context.Context, request GetExtraLinksRequestObject) (GetExtraLinksResponseObject, error)
 	// GetMappedTaskInstances List the instances of a mapped task
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped)
 	GetMappedTaskInstances(ctx context.Context, request GetMappedTaskInstancesRequestObject) (GetMappedTaskInstancesResponseObject, error)
+	// ClearTaskStateStore Delete every value of a task instance
+	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store)
+	ClearTaskStateStore(ctx context.Context, request ClearTaskStateStoreRequestObject) (ClearTaskStateStoreResponseObject, error)
+	// ListTaskStateStore List the values of a task instance
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store)
+	ListTaskStateStore(ctx context.Context, request ListTaskStateStoreRequestObject) (ListTaskStateStoreResponseObject, error)
+	// DeleteTaskStateStore Delete a value of a task instance
+	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	DeleteTaskStateStore(ctx context.Context, request DeleteTaskStateStoreRequestObject) (DeleteTaskStateStoreResponseObject, error)
+	// GetTaskStateStore Get a value of a task instance
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	GetTaskStateStore(ctx context.Context, request GetTaskStateStoreRequestObject) (GetTaskStateStoreResponseObject, error)
+	// PatchTaskStateStore Change a value, and keep its expiry
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	PatchTaskStateStore(ctx context.Context, request PatchTaskStateStoreRequestObject) (PatchTaskStateStoreResponseObject, error)
+	// SetTaskStateStore Set a value of a task instance
+	// (PUT /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store/{key})
+	SetTaskStateStore(ctx context.Context, request SetTaskStateStoreRequestObject) (SetTaskStateStoreResponseObject, error)
 	// GetTaskInstanceTries List the tries of a task instance
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries)
 	GetTaskInstanceTries(ctx context.Context, request GetTaskInstanceTriesRequestObject) (GetTaskInstanceTriesResponseObject, error)
@@ -5727,6 +6819,9 @@ type StrictServerInterface interface {
 	// PatchTaskInstanceByMapIndex Mark one instance of a mapped task, or change its note
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index})
 	PatchTaskInstanceByMapIndex(ctx context.Context, request PatchTaskInstanceByMapIndexRequestObject) (PatchTaskInstanceByMapIndexResponseObject, error)
+	// GetTaskInstanceDependenciesByMapIndex Say what holds one instance of a mapped task back
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dependencies)
+	GetTaskInstanceDependenciesByMapIndex(ctx context.Context, request GetTaskInstanceDependenciesByMapIndexRequestObject) (GetTaskInstanceDependenciesByMapIndexResponseObject, error)
 	// PatchTaskInstanceDryRunByMapIndex List what marking one instance of a mapped task would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/{map_index}/dry_run)
 	PatchTaskInstanceDryRunByMapIndex(ctx context.Context, request PatchTaskInstanceDryRunByMapIndexRequestObject) (PatchTaskInstanceDryRunByMapIndexResponseObject, error)
@@ -6025,6 +7120,158 @@ func (sh *strictHandler) GetAssetQueuedEvents(ctx echo.Context, assetID AssetID,
 		return err
 	} else if validResponse, ok := response.(GetAssetQueuedEventsResponseObject); ok {
 		return validResponse.VisitGetAssetQueuedEventsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ClearAssetStateStore operation middleware
+func (sh *strictHandler) ClearAssetStateStore(ctx echo.Context, assetID AssetID) error {
+	var request ClearAssetStateStoreRequestObject
+
+	request.AssetID = assetID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ClearAssetStateStore(ctx.Request().Context(), request.(ClearAssetStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ClearAssetStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ClearAssetStateStoreResponseObject); ok {
+		return validResponse.VisitClearAssetStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ListAssetStateStore operation middleware
+func (sh *strictHandler) ListAssetStateStore(ctx echo.Context, assetID AssetID, params ListAssetStateStoreParams) error {
+	var request ListAssetStateStoreRequestObject
+
+	request.AssetID = assetID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ListAssetStateStore(ctx.Request().Context(), request.(ListAssetStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListAssetStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ListAssetStateStoreResponseObject); ok {
+		return validResponse.VisitListAssetStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// DeleteAssetStateStore operation middleware
+func (sh *strictHandler) DeleteAssetStateStore(ctx echo.Context, assetID AssetID, key StateKey) error {
+	var request DeleteAssetStateStoreRequestObject
+
+	request.AssetID = assetID
+	request.Key = key
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.DeleteAssetStateStore(ctx.Request().Context(), request.(DeleteAssetStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteAssetStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(DeleteAssetStateStoreResponseObject); ok {
+		return validResponse.VisitDeleteAssetStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetAssetStateStore operation middleware
+func (sh *strictHandler) GetAssetStateStore(ctx echo.Context, assetID AssetID, key StateKey) error {
+	var request GetAssetStateStoreRequestObject
+
+	request.AssetID = assetID
+	request.Key = key
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetAssetStateStore(ctx.Request().Context(), request.(GetAssetStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetAssetStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetAssetStateStoreResponseObject); ok {
+		return validResponse.VisitGetAssetStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// SetAssetStateStore operation middleware
+func (sh *strictHandler) SetAssetStateStore(ctx echo.Context, assetID AssetID, key StateKey) error {
+	var request SetAssetStateStoreRequestObject
+
+	request.AssetID = assetID
+	request.Key = key
+
+	var body SetAssetStateStoreJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.SetAssetStateStore(ctx.Request().Context(), request.(SetAssetStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SetAssetStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(SetAssetStateStoreResponseObject); ok {
+		return validResponse.VisitSetAssetStateStoreResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -6666,6 +7913,34 @@ func (sh *strictHandler) PatchTaskInstance(ctx echo.Context, dagID DagID, dagRun
 	return nil
 }
 
+// GetTaskInstanceDependencies operation middleware
+func (sh *strictHandler) GetTaskInstanceDependencies(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetTaskInstanceDependenciesParams) error {
+	var request GetTaskInstanceDependenciesRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetTaskInstanceDependencies(ctx.Request().Context(), request.(GetTaskInstanceDependenciesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetTaskInstanceDependencies")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetTaskInstanceDependenciesResponseObject); ok {
+		return validResponse.VisitGetTaskInstanceDependenciesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // PatchTaskInstanceDryRun operation middleware
 func (sh *strictHandler) PatchTaskInstanceDryRun(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params PatchTaskInstanceDryRunParams) error {
 	var request PatchTaskInstanceDryRunRequestObject
@@ -6717,6 +7992,34 @@ func (sh *strictHandler) PatchTaskInstanceDryRun(ctx echo.Context, dagID DagID, 
 	return nil
 }
 
+// GetExtraLinks operation middleware
+func (sh *strictHandler) GetExtraLinks(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetExtraLinksParams) error {
+	var request GetExtraLinksRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetExtraLinks(ctx.Request().Context(), request.(GetExtraLinksRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetExtraLinks")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetExtraLinksResponseObject); ok {
+		return validResponse.VisitGetExtraLinksResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetMappedTaskInstances operation middleware
 func (sh *strictHandler) GetMappedTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetMappedTaskInstancesParams) error {
 	var request GetMappedTaskInstancesRequestObject
@@ -6739,6 +8042,224 @@ func (sh *strictHandler) GetMappedTaskInstances(ctx echo.Context, dagID DagID, d
 		return err
 	} else if validResponse, ok := response.(GetMappedTaskInstancesResponseObject); ok {
 		return validResponse.VisitGetMappedTaskInstancesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ClearTaskStateStore operation middleware
+func (sh *strictHandler) ClearTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params ClearTaskStateStoreParams) error {
+	var request ClearTaskStateStoreRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ClearTaskStateStore(ctx.Request().Context(), request.(ClearTaskStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ClearTaskStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ClearTaskStateStoreResponseObject); ok {
+		return validResponse.VisitClearTaskStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ListTaskStateStore operation middleware
+func (sh *strictHandler) ListTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params ListTaskStateStoreParams) error {
+	var request ListTaskStateStoreRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ListTaskStateStore(ctx.Request().Context(), request.(ListTaskStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListTaskStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ListTaskStateStoreResponseObject); ok {
+		return validResponse.VisitListTaskStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// DeleteTaskStateStore operation middleware
+func (sh *strictHandler) DeleteTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params DeleteTaskStateStoreParams) error {
+	var request DeleteTaskStateStoreRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Key = key
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.DeleteTaskStateStore(ctx.Request().Context(), request.(DeleteTaskStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteTaskStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(DeleteTaskStateStoreResponseObject); ok {
+		return validResponse.VisitDeleteTaskStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetTaskStateStore operation middleware
+func (sh *strictHandler) GetTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params GetTaskStateStoreParams) error {
+	var request GetTaskStateStoreRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Key = key
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetTaskStateStore(ctx.Request().Context(), request.(GetTaskStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetTaskStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetTaskStateStoreResponseObject); ok {
+		return validResponse.VisitGetTaskStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// PatchTaskStateStore operation middleware
+func (sh *strictHandler) PatchTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params PatchTaskStateStoreParams) error {
+	var request PatchTaskStateStoreRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Key = key
+	request.Params = params
+
+	var body PatchTaskStateStoreJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.PatchTaskStateStore(ctx.Request().Context(), request.(PatchTaskStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "PatchTaskStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(PatchTaskStateStoreResponseObject); ok {
+		return validResponse.VisitPatchTaskStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// SetTaskStateStore operation middleware
+func (sh *strictHandler) SetTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, key StateKey, params SetTaskStateStoreParams) error {
+	var request SetTaskStateStoreRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Key = key
+	request.Params = params
+
+	var body SetTaskStateStoreJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.SetTaskStateStore(ctx.Request().Context(), request.(SetTaskStateStoreRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SetTaskStateStore")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(SetTaskStateStoreResponseObject); ok {
+		return validResponse.VisitSetTaskStateStoreResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -7063,6 +8584,34 @@ func (sh *strictHandler) PatchTaskInstanceByMapIndex(ctx echo.Context, dagID Dag
 		return err
 	} else if validResponse, ok := response.(PatchTaskInstanceByMapIndexResponseObject); ok {
 		return validResponse.VisitPatchTaskInstanceByMapIndexResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetTaskInstanceDependenciesByMapIndex operation middleware
+func (sh *strictHandler) GetTaskInstanceDependenciesByMapIndex(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, mapIndex MapIndex) error {
+	var request GetTaskInstanceDependenciesByMapIndexRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.MapIndex = mapIndex
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetTaskInstanceDependenciesByMapIndex(ctx.Request().Context(), request.(GetTaskInstanceDependenciesByMapIndexRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetTaskInstanceDependenciesByMapIndex")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetTaskInstanceDependenciesByMapIndexResponseObject); ok {
+		return validResponse.VisitGetTaskInstanceDependenciesByMapIndexResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -107,6 +107,8 @@ type PythonTask struct {
 	Reason string `json:"reason,omitempty"`
 	// TriggerDagIDs are the DAGs that the task triggers, as the file gives them. Only the search for circles reads them.
 	TriggerDagIDs []string `json:"trigger_dag_ids,omitempty"`
+	// ExtraLinks gives, for the name of each of the operator's links, the key of the XCom in which a try leaves its address.
+	ExtraLinks map[string]string `json:"extra_links,omitempty"`
 }
 
 // Mapping turns a task, or every task of a group, into one instance per item. A task inside a mapped group has no

@@ -5,6 +5,8 @@ CREATE TABLE task_states (
     map_index INTEGER NOT NULL,
     state_key $LONGKEY NOT NULL,
     value $TEXT NOT NULL,
+    updated_at $TIME NOT NULL,
+    expires_at $TIME,
     PRIMARY KEY (run_pk, task_id, map_index, state_key),
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 );
@@ -14,6 +16,8 @@ CREATE TABLE asset_states (
     dataset_id BIGINT NOT NULL,
     state_key $LONGKEY NOT NULL,
     value $TEXT NOT NULL,
+    updated_at $TIME NOT NULL,
+    writer $TEXT NOT NULL,
     PRIMARY KEY (dataset_id, state_key),
     FOREIGN KEY (dataset_id) REFERENCES datasets (id) ON DELETE CASCADE
 );

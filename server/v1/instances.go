@@ -10,7 +10,6 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
-	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
@@ -179,22 +178,28 @@ func (s *Server) GetMappedTaskInstanceDependencies(
 func (s *Server) explain(ctx context.Context, key instanceKey) ([]api.TaskFailedDependency, error) {
 	row, err := s.findInstance(ctx, key)
 	var reasons []core.Reason
-	if err == nil && !row.State.Final() {
-		reasons, err = scheduler.Do(
-			ctx,
-			s.cfg.Scheduler,
-			core.Explain{RunKey: runKey(key.dagID, key.runID), TaskID: key.taskID, MapIndex: key.mapIndex},
-		)
+	if err == nil {
+		reasons, err = s.resources.Explain(ctx, row)
 	}
 	return conv.Each(reasons, func(r core.Reason) api.TaskFailedDependency {
 		return api.TaskFailedDependency{Name: r.Name, Reason: r.Text}
 	}), err
 }
 
-// GetExtraLinks answers with no links, since no operator has any.
+// GetExtraLinks returns the links that a task instance has left.
 func (s *Server) GetExtraLinks(ctx context.Context, r api.GetExtraLinksRequestObject) (api.GetExtraLinksResponseObject, error) {
-	_, err := s.findInstance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, conv.ValOr(r.Params.MapIndex, -1)))
-	return api.GetExtraLinks200JSONResponse{}, err
+	row, err := s.findInstance(ctx, keyOf(r.DagID, r.DagRunID, r.TaskID, conv.ValOr(r.Params.MapIndex, -1)))
+	if err != nil {
+		return nil, err
+	}
+	links, err := s.resources.ExtraLinks(ctx, row)
+	out := api.GetExtraLinks200JSONResponse{}
+	for name, address := range links {
+		if address != nil {
+			out[name] = *address
+		}
+	}
+	return out, err
 }
 
 func (s *Server) instance(ctx context.Context, key instanceKey) (api.TaskInstance, error) {

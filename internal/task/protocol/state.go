@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"encoding/json"
+	"time"
 )
 
 // States is Airflow 3's task_state_store and asset_state_store: JSON values that outlast a try. Both methods return ErrOver once
@@ -24,4 +25,6 @@ type StateChange struct {
 	StateKey
 	Value     json.RawMessage `json:"value,omitempty"`
 	DeleteAll bool            `json:"delete_all,omitempty"`
+	// ExpiresAt is only kept for the API to show. Airflow does not heed it when it reads, and a task's state goes with its run.
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 }

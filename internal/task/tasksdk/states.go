@@ -5,17 +5,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/baram-dev/baram/internal/task/protocol"
 )
 
 // stateMessage has the fields of any message of task_state_store and asset_state_store. Only the latter's have a name or a URI.
-// An expiry is not among them: Airflow does not heed it when it reads, and a task's state goes with its run.
 type stateMessage struct {
-	Name  string          `json:"name"`
-	URI   string          `json:"uri"`
-	Key   string          `json:"key"`
-	Value json.RawMessage `json:"value"`
+	Name      string          `json:"name"`
+	URI       string          `json:"uri"`
+	Key       string          `json:"key"`
+	Value     json.RawMessage `json:"value"`
+	ExpiresAt *time.Time      `json:"expires_at"`
 }
 
 // stateStores are the ends of the messages' names, after Get, Set, Delete and Clear.
@@ -45,7 +46,8 @@ func (t *Try) stateHandlers() Handlers {
 			if err != nil {
 				return nil, err
 			}
-			return ok, t.Backend.ChangeState(ctx, t.Ref, protocol.StateChange{StateKey: key, Value: m.Value, DeleteAll: deleteAll})
+			change := protocol.StateChange{StateKey: key, Value: m.Value, DeleteAll: deleteAll, ExpiresAt: m.ExpiresAt}
+			return ok, t.Backend.ChangeState(ctx, t.Ref, change)
 		})
 	}
 	return stateHandlers(Handle(t.getState), change(false), change(true))
