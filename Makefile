@@ -137,14 +137,19 @@ test-airflow2: build .tools/airflow2/installed
 
 # The tests that need a real Airflow 3. They have the build tag airflow3, and Airflow3 in their names.
 # With that tag, the tests of /api/v2 also hold its answers to Airflow's own contract.
-AIRFLOW3_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build airflow3' ./cmd ./e2e ./internal ./server)))
-test-airflow3: build .tools/airflow3/installed
+AIRFLOW3_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build airflow3' ./clients/*.go ./cmd ./e2e ./internal ./server)))
+test-airflow3: build .tools/airflow3/installed .tools/clients3/installed
 	TEST_BINARY=$(CURDIR)/bin/baram scripts/go-test -tags airflow3 -run Airflow3 $(AIRFLOW3_PACKAGES)
 	TEST_BINARY=$(CURDIR)/bin/baram BARAM_TEST_DATABASES=sqlite scripts/go-test -tags airflow3 -run '^TestAPI' ./e2e/airflow3
 
 .tools/airflow3/installed: testkit/airflowtest/requirements.txt | $(SDK_TOOLS)/pytest
 	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/airflow3
 	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/airflow3/bin/python $<
+	touch $@
+
+.tools/clients3/installed: clients/compat/requirements3.txt | $(SDK_TOOLS)/pytest
+	$(SDK_TOOLS)/uv venv -q --clear --python $(SDK_TOOLS)/python .tools/clients3
+	$(SDK_TOOLS)/uv pip sync -q --system-certs --python .tools/clients3/bin/python $<
 	touch $@
 
 # The web UI. Its tests drive the Chromium on the PATH, or the one that CHROMIUM names.

@@ -91,18 +91,29 @@ func TestPython(t *testing.T) {
 	p.run(python, "-m", "pytest", "-q", "test_client.py")
 }
 
-func TestAirflowsClient(t *testing.T) {
-	python, folder := python(t), t.TempDir()
+// withABrokenFile gives a server an import error.
+func withABrokenFile(t *testing.T) harness.Options {
+	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "broken.yaml"), []byte("dag_id: broken\ntasks: 1"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p := newProject(t, harness.Options{Flags: []string{"--dags-folder", folder}})
+	return harness.Options{Flags: []string{"--dags-folder", folder}}
+}
+
+func TestAirflowsClient(t *testing.T) {
+	python := python(t)
+	p := newProject(t, withABrokenFile(t))
 	p.run(python, "-m", "pytest", "-q", "--tb=short", harness.Root("clients/compat/test_airflow_client.py"))
 }
 
 func TestSchemathesis(t *testing.T) {
+	t.Parallel()
 	python := python(t)
-	p := newProject(t, harness.Options{})
-	p.env = append(p.env, "PYTHONHASHSEED=0")
-	p.run(python, "-m", "pytest", "-q", "--tb=short", harness.Root("clients/compat/test_schemathesis.py"))
+	for _, version := range []string{"v1", "v2"} {
+		t.Run(version, func(t *testing.T) {
+			p := newProject(t, harness.Options{})
+			p.env = append(p.env, "PYTHONHASHSEED=0", "FUZZ_API="+version)
+			p.run(python, "-m", "pytest", "-q", "--tb=short", harness.Root("clients/compat/test_schemathesis.py"))
+		})
+	}
 }

@@ -1460,6 +1460,9 @@ type CreateTokenJSONRequestBody = Credentials
 // CreateTokenFormdataRequestBody defines body for CreateToken for application/x-www-form-urlencoded ContentType.
 type CreateTokenFormdataRequestBody = Credentials
 
+// CreateTokenCliJSONRequestBody defines body for CreateTokenCli for application/json ContentType.
+type CreateTokenCliJSONRequestBody = Credentials
+
 // AsDAGRun returns the union data inside the ClearedRun as a DAGRun
 func (t ClearedRun) AsDAGRun() (DAGRun, error) {
 	var body DAGRun
@@ -1740,6 +1743,9 @@ type ServerInterface interface {
 	// CreateToken Exchange a password for a JWT
 	// (POST /auth/token)
 	CreateToken(ctx echo.Context) error
+	// CreateTokenCli Exchange a password for a JWT, as airflowctl does
+	// (POST /auth/token/cli)
+	CreateTokenCli(ctx echo.Context) error
 }
 
 // ServerInterfaceWrapper converts echo contexts to parameters.
@@ -4901,6 +4907,15 @@ func (w *ServerInterfaceWrapper) CreateToken(ctx echo.Context) error {
 	return err
 }
 
+// CreateTokenCli converts echo context to params.
+func (w *ServerInterfaceWrapper) CreateTokenCli(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CreateTokenCli(ctx)
+	return err
+}
+
 // This is a simple interface which specifies echo.Route addition functions which
 // are present on both echo.Echo and echo.Group, since we want to allow using
 // either of them for path registration
@@ -5020,6 +5035,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.PATCH(options.BaseURL+"/api/v2/variables/:variable_key", wrapper.PatchVariable, options.OperationMiddlewares["patch_variable"]...)
 	router.GET(options.BaseURL+"/api/v2/version", wrapper.GetVersion, options.OperationMiddlewares["get_version"]...)
 	router.POST(options.BaseURL+"/auth/token", wrapper.CreateToken, options.OperationMiddlewares["create_token"]...)
+	router.POST(options.BaseURL+"/auth/token/cli", wrapper.CreateTokenCli, options.OperationMiddlewares["create_token_cli"]...)
 
 }
 
@@ -6667,6 +6683,28 @@ func (response CreateToken201JSONResponse) VisitCreateTokenResponse(w http.Respo
 	return err
 }
 
+type CreateTokenCliRequestObject struct {
+	Body *CreateTokenCliJSONRequestBody
+}
+
+type CreateTokenCliResponseObject interface {
+	VisitCreateTokenCliResponse(w http.ResponseWriter) error
+}
+
+type CreateTokenCli201JSONResponse AccessToken
+
+func (response CreateTokenCli201JSONResponse) VisitCreateTokenCliResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
 	// GetAssets List assets
@@ -6885,6 +6923,9 @@ type StrictServerInterface interface {
 	// CreateToken Exchange a password for a JWT
 	// (POST /auth/token)
 	CreateToken(ctx context.Context, request CreateTokenRequestObject) (CreateTokenResponseObject, error)
+	// CreateTokenCli Exchange a password for a JWT, as airflowctl does
+	// (POST /auth/token/cli)
+	CreateTokenCli(ctx context.Context, request CreateTokenCliRequestObject) (CreateTokenCliResponseObject, error)
 }
 
 // StrictHandlerFunc and StrictMiddlewareFunc are type aliases rather than
@@ -9347,6 +9388,52 @@ func (sh *strictHandler) CreateToken(ctx echo.Context) error {
 		return err
 	} else if validResponse, ok := response.(CreateTokenResponseObject); ok {
 		return validResponse.VisitCreateTokenResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// CreateTokenCli operation middleware
+func (sh *strictHandler) CreateTokenCli(ctx echo.Context) error {
+	var request CreateTokenCliRequestObject
+
+	var body CreateTokenCliJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CreateTokenCli(ctx.Request().Context(), request.(CreateTokenCliRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateTokenCli")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CreateTokenCliResponseObject); ok {
+		return validResponse.VisitCreateTokenCliResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

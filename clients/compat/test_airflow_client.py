@@ -50,7 +50,7 @@ def test_monitoring(airflow):
 
 
 def test_dags(airflow):
-    assert [dag.dag_id for dag in airflow.get_dags().dags] == ["consumer", "cron", "every", "sample"]
+    assert [dag.dag_id for dag in airflow.get_dags().dags] == ["consumer", "cron", "every", "review", "sample"]
     assert airflow.get_dag("cron").schedule_interval.value == "0 6 * * *"
     assert airflow.get_dag("every").schedule_interval.days == 3
     assert airflow.get_dag_details("consumer").dataset_expression == {"all": [ORDERS, REFUNDS]}

@@ -9,14 +9,27 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+# Each API's contract, and the path that its routes are under.
+CONTRACT, ROOT = {
+    "v1": ("api/openapi.yaml", "/api/v1"),
+    "v2": ("api/v2/openapi.yaml", ""),
+}[os.environ["FUZZ_API"]]
 LEFT_OUT = [
     # These would have the server dial a generated address, or run a generated command.
-    *("test_connection", "post_webhook", "patch_webhook", "put_dag", "upload_dags"),
+    *("test_connection", "enqueue_connection_test", "post_webhook", "patch_webhook", "put_dag", "upload_dags"),
     # Its answer has no end.
     "get_events",
 ]
+
+
+def is_no_fault(context, response, case):
+    """/api/v2 answers 501 to a request for what Baram does not have."""
+    if response.status_code != 501 or ROOT:
+        not_a_server_error(context, response, case)
+
+
 CHECKS = [
-    not_a_server_error,
+    is_no_fault,
     checks.status_code_conformance,
     checks.content_type_conformance,
     checks.response_headers_conformance,
@@ -40,17 +53,22 @@ EXISTING = {
     "connection_id": "unused",
     "variable_key": "key",
     "username": "ana",
+    "try_number": 1,
+    "version_number": 1,
+    "asset_id": 1,
+    "key": "key",
 }
 EXISTING_IN_BODY = {
     "dag_id": "cron",
     "task_id": "emit",
     "dataset_uri": "store://bucket/orders",
+    "asset_id": 1,
     "role": "Viewer",
     "conn_type": "generic",
     "password": "a long password",
 }
 
-spec = schemathesis.openapi.from_path(Path(__file__).parent / "../../api/openapi.yaml")
+spec = schemathesis.openapi.from_path(Path(__file__).parents[2] / CONTRACT)
 spec.config.phases.examples.enabled = spec.config.phases.coverage.enabled = False
 spec.config.generation.update(modes=list(schemathesis.GenerationMode))
 
@@ -72,7 +90,8 @@ def send(case):
     for name in {"wait", "timeout", "follow"} & set(case.query or {}):  # They would hold the answer back.
         del case.query[name]
     headers = {"Authorization": "Bearer " + os.environ["BARAM_TOKEN"]}
-    case.call_and_validate(base_url=os.environ["BARAM_SERVER"] + "/api/v1", headers=headers, checks=CHECKS)
+    server = os.environ["BARAM_SERVER"] + ROOT
+    case.call_and_validate(base_url=server, headers=headers, checks=CHECKS, allow_redirects=False)
 
 
 @spec.exclude(operation_id=LEFT_OUT).parametrize()

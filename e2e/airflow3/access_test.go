@@ -45,7 +45,7 @@ func (c client) withToken(role string, globs ...string) client {
 
 // policy restates docs/security.md by path. The first line that matches holds.
 var policy = [][2]string{
-	{`/auth/(token|login)$|/version$|/health$`, "nobody Worker Viewer User Op Admin"},
+	{`/auth/(token|token/cli|login)$|/version$|/health$`, "nobody Worker Viewer User Op Admin"},
 	{`/auth/logout$`, "Worker Viewer User Op Admin"},
 	{`/config|/eventLogs`, "Admin"},
 	{`/variables|/connections|/plugins|/providers|/parseDagFile`, "Op Admin"},
