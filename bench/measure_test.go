@@ -134,8 +134,10 @@ func idleCPU(b *testing.B, s *harness.Server) float64 {
 }
 
 // cpuSeconds is the CPU time of all the server's threads so far, without that of its tasks.
-func cpuSeconds(b *testing.B, s *harness.Server) float64 {
-	clock := int32(^s.PID()<<3 | 2) // How Linux names the CPU clock of a process.
+func cpuSeconds(b *testing.B, s *harness.Server) float64 { return cpuSecondsOf(b, s.PID()) }
+
+func cpuSecondsOf(b *testing.B, pid int) float64 {
+	clock := int32(^pid<<3 | 2) // How Linux names the CPU clock of a process.
 	var used unix.Timespec
 	check(b, unix.ClockGettime(clock, &used))
 	return time.Duration(used.Nano()).Seconds()

@@ -3,7 +3,6 @@ package models
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -17,7 +16,8 @@ type InstanceView struct {
 	record.TaskInstance
 	DagID, RunID string
 	RunDates
-	RunVersion int
+	RunVersion                       int
+	RunIntervalStart, RunIntervalEnd *time.Time
 	// Latest is zero before the first try, and for a task that needs no runner.
 	Latest record.Attempt `gorm:"embedded;embeddedPrefix:a_"`
 	// Waiting is zero unless the instance has a wait.
@@ -46,20 +46,6 @@ func (v InstanceView) WithScheduledTry() InstanceView {
 	return v
 }
 
-// scheduledTry is the same count in SQL.
-const scheduledTry = "t.try_number + CASE WHEN t.state = 'scheduled' AND t.wait IS NULL THEN 1 ELSE 0 END"
-
-// InstanceFilter selects task instances.
-type InstanceFilter struct {
-	Globs, DagIDs, RunIDs, TaskIDs []string
-	Pools, Queues, Executors       []string
-	States                         []record.State
-	MapIndexes, TryNumbers         []int // tries as WithScheduledTry counts them
-	Dates                          Dates
-	MinDuration, MaxDuration       *float64
-	OnlyMapped                     bool
-}
-
 // InstanceStates are all the states of a task instance, in the order in which they need attention.
 var InstanceStates = []record.State{
 	record.Failed,
@@ -85,20 +71,8 @@ const (
 	joinWait    = "LEFT JOIN waits w ON w.run_pk = t.run_pk AND w.task_id = t.task_id AND w.map_index = t.map_index"
 )
 
-var instanceSorting = sorting{
-	columns: map[string]string{
-		"id": instanceKey, "dag_id": "r.dag_id", "dag_run_id": "r.run_id", "task_id": "t.task_id", "map_index": "t.map_index",
-		"state": "t.state", "execution_date": "r.effective_date", "try_number": "t.try_number", "updated_at": "t.updated_at",
-		"start_date": nullsLast("t.start_date"), "end_date": nullsLast("t.end_date"), "duration": nullsLast("t.duration"),
-	},
-	airflow3: map[string]string{
-		"operator": "t.operator", "run_after": "r.run_after", "logical_date": nullsLast("r.logical_date"),
-		"data_interval_start": nullsLast("r.data_interval_start"), "data_interval_end": nullsLast("r.data_interval_end"),
-	},
-	fallback: "id", unique: instanceKey,
-}
-
 const instanceViewColumns = `t.*, r.dag_id, r.run_id, r.run_after, r.logical_date, r.version AS run_version,
+	r.data_interval_start AS run_interval_start, r.data_interval_end AS run_interval_end,
 	a.id AS a_id, a.try_number AS a_try_number, a.version AS a_version, a.executor AS a_executor,
 	a.hostname AS a_hostname, a.unixname AS a_unixname, a.pid AS a_pid, a.error AS a_error, a.queued_at AS a_queued_at,
 	a.rendered_map_index AS a_rendered_map_index,
@@ -106,63 +80,6 @@ const instanceViewColumns = `t.*, r.dag_id, r.run_id, r.run_after, r.logical_dat
 
 func asInstanceView(db *gorm.DB) *gorm.DB {
 	return db.Joins(joinAttempt).Joins(joinWait).Select(instanceViewColumns)
-}
-
-// ListInstances returns a page of task instances without their AttemptRendered, and how many match. It picks the page by key
-// first, so that sorting and skipping carry no wide rows and join nothing that they do not need.
-func ListInstances(db *gorm.DB, f InstanceFilter, page Page) (rows []InstanceView, total int, err error) {
-	order, err := instanceSorting.clause(page)
-	if err != nil {
-		return nil, 0, err
-	}
-	query := f.apply(db).Session(&gorm.Session{})
-	keys := query.Select(instanceKey).Order(order).Limit(page.Limit).Offset(page.Offset)
-	if strings.Contains(" "+order, " r.") {
-		keys = keys.Joins(joinRun)
-	}
-	err = asInstanceView(db.Table("(?) k", keys).
-		Joins("JOIN task_instances t ON t.run_pk = k.run_pk AND t.task_id = k.task_id AND t.map_index = k.map_index").Joins(joinRun)).
-		Order(order).Find(&rows).Error
-	if err == nil {
-		total, err = page.total(query, len(rows))
-	}
-	return rows, total, err
-}
-
-func (f InstanceFilter) apply(db *gorm.DB) *gorm.DB {
-	query := ofRuns(db, db.Table("task_instances t"), "t.run_pk", f.Globs, f.DagIDs, f.RunIDs, f.Dates)
-	query = whereIn(whereIn(whereIn(query, "t.task_id", f.TaskIDs), "t.pool", f.Pools), "t.queue", f.Queues)
-	query = whereIn(whereIn(query, "t.map_index", f.MapIndexes), scheduledTry, f.TryNumbers)
-	query = whereBetween(f.Dates.apply(query, "t"), "t.duration", f.MinDuration, f.MaxDuration)
-	if len(f.Executors) > 0 {
-		query = query.Where("EXISTS (SELECT 1 FROM attempts x WHERE x.id = t.attempt_id AND x.executor IN ?)", f.Executors)
-	}
-	if f.OnlyMapped {
-		query = query.Where("t.map_index >= 0")
-	}
-	// One index, on state and updated_at, serves the two questions that span DAGs: what is in a rare state, and what has
-	// happened lately. SQLite keeps no statistics, so any other query hides the column from it with COALESCE.
-	switch since := f.Dates.writtenSince(); {
-	case len(f.RunIDs) > 0:
-	case since != nil:
-		if len(f.States) == 0 {
-			f.States = InstanceStates
-		}
-		// A row is written after the times in it, give or take the difference between two machines' clocks.
-		return query.Where("t.state IN ? AND t.updated_at >= ?", f.States, since.Add(-time.Hour))
-	case !slices.Contains(f.States, record.Success):
-		return whereIn(query, "t.state", f.States)
-	}
-	return whereIn(query, "COALESCE(t.state, '')", f.States)
-}
-
-// ofRuns keeps the rows whose column names one of certain runs, without touching the runs when all will do.
-func ofRuns(db, query *gorm.DB, column string, globs, dagIDs, runIDs []string, dates Dates) *gorm.DB {
-	if len(globs)+len(dagIDs)+len(runIDs) == 0 && cmp.Or(dates.Logical, dates.RunAfter) == (record.TimeRange{}) {
-		return query
-	}
-	runs := whereIn(whereIn(whereGlobs(db.Table("dag_runs r"), "dag_id", globs), "dag_id", dagIDs), "run_id", runIDs)
-	return query.Where(column+" IN (?)", dates.applyToRuns(runs).Select("id"))
 }
 
 // FindInstanceView returns a task instance, or an ErrNotFound that says which part of its name is wrong.

@@ -2,6 +2,8 @@ package models
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -25,6 +27,8 @@ type Dates struct {
 	// In Airflow 3 a run without a logical date is outside every bound of that, and a start or end that has not come lies ahead.
 	// Otherwise Logical bounds a run's Date, and what has not come is outside every bound.
 	Airflow3 bool
+	// OnlyPast leaves a start or end that has not come outside every bound, as Airflow 3's batch lists do.
+	OnlyPast bool
 }
 
 // applyToRuns bounds what only a run has.
@@ -46,7 +50,7 @@ func (d Dates) apply(query *gorm.DB, table string) *gorm.DB {
 
 func (d Dates) whereHappens(query *gorm.DB, column string, bounds record.TimeRange) *gorm.DB {
 	isOver := bounds.To != nil && bounds.To.Before(Now())
-	if !d.Airflow3 || isOver {
+	if !d.Airflow3 || d.OnlyPast || isOver {
 		return whereBetween(query, column, bounds.From, bounds.To)
 	}
 	if bounds.From != nil {
@@ -60,38 +64,172 @@ func (d Dates) whereHappens(query *gorm.DB, column string, bounds record.TimeRan
 
 // writtenSince returns a time before which no row within the bounds was last written, or nil if there is none.
 func (d Dates) writtenSince() *time.Time {
-	if d.Airflow3 {
+	if d.Airflow3 && !d.OnlyPast {
 		return d.Updated.From
 	}
 	return cmp.Or(d.Updated.From, d.End.From, d.Start.From)
 }
 
+// runScope selects runs by their names and dates, for their own list or for that of rows which belong to them.
+type runScope struct {
+	globs, dagIDs, runIDs []string
+	dagID, runID          TextSearch
+	dates                 Dates
+}
+
+func (s runScope) hasDates() bool {
+	return cmp.Or(s.dates.Logical, s.dates.RunAfter) != record.TimeRange{}
+}
+
+func (s runScope) isSet() bool {
+	return len(s.globs)+len(s.dagIDs)+len(s.runIDs) > 0 || s.dagID.IsSet() || s.runID.IsSet() || s.hasDates()
+}
+
+// apply narrows a query that has dag_runs as r.
+func (s runScope) apply(query *gorm.DB) *gorm.DB {
+	query = whereIn(whereGlobs(query, "r.dag_id", s.globs), "r.dag_id", s.dagIDs)
+	query = whereIn(query, "r.run_id", s.runIDs)
+	query = s.runID.apply(s.dagID.apply(query, "r.dag_id"), "r.run_id")
+	return s.dates.applyToRuns(query)
+}
+
 // RunFilter selects runs.
 type RunFilter struct {
-	Globs, DagIDs []string
-	States        []record.State
-	Types         []string
-	Patterns      []string // of the run's id
-	Dates         Dates
+	Globs, DagIDs                []string
+	DagID, RunID, TriggeringUser TextSearch
+	States                       []record.State
+	Types                        []string
+	Versions                     []int
+	Dates                        Dates
+	MinDuration, MaxDuration     *float64
+	ConfContains                 string
+	// ConsumedAsset is a part, in any case, of the name or the URI of an asset whose event started the run.
+	ConsumedAsset string
+	// Impossible is set for a condition on something that no run has.
+	Impossible bool
 }
 
-var runSorting = sorting{
-	columns: map[string]string{
-		"id": "r.id", "state": "r.state", "dag_id": "r.dag_id", "dag_run_id": "r.run_id", "run_type": "r.run_type",
-		"execution_date": "r.effective_date", "logical_date": "r.effective_date", "run_after": "r.run_after", "updated_at": "r.updated_at",
-		"start_date": nullsLast("r.start_date"), "end_date": nullsLast("r.end_date"),
-		"external_trigger": "r.external_trigger", "conf": "r.conf",
-	},
-	airflow3: map[string]string{"run_id": "r.run_id", "logical_date": nullsLast("r.logical_date")},
-	fallback: "id", unique: "r.id",
-}
-
-// ListRuns returns a page of runs without their RunConf, and how many match.
-func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]record.Run, int, error) {
-	query := whereIn(whereGlobs(db.Table("dag_runs r"), "r.dag_id", f.Globs), "r.dag_id", f.DagIDs)
+func (f RunFilter) apply(db *gorm.DB) *gorm.DB {
+	query := runScope{globs: f.Globs, dagIDs: f.DagIDs, dagID: f.DagID, runID: f.RunID, dates: f.Dates}.apply(db.Table("dag_runs r"))
 	query = whereIn(whereIn(query, "r.state", f.States), "r.run_type", f.Types)
-	query = f.Dates.applyToRuns(whereContains(query, "r.run_id", f.Patterns))
-	return list[record.Run](f.Dates.apply(query, "r"), page, runSorting, without(RunConf))
+	query = f.Dates.apply(whereIn(query, "r.version", f.Versions), "r")
+	query = whereBetween(query, runMicroseconds(db)+" / 1e6", f.MinDuration, f.MaxDuration)
+	query = whereJSONContains(query, "r.conf", f.ConfContains)
+	if f.TriggeringUser.IsSet() {
+		query = f.TriggeringUser.apply(query, "r.triggering_user").Where("r.triggering_user <> ''")
+	}
+	if f.ConsumedAsset != "" {
+		query = query.Where("r.id IN (?)", consumersOf(db, f.ConsumedAsset))
+	}
+	if f.Impossible {
+		query = query.Where("FALSE")
+	}
+	return query
+}
+
+// consumersOf selects the keys of the runs that have consumed an event of an asset with a text in its name or URI.
+func consumersOf(db *gorm.DB, text string) *gorm.DB {
+	has := func(column string) string {
+		if db.Name() == mysqlName { // It keeps these as bytes, which have no case.
+			column = "CAST(" + column + " AS CHAR)"
+		}
+		return "LOWER(" + column + ") LIKE LOWER(?) ESCAPE '!'"
+	}
+	pattern := "%" + strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(text) + "%"
+	return db.Table("consumed_events c").Select("c.run_pk").
+		Joins("JOIN dataset_events e ON e.id = c.event_id").Joins("JOIN datasets d ON d.id = e.dataset_id").
+		Where(has("d.name")+" OR "+has("d.uri")+" OR "+has("d.normal_uri"), pattern, pattern, pattern)
+}
+
+// runMicroseconds is the SQL for how long a run took. It is exact, since a cursor must find its row again.
+func runMicroseconds(db *gorm.DB) string {
+	switch db.Name() {
+	case mysqlName:
+		return "TIMESTAMPDIFF(MICROSECOND, r.start_date, r.end_date)"
+	case sqliteDialect.name: // Its functions keep only milliseconds, so the fraction is read from the stored text.
+		const instant = "(unixepoch(SUBSTR(%[1]s, 1, 19)) * 1000000 + CAST(ROUND(('0' || SUBSTR(%[1]s, 20)) * 1e6) AS INTEGER))"
+		return "(" + fmt.Sprintf(instant, "r.end_date") + " - " + fmt.Sprintf(instant, "r.start_date") + ")"
+	}
+	return "CAST(EXTRACT(EPOCH FROM r.end_date - r.start_date) * 1000000 AS BIGINT)"
+}
+
+const (
+	// confStart is as much of a conf as orders a page of Airflow 3. A cursor has to hold it.
+	confStart = "SUBSTR(r.conf, 1, 250)"
+	// listedRunColumns are all that a record.Run has, but for the rest of its conf.
+	listedRunColumns = basicRunColumns + `, r.id, r.version, r.run_type, r.clear_number, r.triggering_user, r.note, r.external_trigger,
+		r.idempotency_key, r.request_hash, r.backfill_id, r.backfill_ordinal, r.verdict, r.error, r.created_at, r.updated_at`
+)
+
+func runKeyset(db *gorm.DB) keyset[record.Run] {
+	duration := runMicroseconds(db)
+	return keyset[record.Run]{
+		sorting: sorting{
+			columns: map[string]string{
+				"id": "r.id", "state": "r.state", "dag_id": "r.dag_id", "dag_run_id": "r.run_id", "run_type": "r.run_type",
+				"execution_date": "r.effective_date", "logical_date": "r.effective_date", "run_after": "r.run_after",
+				"start_date": nullsLast("r.start_date"), "end_date": nullsLast("r.end_date"), "updated_at": "r.updated_at",
+				"external_trigger": "r.external_trigger", "conf": "r.conf",
+			},
+			airflow3: map[string]string{
+				"run_id": "r.run_id", "logical_date": nullsLast("r.logical_date"), "duration": nullsLast(duration), "conf": confStart,
+				"partition_date": "", // No run has one, so all tie.
+			},
+			fallback: "id", unique: "r.id",
+		},
+		values: map[string]func(record.Run) any{
+			"r.id":               func(r record.Run) any { return r.ID },
+			"r.state":            func(r record.Run) any { return string(r.State) },
+			"r.dag_id":           func(r record.Run) any { return r.DagID },
+			"r.run_id":           func(r record.Run) any { return r.RunID },
+			"r.run_type":         func(r record.Run) any { return r.RunType },
+			"r.effective_date":   func(r record.Run) any { return r.Date() },
+			"r.logical_date":     func(r record.Run) any { return r.LogicalDate },
+			"r.run_after":        func(r record.Run) any { return r.RunAfter },
+			"r.start_date":       func(r record.Run) any { return r.StartDate },
+			"r.end_date":         func(r record.Run) any { return r.EndDate },
+			"r.updated_at":       func(r record.Run) any { return r.UpdatedAt },
+			"r.external_trigger": func(r record.Run) any { return r.ExternalTrigger },
+			confStart:            func(r record.Run) any { return r.Conf },
+			duration:             func(r record.Run) any { return microsecondsOf(r) },
+		},
+	}
+}
+
+func microsecondsOf(run record.Run) *int64 {
+	if run.StartDate == nil || run.EndDate == nil {
+		return nil
+	}
+	return new(run.EndDate.UnixMicro() - run.StartDate.UnixMicro())
+}
+
+// RunDuration is the seconds that a run took, as a RunFilter bounds them, or nil if it has not both started and ended.
+func RunDuration(run record.Run) *float64 {
+	if microseconds := microsecondsOf(run); microseconds != nil {
+		return new(float64(*microseconds) / 1e6)
+	}
+	return nil
+}
+
+// PageOfRuns returns a page of runs without their whole RunConf. It picks the page by key first, so that an index can do the sorting
+// and skipping alone.
+func PageOfRuns(db *gorm.DB, f RunFilter, page Page) (Paged[record.Run], error) {
+	matching := f.apply(db).Session(&gorm.Session{})
+	return runKeyset(db).read(matching, page, func(w window) (runs []record.Run, err error) {
+		columns := listedRunColumns
+		if w.order.has(confStart) {
+			columns += ", " + confStart + " AS conf"
+		}
+		keys := w.apply(matching.Select("r.id"))
+		err = db.Table("(?) k", keys).Joins("JOIN dag_runs r ON r.id = k.id").Select(columns).Order(w.order.sql(db)).Find(&runs).Error
+		return runs, err
+	})
+}
+
+// ListRuns is PageOfRuns for a page that is chosen by its offset. It returns the runs, and how many match.
+func ListRuns(db *gorm.DB, f RunFilter, page Page) ([]record.Run, int, error) {
+	found, err := PageOfRuns(db, f, page)
+	return found.Rows, found.Total, err
 }
 
 // FindRunAt returns the run with a logical date, or else one without that was due then, or ErrNotFound.

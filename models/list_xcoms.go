@@ -2,6 +2,7 @@ package models
 
 import (
 	"errors"
+	"fmt"
 
 	"gorm.io/gorm"
 
@@ -20,9 +21,48 @@ type XComView struct {
 // XComFilter selects XComs.
 type XComFilter struct {
 	Globs, DagIDs, RunIDs, TaskIDs []string
+	RunID, TaskID, KeySearch       TextSearch
 	MapIndex                       *int
 	Key                            *string
-	Patterns                       []string // of the key
+	Dates                          Dates // only those of the run
+	// Versions, unless it is nil, keeps the XComs of runs on these versions. It is for conditions on what only a document says.
+	Versions *[]VersionKey
+	// Impossible is set for conditions that contradict each other.
+	Impossible bool
+}
+
+// VersionKey names a version of a DAG.
+type VersionKey struct {
+	DagID   string
+	Version int
+}
+
+func (f XComFilter) runs() runScope {
+	return runScope{globs: f.Globs, dagIDs: f.DagIDs, runIDs: f.RunIDs, runID: f.RunID, dates: f.Dates}
+}
+
+// VersionsOfXComs returns the versions of the runs in which a filter looks.
+func VersionsOfXComs(db *gorm.DB, f XComFilter) (versions []VersionKey, err error) {
+	err = f.runs().apply(db.Table("dag_runs r")).Select("DISTINCT r.dag_id, r.version").Scan(&versions).Error
+	return versions, err
+}
+
+func (f XComFilter) apply(db *gorm.DB) *gorm.DB {
+	query := f.runs().apply(db.Table("xcoms x").Joins("JOIN dag_runs r ON r.id = x.run_pk"))
+	query = f.TaskID.apply(whereIn(query, "x.task_id", f.TaskIDs), "x.task_id")
+	query = f.KeySearch.apply(whereSet(query, "x.xcom_key", f.Key), "x.xcom_key")
+	query = whereSet(query, "x.map_index", f.MapIndex)
+	if f.Versions != nil {
+		var names []string
+		for _, v := range *f.Versions {
+			names = append(names, fmt.Sprintf("%s %d", v.DagID, v.Version))
+		}
+		query = query.Where(amongMany(db, "CONCAT(r.dag_id, ' ', r.version)", names))
+	}
+	if f.Impossible {
+		query = query.Where("FALSE")
+	}
+	return query
 }
 
 var xcomSorting = sorting{
@@ -36,10 +76,7 @@ var xcomSorting = sorting{
 
 // ListXComEntries returns a page of XComs without their values, and how many match.
 func ListXComEntries(db *gorm.DB, f XComFilter, page Page) ([]XComView, int, error) {
-	query := whereGlobs(db.Table("xcoms x").Joins("JOIN dag_runs r ON r.id = x.run_pk"), "r.dag_id", f.Globs)
-	query = whereIn(whereIn(whereIn(query, "r.dag_id", f.DagIDs), "r.run_id", f.RunIDs), "x.task_id", f.TaskIDs)
-	query = whereSet(whereSet(query, "x.map_index", f.MapIndex), "x.xcom_key", f.Key)
-	return list[XComView](whereContains(query, "x.xcom_key", f.Patterns), page, xcomSorting, func(db *gorm.DB) *gorm.DB {
+	return list[XComView](f.apply(db), page, xcomSorting, func(db *gorm.DB) *gorm.DB {
 		return db.Select("x.task_id, x.map_index, x.xcom_key, x.written_at, " +
 			"r.dag_id, r.run_id, r.run_after, r.logical_date, r.version AS run_version")
 	})

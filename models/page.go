@@ -1,17 +1,12 @@
 package models
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"gorm.io/gorm"
-
-	"github.com/baram-dev/baram/internal/refusal"
 )
 
 // Page selects part of a list. OrderBy is a name that the list's sorting knows, with a leading - to reverse it.
@@ -20,66 +15,19 @@ type Page struct {
 	OrderBy       string
 	// Airflow3 lets OrderBy have several names, parted by commas, and those that only Airflow 3 has.
 	Airflow3 bool
-}
-
-// sorting says how a list may be ordered.
-type sorting struct {
-	// columns gives the SQL for each name. Only these strings reach the query, never the caller's.
-	columns map[string]string
-	// airflow3 adds to columns, and overrides them, for a page of Airflow 3.
-	airflow3 map[string]string
-	// fallback is the order of a page that names none.
-	fallback string
-	// unique breaks ties, so that paging neither repeats nor skips a row.
-	unique string
-}
-
-// mostOrders bounds the names of one OrderBy, as in Airflow.
-const mostOrders = 10
-
-// longTexts finds the columns of unlimited length by which a list may be ordered.
-var longTexts = regexp.MustCompile(`\b(r\.conf|extra|message|filename|uploaded_by)\b`)
-
-// nullsLast sorts a column that may be NULL alike on every database.
-func nullsLast(column string) string { return column + " IS NULL, " + column }
-
-func (s sorting) clause(page Page) (string, error) {
-	known, orders := s.columns, []string{cmp.Or(page.OrderBy, s.fallback)}
-	if page.Airflow3 {
-		known, orders = maps.Clone(known), strings.Split(orders[0], ",")
-		maps.Copy(known, s.airflow3)
-	}
-	if len(orders) > mostOrders {
-		return "", refusal.New(refusal.ErrInvalid, "order_by has %d names; give at most %d", len(orders), mostOrders)
-	}
-	var terms []string
-	for _, order := range orders {
-		name, reverse := strings.CutPrefix(order, "-")
-		columns, ok := known[name]
-		if !ok {
-			names := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-			return "", refusal.New(refusal.ErrInvalid, "cannot order by %.64q; choose one of %s", name, names)
-		}
-		if reverse {
-			columns = strings.ReplaceAll(columns, ",", " DESC,") + " DESC"
-		}
-		terms = append(terms, columns)
-	}
-	return strings.Join(append(terms, s.unique), ", "), nil
+	// Cursor takes the place of Offset in the lists that return a Paged. An empty one asks for the first page.
+	Cursor *string
 }
 
 // list returns one page of a query, which must name its model or table, and the number of rows on all pages. The
 // scopes apply to the page alone: they select columns, or join what no condition needs.
 func list[T any](query *gorm.DB, page Page, sort sorting, scopes ...func(*gorm.DB) *gorm.DB) (rows []T, total int, err error) {
-	order, err := sort.clause(page)
+	order, err := sort.resolve(page)
 	if err != nil {
 		return nil, 0, err
 	}
-	if query.Name() == mysqlName { // MySQL 8 fails if whole values do not fit its sort buffer. MariaDB sorts by their start anyway.
-		order = longTexts.ReplaceAllString(order, "LEFT($0, 1024)")
-	}
 	query = query.Session(&gorm.Session{})
-	if err := query.Scopes(scopes...).Order(order).Limit(page.Limit).Offset(page.Offset).Find(&rows).Error; err != nil {
+	if err := query.Scopes(scopes...).Order(order.sql(query)).Limit(page.Limit).Offset(page.Offset).Find(&rows).Error; err != nil {
 		return nil, 0, err
 	}
 	total, err = page.total(query, len(rows))

@@ -149,6 +149,7 @@ CREATE UNIQUE INDEX dag_runs_idempotency ON dag_runs (dag_id, idempotency_key);
 CREATE INDEX dag_runs_run_after ON dag_runs (dag_id, run_after);
 CREATE INDEX dag_runs_effective_date ON dag_runs (dag_id, effective_date);
 CREATE INDEX dag_runs_by_state ON dag_runs (state, dag_id, end_date);
+CREATE INDEX dag_runs_by_run_after ON dag_runs (run_after);
 
 -- The state of a task in a run. map_index is -1 unless the task is mapped.
 CREATE TABLE task_instances (
@@ -178,6 +179,7 @@ CREATE TABLE task_instances (
     FOREIGN KEY (run_pk) REFERENCES dag_runs (id) ON DELETE CASCADE
 ) $CLUSTERED;
 CREATE INDEX task_instances_state ON task_instances (state, updated_at);
+CREATE INDEX task_instances_start_date ON task_instances (start_date);
 
 -- One try of a task instance.
 CREATE TABLE attempts (

@@ -21,6 +21,8 @@ type Listing struct {
 	Total int
 	// Nulls are further properties of the page, which have no value.
 	Nulls []string
+	// Properties are those that have one.
+	Properties map[string]any
 
 	count int
 	item  func(i int) (item any, found bool, err error)
@@ -90,6 +92,13 @@ func (l Listing) Write(w http.ResponseWriter) error {
 	fmt.Fprintf(&pending, `],"total_entries":%d`, l.Total)
 	for _, name := range l.Nulls {
 		fmt.Fprintf(&pending, `,%q:null`, name)
+	}
+	for _, name := range sortedKeys(l.Properties) {
+		encoded, err := json.Marshal(l.Properties[name])
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(&pending, `,%q:%s`, name, encoded)
 	}
 	pending.WriteString("}\n")
 	_, err := pending.WriteTo(w)

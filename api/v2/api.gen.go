@@ -159,7 +159,7 @@ type Credentials struct {
 	Username string `json:"username"`
 }
 
-// Cursor Always null, since pages are chosen by offset.
+// Cursor Null if there is no such page, or if this one was chosen by its offset.
 type Cursor = string
 
 // DAG defines model for DAG.
@@ -252,13 +252,15 @@ type DAGRun struct {
 type DAGRunCollection struct {
 	DagRuns []DAGRun `json:"dag_runs"`
 
-	// NextCursor Always null, since pages are chosen by offset.
+	// NextCursor Null if there is no such page, or if this one was chosen by its offset.
 	NextCursor *Cursor `json:"next_cursor"`
 
-	// PreviousCursor Always null, since pages are chosen by offset.
-	PreviousCursor    *Cursor `json:"previous_cursor"`
-	TotalEntries      int     `json:"total_entries"`
-	TotalEntriesLimit *int    `json:"total_entries_limit"`
+	// PreviousCursor Null if there is no such page, or if this one was chosen by its offset.
+	PreviousCursor *Cursor `json:"previous_cursor"`
+	TotalEntries   int     `json:"total_entries"`
+
+	// TotalEntriesLimit Where total_entries stops counting, in a page that was chosen by a cursor. With null, total_entries is exact.
+	TotalEntriesLimit *TotalLimit `json:"total_entries_limit"`
 }
 
 // DAGRunPatch defines model for DAGRunPatch.
@@ -266,6 +268,38 @@ type DAGRunPatch struct {
 	// Note An empty one takes the note away.
 	Note  *Note   `json:"note"`
 	State *string `json:"state"`
+}
+
+// DAGRunQuery defines model for DAGRunQuery.
+type DAGRunQuery struct {
+	ConfContains   *string   `json:"conf_contains"`
+	DagIds         *[]string `json:"dag_ids"`
+	DurationGt     *float64  `json:"duration_gt"`
+	DurationGte    *float64  `json:"duration_gte"`
+	DurationLt     *float64  `json:"duration_lt"`
+	DurationLte    *float64  `json:"duration_lte"`
+	EndDateGt      *Time     `json:"end_date_gt"`
+	EndDateGte     *Time     `json:"end_date_gte"`
+	EndDateLt      *Time     `json:"end_date_lt"`
+	EndDateLte     *Time     `json:"end_date_lte"`
+	LogicalDateGt  *Time     `json:"logical_date_gt"`
+	LogicalDateGte *Time     `json:"logical_date_gte"`
+	LogicalDateLt  *Time     `json:"logical_date_lt"`
+	LogicalDateLte *Time     `json:"logical_date_lte"`
+	OrderBy        *string   `json:"order_by"`
+
+	// PageLimit A larger one than the setting max_page_rows is cut to that.
+	PageLimit    *int       `json:"page_limit,omitempty"`
+	PageOffset   *int       `json:"page_offset,omitempty"`
+	RunAfterGt   *Time      `json:"run_after_gt"`
+	RunAfterGte  *Time      `json:"run_after_gte"`
+	RunAfterLt   *Time      `json:"run_after_lt"`
+	RunAfterLte  *Time      `json:"run_after_lte"`
+	StartDateGt  *Time      `json:"start_date_gt"`
+	StartDateGte *Time      `json:"start_date_gte"`
+	StartDateLt  *Time      `json:"start_date_lt"`
+	StartDateLte *Time      `json:"start_date_lte"`
+	States       *[]*string `json:"states"`
 }
 
 // DAGVersion defines model for DAGVersion.
@@ -639,14 +673,16 @@ type TaskInstanceClear struct {
 
 // TaskInstanceCollection defines model for TaskInstanceCollection.
 type TaskInstanceCollection struct {
-	// NextCursor Always null, since pages are chosen by offset.
+	// NextCursor Null if there is no such page, or if this one was chosen by its offset.
 	NextCursor *Cursor `json:"next_cursor"`
 
-	// PreviousCursor Always null, since pages are chosen by offset.
-	PreviousCursor    *Cursor        `json:"previous_cursor"`
-	TaskInstances     []TaskInstance `json:"task_instances"`
-	TotalEntries      int            `json:"total_entries"`
-	TotalEntriesLimit *int           `json:"total_entries_limit"`
+	// PreviousCursor Null if there is no such page, or if this one was chosen by its offset.
+	PreviousCursor *Cursor        `json:"previous_cursor"`
+	TaskInstances  []TaskInstance `json:"task_instances"`
+	TotalEntries   int            `json:"total_entries"`
+
+	// TotalEntriesLimit Where total_entries stops counting, in a page that was chosen by a cursor. With null, total_entries is exact.
+	TotalEntriesLimit *TotalLimit `json:"total_entries_limit"`
 }
 
 // TaskInstancePatch defines model for TaskInstancePatch.
@@ -659,6 +695,42 @@ type TaskInstancePatch struct {
 
 	// Note An empty one takes the note away.
 	Note *Note `json:"note"`
+}
+
+// TaskInstanceQuery defines model for TaskInstanceQuery.
+type TaskInstanceQuery struct {
+	DagIds         *[]string `json:"dag_ids"`
+	DagRunIds      *[]string `json:"dag_run_ids"`
+	DurationGt     *float64  `json:"duration_gt"`
+	DurationGte    *float64  `json:"duration_gte"`
+	DurationLt     *float64  `json:"duration_lt"`
+	DurationLte    *float64  `json:"duration_lte"`
+	EndDateGt      *Time     `json:"end_date_gt"`
+	EndDateGte     *Time     `json:"end_date_gte"`
+	EndDateLt      *Time     `json:"end_date_lt"`
+	EndDateLte     *Time     `json:"end_date_lte"`
+	Executor       *[]string `json:"executor"`
+	LogicalDateGt  *Time     `json:"logical_date_gt"`
+	LogicalDateGte *Time     `json:"logical_date_gte"`
+	LogicalDateLt  *Time     `json:"logical_date_lt"`
+	LogicalDateLte *Time     `json:"logical_date_lte"`
+	OrderBy        *string   `json:"order_by"`
+
+	// PageLimit A larger one than the setting max_page_rows is cut to that.
+	PageLimit    *int       `json:"page_limit,omitempty"`
+	PageOffset   *int       `json:"page_offset,omitempty"`
+	Pool         *[]string  `json:"pool"`
+	Queue        *[]string  `json:"queue"`
+	RunAfterGt   *Time      `json:"run_after_gt"`
+	RunAfterGte  *Time      `json:"run_after_gte"`
+	RunAfterLt   *Time      `json:"run_after_lt"`
+	RunAfterLte  *Time      `json:"run_after_lte"`
+	StartDateGt  *Time      `json:"start_date_gt"`
+	StartDateGte *Time      `json:"start_date_gte"`
+	StartDateLt  *Time      `json:"start_date_lt"`
+	StartDateLte *Time      `json:"start_date_lte"`
+	State        *[]*string `json:"state"`
+	TaskIds      *[]string  `json:"task_ids"`
 }
 
 // TaskReference defines model for TaskReference.
@@ -703,6 +775,9 @@ type TasksToClear struct {
 	TaskInstances []TaskInstance `json:"task_instances"`
 	TotalEntries  int            `json:"total_entries"`
 }
+
+// TotalLimit Where total_entries stops counting, in a page that was chosen by a cursor. With null, total_entries is exact.
+type TotalLimit = int
 
 // Trigger A null logical_date asks for a run without one.
 type Trigger struct {
@@ -924,6 +999,9 @@ type OnlyIndex = int
 // OrderBy defines model for OrderBy.
 type OrderBy = []string
 
+// PageCursor defines model for PageCursor.
+type PageCursor = string
+
 // PoolName defines model for PoolName.
 type PoolName = string
 
@@ -1104,30 +1182,64 @@ type GetDagRunsParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy        *OrderBy        `form:"order_by,omitempty" json:"order_by,omitempty"`
-	State          *[]RunState     `form:"state,omitempty" json:"state,omitempty"`
-	RunType        *[]RunType      `form:"run_type,omitempty" json:"run_type,omitempty"`
-	RunIDPattern   *Pattern        `form:"run_id_pattern,omitempty" json:"run_id_pattern,omitempty"`
-	RunAfterGte    *RunAfterGte    `form:"run_after_gte,omitempty" json:"run_after_gte,omitempty"`
-	RunAfterGt     *RunAfterGt     `form:"run_after_gt,omitempty" json:"run_after_gt,omitempty"`
-	RunAfterLte    *RunAfterLte    `form:"run_after_lte,omitempty" json:"run_after_lte,omitempty"`
-	RunAfterLt     *RunAfterLt     `form:"run_after_lt,omitempty" json:"run_after_lt,omitempty"`
-	LogicalDateGte *LogicalDateGte `form:"logical_date_gte,omitempty" json:"logical_date_gte,omitempty"`
-	LogicalDateGt  *LogicalDateGt  `form:"logical_date_gt,omitempty" json:"logical_date_gt,omitempty"`
-	LogicalDateLte *LogicalDateLte `form:"logical_date_lte,omitempty" json:"logical_date_lte,omitempty"`
-	LogicalDateLt  *LogicalDateLt  `form:"logical_date_lt,omitempty" json:"logical_date_lt,omitempty"`
-	StartDateGte   *StartDateGte   `form:"start_date_gte,omitempty" json:"start_date_gte,omitempty"`
-	StartDateGt    *StartDateGt    `form:"start_date_gt,omitempty" json:"start_date_gt,omitempty"`
-	StartDateLte   *StartDateLte   `form:"start_date_lte,omitempty" json:"start_date_lte,omitempty"`
-	StartDateLt    *StartDateLt    `form:"start_date_lt,omitempty" json:"start_date_lt,omitempty"`
-	EndDateGte     *EndDateGte     `form:"end_date_gte,omitempty" json:"end_date_gte,omitempty"`
-	EndDateGt      *EndDateGt      `form:"end_date_gt,omitempty" json:"end_date_gt,omitempty"`
-	EndDateLte     *EndDateLte     `form:"end_date_lte,omitempty" json:"end_date_lte,omitempty"`
-	EndDateLt      *EndDateLt      `form:"end_date_lt,omitempty" json:"end_date_lt,omitempty"`
-	UpdatedAtGte   *UpdatedAtGte   `form:"updated_at_gte,omitempty" json:"updated_at_gte,omitempty"`
-	UpdatedAtGt    *UpdatedAtGt    `form:"updated_at_gt,omitempty" json:"updated_at_gt,omitempty"`
-	UpdatedAtLte   *UpdatedAtLte   `form:"updated_at_lte,omitempty" json:"updated_at_lte,omitempty"`
-	UpdatedAtLt    *UpdatedAtLt    `form:"updated_at_lt,omitempty" json:"updated_at_lt,omitempty"`
+	OrderBy *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+
+	// Cursor It takes the place of offset. Send an empty one for the first page, and then the next_cursor or previous_cursor of an answer, with the same order_by.
+	Cursor                          *PageCursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+	State                           *[]string   `form:"state,omitempty" json:"state,omitempty"`
+	RunType                         *[]string   `form:"run_type,omitempty" json:"run_type,omitempty"`
+	DagIDPattern                    *Pattern    `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
+	DagIDPrefixPattern              *Prefix     `form:"dag_id_prefix_pattern,omitempty" json:"dag_id_prefix_pattern,omitempty"`
+	RunIDPattern                    *Pattern    `form:"run_id_pattern,omitempty" json:"run_id_pattern,omitempty"`
+	RunIDPrefixPattern              *Prefix     `form:"run_id_prefix_pattern,omitempty" json:"run_id_prefix_pattern,omitempty"`
+	TriggeringUserNamePattern       *Pattern    `form:"triggering_user_name_pattern,omitempty" json:"triggering_user_name_pattern,omitempty"`
+	TriggeringUserNamePrefixPattern *Prefix     `form:"triggering_user_name_prefix_pattern,omitempty" json:"triggering_user_name_prefix_pattern,omitempty"`
+	DagVersion                      *[]int      `form:"dag_version,omitempty" json:"dag_version,omitempty"`
+	DurationGte                     *float64    `form:"duration_gte,omitempty" json:"duration_gte,omitempty"`
+	DurationGt                      *float64    `form:"duration_gt,omitempty" json:"duration_gt,omitempty"`
+	DurationLte                     *float64    `form:"duration_lte,omitempty" json:"duration_lte,omitempty"`
+	DurationLt                      *float64    `form:"duration_lt,omitempty" json:"duration_lt,omitempty"`
+
+	// ConfContains Text in the JSON of the conf, in the same case. % and _ are wildcards, and a space after : or , does not count.
+	ConfContains *string `form:"conf_contains,omitempty" json:"conf_contains,omitempty"`
+
+	// ConsumingAssetPattern Text in the name or the URI of an asset whose event started the run, in any case.
+	ConsumingAssetPattern *string `form:"consuming_asset_pattern,omitempty" json:"consuming_asset_pattern,omitempty"`
+
+	// BundleVersion No run has one.
+	BundleVersion *string `form:"bundle_version,omitempty" json:"bundle_version,omitempty"`
+
+	// PartitionKeyPattern No run has a partition.
+	PartitionKeyPattern *string `form:"partition_key_pattern,omitempty" json:"partition_key_pattern,omitempty"`
+
+	// PartitionKeyPrefixPattern No run has a partition.
+	PartitionKeyPrefixPattern *string `form:"partition_key_prefix_pattern,omitempty" json:"partition_key_prefix_pattern,omitempty"`
+
+	// PartitionDateGte It is refused, as for any DAG without partitions.
+	PartitionDateGte *string `form:"partition_date_gte,omitempty" json:"partition_date_gte,omitempty"`
+
+	// PartitionDateLte It is refused, as for any DAG without partitions.
+	PartitionDateLte *string         `form:"partition_date_lte,omitempty" json:"partition_date_lte,omitempty"`
+	RunAfterGte      *RunAfterGte    `form:"run_after_gte,omitempty" json:"run_after_gte,omitempty"`
+	RunAfterGt       *RunAfterGt     `form:"run_after_gt,omitempty" json:"run_after_gt,omitempty"`
+	RunAfterLte      *RunAfterLte    `form:"run_after_lte,omitempty" json:"run_after_lte,omitempty"`
+	RunAfterLt       *RunAfterLt     `form:"run_after_lt,omitempty" json:"run_after_lt,omitempty"`
+	LogicalDateGte   *LogicalDateGte `form:"logical_date_gte,omitempty" json:"logical_date_gte,omitempty"`
+	LogicalDateGt    *LogicalDateGt  `form:"logical_date_gt,omitempty" json:"logical_date_gt,omitempty"`
+	LogicalDateLte   *LogicalDateLte `form:"logical_date_lte,omitempty" json:"logical_date_lte,omitempty"`
+	LogicalDateLt    *LogicalDateLt  `form:"logical_date_lt,omitempty" json:"logical_date_lt,omitempty"`
+	StartDateGte     *StartDateGte   `form:"start_date_gte,omitempty" json:"start_date_gte,omitempty"`
+	StartDateGt      *StartDateGt    `form:"start_date_gt,omitempty" json:"start_date_gt,omitempty"`
+	StartDateLte     *StartDateLte   `form:"start_date_lte,omitempty" json:"start_date_lte,omitempty"`
+	StartDateLt      *StartDateLt    `form:"start_date_lt,omitempty" json:"start_date_lt,omitempty"`
+	EndDateGte       *EndDateGte     `form:"end_date_gte,omitempty" json:"end_date_gte,omitempty"`
+	EndDateGt        *EndDateGt      `form:"end_date_gt,omitempty" json:"end_date_gt,omitempty"`
+	EndDateLte       *EndDateLte     `form:"end_date_lte,omitempty" json:"end_date_lte,omitempty"`
+	EndDateLt        *EndDateLt      `form:"end_date_lt,omitempty" json:"end_date_lt,omitempty"`
+	UpdatedAtGte     *UpdatedAtGte   `form:"updated_at_gte,omitempty" json:"updated_at_gte,omitempty"`
+	UpdatedAtGt      *UpdatedAtGt    `form:"updated_at_gt,omitempty" json:"updated_at_gt,omitempty"`
+	UpdatedAtLte     *UpdatedAtLte   `form:"updated_at_lte,omitempty" json:"updated_at_lte,omitempty"`
+	UpdatedAtLt      *UpdatedAtLt    `form:"updated_at_lt,omitempty" json:"updated_at_lt,omitempty"`
 }
 
 // PatchDagRunParams defines parameters for PatchDagRun.
@@ -1169,36 +1281,60 @@ type GetTaskInstancesParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy        *OrderBy        `form:"order_by,omitempty" json:"order_by,omitempty"`
-	State          *[]StateFilter  `form:"state,omitempty" json:"state,omitempty"`
-	Pool           *[]string       `form:"pool,omitempty" json:"pool,omitempty"`
-	Queue          *[]string       `form:"queue,omitempty" json:"queue,omitempty"`
-	Executor       *[]string       `form:"executor,omitempty" json:"executor,omitempty"`
-	MapIndex       *[]int          `form:"map_index,omitempty" json:"map_index,omitempty"`
-	TryNumber      *[]int          `form:"try_number,omitempty" json:"try_number,omitempty"`
-	DurationGte    *float64        `form:"duration_gte,omitempty" json:"duration_gte,omitempty"`
-	DurationLte    *float64        `form:"duration_lte,omitempty" json:"duration_lte,omitempty"`
-	RunAfterGte    *RunAfterGte    `form:"run_after_gte,omitempty" json:"run_after_gte,omitempty"`
-	RunAfterGt     *RunAfterGt     `form:"run_after_gt,omitempty" json:"run_after_gt,omitempty"`
-	RunAfterLte    *RunAfterLte    `form:"run_after_lte,omitempty" json:"run_after_lte,omitempty"`
-	RunAfterLt     *RunAfterLt     `form:"run_after_lt,omitempty" json:"run_after_lt,omitempty"`
-	LogicalDateGte *LogicalDateGte `form:"logical_date_gte,omitempty" json:"logical_date_gte,omitempty"`
-	LogicalDateGt  *LogicalDateGt  `form:"logical_date_gt,omitempty" json:"logical_date_gt,omitempty"`
-	LogicalDateLte *LogicalDateLte `form:"logical_date_lte,omitempty" json:"logical_date_lte,omitempty"`
-	LogicalDateLt  *LogicalDateLt  `form:"logical_date_lt,omitempty" json:"logical_date_lt,omitempty"`
-	StartDateGte   *StartDateGte   `form:"start_date_gte,omitempty" json:"start_date_gte,omitempty"`
-	StartDateGt    *StartDateGt    `form:"start_date_gt,omitempty" json:"start_date_gt,omitempty"`
-	StartDateLte   *StartDateLte   `form:"start_date_lte,omitempty" json:"start_date_lte,omitempty"`
-	StartDateLt    *StartDateLt    `form:"start_date_lt,omitempty" json:"start_date_lt,omitempty"`
-	EndDateGte     *EndDateGte     `form:"end_date_gte,omitempty" json:"end_date_gte,omitempty"`
-	EndDateGt      *EndDateGt      `form:"end_date_gt,omitempty" json:"end_date_gt,omitempty"`
-	EndDateLte     *EndDateLte     `form:"end_date_lte,omitempty" json:"end_date_lte,omitempty"`
-	EndDateLt      *EndDateLt      `form:"end_date_lt,omitempty" json:"end_date_lt,omitempty"`
-	UpdatedAtGte   *UpdatedAtGte   `form:"updated_at_gte,omitempty" json:"updated_at_gte,omitempty"`
-	UpdatedAtGt    *UpdatedAtGt    `form:"updated_at_gt,omitempty" json:"updated_at_gt,omitempty"`
-	UpdatedAtLte   *UpdatedAtLte   `form:"updated_at_lte,omitempty" json:"updated_at_lte,omitempty"`
-	UpdatedAtLt    *UpdatedAtLt    `form:"updated_at_lt,omitempty" json:"updated_at_lt,omitempty"`
-	TaskID         *string         `form:"task_id,omitempty" json:"task_id,omitempty"`
+	OrderBy                       *OrderBy        `form:"order_by,omitempty" json:"order_by,omitempty"`
+	State                         *[]StateFilter  `form:"state,omitempty" json:"state,omitempty"`
+	Pool                          *[]string       `form:"pool,omitempty" json:"pool,omitempty"`
+	Queue                         *[]string       `form:"queue,omitempty" json:"queue,omitempty"`
+	Executor                      *[]string       `form:"executor,omitempty" json:"executor,omitempty"`
+	MapIndex                      *[]int          `form:"map_index,omitempty" json:"map_index,omitempty"`
+	TryNumber                     *[]int          `form:"try_number,omitempty" json:"try_number,omitempty"`
+	VersionNumber                 *[]int          `form:"version_number,omitempty" json:"version_number,omitempty"`
+	Operator                      *[]string       `form:"operator,omitempty" json:"operator,omitempty"`
+	PoolNamePattern               *Pattern        `form:"pool_name_pattern,omitempty" json:"pool_name_pattern,omitempty"`
+	PoolNamePrefixPattern         *Prefix         `form:"pool_name_prefix_pattern,omitempty" json:"pool_name_prefix_pattern,omitempty"`
+	QueueNamePattern              *Pattern        `form:"queue_name_pattern,omitempty" json:"queue_name_pattern,omitempty"`
+	QueueNamePrefixPattern        *Prefix         `form:"queue_name_prefix_pattern,omitempty" json:"queue_name_prefix_pattern,omitempty"`
+	OperatorNamePattern           *Pattern        `form:"operator_name_pattern,omitempty" json:"operator_name_pattern,omitempty"`
+	OperatorNamePrefixPattern     *Prefix         `form:"operator_name_prefix_pattern,omitempty" json:"operator_name_prefix_pattern,omitempty"`
+	RenderedMapIndexPattern       *Pattern        `form:"rendered_map_index_pattern,omitempty" json:"rendered_map_index_pattern,omitempty"`
+	RenderedMapIndexPrefixPattern *Prefix         `form:"rendered_map_index_prefix_pattern,omitempty" json:"rendered_map_index_prefix_pattern,omitempty"`
+	DurationGte                   *float64        `form:"duration_gte,omitempty" json:"duration_gte,omitempty"`
+	DurationGt                    *float64        `form:"duration_gt,omitempty" json:"duration_gt,omitempty"`
+	DurationLte                   *float64        `form:"duration_lte,omitempty" json:"duration_lte,omitempty"`
+	DurationLt                    *float64        `form:"duration_lt,omitempty" json:"duration_lt,omitempty"`
+	RunAfterGte                   *RunAfterGte    `form:"run_after_gte,omitempty" json:"run_after_gte,omitempty"`
+	RunAfterGt                    *RunAfterGt     `form:"run_after_gt,omitempty" json:"run_after_gt,omitempty"`
+	RunAfterLte                   *RunAfterLte    `form:"run_after_lte,omitempty" json:"run_after_lte,omitempty"`
+	RunAfterLt                    *RunAfterLt     `form:"run_after_lt,omitempty" json:"run_after_lt,omitempty"`
+	LogicalDateGte                *LogicalDateGte `form:"logical_date_gte,omitempty" json:"logical_date_gte,omitempty"`
+	LogicalDateGt                 *LogicalDateGt  `form:"logical_date_gt,omitempty" json:"logical_date_gt,omitempty"`
+	LogicalDateLte                *LogicalDateLte `form:"logical_date_lte,omitempty" json:"logical_date_lte,omitempty"`
+	LogicalDateLt                 *LogicalDateLt  `form:"logical_date_lt,omitempty" json:"logical_date_lt,omitempty"`
+	StartDateGte                  *StartDateGte   `form:"start_date_gte,omitempty" json:"start_date_gte,omitempty"`
+	StartDateGt                   *StartDateGt    `form:"start_date_gt,omitempty" json:"start_date_gt,omitempty"`
+	StartDateLte                  *StartDateLte   `form:"start_date_lte,omitempty" json:"start_date_lte,omitempty"`
+	StartDateLt                   *StartDateLt    `form:"start_date_lt,omitempty" json:"start_date_lt,omitempty"`
+	EndDateGte                    *EndDateGte     `form:"end_date_gte,omitempty" json:"end_date_gte,omitempty"`
+	EndDateGt                     *EndDateGt      `form:"end_date_gt,omitempty" json:"end_date_gt,omitempty"`
+	EndDateLte                    *EndDateLte     `form:"end_date_lte,omitempty" json:"end_date_lte,omitempty"`
+	EndDateLt                     *EndDateLt      `form:"end_date_lt,omitempty" json:"end_date_lt,omitempty"`
+	UpdatedAtGte                  *UpdatedAtGte   `form:"updated_at_gte,omitempty" json:"updated_at_gte,omitempty"`
+	UpdatedAtGt                   *UpdatedAtGt    `form:"updated_at_gt,omitempty" json:"updated_at_gt,omitempty"`
+	UpdatedAtLte                  *UpdatedAtLte   `form:"updated_at_lte,omitempty" json:"updated_at_lte,omitempty"`
+	UpdatedAtLt                   *UpdatedAtLt    `form:"updated_at_lt,omitempty" json:"updated_at_lt,omitempty"`
+	TaskID                        *string         `form:"task_id,omitempty" json:"task_id,omitempty"`
+
+	// TaskGroupID The tasks of a group, and of those within it. It needs a DAG in the path.
+	TaskGroupID                  *string  `form:"task_group_id,omitempty" json:"task_group_id,omitempty"`
+	TaskDisplayNamePattern       *Pattern `form:"task_display_name_pattern,omitempty" json:"task_display_name_pattern,omitempty"`
+	TaskDisplayNamePrefixPattern *Prefix  `form:"task_display_name_prefix_pattern,omitempty" json:"task_display_name_prefix_pattern,omitempty"`
+	DagIDPattern                 *Pattern `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
+	DagIDPrefixPattern           *Prefix  `form:"dag_id_prefix_pattern,omitempty" json:"dag_id_prefix_pattern,omitempty"`
+	RunIDPattern                 *Pattern `form:"run_id_pattern,omitempty" json:"run_id_pattern,omitempty"`
+	RunIDPrefixPattern           *Prefix  `form:"run_id_prefix_pattern,omitempty" json:"run_id_prefix_pattern,omitempty"`
+
+	// Cursor It takes the place of offset. Send an empty one for the first page, and then the next_cursor or previous_cursor of an answer, with the same order_by.
+	Cursor *PageCursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
 // PatchTaskInstanceParams defines parameters for PatchTaskInstance.
@@ -1237,36 +1373,56 @@ type GetMappedTaskInstancesParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy        *OrderBy        `form:"order_by,omitempty" json:"order_by,omitempty"`
-	State          *[]StateFilter  `form:"state,omitempty" json:"state,omitempty"`
-	Pool           *[]string       `form:"pool,omitempty" json:"pool,omitempty"`
-	Queue          *[]string       `form:"queue,omitempty" json:"queue,omitempty"`
-	Executor       *[]string       `form:"executor,omitempty" json:"executor,omitempty"`
-	MapIndex       *[]int          `form:"map_index,omitempty" json:"map_index,omitempty"`
-	TryNumber      *[]int          `form:"try_number,omitempty" json:"try_number,omitempty"`
-	DurationGte    *float64        `form:"duration_gte,omitempty" json:"duration_gte,omitempty"`
-	DurationLte    *float64        `form:"duration_lte,omitempty" json:"duration_lte,omitempty"`
-	RunAfterGte    *RunAfterGte    `form:"run_after_gte,omitempty" json:"run_after_gte,omitempty"`
-	RunAfterGt     *RunAfterGt     `form:"run_after_gt,omitempty" json:"run_after_gt,omitempty"`
-	RunAfterLte    *RunAfterLte    `form:"run_after_lte,omitempty" json:"run_after_lte,omitempty"`
-	RunAfterLt     *RunAfterLt     `form:"run_after_lt,omitempty" json:"run_after_lt,omitempty"`
-	LogicalDateGte *LogicalDateGte `form:"logical_date_gte,omitempty" json:"logical_date_gte,omitempty"`
-	LogicalDateGt  *LogicalDateGt  `form:"logical_date_gt,omitempty" json:"logical_date_gt,omitempty"`
-	LogicalDateLte *LogicalDateLte `form:"logical_date_lte,omitempty" json:"logical_date_lte,omitempty"`
-	LogicalDateLt  *LogicalDateLt  `form:"logical_date_lt,omitempty" json:"logical_date_lt,omitempty"`
-	StartDateGte   *StartDateGte   `form:"start_date_gte,omitempty" json:"start_date_gte,omitempty"`
-	StartDateGt    *StartDateGt    `form:"start_date_gt,omitempty" json:"start_date_gt,omitempty"`
-	StartDateLte   *StartDateLte   `form:"start_date_lte,omitempty" json:"start_date_lte,omitempty"`
-	StartDateLt    *StartDateLt    `form:"start_date_lt,omitempty" json:"start_date_lt,omitempty"`
-	EndDateGte     *EndDateGte     `form:"end_date_gte,omitempty" json:"end_date_gte,omitempty"`
-	EndDateGt      *EndDateGt      `form:"end_date_gt,omitempty" json:"end_date_gt,omitempty"`
-	EndDateLte     *EndDateLte     `form:"end_date_lte,omitempty" json:"end_date_lte,omitempty"`
-	EndDateLt      *EndDateLt      `form:"end_date_lt,omitempty" json:"end_date_lt,omitempty"`
-	UpdatedAtGte   *UpdatedAtGte   `form:"updated_at_gte,omitempty" json:"updated_at_gte,omitempty"`
-	UpdatedAtGt    *UpdatedAtGt    `form:"updated_at_gt,omitempty" json:"updated_at_gt,omitempty"`
-	UpdatedAtLte   *UpdatedAtLte   `form:"updated_at_lte,omitempty" json:"updated_at_lte,omitempty"`
-	UpdatedAtLt    *UpdatedAtLt    `form:"updated_at_lt,omitempty" json:"updated_at_lt,omitempty"`
-	TaskID         *string         `form:"task_id,omitempty" json:"task_id,omitempty"`
+	OrderBy                       *OrderBy        `form:"order_by,omitempty" json:"order_by,omitempty"`
+	State                         *[]StateFilter  `form:"state,omitempty" json:"state,omitempty"`
+	Pool                          *[]string       `form:"pool,omitempty" json:"pool,omitempty"`
+	Queue                         *[]string       `form:"queue,omitempty" json:"queue,omitempty"`
+	Executor                      *[]string       `form:"executor,omitempty" json:"executor,omitempty"`
+	MapIndex                      *[]int          `form:"map_index,omitempty" json:"map_index,omitempty"`
+	TryNumber                     *[]int          `form:"try_number,omitempty" json:"try_number,omitempty"`
+	VersionNumber                 *[]int          `form:"version_number,omitempty" json:"version_number,omitempty"`
+	Operator                      *[]string       `form:"operator,omitempty" json:"operator,omitempty"`
+	PoolNamePattern               *Pattern        `form:"pool_name_pattern,omitempty" json:"pool_name_pattern,omitempty"`
+	PoolNamePrefixPattern         *Prefix         `form:"pool_name_prefix_pattern,omitempty" json:"pool_name_prefix_pattern,omitempty"`
+	QueueNamePattern              *Pattern        `form:"queue_name_pattern,omitempty" json:"queue_name_pattern,omitempty"`
+	QueueNamePrefixPattern        *Prefix         `form:"queue_name_prefix_pattern,omitempty" json:"queue_name_prefix_pattern,omitempty"`
+	OperatorNamePattern           *Pattern        `form:"operator_name_pattern,omitempty" json:"operator_name_pattern,omitempty"`
+	OperatorNamePrefixPattern     *Prefix         `form:"operator_name_prefix_pattern,omitempty" json:"operator_name_prefix_pattern,omitempty"`
+	RenderedMapIndexPattern       *Pattern        `form:"rendered_map_index_pattern,omitempty" json:"rendered_map_index_pattern,omitempty"`
+	RenderedMapIndexPrefixPattern *Prefix         `form:"rendered_map_index_prefix_pattern,omitempty" json:"rendered_map_index_prefix_pattern,omitempty"`
+	DurationGte                   *float64        `form:"duration_gte,omitempty" json:"duration_gte,omitempty"`
+	DurationGt                    *float64        `form:"duration_gt,omitempty" json:"duration_gt,omitempty"`
+	DurationLte                   *float64        `form:"duration_lte,omitempty" json:"duration_lte,omitempty"`
+	DurationLt                    *float64        `form:"duration_lt,omitempty" json:"duration_lt,omitempty"`
+	RunAfterGte                   *RunAfterGte    `form:"run_after_gte,omitempty" json:"run_after_gte,omitempty"`
+	RunAfterGt                    *RunAfterGt     `form:"run_after_gt,omitempty" json:"run_after_gt,omitempty"`
+	RunAfterLte                   *RunAfterLte    `form:"run_after_lte,omitempty" json:"run_after_lte,omitempty"`
+	RunAfterLt                    *RunAfterLt     `form:"run_after_lt,omitempty" json:"run_after_lt,omitempty"`
+	LogicalDateGte                *LogicalDateGte `form:"logical_date_gte,omitempty" json:"logical_date_gte,omitempty"`
+	LogicalDateGt                 *LogicalDateGt  `form:"logical_date_gt,omitempty" json:"logical_date_gt,omitempty"`
+	LogicalDateLte                *LogicalDateLte `form:"logical_date_lte,omitempty" json:"logical_date_lte,omitempty"`
+	LogicalDateLt                 *LogicalDateLt  `form:"logical_date_lt,omitempty" json:"logical_date_lt,omitempty"`
+	StartDateGte                  *StartDateGte   `form:"start_date_gte,omitempty" json:"start_date_gte,omitempty"`
+	StartDateGt                   *StartDateGt    `form:"start_date_gt,omitempty" json:"start_date_gt,omitempty"`
+	StartDateLte                  *StartDateLte   `form:"start_date_lte,omitempty" json:"start_date_lte,omitempty"`
+	StartDateLt                   *StartDateLt    `form:"start_date_lt,omitempty" json:"start_date_lt,omitempty"`
+	EndDateGte                    *EndDateGte     `form:"end_date_gte,omitempty" json:"end_date_gte,omitempty"`
+	EndDateGt                     *EndDateGt      `form:"end_date_gt,omitempty" json:"end_date_gt,omitempty"`
+	EndDateLte                    *EndDateLte     `form:"end_date_lte,omitempty" json:"end_date_lte,omitempty"`
+	EndDateLt                     *EndDateLt      `form:"end_date_lt,omitempty" json:"end_date_lt,omitempty"`
+	UpdatedAtGte                  *UpdatedAtGte   `form:"updated_at_gte,omitempty" json:"updated_at_gte,omitempty"`
+	UpdatedAtGt                   *UpdatedAtGt    `form:"updated_at_gt,omitempty" json:"updated_at_gt,omitempty"`
+	UpdatedAtLte                  *UpdatedAtLte   `form:"updated_at_lte,omitempty" json:"updated_at_lte,omitempty"`
+	UpdatedAtLt                   *UpdatedAtLt    `form:"updated_at_lt,omitempty" json:"updated_at_lt,omitempty"`
+	TaskID                        *string         `form:"task_id,omitempty" json:"task_id,omitempty"`
+	TaskGroupID                   *string         `form:"task_group_id,omitempty" json:"task_group_id,omitempty"`
+	TaskDisplayNamePattern        *string         `form:"task_display_name_pattern,omitempty" json:"task_display_name_pattern,omitempty"`
+	TaskDisplayNamePrefixPattern  *string         `form:"task_display_name_prefix_pattern,omitempty" json:"task_display_name_prefix_pattern,omitempty"`
+	DagIDPattern                  *string         `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
+	DagIDPrefixPattern            *string         `form:"dag_id_prefix_pattern,omitempty" json:"dag_id_prefix_pattern,omitempty"`
+	RunIDPattern                  *string         `form:"run_id_pattern,omitempty" json:"run_id_pattern,omitempty"`
+	RunIDPrefixPattern            *string         `form:"run_id_prefix_pattern,omitempty" json:"run_id_prefix_pattern,omitempty"`
+	Cursor                        *string         `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
 // ClearTaskStateStoreParams defines parameters for ClearTaskStateStore.
@@ -1320,10 +1476,26 @@ type GetXcomEntriesParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy        *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
-	XcomKey        *string  `form:"xcom_key,omitempty" json:"xcom_key,omitempty"`
-	MapIndex       *int     `form:"map_index,omitempty" json:"map_index,omitempty"`
-	XcomKeyPattern *Pattern `form:"xcom_key_pattern,omitempty" json:"xcom_key_pattern,omitempty"`
+	OrderBy                     *OrderBy        `form:"order_by,omitempty" json:"order_by,omitempty"`
+	XcomKey                     *string         `form:"xcom_key,omitempty" json:"xcom_key,omitempty"`
+	MapIndex                    *int            `form:"map_index,omitempty" json:"map_index,omitempty"`
+	MapIndexFilter              *int            `form:"map_index_filter,omitempty" json:"map_index_filter,omitempty"`
+	XcomKeyPattern              *Pattern        `form:"xcom_key_pattern,omitempty" json:"xcom_key_pattern,omitempty"`
+	XcomKeyPrefixPattern        *Prefix         `form:"xcom_key_prefix_pattern,omitempty" json:"xcom_key_prefix_pattern,omitempty"`
+	DagDisplayNamePattern       *Pattern        `form:"dag_display_name_pattern,omitempty" json:"dag_display_name_pattern,omitempty"`
+	DagDisplayNamePrefixPattern *Prefix         `form:"dag_display_name_prefix_pattern,omitempty" json:"dag_display_name_prefix_pattern,omitempty"`
+	RunIDPattern                *Pattern        `form:"run_id_pattern,omitempty" json:"run_id_pattern,omitempty"`
+	RunIDPrefixPattern          *Prefix         `form:"run_id_prefix_pattern,omitempty" json:"run_id_prefix_pattern,omitempty"`
+	TaskIDPattern               *Pattern        `form:"task_id_pattern,omitempty" json:"task_id_pattern,omitempty"`
+	TaskIDPrefixPattern         *Prefix         `form:"task_id_prefix_pattern,omitempty" json:"task_id_prefix_pattern,omitempty"`
+	RunAfterGte                 *RunAfterGte    `form:"run_after_gte,omitempty" json:"run_after_gte,omitempty"`
+	RunAfterGt                  *RunAfterGt     `form:"run_after_gt,omitempty" json:"run_after_gt,omitempty"`
+	RunAfterLte                 *RunAfterLte    `form:"run_after_lte,omitempty" json:"run_after_lte,omitempty"`
+	RunAfterLt                  *RunAfterLt     `form:"run_after_lt,omitempty" json:"run_after_lt,omitempty"`
+	LogicalDateGte              *LogicalDateGte `form:"logical_date_gte,omitempty" json:"logical_date_gte,omitempty"`
+	LogicalDateGt               *LogicalDateGt  `form:"logical_date_gt,omitempty" json:"logical_date_gt,omitempty"`
+	LogicalDateLte              *LogicalDateLte `form:"logical_date_lte,omitempty" json:"logical_date_lte,omitempty"`
+	LogicalDateLt               *LogicalDateLt  `form:"logical_date_lt,omitempty" json:"logical_date_lt,omitempty"`
 }
 
 // DeleteXcomEntryParams defines parameters for DeleteXcomEntry.
@@ -1338,7 +1510,7 @@ type GetXcomEntryParams struct {
 	// Stringify Give the value as Python prints it.
 	Stringify *bool `form:"stringify,omitempty" json:"stringify,omitempty"`
 
-	// Deserialize Only false is built.
+	// Deserialize Read a text that holds JSON, and describe in a text each Python object that JSON lacks. No class is loaded.
 	Deserialize *bool `form:"deserialize,omitempty" json:"deserialize,omitempty"`
 }
 
@@ -1406,11 +1578,17 @@ type PostClearTaskInstancesJSONRequestBody = TaskInstanceClear
 // TriggerDagRunJSONRequestBody defines body for TriggerDagRun for application/json ContentType.
 type TriggerDagRunJSONRequestBody = Trigger
 
+// GetListDagRunsBatchJSONRequestBody defines body for GetListDagRunsBatch for application/json ContentType.
+type GetListDagRunsBatchJSONRequestBody = DAGRunQuery
+
 // PatchDagRunJSONRequestBody defines body for PatchDagRun for application/json ContentType.
 type PatchDagRunJSONRequestBody = DAGRunPatch
 
 // ClearDagRunJSONRequestBody defines body for ClearDagRun for application/json ContentType.
 type ClearDagRunJSONRequestBody = RunClear
+
+// GetTaskInstancesBatchJSONRequestBody defines body for GetTaskInstancesBatch for application/json ContentType.
+type GetTaskInstancesBatchJSONRequestBody = TaskInstanceQuery
 
 // PatchTaskInstanceJSONRequestBody defines body for PatchTaskInstance for application/json ContentType.
 type PatchTaskInstanceJSONRequestBody = TaskInstancePatch
@@ -1596,6 +1774,9 @@ type ServerInterface interface {
 	// TriggerDagRun Trigger a run
 	// (POST /api/v2/dags/{dag_id}/dagRuns)
 	TriggerDagRun(ctx echo.Context, dagID DagID) error
+	// GetListDagRunsBatch List the runs of several DAGs
+	// (POST /api/v2/dags/{dag_id}/dagRuns/list)
+	GetListDagRunsBatch(ctx echo.Context, dagID string) error
 	// DeleteDagRun Delete a run that is not running
 	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id})
 	DeleteDagRun(ctx echo.Context, dagID DagID, dagRunID DagRunID) error
@@ -1614,6 +1795,9 @@ type ServerInterface interface {
 	// GetTaskInstances List task instances
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
 	GetTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetTaskInstancesParams) error
+	// GetTaskInstancesBatch List the task instances of several DAGs or runs
+	// (POST /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/list)
+	GetTaskInstancesBatch(ctx echo.Context, dagID string, dagRunID string) error
 	// GetTaskInstance Get a task instance
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	GetTaskInstance(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID) error
@@ -2423,6 +2607,13 @@ func (w *ServerInterfaceWrapper) GetDagRuns(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
 	}
 
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", ctx.QueryParams(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter cursor: %s", err))
+	}
+
 	// ------------- Optional query parameter "state" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", ctx.QueryParams(), &params.State, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
@@ -2437,11 +2628,130 @@ func (w *ServerInterfaceWrapper) GetDagRuns(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_type: %s", err))
 	}
 
+	// ------------- Optional query parameter "dag_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_pattern", ctx.QueryParams(), &params.DagIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_prefix_pattern", ctx.QueryParams(), &params.DagIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_prefix_pattern: %s", err))
+	}
+
 	// ------------- Optional query parameter "run_id_pattern" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_pattern", ctx.QueryParams(), &params.RunIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_prefix_pattern", ctx.QueryParams(), &params.RunIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "triggering_user_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "triggering_user_name_pattern", ctx.QueryParams(), &params.TriggeringUserNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter triggering_user_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "triggering_user_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "triggering_user_name_prefix_pattern", ctx.QueryParams(), &params.TriggeringUserNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter triggering_user_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_version", ctx.QueryParams(), &params.DagVersion, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_version: %s", err))
+	}
+
+	// ------------- Optional query parameter "duration_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_gte", ctx.QueryParams(), &params.DurationGte, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "duration_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_gt", ctx.QueryParams(), &params.DurationGt, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "duration_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_lte", ctx.QueryParams(), &params.DurationLte, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "duration_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_lt", ctx.QueryParams(), &params.DurationLt, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_lt: %s", err))
+	}
+
+	// ------------- Optional query parameter "conf_contains" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "conf_contains", ctx.QueryParams(), &params.ConfContains, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter conf_contains: %s", err))
+	}
+
+	// ------------- Optional query parameter "consuming_asset_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "consuming_asset_pattern", ctx.QueryParams(), &params.ConsumingAssetPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter consuming_asset_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "bundle_version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bundle_version", ctx.QueryParams(), &params.BundleVersion, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter bundle_version: %s", err))
+	}
+
+	// ------------- Optional query parameter "partition_key_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "partition_key_pattern", ctx.QueryParams(), &params.PartitionKeyPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter partition_key_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "partition_key_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "partition_key_prefix_pattern", ctx.QueryParams(), &params.PartitionKeyPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter partition_key_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "partition_date_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "partition_date_gte", ctx.QueryParams(), &params.PartitionDateGte, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter partition_date_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "partition_date_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "partition_date_lte", ctx.QueryParams(), &params.PartitionDateLte, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter partition_date_lte: %s", err))
 	}
 
 	// ------------- Optional query parameter "run_after_gte" -------------
@@ -2602,6 +2912,22 @@ func (w *ServerInterfaceWrapper) TriggerDagRun(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.TriggerDagRun(ctx, dagID)
+	return err
+}
+
+// GetListDagRunsBatch converts echo context to params.
+func (w *ServerInterfaceWrapper) GetListDagRunsBatch(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetListDagRunsBatch(ctx, dagID)
 	return err
 }
 
@@ -2953,6 +3279,76 @@ func (w *ServerInterfaceWrapper) GetTaskInstances(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
 	}
 
+	// ------------- Optional query parameter "version_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version_number", ctx.QueryParams(), &params.VersionNumber, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version_number: %s", err))
+	}
+
+	// ------------- Optional query parameter "operator" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "operator", ctx.QueryParams(), &params.Operator, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter operator: %s", err))
+	}
+
+	// ------------- Optional query parameter "pool_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "pool_name_pattern", ctx.QueryParams(), &params.PoolNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter pool_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "pool_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "pool_name_prefix_pattern", ctx.QueryParams(), &params.PoolNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter pool_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "queue_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "queue_name_pattern", ctx.QueryParams(), &params.QueueNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter queue_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "queue_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "queue_name_prefix_pattern", ctx.QueryParams(), &params.QueueNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter queue_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "operator_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "operator_name_pattern", ctx.QueryParams(), &params.OperatorNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter operator_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "operator_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "operator_name_prefix_pattern", ctx.QueryParams(), &params.OperatorNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter operator_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "rendered_map_index_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "rendered_map_index_pattern", ctx.QueryParams(), &params.RenderedMapIndexPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter rendered_map_index_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "rendered_map_index_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "rendered_map_index_prefix_pattern", ctx.QueryParams(), &params.RenderedMapIndexPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter rendered_map_index_prefix_pattern: %s", err))
+	}
+
 	// ------------- Optional query parameter "duration_gte" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_gte", ctx.QueryParams(), &params.DurationGte, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
@@ -2960,11 +3356,25 @@ func (w *ServerInterfaceWrapper) GetTaskInstances(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_gte: %s", err))
 	}
 
+	// ------------- Optional query parameter "duration_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_gt", ctx.QueryParams(), &params.DurationGt, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_gt: %s", err))
+	}
+
 	// ------------- Optional query parameter "duration_lte" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_lte", ctx.QueryParams(), &params.DurationLte, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "duration_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_lt", ctx.QueryParams(), &params.DurationLt, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_lt: %s", err))
 	}
 
 	// ------------- Optional query parameter "run_after_gte" -------------
@@ -3114,8 +3524,88 @@ func (w *ServerInterfaceWrapper) GetTaskInstances(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
 	}
 
+	// ------------- Optional query parameter "task_group_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_group_id", ctx.QueryParams(), &params.TaskGroupID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_group_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_display_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_display_name_pattern", ctx.QueryParams(), &params.TaskDisplayNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_display_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_display_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_display_name_prefix_pattern", ctx.QueryParams(), &params.TaskDisplayNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_display_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_pattern", ctx.QueryParams(), &params.DagIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_prefix_pattern", ctx.QueryParams(), &params.DagIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_pattern", ctx.QueryParams(), &params.RunIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_prefix_pattern", ctx.QueryParams(), &params.RunIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", ctx.QueryParams(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter cursor: %s", err))
+	}
+
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetTaskInstances(ctx, dagID, dagRunID, params)
+	return err
+}
+
+// GetTaskInstancesBatch converts echo context to params.
+func (w *ServerInterfaceWrapper) GetTaskInstancesBatch(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetTaskInstancesBatch(ctx, dagID, dagRunID)
 	return err
 }
 
@@ -3428,6 +3918,76 @@ func (w *ServerInterfaceWrapper) GetMappedTaskInstances(ctx echo.Context) error 
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
 	}
 
+	// ------------- Optional query parameter "version_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version_number", ctx.QueryParams(), &params.VersionNumber, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version_number: %s", err))
+	}
+
+	// ------------- Optional query parameter "operator" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "operator", ctx.QueryParams(), &params.Operator, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter operator: %s", err))
+	}
+
+	// ------------- Optional query parameter "pool_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "pool_name_pattern", ctx.QueryParams(), &params.PoolNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter pool_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "pool_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "pool_name_prefix_pattern", ctx.QueryParams(), &params.PoolNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter pool_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "queue_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "queue_name_pattern", ctx.QueryParams(), &params.QueueNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter queue_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "queue_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "queue_name_prefix_pattern", ctx.QueryParams(), &params.QueueNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter queue_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "operator_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "operator_name_pattern", ctx.QueryParams(), &params.OperatorNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter operator_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "operator_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "operator_name_prefix_pattern", ctx.QueryParams(), &params.OperatorNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter operator_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "rendered_map_index_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "rendered_map_index_pattern", ctx.QueryParams(), &params.RenderedMapIndexPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter rendered_map_index_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "rendered_map_index_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "rendered_map_index_prefix_pattern", ctx.QueryParams(), &params.RenderedMapIndexPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter rendered_map_index_prefix_pattern: %s", err))
+	}
+
 	// ------------- Optional query parameter "duration_gte" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_gte", ctx.QueryParams(), &params.DurationGte, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
@@ -3435,11 +3995,25 @@ func (w *ServerInterfaceWrapper) GetMappedTaskInstances(ctx echo.Context) error 
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_gte: %s", err))
 	}
 
+	// ------------- Optional query parameter "duration_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_gt", ctx.QueryParams(), &params.DurationGt, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_gt: %s", err))
+	}
+
 	// ------------- Optional query parameter "duration_lte" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_lte", ctx.QueryParams(), &params.DurationLte, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "duration_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "duration_lt", ctx.QueryParams(), &params.DurationLt, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter duration_lt: %s", err))
 	}
 
 	// ------------- Optional query parameter "run_after_gte" -------------
@@ -3587,6 +4161,62 @@ func (w *ServerInterfaceWrapper) GetMappedTaskInstances(ctx echo.Context) error 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id", ctx.QueryParams(), &params.TaskID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_group_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_group_id", ctx.QueryParams(), &params.TaskGroupID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_group_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_display_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_display_name_pattern", ctx.QueryParams(), &params.TaskDisplayNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_display_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_display_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_display_name_prefix_pattern", ctx.QueryParams(), &params.TaskDisplayNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_display_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_pattern", ctx.QueryParams(), &params.DagIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_prefix_pattern", ctx.QueryParams(), &params.DagIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_pattern", ctx.QueryParams(), &params.RunIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_prefix_pattern", ctx.QueryParams(), &params.RunIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", ctx.QueryParams(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter cursor: %s", err))
 	}
 
 	// Invoke the callback with all the unmarshaled arguments
@@ -4047,11 +4677,123 @@ func (w *ServerInterfaceWrapper) GetXcomEntries(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
 	}
 
+	// ------------- Optional query parameter "map_index_filter" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index_filter", ctx.QueryParams(), &params.MapIndexFilter, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index_filter: %s", err))
+	}
+
 	// ------------- Optional query parameter "xcom_key_pattern" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "xcom_key_pattern", ctx.QueryParams(), &params.XcomKeyPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter xcom_key_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "xcom_key_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "xcom_key_prefix_pattern", ctx.QueryParams(), &params.XcomKeyPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter xcom_key_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_display_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_display_name_pattern", ctx.QueryParams(), &params.DagDisplayNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_display_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_display_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_display_name_prefix_pattern", ctx.QueryParams(), &params.DagDisplayNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_display_name_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_pattern", ctx.QueryParams(), &params.RunIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_prefix_pattern", ctx.QueryParams(), &params.RunIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id_pattern", ctx.QueryParams(), &params.TaskIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id_prefix_pattern", ctx.QueryParams(), &params.TaskIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_after_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_after_gte", ctx.QueryParams(), &params.RunAfterGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_after_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_after_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_after_gt", ctx.QueryParams(), &params.RunAfterGt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_after_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_after_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_after_lte", ctx.QueryParams(), &params.RunAfterLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_after_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_after_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_after_lt", ctx.QueryParams(), &params.RunAfterLt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_after_lt: %s", err))
+	}
+
+	// ------------- Optional query parameter "logical_date_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "logical_date_gte", ctx.QueryParams(), &params.LogicalDateGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter logical_date_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "logical_date_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "logical_date_gt", ctx.QueryParams(), &params.LogicalDateGt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter logical_date_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "logical_date_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "logical_date_lte", ctx.QueryParams(), &params.LogicalDateLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter logical_date_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "logical_date_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "logical_date_lt", ctx.QueryParams(), &params.LogicalDateLt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter logical_date_lt: %s", err))
 	}
 
 	// Invoke the callback with all the unmarshaled arguments
@@ -4986,12 +5728,14 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/clearTaskInstances", wrapper.PostClearTaskInstances, options.OperationMiddlewares["post_clear_task_instances"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns", wrapper.GetDagRuns, options.OperationMiddlewares["get_dag_runs"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns", wrapper.TriggerDagRun, options.OperationMiddlewares["trigger_dag_run"]...)
+	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/list", wrapper.GetListDagRunsBatch, options.OperationMiddlewares["get_list_dag_runs_batch"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id", wrapper.DeleteDagRun, options.OperationMiddlewares["delete_dag_run"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id", wrapper.GetDagRun, options.OperationMiddlewares["get_dag_run"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id", wrapper.PatchDagRun, options.OperationMiddlewares["patch_dag_run"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/clear", wrapper.ClearDagRun, options.OperationMiddlewares["clear_dag_run"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/hitlDetails", wrapper.GetHitlDetails, options.OperationMiddlewares["get_hitl_details"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances", wrapper.GetTaskInstances, options.OperationMiddlewares["get_task_instances"]...)
+	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/list", wrapper.GetTaskInstancesBatch, options.OperationMiddlewares["get_task_instances_batch"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.GetTaskInstance, options.OperationMiddlewares["get_task_instance"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.PatchTaskInstance, options.OperationMiddlewares["patch_task_instance"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dependencies", wrapper.GetTaskInstanceDependencies, options.OperationMiddlewares["get_task_instance_dependencies"]...)
@@ -5522,6 +6266,29 @@ func (response TriggerDagRun200JSONResponse) VisitTriggerDagRunResponse(w http.R
 	return err
 }
 
+type GetListDagRunsBatchRequestObject struct {
+	DagID string `json:"dag_id"`
+	Body  *GetListDagRunsBatchJSONRequestBody
+}
+
+type GetListDagRunsBatchResponseObject interface {
+	VisitGetListDagRunsBatchResponse(w http.ResponseWriter) error
+}
+
+type GetListDagRunsBatch200JSONResponse DAGRunCollection
+
+func (response GetListDagRunsBatch200JSONResponse) VisitGetListDagRunsBatchResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type DeleteDagRunRequestObject struct {
 	DagID    DagID    `json:"dag_id"`
 	DagRunID DagRunID `json:"dag_run_id"`
@@ -5656,6 +6423,30 @@ type GetTaskInstancesResponseObject interface {
 type GetTaskInstances200JSONResponse TaskInstanceCollection
 
 func (response GetTaskInstances200JSONResponse) VisitGetTaskInstancesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetTaskInstancesBatchRequestObject struct {
+	DagID    string `json:"dag_id"`
+	DagRunID string `json:"dag_run_id"`
+	Body     *GetTaskInstancesBatchJSONRequestBody
+}
+
+type GetTaskInstancesBatchResponseObject interface {
+	VisitGetTaskInstancesBatchResponse(w http.ResponseWriter) error
+}
+
+type GetTaskInstancesBatch200JSONResponse TaskInstanceCollection
+
+func (response GetTaskInstancesBatch200JSONResponse) VisitGetTaskInstancesBatchResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -6776,6 +7567,9 @@ type StrictServerInterface interface {
 	// TriggerDagRun Trigger a run
 	// (POST /api/v2/dags/{dag_id}/dagRuns)
 	TriggerDagRun(ctx context.Context, request TriggerDagRunRequestObject) (TriggerDagRunResponseObject, error)
+	// GetListDagRunsBatch List the runs of several DAGs
+	// (POST /api/v2/dags/{dag_id}/dagRuns/list)
+	GetListDagRunsBatch(ctx context.Context, request GetListDagRunsBatchRequestObject) (GetListDagRunsBatchResponseObject, error)
 	// DeleteDagRun Delete a run that is not running
 	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id})
 	DeleteDagRun(ctx context.Context, request DeleteDagRunRequestObject) (DeleteDagRunResponseObject, error)
@@ -6794,6 +7588,9 @@ type StrictServerInterface interface {
 	// GetTaskInstances List task instances
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
 	GetTaskInstances(ctx context.Context, request GetTaskInstancesRequestObject) (GetTaskInstancesResponseObject, error)
+	// GetTaskInstancesBatch List the task instances of several DAGs or runs
+	// (POST /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/list)
+	GetTaskInstancesBatch(ctx context.Context, request GetTaskInstancesBatchRequestObject) (GetTaskInstancesBatchResponseObject, error)
 	// GetTaskInstance Get a task instance
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	GetTaskInstance(ctx context.Context, request GetTaskInstanceRequestObject) (GetTaskInstanceResponseObject, error)
@@ -7671,6 +8468,54 @@ func (sh *strictHandler) TriggerDagRun(ctx echo.Context, dagID DagID) error {
 	return nil
 }
 
+// GetListDagRunsBatch operation middleware
+func (sh *strictHandler) GetListDagRunsBatch(ctx echo.Context, dagID string) error {
+	var request GetListDagRunsBatchRequestObject
+
+	request.DagID = dagID
+
+	var body GetListDagRunsBatchJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetListDagRunsBatch(ctx.Request().Context(), request.(GetListDagRunsBatchRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetListDagRunsBatch")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetListDagRunsBatchResponseObject); ok {
+		return validResponse.VisitGetListDagRunsBatchResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // DeleteDagRun operation middleware
 func (sh *strictHandler) DeleteDagRun(ctx echo.Context, dagID DagID, dagRunID DagRunID) error {
 	var request DeleteDagRunRequestObject
@@ -7870,6 +8715,55 @@ func (sh *strictHandler) GetTaskInstances(ctx echo.Context, dagID DagID, dagRunI
 		return err
 	} else if validResponse, ok := response.(GetTaskInstancesResponseObject); ok {
 		return validResponse.VisitGetTaskInstancesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetTaskInstancesBatch operation middleware
+func (sh *strictHandler) GetTaskInstancesBatch(ctx echo.Context, dagID string, dagRunID string) error {
+	var request GetTaskInstancesBatchRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+
+	var body GetTaskInstancesBatchJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetTaskInstancesBatch(ctx.Request().Context(), request.(GetTaskInstancesBatchRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetTaskInstancesBatch")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetTaskInstancesBatchResponseObject); ok {
+		return validResponse.VisitGetTaskInstancesBatchResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

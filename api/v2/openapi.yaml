@@ -90,6 +90,12 @@ components:
     TimestampGt: {name: timestamp_gt, in: query, schema: {type: string, format: date-time}}
     TimestampLte: {name: timestamp_lte, in: query, schema: {type: string, format: date-time}}
     TimestampLt: {name: timestamp_lt, in: query, schema: {type: string, format: date-time}}
+    PageCursor:
+      name: cursor
+      in: query
+      description: >-
+        It takes the place of offset. Send an empty one for the first page, and then the next_cursor or previous_cursor of an answer, with the same order_by.
+      schema: {type: string, maxLength: 16000}
     StateKey: {name: key, in: path, required: true, schema: {type: string}}
   responses:
     Refused:
@@ -516,6 +522,46 @@ components:
       properties:
         extra_links: {type: object, additionalProperties: {type: string, nullable: true}, description: Addresses by name.}
         total_entries: {type: integer}
+    TaskInstanceQuery:
+      type: object
+      additionalProperties: false
+      properties:
+        dag_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        dag_run_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        task_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        pool: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        queue: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        executor: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        state:
+          type: array
+          items:
+            type: string
+            nullable: true
+            enum: [scheduled, queued, running, restarting, deferred, awaiting_input, up_for_retry, up_for_reschedule, success, failed, upstream_failed, skipped, removed, null]
+          nullable: true
+        run_after_gte: {type: string, format: date-time, nullable: true}
+        run_after_gt: {type: string, format: date-time, nullable: true}
+        run_after_lte: {type: string, format: date-time, nullable: true}
+        run_after_lt: {type: string, format: date-time, nullable: true}
+        logical_date_gte: {type: string, format: date-time, nullable: true}
+        logical_date_gt: {type: string, format: date-time, nullable: true}
+        logical_date_lte: {type: string, format: date-time, nullable: true}
+        logical_date_lt: {type: string, format: date-time, nullable: true}
+        start_date_gte: {type: string, format: date-time, nullable: true}
+        start_date_gt: {type: string, format: date-time, nullable: true}
+        start_date_lte: {type: string, format: date-time, nullable: true}
+        start_date_lt: {type: string, format: date-time, nullable: true}
+        end_date_gte: {type: string, format: date-time, nullable: true}
+        end_date_gt: {type: string, format: date-time, nullable: true}
+        end_date_lte: {type: string, format: date-time, nullable: true}
+        end_date_lt: {type: string, format: date-time, nullable: true}
+        duration_gte: {type: number, format: double, nullable: true}
+        duration_gt: {type: number, format: double, nullable: true}
+        duration_lte: {type: number, format: double, nullable: true}
+        duration_lt: {type: number, format: double, nullable: true}
+        order_by: {type: string, nullable: true}
+        page_offset: {type: integer, minimum: 0, default: 0}
+        page_limit: {type: integer, minimum: 0, default: 100, description: A larger one than the setting max_page_rows is cut to that.}
     Try:
       description: One try of a task instance.
       type: object
@@ -586,7 +632,7 @@ components:
       properties:
         task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstance'}}
         total_entries: {type: integer}
-        total_entries_limit: {type: integer, nullable: true}
+        total_entries_limit: {$ref: '#/components/schemas/TotalLimit'}
         next_cursor: {$ref: '#/components/schemas/Cursor'}
         previous_cursor: {$ref: '#/components/schemas/Cursor'}
     TaskInstancePatch:
@@ -701,7 +747,44 @@ components:
       type: object
       additionalProperties: false
       properties: *TriggerProperties
-    Cursor: {type: string, nullable: true, description: 'Always null, since pages are chosen by offset.'}
+    Cursor: {type: string, nullable: true, description: 'Null if there is no such page, or if this one was chosen by its offset.'}
+    TotalLimit:
+      type: integer
+      nullable: true
+      description: 'Where total_entries stops counting, in a page that was chosen by a cursor. With null, total_entries is exact.'
+    DAGRunQuery:
+      type: object
+      additionalProperties: false
+      properties:
+        dag_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        states:
+          type: array
+          items: {type: string, nullable: true, enum: [queued, running, success, failed, null]}
+          nullable: true
+        conf_contains: {type: string, maxLength: 1000, nullable: true}
+        run_after_gte: {type: string, format: date-time, nullable: true}
+        run_after_gt: {type: string, format: date-time, nullable: true}
+        run_after_lte: {type: string, format: date-time, nullable: true}
+        run_after_lt: {type: string, format: date-time, nullable: true}
+        logical_date_gte: {type: string, format: date-time, nullable: true}
+        logical_date_gt: {type: string, format: date-time, nullable: true}
+        logical_date_lte: {type: string, format: date-time, nullable: true}
+        logical_date_lt: {type: string, format: date-time, nullable: true}
+        start_date_gte: {type: string, format: date-time, nullable: true}
+        start_date_gt: {type: string, format: date-time, nullable: true}
+        start_date_lte: {type: string, format: date-time, nullable: true}
+        start_date_lt: {type: string, format: date-time, nullable: true}
+        end_date_gte: {type: string, format: date-time, nullable: true}
+        end_date_gt: {type: string, format: date-time, nullable: true}
+        end_date_lte: {type: string, format: date-time, nullable: true}
+        end_date_lt: {type: string, format: date-time, nullable: true}
+        duration_gte: {type: number, format: double, nullable: true}
+        duration_gt: {type: number, format: double, nullable: true}
+        duration_lte: {type: number, format: double, nullable: true}
+        duration_lt: {type: number, format: double, nullable: true}
+        order_by: {type: string, nullable: true}
+        page_offset: {type: integer, minimum: 0, default: 0}
+        page_limit: {type: integer, minimum: 0, default: 100, description: A larger one than the setting max_page_rows is cut to that.}
     DAGRun:
       type: object
       required: [dag_id, dag_display_name, dag_run_id, run_type, state, run_after, logical_date, data_interval_start, data_interval_end, queued_at, start_date, end_date, duration, last_scheduling_decision, triggered_by, triggering_user_name, conf, note, dag_versions, bundle_version, partition_key, partition_date]
@@ -734,7 +817,7 @@ components:
       properties:
         dag_runs: {type: array, items: {$ref: '#/components/schemas/DAGRun'}}
         total_entries: {type: integer}
-        total_entries_limit: {type: integer, nullable: true}
+        total_entries_limit: {$ref: '#/components/schemas/TotalLimit'}
         next_cursor: {$ref: '#/components/schemas/Cursor'}
         previous_cursor: {$ref: '#/components/schemas/Cursor'}
     TaskStateEntry:
@@ -1406,8 +1489,20 @@ paths:
       - {name: executor, in: query, schema: {type: array, items: {type: string}}}
       - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
       - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: version_number, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: operator, in: query, schema: {type: array, items: {type: string}}}
+      - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: pool_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: queue_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: queue_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: operator_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: operator_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: rendered_map_index_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: rendered_map_index_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {name: duration_gte, in: query, schema: {type: number, format: double}}
+      - {name: duration_gt, in: query, schema: {type: number, format: double}}
       - {name: duration_lte, in: query, schema: {type: number, format: double}}
+      - {name: duration_lt, in: query, schema: {type: number, format: double}}
       - {$ref: '#/components/parameters/RunAfterGte'}
       - {$ref: '#/components/parameters/RunAfterGt'}
       - {$ref: '#/components/parameters/RunAfterLte'}
@@ -1429,12 +1524,43 @@ paths:
       - {$ref: '#/components/parameters/UpdatedAtLte'}
       - {$ref: '#/components/parameters/UpdatedAtLt'}
       - {name: task_id, in: query, schema: {type: string}}
+      - name: task_group_id
+        in: query
+        description: 'The tasks of a group, and of those within it. It needs a DAG in the path.'
+        schema: {type: string}
+      - {name: task_display_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: task_display_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: run_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {$ref: '#/components/parameters/PageCursor'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/list:
+    parameters:
+    - {name: dag_id, in: path, required: true, schema: {type: string, enum: ['~']}}
+    - {name: dag_run_id, in: path, required: true, schema: {type: string, enum: ['~']}}
+    post:
+      operationId: get_task_instances_batch
+      x-counterpart: get_task_instances_batch
+      x-wildcard: true
+      tags: [TaskInstance]
+      summary: List the task instances of several DAGs or runs
+      description: A start or an end that has not come is outside every bound.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceQuery'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped:
@@ -1457,8 +1583,20 @@ paths:
       - {name: executor, in: query, schema: {type: array, items: {type: string}}}
       - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
       - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: version_number, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: operator, in: query, schema: {type: array, items: {type: string}}}
+      - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: pool_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: queue_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: queue_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: operator_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: operator_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: rendered_map_index_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: rendered_map_index_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {name: duration_gte, in: query, schema: {type: number, format: double}}
+      - {name: duration_gt, in: query, schema: {type: number, format: double}}
       - {name: duration_lte, in: query, schema: {type: number, format: double}}
+      - {name: duration_lt, in: query, schema: {type: number, format: double}}
       - {$ref: '#/components/parameters/RunAfterGte'}
       - {$ref: '#/components/parameters/RunAfterGt'}
       - {$ref: '#/components/parameters/RunAfterLte'}
@@ -1816,9 +1954,52 @@ paths:
       - {$ref: '#/components/parameters/Limit'}
       - {$ref: '#/components/parameters/Offset'}
       - {$ref: '#/components/parameters/OrderBy'}
-      - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunState'}}}
-      - {name: run_type, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunType'}}}
+      - {$ref: '#/components/parameters/PageCursor'}
+      - {name: state, in: query, schema: {type: array, items: {type: string, enum: [queued, running, success, failed, none]}}}
+      - name: run_type
+        in: query
+        schema:
+          type: array
+          items: {type: string, enum: [manual, scheduled, backfill, operator_triggered, asset_triggered, asset_materialization, none]}
+      - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: run_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: triggering_user_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: triggering_user_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: dag_version, in: query, schema: {type: array, items: {type: integer}}}
+      - {name: duration_gte, in: query, schema: {type: number, format: double}}
+      - {name: duration_gt, in: query, schema: {type: number, format: double}}
+      - {name: duration_lte, in: query, schema: {type: number, format: double}}
+      - {name: duration_lt, in: query, schema: {type: number, format: double}}
+      - name: conf_contains
+        in: query
+        description: 'Text in the JSON of the conf, in the same case. % and _ are wildcards, and a space after : or , does not count.'
+        schema: {type: string, maxLength: 1000}
+      - name: consuming_asset_pattern
+        in: query
+        description: 'Text in the name or the URI of an asset whose event started the run, in any case.'
+        schema: {type: string, maxLength: 1000}
+      - name: bundle_version
+        in: query
+        description: No run has one.
+        schema: {type: string}
+      - name: partition_key_pattern
+        in: query
+        description: No run has a partition.
+        schema: {type: string}
+      - name: partition_key_prefix_pattern
+        in: query
+        description: No run has a partition.
+        schema: {type: string}
+      - name: partition_date_gte
+        in: query
+        description: 'It is refused, as for any DAG without partitions.'
+        schema: {type: string}
+      - name: partition_date_lte
+        in: query
+        description: 'It is refused, as for any DAG without partitions.'
+        schema: {type: string}
       - {$ref: '#/components/parameters/RunAfterGte'}
       - {$ref: '#/components/parameters/RunAfterGt'}
       - {$ref: '#/components/parameters/RunAfterLte'}
@@ -1892,6 +2073,25 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/list:
+    parameters:
+    - {name: dag_id, in: path, required: true, schema: {type: string, enum: ['~']}}
+    post:
+      operationId: get_list_dag_runs_batch
+      x-counterpart: get_dag_runs_batch
+      x-wildcard: true
+      tags: [DagRun]
+      summary: List the runs of several DAGs
+      description: A start or an end that has not come is outside every bound.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunQuery'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store:
@@ -2187,7 +2387,23 @@ paths:
       - {$ref: '#/components/parameters/OrderBy'}
       - {name: xcom_key, in: query, schema: {type: string}}
       - {name: map_index, in: query, schema: {type: integer, minimum: -1}}
+      - {name: map_index_filter, in: query, schema: {type: integer}}
       - {name: xcom_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: xcom_key_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: dag_display_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_display_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: run_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: task_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: task_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {$ref: '#/components/parameters/RunAfterGte'}
+      - {$ref: '#/components/parameters/RunAfterGt'}
+      - {$ref: '#/components/parameters/RunAfterLte'}
+      - {$ref: '#/components/parameters/RunAfterLt'}
+      - {$ref: '#/components/parameters/LogicalDateGte'}
+      - {$ref: '#/components/parameters/LogicalDateGt'}
+      - {$ref: '#/components/parameters/LogicalDateLte'}
+      - {$ref: '#/components/parameters/LogicalDateLt'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
@@ -2226,7 +2442,10 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/WhichIndex'}
       - {name: stringify, in: query, description: Give the value as Python prints it., schema: {type: boolean, default: false}}
-      - {name: deserialize, in: query, description: Only false is built., schema: {type: boolean, default: false}}
+      - name: deserialize
+        in: query
+        description: 'Read a text that holds JSON, and describe in a text each Python object that JSON lacks. No class is loaded.'
+        schema: {type: boolean, default: false}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
         '400': {$ref: '#/components/responses/Refused'}

@@ -10,6 +10,15 @@ actions:
   - description: A request is held to its enums before a handler sees it, so plain strings do.
     target: $..enum
     remove: true
-  - description: With this parameter, which the contract refuses here, both lists of task instances have parameters of the same Go type.
+  - description: With these parameters, which the contract refuses here, both lists of task instances have parameters of the same Go type.
     target: $.paths.*[?@.operationId=='get_mapped_task_instances'].parameters
-    update: [{name: task_id, in: query, schema: {type: string}}]
+    update:
+      - {name: task_id, in: query, schema: {type: string}}
+      - {name: task_group_id, in: query, schema: {type: string}}
+      - {name: task_display_name_pattern, in: query, schema: {type: string}}
+      - {name: task_display_name_prefix_pattern, in: query, schema: {type: string}}
+      - {name: dag_id_pattern, in: query, schema: {type: string}}
+      - {name: dag_id_prefix_pattern, in: query, schema: {type: string}}
+      - {name: run_id_pattern, in: query, schema: {type: string}}
+      - {name: run_id_prefix_pattern, in: query, schema: {type: string}}
+      - {name: cursor, in: query, schema: {type: string}}

@@ -24,8 +24,15 @@ func (s *Service) XCom(ctx context.Context, ti record.TaskInstance, key string, 
 		return record.XCom{}, err
 	}
 	xcom, err := models.FindXComEntry(s.store.Read(ctx), ti, key)
-	if err != nil || !stringify || xcom.Value[0] == '"' || xcom.Value == "null" { // Null stays null, as in Airflow.
+	if err != nil || !stringify {
 		return xcom, err
+	}
+	return stringified(xcom)
+}
+
+func stringified(xcom record.XCom) (record.XCom, error) {
+	if xcom.Value[0] == '"' || xcom.Value == "null" { // Null stays null, as in Airflow.
+		return xcom, nil
 	}
 	text, err := PythonStr.Print([]byte(xcom.Value))
 	if err != nil {

@@ -13,7 +13,10 @@ import (
 	"github.com/baram-dev/baram/server/conv"
 )
 
-const defaultPageRows = 50
+const (
+	defaultPageRows  = 50
+	defaultBatchRows = 100
+)
 
 // everything is the page of a list that has no pages.
 var everything = models.Page{Limit: math.MaxInt32, Airflow3: true}
@@ -24,6 +27,26 @@ func (s *Server) page(limit, offset *int, orderBy *[]string) models.Page {
 		Limit: min(conv.ValOr(limit, defaultPageRows), s.cfg.Limits.PageRows), Offset: conv.Val(offset),
 		OrderBy: strings.Join(conv.Val(orderBy), ","), Airflow3: true,
 	}
+}
+
+// batchPage translates the paging properties of a list whose filters are in the body.
+func (s *Server) batchPage(limit, offset *int, orderBy *string) models.Page {
+	return s.page(new(conv.ValOr(limit, defaultBatchRows)), offset, &[]string{conv.Val(orderBy)})
+}
+
+// textSearch joins the two parameters that search one text. One that matches every text still asks that there is a text.
+func textSearch(pattern, prefix *string) (search models.TextSearch) {
+	if pattern == nil && prefix == nil {
+		return search
+	}
+	search.Patterns = patterns(pattern)
+	if search.Patterns == nil {
+		search.Patterns = []string{""}
+	}
+	if prefix != nil {
+		search.Prefixes = prefixes(prefix)
+	}
+	return search
 }
 
 // patterns returns the alternatives of a search, and none for one that matches everything.
@@ -57,6 +80,23 @@ func timeRange(gte, gt, lte, lt *api.Time) record.TimeRange {
 		bounds.To = new(record.Instant(*lt.Std()).Add(-time.Microsecond))
 	}
 	return bounds
+}
+
+// numberRange joins the four bounds of a number. A strict bound is the next number that a float64 can hold.
+func numberRange(gte, gt, lte, lt *float64) (least, most *float64) {
+	least, most = gte, lte
+	if gt != nil && (gte == nil || *gt >= *gte) {
+		least = new(math.Nextafter(*gt, math.MaxFloat64))
+	}
+	if lt != nil && (lte == nil || *lt <= *lte) {
+		most = new(math.Nextafter(*lt, -math.MaxFloat64))
+	}
+	return least, most
+}
+
+// nullableStates reads the states in a body, where null stands for none.
+func nullableStates(names *[]*string) []record.State {
+	return statesOf(new(conv.Each(conv.Val(names), func(name *string) string { return conv.ValOr(name, string(record.None)) })))
 }
 
 func statesOf(names *[]string) []record.State {

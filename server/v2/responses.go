@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	api "github.com/baram-dev/baram/api/v2"
+	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 )
 
@@ -37,6 +38,15 @@ func refuseTeam(name *string) error { return refuseUnbuilt(name != nil, "team_na
 
 // cursorProperties are null in a page that was chosen by its offset.
 var cursorProperties = []string{"total_entries_limit", "next_cursor", "previous_cursor"}
+
+// listingOf returns what a page says beside its items.
+func listingOf[T any](name string, page models.Paged[T]) server.Listing {
+	if page.TotalLimit == nil {
+		return server.Listing{Name: name, Total: page.Total, Nulls: cursorProperties}
+	}
+	cursors := map[string]any{"total_entries_limit": page.TotalLimit, "next_cursor": page.Next, "previous_cursor": page.Previous}
+	return server.Listing{Name: name, Total: page.Total, Properties: cursors}
+}
 
 // listing answers the lists whose items may be large.
 type listing struct{ server.Listing }

@@ -2,6 +2,7 @@ package v2
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	api "github.com/baram-dev/baram/api/v2"
@@ -17,9 +18,16 @@ func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) 
 		return nil, err
 	}
 	p := r.Params
-	rows, total, err := models.ListRuns(s.cfg.Store.Read(ctx), models.RunFilter{
-		Globs: server.DAGGlobs(ctx), DagIDs: conv.UnlessWildcard(r.DagID), Patterns: patterns(p.RunIDPattern),
-		States: statesOf(p.State), Types: storedRunTypes(conv.Val(p.RunType)),
+	if p.PartitionDateGte != nil || p.PartitionDateLte != nil {
+		return nil, server.Refuse(http.StatusBadRequest, "partition_date bounds the runs of a DAG with partitions, and Baram has none")
+	}
+	filter := models.RunFilter{
+		DagIDs: conv.UnlessWildcard(r.DagID), DagID: textSearch(p.DagIDPattern, p.DagIDPrefixPattern),
+		RunID:          textSearch(p.RunIDPattern, p.RunIDPrefixPattern),
+		TriggeringUser: textSearch(p.TriggeringUserNamePattern, p.TriggeringUserNamePrefixPattern),
+		States:         statesOf(p.State), Types: storedRunTypes(conv.Val(p.RunType)), Versions: conv.Val(p.DagVersion),
+		ConfContains: conv.Val(p.ConfContains), ConsumedAsset: conv.Val(p.ConsumingAssetPattern),
+		Impossible: conv.Val(p.BundleVersion) != "" || p.PartitionKeyPattern != nil || p.PartitionKeyPrefixPattern != nil,
 		Dates: models.Dates{
 			RunAfter: timeRange(p.RunAfterGte, p.RunAfterGt, p.RunAfterLte, p.RunAfterLt),
 			Logical:  timeRange(p.LogicalDateGte, p.LogicalDateGt, p.LogicalDateLte, p.LogicalDateLt),
@@ -28,18 +36,47 @@ func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) 
 			Updated:  timeRange(p.UpdatedAtGte, p.UpdatedAtGt, p.UpdatedAtLte, p.UpdatedAtLt),
 			Airflow3: true,
 		},
-	}, s.page(p.Limit, p.Offset, p.OrderBy))
+	}
+	filter.MinDuration, filter.MaxDuration = numberRange(p.DurationGte, p.DurationGt, p.DurationLte, p.DurationLt)
+	page := s.page(p.Limit, p.Offset, p.OrderBy)
+	page.Cursor = p.Cursor
+	return s.listRuns(ctx, filter, page)
+}
+
+// GetListDagRunsBatch lists the runs of several DAGs.
+func (s *Server) GetListDagRunsBatch(
+	ctx context.Context, r api.GetListDagRunsBatchRequestObject,
+) (api.GetListDagRunsBatchResponseObject, error) {
+	b := r.Body
+	filter := models.RunFilter{
+		DagIDs: conv.Val(b.DagIds), States: nullableStates(b.States), ConfContains: conv.Val(b.ConfContains),
+		Dates: models.Dates{
+			RunAfter: timeRange(b.RunAfterGte, b.RunAfterGt, b.RunAfterLte, b.RunAfterLt),
+			Logical:  timeRange(b.LogicalDateGte, b.LogicalDateGt, b.LogicalDateLte, b.LogicalDateLt),
+			Start:    timeRange(b.StartDateGte, b.StartDateGt, b.StartDateLte, b.StartDateLt),
+			End:      timeRange(b.EndDateGte, b.EndDateGt, b.EndDateLte, b.EndDateLt),
+			Airflow3: true, OnlyPast: true,
+		},
+	}
+	filter.MinDuration, filter.MaxDuration = numberRange(b.DurationGte, b.DurationGt, b.DurationLte, b.DurationLt)
+	return s.listRuns(ctx, filter, s.batchPage(b.PageLimit, b.PageOffset, b.OrderBy))
+}
+
+func (l listing) VisitGetListDagRunsBatchResponse(w http.ResponseWriter) error { return l.Write(w) }
+
+func (s *Server) listRuns(ctx context.Context, filter models.RunFilter, page models.Page) (listing, error) {
+	filter.Globs = server.DAGGlobs(ctx)
+	found, err := models.PageOfRuns(s.cfg.Store.Read(ctx), filter, page)
 	if err != nil {
-		return nil, err
+		return listing{}, err
 	}
 	versions := s.versions()
-	runs, err := conv.TryEach(rows, func(run record.Run) (api.DAGRun, error) { return runOf(ctx, versions, run) })
+	runs, err := conv.TryEach(found.Rows, func(run record.Run) (api.DAGRun, error) { return runOf(ctx, versions, run) })
 	if err != nil {
-		return nil, err
+		return listing{}, err
 	}
-	ids := conv.Each(rows, func(run record.Run) int64 { return run.ID })
-	page := server.Listing{Name: "dag_runs", Total: total, Nulls: cursorProperties}
-	out, err := server.Completed(ctx, page, s.cfg.Store, models.RunConf, ids,
+	ids := conv.Each(found.Rows, func(run record.Run) int64 { return run.ID })
+	out, err := server.Completed(ctx, listingOf("dag_runs", found), s.cfg.Store, models.RunConf, ids,
 		func(i int, conf []byte) (any, error) {
 			run := runs[i]
 			run.Conf = conv.ObjectOf(string(conf))
@@ -50,9 +87,10 @@ func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) 
 
 // storedRunTypes returns the stored types that this API shows under the given names.
 func storedRunTypes(names []string) []string {
-	return slices.DeleteFunc(slices.Clone(record.RunTypes), func(stored string) bool {
-		return !slices.Contains(names, record.RunTypeInAirflow3(stored))
-	})
+	if slices.Contains(names, record.AssetRun) {
+		return append(names, record.DatasetRun)
+	}
+	return names
 }
 
 // GetDagRun returns a run.
@@ -88,12 +126,10 @@ func runOf(ctx context.Context, versions versions, run record.Run) (api.DAGRun, 
 		RunAfter: api.At(run.RunAfter), LogicalDate: api.AtOrNil(run.LogicalDate),
 		DataIntervalStart: api.AtOrNil(run.DataIntervalStart), DataIntervalEnd: api.AtOrNil(run.DataIntervalEnd),
 		QueuedAt: api.AtOrNil(&run.CreatedAt), StartDate: api.AtOrNil(run.StartDate), EndDate: api.AtOrNil(run.EndDate),
+		Duration: models.RunDuration(run),
 	}
 	if run.StartDate != nil {
 		out.LastSchedulingDecision = api.AtOrNil(&run.UpdatedAt)
-	}
-	if run.StartDate != nil && run.EndDate != nil {
-		out.Duration = new(run.EndDate.Sub(*run.StartDate).Seconds())
 	}
 	return out, nil
 }

@@ -1,6 +1,7 @@
 package v2
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -9,19 +10,33 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // GetXcomEntries lists XComs, without their values.
 func (s *Server) GetXcomEntries(ctx context.Context, r api.GetXcomEntriesRequestObject) (api.GetXcomEntriesResponseObject, error) {
-	if err := s.checkDAG(ctx, r.DagID); err != nil {
-		return nil, err
-	}
 	p := r.Params
-	rows, total, err := models.ListXComEntries(s.cfg.Store.Read(ctx), models.XComFilter{
+	filter := models.XComFilter{
 		Globs:  server.DAGGlobs(ctx),
 		DagIDs: conv.UnlessWildcard(r.DagID), RunIDs: conv.UnlessWildcard(r.DagRunID), TaskIDs: conv.UnlessWildcard(r.TaskID),
-		MapIndex: p.MapIndex, Key: p.XcomKey, Patterns: patterns(p.XcomKeyPattern),
-	}, s.page(p.Limit, p.Offset, p.OrderBy))
+		RunID: textSearch(p.RunIDPattern, p.RunIDPrefixPattern), TaskID: textSearch(p.TaskIDPattern, p.TaskIDPrefixPattern),
+		Key: p.XcomKey, KeySearch: textSearch(p.XcomKeyPattern, p.XcomKeyPrefixPattern),
+		MapIndex:   cmp.Or(p.MapIndex, p.MapIndexFilter),
+		Impossible: p.MapIndex != nil && p.MapIndexFilter != nil && *p.MapIndex != *p.MapIndexFilter,
+		Dates: models.Dates{
+			RunAfter: timeRange(p.RunAfterGte, p.RunAfterGt, p.RunAfterLte, p.RunAfterLt),
+			Logical:  timeRange(p.LogicalDateGte, p.LogicalDateGt, p.LogicalDateLte, p.LogicalDateLt),
+			Airflow3: true,
+		},
+	}
+	if search := textSearch(p.DagDisplayNamePattern, p.DagDisplayNamePrefixPattern); search.IsSet() {
+		named, err := s.versionsNamed(ctx, filter, search)
+		if err != nil {
+			return nil, err
+		}
+		filter.Versions = &named
+	}
+	rows, total, err := models.ListXComEntries(s.cfg.Store.Read(ctx), filter, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err
 	}
@@ -30,20 +45,44 @@ func (s *Server) GetXcomEntries(ctx context.Context, r api.GetXcomEntriesRequest
 	return api.GetXcomEntries200JSONResponse{XcomEntries: xcoms, TotalEntries: total}, err
 }
 
-// GetXcomEntry returns an XCom.
-func (s *Server) GetXcomEntry(ctx context.Context, r api.GetXcomEntryRequestObject) (api.GetXcomEntryResponseObject, error) {
-	if err := refuseUnbuilt(conv.Val(r.Params.Deserialize), "deserialize", "gives a value only as it is stored"); err != nil {
+// versionsNamed returns the versions within a filter in which the DAG has a certain display name.
+func (s *Server) versionsNamed(ctx context.Context, filter models.XComFilter, name models.TextSearch) ([]models.VersionKey, error) {
+	all, err := models.VersionsOfXComs(s.cfg.Store.Read(ctx), filter)
+	if err != nil {
 		return nil, err
 	}
+	var named []models.VersionKey
+	matches := name.Matcher()
+	for _, key := range all {
+		document, err := s.cfg.Store.VersionDocument(ctx, key.DagID, key.Version)
+		if err != nil {
+			return nil, err
+		}
+		if matches(displayName(document)) {
+			named = append(named, key)
+		}
+	}
+	return named, nil
+}
+
+// GetXcomEntry returns an XCom.
+func (s *Server) GetXcomEntry(ctx context.Context, r api.GetXcomEntryRequestObject) (api.GetXcomEntryResponseObject, error) {
 	key := instanceKey{r.DagID, r.DagRunID, r.TaskID, r.Params.MapIndex}
 	out, err := s.entry(ctx, key, func(ti record.TaskInstance) (record.XCom, error) {
-		return s.resources.XCom(ctx, ti, r.XcomKey, conv.Val(r.Params.Stringify))
+		stringify := conv.Val(r.Params.Stringify)
+		if conv.Val(r.Params.Deserialize) {
+			return s.resources.DescribedXCom(ctx, ti, r.XcomKey, stringify)
+		}
+		return s.resources.XCom(ctx, ti, r.XcomKey, stringify)
 	})
 	return api.GetXcomEntry200JSONResponse(out), err
 }
 
 // CreateXcomEntry creates an XCom.
 func (s *Server) CreateXcomEntry(ctx context.Context, r api.CreateXcomEntryRequestObject) (api.CreateXcomEntryResponseObject, error) {
+	if err := resources.CheckPlainValue(r.Body.Value); err != nil {
+		return nil, err
+	}
 	key := instanceKey{r.DagID, r.DagRunID, r.TaskID, r.Body.MapIndex}
 	out, err := s.entry(ctx, key, func(ti record.TaskInstance) (record.XCom, error) {
 		return s.resources.CreateXCom(ctx, ti, r.Body.Key, r.Body.Value)
@@ -53,6 +92,9 @@ func (s *Server) CreateXcomEntry(ctx context.Context, r api.CreateXcomEntryReque
 
 // UpdateXcomEntry changes the value of an XCom.
 func (s *Server) UpdateXcomEntry(ctx context.Context, r api.UpdateXcomEntryRequestObject) (api.UpdateXcomEntryResponseObject, error) {
+	if err := resources.CheckPlainValue(r.Body.Value); err != nil {
+		return nil, err
+	}
 	key := instanceKey{r.DagID, r.DagRunID, r.TaskID, r.Body.MapIndex}
 	out, err := s.entry(ctx, key, func(ti record.TaskInstance) (record.XCom, error) {
 		return s.resources.UpdateXCom(ctx, ti, r.XcomKey, r.Body.Value)

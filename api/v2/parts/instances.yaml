@@ -19,8 +19,20 @@ paths:
         - {name: executor, in: query, schema: {type: array, items: {type: string}}}
         - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
         - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: version_number, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: operator, in: query, schema: {type: array, items: {type: string}}}
+        - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: pool_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: queue_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: queue_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: operator_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: operator_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: rendered_map_index_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: rendered_map_index_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {name: duration_gte, in: query, schema: {type: number, format: double}}
+        - {name: duration_gt, in: query, schema: {type: number, format: double}}
         - {name: duration_lte, in: query, schema: {type: number, format: double}}
+        - {name: duration_lt, in: query, schema: {type: number, format: double}}
         - {$ref: '#/components/parameters/RunAfterGte'}
         - {$ref: '#/components/parameters/RunAfterGt'}
         - {$ref: '#/components/parameters/RunAfterLte'}
@@ -42,12 +54,44 @@ paths:
         - {$ref: '#/components/parameters/UpdatedAtLte'}
         - {$ref: '#/components/parameters/UpdatedAtLt'}
         - {name: task_id, in: query, schema: {type: string}}
+        - name: task_group_id
+          in: query
+          description: 'The tasks of a group, and of those within it. It needs a DAG in the path.'
+          schema: {type: string}
+        - {name: task_display_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: task_display_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: run_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {$ref: '#/components/parameters/PageCursor'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/list:
+    parameters:
+      - {name: dag_id, in: path, required: true, schema: {type: string, enum: ['~']}}
+      - {name: dag_run_id, in: path, required: true, schema: {type: string, enum: ['~']}}
+    post:
+      operationId: get_task_instances_batch
+      x-counterpart: get_task_instances_batch
+      x-wildcard: true
+      tags: [TaskInstance]
+      summary: List the task instances of several DAGs or runs
+      description: A start or an end that has not come is outside every bound.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceQuery'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
 
@@ -71,8 +115,20 @@ paths:
         - {name: executor, in: query, schema: {type: array, items: {type: string}}}
         - {name: map_index, in: query, schema: {type: array, items: {type: integer}}}
         - {name: try_number, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: version_number, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: operator, in: query, schema: {type: array, items: {type: string}}}
+        - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: pool_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: queue_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: queue_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: operator_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: operator_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: rendered_map_index_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: rendered_map_index_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {name: duration_gte, in: query, schema: {type: number, format: double}}
+        - {name: duration_gt, in: query, schema: {type: number, format: double}}
         - {name: duration_lte, in: query, schema: {type: number, format: double}}
+        - {name: duration_lt, in: query, schema: {type: number, format: double}}
         - {$ref: '#/components/parameters/RunAfterGte'}
         - {$ref: '#/components/parameters/RunAfterGt'}
         - {$ref: '#/components/parameters/RunAfterLte'}
@@ -221,6 +277,47 @@ paths:
 
 components:
   schemas:
+    TaskInstanceQuery:
+      type: object
+      additionalProperties: false
+      properties:
+        dag_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        dag_run_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        task_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        pool: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        queue: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        executor: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        state:
+          type: array
+          items:
+            type: string
+            nullable: true
+            enum: [scheduled, queued, running, restarting, deferred, awaiting_input, up_for_retry, up_for_reschedule, success, failed,
+              upstream_failed, skipped, removed, null]
+          nullable: true
+        run_after_gte: {type: string, format: date-time, nullable: true}
+        run_after_gt: {type: string, format: date-time, nullable: true}
+        run_after_lte: {type: string, format: date-time, nullable: true}
+        run_after_lt: {type: string, format: date-time, nullable: true}
+        logical_date_gte: {type: string, format: date-time, nullable: true}
+        logical_date_gt: {type: string, format: date-time, nullable: true}
+        logical_date_lte: {type: string, format: date-time, nullable: true}
+        logical_date_lt: {type: string, format: date-time, nullable: true}
+        start_date_gte: {type: string, format: date-time, nullable: true}
+        start_date_gt: {type: string, format: date-time, nullable: true}
+        start_date_lte: {type: string, format: date-time, nullable: true}
+        start_date_lt: {type: string, format: date-time, nullable: true}
+        end_date_gte: {type: string, format: date-time, nullable: true}
+        end_date_gt: {type: string, format: date-time, nullable: true}
+        end_date_lte: {type: string, format: date-time, nullable: true}
+        end_date_lt: {type: string, format: date-time, nullable: true}
+        duration_gte: {type: number, format: double, nullable: true}
+        duration_gt: {type: number, format: double, nullable: true}
+        duration_lte: {type: number, format: double, nullable: true}
+        duration_lt: {type: number, format: double, nullable: true}
+        order_by: {type: string, nullable: true}
+        page_offset: {type: integer, minimum: 0, default: 0}
+        page_limit: {type: integer, minimum: 0, default: 100, description: A larger one than the setting max_page_rows is cut to that.}
     Try:
       description: One try of a task instance.
       type: object
@@ -293,6 +390,6 @@ components:
       properties:
         task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstance'}}
         total_entries: {type: integer}
-        total_entries_limit: {type: integer, nullable: true}
+        total_entries_limit: {$ref: '#/components/schemas/TotalLimit'}
         next_cursor: {$ref: '#/components/schemas/Cursor'}
         previous_cursor: {$ref: '#/components/schemas/Cursor'}

@@ -12,9 +12,52 @@ paths:
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Offset'}
         - {$ref: '#/components/parameters/OrderBy'}
-        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunState'}}}
-        - {name: run_type, in: query, schema: {type: array, items: {$ref: '#/components/schemas/RunType'}}}
+        - {$ref: '#/components/parameters/PageCursor'}
+        - {name: state, in: query, schema: {type: array, items: {type: string, enum: [queued, running, success, failed, none]}}}
+        - name: run_type
+          in: query
+          schema:
+            type: array
+            items: {type: string, enum: [manual, scheduled, backfill, operator_triggered, asset_triggered, asset_materialization, none]}
+        - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: run_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: triggering_user_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: triggering_user_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: dag_version, in: query, schema: {type: array, items: {type: integer}}}
+        - {name: duration_gte, in: query, schema: {type: number, format: double}}
+        - {name: duration_gt, in: query, schema: {type: number, format: double}}
+        - {name: duration_lte, in: query, schema: {type: number, format: double}}
+        - {name: duration_lt, in: query, schema: {type: number, format: double}}
+        - name: conf_contains
+          in: query
+          description: 'Text in the JSON of the conf, in the same case. % and _ are wildcards, and a space after : or , does not count.'
+          schema: {type: string, maxLength: 1000}
+        - name: consuming_asset_pattern
+          in: query
+          description: 'Text in the name or the URI of an asset whose event started the run, in any case.'
+          schema: {type: string, maxLength: 1000}
+        - name: bundle_version
+          in: query
+          description: No run has one.
+          schema: {type: string}
+        - name: partition_key_pattern
+          in: query
+          description: No run has a partition.
+          schema: {type: string}
+        - name: partition_key_prefix_pattern
+          in: query
+          description: No run has a partition.
+          schema: {type: string}
+        - name: partition_date_gte
+          in: query
+          description: 'It is refused, as for any DAG without partitions.'
+          schema: {type: string}
+        - name: partition_date_lte
+          in: query
+          description: 'It is refused, as for any DAG without partitions.'
+          schema: {type: string}
         - {$ref: '#/components/parameters/RunAfterGte'}
         - {$ref: '#/components/parameters/RunAfterGt'}
         - {$ref: '#/components/parameters/RunAfterLte'}
@@ -44,6 +87,26 @@ paths:
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /api/v2/dags/{dag_id}/dagRuns/list:
+    parameters:
+      - {name: dag_id, in: path, required: true, schema: {type: string, enum: ['~']}}
+    post:
+      operationId: get_list_dag_runs_batch
+      x-counterpart: get_dag_runs_batch
+      x-wildcard: true
+      tags: [DagRun]
+      summary: List the runs of several DAGs
+      description: A start or an end that has not come is outside every bound.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunQuery'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRunCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}:
     parameters:
       - {$ref: '#/components/parameters/DagId'}
@@ -62,8 +125,53 @@ paths:
         default: {$ref: '#/components/responses/Failure'}
 
 components:
+  parameters:
+    PageCursor:
+      name: cursor
+      in: query
+      description: >-
+        It takes the place of offset. Send an empty one for the first page, and then the next_cursor or previous_cursor of an
+        answer, with the same order_by.
+      schema: {type: string, maxLength: 16000}
   schemas:
-    Cursor: {type: string, nullable: true, description: 'Always null, since pages are chosen by offset.'}
+    Cursor: {type: string, nullable: true, description: 'Null if there is no such page, or if this one was chosen by its offset.'}
+    TotalLimit:
+      type: integer
+      nullable: true
+      description: 'Where total_entries stops counting, in a page that was chosen by a cursor. With null, total_entries is exact.'
+    DAGRunQuery:
+      type: object
+      additionalProperties: false
+      properties:
+        dag_ids: {type: array, items: {type: string}, maxItems: 1000, nullable: true}
+        states:
+          type: array
+          items: {type: string, nullable: true, enum: [queued, running, success, failed, null]}
+          nullable: true
+        conf_contains: {type: string, maxLength: 1000, nullable: true}
+        run_after_gte: {type: string, format: date-time, nullable: true}
+        run_after_gt: {type: string, format: date-time, nullable: true}
+        run_after_lte: {type: string, format: date-time, nullable: true}
+        run_after_lt: {type: string, format: date-time, nullable: true}
+        logical_date_gte: {type: string, format: date-time, nullable: true}
+        logical_date_gt: {type: string, format: date-time, nullable: true}
+        logical_date_lte: {type: string, format: date-time, nullable: true}
+        logical_date_lt: {type: string, format: date-time, nullable: true}
+        start_date_gte: {type: string, format: date-time, nullable: true}
+        start_date_gt: {type: string, format: date-time, nullable: true}
+        start_date_lte: {type: string, format: date-time, nullable: true}
+        start_date_lt: {type: string, format: date-time, nullable: true}
+        end_date_gte: {type: string, format: date-time, nullable: true}
+        end_date_gt: {type: string, format: date-time, nullable: true}
+        end_date_lte: {type: string, format: date-time, nullable: true}
+        end_date_lt: {type: string, format: date-time, nullable: true}
+        duration_gte: {type: number, format: double, nullable: true}
+        duration_gt: {type: number, format: double, nullable: true}
+        duration_lte: {type: number, format: double, nullable: true}
+        duration_lt: {type: number, format: double, nullable: true}
+        order_by: {type: string, nullable: true}
+        page_offset: {type: integer, minimum: 0, default: 0}
+        page_limit: {type: integer, minimum: 0, default: 100, description: A larger one than the setting max_page_rows is cut to that.}
     DAGRun:
       type: object
       required: [dag_id, dag_display_name, dag_run_id, run_type, state, run_after, logical_date, data_interval_start,
@@ -98,6 +206,6 @@ components:
       properties:
         dag_runs: {type: array, items: {$ref: '#/components/schemas/DAGRun'}}
         total_entries: {type: integer}
-        total_entries_limit: {type: integer, nullable: true}
+        total_entries_limit: {$ref: '#/components/schemas/TotalLimit'}
         next_cursor: {$ref: '#/components/schemas/Cursor'}
         previous_cursor: {$ref: '#/components/schemas/Cursor'}

@@ -16,7 +16,23 @@ paths:
         - {$ref: '#/components/parameters/OrderBy'}
         - {name: xcom_key, in: query, schema: {type: string}}
         - {name: map_index, in: query, schema: {type: integer, minimum: -1}}
+        - {name: map_index_filter, in: query, schema: {type: integer}}
         - {name: xcom_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: xcom_key_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: dag_display_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: dag_display_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: run_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: task_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: task_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {$ref: '#/components/parameters/RunAfterGte'}
+        - {$ref: '#/components/parameters/RunAfterGt'}
+        - {$ref: '#/components/parameters/RunAfterLte'}
+        - {$ref: '#/components/parameters/RunAfterLt'}
+        - {$ref: '#/components/parameters/LogicalDateGte'}
+        - {$ref: '#/components/parameters/LogicalDateGt'}
+        - {$ref: '#/components/parameters/LogicalDateLte'}
+        - {$ref: '#/components/parameters/LogicalDateLt'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
@@ -56,7 +72,10 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/WhichIndex'}
         - {name: stringify, in: query, description: Give the value as Python prints it., schema: {type: boolean, default: false}}
-        - {name: deserialize, in: query, description: Only false is built., schema: {type: boolean, default: false}}
+        - name: deserialize
+          in: query
+          description: 'Read a text that holds JSON, and describe in a text each Python object that JSON lacks. No class is loaded.'
+          schema: {type: boolean, default: false}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/XComEntry'}}}}
         '400': {$ref: '#/components/responses/Refused'}
