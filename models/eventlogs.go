@@ -29,6 +29,8 @@ type EventLogFilter struct {
 	MapIndex, TryNumber                *int
 	Before, After                      *time.Time // both exclusive
 	Included, Excluded                 []string   // events
+
+	DagIDMatch, RunIDMatch, TaskIDMatch, EventMatch, OwnerMatch TextMatch
 	// Globs, if set, also leave out the entries that are about no DAG.
 	Globs []string
 }
@@ -37,7 +39,7 @@ var eventLogSorting = sorting{fallback: "event_log_id", unique: "id", columns: m
 	"event_log_id": "id", "when": "created_at", "event": "event", "owner": "owner", "extra": nullsLast("extra"),
 	"dag_id": nullsLast("dag_id"), "run_id": nullsLast("run_id"), "task_id": nullsLast("task_id"),
 	"execution_date": "id", // No entry has one, as none that Airflow's API writes does.
-}}
+}, airflow3: map[string]string{"id": "id", "dttm": "created_at", "logical_date": noOrder}}
 
 // EventLogs returns a page of the audit log, and the number of entries that pass the filter.
 func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]record.EventLog, int, error) {
@@ -45,6 +47,8 @@ func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]r
 	db = whereSet(whereSet(whereSet(db, "dag_id", f.DagID), "run_id", f.RunID), "task_id", f.TaskID)
 	db = whereSet(whereSet(db, "map_index", f.MapIndex), "try_number", f.TryNumber)
 	db = whereIn(whereSet(whereSet(db, "owner", f.Owner), "event", f.Event), "event", f.Included)
+	db = f.TaskIDMatch.where(f.RunIDMatch.where(f.DagIDMatch.where(db, "dag_id"), "run_id"), "task_id")
+	db = f.OwnerMatch.where(f.EventMatch.where(db, "event"), "owner")
 	if len(f.Excluded) > 0 {
 		db = db.Where("event NOT IN ?", f.Excluded)
 	}

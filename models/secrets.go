@@ -85,8 +85,20 @@ func Reseal(tx *gorm.DB, prefix []byte, convert func(table string, id int64, sea
 	return resealTriggers(tx, prefix, convert)
 }
 
+// SelectConnections narrows a query to the connections whose id matches, oldest first.
+func SelectConnections(db *gorm.DB, id TextMatch) *gorm.DB {
+	return id.where(db.Model(&Connection{}), "conn_id").Order("id")
+}
+
+var variableSorting = sorting{
+	columns: map[string]string{"id": "id", "key": "name"}, fallback: "id", unique: "id",
+	airflow3: map[string]string{
+		"description":  "CAST(description AS CHAR(1024))", // A whole one may not fit MySQL's sort buffer.
+		"is_encrypted": noOrder, "team_name": noOrder,
+	},
+}
+
 // ListVariables returns a page of variables without their VariableSealed, and how many match.
-func ListVariables(db *gorm.DB, patterns []string, page Page) ([]Variable, int, error) {
-	return list[Variable](whereContains(db.Model(&Variable{}), "name", patterns), page,
-		sorting{columns: map[string]string{"id": "id", "key": "name"}, fallback: "id", unique: "id"}, without(VariableSealed))
+func ListVariables(db *gorm.DB, key TextMatch, page Page) ([]Variable, int, error) {
+	return list[Variable](key.where(db.Model(&Variable{}), "name"), page, variableSorting, without(VariableSealed))
 }

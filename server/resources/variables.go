@@ -13,9 +13,9 @@ import (
 
 // ListVariables lists the stored variables, each as show makes it. As in Airflow, those from the environment are not among them.
 func (s *Service) ListVariables(
-	ctx context.Context, patterns []string, page models.Page, show func(vault.Variable) any,
+	ctx context.Context, key models.TextMatch, page models.Page, show func(vault.Variable) any,
 ) (server.Listing, error) {
-	rows, total, err := models.ListVariables(s.store.Read(ctx), patterns, page)
+	rows, total, err := models.ListVariables(s.store.Read(ctx), key, page)
 	if err != nil {
 		return server.Listing{}, err
 	}

@@ -15,7 +15,8 @@ import (
 
 // GetPools lists pools.
 func (s *Server) GetPools(ctx context.Context, r api.GetPoolsRequestObject) (api.GetPoolsResponseObject, error) {
-	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), nil, s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
+	page := s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy)
+	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), models.TextMatch{}, page)
 	if err != nil {
 		return nil, err
 	}

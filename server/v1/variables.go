@@ -6,6 +6,7 @@ import (
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/resources"
@@ -15,7 +16,7 @@ import (
 // GetVariables lists the stored variables. As in Airflow, those from the environment are not among them.
 func (s *Server) GetVariables(ctx context.Context, request api.GetVariablesRequestObject) (api.GetVariablesResponseObject, error) {
 	p := request.Params
-	out, err := s.resources.ListVariables(ctx, nil, s.page(p.Limit, p.Offset, p.OrderBy), listedVariable)
+	out, err := s.resources.ListVariables(ctx, models.TextMatch{}, s.page(p.Limit, p.Offset, p.OrderBy), listedVariable)
 	return listing{out}, err
 }
 

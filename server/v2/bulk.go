@@ -18,6 +18,7 @@ type bulk[B any] struct {
 	// plural names the entities in errors, such as "variables".
 	plural string
 	// identify says what an entity names, without reading anything. The DAG of the key is held to the caller's globs.
+	// An error from server.RefuseBody refuses the whole request.
 	identify func(bulkEntity[B]) (bulkKey, error)
 	// find returns the things that a key stands for, which are several for a mapped task. It returns none, or an error with the
 	// status 404, if there is no such thing.
@@ -76,6 +77,9 @@ func (b bulk[B]) identifyAll(ctx context.Context, entities []bulkEntity[B]) erro
 	for i := range entities {
 		entity := &entities[i]
 		entity.key, entity.refused = b.identify(*entity)
+		if refusal := server.RefusalOf(entity.refused); refusal != nil && refusal.Location != nil {
+			return refusal
+		}
 		if entity.refused != nil || entity.key.dagID == "" {
 			continue
 		}

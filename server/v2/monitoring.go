@@ -16,11 +16,15 @@ func (s *Server) GetVersion(context.Context, api.GetVersionRequestObject) (api.G
 	return api.GetVersion200JSONResponse{Version: airflowVersion, GitVersion: conv.OrNull(s.cfg.Commit)}, nil
 }
 
-// GetHealth reports on the database and the scheduler.
+// GetHealth reports on the database and the scheduler. Triggers are started, and files parsed again, for as long as the scheduler
+// runs and in its process, so the triggerer and the DAG processor have its heartbeat.
 func (s *Server) GetHealth(ctx context.Context, _ api.GetHealthRequestObject) (api.GetHealthResponseObject, error) {
-	heartbeat, healthy := s.cfg.Scheduler.Health()
+	last, healthy := s.cfg.Scheduler.Health()
+	status, heartbeat := server.HealthOf(healthy), conv.OrNull(api.At(last))
 	return api.GetHealth200JSONResponse{
 		Metadatabase: api.DatabaseHealth{Status: server.HealthOf(s.databaseAnswers(ctx))},
-		Scheduler:    api.SchedulerHealth{Status: server.HealthOf(healthy), LatestSchedulerHeartbeat: conv.OrNull(api.At(heartbeat))},
+		Scheduler:    api.SchedulerHealth{Status: status, LatestSchedulerHeartbeat: heartbeat},
+		Triggerer:    api.TriggererHealth{Status: status, LatestTriggererHeartbeat: heartbeat},
+		DagProcessor: api.ProcessorHealth{Status: status, LatestDagProcessorHeartbeat: heartbeat},
 	}, nil
 }

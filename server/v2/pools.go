@@ -1,6 +1,7 @@
 package v2
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -16,7 +17,8 @@ import (
 // GetPools lists pools.
 func (s *Server) GetPools(ctx context.Context, r api.GetPoolsRequestObject) (api.GetPoolsResponseObject, error) {
 	p := r.Params
-	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), patterns(p.PoolNamePattern), s.page(p.Limit, p.Offset, p.OrderBy))
+	name := textMatch(p.PoolNamePattern, p.PoolNamePrefixPattern)
+	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), name, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err
 	}
@@ -37,13 +39,10 @@ func (s *Server) GetPool(ctx context.Context, r api.GetPoolRequestObject) (api.G
 
 // PostPool creates a pool.
 func (s *Server) PostPool(ctx context.Context, r api.PostPoolRequestObject) (api.PostPoolResponseObject, error) {
-	b := r.Body
-	if err := refuseTeam(b.TeamName); err != nil {
+	if err := refuseTeam(r.Body.TeamName); err != nil {
 		return nil, err
 	}
-	out, err := s.changePool(ctx, core.CreatePool{
-		Pool: record.Pool{Name: b.Name, Slots: b.Slots, Description: b.Description, IncludeDeferred: conv.Val(b.IncludeDeferred)},
-	})
+	out, err := s.changePool(ctx, poolCreation(*r.Body))
 	return api.PostPool201JSONResponse(out), err
 }
 
@@ -60,14 +59,7 @@ func (s *Server) PatchPool(ctx context.Context, r api.PatchPoolRequestObject) (a
 	if err != nil {
 		return nil, err
 	}
-	command := core.UpdatePool{Name: r.PoolName, SetDescription: fields["description"], Description: b.Description}
-	if fields["slots"] {
-		command.Slots = b.Slots
-	}
-	if fields["include_deferred"] {
-		command.IncludeDeferred = b.IncludeDeferred
-	}
-	out, err := s.changePool(ctx, command)
+	out, err := s.changePool(ctx, poolUpdate(r.PoolName, *b, fields))
 	return api.PatchPool200JSONResponse(out), err
 }
 
@@ -75,6 +67,55 @@ func (s *Server) PatchPool(ctx context.Context, r api.PatchPoolRequestObject) (a
 func (s *Server) DeletePool(ctx context.Context, r api.DeletePoolRequestObject) (api.DeletePoolResponseObject, error) {
 	_, err := scheduler.Do(ctx, s.cfg.Scheduler, core.DeletePool{Name: r.PoolName})
 	return api.DeletePool204Response{}, err
+}
+
+// BulkPools creates, changes and deletes pools.
+func (s *Server) BulkPools(ctx context.Context, _ api.BulkPoolsRequestObject) (api.BulkPoolsResponseObject, error) {
+	type entity = bulkEntity[api.NewPool]
+	// As in Airflow, a pool that is overwritten keeps what the entity leaves out.
+	update := bulkChange[api.NewPool]{"api.patch_pool", func(ctx context.Context, key bulkKey, e entity) error {
+		patch := api.PoolPatch{Slots: &e.body.Slots, Description: e.body.Description, IncludeDeferred: e.body.IncludeDeferred}
+		_, err := scheduler.Do(ctx, s.cfg.Scheduler, poolUpdate(key.name, patch, e.fields))
+		return err
+	}}
+	answer, err := bulk[api.NewPool]{
+		plural: "pools",
+		identify: func(e entity) (bulkKey, error) {
+			return bulkKey{name: cmp.Or(e.name, e.body.Name)}, refuseTeam(e.body.TeamName)
+		},
+		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+			_, err := models.FindPool(s.cfg.Store.Read(ctx), key.name)
+			return []bulkKey{key}, err
+		},
+		create: bulkChange[api.NewPool]{"api.post_pool", func(ctx context.Context, _ bulkKey, e entity) error {
+			_, err := scheduler.Do(ctx, s.cfg.Scheduler, poolCreation(e.body))
+			return err
+		}},
+		overwrite: update,
+		update:    update,
+		delete: bulkChange[api.NewPool]{"api.delete_pool", func(ctx context.Context, key bulkKey, _ entity) error {
+			_, err := scheduler.Do(ctx, s.cfg.Scheduler, core.DeletePool{Name: key.name})
+			return err
+		}},
+	}.run(ctx)
+	return api.BulkPools200JSONResponse(answer), err
+}
+
+func poolCreation(b api.NewPool) core.CreatePool {
+	return core.CreatePool{
+		Pool: record.Pool{Name: b.Name, Slots: b.Slots, Description: b.Description, IncludeDeferred: conv.Val(b.IncludeDeferred)},
+	}
+}
+
+func poolUpdate(name string, b api.PoolPatch, fields map[string]bool) core.UpdatePool {
+	command := core.UpdatePool{Name: name, SetDescription: fields["description"], Description: b.Description}
+	if fields["slots"] {
+		command.Slots = b.Slots
+	}
+	if fields["include_deferred"] {
+		command.IncludeDeferred = b.IncludeDeferred
+	}
+	return command
 }
 
 func (s *Server) changePool(ctx context.Context, command core.Command[record.Pool]) (api.Pool, error) {

@@ -19,7 +19,8 @@ import (
 // GetVariables lists the stored variables.
 func (s *Server) GetVariables(ctx context.Context, r api.GetVariablesRequestObject) (api.GetVariablesResponseObject, error) {
 	p := r.Params
-	out, err := s.resources.ListVariables(ctx, patterns(p.VariableKeyPattern), s.page(p.Limit, p.Offset, p.OrderBy),
+	key := textMatch(p.VariableKeyPattern, p.VariableKeyPrefixPattern)
+	out, err := s.resources.ListVariables(ctx, key, s.page(p.Limit, p.Offset, p.OrderBy),
 		func(variable vault.Variable) any { return variableOf(variable) })
 	return listing{out}, err
 }
@@ -117,13 +118,19 @@ func sentVariable(b *api.VariableBody) (vault.Variable, error) {
 	return variable, nil
 }
 
-// variableOf masks secrets, and puts JSON on one line, as Airflow 3 does.
 func variableOf(variable vault.Variable) api.Variable {
-	shown := mask.Variable(variable.Key, variable.Value)
-	if json.Valid([]byte(shown)) {
-		if line, err := resources.PythonJSON.Print([]byte(shown)); err == nil { // One that is too large keeps its layout.
-			shown = line
-		}
-	}
+	shown := onOneLine(mask.Variable(variable.Key, variable.Value))
 	return api.Variable{Key: variable.Key, Value: shown, Description: conv.OrNull(variable.Description), IsEncrypted: true}
+}
+
+// onOneLine writes a text that is JSON as Airflow 3 does once it has masked it. One that is too large keeps its layout.
+func onOneLine(text string) string {
+	if !json.Valid([]byte(text)) {
+		return text
+	}
+	line, err := resources.PythonJSON.Print([]byte(text))
+	if err != nil {
+		return text
+	}
+	return line
 }

@@ -43,13 +43,13 @@ func (v *Vault) StoredConnection(ctx context.Context, id string) (protocol.Conne
 
 // StoredConnections returns every connection in the database, oldest first.
 func (v *Vault) StoredConnections(ctx context.Context) (conns []protocol.Connection, err error) {
-	err = v.eachConnection(ctx, func(conn protocol.Connection) { conns = append(conns, conn) })
+	err = v.eachConnection(ctx, models.TextMatch{}, func(conn protocol.Connection) { conns = append(conns, conn) })
 	return conns, err
 }
 
-// ListConnections is StoredConnections without the passwords and the extras, which may be large.
-func (v *Vault) ListConnections(ctx context.Context) (conns []protocol.Connection, err error) {
-	err = v.eachConnection(ctx, func(conn protocol.Connection) {
+// ListConnections is StoredConnections for the ids that match, without the passwords and the extras, which may be large.
+func (v *Vault) ListConnections(ctx context.Context, id models.TextMatch) (conns []protocol.Connection, err error) {
+	err = v.eachConnection(ctx, id, func(conn protocol.Connection) {
 		conn.Password, conn.Extra = "", ""
 		conns = append(conns, conn)
 	})
@@ -57,8 +57,8 @@ func (v *Vault) ListConnections(ctx context.Context) (conns []protocol.Connectio
 }
 
 // eachConnection decrypts one connection at a time.
-func (v *Vault) eachConnection(ctx context.Context, visit func(protocol.Connection)) error {
-	rows, err := v.store.Read(ctx).Model(&models.Connection{}).Select("conn_id, sealed").Order("id").Rows()
+func (v *Vault) eachConnection(ctx context.Context, id models.TextMatch, visit func(protocol.Connection)) error {
+	rows, err := models.SelectConnections(v.store.Read(ctx), id).Select("conn_id, sealed").Rows()
 	if err != nil {
 		return err
 	}
@@ -130,14 +130,19 @@ func (v *Vault) DeleteConnection(ctx context.Context, id string) error {
 	})
 }
 
+// CheckConnectionID refuses an id that no stored connection may have.
+func CheckConnectionID(id string) error {
+	if utf8.RuneCountInString(id) > 200 || !connectionID.MatchString(id) {
+		return refusal.New(refusal.ErrInvalid, "connection_id %.220q must be 1 to 200 letters, digits, dashes, dots and underscores", id)
+	}
+	return nil
+}
+
 func (v *Vault) sealConnection(conn protocol.Connection) ([]byte, error) {
+	if err := CheckConnectionID(conn.ID); err != nil {
+		return nil, err
+	}
 	switch {
-	case utf8.RuneCountInString(conn.ID) > 200 || !connectionID.MatchString(conn.ID):
-		return nil, refusal.New(
-			refusal.ErrInvalid,
-			"connection_id %.220q must be 1 to 200 letters, digits, dashes, dots and underscores",
-			conn.ID,
-		)
 	case conn.Type == "":
 		return nil, refusal.New(refusal.ErrInvalid, "conn_type is missing; give one such as http, postgres or generic")
 	case conn.Port < 0 || conn.Port > math.MaxUint16:

@@ -20,6 +20,37 @@ paths:
         '429': {$ref: '#/components/responses/TooManyRequests'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /api/v2/auth/login:
+    get:
+      operationId: login
+      x-counterpart: login
+      tags: [Token]
+      summary: Send a browser to log in
+      description: >-
+        Each page of the UI asks for a password if it needs one, so this leads straight to next, or else to the first page.
+      security: []
+      parameters:
+        - {name: next, in: query, description: A page of this server., schema: {type: string}}
+      responses:
+        '307': {description: On to the UI., headers: {Location: {required: true, schema: {type: string}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/auth/logout:
+    get:
+      operationId: logout
+      x-counterpart: logout
+      tags: [Token]
+      summary: End the session
+      responses:
+        '307': {description: On to the UI., headers: {Location: {required: true, schema: {type: string}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
 components:
   schemas:
     Credentials:

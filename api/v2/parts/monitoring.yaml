@@ -33,7 +33,7 @@ components:
         version: {type: string, description: 'The release of Airflow whose API this is, with +baram.'}
         git_version: {type: string, nullable: true}
     HealthInfo:
-      description: 'Baram has no triggerer and no DAG processor, so theirs is null.'
+      description: 'The triggerer and the DAG processor are parts of the server that live with its scheduler, and have its heartbeat.'
       type: object
       required: [metadatabase, scheduler, triggerer, dag_processor]
       properties:

@@ -10,6 +10,7 @@ paths:
         - {$ref: '#/components/parameters/Offset'}
         - {$ref: '#/components/parameters/OrderBy'}
         - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: pool_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PoolCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
@@ -32,6 +33,19 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_pools
+      x-counterpart: post_pool
+      tags: [Pool]
+      summary: Create, change and delete pools
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkPools'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
 
   /api/v2/pools/{pool_name}:
@@ -123,4 +137,32 @@ components:
         slots: {type: integer, nullable: true, minimum: -1}
         description: {type: string, nullable: true}
         include_deferred: {type: boolean, nullable: true}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+    BulkPools:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkPool'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkPool:
+      description: 'An object, or for delete also a name as a string. That is why it has no type.'
+      additionalProperties: false
+      required: [name, slots]
+      properties:
+        name: {type: string, maxLength: 256}
+        slots: {type: integer, minimum: -1}
+        description: {type: string, nullable: true}
+        include_deferred: {type: boolean, default: false}
         team_name: {$ref: '#/components/schemas/Unbuilt'}

@@ -10,6 +10,7 @@ paths:
         - {$ref: '#/components/parameters/Offset'}
         - {$ref: '#/components/parameters/OrderBy'}
         - {name: variable_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: variable_key_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VariableCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}

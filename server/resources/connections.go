@@ -1,0 +1,91 @@
+package resources
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+
+	"github.com/baram-dev/baram/internal/connect/mask"
+	"github.com/baram-dev/baram/internal/task/protocol"
+	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/server"
+)
+
+// Connections are encrypted whole, so the database cannot order them.
+var connectionOrders = Orders[protocol.Connection]{
+	"connection_id": func(a, b protocol.Connection) int { return cmp.Compare(a.ID, b.ID) },
+	"conn_type":     func(a, b protocol.Connection) int { return cmp.Compare(a.Type, b.Type) },
+	"description":   func(a, b protocol.Connection) int { return cmp.Compare(a.Description, b.Description) },
+	"host":          func(a, b protocol.Connection) int { return cmp.Compare(a.Host, b.Host) },
+	"port":          func(a, b protocol.Connection) int { return cmp.Compare(a.Port, b.Port) },
+}
+
+// ListConnections returns a page of the stored connections, without passwords and extras, and how many match. As in Airflow, those
+// from the environment are not among them.
+func (s *Service) ListConnections(ctx context.Context, id models.TextMatch, page models.Page) ([]protocol.Connection, int, error) {
+	orders := maps.Clone(connectionOrders)
+	if page.Airflow3 {
+		orders["conn_id"], orders["team_name"] = orders["connection_id"], Alike
+	}
+	all, err := s.vault.ListConnections(ctx, id)
+	if err != nil {
+		return nil, 0, err
+	}
+	conns, err := orders.Page(all, page)
+	return conns, len(all), err
+}
+
+// CreateConnection stores a new connection, which may hold no mask.
+func (s *Service) CreateConnection(ctx context.Context, conn protocol.Connection) error {
+	if err := restoreSecrets(&conn, protocol.Connection{}); err != nil {
+		return server.Refuse(http.StatusBadRequest, "%v", err)
+	}
+	return s.vault.CreateConnection(ctx, conn)
+}
+
+// UpdateConnection gives some fields of sent to the stored connection that has its id.
+func (s *Service) UpdateConnection(ctx context.Context, sent protocol.Connection, fields map[string]bool) (protocol.Connection, error) {
+	return s.vault.UpdateConnection(ctx, sent.ID, func(conn *protocol.Connection) error {
+		stored := *conn
+		copyFields(conn, sent, func(name string) bool { return fields[name] })
+		if err := restoreSecrets(conn, stored); err != nil {
+			return server.Refuse(http.StatusBadRequest, "%v", err)
+		}
+		return nil
+	})
+}
+
+// copyFields copies those that are chosen by their names in the API.
+func copyFields(to *protocol.Connection, from protocol.Connection, chosen func(name string) bool) {
+	copyIf(chosen("conn_type"), &to.Type, from.Type)
+	copyIf(chosen("description"), &to.Description, from.Description)
+	copyIf(chosen("host"), &to.Host, from.Host)
+	copyIf(chosen("port"), &to.Port, from.Port)
+	copyIf(chosen("schema"), &to.Schema, from.Schema)
+	copyIf(chosen("login"), &to.Login, from.Login)
+	copyIf(chosen("password"), &to.Password, from.Password)
+	copyIf(chosen("extra"), &to.Extra, from.Extra)
+}
+
+func copyIf[T any](chosen bool, field *T, value T) {
+	if chosen {
+		*field = value
+	}
+}
+
+// restoreSecrets puts back the stored secrets that a request holds as masks. Otherwise whoever reads a connection, edits
+// it and saves it would replace them with asterisks. For a new connection stored is empty, and every mask is refused.
+func restoreSecrets(conn *protocol.Connection, stored protocol.Connection) error {
+	var errHost, errSchema, errPassword, errExtra error
+	conn.Host, errHost = mask.Restore("host", conn.Host, mask.Address(stored.Host), stored.Host)
+	conn.Schema, errSchema = mask.Restore("schema", conn.Schema, mask.Address(stored.Schema), stored.Schema)
+	conn.Extra, errExtra = mask.RestoreExtra(conn.Extra, stored.Extra)
+	if conn.Password == mask.Hidden {
+		conn.Password = stored.Password
+		if stored.Password == "" {
+			errPassword = mask.LostError{Field: "password"}
+		}
+	}
+	return cmp.Or(errHost, errSchema, errPassword, errExtra)
+}
