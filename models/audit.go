@@ -27,12 +27,13 @@ func AuditOf(ctx context.Context) *Audit {
 	return audit
 }
 
-// Pending returns a copy of the entry, or nil if there is none left to record.
+// Pending returns a copy of the entry with the present time, or nil if there is none left to record.
 func (a *Audit) Pending() *record.EventLog {
 	if a == nil || a.recorded.Load() {
 		return nil
 	}
 	entry := a.Entry
+	entry.CreatedAt = Now() // The scheduler stores rows as they are, without the time that GORM would fill in.
 	return &entry
 }
 

@@ -30,7 +30,7 @@ type EventLogFilter struct {
 	Before, After                      *time.Time // both exclusive
 	Included, Excluded                 []string   // events
 
-	DagIDMatch, RunIDMatch, TaskIDMatch, EventMatch, OwnerMatch TextMatch
+	DagIDSearch, RunIDSearch, TaskIDSearch, EventSearch, OwnerSearch TextSearch
 	// Globs, if set, also leave out the entries that are about no DAG.
 	Globs []string
 }
@@ -47,8 +47,8 @@ func (s *Store) EventLogs(ctx context.Context, f EventLogFilter, page Page) ([]r
 	db = whereSet(whereSet(whereSet(db, "dag_id", f.DagID), "run_id", f.RunID), "task_id", f.TaskID)
 	db = whereSet(whereSet(db, "map_index", f.MapIndex), "try_number", f.TryNumber)
 	db = whereIn(whereSet(whereSet(db, "owner", f.Owner), "event", f.Event), "event", f.Included)
-	db = f.TaskIDMatch.where(f.RunIDMatch.where(f.DagIDMatch.where(db, "dag_id"), "run_id"), "task_id")
-	db = f.OwnerMatch.where(f.EventMatch.where(db, "event"), "owner")
+	db = f.TaskIDSearch.apply(f.RunIDSearch.apply(f.DagIDSearch.apply(db, "dag_id"), "run_id"), "task_id")
+	db = f.OwnerSearch.apply(f.EventSearch.apply(db, "event"), "owner")
 	if len(f.Excluded) > 0 {
 		db = db.Where("event NOT IN ?", f.Excluded)
 	}

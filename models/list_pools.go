@@ -8,8 +8,8 @@ import (
 )
 
 // ListPools returns a page of pools, and how many match.
-func ListPools(db *gorm.DB, name TextMatch, page Page) ([]record.Pool, int, error) {
-	return list[record.Pool](name.where(db.Model(&record.Pool{}), "name"), page, sorting{
+func ListPools(db *gorm.DB, name TextSearch, page Page) ([]record.Pool, int, error) {
+	return list[record.Pool](name.apply(db.Model(&record.Pool{}), "name"), page, sorting{
 		columns: map[string]string{"id": "id", "name": "name", "slots": "slots"}, fallback: "id", unique: "name",
 		airflow3: map[string]string{"pool": "name"},
 	})

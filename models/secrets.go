@@ -86,9 +86,12 @@ func Reseal(tx *gorm.DB, prefix []byte, convert func(table string, id int64, sea
 }
 
 // SelectConnections narrows a query to the connections whose id matches, oldest first.
-func SelectConnections(db *gorm.DB, id TextMatch) *gorm.DB {
-	return id.where(db.Model(&Connection{}), "conn_id").Order("id")
+func SelectConnections(db *gorm.DB, id TextSearch) *gorm.DB {
+	return id.apply(db.Model(&Connection{}), "conn_id").Order("id")
 }
+
+// noOrder sorts by a property that is the same in every row. A database would take a bare constant for a column's number.
+const noOrder = "id IS NULL"
 
 var variableSorting = sorting{
 	columns: map[string]string{"id": "id", "key": "name"}, fallback: "id", unique: "id",
@@ -99,6 +102,6 @@ var variableSorting = sorting{
 }
 
 // ListVariables returns a page of variables without their VariableSealed, and how many match.
-func ListVariables(db *gorm.DB, key TextMatch, page Page) ([]Variable, int, error) {
-	return list[Variable](key.where(db.Model(&Variable{}), "name"), page, variableSorting, without(VariableSealed))
+func ListVariables(db *gorm.DB, key TextSearch, page Page) ([]Variable, int, error) {
+	return list[Variable](key.apply(db.Model(&Variable{}), "name"), page, variableSorting, without(VariableSealed))
 }

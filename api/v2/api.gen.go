@@ -110,6 +110,29 @@ type BulkAnswer struct {
 	Update *BulkOutcome `json:"update"`
 }
 
+// BulkConnection An object, or for delete also an id as a string. That is why it has no type.
+type BulkConnection struct {
+	ConnType string `json:"conn_type"`
+
+	// ConnectionID Letters, digits, dashes, dots and underscores.
+	ConnectionID string  `json:"connection_id"`
+	Description  *string `json:"description"`
+
+	// Extra The text of a JSON object.
+	Extra    *string `json:"extra"`
+	Host     *string `json:"host"`
+	Login    *string `json:"login"`
+	Password *string `json:"password"`
+	Port     *int    `json:"port"`
+	Schema   *string `json:"schema"`
+
+	// TeamName Baram has no partitions and no teams, so only null is taken.
+	TeamName *Unbuilt `json:"team_name"`
+}
+
+// BulkConnections defines model for BulkConnections.
+type BulkConnections = json.RawMessage
+
 // BulkError It has error, which is the cause, and status_code, which a request for that change alone would have got.
 type BulkError map[string]any
 
@@ -126,6 +149,20 @@ type BulkOutcome struct {
 	// Success The names of what was changed.
 	Success []string `json:"success"`
 }
+
+// BulkPool An object, or for delete also a name as a string. That is why it has no type.
+type BulkPool struct {
+	Description     *string `json:"description"`
+	IncludeDeferred *bool   `json:"include_deferred,omitempty"`
+	Name            string  `json:"name"`
+	Slots           int     `json:"slots"`
+
+	// TeamName Baram has no partitions and no teams, so only null is taken.
+	TeamName *Unbuilt `json:"team_name"`
+}
+
+// BulkPools defines model for BulkPools.
+type BulkPools = json.RawMessage
 
 // BulkUpdateMask For update: the properties of each entity that count. Without it, all do.
 type BulkUpdateMask = []string
@@ -151,6 +188,113 @@ type BulkVerb = string
 // ClearedRun The run, or for a dry run the task instances that would be cleared.
 type ClearedRun struct {
 	union json.RawMessage
+}
+
+// Config defines model for Config.
+type Config struct {
+	Sections []ConfigSection `json:"sections"`
+}
+
+// ConfigOption defines model for ConfigOption.
+type ConfigOption struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// ConfigSection defines model for ConfigSection.
+type ConfigSection struct {
+	Name    string         `json:"name"`
+	Options []ConfigOption `json:"options"`
+}
+
+// Connection Secrets are masked. An empty text and the port 0 are null.
+type Connection struct {
+	ConnType     string  `json:"conn_type"`
+	ConnectionID string  `json:"connection_id"`
+	Description  *string `json:"description"`
+	Extra        *string `json:"extra"`
+	Host         *string `json:"host"`
+	Login        *string `json:"login"`
+	Password     *string `json:"password"`
+	Port         *int    `json:"port"`
+	Schema       *string `json:"schema"`
+	TeamName     *string `json:"team_name"`
+}
+
+// ConnectionBody defines model for ConnectionBody.
+type ConnectionBody struct {
+	ConnType string `json:"conn_type"`
+
+	// ConnectionID Letters, digits, dashes, dots and underscores.
+	ConnectionID string  `json:"connection_id"`
+	Description  *string `json:"description"`
+
+	// Extra The text of a JSON object.
+	Extra    *string `json:"extra"`
+	Host     *string `json:"host"`
+	Login    *string `json:"login"`
+	Password *string `json:"password"`
+	Port     *int    `json:"port"`
+	Schema   *string `json:"schema"`
+
+	// TeamName Baram has no partitions and no teams, so only null is taken.
+	TeamName *Unbuilt `json:"team_name"`
+}
+
+// ConnectionCollection defines model for ConnectionCollection.
+type ConnectionCollection struct {
+	Connections  []Connection `json:"connections"`
+	TotalEntries int          `json:"total_entries"`
+}
+
+// ConnectionTestBody defines model for ConnectionTestBody.
+type ConnectionTestBody struct {
+	// CommitOnSuccess Creates or replaces the connection if the test succeeds.
+	CommitOnSuccess *bool  `json:"commit_on_success,omitempty"`
+	ConnType        string `json:"conn_type"`
+
+	// ConnectionID Letters, digits, dashes, dots and underscores.
+	ConnectionID string  `json:"connection_id"`
+	Description  *string `json:"description"`
+
+	// Executor The server makes the test, so only null is taken.
+	Executor *string `json:"executor"`
+
+	// Extra The text of a JSON object.
+	Extra    *string `json:"extra"`
+	Host     *string `json:"host"`
+	Login    *string `json:"login"`
+	Password *string `json:"password"`
+	Port     *int    `json:"port"`
+
+	// Queue The server makes the test, so only null is taken.
+	Queue  *string `json:"queue"`
+	Schema *string `json:"schema"`
+
+	// TeamName Baram has no partitions and no teams, so only null is taken.
+	TeamName *Unbuilt `json:"team_name"`
+}
+
+// ConnectionTestResult defines model for ConnectionTestResult.
+type ConnectionTestResult struct {
+	ConnectionID  string `json:"connection_id"`
+	CreatedAt     Time   `json:"created_at"`
+	ResultMessage string `json:"result_message"`
+	State         string `json:"state"`
+	Token         string `json:"token"`
+}
+
+// ConnectionTestTicket defines model for ConnectionTestTicket.
+type ConnectionTestTicket struct {
+	ConnectionID string `json:"connection_id"`
+	State        string `json:"state"`
+	Token        string `json:"token"`
+}
+
+// ConnectionVerdict defines model for ConnectionVerdict.
+type ConnectionVerdict struct {
+	Message string `json:"message"`
+	Status  bool   `json:"status"`
 }
 
 // Credentials defines model for Credentials.
@@ -336,6 +480,34 @@ type Error struct {
 	Detail string `json:"detail"`
 }
 
+// EventLog defines model for EventLog.
+type EventLog struct {
+	// DagDisplayName In the DAG's present version.
+	DagDisplayName *string `json:"dag_display_name"`
+	DagID          *string `json:"dag_id"`
+	Event          string  `json:"event"`
+	EventLogID     int64   `json:"event_log_id"`
+	Extra          *string `json:"extra"`
+
+	// LogicalDate No entry has one.
+	LogicalDate *Time   `json:"logical_date"`
+	MapIndex    *int    `json:"map_index"`
+	Owner       *string `json:"owner"`
+	RunID       *string `json:"run_id"`
+
+	// TaskDisplayName In the DAG's present version.
+	TaskDisplayName *string `json:"task_display_name"`
+	TaskID          *string `json:"task_id"`
+	TryNumber       *int    `json:"try_number"`
+	When            Time    `json:"when"`
+}
+
+// EventLogCollection defines model for EventLogCollection.
+type EventLogCollection struct {
+	EventLogs    []EventLog `json:"event_logs"`
+	TotalEntries int        `json:"total_entries"`
+}
+
 // ExtraLinks defines model for ExtraLinks.
 type ExtraLinks struct {
 	// ExtraLinks Addresses by name.
@@ -411,7 +583,7 @@ type HITLUser struct {
 	Name string `json:"name"`
 }
 
-// HealthInfo Baram has no triggerer and no DAG processor, so theirs is null.
+// HealthInfo The triggerer and the DAG processor are parts of the server that live with its scheduler, and have its heartbeat.
 type HealthInfo struct {
 	DagProcessor ProcessorHealth `json:"dag_processor"`
 	Metadatabase DatabaseHealth  `json:"metadatabase"`
@@ -442,6 +614,27 @@ type JSONObject = json.RawMessage
 
 // JSONValue Any JSON value. Key order and large integers are kept.
 type JSONValue = json.RawMessage
+
+// Job defines model for Job.
+type Job struct {
+	DagDisplayName  *string `json:"dag_display_name"`
+	DagID           *string `json:"dag_id"`
+	EndDate         *Time   `json:"end_date"`
+	ExecutorClass   *string `json:"executor_class"`
+	Hostname        *string `json:"hostname"`
+	ID              int     `json:"id"`
+	JobType         string  `json:"job_type"`
+	LatestHeartbeat *Time   `json:"latest_heartbeat"`
+	StartDate       *Time   `json:"start_date"`
+	State           string  `json:"state"`
+	Unixname        *string `json:"unixname"`
+}
+
+// JobCollection defines model for JobCollection.
+type JobCollection struct {
+	Jobs         []Job `json:"jobs"`
+	TotalEntries int   `json:"total_entries"`
+}
 
 // LastAssetEvent defines model for LastAssetEvent.
 type LastAssetEvent struct {
@@ -524,6 +717,18 @@ type Note = string
 // Pattern Text to look for, in any case. % and _ are wildcards, | parts alternatives, and ~ alone matches everything.
 type Pattern = string
 
+// PluginCollection defines model for PluginCollection.
+type PluginCollection struct {
+	Plugins      []map[string]any `json:"plugins"`
+	TotalEntries int              `json:"total_entries"`
+}
+
+// PluginErrorCollection defines model for PluginErrorCollection.
+type PluginErrorCollection struct {
+	ImportErrors []map[string]any `json:"import_errors"`
+	TotalEntries int              `json:"total_entries"`
+}
+
 // Pool defines model for Pool.
 type Pool struct {
 	DeferredSlots   int     `json:"deferred_slots"`
@@ -567,6 +772,12 @@ type Prefix = string
 type ProcessorHealth struct {
 	LatestDagProcessorHeartbeat *Time   `json:"latest_dag_processor_heartbeat"`
 	Status                      *string `json:"status"`
+}
+
+// ProviderCollection defines model for ProviderCollection.
+type ProviderCollection struct {
+	Providers    []map[string]any `json:"providers"`
+	TotalEntries int              `json:"total_entries"`
 }
 
 // QueuedEvent defines model for QueuedEvent.
@@ -1128,6 +1339,40 @@ type ListAssetStateStoreParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
+// LoginParams defines parameters for Login.
+type LoginParams struct {
+	// Next A page of this server.
+	Next *string `form:"next,omitempty" json:"next,omitempty"`
+}
+
+// GetConfigParams defines parameters for GetConfig.
+type GetConfigParams struct {
+	Section *string `form:"section,omitempty" json:"section,omitempty"`
+}
+
+// GetConnectionsParams defines parameters for GetConnections.
+type GetConnectionsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy                   *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	ConnectionIDPattern       *Pattern `form:"connection_id_pattern,omitempty" json:"connection_id_pattern,omitempty"`
+	ConnectionIDPrefixPattern *Prefix  `form:"connection_id_prefix_pattern,omitempty" json:"connection_id_prefix_pattern,omitempty"`
+}
+
+// GetConnectionTestParams defines parameters for GetConnectionTest.
+type GetConnectionTestParams struct {
+	AirflowConnectionTestToken string `json:"Airflow-Connection-Test-Token"`
+}
+
+// PatchConnectionParams defines parameters for PatchConnection.
+type PatchConnectionParams struct {
+	// UpdateMask The properties of the body that count. Without it, all do.
+	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+}
+
 // GetDagsParams defines parameters for GetDags.
 type GetDagsParams struct {
 	// Limit A larger one than the setting max_page_rows is cut to that.
@@ -1526,6 +1771,67 @@ type PatchTaskInstanceDryRunByMapIndexParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// GetEventLogsParams defines parameters for GetEventLogs.
+type GetEventLogsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy             *OrderBy  `form:"order_by,omitempty" json:"order_by,omitempty"`
+	DagID               *string   `form:"dag_id,omitempty" json:"dag_id,omitempty"`
+	TaskID              *string   `form:"task_id,omitempty" json:"task_id,omitempty"`
+	RunID               *string   `form:"run_id,omitempty" json:"run_id,omitempty"`
+	Owner               *string   `form:"owner,omitempty" json:"owner,omitempty"`
+	Event               *string   `form:"event,omitempty" json:"event,omitempty"`
+	MapIndex            *int      `form:"map_index,omitempty" json:"map_index,omitempty"`
+	TryNumber           *int      `form:"try_number,omitempty" json:"try_number,omitempty"`
+	IncludedEvents      *[]string `form:"included_events,omitempty" json:"included_events,omitempty"`
+	ExcludedEvents      *[]string `form:"excluded_events,omitempty" json:"excluded_events,omitempty"`
+	Before              *Time     `form:"before,omitempty" json:"before,omitempty"`
+	After               *Time     `form:"after,omitempty" json:"after,omitempty"`
+	DagIDPattern        *Pattern  `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
+	DagIDPrefixPattern  *Prefix   `form:"dag_id_prefix_pattern,omitempty" json:"dag_id_prefix_pattern,omitempty"`
+	TaskIDPattern       *Pattern  `form:"task_id_pattern,omitempty" json:"task_id_pattern,omitempty"`
+	TaskIDPrefixPattern *Prefix   `form:"task_id_prefix_pattern,omitempty" json:"task_id_prefix_pattern,omitempty"`
+	RunIDPattern        *Pattern  `form:"run_id_pattern,omitempty" json:"run_id_pattern,omitempty"`
+	RunIDPrefixPattern  *Prefix   `form:"run_id_prefix_pattern,omitempty" json:"run_id_prefix_pattern,omitempty"`
+	OwnerPattern        *Pattern  `form:"owner_pattern,omitempty" json:"owner_pattern,omitempty"`
+	OwnerPrefixPattern  *Prefix   `form:"owner_prefix_pattern,omitempty" json:"owner_prefix_pattern,omitempty"`
+	EventPattern        *Pattern  `form:"event_pattern,omitempty" json:"event_pattern,omitempty"`
+	EventPrefixPattern  *Prefix   `form:"event_prefix_pattern,omitempty" json:"event_prefix_pattern,omitempty"`
+}
+
+// GetJobsParams defines parameters for GetJobs.
+type GetJobsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy       *OrderBy      `form:"order_by,omitempty" json:"order_by,omitempty"`
+	StartDateGte  *StartDateGte `form:"start_date_gte,omitempty" json:"start_date_gte,omitempty"`
+	StartDateGt   *StartDateGt  `form:"start_date_gt,omitempty" json:"start_date_gt,omitempty"`
+	StartDateLte  *StartDateLte `form:"start_date_lte,omitempty" json:"start_date_lte,omitempty"`
+	StartDateLt   *StartDateLt  `form:"start_date_lt,omitempty" json:"start_date_lt,omitempty"`
+	EndDateGte    *EndDateGte   `form:"end_date_gte,omitempty" json:"end_date_gte,omitempty"`
+	EndDateGt     *EndDateGt    `form:"end_date_gt,omitempty" json:"end_date_gt,omitempty"`
+	EndDateLte    *EndDateLte   `form:"end_date_lte,omitempty" json:"end_date_lte,omitempty"`
+	EndDateLt     *EndDateLt    `form:"end_date_lt,omitempty" json:"end_date_lt,omitempty"`
+	JobState      *string       `form:"job_state,omitempty" json:"job_state,omitempty"`
+	JobType       *string       `form:"job_type,omitempty" json:"job_type,omitempty"`
+	Hostname      *string       `form:"hostname,omitempty" json:"hostname,omitempty"`
+	ExecutorClass *string       `form:"executor_class,omitempty" json:"executor_class,omitempty"`
+	IsAlive       *bool         `form:"is_alive,omitempty" json:"is_alive,omitempty"`
+}
+
+// GetPluginsParams defines parameters for GetPlugins.
+type GetPluginsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+}
+
 // GetPoolsParams defines parameters for GetPools.
 type GetPoolsParams struct {
 	// Limit A larger one than the setting max_page_rows is cut to that.
@@ -1533,14 +1839,22 @@ type GetPoolsParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy         *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
-	PoolNamePattern *Pattern `form:"pool_name_pattern,omitempty" json:"pool_name_pattern,omitempty"`
+	OrderBy               *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	PoolNamePattern       *Pattern `form:"pool_name_pattern,omitempty" json:"pool_name_pattern,omitempty"`
+	PoolNamePrefixPattern *Prefix  `form:"pool_name_prefix_pattern,omitempty" json:"pool_name_prefix_pattern,omitempty"`
 }
 
 // PatchPoolParams defines parameters for PatchPool.
 type PatchPoolParams struct {
 	// UpdateMask The properties of the body that count. Without it, all do.
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+}
+
+// GetProvidersParams defines parameters for GetProviders.
+type GetProvidersParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
 // GetVariablesParams defines parameters for GetVariables.
@@ -1550,8 +1864,9 @@ type GetVariablesParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy            *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
-	VariableKeyPattern *Pattern `form:"variable_key_pattern,omitempty" json:"variable_key_pattern,omitempty"`
+	OrderBy                  *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	VariableKeyPattern       *Pattern `form:"variable_key_pattern,omitempty" json:"variable_key_pattern,omitempty"`
+	VariableKeyPrefixPattern *Prefix  `form:"variable_key_prefix_pattern,omitempty" json:"variable_key_prefix_pattern,omitempty"`
 }
 
 // PatchVariableParams defines parameters for PatchVariable.
@@ -1568,6 +1883,21 @@ type MaterializeAssetJSONRequestBody = Materialization
 
 // SetAssetStateStoreJSONRequestBody defines body for SetAssetStateStore for application/json ContentType.
 type SetAssetStateStoreJSONRequestBody = StateValue
+
+// BulkConnectionsJSONRequestBody defines body for BulkConnections for application/json ContentType.
+type BulkConnectionsJSONRequestBody = BulkConnections
+
+// PostConnectionJSONRequestBody defines body for PostConnection for application/json ContentType.
+type PostConnectionJSONRequestBody = ConnectionBody
+
+// EnqueueConnectionTestJSONRequestBody defines body for EnqueueConnectionTest for application/json ContentType.
+type EnqueueConnectionTestJSONRequestBody = ConnectionTestBody
+
+// TestConnectionJSONRequestBody defines body for TestConnection for application/json ContentType.
+type TestConnectionJSONRequestBody = ConnectionBody
+
+// PatchConnectionJSONRequestBody defines body for PatchConnection for application/json ContentType.
+type PatchConnectionJSONRequestBody = ConnectionBody
 
 // PatchDagJSONRequestBody defines body for PatchDag for application/json ContentType.
 type PatchDagJSONRequestBody = DAGPatch
@@ -1616,6 +1946,9 @@ type PatchTaskInstanceDryRunByMapIndexJSONRequestBody = TaskInstancePatch
 
 // UpdateHitlDetailJSONRequestBody defines body for UpdateHitlDetail for application/json ContentType.
 type UpdateHitlDetailJSONRequestBody = NewHITLResponse
+
+// BulkPoolsJSONRequestBody defines body for BulkPools for application/json ContentType.
+type BulkPoolsJSONRequestBody = BulkPools
 
 // PostPoolJSONRequestBody defines body for PostPool for application/json ContentType.
 type PostPoolJSONRequestBody = NewPool
@@ -1741,6 +2074,48 @@ type ServerInterface interface {
 	// SetAssetStateStore Set a value of an asset
 	// (PUT /api/v2/assets/{asset_id}/state-store/{key})
 	SetAssetStateStore(ctx echo.Context, assetID AssetID, key StateKey) error
+	// Login Send a browser to log in
+	// (GET /api/v2/auth/login)
+	Login(ctx echo.Context, params LoginParams) error
+	// Logout End the session
+	// (GET /api/v2/auth/logout)
+	Logout(ctx echo.Context) error
+	// GetConfig Get the settings, with secrets hidden
+	// (GET /api/v2/config)
+	GetConfig(ctx echo.Context, params GetConfigParams) error
+	// GetConfigValue Get one setting
+	// (GET /api/v2/config/section/{section}/option/{option})
+	GetConfigValue(ctx echo.Context, section string, option string) error
+	// GetConnections List the stored connections
+	// (GET /api/v2/connections)
+	GetConnections(ctx echo.Context, params GetConnectionsParams) error
+	// BulkConnections Create, change and delete connections
+	// (PATCH /api/v2/connections)
+	BulkConnections(ctx echo.Context) error
+	// PostConnection Create a connection
+	// (POST /api/v2/connections)
+	PostConnection(ctx echo.Context) error
+	// CreateDefaultConnections Create Airflow's default connections that name no server
+	// (POST /api/v2/connections/defaults)
+	CreateDefaultConnections(ctx echo.Context) error
+	// GetConnectionTest Get the result of a test
+	// (GET /api/v2/connections/enqueue-test)
+	GetConnectionTest(ctx echo.Context, params GetConnectionTestParams) error
+	// EnqueueConnectionTest Try a connection from the server, and store it if asked
+	// (POST /api/v2/connections/enqueue-test)
+	EnqueueConnectionTest(ctx echo.Context) error
+	// TestConnection Try a connection from the server
+	// (POST /api/v2/connections/test)
+	TestConnection(ctx echo.Context) error
+	// DeleteConnection Delete a connection
+	// (DELETE /api/v2/connections/{connection_id})
+	DeleteConnection(ctx echo.Context, connectionID string) error
+	// GetConnection Get a connection
+	// (GET /api/v2/connections/{connection_id})
+	GetConnection(ctx echo.Context, connectionID string) error
+	// PatchConnection Change a connection
+	// (PATCH /api/v2/connections/{connection_id})
+	PatchConnection(ctx echo.Context, connectionID string, params PatchConnectionParams) error
 	// GetDags List DAGs
 	// (GET /api/v2/dags)
 	GetDags(ctx echo.Context, params GetDagsParams) error
@@ -1885,12 +2260,30 @@ type ServerInterface interface {
 	// GetUpstreamAssetEvents List the events that started a run
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/upstreamAssetEvents)
 	GetUpstreamAssetEvents(ctx echo.Context, dagID DagID, dagRunID DagRunID) error
+	// GetEventLogs List the audit log
+	// (GET /api/v2/eventLogs)
+	GetEventLogs(ctx echo.Context, params GetEventLogsParams) error
+	// GetEventLog Get an entry of the audit log
+	// (GET /api/v2/eventLogs/{event_log_id})
+	GetEventLog(ctx echo.Context, eventLogID int64) error
+	// GetJobs List the parts of the server that Airflow runs as jobs
+	// (GET /api/v2/jobs)
+	GetJobs(ctx echo.Context, params GetJobsParams) error
 	// GetHealth Report the health of each component
 	// (GET /api/v2/monitor/health)
 	GetHealth(ctx echo.Context) error
+	// GetPlugins List the server's plugins
+	// (GET /api/v2/plugins)
+	GetPlugins(ctx echo.Context, params GetPluginsParams) error
+	// ImportErrors List the server's plugins that failed to load
+	// (GET /api/v2/plugins/importErrors)
+	ImportErrors(ctx echo.Context) error
 	// GetPools List pools
 	// (GET /api/v2/pools)
 	GetPools(ctx echo.Context, params GetPoolsParams) error
+	// BulkPools Create, change and delete pools
+	// (PATCH /api/v2/pools)
+	BulkPools(ctx echo.Context) error
 	// PostPool Create a pool
 	// (POST /api/v2/pools)
 	PostPool(ctx echo.Context) error
@@ -1903,6 +2296,9 @@ type ServerInterface interface {
 	// PatchPool Change a pool
 	// (PATCH /api/v2/pools/{pool_name})
 	PatchPool(ctx echo.Context, poolName PoolName, params PatchPoolParams) error
+	// GetProviders List the server's providers
+	// (GET /api/v2/providers)
+	GetProviders(ctx echo.Context, params GetProvidersParams) error
 	// GetVariables List variables
 	// (GET /api/v2/variables)
 	GetVariables(ctx echo.Context, params GetVariablesParams) error
@@ -2300,6 +2696,254 @@ func (w *ServerInterfaceWrapper) SetAssetStateStore(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.SetAssetStateStore(ctx, assetID, key)
+	return err
+}
+
+// Login converts echo context to params.
+func (w *ServerInterfaceWrapper) Login(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params LoginParams
+	// ------------- Optional query parameter "next" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "next", ctx.QueryParams(), &params.Next, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter next: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.Login(ctx, params)
+	return err
+}
+
+// Logout converts echo context to params.
+func (w *ServerInterfaceWrapper) Logout(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.Logout(ctx)
+	return err
+}
+
+// GetConfig converts echo context to params.
+func (w *ServerInterfaceWrapper) GetConfig(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetConfigParams
+	// ------------- Optional query parameter "section" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "section", ctx.QueryParams(), &params.Section, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter section: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetConfig(ctx, params)
+	return err
+}
+
+// GetConfigValue converts echo context to params.
+func (w *ServerInterfaceWrapper) GetConfigValue(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "section" -------------
+	var section string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "section", ctx.Param("section"), &section, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter section: %s", err))
+	}
+
+	// ------------- Path parameter "option" -------------
+	var option string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "option", ctx.Param("option"), &option, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter option: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetConfigValue(ctx, section, option)
+	return err
+}
+
+// GetConnections converts echo context to params.
+func (w *ServerInterfaceWrapper) GetConnections(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetConnectionsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "connection_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "connection_id_pattern", ctx.QueryParams(), &params.ConnectionIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter connection_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "connection_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "connection_id_prefix_pattern", ctx.QueryParams(), &params.ConnectionIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter connection_id_prefix_pattern: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetConnections(ctx, params)
+	return err
+}
+
+// BulkConnections converts echo context to params.
+func (w *ServerInterfaceWrapper) BulkConnections(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BulkConnections(ctx)
+	return err
+}
+
+// PostConnection converts echo context to params.
+func (w *ServerInterfaceWrapper) PostConnection(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.PostConnection(ctx)
+	return err
+}
+
+// CreateDefaultConnections converts echo context to params.
+func (w *ServerInterfaceWrapper) CreateDefaultConnections(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CreateDefaultConnections(ctx)
+	return err
+}
+
+// GetConnectionTest converts echo context to params.
+func (w *ServerInterfaceWrapper) GetConnectionTest(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetConnectionTestParams
+
+	headers := ctx.Request().Header
+	// ------------- Required header parameter "Airflow-Connection-Test-Token" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("Airflow-Connection-Test-Token")]; found {
+		var AirflowConnectionTestToken string
+		n := len(valueList)
+		if n != 1 {
+			return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Expected one value for Airflow-Connection-Test-Token, got %d", n))
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "Airflow-Connection-Test-Token", valueList[0], &AirflowConnectionTestToken, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""})
+		if err != nil {
+			return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter Airflow-Connection-Test-Token: %s", err))
+		}
+
+		params.AirflowConnectionTestToken = AirflowConnectionTestToken
+	} else {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Header parameter Airflow-Connection-Test-Token is required, but not found"))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetConnectionTest(ctx, params)
+	return err
+}
+
+// EnqueueConnectionTest converts echo context to params.
+func (w *ServerInterfaceWrapper) EnqueueConnectionTest(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.EnqueueConnectionTest(ctx)
+	return err
+}
+
+// TestConnection converts echo context to params.
+func (w *ServerInterfaceWrapper) TestConnection(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.TestConnection(ctx)
+	return err
+}
+
+// DeleteConnection converts echo context to params.
+func (w *ServerInterfaceWrapper) DeleteConnection(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "connection_id" -------------
+	var connectionID string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "connection_id", ctx.Param("connection_id"), &connectionID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter connection_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.DeleteConnection(ctx, connectionID)
+	return err
+}
+
+// GetConnection converts echo context to params.
+func (w *ServerInterfaceWrapper) GetConnection(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "connection_id" -------------
+	var connectionID string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "connection_id", ctx.Param("connection_id"), &connectionID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter connection_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetConnection(ctx, connectionID)
+	return err
+}
+
+// PatchConnection converts echo context to params.
+func (w *ServerInterfaceWrapper) PatchConnection(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "connection_id" -------------
+	var connectionID string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "connection_id", ctx.Param("connection_id"), &connectionID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter connection_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params PatchConnectionParams
+	// ------------- Optional query parameter "update_mask" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "update_mask", ctx.QueryParams(), &params.UpdateMask, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter update_mask: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.PatchConnection(ctx, connectionID, params)
 	return err
 }
 
@@ -5403,12 +6047,364 @@ func (w *ServerInterfaceWrapper) GetUpstreamAssetEvents(ctx echo.Context) error 
 	return err
 }
 
+// GetEventLogs converts echo context to params.
+func (w *ServerInterfaceWrapper) GetEventLogs(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetEventLogsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id", ctx.QueryParams(), &params.DagID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id", ctx.QueryParams(), &params.TaskID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id", ctx.QueryParams(), &params.RunID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "owner" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "owner", ctx.QueryParams(), &params.Owner, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter owner: %s", err))
+	}
+
+	// ------------- Optional query parameter "event" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "event", ctx.QueryParams(), &params.Event, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter event: %s", err))
+	}
+
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "try_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "try_number", ctx.QueryParams(), &params.TryNumber, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
+	}
+
+	// ------------- Optional query parameter "included_events" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "included_events", ctx.QueryParams(), &params.IncludedEvents, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter included_events: %s", err))
+	}
+
+	// ------------- Optional query parameter "excluded_events" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "excluded_events", ctx.QueryParams(), &params.ExcludedEvents, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter excluded_events: %s", err))
+	}
+
+	// ------------- Optional query parameter "before" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "before", ctx.QueryParams(), &params.Before, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter before: %s", err))
+	}
+
+	// ------------- Optional query parameter "after" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "after", ctx.QueryParams(), &params.After, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter after: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_pattern", ctx.QueryParams(), &params.DagIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_prefix_pattern", ctx.QueryParams(), &params.DagIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id_pattern", ctx.QueryParams(), &params.TaskIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "task_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "task_id_prefix_pattern", ctx.QueryParams(), &params.TaskIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_pattern", ctx.QueryParams(), &params.RunIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "run_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "run_id_prefix_pattern", ctx.QueryParams(), &params.RunIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter run_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "owner_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "owner_pattern", ctx.QueryParams(), &params.OwnerPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter owner_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "owner_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "owner_prefix_pattern", ctx.QueryParams(), &params.OwnerPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter owner_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "event_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "event_pattern", ctx.QueryParams(), &params.EventPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter event_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "event_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "event_prefix_pattern", ctx.QueryParams(), &params.EventPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter event_prefix_pattern: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetEventLogs(ctx, params)
+	return err
+}
+
+// GetEventLog converts echo context to params.
+func (w *ServerInterfaceWrapper) GetEventLog(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "event_log_id" -------------
+	var eventLogID int64
+
+	err = runtime.BindStyledParameterWithOptions("simple", "event_log_id", ctx.Param("event_log_id"), &eventLogID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter event_log_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetEventLog(ctx, eventLogID)
+	return err
+}
+
+// GetJobs converts echo context to params.
+func (w *ServerInterfaceWrapper) GetJobs(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetJobsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "start_date_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "start_date_gte", ctx.QueryParams(), &params.StartDateGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter start_date_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "start_date_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "start_date_gt", ctx.QueryParams(), &params.StartDateGt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter start_date_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "start_date_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "start_date_lte", ctx.QueryParams(), &params.StartDateLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter start_date_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "start_date_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "start_date_lt", ctx.QueryParams(), &params.StartDateLt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter start_date_lt: %s", err))
+	}
+
+	// ------------- Optional query parameter "end_date_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "end_date_gte", ctx.QueryParams(), &params.EndDateGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter end_date_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "end_date_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "end_date_gt", ctx.QueryParams(), &params.EndDateGt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter end_date_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "end_date_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "end_date_lte", ctx.QueryParams(), &params.EndDateLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter end_date_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "end_date_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "end_date_lt", ctx.QueryParams(), &params.EndDateLt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter end_date_lt: %s", err))
+	}
+
+	// ------------- Optional query parameter "job_state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "job_state", ctx.QueryParams(), &params.JobState, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter job_state: %s", err))
+	}
+
+	// ------------- Optional query parameter "job_type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "job_type", ctx.QueryParams(), &params.JobType, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter job_type: %s", err))
+	}
+
+	// ------------- Optional query parameter "hostname" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "hostname", ctx.QueryParams(), &params.Hostname, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter hostname: %s", err))
+	}
+
+	// ------------- Optional query parameter "executor_class" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "executor_class", ctx.QueryParams(), &params.ExecutorClass, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter executor_class: %s", err))
+	}
+
+	// ------------- Optional query parameter "is_alive" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "is_alive", ctx.QueryParams(), &params.IsAlive, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter is_alive: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetJobs(ctx, params)
+	return err
+}
+
 // GetHealth converts echo context to params.
 func (w *ServerInterfaceWrapper) GetHealth(ctx echo.Context) error {
 	var err error
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetHealth(ctx)
+	return err
+}
+
+// GetPlugins converts echo context to params.
+func (w *ServerInterfaceWrapper) GetPlugins(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetPluginsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetPlugins(ctx, params)
+	return err
+}
+
+// ImportErrors converts echo context to params.
+func (w *ServerInterfaceWrapper) ImportErrors(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ImportErrors(ctx)
 	return err
 }
 
@@ -5446,8 +6442,24 @@ func (w *ServerInterfaceWrapper) GetPools(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter pool_name_pattern: %s", err))
 	}
 
+	// ------------- Optional query parameter "pool_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "pool_name_prefix_pattern", ctx.QueryParams(), &params.PoolNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter pool_name_prefix_pattern: %s", err))
+	}
+
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetPools(ctx, params)
+	return err
+}
+
+// BulkPools converts echo context to params.
+func (w *ServerInterfaceWrapper) BulkPools(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BulkPools(ctx)
 	return err
 }
 
@@ -5517,6 +6529,31 @@ func (w *ServerInterfaceWrapper) PatchPool(ctx echo.Context) error {
 	return err
 }
 
+// GetProviders converts echo context to params.
+func (w *ServerInterfaceWrapper) GetProviders(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetProvidersParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetProviders(ctx, params)
+	return err
+}
+
 // GetVariables converts echo context to params.
 func (w *ServerInterfaceWrapper) GetVariables(ctx echo.Context) error {
 	var err error
@@ -5549,6 +6586,13 @@ func (w *ServerInterfaceWrapper) GetVariables(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "variable_key_pattern", ctx.QueryParams(), &params.VariableKeyPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter variable_key_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "variable_key_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "variable_key_prefix_pattern", ctx.QueryParams(), &params.VariableKeyPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter variable_key_prefix_pattern: %s", err))
 	}
 
 	// Invoke the callback with all the unmarshaled arguments
@@ -5717,6 +6761,20 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.DELETE(options.BaseURL+"/api/v2/assets/:asset_id/state-store/:key", wrapper.DeleteAssetStateStore, options.OperationMiddlewares["delete_asset_state_store"]...)
 	router.GET(options.BaseURL+"/api/v2/assets/:asset_id/state-store/:key", wrapper.GetAssetStateStore, options.OperationMiddlewares["get_asset_state_store"]...)
 	router.PUT(options.BaseURL+"/api/v2/assets/:asset_id/state-store/:key", wrapper.SetAssetStateStore, options.OperationMiddlewares["set_asset_state_store"]...)
+	router.GET(options.BaseURL+"/api/v2/auth/login", wrapper.Login, options.OperationMiddlewares["login"]...)
+	router.GET(options.BaseURL+"/api/v2/auth/logout", wrapper.Logout, options.OperationMiddlewares["logout"]...)
+	router.GET(options.BaseURL+"/api/v2/config", wrapper.GetConfig, options.OperationMiddlewares["get_config"]...)
+	router.GET(options.BaseURL+"/api/v2/config/section/:section/option/:option", wrapper.GetConfigValue, options.OperationMiddlewares["get_config_value"]...)
+	router.GET(options.BaseURL+"/api/v2/connections", wrapper.GetConnections, options.OperationMiddlewares["get_connections"]...)
+	router.PATCH(options.BaseURL+"/api/v2/connections", wrapper.BulkConnections, options.OperationMiddlewares["bulk_connections"]...)
+	router.POST(options.BaseURL+"/api/v2/connections", wrapper.PostConnection, options.OperationMiddlewares["post_connection"]...)
+	router.POST(options.BaseURL+"/api/v2/connections/defaults", wrapper.CreateDefaultConnections, options.OperationMiddlewares["create_default_connections"]...)
+	router.GET(options.BaseURL+"/api/v2/connections/enqueue-test", wrapper.GetConnectionTest, options.OperationMiddlewares["get_connection_test"]...)
+	router.POST(options.BaseURL+"/api/v2/connections/enqueue-test", wrapper.EnqueueConnectionTest, options.OperationMiddlewares["enqueue_connection_test"]...)
+	router.POST(options.BaseURL+"/api/v2/connections/test", wrapper.TestConnection, options.OperationMiddlewares["test_connection"]...)
+	router.DELETE(options.BaseURL+"/api/v2/connections/:connection_id", wrapper.DeleteConnection, options.OperationMiddlewares["delete_connection"]...)
+	router.GET(options.BaseURL+"/api/v2/connections/:connection_id", wrapper.GetConnection, options.OperationMiddlewares["get_connection"]...)
+	router.PATCH(options.BaseURL+"/api/v2/connections/:connection_id", wrapper.PatchConnection, options.OperationMiddlewares["patch_connection"]...)
 	router.GET(options.BaseURL+"/api/v2/dags", wrapper.GetDags, options.OperationMiddlewares["get_dags"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id", wrapper.DeleteDag, options.OperationMiddlewares["delete_dag"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id", wrapper.GetDag, options.OperationMiddlewares["get_dag"]...)
@@ -5765,12 +6823,19 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/tries", wrapper.GetMappedTaskInstanceTries, options.OperationMiddlewares["get_mapped_task_instance_tries"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/tries/:task_try_number", wrapper.GetMappedTaskInstanceTryDetails, options.OperationMiddlewares["get_mapped_task_instance_try_details"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/upstreamAssetEvents", wrapper.GetUpstreamAssetEvents, options.OperationMiddlewares["get_upstream_asset_events"]...)
+	router.GET(options.BaseURL+"/api/v2/eventLogs", wrapper.GetEventLogs, options.OperationMiddlewares["get_event_logs"]...)
+	router.GET(options.BaseURL+"/api/v2/eventLogs/:event_log_id", wrapper.GetEventLog, options.OperationMiddlewares["get_event_log"]...)
+	router.GET(options.BaseURL+"/api/v2/jobs", wrapper.GetJobs, options.OperationMiddlewares["get_jobs"]...)
 	router.GET(options.BaseURL+"/api/v2/monitor/health", wrapper.GetHealth, options.OperationMiddlewares["get_health"]...)
+	router.GET(options.BaseURL+"/api/v2/plugins", wrapper.GetPlugins, options.OperationMiddlewares["get_plugins"]...)
+	router.GET(options.BaseURL+"/api/v2/plugins/importErrors", wrapper.ImportErrors, options.OperationMiddlewares["import_errors"]...)
 	router.GET(options.BaseURL+"/api/v2/pools", wrapper.GetPools, options.OperationMiddlewares["get_pools"]...)
+	router.PATCH(options.BaseURL+"/api/v2/pools", wrapper.BulkPools, options.OperationMiddlewares["bulk_pools"]...)
 	router.POST(options.BaseURL+"/api/v2/pools", wrapper.PostPool, options.OperationMiddlewares["post_pool"]...)
 	router.DELETE(options.BaseURL+"/api/v2/pools/:pool_name", wrapper.DeletePool, options.OperationMiddlewares["delete_pool"]...)
 	router.GET(options.BaseURL+"/api/v2/pools/:pool_name", wrapper.GetPool, options.OperationMiddlewares["get_pool"]...)
 	router.PATCH(options.BaseURL+"/api/v2/pools/:pool_name", wrapper.PatchPool, options.OperationMiddlewares["patch_pool"]...)
+	router.GET(options.BaseURL+"/api/v2/providers", wrapper.GetProviders, options.OperationMiddlewares["get_providers"]...)
 	router.GET(options.BaseURL+"/api/v2/variables", wrapper.GetVariables, options.OperationMiddlewares["get_variables"]...)
 	router.PATCH(options.BaseURL+"/api/v2/variables", wrapper.BulkVariables, options.OperationMiddlewares["bulk_variables"]...)
 	router.POST(options.BaseURL+"/api/v2/variables", wrapper.PostVariable, options.OperationMiddlewares["post_variable"]...)
@@ -6029,6 +7094,337 @@ type SetAssetStateStore204Response struct {
 func (response SetAssetStateStore204Response) VisitSetAssetStateStoreResponse(w http.ResponseWriter) error {
 	w.WriteHeader(204)
 	return nil
+}
+
+type LoginRequestObject struct {
+	Params LoginParams
+}
+
+type LoginResponseObject interface {
+	VisitLoginResponse(w http.ResponseWriter) error
+}
+
+type Login307ResponseHeaders struct {
+	Location string
+}
+
+type Login307Response struct {
+	Headers Login307ResponseHeaders
+}
+
+func (response Login307Response) VisitLoginResponse(w http.ResponseWriter) error {
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Location", response.Headers.Location, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Location: %w", err)
+		}
+		w.Header().Set("Location", v)
+	}
+	w.WriteHeader(307)
+	return nil
+}
+
+type LogoutRequestObject struct {
+}
+
+type LogoutResponseObject interface {
+	VisitLogoutResponse(w http.ResponseWriter) error
+}
+
+type Logout307ResponseHeaders struct {
+	Location string
+}
+
+type Logout307Response struct {
+	Headers Logout307ResponseHeaders
+}
+
+func (response Logout307Response) VisitLogoutResponse(w http.ResponseWriter) error {
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Location", response.Headers.Location, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return fmt.Errorf("error styling response header Location: %w", err)
+		}
+		w.Header().Set("Location", v)
+	}
+	w.WriteHeader(307)
+	return nil
+}
+
+type GetConfigRequestObject struct {
+	Params GetConfigParams
+}
+
+type GetConfigResponseObject interface {
+	VisitGetConfigResponse(w http.ResponseWriter) error
+}
+
+type GetConfig200JSONResponse Config
+
+func (response GetConfig200JSONResponse) VisitGetConfigResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetConfig200TextResponse string
+
+func (response GetConfig200TextResponse) VisitGetConfigResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "text/plain")
+	w.WriteHeader(200)
+
+	_, err := w.Write([]byte(fmt.Sprint(response)))
+	return err
+}
+
+type GetConfigValueRequestObject struct {
+	Section string `json:"section"`
+	Option  string `json:"option"`
+}
+
+type GetConfigValueResponseObject interface {
+	VisitGetConfigValueResponse(w http.ResponseWriter) error
+}
+
+type GetConfigValue200JSONResponse Config
+
+func (response GetConfigValue200JSONResponse) VisitGetConfigValueResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetConfigValue200TextResponse string
+
+func (response GetConfigValue200TextResponse) VisitGetConfigValueResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "text/plain")
+	w.WriteHeader(200)
+
+	_, err := w.Write([]byte(fmt.Sprint(response)))
+	return err
+}
+
+type GetConnectionsRequestObject struct {
+	Params GetConnectionsParams
+}
+
+type GetConnectionsResponseObject interface {
+	VisitGetConnectionsResponse(w http.ResponseWriter) error
+}
+
+type GetConnections200JSONResponse ConnectionCollection
+
+func (response GetConnections200JSONResponse) VisitGetConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BulkConnectionsRequestObject struct {
+	Body *BulkConnectionsJSONRequestBody
+}
+
+type BulkConnectionsResponseObject interface {
+	VisitBulkConnectionsResponse(w http.ResponseWriter) error
+}
+
+type BulkConnections200JSONResponse BulkAnswer
+
+func (response BulkConnections200JSONResponse) VisitBulkConnectionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PostConnectionRequestObject struct {
+	Body *PostConnectionJSONRequestBody
+}
+
+type PostConnectionResponseObject interface {
+	VisitPostConnectionResponse(w http.ResponseWriter) error
+}
+
+type PostConnection201JSONResponse Connection
+
+func (response PostConnection201JSONResponse) VisitPostConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateDefaultConnectionsRequestObject struct {
+}
+
+type CreateDefaultConnectionsResponseObject interface {
+	VisitCreateDefaultConnectionsResponse(w http.ResponseWriter) error
+}
+
+type CreateDefaultConnections204Response struct {
+}
+
+func (response CreateDefaultConnections204Response) VisitCreateDefaultConnectionsResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type GetConnectionTestRequestObject struct {
+	Params GetConnectionTestParams
+}
+
+type GetConnectionTestResponseObject interface {
+	VisitGetConnectionTestResponse(w http.ResponseWriter) error
+}
+
+type GetConnectionTest200JSONResponse ConnectionTestResult
+
+func (response GetConnectionTest200JSONResponse) VisitGetConnectionTestResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EnqueueConnectionTestRequestObject struct {
+	Body *EnqueueConnectionTestJSONRequestBody
+}
+
+type EnqueueConnectionTestResponseObject interface {
+	VisitEnqueueConnectionTestResponse(w http.ResponseWriter) error
+}
+
+type EnqueueConnectionTest202JSONResponse ConnectionTestTicket
+
+func (response EnqueueConnectionTest202JSONResponse) VisitEnqueueConnectionTestResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type TestConnectionRequestObject struct {
+	Body *TestConnectionJSONRequestBody
+}
+
+type TestConnectionResponseObject interface {
+	VisitTestConnectionResponse(w http.ResponseWriter) error
+}
+
+type TestConnection200JSONResponse ConnectionVerdict
+
+func (response TestConnection200JSONResponse) VisitTestConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteConnectionRequestObject struct {
+	ConnectionID string `json:"connection_id"`
+}
+
+type DeleteConnectionResponseObject interface {
+	VisitDeleteConnectionResponse(w http.ResponseWriter) error
+}
+
+type DeleteConnection204Response struct {
+}
+
+func (response DeleteConnection204Response) VisitDeleteConnectionResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type GetConnectionRequestObject struct {
+	ConnectionID string `json:"connection_id"`
+}
+
+type GetConnectionResponseObject interface {
+	VisitGetConnectionResponse(w http.ResponseWriter) error
+}
+
+type GetConnection200JSONResponse Connection
+
+func (response GetConnection200JSONResponse) VisitGetConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PatchConnectionRequestObject struct {
+	ConnectionID string `json:"connection_id"`
+	Params       PatchConnectionParams
+	Body         *PatchConnectionJSONRequestBody
+}
+
+type PatchConnectionResponseObject interface {
+	VisitPatchConnectionResponse(w http.ResponseWriter) error
+}
+
+type PatchConnection200JSONResponse Connection
+
+func (response PatchConnection200JSONResponse) VisitPatchConnectionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
 }
 
 type GetDagsRequestObject struct {
@@ -7175,6 +8571,72 @@ func (response GetUpstreamAssetEvents200JSONResponse) VisitGetUpstreamAssetEvent
 	return err
 }
 
+type GetEventLogsRequestObject struct {
+	Params GetEventLogsParams
+}
+
+type GetEventLogsResponseObject interface {
+	VisitGetEventLogsResponse(w http.ResponseWriter) error
+}
+
+type GetEventLogs200JSONResponse EventLogCollection
+
+func (response GetEventLogs200JSONResponse) VisitGetEventLogsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetEventLogRequestObject struct {
+	EventLogID int64 `json:"event_log_id"`
+}
+
+type GetEventLogResponseObject interface {
+	VisitGetEventLogResponse(w http.ResponseWriter) error
+}
+
+type GetEventLog200JSONResponse EventLog
+
+func (response GetEventLog200JSONResponse) VisitGetEventLogResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetJobsRequestObject struct {
+	Params GetJobsParams
+}
+
+type GetJobsResponseObject interface {
+	VisitGetJobsResponse(w http.ResponseWriter) error
+}
+
+type GetJobs200JSONResponse JobCollection
+
+func (response GetJobs200JSONResponse) VisitGetJobsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetHealthRequestObject struct {
 }
 
@@ -7185,6 +8647,49 @@ type GetHealthResponseObject interface {
 type GetHealth200JSONResponse HealthInfo
 
 func (response GetHealth200JSONResponse) VisitGetHealthResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPluginsRequestObject struct {
+	Params GetPluginsParams
+}
+
+type GetPluginsResponseObject interface {
+	VisitGetPluginsResponse(w http.ResponseWriter) error
+}
+
+type GetPlugins200JSONResponse PluginCollection
+
+func (response GetPlugins200JSONResponse) VisitGetPluginsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ImportErrorsRequestObject struct {
+}
+
+type ImportErrorsResponseObject interface {
+	VisitImportErrorsResponse(w http.ResponseWriter) error
+}
+
+type ImportErrors200JSONResponse PluginErrorCollection
+
+func (response ImportErrors200JSONResponse) VisitImportErrorsResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -7207,6 +8712,28 @@ type GetPoolsResponseObject interface {
 type GetPools200JSONResponse PoolCollection
 
 func (response GetPools200JSONResponse) VisitGetPoolsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BulkPoolsRequestObject struct {
+	Body *BulkPoolsJSONRequestBody
+}
+
+type BulkPoolsResponseObject interface {
+	VisitBulkPoolsResponse(w http.ResponseWriter) error
+}
+
+type BulkPools200JSONResponse BulkAnswer
+
+func (response BulkPools200JSONResponse) VisitBulkPoolsResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -7291,6 +8818,28 @@ type PatchPoolResponseObject interface {
 type PatchPool200JSONResponse Pool
 
 func (response PatchPool200JSONResponse) VisitPatchPoolResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetProvidersRequestObject struct {
+	Params GetProvidersParams
+}
+
+type GetProvidersResponseObject interface {
+	VisitGetProvidersResponse(w http.ResponseWriter) error
+}
+
+type GetProviders200JSONResponse ProviderCollection
+
+func (response GetProviders200JSONResponse) VisitGetProvidersResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -7534,6 +9083,48 @@ type StrictServerInterface interface {
 	// SetAssetStateStore Set a value of an asset
 	// (PUT /api/v2/assets/{asset_id}/state-store/{key})
 	SetAssetStateStore(ctx context.Context, request SetAssetStateStoreRequestObject) (SetAssetStateStoreResponseObject, error)
+	// Login Send a browser to log in
+	// (GET /api/v2/auth/login)
+	Login(ctx context.Context, request LoginRequestObject) (LoginResponseObject, error)
+	// Logout End the session
+	// (GET /api/v2/auth/logout)
+	Logout(ctx context.Context, request LogoutRequestObject) (LogoutResponseObject, error)
+	// GetConfig Get the settings, with secrets hidden
+	// (GET /api/v2/config)
+	GetConfig(ctx context.Context, request GetConfigRequestObject) (GetConfigResponseObject, error)
+	// GetConfigValue Get one setting
+	// (GET /api/v2/config/section/{section}/option/{option})
+	GetConfigValue(ctx context.Context, request GetConfigValueRequestObject) (GetConfigValueResponseObject, error)
+	// GetConnections List the stored connections
+	// (GET /api/v2/connections)
+	GetConnections(ctx context.Context, request GetConnectionsRequestObject) (GetConnectionsResponseObject, error)
+	// BulkConnections Create, change and delete connections
+	// (PATCH /api/v2/connections)
+	BulkConnections(ctx context.Context, request BulkConnectionsRequestObject) (BulkConnectionsResponseObject, error)
+	// PostConnection Create a connection
+	// (POST /api/v2/connections)
+	PostConnection(ctx context.Context, request PostConnectionRequestObject) (PostConnectionResponseObject, error)
+	// CreateDefaultConnections Create Airflow's default connections that name no server
+	// (POST /api/v2/connections/defaults)
+	CreateDefaultConnections(ctx context.Context, request CreateDefaultConnectionsRequestObject) (CreateDefaultConnectionsResponseObject, error)
+	// GetConnectionTest Get the result of a test
+	// (GET /api/v2/connections/enqueue-test)
+	GetConnectionTest(ctx context.Context, request GetConnectionTestRequestObject) (GetConnectionTestResponseObject, error)
+	// EnqueueConnectionTest Try a connection from the server, and store it if asked
+	// (POST /api/v2/connections/enqueue-test)
+	EnqueueConnectionTest(ctx context.Context, request EnqueueConnectionTestRequestObject) (EnqueueConnectionTestResponseObject, error)
+	// TestConnection Try a connection from the server
+	// (POST /api/v2/connections/test)
+	TestConnection(ctx context.Context, request TestConnectionRequestObject) (TestConnectionResponseObject, error)
+	// DeleteConnection Delete a connection
+	// (DELETE /api/v2/connections/{connection_id})
+	DeleteConnection(ctx context.Context, request DeleteConnectionRequestObject) (DeleteConnectionResponseObject, error)
+	// GetConnection Get a connection
+	// (GET /api/v2/connections/{connection_id})
+	GetConnection(ctx context.Context, request GetConnectionRequestObject) (GetConnectionResponseObject, error)
+	// PatchConnection Change a connection
+	// (PATCH /api/v2/connections/{connection_id})
+	PatchConnection(ctx context.Context, request PatchConnectionRequestObject) (PatchConnectionResponseObject, error)
 	// GetDags List DAGs
 	// (GET /api/v2/dags)
 	GetDags(ctx context.Context, request GetDagsRequestObject) (GetDagsResponseObject, error)
@@ -7678,12 +9269,30 @@ type StrictServerInterface interface {
 	// GetUpstreamAssetEvents List the events that started a run
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/upstreamAssetEvents)
 	GetUpstreamAssetEvents(ctx context.Context, request GetUpstreamAssetEventsRequestObject) (GetUpstreamAssetEventsResponseObject, error)
+	// GetEventLogs List the audit log
+	// (GET /api/v2/eventLogs)
+	GetEventLogs(ctx context.Context, request GetEventLogsRequestObject) (GetEventLogsResponseObject, error)
+	// GetEventLog Get an entry of the audit log
+	// (GET /api/v2/eventLogs/{event_log_id})
+	GetEventLog(ctx context.Context, request GetEventLogRequestObject) (GetEventLogResponseObject, error)
+	// GetJobs List the parts of the server that Airflow runs as jobs
+	// (GET /api/v2/jobs)
+	GetJobs(ctx context.Context, request GetJobsRequestObject) (GetJobsResponseObject, error)
 	// GetHealth Report the health of each component
 	// (GET /api/v2/monitor/health)
 	GetHealth(ctx context.Context, request GetHealthRequestObject) (GetHealthResponseObject, error)
+	// GetPlugins List the server's plugins
+	// (GET /api/v2/plugins)
+	GetPlugins(ctx context.Context, request GetPluginsRequestObject) (GetPluginsResponseObject, error)
+	// ImportErrors List the server's plugins that failed to load
+	// (GET /api/v2/plugins/importErrors)
+	ImportErrors(ctx context.Context, request ImportErrorsRequestObject) (ImportErrorsResponseObject, error)
 	// GetPools List pools
 	// (GET /api/v2/pools)
 	GetPools(ctx context.Context, request GetPoolsRequestObject) (GetPoolsResponseObject, error)
+	// BulkPools Create, change and delete pools
+	// (PATCH /api/v2/pools)
+	BulkPools(ctx context.Context, request BulkPoolsRequestObject) (BulkPoolsResponseObject, error)
 	// PostPool Create a pool
 	// (POST /api/v2/pools)
 	PostPool(ctx context.Context, request PostPoolRequestObject) (PostPoolResponseObject, error)
@@ -7696,6 +9305,9 @@ type StrictServerInterface interface {
 	// PatchPool Change a pool
 	// (PATCH /api/v2/pools/{pool_name})
 	PatchPool(ctx context.Context, request PatchPoolRequestObject) (PatchPoolResponseObject, error)
+	// GetProviders List the server's providers
+	// (GET /api/v2/providers)
+	GetProviders(ctx context.Context, request GetProvidersRequestObject) (GetProvidersResponseObject, error)
 	// GetVariables List variables
 	// (GET /api/v2/variables)
 	GetVariables(ctx context.Context, request GetVariablesRequestObject) (GetVariablesResponseObject, error)
@@ -8110,6 +9722,461 @@ func (sh *strictHandler) SetAssetStateStore(ctx echo.Context, assetID AssetID, k
 		return err
 	} else if validResponse, ok := response.(SetAssetStateStoreResponseObject); ok {
 		return validResponse.VisitSetAssetStateStoreResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// Login operation middleware
+func (sh *strictHandler) Login(ctx echo.Context, params LoginParams) error {
+	var request LoginRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.Login(ctx.Request().Context(), request.(LoginRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "Login")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(LoginResponseObject); ok {
+		return validResponse.VisitLoginResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// Logout operation middleware
+func (sh *strictHandler) Logout(ctx echo.Context) error {
+	var request LogoutRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.Logout(ctx.Request().Context(), request.(LogoutRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "Logout")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(LogoutResponseObject); ok {
+		return validResponse.VisitLogoutResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetConfig operation middleware
+func (sh *strictHandler) GetConfig(ctx echo.Context, params GetConfigParams) error {
+	var request GetConfigRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetConfig(ctx.Request().Context(), request.(GetConfigRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetConfig")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetConfigResponseObject); ok {
+		return validResponse.VisitGetConfigResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetConfigValue operation middleware
+func (sh *strictHandler) GetConfigValue(ctx echo.Context, section string, option string) error {
+	var request GetConfigValueRequestObject
+
+	request.Section = section
+	request.Option = option
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetConfigValue(ctx.Request().Context(), request.(GetConfigValueRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetConfigValue")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetConfigValueResponseObject); ok {
+		return validResponse.VisitGetConfigValueResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetConnections operation middleware
+func (sh *strictHandler) GetConnections(ctx echo.Context, params GetConnectionsParams) error {
+	var request GetConnectionsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetConnections(ctx.Request().Context(), request.(GetConnectionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetConnections")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetConnectionsResponseObject); ok {
+		return validResponse.VisitGetConnectionsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// BulkConnections operation middleware
+func (sh *strictHandler) BulkConnections(ctx echo.Context) error {
+	var request BulkConnectionsRequestObject
+
+	var body BulkConnectionsJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.BulkConnections(ctx.Request().Context(), request.(BulkConnectionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BulkConnections")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(BulkConnectionsResponseObject); ok {
+		return validResponse.VisitBulkConnectionsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// PostConnection operation middleware
+func (sh *strictHandler) PostConnection(ctx echo.Context) error {
+	var request PostConnectionRequestObject
+
+	var body PostConnectionJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.PostConnection(ctx.Request().Context(), request.(PostConnectionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "PostConnection")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(PostConnectionResponseObject); ok {
+		return validResponse.VisitPostConnectionResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// CreateDefaultConnections operation middleware
+func (sh *strictHandler) CreateDefaultConnections(ctx echo.Context) error {
+	var request CreateDefaultConnectionsRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CreateDefaultConnections(ctx.Request().Context(), request.(CreateDefaultConnectionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateDefaultConnections")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CreateDefaultConnectionsResponseObject); ok {
+		return validResponse.VisitCreateDefaultConnectionsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetConnectionTest operation middleware
+func (sh *strictHandler) GetConnectionTest(ctx echo.Context, params GetConnectionTestParams) error {
+	var request GetConnectionTestRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetConnectionTest(ctx.Request().Context(), request.(GetConnectionTestRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetConnectionTest")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetConnectionTestResponseObject); ok {
+		return validResponse.VisitGetConnectionTestResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// EnqueueConnectionTest operation middleware
+func (sh *strictHandler) EnqueueConnectionTest(ctx echo.Context) error {
+	var request EnqueueConnectionTestRequestObject
+
+	var body EnqueueConnectionTestJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.EnqueueConnectionTest(ctx.Request().Context(), request.(EnqueueConnectionTestRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "EnqueueConnectionTest")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(EnqueueConnectionTestResponseObject); ok {
+		return validResponse.VisitEnqueueConnectionTestResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// TestConnection operation middleware
+func (sh *strictHandler) TestConnection(ctx echo.Context) error {
+	var request TestConnectionRequestObject
+
+	var body TestConnectionJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.TestConnection(ctx.Request().Context(), request.(TestConnectionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "TestConnection")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(TestConnectionResponseObject); ok {
+		return validResponse.VisitTestConnectionResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// DeleteConnection operation middleware
+func (sh *strictHandler) DeleteConnection(ctx echo.Context, connectionID string) error {
+	var request DeleteConnectionRequestObject
+
+	request.ConnectionID = connectionID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.DeleteConnection(ctx.Request().Context(), request.(DeleteConnectionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteConnection")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(DeleteConnectionResponseObject); ok {
+		return validResponse.VisitDeleteConnectionResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetConnection operation middleware
+func (sh *strictHandler) GetConnection(ctx echo.Context, connectionID string) error {
+	var request GetConnectionRequestObject
+
+	request.ConnectionID = connectionID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetConnection(ctx.Request().Context(), request.(GetConnectionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetConnection")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetConnectionResponseObject); ok {
+		return validResponse.VisitGetConnectionResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// PatchConnection operation middleware
+func (sh *strictHandler) PatchConnection(ctx echo.Context, connectionID string, params PatchConnectionParams) error {
+	var request PatchConnectionRequestObject
+
+	request.ConnectionID = connectionID
+	request.Params = params
+
+	var body PatchConnectionJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.PatchConnection(ctx.Request().Context(), request.(PatchConnectionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "PatchConnection")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(PatchConnectionResponseObject); ok {
+		return validResponse.VisitPatchConnectionResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -9796,6 +11863,81 @@ func (sh *strictHandler) GetUpstreamAssetEvents(ctx echo.Context, dagID DagID, d
 	return nil
 }
 
+// GetEventLogs operation middleware
+func (sh *strictHandler) GetEventLogs(ctx echo.Context, params GetEventLogsParams) error {
+	var request GetEventLogsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetEventLogs(ctx.Request().Context(), request.(GetEventLogsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetEventLogs")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetEventLogsResponseObject); ok {
+		return validResponse.VisitGetEventLogsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetEventLog operation middleware
+func (sh *strictHandler) GetEventLog(ctx echo.Context, eventLogID int64) error {
+	var request GetEventLogRequestObject
+
+	request.EventLogID = eventLogID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetEventLog(ctx.Request().Context(), request.(GetEventLogRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetEventLog")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetEventLogResponseObject); ok {
+		return validResponse.VisitGetEventLogResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetJobs operation middleware
+func (sh *strictHandler) GetJobs(ctx echo.Context, params GetJobsParams) error {
+	var request GetJobsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetJobs(ctx.Request().Context(), request.(GetJobsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetJobs")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetJobsResponseObject); ok {
+		return validResponse.VisitGetJobsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetHealth operation middleware
 func (sh *strictHandler) GetHealth(ctx echo.Context) error {
 	var request GetHealthRequestObject
@@ -9813,6 +11955,54 @@ func (sh *strictHandler) GetHealth(ctx echo.Context) error {
 		return err
 	} else if validResponse, ok := response.(GetHealthResponseObject); ok {
 		return validResponse.VisitGetHealthResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetPlugins operation middleware
+func (sh *strictHandler) GetPlugins(ctx echo.Context, params GetPluginsParams) error {
+	var request GetPluginsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetPlugins(ctx.Request().Context(), request.(GetPluginsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetPlugins")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetPluginsResponseObject); ok {
+		return validResponse.VisitGetPluginsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ImportErrors operation middleware
+func (sh *strictHandler) ImportErrors(ctx echo.Context) error {
+	var request ImportErrorsRequestObject
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ImportErrors(ctx.Request().Context(), request.(ImportErrorsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ImportErrors")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ImportErrorsResponseObject); ok {
+		return validResponse.VisitImportErrorsResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -9838,6 +12028,52 @@ func (sh *strictHandler) GetPools(ctx echo.Context, params GetPoolsParams) error
 		return err
 	} else if validResponse, ok := response.(GetPoolsResponseObject); ok {
 		return validResponse.VisitGetPoolsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// BulkPools operation middleware
+func (sh *strictHandler) BulkPools(ctx echo.Context) error {
+	var request BulkPoolsRequestObject
+
+	var body BulkPoolsJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.BulkPools(ctx.Request().Context(), request.(BulkPoolsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BulkPools")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(BulkPoolsResponseObject); ok {
+		return validResponse.VisitBulkPoolsResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -9983,6 +12219,31 @@ func (sh *strictHandler) PatchPool(ctx echo.Context, poolName PoolName, params P
 		return err
 	} else if validResponse, ok := response.(PatchPoolResponseObject); ok {
 		return validResponse.VisitPatchPoolResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetProviders operation middleware
+func (sh *strictHandler) GetProviders(ctx echo.Context, params GetProvidersParams) error {
+	var request GetProvidersRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetProviders(ctx.Request().Context(), request.(GetProvidersRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetProviders")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetProvidersResponseObject); ok {
+		return validResponse.VisitGetProvidersResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -440,6 +440,132 @@ components:
     TaskChoice:
       description: A task's id, or a list of that and a map index. All the tasks of one request must have the same indexes.
       x-go-type: json.RawMessage
+    Config:
+      type: object
+      required: [sections]
+      properties:
+        sections: {type: array, items: {$ref: '#/components/schemas/ConfigSection'}}
+    ConfigSection:
+      type: object
+      required: [name, options]
+      properties:
+        name: {type: string}
+        options: {type: array, items: {$ref: '#/components/schemas/ConfigOption'}}
+    ConfigOption:
+      type: object
+      required: [key, value]
+      properties:
+        key: {type: string}
+        value: {type: string}
+    Connection:
+      description: Secrets are masked. An empty text and the port 0 are null.
+      type: object
+      required: [connection_id, conn_type, description, host, login, schema, port, password, extra, team_name]
+      properties:
+        connection_id: {type: string}
+        conn_type: {type: string}
+        description: {type: string, nullable: true}
+        host: {type: string, nullable: true}
+        login: {type: string, nullable: true}
+        schema: {type: string, nullable: true}
+        port: {type: integer, nullable: true}
+        password: {type: string, nullable: true}
+        extra: {type: string, nullable: true}
+        team_name: {type: string, nullable: true}
+    ConnectionCollection:
+      type: object
+      required: [connections, total_entries]
+      properties:
+        connections: {type: array, items: {$ref: '#/components/schemas/Connection'}}
+        total_entries: {type: integer}
+    ConnectionBody:
+      type: object
+      additionalProperties: false
+      required: [connection_id, conn_type]
+      properties:
+        connection_id: {type: string, maxLength: 200, description: 'Letters, digits, dashes, dots and underscores.'}
+        conn_type: {type: string}
+        description: {type: string, nullable: true}
+        host: {type: string, nullable: true}
+        login: {type: string, nullable: true}
+        schema: {type: string, nullable: true}
+        port: {type: integer, nullable: true}
+        password: {type: string, nullable: true}
+        extra: {type: string, nullable: true, description: The text of a JSON object.}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+    BulkConnections:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkConnection'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkConnection:
+      description: 'An object, or for delete also an id as a string. That is why it has no type.'
+      additionalProperties: false
+      required: [connection_id, conn_type]
+      properties:
+        connection_id: {type: string, maxLength: 200, description: 'Letters, digits, dashes, dots and underscores.'}
+        conn_type: {type: string}
+        description: {type: string, nullable: true}
+        host: {type: string, nullable: true}
+        login: {type: string, nullable: true}
+        schema: {type: string, nullable: true}
+        port: {type: integer, nullable: true}
+        password: {type: string, nullable: true}
+        extra: {type: string, nullable: true, description: The text of a JSON object.}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+    ConnectionTestBody:
+      type: object
+      additionalProperties: false
+      required: [connection_id, conn_type]
+      properties:
+        connection_id: {type: string, maxLength: 200, description: 'Letters, digits, dashes, dots and underscores.'}
+        conn_type: {type: string}
+        description: {type: string, nullable: true}
+        host: {type: string, nullable: true}
+        login: {type: string, nullable: true}
+        schema: {type: string, nullable: true}
+        port: {type: integer, nullable: true}
+        password: {type: string, nullable: true}
+        extra: {type: string, nullable: true, description: The text of a JSON object.}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+        commit_on_success: {type: boolean, default: false, description: Creates or replaces the connection if the test succeeds.}
+        executor: {type: string, nullable: true, description: 'The server makes the test, so only null is taken.'}
+        queue: {type: string, nullable: true, description: 'The server makes the test, so only null is taken.'}
+    ConnectionVerdict:
+      type: object
+      required: [status, message]
+      properties:
+        status: {type: boolean}
+        message: {type: string}
+    ConnectionTestTicket:
+      type: object
+      required: [token, connection_id, state]
+      properties:
+        token: {type: string}
+        connection_id: {type: string}
+        state: {type: string, enum: [success, failed]}
+    ConnectionTestResult:
+      type: object
+      required: [token, connection_id, state, result_message, created_at]
+      properties:
+        token: {type: string}
+        connection_id: {type: string}
+        state: {type: string, enum: [success, failed]}
+        result_message: {type: string}
+        created_at: {type: string, format: date-time}
     DAG:
       type: object
       required: [dag_id, dag_display_name, description, owners, tags, is_paused, is_stale, has_import_errors, bundle_name, bundle_version, fileloc, relative_fileloc, file_token, last_parsed_time, last_parse_duration, last_expired, timetable_summary, timetable_description, timetable_periodic, timetable_partitioned, is_backfillable, allowed_run_types, max_active_tasks, max_active_runs, max_consecutive_failed_dag_runs, has_task_concurrency_limits, next_dagrun_logical_date, next_dagrun_data_interval_start, next_dagrun_data_interval_end, next_dagrun_run_after]
@@ -505,6 +631,29 @@ components:
         bundle_version: {type: string, nullable: true}
         bundle_url: {type: string, nullable: true}
         created_at: {type: string, format: date-time}
+    EventLog:
+      type: object
+      required: [event_log_id, when, event, owner, extra, dag_id, run_id, task_id, map_index, try_number, logical_date, dag_display_name, task_display_name]
+      properties:
+        event_log_id: {type: integer, format: int64}
+        when: {type: string, format: date-time}
+        event: {type: string}
+        owner: {type: string, nullable: true}
+        extra: {type: string, nullable: true}
+        dag_id: {type: string, nullable: true}
+        run_id: {type: string, nullable: true}
+        task_id: {type: string, nullable: true}
+        map_index: {type: integer, nullable: true}
+        try_number: {type: integer, nullable: true}
+        logical_date: {type: string, format: date-time, nullable: true, description: No entry has one.}
+        dag_display_name: {type: string, nullable: true, description: In the DAG's present version.}
+        task_display_name: {type: string, nullable: true, description: In the DAG's present version.}
+    EventLogCollection:
+      type: object
+      required: [event_logs, total_entries]
+      properties:
+        event_logs: {type: array, items: {$ref: '#/components/schemas/EventLog'}}
+        total_entries: {type: integer}
     Dependencies:
       type: object
       required: [dependencies]
@@ -635,6 +784,27 @@ components:
         total_entries_limit: {$ref: '#/components/schemas/TotalLimit'}
         next_cursor: {$ref: '#/components/schemas/Cursor'}
         previous_cursor: {$ref: '#/components/schemas/Cursor'}
+    Job:
+      type: object
+      required: [id, job_type, state, start_date, end_date, latest_heartbeat, executor_class, hostname, unixname, dag_id, dag_display_name]
+      properties:
+        id: {type: integer}
+        job_type: {type: string, enum: [SchedulerJob, TriggererJob, DagProcessorJob]}
+        state: {type: string, enum: [running]}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        latest_heartbeat: {type: string, format: date-time, nullable: true}
+        executor_class: {type: string, nullable: true}
+        hostname: {type: string, nullable: true}
+        unixname: {type: string, nullable: true}
+        dag_id: {type: string, nullable: true}
+        dag_display_name: {type: string, nullable: true}
+    JobCollection:
+      type: object
+      required: [jobs, total_entries]
+      properties:
+        jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
+        total_entries: {type: integer}
     TaskInstancePatch:
       type: object
       additionalProperties: false
@@ -652,7 +822,7 @@ components:
         version: {type: string, description: 'The release of Airflow whose API this is, with +baram.'}
         git_version: {type: string, nullable: true}
     HealthInfo:
-      description: 'Baram has no triggerer and no DAG processor, so theirs is null.'
+      description: 'The triggerer and the DAG processor are parts of the server that live with its scheduler, and have its heartbeat.'
       type: object
       required: [metadatabase, scheduler, triggerer, dag_processor]
       properties:
@@ -683,6 +853,24 @@ components:
       properties:
         status: {type: string, nullable: true}
         latest_dag_processor_heartbeat: {type: string, format: date-time, nullable: true}
+    PluginCollection:
+      type: object
+      required: [plugins, total_entries]
+      properties:
+        plugins: {type: array, items: {type: object}}
+        total_entries: {type: integer}
+    PluginErrorCollection:
+      type: object
+      required: [import_errors, total_entries]
+      properties:
+        import_errors: {type: array, items: {type: object}}
+        total_entries: {type: integer}
+    ProviderCollection:
+      type: object
+      required: [providers, total_entries]
+      properties:
+        providers: {type: array, items: {type: object}}
+        total_entries: {type: integer}
     Pool:
       type: object
       required: [name, slots, description, include_deferred, occupied_slots, running_slots, queued_slots, scheduled_slots, deferred_slots, open_slots, team_name]
@@ -722,6 +910,34 @@ components:
         slots: {type: integer, nullable: true, minimum: -1}
         description: {type: string, nullable: true}
         include_deferred: {type: boolean, nullable: true}
+        team_name: {$ref: '#/components/schemas/Unbuilt'}
+    BulkPools:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkPool'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkPool:
+      description: 'An object, or for delete also a name as a string. That is why it has no type.'
+      additionalProperties: false
+      required: [name, slots]
+      properties:
+        name: {type: string, maxLength: 256}
+        slots: {type: integer, minimum: -1}
+        description: {type: string, nullable: true}
+        include_deferred: {type: boolean, default: false}
         team_name: {$ref: '#/components/schemas/Unbuilt'}
     Trigger:
       description: A null logical_date asks for a run without one.
@@ -1289,6 +1505,35 @@ paths:
         '422': {$ref: '#/components/responses/Malformed'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/v2/auth/login:
+    get:
+      operationId: login
+      x-counterpart: login
+      tags: [Token]
+      summary: Send a browser to log in
+      description: >-
+        Each page of the UI asks for a password if it needs one, so this leads straight to next, or else to the first page.
+      security: []
+      parameters:
+      - {name: next, in: query, description: A page of this server., schema: {type: string}}
+      responses:
+        '307': {description: On to the UI., headers: {Location: {required: true, schema: {type: string}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/auth/logout:
+    get:
+      operationId: logout
+      x-counterpart: logout
+      tags: [Token]
+      summary: End the session
+      responses:
+        '307': {description: On to the UI., headers: {Location: {required: true, schema: {type: string}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/clear:
     parameters:
     - {$ref: '#/components/parameters/DagId'}
@@ -1342,6 +1587,207 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/config:
+    get:
+      operationId: get_config
+      x-counterpart: get_config
+      tags: [Installation]
+      summary: Get the settings, with secrets hidden
+      parameters:
+      - {name: section, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: 'JSON, unless Accept prefers text.'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Config'}}
+            text/plain: {schema: {type: string}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '406': {$ref: '#/components/responses/Refused'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/config/section/{section}/option/{option}:
+    get:
+      operationId: get_config_value
+      x-counterpart: get_value
+      tags: [Installation]
+      summary: Get one setting
+      parameters:
+      - {name: section, in: path, required: true, schema: {type: string}}
+      - {name: option, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: 'JSON, unless Accept prefers text.'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Config'}}
+            text/plain: {schema: {type: string}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '406': {$ref: '#/components/responses/Refused'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/connections:
+    get:
+      operationId: get_connections
+      x-counterpart: get_connections
+      tags: [Connection]
+      summary: List the stored connections
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: connection_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: connection_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: post_connection
+      x-counterpart: post_connection
+      tags: [Connection]
+      summary: Create a connection
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionBody'}}}}
+      responses:
+        '201': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Connection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_connections
+      x-counterpart: post_connection
+      tags: [Connection]
+      summary: Create, change and delete connections
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkConnections'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/connections/{connection_id}:
+    parameters:
+    - {name: connection_id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: get_connection
+      x-counterpart: get_connection
+      tags: [Connection]
+      summary: Get a connection
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Connection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_connection
+      x-counterpart: patch_connection
+      tags: [Connection]
+      summary: Change a connection
+      description: >-
+        A mask that is sent back as it was shown keeps its secret. Any other mask is refused.
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionBody'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Connection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_connection
+      x-counterpart: delete_connection
+      tags: [Connection]
+      summary: Delete a connection
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/connections/test:
+    post:
+      operationId: test_connection
+      x-counterpart: test_connection
+      tags: [Connection]
+      summary: Try a connection from the server
+      description: >-
+        If a task would find a connection under this id, that one fills in what the body leaves out or masks. It does so only at its own address, and for another the body must have a password.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionBody'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionVerdict'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/connections/enqueue-test:
+    post:
+      operationId: enqueue_connection_test
+      x-counterpart: post_connection
+      tags: [Connection]
+      summary: Try a connection from the server, and store it if asked
+      description: >-
+        Nothing is queued. The answer comes when the test has ended, within 20 seconds, and its token carries the result.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionTestBody'}}}}
+      responses:
+        '202': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionTestTicket'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    get:
+      operationId: get_connection_test
+      x-counterpart: get_connection
+      tags: [Connection]
+      summary: Get the result of a test
+      parameters:
+      - {name: Airflow-Connection-Test-Token, in: header, required: true, schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ConnectionTestResult'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/connections/defaults:
+    post:
+      operationId: create_default_connections
+      x-counterpart: post_connection
+      tags: [Connection]
+      summary: Create Airflow's default connections that name no server
+      description: >-
+        Those that exist are left as they are.
+      responses:
+        '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags:
     get:
@@ -1410,6 +1856,59 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/eventLogs:
+    get:
+      operationId: get_event_logs
+      x-counterpart: get_event_logs
+      tags: [Installation]
+      summary: List the audit log
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: dag_id, in: query, schema: {type: string}}
+      - {name: task_id, in: query, schema: {type: string}}
+      - {name: run_id, in: query, schema: {type: string}}
+      - {name: owner, in: query, schema: {type: string}}
+      - {name: event, in: query, schema: {type: string}}
+      - {name: map_index, in: query, schema: {type: integer}}
+      - {name: try_number, in: query, schema: {type: integer}}
+      - {name: included_events, in: query, schema: {type: array, items: {type: string}}}
+      - {name: excluded_events, in: query, schema: {type: array, items: {type: string}}}
+      - {name: before, in: query, schema: {type: string, format: date-time}}
+      - {name: after, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: task_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: task_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: run_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: run_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: owner_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: owner_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: event_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: event_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/EventLogCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/eventLogs/{event_log_id}:
+    get:
+      operationId: get_event_log
+      x-counterpart: get_event_log
+      tags: [Installation]
+      summary: Get an entry of the audit log
+      parameters:
+      - {name: event_log_id, in: path, required: true, schema: {type: integer, format: int64}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/EventLog'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dependencies:
@@ -1775,6 +2274,38 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/v2/jobs:
+    get:
+      operationId: get_jobs
+      x-counterpart: get_workers
+      tags: [Installation]
+      summary: List the parts of the server that Airflow runs as jobs
+      description: >-
+        There are three. The SchedulerJob and the DagProcessorJob are those of the replica that leads, and have no host, account or start if that is not the one which answers. The TriggererJob is that of the one which answers. Jobs that have ended are not kept.
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {$ref: '#/components/parameters/StartDateGte'}
+      - {$ref: '#/components/parameters/StartDateGt'}
+      - {$ref: '#/components/parameters/StartDateLte'}
+      - {$ref: '#/components/parameters/StartDateLt'}
+      - {$ref: '#/components/parameters/EndDateGte'}
+      - {$ref: '#/components/parameters/EndDateGt'}
+      - {$ref: '#/components/parameters/EndDateLte'}
+      - {$ref: '#/components/parameters/EndDateLt'}
+      - {name: job_state, in: query, schema: {type: string}}
+      - {name: job_type, in: query, schema: {type: string}}
+      - {name: hostname, in: query, schema: {type: string}}
+      - {name: executor_class, in: query, schema: {type: string}}
+      - {name: is_alive, in: query, schema: {type: boolean}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/JobCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run:
     parameters:
     - {$ref: '#/components/parameters/DagId'}
@@ -1844,6 +2375,54 @@ paths:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/HealthInfo'}}}}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/v2/plugins:
+    get:
+      operationId: get_plugins
+      x-counterpart: get_plugins
+      tags: [Installation]
+      summary: List the server's plugins
+      description: >-
+        The list is empty. The server loads no plugin: only the processes that parse and run Python files do.
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PluginCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/plugins/importErrors:
+    get:
+      operationId: import_errors
+      x-counterpart: get_plugins
+      tags: [Installation]
+      summary: List the server's plugins that failed to load
+      description: >-
+        The list is empty, since the server loads no plugin.
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PluginErrorCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/providers:
+    get:
+      operationId: get_providers
+      x-counterpart: get_providers
+      tags: [Installation]
+      summary: List the server's providers
+      description: >-
+        The list is empty. The server's operators are built in, and providers belong to the environments of Python files.
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ProviderCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/pools:
     get:
       operationId: get_pools
@@ -1855,6 +2434,7 @@ paths:
       - {$ref: '#/components/parameters/Offset'}
       - {$ref: '#/components/parameters/OrderBy'}
       - {name: pool_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: pool_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/PoolCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
@@ -1877,6 +2457,19 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_pools
+      x-counterpart: post_pool
+      tags: [Pool]
+      summary: Create, change and delete pools
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkPools'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/pools/{pool_name}:
     parameters:
@@ -2289,6 +2882,7 @@ paths:
       - {$ref: '#/components/parameters/Offset'}
       - {$ref: '#/components/parameters/OrderBy'}
       - {name: variable_key_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: variable_key_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/VariableCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}

@@ -23,7 +23,7 @@ var connectionOrders = Orders[protocol.Connection]{
 
 // ListConnections returns a page of the stored connections, without passwords and extras, and how many match. As in Airflow, those
 // from the environment are not among them.
-func (s *Service) ListConnections(ctx context.Context, id models.TextMatch, page models.Page) ([]protocol.Connection, int, error) {
+func (s *Service) ListConnections(ctx context.Context, id models.TextSearch, page models.Page) ([]protocol.Connection, int, error) {
 	orders := maps.Clone(connectionOrders)
 	if page.Airflow3 {
 		orders["conn_id"], orders["team_name"] = orders["connection_id"], Alike

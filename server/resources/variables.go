@@ -13,7 +13,7 @@ import (
 
 // ListVariables lists the stored variables, each as show makes it. As in Airflow, those from the environment are not among them.
 func (s *Service) ListVariables(
-	ctx context.Context, key models.TextMatch, page models.Page, show func(vault.Variable) any,
+	ctx context.Context, key models.TextSearch, page models.Page, show func(vault.Variable) any,
 ) (server.Listing, error) {
 	rows, total, err := models.ListVariables(s.store.Read(ctx), key, page)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 // GetConnections lists the stored connections. As in Airflow, those from the environment are not among them.
 func (s *Server) GetConnections(ctx context.Context, request api.GetConnectionsRequestObject) (api.GetConnectionsResponseObject, error) {
 	page := s.page(request.Params.Limit, request.Params.Offset, request.Params.OrderBy)
-	conns, total, err := s.resources.ListConnections(ctx, models.TextMatch{}, page)
+	conns, total, err := s.resources.ListConnections(ctx, models.TextSearch{}, page)
 	items := conv.Each(conns, func(conn protocol.Connection) api.ConnectionCollectionItem {
 		return api.ConnectionCollectionItem{
 			ConnectionID: conn.ID, ConnType: conn.Type, Description: conv.OrNull(conn.Description),

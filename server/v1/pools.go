@@ -16,7 +16,7 @@ import (
 // GetPools lists pools.
 func (s *Server) GetPools(ctx context.Context, r api.GetPoolsRequestObject) (api.GetPoolsResponseObject, error) {
 	page := s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy)
-	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), models.TextMatch{}, page)
+	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), models.TextSearch{}, page)
 	if err != nil {
 		return nil, err
 	}

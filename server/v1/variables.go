@@ -16,7 +16,7 @@ import (
 // GetVariables lists the stored variables. As in Airflow, those from the environment are not among them.
 func (s *Server) GetVariables(ctx context.Context, request api.GetVariablesRequestObject) (api.GetVariablesResponseObject, error) {
 	p := request.Params
-	out, err := s.resources.ListVariables(ctx, models.TextMatch{}, s.page(p.Limit, p.Offset, p.OrderBy), listedVariable)
+	out, err := s.resources.ListVariables(ctx, models.TextSearch{}, s.page(p.Limit, p.Offset, p.OrderBy), listedVariable)
 	return listing{out}, err
 }
 

@@ -26,7 +26,7 @@ const (
 // GetConnections lists the stored connections.
 func (s *Server) GetConnections(ctx context.Context, r api.GetConnectionsRequestObject) (api.GetConnectionsResponseObject, error) {
 	p := r.Params
-	id := textMatch(p.ConnectionIDPattern, p.ConnectionIDPrefixPattern)
+	id := textSearch(p.ConnectionIDPattern, p.ConnectionIDPrefixPattern)
 	conns, total, err := s.resources.ListConnections(ctx, id, s.page(p.Limit, p.Offset, p.OrderBy))
 	out := server.Listing{Name: "connections", Total: total}.WithItems(len(conns), func(i int) (any, bool, error) {
 		whole, err := s.cfg.Vault.StoredConnection(ctx, conns[i].ID)

@@ -21,12 +21,12 @@ func (s *Server) GetEventLogs(ctx context.Context, r api.GetEventLogsRequestObje
 		DagID: p.DagID, RunID: p.RunID, TaskID: p.TaskID, Event: p.Event, Owner: p.Owner, MapIndex: p.MapIndex, TryNumber: p.TryNumber,
 		Before: p.Before.Std(), After: p.After.Std(), Included: conv.Val(p.IncludedEvents), Excluded: conv.Val(p.ExcludedEvents),
 
-		DagIDMatch:  textMatch(p.DagIDPattern, p.DagIDPrefixPattern),
-		RunIDMatch:  textMatch(p.RunIDPattern, p.RunIDPrefixPattern),
-		TaskIDMatch: textMatch(p.TaskIDPattern, p.TaskIDPrefixPattern),
-		EventMatch:  textMatch(p.EventPattern, p.EventPrefixPattern),
-		OwnerMatch:  textMatch(p.OwnerPattern, p.OwnerPrefixPattern),
-		Globs:       server.DAGGlobs(ctx),
+		DagIDSearch:  textSearch(p.DagIDPattern, p.DagIDPrefixPattern),
+		RunIDSearch:  textSearch(p.RunIDPattern, p.RunIDPrefixPattern),
+		TaskIDSearch: textSearch(p.TaskIDPattern, p.TaskIDPrefixPattern),
+		EventSearch:  textSearch(p.EventPattern, p.EventPrefixPattern),
+		OwnerSearch:  textSearch(p.OwnerPattern, p.OwnerPrefixPattern),
+		Globs:        server.DAGGlobs(ctx),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err

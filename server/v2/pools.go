@@ -17,7 +17,7 @@ import (
 // GetPools lists pools.
 func (s *Server) GetPools(ctx context.Context, r api.GetPoolsRequestObject) (api.GetPoolsResponseObject, error) {
 	p := r.Params
-	name := textMatch(p.PoolNamePattern, p.PoolNamePrefixPattern)
+	name := textSearch(p.PoolNamePattern, p.PoolNamePrefixPattern)
 	rows, total, err := models.ListPools(s.cfg.Store.Read(ctx), name, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ import (
 // GetVariables lists the stored variables.
 func (s *Server) GetVariables(ctx context.Context, r api.GetVariablesRequestObject) (api.GetVariablesResponseObject, error) {
 	p := r.Params
-	key := textMatch(p.VariableKeyPattern, p.VariableKeyPrefixPattern)
+	key := textSearch(p.VariableKeyPattern, p.VariableKeyPrefixPattern)
 	out, err := s.resources.ListVariables(ctx, key, s.page(p.Limit, p.Offset, p.OrderBy),
 		func(variable vault.Variable) any { return variableOf(variable) })
 	return listing{out}, err

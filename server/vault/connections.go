@@ -43,12 +43,12 @@ func (v *Vault) StoredConnection(ctx context.Context, id string) (protocol.Conne
 
 // StoredConnections returns every connection in the database, oldest first.
 func (v *Vault) StoredConnections(ctx context.Context) (conns []protocol.Connection, err error) {
-	err = v.eachConnection(ctx, models.TextMatch{}, func(conn protocol.Connection) { conns = append(conns, conn) })
+	err = v.eachConnection(ctx, models.TextSearch{}, func(conn protocol.Connection) { conns = append(conns, conn) })
 	return conns, err
 }
 
 // ListConnections is StoredConnections for the ids that match, without the passwords and the extras, which may be large.
-func (v *Vault) ListConnections(ctx context.Context, id models.TextMatch) (conns []protocol.Connection, err error) {
+func (v *Vault) ListConnections(ctx context.Context, id models.TextSearch) (conns []protocol.Connection, err error) {
 	err = v.eachConnection(ctx, id, func(conn protocol.Connection) {
 		conn.Password, conn.Extra = "", ""
 		conns = append(conns, conn)
@@ -57,7 +57,7 @@ func (v *Vault) ListConnections(ctx context.Context, id models.TextMatch) (conns
 }
 
 // eachConnection decrypts one connection at a time.
-func (v *Vault) eachConnection(ctx context.Context, id models.TextMatch, visit func(protocol.Connection)) error {
+func (v *Vault) eachConnection(ctx context.Context, id models.TextSearch, visit func(protocol.Connection)) error {
 	rows, err := models.SelectConnections(v.store.Read(ctx), id).Select("conn_id, sealed").Rows()
 	if err != nil {
 		return err
