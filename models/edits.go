@@ -27,6 +27,8 @@ func (t *Tx) edit(edit record.Edit) error {
 		return db.Delete(&record.DAG{DagID: edit.DagID}).Error
 	case record.DeleteRuns:
 		return DeleteRuns(db, "id IN ?", edit.RunPKs)
+	case record.DeleteInstances:
+		return t.deleteInstances(edit.Keys)
 	case record.DeleteOldDeadlines:
 		return db.Where("dag_id = ? AND run_pk IS NULL AND ended_at < ?", edit.DagID, edit.Before).Delete(&record.Deadline{}).Error
 	case record.PutPool:
@@ -83,6 +85,22 @@ func (t *Tx) addVersion(edit record.AddVersion) error {
 		return err
 	}
 	return t.forgetUnscheduled(dagID)
+}
+
+// deleteInstances leaves a task's state store, which belongs to the run.
+func (t *Tx) deleteInstances(keys []record.InstanceKey) error {
+	for _, key := range keys {
+		for _, statement := range []string{
+			"INSERT INTO discarded_logs (attempt_id) SELECT id FROM attempts",
+			"DELETE FROM approvals", "DELETE FROM attempts", "DELETE FROM xcoms", "DELETE FROM task_instances",
+		} {
+			err := t.DB.Exec(statement+" WHERE run_pk = ? AND task_id = ? AND map_index = ?", key.RunPK, key.TaskID, key.MapIndex).Error
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (t *Tx) addBackfill(edit record.AddBackfill) error {

@@ -1,6 +1,8 @@
 package models
 
 import (
+	"cmp"
+
 	"gorm.io/gorm"
 
 	"github.com/baram-dev/baram/internal/refusal"
@@ -23,7 +25,8 @@ func FindBackfill(db *gorm.DB, id int64) (record.Backfill, error) {
 	return first[record.Backfill](db.Where("id = ?", id), refusal.New(refusal.ErrNotFound, "backfill %d does not exist", id))
 }
 
-// CountIntervals counts the intervals of backfills by state. One whose run has yet to start counts as Queued.
+// CountIntervals counts the intervals of backfills by state. One that is under way has the state of its run, which may be queued,
+// or have ended after the backfill was cancelled. If that run is gone, it counts as skipped.
 func CountIntervals(db *gorm.DB, backfillIDs []int64) (map[int64]map[record.State]int, error) {
 	var rows []struct {
 		BackfillID      int64
@@ -40,8 +43,8 @@ func CountIntervals(db *gorm.DB, backfillIDs []int64) (map[int64]map[record.Stat
 		if counts[row.BackfillID] == nil {
 			counts[row.BackfillID] = map[record.State]int{}
 		}
-		if row.RunState == record.Queued {
-			row.State = record.Queued
+		if row.State == record.Running {
+			row.State = cmp.Or(row.RunState, record.Skipped)
 		}
 		counts[row.BackfillID][row.State] += row.Intervals
 	}

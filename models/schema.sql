@@ -310,6 +310,8 @@ CREATE TABLE backfills (
     created_at $TIME NOT NULL,
     updated_at $TIME NOT NULL,
     completed_at $TIME,
+    keeps_version BOOLEAN NOT NULL DEFAULT FALSE,
+    empties_conf BOOLEAN NOT NULL DEFAULT FALSE,
     FOREIGN KEY (dag_id) REFERENCES dags (dag_id) ON DELETE CASCADE
 );
 CREATE INDEX backfills_dag ON backfills (dag_id);

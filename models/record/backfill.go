@@ -25,13 +25,20 @@ type Backfill struct {
 	Reprocess        string
 	MaxActiveRuns    int
 	Backwards        bool
-	Conf             string // a JSON object
-	State            string
-	CreatedBy        string
-	CreatedAt        time.Time
-	UpdatedAt        time.Time `gorm:"autoUpdateTime:false"`
-	CompletedAt      *time.Time
+	// KeepsVersion leaves the runs that are reprocessed on the version that they have.
+	KeepsVersion bool
+	// Conf is a JSON object. An empty one replaces that of a reprocessed run only with EmptiesConf.
+	Conf        string
+	EmptiesConf bool
+	State       string
+	CreatedBy   string
+	CreatedAt   time.Time
+	UpdatedAt   time.Time `gorm:"autoUpdateTime:false"`
+	CompletedAt *time.Time
 }
+
+// SetsConf reports whether the backfill's runs get its Conf.
+func (b *Backfill) SetsConf() bool { return b.Conf != "{}" || b.EmptiesConf }
 
 // BackfillInterval is one interval of a backfill. Its State is None until its turn comes; then Running and at last
 // Success or Failed. If the run that it already had is left alone, it is Failed if that run is, and otherwise Skipped.

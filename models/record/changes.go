@@ -64,6 +64,8 @@ type (
 	DeleteDAG struct{ DagID string }
 	// DeleteRuns deletes runs, with all that belongs to them.
 	DeleteRuns struct{ RunPKs []int64 }
+	// DeleteInstances deletes task instances, with their tries, logs, approvals and XComs.
+	DeleteInstances struct{ Keys []InstanceKey }
 	// PutPool stores a pool, in place of any with its name.
 	PutPool struct{ Pool Pool }
 	// DeletePool deletes a pool.
@@ -112,6 +114,7 @@ func (AddWarnings) isEdit()        {}
 func (DeleteWarnings) isEdit()     {}
 func (DeleteDAG) isEdit()          {}
 func (DeleteRuns) isEdit()         {}
+func (DeleteInstances) isEdit()    {}
 func (PutPool) isEdit()            {}
 func (DeletePool) isEdit()         {}
 func (AddBackfill) isEdit()        {}

@@ -20,6 +20,7 @@ import (
 // commands are those that can be posted to the inbox.
 var commands = []wireCommand{
 	named("AddDatasetEvent", core.AddDatasetEvent{}),
+	named("AddNewTasks", core.AddNewTasks{}),
 	named("AnswerApproval", core.AnswerApproval{}),
 	named("CancelRun", core.CancelRun{}),
 	named("Claim", core.Claim{}),
@@ -27,6 +28,7 @@ var commands = []wireCommand{
 	named("CreateBackfill", core.CreateBackfill{}),
 	named("CreatePool", core.CreatePool{}),
 	named("DeleteDAG", core.DeleteDAG{}),
+	named("DeleteInstances", core.DeleteInstances{}),
 	named("DeleteOldRuns", core.DeleteOldRuns{}),
 	named("DeletePool", core.DeletePool{}),
 	named("DeleteQueuedEvents", core.DeleteQueuedEvents{}),

@@ -151,6 +151,9 @@ func (c *Core) start(r *run) {
 func (c *Core) requeue(r *run) {
 	c.leave(r)
 	c.unschedule(r)
+	if r.State.Final() {
+		r.flow.Complete(c.now)
+	}
 	r.State = record.Queued
 	r.Verdict, r.Error = "", ""
 	r.StartDate, r.EndDate = nil, nil

@@ -24,6 +24,9 @@ const (
 	skipAction      = "skip"
 )
 
+// IsLeftAlone reports whether the date has a run that the backfill does not touch.
+func (p PlannedRun) IsLeftAlone() bool { return p.Action == skipAction }
+
 func (cmd CreateBackfill) apply(c *Core) (BackfillPlan, error) {
 	d, err := c.findActiveDAG(cmd.Backfill.DagID)
 	if err != nil {
@@ -43,6 +46,14 @@ func (cmd CreateBackfill) apply(c *Core) (BackfillPlan, error) {
 	if err != nil {
 		return BackfillPlan{}, err
 	}
+	answer := BackfillPlan{Backfill: &row, Total: len(intervals)}
+	if cmd.DryRun && cmd.ListsDates {
+		answer.Runs, err = c.plannedRuns(d, intervals, row.Reprocess)
+		return answer, err
+	}
+	if len(intervals) == 0 {
+		return BackfillPlan{}, refusal.New(refusal.ErrInvalid, "no complete interval of DAG %q has its logical date in that range", d.DagID)
+	}
 	open, err := c.history.OpenBackfill(d.DagID)
 	if err != nil {
 		return BackfillPlan{}, err
@@ -51,7 +62,6 @@ func (cmd CreateBackfill) apply(c *Core) (BackfillPlan, error) {
 		return BackfillPlan{}, refusal.New(refusal.ErrConflict,
 			"backfill %d of DAG %q has not ended; wait for it, or cancel it", open.ID, d.DagID)
 	}
-	answer := BackfillPlan{Backfill: &row, Total: len(intervals)}
 	if cmd.DryRun {
 		answer.Runs, err = c.plannedRuns(d, intervals[:min(len(intervals), plannedRunsShown)], row.Reprocess)
 		return answer, err
@@ -130,9 +140,6 @@ func (c *Core) backfillIntervals(d *dagState, row record.Backfill, answer *timet
 			IntervalStart: record.Instant(interval.Start), IntervalEnd: record.Instant(interval.End), State: record.None,
 			RunAfter: new(record.Instant(interval.RunAfter)),
 		})
-	}
-	if len(intervals) == 0 {
-		return nil, refusal.New(refusal.ErrInvalid, "no complete interval of DAG %q has its logical date in that range", d.DagID)
 	}
 	if row.Backwards {
 		slices.Reverse(intervals)

@@ -101,12 +101,12 @@ func (c *Core) serveInterval(b *backfill, interval record.BackfillInterval) erro
 	case createAction:
 		r, err = c.createForBackfill(b, interval)
 	case reprocessAction:
-		r, err = c.clearForBackfill(RunKey{b.DagID, existing.RunID})
+		r, err = c.clearForBackfill(b, existing.RunID)
 	}
 	if err != nil {
 		return err
 	}
-	if b.Conf != "{}" {
+	if b.SetsConf() {
 		r.Conf = b.Conf
 	}
 	r.backfill = b
@@ -131,13 +131,15 @@ func (c *Core) createForBackfill(b *backfill, interval record.BackfillInterval) 
 	return c.createRun(b.dag, row)
 }
 
-// clearForBackfill clears all of a run, on the DAG's latest version.
-func (c *Core) clearForBackfill(key RunKey) (*run, error) {
-	r, err := c.openRun(key)
+// clearForBackfill clears all of a run, on the DAG's latest version unless the backfill keeps the run's own and that can still be used.
+func (c *Core) clearForBackfill(b *backfill, runID string) (*run, error) {
+	r, err := c.openRun(RunKey{b.DagID, runID})
 	if err != nil {
 		return nil, err
 	}
-	c.rebase(r, r.dag.latest)
+	if !b.KeepsVersion || r.version.unusable != "" {
+		c.rebase(r, r.dag.latest)
+	}
 	r.ClearNumber++
 	if r.version.document.IsAirflow3() {
 		r.RunType = record.BackfillRun
@@ -185,7 +187,7 @@ func (cmd SetBackfillState) apply(c *Core) (record.Backfill, error) {
 		return record.Backfill{}, err
 	}
 	if cmd.State == record.BackfillCancelled {
-		if err := c.cancelRunsOf(b); err != nil {
+		if err := c.cancelRunsOf(b, cmd.SparesRunning); err != nil {
 			return record.Backfill{}, err
 		}
 	}
@@ -210,9 +212,15 @@ func (c *Core) openBackfill(id int64) (*backfill, error) {
 	return c.addBackfill(*row), nil // Its startBackfill is still under way.
 }
 
-func (c *Core) cancelRunsOf(b *backfill) error {
+func (c *Core) cancelRunsOf(b *backfill, sparesRunning bool) error {
 	for _, r := range b.dag.runs() {
 		if r.backfill != b {
+			continue
+		}
+		if sparesRunning && r.State == record.Running {
+			c.leave(r)
+			r.backfill = nil
+			c.enter(r)
 			continue
 		}
 		c.closeInterval(r, record.Failed)

@@ -32,11 +32,34 @@ func (cmd Clear) apply(c *Core) ([]Affected, error) {
 			return nil, err
 		}
 	}
+	// Every run is planned before any is changed, so that a refusal changes none.
+	plans := make([][]Affected, len(clearings))
+	for n, each := range clearings {
+		c.focus = each.run
+		plans[n] = each.plan(c)
+		if err := cmd.checkRunning(each.run, plans[n]); err != nil {
+			return nil, err
+		}
+	}
 	affected := []Affected{}
-	for _, each := range clearings {
-		affected = append(affected, cmd.clearRun(c, each)...)
+	for n, each := range clearings {
+		affected = append(affected, cmd.carryOut(c, each, plans[n])...)
 	}
 	return affected, nil
+}
+
+// checkRunning applies UnlessRunning. As in Airflow, a dry run is not refused.
+func (cmd Clear) checkRunning(r *run, changes []Affected) error {
+	if !cmd.UnlessRunning || cmd.DryRun {
+		return nil
+	}
+	for _, change := range changes {
+		if i := r.flow.Find(change.TaskID, change.MapIndex); i != nil && i.State == record.Running {
+			return refusal.New(refusal.ErrConflict,
+				"task %q of run %q is running; wait for its end, or leave out prevent_running_task", i.TaskID, r.RunID)
+		}
+	}
+	return nil
 }
 
 // clearing is what a clear has selected in one run, and the version that the run is then to have.
@@ -53,12 +76,14 @@ func (cmd Clear) versionFor(r *run) (*version, error) {
 	return r.dag.latest, r.dag.latest.check()
 }
 
-func (cmd Clear) clearRun(c *Core, each *clearing) []Affected {
+func (cmd Clear) carryOut(c *Core, each *clearing, changes []Affected) []Affected {
 	r := each.run
 	c.focus = r
-	changes := each.plan(c)
 	if len(changes) > 0 && !cmd.DryRun {
 		c.rebase(r, each.target)
+		if r.flow.HasGaps() {
+			r.flow.Complete(c.now)
+		}
 		c.carryOut(r, changes, "")
 		if cmd.ResetRuns || !r.State.Final() {
 			r.ClearNumber++
@@ -87,37 +112,56 @@ func (cmd Clear) states() (states []record.State) {
 
 // plan lists what the clear does to one run, and changes nothing.
 func (each *clearing) plan(c *Core) []Affected {
-	r, target, selected := each.run, each.target, each.selected
-	if len(selected) == 0 {
+	if len(each.selected) == 0 {
 		return nil
 	}
-	// Which instances the run has on the target version is found by moving a copy of it there.
-	moved := r.flow
-	if target.Version != r.Version {
-		moved = r.flow.Draft(c.now)
-		moved.Rebase(target.graph(), c.now)
-	}
+	moved := each.moved(c)
 	var cleared []*flow.Instance
-	for _, i := range selected {
+	for _, i := range each.selected {
 		if kept := moved.Find(i.TaskID, i.MapIndex); kept != nil {
 			cleared = append(cleared, kept)
 		}
 	}
+	return each.changes(moved, cleared)
+}
+
+// moved returns the instances that the run will have on the target version. They are found by moving a copy of it there.
+func (each *clearing) moved(c *Core) *flow.Run {
+	r := each.run
+	if each.target.Version == r.Version && !r.flow.HasGaps() {
+		return r.flow
+	}
+	moved := r.flow.Draft(c.now)
+	moved.Rebase(each.target.graph(), c.now)
+	return moved
+}
+
+// changes lists what happens to the moved run if some of its instances are to run.
+func (each *clearing) changes(moved *flow.Run, toRun []*flow.Instance) []Affected {
 	actions := map[taskKey]Action{}
-	for _, i := range moved.WithSetupsToRepeat(cleared) {
+	for _, i := range moved.WithSetupsToRepeat(toRun) {
 		actions[keyOf(i)] = Cleared
 	}
 	for i := range moved.All() {
-		before := r.flow.Find(i.TaskID, i.MapIndex)
-		wasThere := before != nil && before.State != record.Removed
-		isThere := i.State != record.Removed
-		if isThere && !wasThere {
-			actions[keyOf(i)] = Added
-		} else if wasThere && !isThere {
-			actions[keyOf(i)] = Removed
+		if action := each.move(i); action != "" {
+			actions[keyOf(i)] = action
 		}
 	}
-	return listChanges(r, moved, actions)
+	return listChanges(each.run, moved, actions)
+}
+
+// move says whether an instance of the moved run is Added or Removed. It is empty for one that stays.
+func (each *clearing) move(i *flow.Instance) Action {
+	before := each.run.flow.Find(i.TaskID, i.MapIndex)
+	wasThere := before != nil && before.State != record.Removed
+	isThere := i.State != record.Removed
+	switch {
+	case isThere && !wasThere:
+		return Added
+	case wasThere && !isThere:
+		return Removed
+	}
+	return ""
 }
 
 // selectIn returns the instances of a run that the command itself names.

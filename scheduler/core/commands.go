@@ -148,6 +148,20 @@ type MarkRun struct {
 // DeleteRun stops a run's tasks and deletes it.
 type DeleteRun struct{ RunKey }
 
+// DeleteInstances deletes task instances of a run that has ended, all or none, with their tries, logs and XComs. If the run goes on
+// again, it gets them afresh.
+type DeleteInstances struct {
+	RunKey
+	// Instances holds their map indexes, by task.
+	Instances map[string][]int `json:"Instances"`
+}
+
+// AddNewTasks moves a run to the latest version if that has tasks which it lacks, and has those run. It answers with a []Affected.
+type AddNewTasks struct {
+	RunKey
+	DryRun bool `json:"DryRun"`
+}
+
 // Selection names task instances of one DAG.
 type Selection struct {
 	DagID string `json:"DagID"`
@@ -160,11 +174,13 @@ type Selection struct {
 	Future bool       `json:"Future"`
 	// A range with an end leaves out the runs without a logical date, unless Dateless has their run_after stand for it.
 	Dateless bool `json:"Dateless"`
-	// No TaskIDs means every task. MapIndexes narrows the mapped tasks among TaskIDs.
+	// No TaskIDs and no Instances means every task. MapIndexes narrows the mapped tasks among TaskIDs.
 	TaskIDs    []string `json:"TaskIDs"`
 	MapIndexes []int    `json:"MapIndexes"`
-	Upstream   bool     `json:"Upstream"`
-	Downstream bool     `json:"Downstream"`
+	// Instances holds the map indexes of further instances, by task.
+	Instances  map[string][]int `json:"Instances,omitempty"`
+	Upstream   bool             `json:"Upstream"`
+	Downstream bool             `json:"Downstream"`
 }
 
 // Clear has task instances run again, and answers with a []Affected.
@@ -173,6 +189,8 @@ type Clear struct {
 	// OnlyFailed takes cancelled instances too.
 	OnlyFailed  bool `json:"OnlyFailed"`
 	OnlyRunning bool `json:"OnlyRunning"`
+	// UnlessRunning refuses a clear that would stop a running task.
+	UnlessRunning bool `json:"UnlessRunning"`
 	// TryNumber, if set, is the try that the caller has seen of the one task and run that the selection names. Nothing is
 	// cleared once that try has been, so a repeat is harmless.
 	TryNumber *int `json:"TryNumber"`
@@ -252,10 +270,13 @@ type DeletePool struct {
 }
 
 // CreateBackfill starts a backfill, and answers with a BackfillPlan. The caller fills in the Backfill's DagID, dates,
-// Reprocess, MaxActiveRuns, Backwards, Conf and CreatedBy.
+// Reprocess, MaxActiveRuns, Backwards, KeepsVersion, Conf, EmptiesConf and CreatedBy.
 type CreateBackfill struct {
 	Backfill record.Backfill `json:"Backfill"`
 	DryRun   bool            `json:"DryRun"`
+	// ListsDates has a dry run list every interval, be they none or many, even while the DAG has another backfill. A dry run stays
+	// on its replica.
+	ListsDates bool `json:"-"`
 	// Answer is set by Answered.
 	Answer *timetable.Answer `json:"Answer,omitempty"`
 }
@@ -280,6 +301,8 @@ type PlannedRun struct {
 type SetBackfillState struct {
 	ID    int64  `json:"ID"`
 	State string `json:"State"` // record.BackfillPaused, BackfillRunning or BackfillCancelled
+	// SparesRunning has a cancel leave the runs that have started to finish.
+	SparesRunning bool `json:"SparesRunning"`
 }
 
 // AddDatasetEvent records an update of a known dataset, and answers with the *record.DatasetEvent, which has its ID once

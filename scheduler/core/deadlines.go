@@ -231,8 +231,8 @@ func progressOf(r *run, taskID string) progress {
 		return progress{state: r.State, ended: r.State.Final(), succeeded: r.State == record.Success, endedAt: valueOf(r.EndDate)}
 	}
 	lowest, highest := -1, -1
-	if first := r.flow.Find(taskID, 0); first != nil && r.flow.Find(taskID, -1) == nil {
-		lowest, highest = 0, r.flow.Count(first)-1
+	if count := r.flow.Count(taskID); count > 0 && r.flow.Find(taskID, -1) == nil {
+		lowest, highest = 0, count-1
 	}
 	work := progress{state: record.Success, ended: true, succeeded: true}
 	// The last instances tend to end last, so going backwards spares a walk over all of them as each one ends.

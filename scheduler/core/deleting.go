@@ -7,6 +7,7 @@ import (
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/scheduler/flow"
 )
 
 func (cmd DeleteRun) apply(c *Core) (Done, error) {
@@ -28,6 +29,58 @@ func (cmd DeleteRun) apply(c *Core) (Done, error) {
 	c.wakeWaitersOnRun(d, row.ID)
 	c.wakeWatchers(row, "", protocol.Absent)
 	return Done{}, nil
+}
+
+func (cmd DeleteInstances) apply(c *Core) (Done, error) {
+	r, err := c.openRun(cmd.RunKey)
+	if err != nil {
+		return Done{}, err
+	}
+	doomed, err := cmd.find(r)
+	if err != nil {
+		return Done{}, err
+	}
+	var edit record.DeleteInstances
+	isDoomed := map[*flow.Instance]bool{}
+	for _, i := range doomed {
+		isDoomed[i] = true
+		edit.Keys = append(edit.Keys, i.Key())
+		c.stopWaiting(r, keyOf(i))
+		c.emit(Event{DagID: r.DagID, RunID: r.RunID, TaskID: i.TaskID, MapIndex: i.MapIndex, TryNumber: i.TryNumber, State: Deleted})
+		c.wakeWaitersOnTask(r, i.TaskID)
+		c.wakeWatchers(&r.Run, i.TaskID, protocol.Absent)
+	}
+	r.flow.Forget(func(i *flow.Instance) bool { return isDoomed[i] }, c.now)
+	c.edit(edit)
+	c.plan.LogsDiscarded = true
+	return Done{}, nil
+}
+
+// find returns the instances that the command names, or refuses it.
+func (cmd DeleteInstances) find(r *run) (found []*flow.Instance, err error) {
+	if !r.State.Final() {
+		return nil, refusal.New(refusal.ErrConflict,
+			"run %q has not ended, and cannot go on without its tasks; mark the task skipped, or end the run first", r.RunID)
+	}
+	named := map[taskKey]bool{}
+	for taskID, mapIndexes := range cmd.Instances {
+		for _, index := range mapIndexes {
+			named[taskKey{taskID, index}] = true
+		}
+	}
+	for i := range r.flow.All() {
+		if !named[keyOf(i)] {
+			continue
+		}
+		if r.attempts[keyOf(i)] != nil {
+			return nil, refusal.New(refusal.ErrConflict, "task %q is still stopping; try again once its processes have exited", i.TaskID)
+		}
+		found = append(found, i)
+	}
+	if len(found) < len(named) {
+		return nil, refusal.New(refusal.ErrNotFound, "run %q has no such task instance; check the task and the map index", r.RunID)
+	}
+	return found, nil
 }
 
 func (cmd DeleteOldRuns) apply(c *Core) (int, error) {

@@ -191,7 +191,7 @@ func (c *Core) assignment(a *attempt) protocol.Assignment {
 			r.expansion = c.cfg.NewID()
 		}
 		assignment.Expansion = r.expansion
-		assignment.ExpandedCount = r.flow.Count(i)
+		assignment.ExpandedCount = r.flow.Count(i.TaskID)
 	}
 	return assignment
 }

@@ -123,6 +123,11 @@ func (m *memory) edit(edit record.Edit) {
 		maps.DeleteFunc(m.instances, func(key record.InstanceKey, _ record.TaskInstance) bool {
 			return slices.Contains(edit.RunPKs, key.RunPK)
 		})
+	case record.DeleteInstances:
+		for _, key := range edit.Keys {
+			delete(m.instances, key)
+			delete(m.xcoms, key)
+		}
 	case record.PutPool:
 		m.pools[edit.Pool.Name] = edit.Pool
 	case record.AddBackfill:

@@ -71,7 +71,7 @@ type RemoteLaunch struct {
 }
 
 // Event tells of the new state of a DAG, or with RunID of a run, or with TaskID too of a task instance. A DAG is active,
-// paused, inactive or deleted, and a run may be deleted too.
+// paused, inactive or deleted, and a run or a task instance may be deleted too.
 type Event struct {
 	DagID     string    `json:"DagID"`
 	RunID     string    `json:"RunID,omitempty"`
@@ -82,7 +82,7 @@ type Event struct {
 	At        time.Time `json:"At"`
 }
 
-// Deleted is the State of an Event about a DAG or a run that is gone.
+// Deleted is the State of an Event about a DAG, a run or a task instance that is gone.
 const Deleted = "deleted"
 
 func (c *Core) send(message Message) {

@@ -27,6 +27,9 @@ func (cmd Clear) Previews() (bool, string) {
 }
 
 // Previews is part of Previewable.
+func (cmd AddNewTasks) Previews() (bool, string) { return cmd.DryRun, cmd.DagID }
+
+// Previews is part of Previewable.
 func (cmd MarkTasks) Previews() (bool, string) { return cmd.DryRun, cmd.DagID }
 
 // Previews is part of Previewable.

@@ -63,41 +63,72 @@ func (c *Core) selectRunIDs(d *dagState, s Selection, states []record.State) ([]
 // matcher tells the instances of a selection's tasks and their relatives. Removed instances never match.
 type matcher func(*flow.Instance) bool
 
-func (s Selection) matcher(document *dag.DAG, withSetups bool) matcher {
-	ids := slices.Clone(s.TaskIDs)
+func (s Selection) matcher(document *dag.DAG, isClear bool) matcher {
+	isEveryTask := len(s.TaskIDs)+len(s.Instances) == 0
+	whole, single := map[string]bool{}, map[taskKey]bool{}
+	choose := func(taskIDs []string, mapIndexes []int) {
+		narrowed := withMappedGroups(document, taskIDs)
+		for _, id := range s.withRelatives(document, taskIDs, isClear) {
+			if len(mapIndexes) == 0 || !narrowed[id] {
+				whole[id] = true
+				continue
+			}
+			for _, index := range mapIndexes {
+				single[taskKey{id, index}] = true
+			}
+			// No index narrows a task that has not expanded, unless its instances are named one by one.
+			if s.Instances[id] == nil {
+				single[taskKey{id, -1}] = true
+			}
+		}
+	}
+	choose(s.TaskIDs, s.MapIndexes)
+	for id, mapIndexes := range s.Instances {
+		choose([]string{id}, mapIndexes)
+	}
+	return func(i *flow.Instance) bool {
+		return i.State != record.Removed && (isEveryTask || whole[i.TaskID] || single[keyOf(i)])
+	}
+}
+
+// withRelatives adds to some tasks those that the selection takes along. A clear takes their setups and teardowns too. A mark in
+// Airflow 3 leaves the teardowns below them to run.
+func (s Selection) withRelatives(document *dag.DAG, taskIDs []string, isClear bool) []string {
+	ids := slices.Clone(taskIDs)
 	if s.Downstream {
-		ids = append(ids, document.Descendants(s.TaskIDs...)...)
+		isSpared := func(id string) bool { return !isClear && document.IsAirflow3() && document.Task(id).IsTeardown }
+		ids = append(ids, slices.DeleteFunc(document.Descendants(taskIDs...), isSpared)...)
 	}
 	if s.Upstream {
-		ids = append(ids, document.Ancestors(s.TaskIDs...)...)
+		ids = append(ids, document.Ancestors(taskIDs...)...)
 	}
-	if withSetups {
+	if isClear {
 		for _, id := range slices.Clone(ids) {
 			ids = append(ids, document.SetupsAndTeardowns(id)...)
 		}
 	}
-	// Within a mapped group an index depends only on the same index of the others.
-	tasks, narrowed := setOf(ids), setOf(s.TaskIDs)
-	for _, id := range s.TaskIDs {
+	return ids
+}
+
+// withMappedGroups adds to some tasks the others of their mapped groups, in which an index depends only on the same index.
+func withMappedGroups(document *dag.DAG, taskIDs []string) map[string]bool {
+	tasks := setOf(taskIDs)
+	for _, id := range taskIDs {
 		if task := document.Task(id); task != nil && document.MappedGroup(task) != nil {
 			for _, member := range document.GroupTasks(document.MappedGroup(task).ID) {
-				narrowed[member] = true
+				tasks[member] = true
 			}
 		}
 	}
-	return func(i *flow.Instance) bool {
-		taskMatches := len(s.TaskIDs) == 0 || tasks[i.TaskID]
-		indexMatches := len(s.MapIndexes) == 0 || !narrowed[i.TaskID] || i.MapIndex < 0 || slices.Contains(s.MapIndexes, i.MapIndex)
-		return i.State != record.Removed && taskMatches && indexMatches
-	}
+	return tasks
 }
 
 // matchers makes a selection's matcher once for each version.
-func (s Selection) matchers(withSetups bool) func(*version) matcher {
+func (s Selection) matchers(isClear bool) func(*version) matcher {
 	made := map[int]matcher{}
 	return func(v *version) matcher {
 		if made[v.Version] == nil {
-			made[v.Version] = s.matcher(v.document, withSetups)
+			made[v.Version] = s.matcher(v.document, isClear)
 		}
 		return made[v.Version]
 	}

@@ -55,8 +55,19 @@ func (s *stage) do(verb, text string) {
 	case "clear":
 		command(s, Clear{
 			Selection: s.selection(words[0], has("downstream")), ResetRuns: true,
-			OnlyFailed: has("failed"), KeepVersion: has("keep"), FollowMarkers: has("across"),
+			OnlyFailed: has("failed"), KeepVersion: has("keep"), FollowMarkers: has("across"), UnlessRunning: has("unless_running"),
 		})
+	case "add_new":
+		command(s, AddNewTasks{RunKey: s.runKey(words[0])})
+	case "erase":
+		selection := s.selection(words[0], false)
+		for _, taskID := range selection.TaskIDs {
+			put(&selection.Instances, taskID, []int{-1})
+		}
+		command(s, DeleteInstances{RunKey{selection.DagID, selection.RunID}, selection.Instances})
+		s.listInstances(selection.RunID)
+	case "cancel_backfill":
+		command(s, SetBackfillState{ID: int64(len(s.memory.backfills)), State: record.BackfillCancelled, SparesRunning: has("sparing")})
 	case "mark":
 		command(s, MarkTasks{Selection: s.selection(words[0], has("downstream")), State: record.State(words[1])})
 	case "event":
@@ -68,6 +79,7 @@ func (s *stage) do(verb, text string) {
 	case "backfill":
 		command(s, CreateBackfill{Backfill: record.Backfill{
 			DagID: usualDAG, FromDate: s.date(words[0]), ToDate: s.date(words[1]), MaxActiveRuns: s.number(words[2]), Reprocess: words[3],
+			KeepsVersion: has("keep"),
 		}})
 	case "wait", "silence":
 		s.pass(s.duration(words[0]), verb == "wait")
@@ -173,18 +185,33 @@ func (s *stage) runKey(name string) RunKey {
 	return RunKey{run.DagID, run.RunID}
 }
 
-// selection reads a task, or * for all, perhaps after its run and a slash.
+// selection reads tasks as in a+b[1], or * for all, perhaps after its run and a slash.
 func (s *stage) selection(name string, downstream bool) Selection {
-	runName, taskID, hasRun := strings.Cut(name, "/")
+	runName, tasks, hasRun := strings.Cut(name, "/")
 	if !hasRun {
-		runName, taskID = usualRun, name
+		runName, tasks = usualRun, name
 	}
 	key := s.runKey(runName)
 	selection := Selection{DagID: key.DagID, RunID: key.RunID, Downstream: downstream}
-	if taskID != "*" {
-		selection.TaskIDs = []string{taskID}
+	for task := range strings.SplitSeq(tasks, "+") {
+		taskID, index, hasIndex := strings.Cut(strings.TrimSuffix(task, "]"), "[")
+		if hasIndex {
+			put(&selection.Instances, taskID, append(selection.Instances[taskID], s.number(index)))
+		} else if taskID != "*" {
+			selection.TaskIDs = append(selection.TaskIDs, taskID)
+		}
 	}
 	return selection
+}
+
+// listInstances remarks on those that a run has, as in "has a+b[1]".
+func (s *stage) listInstances(runID string) {
+	var names []string
+	instances, _ := s.memory.Instances(s.findRun(runName(runID)).ID)
+	for _, i := range instances {
+		names = append(names, instanceName(usualRun, i.TaskID, i.MapIndex))
+	}
+	s.remarks = append(s.remarks, "has "+strings.Join(names, "+"))
 }
 
 func (s *stage) finish(name, outcome string, details []string) {

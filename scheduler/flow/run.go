@@ -34,7 +34,8 @@ func (i *Instance) HasStarted() bool { return i.FirstStartDate != nil || i.State
 
 // progress is what a run knows of one task.
 type progress struct {
-	// whole is the only instance of a plain task, or stands for a mapped one that has not expanded; items are by index.
+	// whole is the only instance of a plain task, or stands for a mapped one that has not expanded; items are by index,
+	// and nil for one that has been deleted.
 	whole *Instance
 	items []*Instance
 	// retired is a removed whole that is kept for its tries, from a version in which the task was not mapped.
@@ -73,7 +74,7 @@ type Run struct {
 	changed, dropped []*Instance
 }
 
-// NewRun takes a run's stored instances, none for a new run, and adds those that the graph calls for.
+// NewRun takes a run's stored instances, none for a new run. Unless the run has ended, it adds those that the graph calls for.
 func NewRun(graph *Graph, run *record.Run, stored []record.TaskInstance, now time.Time) *Run {
 	r := &Run{pk: run.ID, logicalDate: run.LogicalDate}
 	if graph.DAG.IsAirflow3() && run.RunType == record.BackfillRun {
@@ -84,6 +85,9 @@ func NewRun(graph *Graph, run *record.Run, stored []record.TaskInstance, now tim
 		instances[i] = &Instance{TaskInstance: row}
 	}
 	r.arrange(graph, instances, now)
+	if !run.State.Final() {
+		r.Complete(now)
+	}
 	return r
 }
 
@@ -91,6 +95,7 @@ func NewRun(graph *Graph, run *record.Run, stored []record.TaskInstance, now tim
 // ended the tries of the instances that do not fit the new version.
 func (r *Run) Rebase(graph *Graph, now time.Time) {
 	r.arrange(graph, slices.Collect(r.All()), now)
+	r.Complete(now)
 	for i := range r.All() {
 		if i.Task != nil && !i.State.Final() && i.State != record.Running && i.State != record.Queued {
 			i.describe()
@@ -99,7 +104,7 @@ func (r *Run) Rebase(graph *Graph, now time.Time) {
 	}
 }
 
-// Draft returns a copy of the run on which a change can be tried out.
+// Draft returns a complete copy of the run on which a change can be tried out.
 func (r *Run) Draft(now time.Time) *Run {
 	var copies []*Instance
 	for i := range r.All() {
@@ -107,6 +112,7 @@ func (r *Run) Draft(now time.Time) *Run {
 	}
 	draft := &Run{pk: r.pk, logicalDate: r.logicalDate}
 	draft.arrange(r.graph, copies, now)
+	draft.Complete(now)
 	return draft
 }
 
@@ -138,14 +144,6 @@ func (r *Run) arrange(graph *Graph, instances []*Instance, now time.Time) {
 		} else {
 			r.place(n, i)
 		}
-	}
-	for _, n := range graph.nodes {
-		p := &r.tasks[n.index]
-		// Removed instances are always the last ones. If all are, the task has come back.
-		if p.whole == nil && (len(p.items) == 0 || p.items[0].State == record.Removed) {
-			r.createFirst(n, now)
-		}
-		r.examineTaskLater(n)
 	}
 }
 
@@ -387,7 +385,7 @@ func (p *progress) all() iter.Seq[*Instance] {
 			return
 		}
 		for _, i := range p.items {
-			if !yield(i) {
+			if i != nil && !yield(i) {
 				return
 			}
 		}
@@ -410,7 +408,11 @@ func (r *Run) Outcome() (state record.State, ended bool) {
 }
 
 // Count returns how many instances a mapped task has, not counting removed ones.
-func (r *Run) Count(i *Instance) int {
-	items := r.tasks[i.node.index].items
-	return sort.Search(len(items), func(index int) bool { return items[index].State == record.Removed })
+func (r *Run) Count(taskID string) int {
+	n := r.graph.byID[taskID]
+	if n == nil {
+		return 0
+	}
+	items := r.tasks[n.index].items
+	return sort.Search(len(items), func(index int) bool { return items[index] != nil && items[index].State == record.Removed })
 }
