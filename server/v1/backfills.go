@@ -2,7 +2,6 @@ package v1
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
@@ -13,8 +12,6 @@ import (
 	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/resources"
 )
-
-const defaultBackfillRuns = 10
 
 // GetBackfills lists backfills.
 func (s *Server) GetBackfills(ctx context.Context, r api.GetBackfillsRequestObject) (api.GetBackfillsResponseObject, error) {
@@ -45,21 +42,12 @@ func (s *Server) GetBackfills(ctx context.Context, r api.GetBackfillsRequestObje
 
 // GetBackfill returns a backfill.
 func (s *Server) GetBackfill(ctx context.Context, r api.GetBackfillRequestObject) (api.GetBackfillResponseObject, error) {
-	row, err := s.findBackfill(ctx, r.BackfillID)
+	row, err := s.resources.FindBackfill(ctx, r.BackfillID)
 	if err != nil {
 		return nil, err
 	}
 	backfills, err := s.backfillsOf(ctx, row)
 	return api.GetBackfill200JSONResponse(backfills[0]), err
-}
-
-// findBackfill does not tell a token whose DAG a backfill outside its globs belongs to.
-func (s *Server) findBackfill(ctx context.Context, id int64) (record.Backfill, error) {
-	row, err := models.FindBackfill(s.cfg.Store.Read(ctx), id)
-	if err == nil && !server.MayAccessDAG(ctx, row.DagID) {
-		err = server.Refuse(http.StatusForbidden, "backfill %d is of a DAG that this token does not reach; use one that covers it", id)
-	}
-	return row, err
 }
 
 // PostBackfill starts or plans a backfill.
@@ -77,10 +65,7 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 			FromDate:  b.FromDate.Time,
 			ToDate:    b.ToDate.Time,
 			Reprocess: string(conv.ValOr(b.ReprocessBehavior, record.ReprocessNone)),
-			MaxActiveRuns: conv.ValOr(
-				b.MaxActiveRuns,
-				defaultBackfillRuns,
-			),
+			MaxActiveRuns: conv.ValOr(b.MaxActiveRuns, resources.DefaultBackfillRuns),
 			Backwards: conv.Val(b.RunBackwards),
 			Conf:      string(conv.ObjectOf(conf)),
 			CreatedBy: server.CallerName(ctx),
@@ -122,12 +107,7 @@ func (s *Server) CancelBackfill(ctx context.Context, r api.CancelBackfillRequest
 }
 
 func (s *Server) setBackfillState(ctx context.Context, id int64, state string) (api.Backfill, error) {
-	row, err := s.findBackfill(ctx, id)
-	if err != nil {
-		return api.Backfill{}, err
-	}
-	models.AuditOf(ctx).Entry.DagID = &row.DagID // The request does not name it.
-	row, err = scheduler.Do(ctx, s.cfg.Scheduler, core.SetBackfillState{ID: id, State: state})
+	row, err := s.resources.SetBackfillState(ctx, core.SetBackfillState{ID: id, State: state})
 	if err != nil {
 		return api.Backfill{}, err
 	}

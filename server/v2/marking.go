@@ -2,6 +2,7 @@ package v2
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -41,38 +42,104 @@ func (s *Server) PatchTaskInstanceDryRunByMapIndex(
 	return s.previewPatch(ctx, instanceKey{r.DagID, r.DagRunID, r.TaskID, &r.MapIndex}, r.Params.UpdateMask, r.Body)
 }
 
-func (s *Server) previewPatch(ctx context.Context, key instanceKey, mask *[]string, b *api.TaskInstancePatch) (listing, error) {
+// PatchTaskGroupInstances marks the instances of a task group, or changes their note.
+func (s *Server) PatchTaskGroupInstances(
+	ctx context.Context, r api.PatchTaskGroupInstancesRequestObject,
+) (api.PatchTaskGroupInstancesResponseObject, error) {
+	patch, err := patchOf(ctx, r.Params.UpdateMask, r.Body)
+	if err != nil {
+		return nil, err
+	}
+	group, err := s.findGroup(ctx, r.DagID, r.DagRunID, r.GroupID)
+	if err != nil {
+		return nil, err
+	}
+	marked, err := s.applyPatch(ctx, group, patch)
+	if err != nil {
+		return nil, err
+	}
+	if patch.NewState != nil {
+		return s.listAffected(ctx, r.DagID, marked)
+	}
+	group, err = s.findGroup(ctx, r.DagID, r.DagRunID, r.GroupID)
+	if err != nil {
+		return nil, err
+	}
+	return s.instanceListing(ctx, group.rows, len(group.rows))
+}
+
+// PatchTaskGroupInstancesDryRun lists what PatchTaskGroupInstances would mark.
+func (s *Server) PatchTaskGroupInstancesDryRun(
+	ctx context.Context, r api.PatchTaskGroupInstancesDryRunRequestObject,
+) (api.PatchTaskGroupInstancesDryRunResponseObject, error) {
+	group, err := s.findGroup(ctx, r.DagID, r.DagRunID, r.GroupID)
+	if err != nil {
+		return nil, err
+	}
+	return s.listToMark(ctx, group, *r.Body)
+}
+
+func (l listing) VisitPatchTaskGroupInstancesResponse(w http.ResponseWriter) error { return l.Write(w) }
+
+func (l listing) VisitPatchTaskGroupInstancesDryRunResponse(w http.ResponseWriter) error {
+	return l.Write(w)
+}
+
+// patchTarget is what a path or an entity names within one run: a task, one of its indexes, or a task group.
+type patchTarget struct {
+	name      string // for errors
+	selection core.Selection
+	rows      []models.InstanceView
+}
+
+// instancePatch is a body without what its mask leaves out.
+type instancePatch struct {
+	api.TaskInstancePatch
+	setsNote bool
+}
+
+func patchOf(ctx context.Context, mask *[]string, b *api.TaskInstancePatch) (instancePatch, error) {
 	fields, err := server.PatchedFields(ctx, mask)
-	if err != nil {
-		return listing{}, err
-	}
-	rows, err := s.findInstances(ctx, key)
-	if err != nil {
-		return listing{}, err
-	}
+	// As in Airflow, a null takes the note away only if the mask names it.
+	patch := instancePatch{TaskInstancePatch: *b, setsNote: fields["note"] && (b.Note != nil || mask != nil)}
 	if !fields["new_state"] {
-		return s.instanceListing(ctx, rows, len(rows))
+		patch.NewState = nil
 	}
-	marked, err := s.wouldMark(ctx, markOf(key, b))
+	return patch, err
+}
+
+func (s *Server) previewPatch(ctx context.Context, key instanceKey, mask *[]string, b *api.TaskInstancePatch) (listing, error) {
+	patch, err := patchOf(ctx, mask, b)
 	if err != nil {
 		return listing{}, err
 	}
-	return s.listAffected(ctx, key.dagID, marked)
+	task, err := s.findTask(ctx, key)
+	if err != nil {
+		return listing{}, err
+	}
+	return s.listToMark(ctx, task, patch.TaskInstancePatch)
+}
+
+// listToMark answers with the target itself if there is no new state.
+func (s *Server) listToMark(ctx context.Context, target patchTarget, b api.TaskInstancePatch) (listing, error) {
+	if b.NewState == nil {
+		return s.instanceListing(ctx, target.rows, len(target.rows))
+	}
+	marked, err := s.mark(ctx, markOf(target, b), true)
+	if err != nil {
+		return listing{}, err
+	}
+	return s.listAffected(ctx, target.selection.DagID, marked)
 }
 
 func (s *Server) patchInstances(ctx context.Context, key instanceKey, mask *[]string, b *api.TaskInstancePatch) (listing, error) {
-	fields, err := server.PatchedFields(ctx, mask)
+	patch, err := patchOf(ctx, mask, b)
 	if err != nil {
 		return listing{}, err
 	}
-	rows, err := s.findInstances(ctx, key)
-	// The state comes first, so that its refusal leaves the note as it was.
-	if err == nil && fields["new_state"] {
-		err = s.mark(ctx, markOf(key, b))
-	}
-	// As in Airflow, a null takes the note away only if the mask names it.
-	if err == nil && fields["note"] && (b.Note != nil || mask != nil) {
-		err = s.resources.SetInstanceNotes(ctx, noteOf(b.Note), rows...)
+	task, err := s.findTask(ctx, key)
+	if err == nil {
+		_, err = s.applyPatch(ctx, task, patch)
 	}
 	if err != nil {
 		return listing{}, err
@@ -80,31 +147,43 @@ func (s *Server) patchInstances(ctx context.Context, key instanceKey, mask *[]st
 	return s.listInstances(ctx, key.filter(), everything)
 }
 
-// mark refuses a mark that would change nothing. It finds that out beforehand, since a command that is applied leaves an audit entry.
-func (s *Server) mark(ctx context.Context, command core.MarkTasks) error {
-	marked, err := s.wouldMark(ctx, command)
-	if err != nil {
-		return err
+func (s *Server) applyPatch(ctx context.Context, target patchTarget, patch instancePatch) (marked []core.Affected, err error) {
+	// The state comes first, so that its refusal leaves the note as it was.
+	if patch.NewState != nil {
+		marked, err = s.markOrRefuse(ctx, target, patch.TaskInstancePatch)
 	}
-	if len(marked) == 0 {
-		return server.Refuse(http.StatusConflict, "task %q is already in the state %s", command.TaskIDs[0], command.State)
+	if err == nil && patch.setsNote {
+		err = s.resources.SetInstanceNotes(ctx, noteOf(patch.Note), target.rows...)
 	}
-	_, err = scheduler.Do(ctx, s.cfg.Scheduler, command)
-	return err
+	return marked, err
 }
 
-func (s *Server) wouldMark(ctx context.Context, command core.MarkTasks) ([]core.Affected, error) {
-	command.DryRun = true
-	affected, err := scheduler.Do(resources.UnlessDry(ctx, true), s.cfg.Scheduler, command)
+// markOrRefuse refuses a mark that would change nothing. It finds that out beforehand, since a command that is applied leaves an
+// audit entry.
+func (s *Server) markOrRefuse(ctx context.Context, target patchTarget, b api.TaskInstancePatch) ([]core.Affected, error) {
+	command := markOf(target, b)
+	marked, err := s.mark(ctx, command, true)
+	if err != nil {
+		return nil, err
+	}
+	if len(marked) == 0 {
+		return nil, server.Refuse(http.StatusConflict, "%s is already in the state %s", target.name, command.State)
+	}
+	return s.mark(ctx, command, false)
+}
+
+// mark returns the instances that get the new state, without those that are cleared below them.
+func (s *Server) mark(ctx context.Context, command core.MarkTasks, isDryRun bool) ([]core.Affected, error) {
+	command.DryRun = isDryRun
+	affected, err := scheduler.Do(resources.UnlessDry(ctx, isDryRun), s.cfg.Scheduler, command)
 	return slices.DeleteFunc(affected, func(a core.Affected) bool { return a.Action != core.Marked }), err
 }
 
-func markOf(key instanceKey, b *api.TaskInstancePatch) core.MarkTasks {
-	return core.MarkTasks{State: record.State(*b.NewState), Selection: core.Selection{
-		DagID: key.dagID, RunID: key.runID, TaskIDs: []string{key.taskID}, MapIndexes: key.filter().MapIndexes,
-		Past: conv.Val(b.IncludePast), Future: conv.Val(b.IncludeFuture),
-		Upstream: conv.Val(b.IncludeUpstream), Downstream: conv.Val(b.IncludeDownstream),
-	}}
+func markOf(target patchTarget, b api.TaskInstancePatch) core.MarkTasks {
+	selection := target.selection
+	selection.Past, selection.Future = conv.Val(b.IncludePast), conv.Val(b.IncludeFuture)
+	selection.Upstream, selection.Downstream = conv.Val(b.IncludeUpstream), conv.Val(b.IncludeDownstream)
+	return core.MarkTasks{Selection: selection, State: record.State(*b.NewState)}
 }
 
 // filter selects every instance of the task unless the key has an index.
@@ -116,11 +195,42 @@ func (key instanceKey) filter() models.InstanceFilter {
 	return filter
 }
 
-// findInstances returns the instances of a key's filter, or a refusal that says which part of the key is wrong.
-func (s *Server) findInstances(ctx context.Context, key instanceKey) ([]models.InstanceView, error) {
-	rows, _, err := models.ListInstances(s.cfg.Store.Read(ctx), key.filter(), everything)
+// findTask returns the instances of a key's filter, or a refusal that says which part of the key is wrong.
+func (s *Server) findTask(ctx context.Context, key instanceKey) (patchTarget, error) {
+	filter := key.filter()
+	rows, _, err := models.ListInstances(s.cfg.Store.Read(ctx), filter, everything)
 	if err == nil && len(rows) == 0 {
 		_, err = s.findInstance(ctx, key)
 	}
-	return rows, err
+	selection := core.Selection{DagID: key.dagID, RunID: key.runID, TaskIDs: filter.TaskIDs, MapIndexes: filter.MapIndexes}
+	return patchTarget{name: fmt.Sprintf("task %q", key.taskID), selection: selection, rows: rows}, err
+}
+
+// findGroup returns the instances of a task group of the run's version, with those of the groups within it.
+func (s *Server) findGroup(ctx context.Context, dagID, runID, groupID string) (patchTarget, error) {
+	db := s.cfg.Store.Read(ctx)
+	run, err := models.FindRun(db, dagID, runID)
+	if err != nil {
+		return patchTarget{}, err
+	}
+	document, err := s.cfg.Store.VersionDocument(ctx, dagID, run.Version)
+	if err != nil {
+		return patchTarget{}, err
+	}
+	if document.Group(groupID) == nil {
+		return patchTarget{}, server.Refuse(http.StatusNotFound, "run %q has no task group %.250q", runID, groupID)
+	}
+	taskIDs := document.GroupTasks(groupID)
+	isMember := map[string]bool{}
+	for _, id := range taskIDs {
+		isMember[id] = true
+	}
+	// A group may have more tasks than a query can name.
+	rows, _, err := models.ListInstances(db, models.InstanceFilter{DagIDs: []string{dagID}, RunIDs: []string{runID}}, everything)
+	rows = slices.DeleteFunc(rows, func(row models.InstanceView) bool { return !isMember[row.TaskID] })
+	if err == nil && len(rows) == 0 {
+		err = server.Refuse(http.StatusNotFound, "task group %q has no task instances in run %q", groupID, runID)
+	}
+	selection := core.Selection{DagID: dagID, RunID: runID, TaskIDs: taskIDs}
+	return patchTarget{name: fmt.Sprintf("every task of the group %q", groupID), selection: selection, rows: rows}, err
 }

@@ -53,13 +53,8 @@ func noteOf(sent *string) *string { return conv.OrNull(conv.Val(sent)) }
 // PatchDagRun marks a run, or changes its note.
 func (s *Server) PatchDagRun(ctx context.Context, r api.PatchDagRunRequestObject) (api.PatchDagRunResponseObject, error) {
 	fields, err := server.PatchedFields(ctx, r.Params.UpdateMask)
-	// The state comes first, so that its refusal leaves the note as it was.
-	if err == nil && fields["state"] && r.Body.State != nil {
-		key := core.RunKey{DagID: r.DagID, RunID: r.DagRunID}
-		_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.MarkRun{RunKey: key, State: record.State(*r.Body.State)})
-	}
-	if err == nil && fields["note"] {
-		err = s.resources.SetRunNote(ctx, r.DagID, r.DagRunID, noteOf(r.Body.Note))
+	if err == nil {
+		err = s.patchRun(ctx, core.RunKey{DagID: r.DagID, RunID: r.DagRunID}, fields, *r.Body)
 	}
 	if err != nil {
 		return nil, err
@@ -68,15 +63,66 @@ func (s *Server) PatchDagRun(ctx context.Context, r api.PatchDagRunRequestObject
 	return api.PatchDagRun200JSONResponse(out), err
 }
 
-// DeleteDagRun deletes a run. As in Airflow 3, it must not be running.
+func (s *Server) patchRun(ctx context.Context, key core.RunKey, fields map[string]bool, b api.DAGRunPatch) (err error) {
+	// The state comes first, so that its refusal leaves the note as it was.
+	if fields["state"] && b.State != nil {
+		_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.MarkRun{RunKey: key, State: record.State(*b.State)})
+	}
+	if err == nil && fields["note"] {
+		err = s.resources.SetRunNote(ctx, key.DagID, key.RunID, noteOf(b.Note))
+	}
+	return err
+}
+
+// DeleteDagRun deletes a run.
 func (s *Server) DeleteDagRun(ctx context.Context, r api.DeleteDagRunRequestObject) (api.DeleteDagRunResponseObject, error) {
-	run, err := models.FindRun(s.cfg.Store.Read(ctx), r.DagID, r.DagRunID)
+	return api.DeleteDagRun204Response{}, s.deleteRun(ctx, core.RunKey{DagID: r.DagID, RunID: r.DagRunID})
+}
+
+// deleteRun refuses one that is running, as Airflow 3 does.
+func (s *Server) deleteRun(ctx context.Context, key core.RunKey) error {
+	run, err := models.FindRun(s.cfg.Store.Read(ctx), key.DagID, key.RunID)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if run.State == record.Running {
-		return nil, server.Refuse(http.StatusConflict, "run %q is running; wait for its end, or mark it failed first", run.RunID)
+		return server.Refuse(http.StatusConflict, "run %q is running; wait for its end, or mark it failed first", run.RunID)
 	}
-	_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.DeleteRun{RunKey: core.RunKey{DagID: r.DagID, RunID: r.DagRunID}})
-	return api.DeleteDagRun204Response{}, err
+	_, err = scheduler.Do(ctx, s.cfg.Scheduler, core.DeleteRun{RunKey: key})
+	return err
+}
+
+// BulkDagRuns marks, annotates and deletes runs.
+func (s *Server) BulkDagRuns(ctx context.Context, r api.BulkDagRunsRequestObject) (api.BulkDagRunsResponseObject, error) {
+	type entity = bulkEntity[api.RunEntity]
+	answer, err := bulk[api.RunEntity]{
+		plural: "runs",
+		identify: func(e entity) (bulkKey, error) {
+			dagID, runID := cmp.Or(conv.Val(e.body.DagID), r.DagID), cmp.Or(e.name, e.body.DagRunID)
+			return bulkKey{name: dagID + "." + runID, dagID: dagID, runID: runID}, refuseWildcards(dagID, runID)
+		},
+		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+			_, err := models.FindRun(s.cfg.Store.Read(ctx).Select("id"), key.dagID, key.runID)
+			return []bulkKey{key}, err
+		},
+		update: bulkChange[api.RunEntity]{"api.update_dag_run_state", func(ctx context.Context, key bulkKey, e entity) error {
+			// As in Airflow, a null in an entity changes nothing.
+			fields := map[string]bool{"state": e.fields["state"], "note": e.fields["note"] && e.body.Note != nil}
+			return s.patchRun(ctx, key.runKey(), fields, api.DAGRunPatch{State: e.body.State, Note: e.body.Note})
+		}},
+		delete: bulkChange[api.RunEntity]{"api.delete_dag_run", func(ctx context.Context, key bulkKey, _ entity) error {
+			return s.deleteRun(ctx, key.runKey())
+		}},
+	}.run(ctx)
+	return api.BulkDagRuns200JSONResponse(answer), err
+}
+
+func (key bulkKey) runKey() core.RunKey { return core.RunKey{DagID: key.dagID, RunID: key.runID} }
+
+// refuseWildcards refuses an entity that leaves its DAG or its run to a ~ in the path.
+func refuseWildcards(dagID, runID string) error {
+	if dagID == "~" || runID == "~" {
+		return server.Refuse(http.StatusBadRequest, "~ names no DAG and no run; give the entity its own dag_id and dag_run_id")
+	}
+	return nil
 }

@@ -17,6 +17,21 @@ paths:
         '422': {$ref: '#/components/responses/Malformed'}
         '501': {$ref: '#/components/responses/NotBuilt'}
         default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_dag_runs
+      x-counterpart: delete_dag_run
+      x-wildcard: true
+      tags: [DagRun]
+      summary: 'Mark, annotate and delete runs'
+      description: 'With ~ for the DAG, each run names its own.'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkRuns'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
 
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}:
     patch:
@@ -73,6 +88,38 @@ components:
       properties:
         state: {type: string, nullable: true, enum: [queued, success, failed, null]}
         note: {$ref: '#/components/schemas/Note'}
+    RunEntity:
+      type: object
+      additionalProperties: false
+      required: [dag_run_id]
+      properties: &RunEntityProperties
+        dag_run_id: {type: string}
+        dag_id: {type: string, nullable: true, description: 'Without it, the DAG in the path.'}
+        state: {type: string, nullable: true, enum: [queued, success, failed, null]}
+        note: {$ref: '#/components/schemas/Note'}
+    BulkRuns:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkRun'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkRun:
+      description: "A RunEntity, or for delete also a run's id as a string. That is why it has no type."
+      additionalProperties: false
+      required: [dag_run_id]
+      properties: *RunEntityProperties
     Materialization:
       type: object
       additionalProperties: false

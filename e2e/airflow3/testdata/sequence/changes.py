@@ -1,0 +1,16 @@
+from airflow.providers.standard.operators.bash import BashOperator
+from airflow.providers.standard.operators.empty import EmptyOperator
+from airflow.sdk import DAG, TaskGroup
+
+# These two stay paused, so their runs change only through the calls.
+with DAG("changes_flow"):
+    with TaskGroup("middle") as middle:
+        EmptyOperator(task_id="one") >> EmptyOperator(task_id="two")
+    EmptyOperator(task_id="first") >> middle >> EmptyOperator(task_id="tidy").as_teardown()
+
+with DAG("changes_mapped"):
+    BashOperator.partial(task_id="left").expand(bash_command=["echo 0", "echo 1"])
+    BashOperator.partial(task_id="right").expand(bash_command=["echo 0", "echo 1"])
+
+with DAG("changes_slow"):
+    BashOperator(task_id="sleep", bash_command="sleep 600")
