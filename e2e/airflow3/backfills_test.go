@@ -7,12 +7,12 @@ import (
 	"github.com/baram-dev/baram/e2e/harness"
 )
 
-// A run of gatedDAG fails unless its conf has a command.
+// A run of gatedDAG fails unless its conf says how long to sleep.
 const gatedDAG = `
 dag_id: gated
 schedule: "@daily"
 start_date: 2900-01-01
-tasks: [{task_id: work, operator: bash, bash_command: "{{ dag_run.conf.get('command', 'exit 1') }}"}]
+tasks: [{task_id: work, operator: bash, bash_command: "sleep {{ dag_run.conf.seconds }}"}]
 `
 
 func TestAPIBackfills(t *testing.T) {
@@ -35,20 +35,20 @@ func (c client) backfill(options string) {
 
 func testReprocessing(c client) {
 	const runs = "/dags/gated/dagRuns"
-	c.backfill(`"dag_run_conf": {"command": "true"}`)
-	c.server.Upload(strings.Replace(gatedDAG, "exit 1", "exit 2", 1))
+	c.backfill(`"dag_run_conf": {"seconds": 0}`)
+	c.server.Upload(strings.Replace(gatedDAG, "sleep", "exec sleep", 1))
 	c.backfill(`"reprocess_behavior": "completed", "run_on_latest_version": false, "dag_run_conf": null`)
 	c.get(runs).has(`{"dag_runs.*.state": ["success"], "dag_runs.0.dag_versions.*.version_number": [1]}`)
 	c.backfill(`"reprocess_behavior": "completed", "dag_run_conf": {}`)
 	c.get(runs).has(`{"dag_runs.*.state": ["failed"], "dag_runs.*.conf": [{}], "dag_runs.0.dag_versions.*.version_number": [2]}`)
 	c.get(runs + "/~/taskInstances").has(`{"task_instances.*.try_number": [3]}`)
-	c.get("/backfills?dag_id=gated&order_by=-id").has(`{"backfills.*.dag_run_conf": [{}, null, {"command": "true"}],
+	c.get("/backfills?dag_id=gated&order_by=-id").has(`{"backfills.*.dag_run_conf": [{}, null, {"seconds": 0}],
 		"backfills.*.reprocess_behavior": ["completed", "completed", "none"]}`)
 }
 
 func testCancellingBackfills(c client) {
 	const request = `{"dag_id": "gated", "from_date": "2025-02-01", "to_date": "2025-02-03", "max_active_runs": 1, "run_backwards": true,
-		"dag_run_conf": {"command": "sleep 600"}}`
+		"dag_run_conf": {"seconds": 600}}`
 	const runs = "/dags/gated/dagRuns?logical_date_gte=2025-02-01T00:00:00Z"
 	backfill := "/backfills/" + c.call("POST /backfills", request).want(200).at("id")
 	c.until(runs, `{"dag_runs.*.state": ["running"], "dag_runs.*.logical_date": ["2025-02-03T00:00:00Z"]}`)

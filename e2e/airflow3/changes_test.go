@@ -47,11 +47,11 @@ func testMarking(c client) {
 
 const stagesDAG = `
 dag_id: stages
-groups: [{group_id: middle}]
+task_groups: [{group_id: middle}]
 tasks:
   - {task_id: first, operator: bash, bash_command: echo 7}
   - {task_id: each, group: middle, operator: bash, upstream: [first], expand: {bash_command: [echo a, exit 1, echo c]}}
-  - {task_id: last, operator: empty, upstream: [each]}
+  - {task_id: last, operator: empty, upstream: [middle]}
 `
 
 func TestAPIChanges(t *testing.T) {
@@ -95,17 +95,17 @@ func testDeletingInstances(c client) {
 	const tasks = stagesRun + "/taskInstances"
 	c.get(tasks + "/first/xcomEntries").has(`{"total_entries": 1}`)
 	c.call("DELETE "+tasks+"/first", "").want(200)
-	c.call("DELETE "+tasks+"/each", "").want(404)
-	c.call("DELETE "+tasks+"/each?map_index=0", "").want(200)
+	c.call("DELETE "+tasks+"/middle.each", "").want(404)
+	c.call("DELETE "+tasks+"/middle.each?map_index=0", "").want(200)
 	c.get(stagesRun + "/taskInstances/~/xcomEntries").has(`{"xcom_entries.*.map_index": [2]}`)
-	c.call("PATCH "+tasks+"/each", `{"new_state": "skipped"}`).has(`{"task_instances.*.map_index": [1, 2]}`)
+	c.call("PATCH "+tasks+"/middle.each", `{"new_state": "skipped"}`).has(`{"task_instances.*.map_index": [1, 2]}`)
 	c.get(tasks).has(`{"total_entries": 3}`)
-	c.audited("api.delete_task_instance").has(`{"event_logs.*.task_id": ["first", "each"], "event_logs.*.map_index": [null, 0]}`)
+	c.audited("api.delete_task_instance").has(`{"event_logs.*.task_id": ["first", "middle.each"], "event_logs.*.map_index": [null, 0]}`)
 
 	c.call("PATCH "+stagesRun, `{"state": "queued"}`).want(200)
 	c.until(stagesRun, `{"state": "success"}`)
 	c.get(tasks + "/first/tries").has(`{"task_instances.*.try_number": [1], "task_instances.*.state": ["success"]}`)
-	c.get(tasks + "/each/listMapped").has(`{"task_instances.*.state": ["success", "skipped", "skipped"]}`)
+	c.get(tasks + "/middle.each/listMapped").has(`{"task_instances.*.state": ["success", "skipped", "skipped"]}`)
 }
 
 func testNewTasks(c client) {
@@ -154,15 +154,15 @@ func testSeveralRuns(c client) {
 	c.call("PATCH /dags/~/dagRuns", `{"actions": [{"action": "delete", "entities": `+runs+`}]}`).
 		has(`{"delete.success": ["nightly.a", "nightly.b"]}`)
 	c.get("/dags/nightly/dagRuns").has(`{"total_entries": 0}`)
-	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": ["each"]}]}`).
-		has(`{"delete.success": ["stages.r.each[0]", "stages.r.each[1]", "stages.r.each[2]"]}`)
+	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": ["middle.each"]}]}`).
+		has(`{"delete.success": ["stages.r.middle.each[0]", "stages.r.middle.each[1]", "stages.r.middle.each[2]"]}`)
 	c.get(stagesRun + "/taskInstances").has(`{"total_entries": 3}`)
 }
 
 func testOddChanges(c client) {
 	const huge = "4611686018427387904"
-	c.call("DELETE "+stagesRun+"/taskInstances/first?map_index="+huge, "").want(404)
-	c.call("PATCH "+stagesRun+"/taskInstances/first/"+huge, `{"new_state": "failed"}`).want(404)
+	c.call("DELETE "+stagesRun+"/taskInstances/first?map_index="+huge, "").want(422)
+	c.call("PATCH "+stagesRun+"/taskInstances/first/"+huge, `{"new_state": "failed"}`).want(422)
 	c.call("POST /dags/stages/clearTaskInstances", `{"only_failed": false, "task_ids": [["first", `+huge+`]]}`).has(`{"total_entries": 0}`)
 	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": [{"task_id": "first", "map_index": `+huge+`}]}]}`).
 		has(`{"delete.errors.*.status_code": [404]}`)
@@ -170,6 +170,9 @@ func testOddChanges(c client) {
 	c.call("POST /dags/stages/clearDagRuns", `{"dag_runs": [{"dag_run_id": "a\u0000"}]}`).want(422)
 	// An empty id must not stand for every run or task.
 	c.call("POST /dags/stages/clearDagRuns", `{"dry_run": false, "dag_runs": [{"dag_run_id": ""}]}`).want(404)
+	if r := c.call("POST /dags/stages/dagRuns//clear", `{}`); r.Status < 400 {
+		c.t.Errorf("a clear without a run's id is answered: %.300s", r.Body)
+	}
 	c.call("POST /dags/stages/clearPartitions", `{"run_id": "", "clear_task_instances": true}`).has(`{"task_instances_cleared": 0}`)
 	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": [""]}]}`).
 		has(`{"delete.errors.*.status_code": [404]}`)

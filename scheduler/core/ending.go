@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/baram-dev/baram/internal/refusal"
@@ -52,9 +53,12 @@ func (c *Core) withNote(r *run) (record.Run, error) {
 	return row, err
 }
 
-// end gives a run its verdict. As in Airflow, success marks every task, and failure fails those that have started and
+// end gives a run its verdict. As in Airflow 2, success marks every task, and failure fails those that have started and
 // skips the rest.
 func (c *Core) end(r *run, verdict record.State, reason string) error {
+	if verdict == record.Success && r.version.document.IsAirflow3() {
+		return c.succeedAsAirflow3(r, reason)
+	}
 	return c.stop(r, verdict, reason, func(i *flow.Instance) {
 		switch {
 		case i.State == record.Removed, i.State == verdict:
@@ -65,6 +69,26 @@ func (c *Core) end(r *run, verdict record.State, reason string) error {
 			c.force(r, i, record.Failed, true, reason)
 		default:
 			c.force(r, i, record.Skipped, true, reason)
+		}
+	})
+}
+
+// succeedAsAirflow3 marks only the tasks that are under way, with all their instances. It skips those that wait, and leaves those
+// that have ended.
+func (c *Core) succeedAsAirflow3(r *run, reason string) error {
+	isUnderWay := map[string]bool{}
+	for i := range r.flow.All() {
+		if i.State == record.Running || slices.Contains(record.BetweenRounds, i.State) {
+			isUnderWay[i.TaskID] = true
+		}
+	}
+	return c.stop(r, record.Success, reason, func(i *flow.Instance) {
+		switch {
+		case i.State == record.Removed, i.State == record.Success:
+		case isUnderWay[i.TaskID]:
+			c.force(r, i, record.Success, false, reason)
+		case !i.State.Final(), i.Cancelled():
+			c.force(r, i, record.Skipped, false, reason)
 		}
 	})
 }

@@ -7,11 +7,14 @@ import (
 )
 
 func (cmd AddNewTasks) apply(c *Core) ([]Affected, error) {
-	runs, err := c.selectRuns(Selection{DagID: cmd.DagID, RunID: cmd.RunID}, nil)
+	if _, err := c.findWithDocument(cmd.DagID); err != nil {
+		return nil, err
+	}
+	r, err := c.openRun(cmd.RunKey)
 	if err != nil {
 		return nil, err
 	}
-	r, command := runs[0], Clear{Selection: Selection{DagID: cmd.DagID}, ResetRuns: true, DryRun: cmd.DryRun}
+	command := Clear{Selection: Selection{DagID: cmd.DagID}, ResetRuns: true, DryRun: cmd.DryRun}
 	target, err := command.versionFor(r)
 	if err != nil {
 		return nil, err

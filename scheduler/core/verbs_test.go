@@ -57,6 +57,8 @@ func (s *stage) do(verb, text string) {
 			Selection: s.selection(words[0], has("downstream")), ResetRuns: true,
 			OnlyFailed: has("failed"), KeepVersion: has("keep"), FollowMarkers: has("across"), UnlessRunning: has("unless_running"),
 		})
+	case "mark_run":
+		command(s, MarkRun{s.runKey(words[1]), record.State(words[0])})
 	case "add_new":
 		command(s, AddNewTasks{RunKey: s.runKey(words[0])})
 	case "erase":

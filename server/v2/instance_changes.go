@@ -21,7 +21,7 @@ func (s *Server) DeleteTaskInstance(
 	if err != nil {
 		return nil, err
 	}
-	return api.DeleteTaskInstance200JSONResponse("null"), s.deleteInstances(ctx, task)
+	return api.DeleteTaskInstance200JSONResponse(nil), s.deleteInstances(ctx, task)
 }
 
 func (s *Server) deleteInstances(ctx context.Context, target patchTarget) error {
@@ -51,7 +51,7 @@ func (s *Server) BulkTaskInstances(ctx context.Context, r api.BulkTaskInstancesR
 			return key, refuseWildcards(key.dagID, key.runID)
 		},
 		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
-			_, err := s.findTask(ctx, key.instanceKey())
+			_, err := s.findInstances(ctx, key.instanceKey())
 			return []bulkKey{key}, err
 		},
 		update: bulkChange[api.InstanceEntity]{"api.patch_task_instance", func(ctx context.Context, key bulkKey, e entity) error {

@@ -195,13 +195,18 @@ func (key instanceKey) filter() models.InstanceFilter {
 	return filter
 }
 
-// findTask returns the instances of a key's filter, or a refusal that says which part of the key is wrong.
-func (s *Server) findTask(ctx context.Context, key instanceKey) (patchTarget, error) {
-	filter := key.filter()
-	rows, _, err := models.ListInstances(s.cfg.Store.Read(ctx), filter, everything)
+// findInstances returns the instances of a key's filter, or a refusal that says which part of the key is wrong.
+func (s *Server) findInstances(ctx context.Context, key instanceKey) ([]models.InstanceView, error) {
+	rows, _, err := models.ListInstances(s.cfg.Store.Read(ctx), key.filter(), everything)
 	if err == nil && len(rows) == 0 {
 		_, err = s.findInstance(ctx, key)
 	}
+	return rows, err
+}
+
+func (s *Server) findTask(ctx context.Context, key instanceKey) (patchTarget, error) {
+	rows, err := s.findInstances(ctx, key)
+	filter := key.filter()
 	selection := core.Selection{DagID: key.dagID, RunID: key.runID, TaskIDs: filter.TaskIDs, MapIndexes: filter.MapIndexes}
 	return patchTarget{name: fmt.Sprintf("task %q", key.taskID), selection: selection, rows: rows}, err
 }

@@ -43,11 +43,11 @@ paths:
       x-event: api.delete_task_instance
       tags: [TaskInstance]
       summary: Delete a task instance of a run that has ended
-      description: 'Its tries, logs and XComs go with it. If the run goes on again, as after a clear, the task runs afresh. The answer is null.'
+      description: 'Its tries, logs and XComs go with it. If the run goes on again, as after a clear, the task runs afresh.'
       parameters:
         - {$ref: '#/components/parameters/WhichIndex'}
       responses:
-        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/JSONValue'}}}}
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/NoAnswer'}}}}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -185,6 +185,7 @@ components:
         include_downstream: {type: boolean, default: false}
         include_past: {type: boolean, default: false}
         include_future: {type: boolean, default: false}
+    NoAnswer: {type: object, nullable: true, description: It is null.}
     InstanceEntity:
       type: object
       additionalProperties: false
