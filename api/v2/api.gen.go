@@ -103,6 +103,78 @@ type AssetWatcher struct {
 	TriggerID   int64  `json:"trigger_id"`
 }
 
+// Backfill defines model for Backfill.
+type Backfill struct {
+	CompletedAt    *Time  `json:"completed_at"`
+	CreatedAt      Time   `json:"created_at"`
+	DagDisplayName string `json:"dag_display_name"`
+	DagID          string `json:"dag_id"`
+
+	// DagRunConf Any JSON object, or null. Key order and large integers are kept.
+	DagRunConf JSONObject `json:"dag_run_conf"`
+	FromDate   Time       `json:"from_date"`
+	ID         int64      `json:"id"`
+
+	// IsPaused It is true of a cancelled backfill too.
+	IsPaused      bool `json:"is_paused"`
+	MaxActiveRuns int  `json:"max_active_runs"`
+
+	// ReprocessBehavior Which finished runs are cleared: none, the failed ones, or with completed all.
+	ReprocessBehavior Reprocessing `json:"reprocess_behavior"`
+	ToDate            Time         `json:"to_date"`
+	UpdatedAt         Time         `json:"updated_at"`
+}
+
+// BackfillBound A logical date. A time without an offset is in UTC, and a day alone is its midnight.
+//
+// Example: 2026-01-31T06:00:00Z
+type BackfillBound = string
+
+// BackfillCollection defines model for BackfillCollection.
+type BackfillCollection struct {
+	Backfills    []Backfill `json:"backfills"`
+	TotalEntries int        `json:"total_entries"`
+}
+
+// BackfillDate defines model for BackfillDate.
+type BackfillDate struct {
+	LogicalDate   Time    `json:"logical_date"`
+	PartitionDate *Time   `json:"partition_date"`
+	PartitionKey  *string `json:"partition_key"`
+}
+
+// BackfillDates defines model for BackfillDates.
+type BackfillDates struct {
+	Backfills    []BackfillDate `json:"backfills"`
+	TotalEntries int            `json:"total_entries"`
+}
+
+// BackfillRequest defines model for BackfillRequest.
+type BackfillRequest struct {
+	DagID string `json:"dag_id"`
+
+	// DagRunConf Any JSON object, or null. Key order and large integers are kept.
+	DagRunConf JSONObject `json:"dag_run_conf"`
+
+	// FromDate A logical date. A time without an offset is in UTC, and a day alone is its midnight.
+	//
+	// Example: 2026-01-31T06:00:00Z
+	FromDate      BackfillBound `json:"from_date"`
+	MaxActiveRuns *int          `json:"max_active_runs,omitempty"`
+
+	// ReprocessBehavior Which finished runs are cleared: none, the failed ones, or with completed all.
+	ReprocessBehavior *Reprocessing `json:"reprocess_behavior,omitempty"`
+	RunBackwards      *bool         `json:"run_backwards,omitempty"`
+
+	// RunOnLatestVersion Unless it is false, a run that is reprocessed moves to the latest version.
+	RunOnLatestVersion *bool `json:"run_on_latest_version"`
+
+	// ToDate A logical date. A time without an offset is in UTC, and a day alone is its midnight.
+	//
+	// Example: 2026-01-31T06:00:00Z
+	ToDate BackfillBound `json:"to_date"`
+}
+
 // BulkAnswer The actions are carried out in order, and each change is committed by itself, with its entry in the audit log. A kind of action that the request did not have is null.
 type BulkAnswer struct {
 	Create *BulkOutcome `json:"create"`
@@ -136,6 +208,30 @@ type BulkConnections = json.RawMessage
 // BulkError It has error, which is the cause, and status_code, which a request for that change alone would have got.
 type BulkError map[string]any
 
+// BulkInstance An InstanceEntity, or for delete also a task's id as a string. That is why it has no type.
+type BulkInstance struct {
+	// DagID Without it, the DAG in the path.
+	DagID *string `json:"dag_id"`
+
+	// DagRunID Without it, the run in the path.
+	DagRunID          *string `json:"dag_run_id"`
+	IncludeDownstream *bool   `json:"include_downstream,omitempty"`
+	IncludeFuture     *bool   `json:"include_future,omitempty"`
+	IncludePast       *bool   `json:"include_past,omitempty"`
+	IncludeUpstream   *bool   `json:"include_upstream,omitempty"`
+
+	// MapIndex Without it, every instance of the task.
+	MapIndex *int    `json:"map_index"`
+	NewState *string `json:"new_state,omitempty"`
+
+	// Note An empty one takes the note away.
+	Note   *Note  `json:"note"`
+	TaskID string `json:"task_id"`
+}
+
+// BulkInstances defines model for BulkInstances.
+type BulkInstances = json.RawMessage
+
 // BulkOnExistence For create. With fail, which is the default, one entity that exists stops the action before it changes anything.
 type BulkOnExistence = string
 
@@ -164,6 +260,20 @@ type BulkPool struct {
 // BulkPools defines model for BulkPools.
 type BulkPools = json.RawMessage
 
+// BulkRun A RunEntity, or for delete also a run's id as a string. That is why it has no type.
+type BulkRun struct {
+	// DagID Without it, the DAG in the path.
+	DagID    *string `json:"dag_id"`
+	DagRunID string  `json:"dag_run_id"`
+
+	// Note An empty one takes the note away.
+	Note  *Note   `json:"note"`
+	State *string `json:"state"`
+}
+
+// BulkRuns defines model for BulkRuns.
+type BulkRuns = json.RawMessage
+
 // BulkUpdateMask For update: the properties of each entity that count. Without it, all do.
 type BulkUpdateMask = []string
 
@@ -185,8 +295,21 @@ type BulkVariables = json.RawMessage
 // BulkVerb defines model for BulkVerb.
 type BulkVerb = string
 
+// ClearedPartitions defines model for ClearedPartitions.
+type ClearedPartitions struct {
+	// DagRunsCleared How many runs have lost a partition, which is always 0.
+	DagRunsCleared       int  `json:"dag_runs_cleared"`
+	DryRun               bool `json:"dry_run"`
+	TaskInstancesCleared int  `json:"task_instances_cleared"`
+}
+
 // ClearedRun The run, or for a dry run the task instances that would be cleared.
 type ClearedRun struct {
+	union json.RawMessage
+}
+
+// ClearedRuns The runs, or for a dry run the task instances that would be cleared.
+type ClearedRuns struct {
 	union json.RawMessage
 }
 
@@ -609,6 +732,27 @@ type InstanceDetails struct {
 	TriggererJob JSONObject `json:"triggerer_job"`
 }
 
+// InstanceEntity defines model for InstanceEntity.
+type InstanceEntity struct {
+	// DagID Without it, the DAG in the path.
+	DagID *string `json:"dag_id"`
+
+	// DagRunID Without it, the run in the path.
+	DagRunID          *string `json:"dag_run_id"`
+	IncludeDownstream *bool   `json:"include_downstream,omitempty"`
+	IncludeFuture     *bool   `json:"include_future,omitempty"`
+	IncludePast       *bool   `json:"include_past,omitempty"`
+	IncludeUpstream   *bool   `json:"include_upstream,omitempty"`
+
+	// MapIndex Without it, every instance of the task.
+	MapIndex *int    `json:"map_index"`
+	NewState *string `json:"new_state,omitempty"`
+
+	// Note An empty one takes the note away.
+	Note   *Note  `json:"note"`
+	TaskID string `json:"task_id"`
+}
+
 // JSONObject Any JSON object, or null. Key order and large integers are kept.
 type JSONObject = json.RawMessage
 
@@ -693,6 +837,13 @@ type NewPool struct {
 	TeamName *Unbuilt `json:"team_name"`
 }
 
+// NewTask A task that only_new would add to a run.
+type NewTask struct {
+	// TaskDisplayName As in Airflow, it is the id here.
+	TaskDisplayName string `json:"task_display_name"`
+	TaskID          string `json:"task_id"`
+}
+
 // NewTaskState defines model for NewTaskState.
 type NewTaskState struct {
 	// ExpiresAt A time, null for never, or default for 30 days from now.
@@ -711,8 +862,21 @@ type NewXCom struct {
 	Value JSONValue `json:"value"`
 }
 
+// NoAnswer It is null.
+type NoAnswer = map[string]any
+
 // Note An empty one takes the note away.
 type Note = string
+
+// PartitionsClear It has either a run_id, or a partition_key, or partition dates.
+type PartitionsClear struct {
+	ClearTaskInstances *bool   `json:"clear_task_instances,omitempty"`
+	DryRun             *bool   `json:"dry_run,omitempty"`
+	PartitionDateEnd   *Time   `json:"partition_date_end"`
+	PartitionDateStart *Time   `json:"partition_date_start"`
+	PartitionKey       *string `json:"partition_key"`
+	RunID              *string `json:"run_id"`
+}
 
 // Pattern Text to look for, in any case. % and _ are wildcards, | parts alternatives, and ~ alone matches everything.
 type Pattern = string
@@ -794,6 +958,9 @@ type QueuedEventCollection struct {
 	TotalEntries int           `json:"total_entries"`
 }
 
+// Reprocessing Which finished runs are cleared: none, the failed ones, or with completed all.
+type Reprocessing = string
+
 // RunClear defines model for RunClear.
 type RunClear struct {
 	DryRun *bool `json:"dry_run,omitempty"`
@@ -802,11 +969,22 @@ type RunClear struct {
 	Note       *Note `json:"note"`
 	OnlyFailed *bool `json:"only_failed,omitempty"`
 
-	// OnlyNew Only false is built.
+	// OnlyNew Run only the tasks of the latest version that the run lacks.
 	OnlyNew *bool `json:"only_new,omitempty"`
 
 	// RunOnLatestVersion Unless it is false, a run moves to the latest version.
 	RunOnLatestVersion *bool `json:"run_on_latest_version"`
+}
+
+// RunEntity defines model for RunEntity.
+type RunEntity struct {
+	// DagID Without it, the DAG in the path.
+	DagID    *string `json:"dag_id"`
+	DagRunID string  `json:"dag_run_id"`
+
+	// Note An empty one takes the note away.
+	Note  *Note   `json:"note"`
+	State *string `json:"state"`
 }
 
 // RunState defines model for RunState.
@@ -814,6 +992,25 @@ type RunState = string
 
 // RunType defines model for RunType.
 type RunType = string
+
+// RunsClear It has either dag_runs, or a partition_key, or partition dates. No run has a partition.
+type RunsClear struct {
+	DagRuns *[]RunEntity `json:"dag_runs,omitempty"`
+	DryRun  *bool        `json:"dry_run,omitempty"`
+
+	// Note An empty one takes the note away.
+	Note       *Note `json:"note"`
+	OnlyFailed *bool `json:"only_failed,omitempty"`
+
+	// OnlyNew Run only the tasks of the latest version that the run lacks.
+	OnlyNew            *bool   `json:"only_new,omitempty"`
+	PartitionDateEnd   *Time   `json:"partition_date_end"`
+	PartitionDateStart *Time   `json:"partition_date_start"`
+	PartitionKey       *string `json:"partition_key"`
+
+	// RunOnLatestVersion Unless it is false, a run moves to the latest version.
+	RunOnLatestVersion *bool `json:"run_on_latest_version"`
+}
 
 // SchedulerHealth defines model for SchedulerHealth.
 type SchedulerHealth struct {
@@ -846,7 +1043,7 @@ type Tag struct {
 	Name           string `json:"name"`
 }
 
-// TaskChoice A task's id, or a list of that and a map index. All the tasks of one request must have the same indexes.
+// TaskChoice A task's id, or a list of that and a map index.
 type TaskChoice = json.RawMessage
 
 // TaskInstance defines model for TaskInstance.
@@ -872,7 +1069,7 @@ type TaskInstanceClear struct {
 	OnlyFailed  *bool `json:"only_failed,omitempty"`
 	OnlyRunning *bool `json:"only_running,omitempty"`
 
-	// PreventRunningTask Only false is built.
+	// PreventRunningTask Refuse a clear that would stop a running task.
 	PreventRunningTask *bool `json:"prevent_running_task,omitempty"`
 	ResetDagRuns       *bool `json:"reset_dag_runs,omitempty"`
 
@@ -969,6 +1166,11 @@ type TaskStateEntry struct {
 	Value JSONValue `json:"value"`
 }
 
+// TaskToClear defines model for TaskToClear.
+type TaskToClear struct {
+	union json.RawMessage
+}
+
 // TaskTrigger What a deferred task waits for.
 type TaskTrigger struct {
 	Classpath   string `json:"classpath"`
@@ -983,8 +1185,8 @@ type TaskTrigger struct {
 
 // TasksToClear defines model for TasksToClear.
 type TasksToClear struct {
-	TaskInstances []TaskInstance `json:"task_instances"`
-	TotalEntries  int            `json:"total_entries"`
+	TaskInstances []TaskToClear `json:"task_instances"`
+	TotalEntries  int           `json:"total_entries"`
 }
 
 // TotalLimit Where total_entries stops counting, in a page that was chosen by a cursor. With null, total_entries is exact.
@@ -1162,6 +1364,9 @@ type XComPatch struct {
 // AssetID defines model for AssetId.
 type AssetID = int64
 
+// BackfillID defines model for BackfillId.
+type BackfillID = int64
+
 // Before defines model for Before.
 type Before = Time
 
@@ -1182,6 +1387,9 @@ type EndDateLt = Time
 
 // EndDateLte defines model for EndDateLte.
 type EndDateLte = Time
+
+// GroupID defines model for GroupId.
+type GroupID = string
 
 // Limit defines model for Limit.
 type Limit = int
@@ -1343,6 +1551,18 @@ type ListAssetStateStoreParams struct {
 type LoginParams struct {
 	// Next A page of this server.
 	Next *string `form:"next,omitempty" json:"next,omitempty"`
+}
+
+// ListBackfillsParams defines parameters for ListBackfills.
+type ListBackfillsParams struct {
+	DagID string `form:"dag_id" json:"dag_id"`
+
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
 }
 
 // GetConfigParams defines parameters for GetConfig.
@@ -1519,6 +1739,12 @@ type GetHitlDetailsParams struct {
 	CreatedAtLt         *Time          `form:"created_at_lt,omitempty" json:"created_at_lt,omitempty"`
 }
 
+// PatchTaskGroupInstancesParams defines parameters for PatchTaskGroupInstances.
+type PatchTaskGroupInstancesParams struct {
+	// UpdateMask The properties of the body that count. Without it, all do.
+	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+}
+
 // GetTaskInstancesParams defines parameters for GetTaskInstances.
 type GetTaskInstancesParams struct {
 	// Limit A larger one than the setting max_page_rows is cut to that.
@@ -1580,6 +1806,11 @@ type GetTaskInstancesParams struct {
 
 	// Cursor It takes the place of offset. Send an empty one for the first page, and then the next_cursor or previous_cursor of an answer, with the same order_by.
 	Cursor *PageCursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// DeleteTaskInstanceParams defines parameters for DeleteTaskInstance.
+type DeleteTaskInstanceParams struct {
+	MapIndex *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
 }
 
 // PatchTaskInstanceParams defines parameters for PatchTaskInstance.
@@ -1884,6 +2115,12 @@ type MaterializeAssetJSONRequestBody = Materialization
 // SetAssetStateStoreJSONRequestBody defines body for SetAssetStateStore for application/json ContentType.
 type SetAssetStateStoreJSONRequestBody = StateValue
 
+// CreateBackfillJSONRequestBody defines body for CreateBackfill for application/json ContentType.
+type CreateBackfillJSONRequestBody = BackfillRequest
+
+// CreateBackfillDryRunJSONRequestBody defines body for CreateBackfillDryRun for application/json ContentType.
+type CreateBackfillDryRunJSONRequestBody = BackfillRequest
+
 // BulkConnectionsJSONRequestBody defines body for BulkConnections for application/json ContentType.
 type BulkConnectionsJSONRequestBody = BulkConnections
 
@@ -1902,8 +2139,17 @@ type PatchConnectionJSONRequestBody = ConnectionBody
 // PatchDagJSONRequestBody defines body for PatchDag for application/json ContentType.
 type PatchDagJSONRequestBody = DAGPatch
 
+// ClearDagRunsJSONRequestBody defines body for ClearDagRuns for application/json ContentType.
+type ClearDagRunsJSONRequestBody = RunsClear
+
+// ClearDagRunPartitionsJSONRequestBody defines body for ClearDagRunPartitions for application/json ContentType.
+type ClearDagRunPartitionsJSONRequestBody = PartitionsClear
+
 // PostClearTaskInstancesJSONRequestBody defines body for PostClearTaskInstances for application/json ContentType.
 type PostClearTaskInstancesJSONRequestBody = TaskInstanceClear
+
+// BulkDagRunsJSONRequestBody defines body for BulkDagRuns for application/json ContentType.
+type BulkDagRunsJSONRequestBody = BulkRuns
 
 // TriggerDagRunJSONRequestBody defines body for TriggerDagRun for application/json ContentType.
 type TriggerDagRunJSONRequestBody = Trigger
@@ -1916,6 +2162,15 @@ type PatchDagRunJSONRequestBody = DAGRunPatch
 
 // ClearDagRunJSONRequestBody defines body for ClearDagRun for application/json ContentType.
 type ClearDagRunJSONRequestBody = RunClear
+
+// PatchTaskGroupInstancesJSONRequestBody defines body for PatchTaskGroupInstances for application/json ContentType.
+type PatchTaskGroupInstancesJSONRequestBody = TaskInstancePatch
+
+// PatchTaskGroupInstancesDryRunJSONRequestBody defines body for PatchTaskGroupInstancesDryRun for application/json ContentType.
+type PatchTaskGroupInstancesDryRunJSONRequestBody = TaskInstancePatch
+
+// BulkTaskInstancesJSONRequestBody defines body for BulkTaskInstances for application/json ContentType.
+type BulkTaskInstancesJSONRequestBody = BulkInstances
 
 // GetTaskInstancesBatchJSONRequestBody defines body for GetTaskInstancesBatch for application/json ContentType.
 type GetTaskInstancesBatchJSONRequestBody = TaskInstanceQuery
@@ -2036,6 +2291,130 @@ func (t *ClearedRun) UnmarshalJSON(b []byte) error {
 	return err
 }
 
+// AsDAGRunCollection returns the union data inside the ClearedRuns as a DAGRunCollection
+func (t ClearedRuns) AsDAGRunCollection() (DAGRunCollection, error) {
+	var body DAGRunCollection
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDAGRunCollection overwrites any union data inside the ClearedRuns as the provided DAGRunCollection
+func (t *ClearedRuns) FromDAGRunCollection(v DAGRunCollection) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDAGRunCollection performs a merge with any union data inside the ClearedRuns, using the provided DAGRunCollection
+func (t *ClearedRuns) MergeDAGRunCollection(v DAGRunCollection) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsTasksToClear returns the union data inside the ClearedRuns as a TasksToClear
+func (t ClearedRuns) AsTasksToClear() (TasksToClear, error) {
+	var body TasksToClear
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromTasksToClear overwrites any union data inside the ClearedRuns as the provided TasksToClear
+func (t *ClearedRuns) FromTasksToClear(v TasksToClear) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeTasksToClear performs a merge with any union data inside the ClearedRuns, using the provided TasksToClear
+func (t *ClearedRuns) MergeTasksToClear(v TasksToClear) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t ClearedRuns) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *ClearedRuns) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsTaskInstance returns the union data inside the TaskToClear as a TaskInstance
+func (t TaskToClear) AsTaskInstance() (TaskInstance, error) {
+	var body TaskInstance
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromTaskInstance overwrites any union data inside the TaskToClear as the provided TaskInstance
+func (t *TaskToClear) FromTaskInstance(v TaskInstance) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeTaskInstance performs a merge with any union data inside the TaskToClear, using the provided TaskInstance
+func (t *TaskToClear) MergeTaskInstance(v TaskInstance) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsNewTask returns the union data inside the TaskToClear as a NewTask
+func (t TaskToClear) AsNewTask() (NewTask, error) {
+	var body NewTask
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromNewTask overwrites any union data inside the TaskToClear as the provided NewTask
+func (t *TaskToClear) FromNewTask(v NewTask) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeNewTask performs a merge with any union data inside the TaskToClear, using the provided NewTask
+func (t *TaskToClear) MergeNewTask(v NewTask) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t TaskToClear) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *TaskToClear) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
 	// GetAssets List assets
@@ -2080,6 +2459,27 @@ type ServerInterface interface {
 	// Logout End the session
 	// (GET /api/v2/auth/logout)
 	Logout(ctx echo.Context) error
+	// ListBackfills List a DAG's backfills
+	// (GET /api/v2/backfills)
+	ListBackfills(ctx echo.Context, params ListBackfillsParams) error
+	// CreateBackfill Start a backfill
+	// (POST /api/v2/backfills)
+	CreateBackfill(ctx echo.Context) error
+	// CreateBackfillDryRun List the dates that a backfill would run
+	// (POST /api/v2/backfills/dry_run)
+	CreateBackfillDryRun(ctx echo.Context) error
+	// GetBackfill Get a backfill
+	// (GET /api/v2/backfills/{backfill_id})
+	GetBackfill(ctx echo.Context, backfillID BackfillID) error
+	// CancelBackfill End a backfill, and leave its running runs to finish
+	// (PUT /api/v2/backfills/{backfill_id}/cancel)
+	CancelBackfill(ctx echo.Context, backfillID BackfillID) error
+	// PauseBackfill Have a backfill start no more runs for now
+	// (PUT /api/v2/backfills/{backfill_id}/pause)
+	PauseBackfill(ctx echo.Context, backfillID BackfillID) error
+	// UnpauseBackfill Have a paused backfill go on
+	// (PUT /api/v2/backfills/{backfill_id}/unpause)
+	UnpauseBackfill(ctx echo.Context, backfillID BackfillID) error
 	// GetConfig Get the settings, with secrets hidden
 	// (GET /api/v2/config)
 	GetConfig(ctx echo.Context, params GetConfigParams) error
@@ -2140,12 +2540,21 @@ type ServerInterface interface {
 	// GetDagAssetQueuedEvent Get a DAG's queued event for an asset
 	// (GET /api/v2/dags/{dag_id}/assets/{asset_id}/queuedEvents)
 	GetDagAssetQueuedEvent(ctx echo.Context, dagID DagID, assetID AssetID, params GetDagAssetQueuedEventParams) error
+	// ClearDagRuns Clear several runs
+	// (POST /api/v2/dags/{dag_id}/clearDagRuns)
+	ClearDagRuns(ctx echo.Context, dagID DagID) error
+	// ClearDagRunPartitions Take away the partitions of runs, and perhaps clear their tasks
+	// (POST /api/v2/dags/{dag_id}/clearPartitions)
+	ClearDagRunPartitions(ctx echo.Context, dagID DagID) error
 	// PostClearTaskInstances Clear task instances, so that they run again
 	// (POST /api/v2/dags/{dag_id}/clearTaskInstances)
 	PostClearTaskInstances(ctx echo.Context, dagID DagID) error
 	// GetDagRuns List runs
 	// (GET /api/v2/dags/{dag_id}/dagRuns)
 	GetDagRuns(ctx echo.Context, dagID DagID, params GetDagRunsParams) error
+	// BulkDagRuns Mark, annotate and delete runs
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns)
+	BulkDagRuns(ctx echo.Context, dagID DagID) error
 	// TriggerDagRun Trigger a run
 	// (POST /api/v2/dags/{dag_id}/dagRuns)
 	TriggerDagRun(ctx echo.Context, dagID DagID) error
@@ -2167,12 +2576,24 @@ type ServerInterface interface {
 	// GetHitlDetails List the questions that task instances have asked in their latest tries
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/hitlDetails)
 	GetHitlDetails(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetHitlDetailsParams) error
+	// PatchTaskGroupInstances Mark the task instances of a group, or change their note
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskGroupInstances/{group_id})
+	PatchTaskGroupInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, groupID GroupID, params PatchTaskGroupInstancesParams) error
+	// PatchTaskGroupInstancesDryRun List what marking the task instances of a group would mark
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskGroupInstances/{group_id}/dry_run)
+	PatchTaskGroupInstancesDryRun(ctx echo.Context, dagID DagID, dagRunID DagRunID, groupID GroupID) error
 	// GetTaskInstances List task instances
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
 	GetTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetTaskInstancesParams) error
+	// BulkTaskInstances Mark, annotate and delete task instances
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
+	BulkTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID) error
 	// GetTaskInstancesBatch List the task instances of several DAGs or runs
 	// (POST /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/list)
 	GetTaskInstancesBatch(ctx echo.Context, dagID string, dagRunID string) error
+	// DeleteTaskInstance Delete a task instance of a run that has ended
+	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
+	DeleteTaskInstance(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params DeleteTaskInstanceParams) error
 	// GetTaskInstance Get a task instance
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	GetTaskInstance(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID) error
@@ -2726,6 +3147,127 @@ func (w *ServerInterfaceWrapper) Logout(ctx echo.Context) error {
 	return err
 }
 
+// ListBackfills converts echo context to params.
+func (w *ServerInterfaceWrapper) ListBackfills(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListBackfillsParams
+	// ------------- Required query parameter "dag_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "dag_id", ctx.QueryParams(), &params.DagID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListBackfills(ctx, params)
+	return err
+}
+
+// CreateBackfill converts echo context to params.
+func (w *ServerInterfaceWrapper) CreateBackfill(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CreateBackfill(ctx)
+	return err
+}
+
+// CreateBackfillDryRun converts echo context to params.
+func (w *ServerInterfaceWrapper) CreateBackfillDryRun(ctx echo.Context) error {
+	var err error
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CreateBackfillDryRun(ctx)
+	return err
+}
+
+// GetBackfill converts echo context to params.
+func (w *ServerInterfaceWrapper) GetBackfill(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "backfill_id" -------------
+	var backfillID BackfillID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "backfill_id", ctx.Param("backfill_id"), &backfillID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter backfill_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetBackfill(ctx, backfillID)
+	return err
+}
+
+// CancelBackfill converts echo context to params.
+func (w *ServerInterfaceWrapper) CancelBackfill(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "backfill_id" -------------
+	var backfillID BackfillID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "backfill_id", ctx.Param("backfill_id"), &backfillID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter backfill_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.CancelBackfill(ctx, backfillID)
+	return err
+}
+
+// PauseBackfill converts echo context to params.
+func (w *ServerInterfaceWrapper) PauseBackfill(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "backfill_id" -------------
+	var backfillID BackfillID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "backfill_id", ctx.Param("backfill_id"), &backfillID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter backfill_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.PauseBackfill(ctx, backfillID)
+	return err
+}
+
+// UnpauseBackfill converts echo context to params.
+func (w *ServerInterfaceWrapper) UnpauseBackfill(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "backfill_id" -------------
+	var backfillID BackfillID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "backfill_id", ctx.Param("backfill_id"), &backfillID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter backfill_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.UnpauseBackfill(ctx, backfillID)
+	return err
+}
+
 // GetConfig converts echo context to params.
 func (w *ServerInterfaceWrapper) GetConfig(ctx echo.Context) error {
 	var err error
@@ -3201,6 +3743,38 @@ func (w *ServerInterfaceWrapper) GetDagAssetQueuedEvent(ctx echo.Context) error 
 	return err
 }
 
+// ClearDagRuns converts echo context to params.
+func (w *ServerInterfaceWrapper) ClearDagRuns(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ClearDagRuns(ctx, dagID)
+	return err
+}
+
+// ClearDagRunPartitions converts echo context to params.
+func (w *ServerInterfaceWrapper) ClearDagRunPartitions(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ClearDagRunPartitions(ctx, dagID)
+	return err
+}
+
 // PostClearTaskInstances converts echo context to params.
 func (w *ServerInterfaceWrapper) PostClearTaskInstances(ctx echo.Context) error {
 	var err error
@@ -3543,6 +4117,22 @@ func (w *ServerInterfaceWrapper) GetDagRuns(ctx echo.Context) error {
 	return err
 }
 
+// BulkDagRuns converts echo context to params.
+func (w *ServerInterfaceWrapper) BulkDagRuns(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BulkDagRuns(ctx, dagID)
+	return err
+}
+
 // TriggerDagRun converts echo context to params.
 func (w *ServerInterfaceWrapper) TriggerDagRun(ctx echo.Context) error {
 	var err error
@@ -3836,6 +4426,79 @@ func (w *ServerInterfaceWrapper) GetHitlDetails(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetHitlDetails(ctx, dagID, dagRunID, params)
+	return err
+}
+
+// PatchTaskGroupInstances converts echo context to params.
+func (w *ServerInterfaceWrapper) PatchTaskGroupInstances(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "group_id" -------------
+	var groupID GroupID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "group_id", ctx.Param("group_id"), &groupID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter group_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params PatchTaskGroupInstancesParams
+	// ------------- Optional query parameter "update_mask" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "update_mask", ctx.QueryParams(), &params.UpdateMask, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter update_mask: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.PatchTaskGroupInstances(ctx, dagID, dagRunID, groupID, params)
+	return err
+}
+
+// PatchTaskGroupInstancesDryRun converts echo context to params.
+func (w *ServerInterfaceWrapper) PatchTaskGroupInstancesDryRun(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "group_id" -------------
+	var groupID GroupID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "group_id", ctx.Param("group_id"), &groupID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter group_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.PatchTaskGroupInstancesDryRun(ctx, dagID, dagRunID, groupID)
 	return err
 }
 
@@ -4229,6 +4892,30 @@ func (w *ServerInterfaceWrapper) GetTaskInstances(ctx echo.Context) error {
 	return err
 }
 
+// BulkTaskInstances converts echo context to params.
+func (w *ServerInterfaceWrapper) BulkTaskInstances(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.BulkTaskInstances(ctx, dagID, dagRunID)
+	return err
+}
+
 // GetTaskInstancesBatch converts echo context to params.
 func (w *ServerInterfaceWrapper) GetTaskInstancesBatch(ctx echo.Context) error {
 	var err error
@@ -4250,6 +4937,47 @@ func (w *ServerInterfaceWrapper) GetTaskInstancesBatch(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetTaskInstancesBatch(ctx, dagID, dagRunID)
+	return err
+}
+
+// DeleteTaskInstance converts echo context to params.
+func (w *ServerInterfaceWrapper) DeleteTaskInstance(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params DeleteTaskInstanceParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.DeleteTaskInstance(ctx, dagID, dagRunID, taskID, params)
 	return err
 }
 
@@ -6763,6 +7491,13 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.PUT(options.BaseURL+"/api/v2/assets/:asset_id/state-store/:key", wrapper.SetAssetStateStore, options.OperationMiddlewares["set_asset_state_store"]...)
 	router.GET(options.BaseURL+"/api/v2/auth/login", wrapper.Login, options.OperationMiddlewares["login"]...)
 	router.GET(options.BaseURL+"/api/v2/auth/logout", wrapper.Logout, options.OperationMiddlewares["logout"]...)
+	router.GET(options.BaseURL+"/api/v2/backfills", wrapper.ListBackfills, options.OperationMiddlewares["list_backfills"]...)
+	router.POST(options.BaseURL+"/api/v2/backfills", wrapper.CreateBackfill, options.OperationMiddlewares["create_backfill"]...)
+	router.POST(options.BaseURL+"/api/v2/backfills/dry_run", wrapper.CreateBackfillDryRun, options.OperationMiddlewares["create_backfill_dry_run"]...)
+	router.GET(options.BaseURL+"/api/v2/backfills/:backfill_id", wrapper.GetBackfill, options.OperationMiddlewares["get_backfill"]...)
+	router.PUT(options.BaseURL+"/api/v2/backfills/:backfill_id/cancel", wrapper.CancelBackfill, options.OperationMiddlewares["cancel_backfill"]...)
+	router.PUT(options.BaseURL+"/api/v2/backfills/:backfill_id/pause", wrapper.PauseBackfill, options.OperationMiddlewares["pause_backfill"]...)
+	router.PUT(options.BaseURL+"/api/v2/backfills/:backfill_id/unpause", wrapper.UnpauseBackfill, options.OperationMiddlewares["unpause_backfill"]...)
 	router.GET(options.BaseURL+"/api/v2/config", wrapper.GetConfig, options.OperationMiddlewares["get_config"]...)
 	router.GET(options.BaseURL+"/api/v2/config/section/:section/option/:option", wrapper.GetConfigValue, options.OperationMiddlewares["get_config_value"]...)
 	router.GET(options.BaseURL+"/api/v2/connections", wrapper.GetConnections, options.OperationMiddlewares["get_connections"]...)
@@ -6783,8 +7518,11 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/assets/queuedEvents", wrapper.GetDagAssetQueuedEvents, options.OperationMiddlewares["get_dag_asset_queued_events"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/assets/:asset_id/queuedEvents", wrapper.DeleteDagAssetQueuedEvent, options.OperationMiddlewares["delete_dag_asset_queued_event"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/assets/:asset_id/queuedEvents", wrapper.GetDagAssetQueuedEvent, options.OperationMiddlewares["get_dag_asset_queued_event"]...)
+	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/clearDagRuns", wrapper.ClearDagRuns, options.OperationMiddlewares["clear_dag_runs"]...)
+	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/clearPartitions", wrapper.ClearDagRunPartitions, options.OperationMiddlewares["clear_dag_run_partitions"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/clearTaskInstances", wrapper.PostClearTaskInstances, options.OperationMiddlewares["post_clear_task_instances"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns", wrapper.GetDagRuns, options.OperationMiddlewares["get_dag_runs"]...)
+	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns", wrapper.BulkDagRuns, options.OperationMiddlewares["bulk_dag_runs"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns", wrapper.TriggerDagRun, options.OperationMiddlewares["trigger_dag_run"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/list", wrapper.GetListDagRunsBatch, options.OperationMiddlewares["get_list_dag_runs_batch"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id", wrapper.DeleteDagRun, options.OperationMiddlewares["delete_dag_run"]...)
@@ -6792,8 +7530,12 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id", wrapper.PatchDagRun, options.OperationMiddlewares["patch_dag_run"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/clear", wrapper.ClearDagRun, options.OperationMiddlewares["clear_dag_run"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/hitlDetails", wrapper.GetHitlDetails, options.OperationMiddlewares["get_hitl_details"]...)
+	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskGroupInstances/:group_id", wrapper.PatchTaskGroupInstances, options.OperationMiddlewares["patch_task_group_instances"]...)
+	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskGroupInstances/:group_id/dry_run", wrapper.PatchTaskGroupInstancesDryRun, options.OperationMiddlewares["patch_task_group_instances_dry_run"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances", wrapper.GetTaskInstances, options.OperationMiddlewares["get_task_instances"]...)
+	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances", wrapper.BulkTaskInstances, options.OperationMiddlewares["bulk_task_instances"]...)
 	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/list", wrapper.GetTaskInstancesBatch, options.OperationMiddlewares["get_task_instances_batch"]...)
+	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.DeleteTaskInstance, options.OperationMiddlewares["delete_task_instance"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.GetTaskInstance, options.OperationMiddlewares["get_task_instance"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.PatchTaskInstance, options.OperationMiddlewares["patch_task_instance"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dependencies", wrapper.GetTaskInstanceDependencies, options.OperationMiddlewares["get_task_instance_dependencies"]...)
@@ -7149,6 +7891,160 @@ func (response Logout307Response) VisitLogoutResponse(w http.ResponseWriter) err
 	}
 	w.WriteHeader(307)
 	return nil
+}
+
+type ListBackfillsRequestObject struct {
+	Params ListBackfillsParams
+}
+
+type ListBackfillsResponseObject interface {
+	VisitListBackfillsResponse(w http.ResponseWriter) error
+}
+
+type ListBackfills200JSONResponse BackfillCollection
+
+func (response ListBackfills200JSONResponse) VisitListBackfillsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateBackfillRequestObject struct {
+	Body *CreateBackfillJSONRequestBody
+}
+
+type CreateBackfillResponseObject interface {
+	VisitCreateBackfillResponse(w http.ResponseWriter) error
+}
+
+type CreateBackfill200JSONResponse Backfill
+
+func (response CreateBackfill200JSONResponse) VisitCreateBackfillResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateBackfillDryRunRequestObject struct {
+	Body *CreateBackfillDryRunJSONRequestBody
+}
+
+type CreateBackfillDryRunResponseObject interface {
+	VisitCreateBackfillDryRunResponse(w http.ResponseWriter) error
+}
+
+type CreateBackfillDryRun200JSONResponse BackfillDates
+
+func (response CreateBackfillDryRun200JSONResponse) VisitCreateBackfillDryRunResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetBackfillRequestObject struct {
+	BackfillID BackfillID `json:"backfill_id"`
+}
+
+type GetBackfillResponseObject interface {
+	VisitGetBackfillResponse(w http.ResponseWriter) error
+}
+
+type GetBackfill200JSONResponse Backfill
+
+func (response GetBackfill200JSONResponse) VisitGetBackfillResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CancelBackfillRequestObject struct {
+	BackfillID BackfillID `json:"backfill_id"`
+}
+
+type CancelBackfillResponseObject interface {
+	VisitCancelBackfillResponse(w http.ResponseWriter) error
+}
+
+type CancelBackfill200JSONResponse Backfill
+
+func (response CancelBackfill200JSONResponse) VisitCancelBackfillResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PauseBackfillRequestObject struct {
+	BackfillID BackfillID `json:"backfill_id"`
+}
+
+type PauseBackfillResponseObject interface {
+	VisitPauseBackfillResponse(w http.ResponseWriter) error
+}
+
+type PauseBackfill200JSONResponse Backfill
+
+func (response PauseBackfill200JSONResponse) VisitPauseBackfillResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UnpauseBackfillRequestObject struct {
+	BackfillID BackfillID `json:"backfill_id"`
+}
+
+type UnpauseBackfillResponseObject interface {
+	VisitUnpauseBackfillResponse(w http.ResponseWriter) error
+}
+
+type UnpauseBackfill200JSONResponse Backfill
+
+func (response UnpauseBackfill200JSONResponse) VisitUnpauseBackfillResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
 }
 
 type GetConfigRequestObject struct {
@@ -7593,6 +8489,60 @@ func (response GetDagAssetQueuedEvent200JSONResponse) VisitGetDagAssetQueuedEven
 	return err
 }
 
+type ClearDagRunsRequestObject struct {
+	DagID DagID `json:"dag_id"`
+	Body  *ClearDagRunsJSONRequestBody
+}
+
+type ClearDagRunsResponseObject interface {
+	VisitClearDagRunsResponse(w http.ResponseWriter) error
+}
+
+type ClearDagRuns200JSONResponse ClearedRuns
+
+func (t ClearDagRuns200JSONResponse) MarshalJSON() ([]byte, error) {
+	return ClearedRuns(t).MarshalJSON()
+}
+
+func (t *ClearDagRuns200JSONResponse) UnmarshalJSON(b []byte) error {
+	return (*ClearedRuns)(t).UnmarshalJSON(b)
+}
+
+func (response ClearDagRuns200JSONResponse) VisitClearDagRunsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ClearDagRunPartitionsRequestObject struct {
+	DagID DagID `json:"dag_id"`
+	Body  *ClearDagRunPartitionsJSONRequestBody
+}
+
+type ClearDagRunPartitionsResponseObject interface {
+	VisitClearDagRunPartitionsResponse(w http.ResponseWriter) error
+}
+
+type ClearDagRunPartitions200JSONResponse ClearedPartitions
+
+func (response ClearDagRunPartitions200JSONResponse) VisitClearDagRunPartitionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type PostClearTaskInstancesRequestObject struct {
 	DagID DagID `json:"dag_id"`
 	Body  *PostClearTaskInstancesJSONRequestBody
@@ -7628,6 +8578,29 @@ type GetDagRunsResponseObject interface {
 type GetDagRuns200JSONResponse DAGRunCollection
 
 func (response GetDagRuns200JSONResponse) VisitGetDagRunsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BulkDagRunsRequestObject struct {
+	DagID DagID `json:"dag_id"`
+	Body  *BulkDagRunsJSONRequestBody
+}
+
+type BulkDagRunsResponseObject interface {
+	VisitBulkDagRunsResponse(w http.ResponseWriter) error
+}
+
+type BulkDagRuns200JSONResponse BulkAnswer
+
+func (response BulkDagRuns200JSONResponse) VisitBulkDagRunsResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -7806,6 +8779,57 @@ func (response GetHitlDetails200JSONResponse) VisitGetHitlDetailsResponse(w http
 	return err
 }
 
+type PatchTaskGroupInstancesRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	GroupID  GroupID  `json:"group_id"`
+	Params   PatchTaskGroupInstancesParams
+	Body     *PatchTaskGroupInstancesJSONRequestBody
+}
+
+type PatchTaskGroupInstancesResponseObject interface {
+	VisitPatchTaskGroupInstancesResponse(w http.ResponseWriter) error
+}
+
+type PatchTaskGroupInstances200JSONResponse TaskInstanceCollection
+
+func (response PatchTaskGroupInstances200JSONResponse) VisitPatchTaskGroupInstancesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PatchTaskGroupInstancesDryRunRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	GroupID  GroupID  `json:"group_id"`
+	Body     *PatchTaskGroupInstancesDryRunJSONRequestBody
+}
+
+type PatchTaskGroupInstancesDryRunResponseObject interface {
+	VisitPatchTaskGroupInstancesDryRunResponse(w http.ResponseWriter) error
+}
+
+type PatchTaskGroupInstancesDryRun200JSONResponse TaskInstanceCollection
+
+func (response PatchTaskGroupInstancesDryRun200JSONResponse) VisitPatchTaskGroupInstancesDryRunResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetTaskInstancesRequestObject struct {
 	DagID    DagID    `json:"dag_id"`
 	DagRunID DagRunID `json:"dag_run_id"`
@@ -7830,6 +8854,30 @@ func (response GetTaskInstances200JSONResponse) VisitGetTaskInstancesResponse(w 
 	return err
 }
 
+type BulkTaskInstancesRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	Body     *BulkTaskInstancesJSONRequestBody
+}
+
+type BulkTaskInstancesResponseObject interface {
+	VisitBulkTaskInstancesResponse(w http.ResponseWriter) error
+}
+
+type BulkTaskInstances200JSONResponse BulkAnswer
+
+func (response BulkTaskInstances200JSONResponse) VisitBulkTaskInstancesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetTaskInstancesBatchRequestObject struct {
 	DagID    string `json:"dag_id"`
 	DagRunID string `json:"dag_run_id"`
@@ -7843,6 +8891,31 @@ type GetTaskInstancesBatchResponseObject interface {
 type GetTaskInstancesBatch200JSONResponse TaskInstanceCollection
 
 func (response GetTaskInstancesBatch200JSONResponse) VisitGetTaskInstancesBatchResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteTaskInstanceRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	TaskID   TaskID   `json:"task_id"`
+	Params   DeleteTaskInstanceParams
+}
+
+type DeleteTaskInstanceResponseObject interface {
+	VisitDeleteTaskInstanceResponse(w http.ResponseWriter) error
+}
+
+type DeleteTaskInstance200JSONResponse NoAnswer
+
+func (response DeleteTaskInstance200JSONResponse) VisitDeleteTaskInstanceResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -9089,6 +10162,27 @@ type StrictServerInterface interface {
 	// Logout End the session
 	// (GET /api/v2/auth/logout)
 	Logout(ctx context.Context, request LogoutRequestObject) (LogoutResponseObject, error)
+	// ListBackfills List a DAG's backfills
+	// (GET /api/v2/backfills)
+	ListBackfills(ctx context.Context, request ListBackfillsRequestObject) (ListBackfillsResponseObject, error)
+	// CreateBackfill Start a backfill
+	// (POST /api/v2/backfills)
+	CreateBackfill(ctx context.Context, request CreateBackfillRequestObject) (CreateBackfillResponseObject, error)
+	// CreateBackfillDryRun List the dates that a backfill would run
+	// (POST /api/v2/backfills/dry_run)
+	CreateBackfillDryRun(ctx context.Context, request CreateBackfillDryRunRequestObject) (CreateBackfillDryRunResponseObject, error)
+	// GetBackfill Get a backfill
+	// (GET /api/v2/backfills/{backfill_id})
+	GetBackfill(ctx context.Context, request GetBackfillRequestObject) (GetBackfillResponseObject, error)
+	// CancelBackfill End a backfill, and leave its running runs to finish
+	// (PUT /api/v2/backfills/{backfill_id}/cancel)
+	CancelBackfill(ctx context.Context, request CancelBackfillRequestObject) (CancelBackfillResponseObject, error)
+	// PauseBackfill Have a backfill start no more runs for now
+	// (PUT /api/v2/backfills/{backfill_id}/pause)
+	PauseBackfill(ctx context.Context, request PauseBackfillRequestObject) (PauseBackfillResponseObject, error)
+	// UnpauseBackfill Have a paused backfill go on
+	// (PUT /api/v2/backfills/{backfill_id}/unpause)
+	UnpauseBackfill(ctx context.Context, request UnpauseBackfillRequestObject) (UnpauseBackfillResponseObject, error)
 	// GetConfig Get the settings, with secrets hidden
 	// (GET /api/v2/config)
 	GetConfig(ctx context.Context, request GetConfigRequestObject) (GetConfigResponseObject, error)
@@ -9149,12 +10243,21 @@ type StrictServerInterface interface {
 	// GetDagAssetQueuedEvent Get a DAG's queued event for an asset
 	// (GET /api/v2/dags/{dag_id}/assets/{asset_id}/queuedEvents)
 	GetDagAssetQueuedEvent(ctx context.Context, request GetDagAssetQueuedEventRequestObject) (GetDagAssetQueuedEventResponseObject, error)
+	// ClearDagRuns Clear several runs
+	// (POST /api/v2/dags/{dag_id}/clearDagRuns)
+	ClearDagRuns(ctx context.Context, request ClearDagRunsRequestObject) (ClearDagRunsResponseObject, error)
+	// ClearDagRunPartitions Take away the partitions of runs, and perhaps clear their tasks
+	// (POST /api/v2/dags/{dag_id}/clearPartitions)
+	ClearDagRunPartitions(ctx context.Context, request ClearDagRunPartitionsRequestObject) (ClearDagRunPartitionsResponseObject, error)
 	// PostClearTaskInstances Clear task instances, so that they run again
 	// (POST /api/v2/dags/{dag_id}/clearTaskInstances)
 	PostClearTaskInstances(ctx context.Context, request PostClearTaskInstancesRequestObject) (PostClearTaskInstancesResponseObject, error)
 	// GetDagRuns List runs
 	// (GET /api/v2/dags/{dag_id}/dagRuns)
 	GetDagRuns(ctx context.Context, request GetDagRunsRequestObject) (GetDagRunsResponseObject, error)
+	// BulkDagRuns Mark, annotate and delete runs
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns)
+	BulkDagRuns(ctx context.Context, request BulkDagRunsRequestObject) (BulkDagRunsResponseObject, error)
 	// TriggerDagRun Trigger a run
 	// (POST /api/v2/dags/{dag_id}/dagRuns)
 	TriggerDagRun(ctx context.Context, request TriggerDagRunRequestObject) (TriggerDagRunResponseObject, error)
@@ -9176,12 +10279,24 @@ type StrictServerInterface interface {
 	// GetHitlDetails List the questions that task instances have asked in their latest tries
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/hitlDetails)
 	GetHitlDetails(ctx context.Context, request GetHitlDetailsRequestObject) (GetHitlDetailsResponseObject, error)
+	// PatchTaskGroupInstances Mark the task instances of a group, or change their note
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskGroupInstances/{group_id})
+	PatchTaskGroupInstances(ctx context.Context, request PatchTaskGroupInstancesRequestObject) (PatchTaskGroupInstancesResponseObject, error)
+	// PatchTaskGroupInstancesDryRun List what marking the task instances of a group would mark
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskGroupInstances/{group_id}/dry_run)
+	PatchTaskGroupInstancesDryRun(ctx context.Context, request PatchTaskGroupInstancesDryRunRequestObject) (PatchTaskGroupInstancesDryRunResponseObject, error)
 	// GetTaskInstances List task instances
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
 	GetTaskInstances(ctx context.Context, request GetTaskInstancesRequestObject) (GetTaskInstancesResponseObject, error)
+	// BulkTaskInstances Mark, annotate and delete task instances
+	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances)
+	BulkTaskInstances(ctx context.Context, request BulkTaskInstancesRequestObject) (BulkTaskInstancesResponseObject, error)
 	// GetTaskInstancesBatch List the task instances of several DAGs or runs
 	// (POST /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/list)
 	GetTaskInstancesBatch(ctx context.Context, request GetTaskInstancesBatchRequestObject) (GetTaskInstancesBatchResponseObject, error)
+	// DeleteTaskInstance Delete a task instance of a run that has ended
+	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
+	DeleteTaskInstance(ctx context.Context, request DeleteTaskInstanceRequestObject) (DeleteTaskInstanceResponseObject, error)
 	// GetTaskInstance Get a task instance
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id})
 	GetTaskInstance(ctx context.Context, request GetTaskInstanceRequestObject) (GetTaskInstanceResponseObject, error)
@@ -9770,6 +10885,223 @@ func (sh *strictHandler) Logout(ctx echo.Context) error {
 		return err
 	} else if validResponse, ok := response.(LogoutResponseObject); ok {
 		return validResponse.VisitLogoutResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ListBackfills operation middleware
+func (sh *strictHandler) ListBackfills(ctx echo.Context, params ListBackfillsParams) error {
+	var request ListBackfillsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ListBackfills(ctx.Request().Context(), request.(ListBackfillsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListBackfills")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ListBackfillsResponseObject); ok {
+		return validResponse.VisitListBackfillsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// CreateBackfill operation middleware
+func (sh *strictHandler) CreateBackfill(ctx echo.Context) error {
+	var request CreateBackfillRequestObject
+
+	var body CreateBackfillJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CreateBackfill(ctx.Request().Context(), request.(CreateBackfillRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateBackfill")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CreateBackfillResponseObject); ok {
+		return validResponse.VisitCreateBackfillResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// CreateBackfillDryRun operation middleware
+func (sh *strictHandler) CreateBackfillDryRun(ctx echo.Context) error {
+	var request CreateBackfillDryRunRequestObject
+
+	var body CreateBackfillDryRunJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CreateBackfillDryRun(ctx.Request().Context(), request.(CreateBackfillDryRunRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateBackfillDryRun")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CreateBackfillDryRunResponseObject); ok {
+		return validResponse.VisitCreateBackfillDryRunResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetBackfill operation middleware
+func (sh *strictHandler) GetBackfill(ctx echo.Context, backfillID BackfillID) error {
+	var request GetBackfillRequestObject
+
+	request.BackfillID = backfillID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetBackfill(ctx.Request().Context(), request.(GetBackfillRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetBackfill")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetBackfillResponseObject); ok {
+		return validResponse.VisitGetBackfillResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// CancelBackfill operation middleware
+func (sh *strictHandler) CancelBackfill(ctx echo.Context, backfillID BackfillID) error {
+	var request CancelBackfillRequestObject
+
+	request.BackfillID = backfillID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.CancelBackfill(ctx.Request().Context(), request.(CancelBackfillRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CancelBackfill")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(CancelBackfillResponseObject); ok {
+		return validResponse.VisitCancelBackfillResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// PauseBackfill operation middleware
+func (sh *strictHandler) PauseBackfill(ctx echo.Context, backfillID BackfillID) error {
+	var request PauseBackfillRequestObject
+
+	request.BackfillID = backfillID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.PauseBackfill(ctx.Request().Context(), request.(PauseBackfillRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "PauseBackfill")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(PauseBackfillResponseObject); ok {
+		return validResponse.VisitPauseBackfillResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// UnpauseBackfill operation middleware
+func (sh *strictHandler) UnpauseBackfill(ctx echo.Context, backfillID BackfillID) error {
+	var request UnpauseBackfillRequestObject
+
+	request.BackfillID = backfillID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.UnpauseBackfill(ctx.Request().Context(), request.(UnpauseBackfillRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UnpauseBackfill")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(UnpauseBackfillResponseObject); ok {
+		return validResponse.VisitUnpauseBackfillResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -10413,6 +11745,102 @@ func (sh *strictHandler) GetDagAssetQueuedEvent(ctx echo.Context, dagID DagID, a
 	return nil
 }
 
+// ClearDagRuns operation middleware
+func (sh *strictHandler) ClearDagRuns(ctx echo.Context, dagID DagID) error {
+	var request ClearDagRunsRequestObject
+
+	request.DagID = dagID
+
+	var body ClearDagRunsJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ClearDagRuns(ctx.Request().Context(), request.(ClearDagRunsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ClearDagRuns")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ClearDagRunsResponseObject); ok {
+		return validResponse.VisitClearDagRunsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ClearDagRunPartitions operation middleware
+func (sh *strictHandler) ClearDagRunPartitions(ctx echo.Context, dagID DagID) error {
+	var request ClearDagRunPartitionsRequestObject
+
+	request.DagID = dagID
+
+	var body ClearDagRunPartitionsJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ClearDagRunPartitions(ctx.Request().Context(), request.(ClearDagRunPartitionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ClearDagRunPartitions")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ClearDagRunPartitionsResponseObject); ok {
+		return validResponse.VisitClearDagRunPartitionsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // PostClearTaskInstances operation middleware
 func (sh *strictHandler) PostClearTaskInstances(ctx echo.Context, dagID DagID) error {
 	var request PostClearTaskInstancesRequestObject
@@ -10481,6 +11909,54 @@ func (sh *strictHandler) GetDagRuns(ctx echo.Context, dagID DagID, params GetDag
 		return err
 	} else if validResponse, ok := response.(GetDagRunsResponseObject); ok {
 		return validResponse.VisitGetDagRunsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// BulkDagRuns operation middleware
+func (sh *strictHandler) BulkDagRuns(ctx echo.Context, dagID DagID) error {
+	var request BulkDagRunsRequestObject
+
+	request.DagID = dagID
+
+	var body BulkDagRunsJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.BulkDagRuns(ctx.Request().Context(), request.(BulkDagRunsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BulkDagRuns")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(BulkDagRunsResponseObject); ok {
+		return validResponse.VisitBulkDagRunsResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -10761,6 +12237,107 @@ func (sh *strictHandler) GetHitlDetails(ctx echo.Context, dagID DagID, dagRunID 
 	return nil
 }
 
+// PatchTaskGroupInstances operation middleware
+func (sh *strictHandler) PatchTaskGroupInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, groupID GroupID, params PatchTaskGroupInstancesParams) error {
+	var request PatchTaskGroupInstancesRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.GroupID = groupID
+	request.Params = params
+
+	var body PatchTaskGroupInstancesJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.PatchTaskGroupInstances(ctx.Request().Context(), request.(PatchTaskGroupInstancesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "PatchTaskGroupInstances")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(PatchTaskGroupInstancesResponseObject); ok {
+		return validResponse.VisitPatchTaskGroupInstancesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// PatchTaskGroupInstancesDryRun operation middleware
+func (sh *strictHandler) PatchTaskGroupInstancesDryRun(ctx echo.Context, dagID DagID, dagRunID DagRunID, groupID GroupID) error {
+	var request PatchTaskGroupInstancesDryRunRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.GroupID = groupID
+
+	var body PatchTaskGroupInstancesDryRunJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.PatchTaskGroupInstancesDryRun(ctx.Request().Context(), request.(PatchTaskGroupInstancesDryRunRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "PatchTaskGroupInstancesDryRun")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(PatchTaskGroupInstancesDryRunResponseObject); ok {
+		return validResponse.VisitPatchTaskGroupInstancesDryRunResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetTaskInstances operation middleware
 func (sh *strictHandler) GetTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, params GetTaskInstancesParams) error {
 	var request GetTaskInstancesRequestObject
@@ -10782,6 +12359,55 @@ func (sh *strictHandler) GetTaskInstances(ctx echo.Context, dagID DagID, dagRunI
 		return err
 	} else if validResponse, ok := response.(GetTaskInstancesResponseObject); ok {
 		return validResponse.VisitGetTaskInstancesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// BulkTaskInstances operation middleware
+func (sh *strictHandler) BulkTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID) error {
+	var request BulkTaskInstancesRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+
+	var body BulkTaskInstancesJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.BulkTaskInstances(ctx.Request().Context(), request.(BulkTaskInstancesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BulkTaskInstances")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(BulkTaskInstancesResponseObject); ok {
+		return validResponse.VisitBulkTaskInstancesResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -10831,6 +12457,34 @@ func (sh *strictHandler) GetTaskInstancesBatch(ctx echo.Context, dagID string, d
 		return err
 	} else if validResponse, ok := response.(GetTaskInstancesBatchResponseObject); ok {
 		return validResponse.VisitGetTaskInstancesBatchResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// DeleteTaskInstance operation middleware
+func (sh *strictHandler) DeleteTaskInstance(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params DeleteTaskInstanceParams) error {
+	var request DeleteTaskInstanceRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.DeleteTaskInstance(ctx.Request().Context(), request.(DeleteTaskInstanceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteTaskInstance")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(DeleteTaskInstanceResponseObject); ok {
+		return validResponse.VisitDeleteTaskInstanceResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -90,6 +90,8 @@ components:
     TimestampGt: {name: timestamp_gt, in: query, schema: {type: string, format: date-time}}
     TimestampLte: {name: timestamp_lte, in: query, schema: {type: string, format: date-time}}
     TimestampLt: {name: timestamp_lt, in: query, schema: {type: string, format: date-time}}
+    BackfillId: {name: backfill_id, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+    GroupId: {name: group_id, in: path, required: true, schema: {type: string}}
     PageCursor:
       name: cursor
       in: query
@@ -366,6 +368,65 @@ components:
       required: [access_token]
       properties:
         access_token: {type: string}
+    BackfillRequest:
+      type: object
+      additionalProperties: false
+      required: [dag_id, from_date, to_date]
+      properties:
+        dag_id: {type: string}
+        from_date: {$ref: '#/components/schemas/BackfillBound'}
+        to_date: {$ref: '#/components/schemas/BackfillBound'}
+        run_backwards: {type: boolean, default: false}
+        dag_run_conf: {$ref: '#/components/schemas/JSONObject'}
+        reprocess_behavior: {$ref: '#/components/schemas/Reprocessing'}
+        max_active_runs: {type: integer, default: 10}
+        run_on_latest_version:
+          type: boolean
+          nullable: true
+          description: 'Unless it is false, a run that is reprocessed moves to the latest version.'
+    BackfillBound:
+      type: string
+      description: 'A logical date. A time without an offset is in UTC, and a day alone is its midnight.'
+      example: '2026-01-31T06:00:00Z'
+    Reprocessing:
+      type: string
+      description: 'Which finished runs are cleared: none, the failed ones, or with completed all.'
+      enum: [none, failed, completed]
+    Backfill:
+      type: object
+      required: [id, dag_id, dag_display_name, from_date, to_date, dag_run_conf, is_paused, reprocess_behavior, max_active_runs, created_at, updated_at, completed_at]
+      properties:
+        id: {type: integer, format: int64}
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        from_date: {type: string, format: date-time}
+        to_date: {type: string, format: date-time}
+        dag_run_conf: {$ref: '#/components/schemas/JSONObject'}
+        is_paused: {type: boolean, description: It is true of a cancelled backfill too.}
+        reprocess_behavior: {$ref: '#/components/schemas/Reprocessing'}
+        max_active_runs: {type: integer}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        completed_at: {type: string, format: date-time, nullable: true}
+    BackfillCollection:
+      type: object
+      required: [backfills, total_entries]
+      properties:
+        backfills: {type: array, items: {$ref: '#/components/schemas/Backfill'}}
+        total_entries: {type: integer}
+    BackfillDates:
+      type: object
+      required: [backfills, total_entries]
+      properties:
+        backfills: {type: array, items: {$ref: '#/components/schemas/BackfillDate'}}
+        total_entries: {type: integer}
+    BackfillDate:
+      type: object
+      required: [logical_date, partition_key, partition_date]
+      properties:
+        logical_date: {type: string, format: date-time}
+        partition_key: {type: string, nullable: true}
+        partition_date: {type: string, format: date-time, nullable: true}
     BulkVerb: {type: string, enum: [create, update, delete]}
     BulkOnExistence:
       type: string
@@ -406,9 +467,44 @@ components:
       properties:
         dry_run: {type: boolean, default: true}
         only_failed: {type: boolean, default: false}
-        only_new: {type: boolean, default: false, description: Only false is built.}
-        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
+        only_new: &OnlyNew {type: boolean, default: false, description: Run only the tasks of the latest version that the run lacks.}
+        run_on_latest_version: &OnLatest {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
         note: {$ref: '#/components/schemas/Note'}
+    RunsClear:
+      description: 'It has either dag_runs, or a partition_key, or partition dates. No run has a partition.'
+      type: object
+      additionalProperties: false
+      properties:
+        dag_runs: {type: array, items: {$ref: '#/components/schemas/RunEntity'}}
+        partition_key: {type: string, nullable: true}
+        partition_date_start: {type: string, format: date-time, nullable: true}
+        partition_date_end: {type: string, format: date-time, nullable: true}
+        dry_run: {type: boolean, default: true}
+        only_failed: {type: boolean, default: false}
+        only_new: *OnlyNew
+        run_on_latest_version: *OnLatest
+        note: {$ref: '#/components/schemas/Note'}
+    ClearedRuns:
+      description: The runs, or for a dry run the task instances that would be cleared.
+      anyOf: [{$ref: '#/components/schemas/DAGRunCollection'}, {$ref: '#/components/schemas/TasksToClear'}]
+    PartitionsClear:
+      description: 'It has either a run_id, or a partition_key, or partition dates.'
+      type: object
+      additionalProperties: false
+      properties:
+        run_id: {type: string, nullable: true}
+        partition_key: {type: string, nullable: true}
+        partition_date_start: {type: string, format: date-time, nullable: true}
+        partition_date_end: {type: string, format: date-time, nullable: true}
+        clear_task_instances: {type: boolean, default: false}
+        dry_run: {type: boolean, default: true}
+    ClearedPartitions:
+      type: object
+      required: [dag_runs_cleared, task_instances_cleared, dry_run]
+      properties:
+        dag_runs_cleared: {type: integer, description: 'How many runs have lost a partition, which is always 0.'}
+        task_instances_cleared: {type: integer}
+        dry_run: {type: boolean}
     ClearedRun:
       description: The run, or for a dry run the task instances that would be cleared.
       anyOf: [{$ref: '#/components/schemas/DAGRun'}, {$ref: '#/components/schemas/TasksToClear'}]
@@ -416,8 +512,17 @@ components:
       type: object
       required: [task_instances, total_entries]
       properties:
-        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskInstance'}}
+        task_instances: {type: array, items: {$ref: '#/components/schemas/TaskToClear'}}
         total_entries: {type: integer}
+    TaskToClear:
+      anyOf: [{$ref: '#/components/schemas/TaskInstance'}, {$ref: '#/components/schemas/NewTask'}]
+    NewTask:
+      description: A task that only_new would add to a run.
+      type: object
+      required: [task_id, task_display_name]
+      properties:
+        task_id: {type: string}
+        task_display_name: {type: string, description: 'As in Airflow, it is the id here.'}
     TaskInstanceClear:
       type: object
       additionalProperties: false
@@ -434,11 +539,11 @@ components:
         include_downstream: {type: boolean, default: false}
         include_past: {type: boolean, default: false}
         include_future: {type: boolean, default: false}
-        run_on_latest_version: {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
-        prevent_running_task: {type: boolean, default: false, description: Only false is built.}
+        run_on_latest_version: *OnLatest
+        prevent_running_task: {type: boolean, default: false, description: Refuse a clear that would stop a running task.}
         note: {$ref: '#/components/schemas/Note'}
     TaskChoice:
-      description: A task's id, or a list of that and a map index. All the tasks of one request must have the same indexes.
+      description: A task's id, or a list of that and a map index.
       x-go-type: json.RawMessage
     Config:
       type: object
@@ -815,6 +920,45 @@ components:
         include_downstream: {type: boolean, default: false}
         include_past: {type: boolean, default: false}
         include_future: {type: boolean, default: false}
+    NoAnswer: {type: object, nullable: true, description: It is null.}
+    InstanceEntity:
+      type: object
+      additionalProperties: false
+      required: [task_id]
+      properties: &InstanceEntityProperties
+        task_id: {type: string}
+        map_index: {type: integer, nullable: true, description: 'Without it, every instance of the task.'}
+        dag_id: {type: string, nullable: true, description: 'Without it, the DAG in the path.'}
+        dag_run_id: {type: string, nullable: true, description: 'Without it, the run in the path.'}
+        new_state: {type: string, enum: [success, failed, skipped]}
+        note: {$ref: '#/components/schemas/Note'}
+        include_upstream: {type: boolean, default: false}
+        include_downstream: {type: boolean, default: false}
+        include_past: {type: boolean, default: false}
+        include_future: {type: boolean, default: false}
+    BulkInstances:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkInstance'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkInstance:
+      description: "An InstanceEntity, or for delete also a task's id as a string. That is why it has no type."
+      additionalProperties: false
+      required: [task_id]
+      properties: *InstanceEntityProperties
     VersionInfo:
       type: object
       required: [version, git_version]
@@ -959,6 +1103,38 @@ components:
       properties:
         state: {type: string, nullable: true, enum: [queued, success, failed, null]}
         note: {$ref: '#/components/schemas/Note'}
+    RunEntity:
+      type: object
+      additionalProperties: false
+      required: [dag_run_id]
+      properties: &RunEntityProperties
+        dag_run_id: {type: string}
+        dag_id: {type: string, nullable: true, description: 'Without it, the DAG in the path.'}
+        state: {type: string, nullable: true, enum: [queued, success, failed, null]}
+        note: {$ref: '#/components/schemas/Note'}
+    BulkRuns:
+      type: object
+      x-go-type: json.RawMessage
+      additionalProperties: false
+      required: [actions]
+      properties:
+        actions:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [action, entities]
+            properties:
+              action: {$ref: '#/components/schemas/BulkVerb'}
+              entities: {type: array, items: {$ref: '#/components/schemas/BulkRun'}}
+              action_on_existence: {$ref: '#/components/schemas/BulkOnExistence'}
+              action_on_non_existence: {$ref: '#/components/schemas/BulkOnNonExistence'}
+              update_mask: {$ref: '#/components/schemas/BulkUpdateMask'}
+    BulkRun:
+      description: "A RunEntity, or for delete also a run's id as a string. That is why it has no type."
+      additionalProperties: false
+      required: [dag_run_id]
+      properties: *RunEntityProperties
     Materialization:
       type: object
       additionalProperties: false
@@ -1534,6 +1710,119 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/v2/backfills:
+    get:
+      operationId: list_backfills
+      x-counterpart: get_backfills
+      tags: [Backfill]
+      summary: List a DAG's backfills
+      parameters:
+      - {name: dag_id, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BackfillCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    post:
+      operationId: create_backfill
+      x-counterpart: post_backfill
+      tags: [Backfill]
+      summary: Start a backfill
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BackfillRequest'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/backfills/dry_run:
+    post:
+      operationId: create_backfill_dry_run
+      x-counterpart: post_backfill
+      tags: [Backfill]
+      summary: List the dates that a backfill would run
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BackfillRequest'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BackfillDates'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/backfills/{backfill_id}:
+    parameters:
+    - {$ref: '#/components/parameters/BackfillId'}
+    get:
+      operationId: get_backfill
+      x-counterpart: get_backfill
+      tags: [Backfill]
+      summary: Get a backfill
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/backfills/{backfill_id}/pause:
+    parameters:
+    - {$ref: '#/components/parameters/BackfillId'}
+    put:
+      operationId: pause_backfill
+      x-counterpart: pause_backfill
+      tags: [Backfill]
+      summary: Have a backfill start no more runs for now
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/backfills/{backfill_id}/unpause:
+    parameters:
+    - {$ref: '#/components/parameters/BackfillId'}
+    put:
+      operationId: unpause_backfill
+      x-counterpart: resume_backfill
+      tags: [Backfill]
+      summary: Have a paused backfill go on
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/backfills/{backfill_id}/cancel:
+    parameters:
+    - {$ref: '#/components/parameters/BackfillId'}
+    put:
+      operationId: cancel_backfill
+      x-counterpart: cancel_backfill
+      tags: [Backfill]
+      summary: 'End a backfill, and leave its running runs to finish'
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Backfill'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/clear:
     parameters:
     - {$ref: '#/components/parameters/DagId'}
@@ -1552,7 +1841,6 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/clearTaskInstances:
     parameters:
@@ -1569,9 +1857,48 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
-        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/clearDagRuns:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    post:
+      operationId: clear_dag_runs
+      x-counterpart: clear_dag_run
+      x-wildcard: true
+      tags: [DagRun]
+      summary: Clear several runs
+      description: 'With ~ for the DAG, each run names its own. All must exist. Each clear has its own entry in the audit log.'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/RunsClear'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ClearedRuns'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/clearPartitions:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    post:
+      operationId: clear_dag_run_partitions
+      x-counterpart: clear_dag_run
+      tags: [DagRun]
+      summary: Take away the partitions of runs, and perhaps clear their tasks
+      description: 'Baram has no partitions, so only run_id together with clear_task_instances changes anything.'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/PartitionsClear'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ClearedPartitions'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /auth/token/cli:
     post:
@@ -2042,6 +2369,21 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_task_instances
+      x-counterpart: patch_task_instance
+      x-wildcard: true
+      tags: [TaskInstance]
+      summary: 'Mark, annotate and delete task instances'
+      description: 'With ~ for the DAG or the run, each task instance names its own.'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkInstances'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/list:
     parameters:
     - {name: dag_id, in: path, required: true, schema: {type: string, enum: ['~']}}
@@ -2159,6 +2501,23 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    delete:
+      operationId: delete_task_instance
+      x-counterpart: delete_dag_run
+      x-event: api.delete_task_instance
+      tags: [TaskInstance]
+      summary: Delete a task instance of a run that has ended
+      description: 'Its tries, logs and XComs go with it. If the run goes on again, as after a clear, the task runs afresh.'
+      parameters:
+      - {$ref: '#/components/parameters/WhichIndex'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/NoAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/tries:
@@ -2352,6 +2711,51 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskGroupInstances/{group_id}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/GroupId'}
+    patch:
+      operationId: patch_task_group_instances
+      x-counterpart: patch_task_instance
+      x-event: api.patch_task_group_instances
+      tags: [TaskInstance]
+      summary: 'Mark the task instances of a group, or change their note'
+      description: 'It answers with the instances that it has marked, or without new_state with those of the group.'
+      parameters:
+      - {$ref: '#/components/parameters/UpdateMask'}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskGroupInstances/{group_id}/dry_run:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/GroupId'}
+    patch:
+      operationId: patch_task_group_instances_dry_run
+      x-counterpart: patch_task_instance
+      tags: [TaskInstance]
+      summary: List what marking the task instances of a group would mark
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstancePatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskInstanceCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/version:
     get:
       operationId: get_version
@@ -2534,6 +2938,21 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/Malformed'}
         '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: bulk_dag_runs
+      x-counterpart: delete_dag_run
+      x-wildcard: true
+      tags: [DagRun]
+      summary: 'Mark, annotate and delete runs'
+      description: 'With ~ for the DAG, each run names its own.'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/BulkRuns'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/BulkAnswer'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
     parameters:
     - {$ref: '#/components/parameters/DagId'}

@@ -165,7 +165,7 @@ func testOddChanges(c client) {
 	c.call("PATCH "+stagesRun+"/taskInstances/first/"+huge, `{"new_state": "failed"}`).want(422)
 	c.call("POST /dags/stages/clearTaskInstances", `{"only_failed": false, "task_ids": [["first", `+huge+`]]}`).has(`{"total_entries": 0}`)
 	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": [{"task_id": "first", "map_index": `+huge+`}]}]}`).
-		has(`{"delete.errors.*.status_code": [404]}`)
+		want(422)
 	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": [{"task_id": "a\u0000"}]}]}`).want(422)
 	c.call("POST /dags/stages/clearDagRuns", `{"dag_runs": [{"dag_run_id": "a\u0000"}]}`).want(422)
 	// An empty id must not stand for every run or task.
