@@ -1079,7 +1079,7 @@ type DAGPatch struct {
 	IsPaused bool `json:"is_paused"`
 }
 
-// DAGRun Every property is sent unless the fields parameter leaves it out.
+// DAGRun Every property but results is sent unless the fields parameter leaves it out.
 type DAGRun struct {
 	// ClearNumber How often tasks of the run were cleared to run again.
 	ClearNumber int `json:"clear_number"`
@@ -1109,6 +1109,9 @@ type DAGRun struct {
 	// LogicalDate A run without one shows its run_after.
 	LogicalDate Time    `json:"logical_date"`
 	Note        *string `json:"note"`
+
+	// Results The return values of the tasks that result names, by task id, as plain JSON. Only a trigger and a wait send it, once the run has ended. A task without a value has null, and a mapped task has a list with an item for each instance.
+	Results RunResults `json:"results,omitempty"`
 
 	// RunAfter When the run is due.
 	RunAfter Time `json:"run_after"`
@@ -1776,6 +1779,9 @@ type RoleInput struct {
 type RoleName struct {
 	Name string `json:"name"`
 }
+
+// RunResults The return values of the tasks that result names, by task id, as plain JSON. Only a trigger and a wait send it, once the run has ended. A task without a value has null, and a mapped task has a list with an item for each instance.
+type RunResults = map[string]json.RawMessage
 
 // RunType Airflow 2's names. An asset_triggered run shows as dataset_triggered, and Airflow 3's other triggered runs as manual.
 type RunType string
@@ -2552,6 +2558,9 @@ type PoolFilter = []string
 // QueueFilter defines model for QueueFilter.
 type QueueFilter = []string
 
+// Result defines model for Result.
+type Result = []string
+
 // Round defines model for Round.
 type Round = int
 
@@ -2834,8 +2843,11 @@ type GetDagRunsParams struct {
 
 // PostDagRunParams defines parameters for PostDagRun.
 type PostDagRunParams struct {
-	// Wait Answer when the run ends, or after this many seconds. A run of a paused DAG is answered at once.
+	// Wait Answer when the run ends, or after this many seconds. A run of a paused DAG is answered at once. Unset, it is 60 with result, and otherwise 0.
 	Wait *float64 `form:"wait,omitempty" json:"wait,omitempty"`
+
+	// Result A task whose return value is wanted in results. It may be repeated. A task that the DAG lacks is refused.
+	Result *Result `form:"result,omitempty" json:"result,omitempty"`
 
 	// IdempotencyKey A repeat with the same key and body is answered with the first run, for as long as that run exists.
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
@@ -3058,6 +3070,9 @@ type GetMappedTaskInstanceTriesParams struct {
 type WaitDagRunParams struct {
 	// Timeout The longest wait, in seconds.
 	Timeout *float64 `form:"timeout,omitempty" json:"timeout,omitempty"`
+
+	// Result A task whose return value is wanted in results. It may be repeated. A task that the DAG lacks is refused.
+	Result *Result `form:"result,omitempty" json:"result,omitempty"`
 }
 
 // DeleteDagDatasetQueuedEventsParams defines parameters for DeleteDagDatasetQueuedEvents.
@@ -3999,6 +4014,9 @@ type ServerInterface interface {
 	// GetDagVersionDiff Compare a version with another
 	// (GET /dags/{dag_id}/versions/{version}/diff)
 	GetDagVersionDiff(ctx echo.Context, dagID DagID, version VersionNumber, params GetDagVersionDiffParams) error
+	// DownloadDagVersion Download the files of a version, with its locked packages
+	// (GET /dags/{dag_id}/versions/{version}/files)
+	DownloadDagVersion(ctx echo.Context, dagID DagID, version VersionNumber) error
 	// RollbackDag Make an earlier version current
 	// (POST /dags/{dag_id}/versions/{version}/rollback)
 	RollbackDag(ctx echo.Context, dagID DagID, version VersionNumber) error
@@ -5206,6 +5224,13 @@ func (w *ServerInterfaceWrapper) PostDagRun(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "wait", ctx.QueryParams(), &params.Wait, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter wait: %s", err))
+	}
+
+	// ------------- Optional query parameter "result" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "result", ctx.QueryParams(), &params.Result, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter result: %s", err))
 	}
 
 	headers := ctx.Request().Header
@@ -6697,6 +6722,13 @@ func (w *ServerInterfaceWrapper) WaitDagRun(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter timeout: %s", err))
 	}
 
+	// ------------- Optional query parameter "result" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "result", ctx.QueryParams(), &params.Result, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter result: %s", err))
+	}
+
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.WaitDagRun(ctx, dagID, dagRunID, params)
 	return err
@@ -7077,6 +7109,30 @@ func (w *ServerInterfaceWrapper) GetDagVersionDiff(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetDagVersionDiff(ctx, dagID, version, params)
+	return err
+}
+
+// DownloadDagVersion converts echo context to params.
+func (w *ServerInterfaceWrapper) DownloadDagVersion(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "version" -------------
+	var version VersionNumber
+
+	err = runtime.BindStyledParameterWithOptions("simple", "version", ctx.Param("version"), &version, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.DownloadDagVersion(ctx, dagID, version)
 	return err
 }
 
@@ -8574,6 +8630,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/dags/:dag_id/versions", wrapper.GetDagVersions, options.OperationMiddlewares["get_dag_versions"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/versions/:version", wrapper.GetDagVersion, options.OperationMiddlewares["get_dag_version"]...)
 	router.GET(options.BaseURL+"/dags/:dag_id/versions/:version/diff", wrapper.GetDagVersionDiff, options.OperationMiddlewares["get_dag_version_diff"]...)
+	router.GET(options.BaseURL+"/dags/:dag_id/versions/:version/files", wrapper.DownloadDagVersion, options.OperationMiddlewares["download_dag_version"]...)
 	router.POST(options.BaseURL+"/dags/:dag_id/versions/:version/rollback", wrapper.RollbackDag, options.OperationMiddlewares["rollback_dag"]...)
 	router.POST(options.BaseURL+"/dags/~/dagRuns/list", wrapper.GetDagRunsBatch, options.OperationMiddlewares["get_dag_runs_batch"]...)
 	router.POST(options.BaseURL+"/dags/~/dagRuns/~/taskInstances/list", wrapper.GetTaskInstancesBatch, options.OperationMiddlewares["get_task_instances_batch"]...)
@@ -10652,6 +10709,35 @@ func (response GetDagVersionDiff200JSONResponse) VisitGetDagVersionDiffResponse(
 	return err
 }
 
+type DownloadDagVersionRequestObject struct {
+	DagID   DagID         `json:"dag_id"`
+	Version VersionNumber `json:"version"`
+}
+
+type DownloadDagVersionResponseObject interface {
+	VisitDownloadDagVersionResponse(w http.ResponseWriter) error
+}
+
+type DownloadDagVersion200ApplicationGzipResponse struct {
+	Body          io.Reader
+	ContentLength int64
+}
+
+func (response DownloadDagVersion200ApplicationGzipResponse) VisitDownloadDagVersionResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "application/gzip")
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	_, err := io.Copy(w, response.Body)
+	return err
+}
+
 type RollbackDagRequestObject struct {
 	DagID   DagID         `json:"dag_id"`
 	Version VersionNumber `json:"version"`
@@ -12185,6 +12271,9 @@ type StrictServerInterface interface {
 	// GetDagVersionDiff Compare a version with another
 	// (GET /dags/{dag_id}/versions/{version}/diff)
 	GetDagVersionDiff(ctx context.Context, request GetDagVersionDiffRequestObject) (GetDagVersionDiffResponseObject, error)
+	// DownloadDagVersion Download the files of a version, with its locked packages
+	// (GET /dags/{dag_id}/versions/{version}/files)
+	DownloadDagVersion(ctx context.Context, request DownloadDagVersionRequestObject) (DownloadDagVersionResponseObject, error)
 	// RollbackDag Make an earlier version current
 	// (POST /dags/{dag_id}/versions/{version}/rollback)
 	RollbackDag(ctx context.Context, request RollbackDagRequestObject) (RollbackDagResponseObject, error)
@@ -15049,6 +15138,32 @@ func (sh *strictHandler) GetDagVersionDiff(ctx echo.Context, dagID DagID, versio
 		return err
 	} else if validResponse, ok := response.(GetDagVersionDiffResponseObject); ok {
 		return validResponse.VisitGetDagVersionDiffResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// DownloadDagVersion operation middleware
+func (sh *strictHandler) DownloadDagVersion(ctx echo.Context, dagID DagID, version VersionNumber) error {
+	var request DownloadDagVersionRequestObject
+
+	request.DagID = dagID
+	request.Version = version
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.DownloadDagVersion(ctx.Request().Context(), request.(DownloadDagVersionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DownloadDagVersion")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(DownloadDagVersionResponseObject); ok {
+		return validResponse.VisitDownloadDagVersionResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

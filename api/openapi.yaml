@@ -477,6 +477,23 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /dags/{dag_id}/versions/{version}/files:
+    parameters:
+      - {$ref: '#/components/parameters/DagID'}
+      - {$ref: '#/components/parameters/VersionNumber'}
+    get:
+      operationId: download_dag_version
+      tags: [DAG]
+      summary: Download the files of a version, with its locked packages
+      description: The archive is a tar.gz in which nothing is masked. Uploaded to another server, it makes the same version there.
+      responses:
+        '200': {description: OK., content: {application/gzip: {schema: {type: string, format: binary}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Failure'}
+
   /dags/{dag_id}/versions/{version}/rollback:
     parameters:
       - {$ref: '#/components/parameters/DagID'}
@@ -603,8 +620,11 @@ paths:
       parameters:
         - name: wait
           in: query
-          description: Answer when the run ends, or after this many seconds. A run of a paused DAG is answered at once.
+          description: >-
+            Answer when the run ends, or after this many seconds. A run of a paused DAG is answered at once. Unset, it is 60
+            with result, and otherwise 0.
           schema: {type: number, format: double, minimum: 0, maximum: 86400}
+        - {$ref: '#/components/parameters/Result'}
         - name: Idempotency-Key
           in: header
           description: A repeat with the same key and body is answered with the first run, for as long as that run exists.
@@ -696,6 +716,7 @@ paths:
           in: query
           description: The longest wait, in seconds.
           schema: {type: number, format: double, minimum: 0, maximum: 86400, default: 60}
+        - {$ref: '#/components/parameters/Result'}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGRun'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -2485,6 +2506,11 @@ components:
     Basic: {type: http, scheme: basic}
 
   parameters:
+    Result:
+      name: result
+      in: query
+      description: A task whose return value is wanted in results. It may be repeated. A task that the DAG lacks is refused.
+      schema: {type: array, items: {type: string}}
     DagID: {name: dag_id, in: path, required: true, schema: {type: string}}
     DagRunID: {name: dag_run_id, in: path, required: true, schema: {type: string}}
     TaskID: {name: task_id, in: path, required: true, schema: {type: string}}
@@ -3348,7 +3374,7 @@ components:
       enum: [manual, scheduled, backfill, dataset_triggered]
     DAGRun:
       type: object
-      description: Every property is sent unless the fields parameter leaves it out.
+      description: Every property but results is sent unless the fields parameter leaves it out.
       properties:
         dag_id: {type: string}
         dag_run_id: {type: string}
@@ -3374,6 +3400,15 @@ components:
           type: string
           nullable: true
           description: Why a run that has not ended is held, such as a paused DAG or max_active_runs.
+        results: {$ref: '#/components/schemas/RunResults'}
+    RunResults:
+      type: object
+      description: >-
+        The return values of the tasks that result names, by task id, as plain JSON. Only a trigger and a wait send it, once the
+        run has ended. A task without a value has null, and a mapped task has a list with an item for each instance.
+      additionalProperties: true
+      x-go-type: map[string]json.RawMessage
+      x-go-type-skip-optional-pointer: true
     DAGRunCollection:
       type: object
       required: [dag_runs, total_entries]
@@ -4466,6 +4501,7 @@ components:
         template_fields: {type: array, items: {type: string}}
         operator_name: {type: string}
         trigger_dag_ids: {type: array, items: {type: string}}
+        is_dag_result: {type: boolean}
         reason: {type: string}
     DocumentTask:
       description: A task. Its operator decides which arguments it takes.

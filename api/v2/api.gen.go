@@ -786,6 +786,21 @@ type LastAssetEvent struct {
 	Timestamp *Time  `json:"timestamp"`
 }
 
+// LogMessage One line of a log. What a task has merely printed has only an event. A line from a logger also has a timestamp and a level, and from Python's a filename and a lineno.
+type LogMessage struct {
+	Event                string         `json:"event"`
+	Timestamp            *Time          `json:"timestamp,omitempty"`
+	AdditionalProperties map[string]any `json:"-"`
+}
+
+// LogPage defines model for LogPage.
+type LogPage struct {
+	Content []LogMessage `json:"content"`
+
+	// ContinuationToken The token to read on with, or null at the end of the log.
+	ContinuationToken *string `json:"continuation_token"`
+}
+
 // Materialization defines model for Materialization.
 type Materialization struct {
 	// Conf Any JSON object, or null. Key order and large integers are kept.
@@ -1836,6 +1851,11 @@ type PatchTaskInstanceDryRunParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// GetExternalLogURLParams defines parameters for GetExternalLogURL.
+type GetExternalLogURLParams struct {
+	MapIndex *int `form:"map_index,omitempty" json:"map_index,omitempty"`
+}
+
 // GetExtraLinksParams defines parameters for GetExtraLinks.
 type GetExtraLinksParams struct {
 	MapIndex  *WhichIndex `form:"map_index,omitempty" json:"map_index,omitempty"`
@@ -1899,6 +1919,17 @@ type GetMappedTaskInstancesParams struct {
 	RunIDPattern                  *string         `form:"run_id_pattern,omitempty" json:"run_id_pattern,omitempty"`
 	RunIDPrefixPattern            *string         `form:"run_id_prefix_pattern,omitempty" json:"run_id_prefix_pattern,omitempty"`
 	Cursor                        *string         `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// GetLogParams defines parameters for GetLog.
+type GetLogParams struct {
+	MapIndex *int `form:"map_index,omitempty" json:"map_index,omitempty"`
+
+	// FullContent Give all that there is so far, and not a page of a few megabytes at most.
+	FullContent *bool `form:"full_content,omitempty" json:"full_content,omitempty"`
+
+	// Token Read on from where an earlier answer stopped.
+	Token *string `form:"token,omitempty" json:"token,omitempty"`
 }
 
 // ClearTaskStateStoreParams defines parameters for ClearTaskStateStore.
@@ -2000,6 +2031,15 @@ type PatchTaskInstanceByMapIndexParams struct {
 type PatchTaskInstanceDryRunByMapIndexParams struct {
 	// UpdateMask The properties of the body that count. Without it, all do.
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+}
+
+// WaitDagRunUntilFinishedParams defines parameters for WaitDagRunUntilFinished.
+type WaitDagRunUntilFinishedParams struct {
+	// Interval The seconds between two lines. Less than 0.05 counts as that, and more than a day as a day.
+	Interval float64 `form:"interval" json:"interval"`
+
+	// Result The tasks whose return values are wanted. Without it, those that the DAG names as its results.
+	Result *[]string `form:"result,omitempty" json:"result,omitempty"`
 }
 
 // GetEventLogsParams defines parameters for GetEventLogs.
@@ -2228,6 +2268,87 @@ type CreateTokenFormdataRequestBody = Credentials
 
 // CreateTokenCliJSONRequestBody defines body for CreateTokenCli for application/json ContentType.
 type CreateTokenCliJSONRequestBody = Credentials
+
+// Getter for additional properties for LogMessage. Returns the specified
+// element and whether it was found
+func (a LogMessage) Get(fieldName string) (value any, found bool) {
+	if a.AdditionalProperties != nil {
+		value, found = a.AdditionalProperties[fieldName]
+	}
+	return
+}
+
+// Setter for additional properties for LogMessage
+func (a *LogMessage) Set(fieldName string, value any) {
+	if a.AdditionalProperties == nil {
+		a.AdditionalProperties = make(map[string]any)
+	}
+	a.AdditionalProperties[fieldName] = value
+}
+
+// Override default JSON handling for LogMessage to handle AdditionalProperties
+func (a *LogMessage) UnmarshalJSON(b []byte) error {
+	object := make(map[string]json.RawMessage)
+	err := runtime.JSONUnmarshal(b, &object)
+	if err != nil {
+		return err
+	}
+
+	if raw, found := object["event"]; found {
+		err = runtime.JSONUnmarshal(raw, &a.Event)
+		if err != nil {
+			return fmt.Errorf("error reading 'event': %w", err)
+		}
+		delete(object, "event")
+	}
+
+	if raw, found := object["timestamp"]; found {
+		err = runtime.JSONUnmarshal(raw, &a.Timestamp)
+		if err != nil {
+			return fmt.Errorf("error reading 'timestamp': %w", err)
+		}
+		delete(object, "timestamp")
+	}
+
+	if len(object) != 0 {
+		a.AdditionalProperties = make(map[string]any)
+		for fieldName, fieldBuf := range object {
+			var fieldVal any
+			err := runtime.JSONUnmarshal(fieldBuf, &fieldVal)
+			if err != nil {
+				return fmt.Errorf("error unmarshaling field %s: %w", fieldName, err)
+			}
+			a.AdditionalProperties[fieldName] = fieldVal
+		}
+	}
+	return nil
+}
+
+// Override default JSON handling for LogMessage to handle AdditionalProperties
+func (a LogMessage) MarshalJSON() ([]byte, error) {
+	var err error
+	object := make(map[string]json.RawMessage)
+
+	object["event"], err = runtime.JSONMarshal(a.Event)
+	if err != nil {
+		return nil, fmt.Errorf("error marshaling 'event': %w", err)
+	}
+
+	if a.Timestamp != nil {
+		object["timestamp"], err = runtime.JSONMarshal(a.Timestamp)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling 'timestamp': %w", err)
+		}
+	}
+
+	for fieldName, field := range a.AdditionalProperties {
+		object[fieldName], err = runtime.JSONMarshal(field)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling '%s': %w", fieldName, err)
+		}
+	}
+	return runtime.JSONMarshal(object)
+}
 
 // AsDAGRun returns the union data inside the ClearedRun as a DAGRun
 func (t ClearedRun) AsDAGRun() (DAGRun, error) {
@@ -2606,12 +2727,18 @@ type ServerInterface interface {
 	// PatchTaskInstanceDryRun List what marking a task instance would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run)
 	PatchTaskInstanceDryRun(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params PatchTaskInstanceDryRunParams) error
+	// GetExternalLogURL Ask where an outside service shows a log
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/externalLogUrl/{try_number})
+	GetExternalLogURL(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, tryNumber int, params GetExternalLogURLParams) error
 	// GetExtraLinks Get the links of a task instance's operator
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/links)
 	GetExtraLinks(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetExtraLinksParams) error
 	// GetMappedTaskInstances List the instances of a mapped task
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped)
 	GetMappedTaskInstances(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetMappedTaskInstancesParams) error
+	// GetLog Read the log of a try
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/logs/{try_number})
+	GetLog(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, tryNumber int, params GetLogParams) error
 	// ClearTaskStateStore Delete every value of a task instance
 	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store)
 	ClearTaskStateStore(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params ClearTaskStateStoreParams) error
@@ -2681,6 +2808,9 @@ type ServerInterface interface {
 	// GetUpstreamAssetEvents List the events that started a run
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/upstreamAssetEvents)
 	GetUpstreamAssetEvents(ctx echo.Context, dagID DagID, dagRunID DagRunID) error
+	// WaitDagRunUntilFinished Follow a run to its end, and get the values of its tasks
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/wait)
+	WaitDagRunUntilFinished(ctx echo.Context, dagID DagID, dagRunID DagRunID, params WaitDagRunUntilFinishedParams) error
 	// GetEventLogs List the audit log
 	// (GET /api/v2/eventLogs)
 	GetEventLogs(ctx echo.Context, params GetEventLogsParams) error
@@ -5150,6 +5280,55 @@ func (w *ServerInterfaceWrapper) PatchTaskInstanceDryRun(ctx echo.Context) error
 	return err
 }
 
+// GetExternalLogURL converts echo context to params.
+func (w *ServerInterfaceWrapper) GetExternalLogURL(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "try_number" -------------
+	var tryNumber int
+
+	err = runtime.BindStyledParameterWithOptions("simple", "try_number", ctx.Param("try_number"), &tryNumber, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetExternalLogURLParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetExternalLogURL(ctx, dagID, dagRunID, taskID, tryNumber, params)
+	return err
+}
+
 // GetExtraLinks converts echo context to params.
 func (w *ServerInterfaceWrapper) GetExtraLinks(ctx echo.Context) error {
 	var err error
@@ -5593,6 +5772,69 @@ func (w *ServerInterfaceWrapper) GetMappedTaskInstances(ctx echo.Context) error 
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetMappedTaskInstances(ctx, dagID, dagRunID, taskID, params)
+	return err
+}
+
+// GetLog converts echo context to params.
+func (w *ServerInterfaceWrapper) GetLog(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// ------------- Path parameter "try_number" -------------
+	var tryNumber int
+
+	err = runtime.BindStyledParameterWithOptions("simple", "try_number", ctx.Param("try_number"), &tryNumber, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter try_number: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetLogParams
+	// ------------- Optional query parameter "map_index" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map_index", ctx.QueryParams(), &params.MapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "full_content" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "full_content", ctx.QueryParams(), &params.FullContent, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter full_content: %s", err))
+	}
+
+	// ------------- Optional query parameter "token" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "token", ctx.QueryParams(), &params.Token, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter token: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetLog(ctx, dagID, dagRunID, taskID, tryNumber, params)
 	return err
 }
 
@@ -6775,6 +7017,46 @@ func (w *ServerInterfaceWrapper) GetUpstreamAssetEvents(ctx echo.Context) error 
 	return err
 }
 
+// WaitDagRunUntilFinished converts echo context to params.
+func (w *ServerInterfaceWrapper) WaitDagRunUntilFinished(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "dag_run_id" -------------
+	var dagRunID DagRunID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_run_id", ctx.Param("dag_run_id"), &dagRunID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params WaitDagRunUntilFinishedParams
+	// ------------- Required query parameter "interval" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "interval", ctx.QueryParams(), &params.Interval, runtime.BindQueryParameterOptions{Type: "number", Format: "double"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter interval: %s", err))
+	}
+
+	// ------------- Optional query parameter "result" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "result", ctx.QueryParams(), &params.Result, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter result: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.WaitDagRunUntilFinished(ctx, dagID, dagRunID, params)
+	return err
+}
+
 // GetEventLogs converts echo context to params.
 func (w *ServerInterfaceWrapper) GetEventLogs(ctx echo.Context) error {
 	var err error
@@ -7540,8 +7822,10 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id", wrapper.PatchTaskInstance, options.OperationMiddlewares["patch_task_instance"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dependencies", wrapper.GetTaskInstanceDependencies, options.OperationMiddlewares["get_task_instance_dependencies"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/dry_run", wrapper.PatchTaskInstanceDryRun, options.OperationMiddlewares["patch_task_instance_dry_run"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/externalLogUrl/:try_number", wrapper.GetExternalLogURL, options.OperationMiddlewares["get_external_log_url"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/links", wrapper.GetExtraLinks, options.OperationMiddlewares["get_extra_links"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/listMapped", wrapper.GetMappedTaskInstances, options.OperationMiddlewares["get_mapped_task_instances"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/logs/:try_number", wrapper.GetLog, options.OperationMiddlewares["get_log"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store", wrapper.ClearTaskStateStore, options.OperationMiddlewares["clear_task_state_store"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store", wrapper.ListTaskStateStore, options.OperationMiddlewares["list_task_state_store"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/state-store/:key", wrapper.DeleteTaskStateStore, options.OperationMiddlewares["delete_task_state_store"]...)
@@ -7565,6 +7849,7 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/tries", wrapper.GetMappedTaskInstanceTries, options.OperationMiddlewares["get_mapped_task_instance_tries"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/tries/:task_try_number", wrapper.GetMappedTaskInstanceTryDetails, options.OperationMiddlewares["get_mapped_task_instance_try_details"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/upstreamAssetEvents", wrapper.GetUpstreamAssetEvents, options.OperationMiddlewares["get_upstream_asset_events"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/wait", wrapper.WaitDagRunUntilFinished, options.OperationMiddlewares["wait_dag_run_until_finished"]...)
 	router.GET(options.BaseURL+"/api/v2/eventLogs", wrapper.GetEventLogs, options.OperationMiddlewares["get_event_logs"]...)
 	router.GET(options.BaseURL+"/api/v2/eventLogs/:event_log_id", wrapper.GetEventLog, options.OperationMiddlewares["get_event_log"]...)
 	router.GET(options.BaseURL+"/api/v2/jobs", wrapper.GetJobs, options.OperationMiddlewares["get_jobs"]...)
@@ -9028,6 +9313,18 @@ func (response PatchTaskInstanceDryRun200JSONResponse) VisitPatchTaskInstanceDry
 	return err
 }
 
+type GetExternalLogURLRequestObject struct {
+	DagID     DagID    `json:"dag_id"`
+	DagRunID  DagRunID `json:"dag_run_id"`
+	TaskID    TaskID   `json:"task_id"`
+	TryNumber int      `json:"try_number"`
+	Params    GetExternalLogURLParams
+}
+
+type GetExternalLogURLResponseObject interface {
+	VisitGetExternalLogURLResponse(w http.ResponseWriter) error
+}
+
 type GetExtraLinksRequestObject struct {
 	DagID    DagID    `json:"dag_id"`
 	DagRunID DagRunID `json:"dag_run_id"`
@@ -9076,6 +9373,75 @@ func (response GetMappedTaskInstances200JSONResponse) VisitGetMappedTaskInstance
 	w.WriteHeader(200)
 	_, err := buf.WriteTo(w)
 	return err
+}
+
+type GetLogRequestObject struct {
+	DagID     DagID    `json:"dag_id"`
+	DagRunID  DagRunID `json:"dag_run_id"`
+	TaskID    TaskID   `json:"task_id"`
+	TryNumber int      `json:"try_number"`
+	Params    GetLogParams
+}
+
+type GetLogResponseObject interface {
+	VisitGetLogResponse(w http.ResponseWriter) error
+}
+
+type GetLog200JSONResponse LogPage
+
+func (response GetLog200JSONResponse) VisitGetLogResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetLog200ApplicationXNdjsonResponse struct {
+	Body          io.Reader
+	ContentLength int64
+}
+
+func (response GetLog200ApplicationXNdjsonResponse) VisitGetLogResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	flusher, ok := w.(http.Flusher)
+	if !ok {
+		// If w doesn't support flushing, fall back to io.Copy.
+		_, err := io.Copy(w, response.Body)
+		return err
+	}
+	// text/event-stream messages are typically small; use a
+	// modest buffer and flush after each chunk so clients see
+	// events immediately instead of waiting on OS buffering.
+	buf := make([]byte, 4096)
+	for {
+		n, err := response.Body.Read(buf)
+		if n > 0 {
+			if _, writeErr := w.Write(buf[:n]); writeErr != nil {
+				return writeErr
+			}
+			flusher.Flush()
+		}
+		if err != nil {
+			if err == io.EOF {
+				return nil
+			}
+			return err
+		}
+	}
 }
 
 type ClearTaskStateStoreRequestObject struct {
@@ -9642,6 +10008,59 @@ func (response GetUpstreamAssetEvents200JSONResponse) VisitGetUpstreamAssetEvent
 	w.WriteHeader(200)
 	_, err := buf.WriteTo(w)
 	return err
+}
+
+type WaitDagRunUntilFinishedRequestObject struct {
+	DagID    DagID    `json:"dag_id"`
+	DagRunID DagRunID `json:"dag_run_id"`
+	Params   WaitDagRunUntilFinishedParams
+}
+
+type WaitDagRunUntilFinishedResponseObject interface {
+	VisitWaitDagRunUntilFinishedResponse(w http.ResponseWriter) error
+}
+
+type WaitDagRunUntilFinished200ApplicationXNdjsonResponse struct {
+	Body          io.Reader
+	ContentLength int64
+}
+
+func (response WaitDagRunUntilFinished200ApplicationXNdjsonResponse) VisitWaitDagRunUntilFinishedResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	if response.ContentLength != 0 {
+		w.Header().Set("Content-Length", fmt.Sprint(response.ContentLength))
+	}
+	w.WriteHeader(200)
+
+	if closer, ok := response.Body.(io.ReadCloser); ok {
+		defer closer.Close()
+	}
+	flusher, ok := w.(http.Flusher)
+	if !ok {
+		// If w doesn't support flushing, fall back to io.Copy.
+		_, err := io.Copy(w, response.Body)
+		return err
+	}
+	// text/event-stream messages are typically small; use a
+	// modest buffer and flush after each chunk so clients see
+	// events immediately instead of waiting on OS buffering.
+	buf := make([]byte, 4096)
+	for {
+		n, err := response.Body.Read(buf)
+		if n > 0 {
+			if _, writeErr := w.Write(buf[:n]); writeErr != nil {
+				return writeErr
+			}
+			flusher.Flush()
+		}
+		if err != nil {
+			if err == io.EOF {
+				return nil
+			}
+			return err
+		}
+	}
 }
 
 type GetEventLogsRequestObject struct {
@@ -10309,12 +10728,18 @@ type StrictServerInterface interface {
 	// PatchTaskInstanceDryRun List what marking a task instance would mark
 	// (PATCH /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run)
 	PatchTaskInstanceDryRun(ctx context.Context, request PatchTaskInstanceDryRunRequestObject) (PatchTaskInstanceDryRunResponseObject, error)
+	// GetExternalLogURL Ask where an outside service shows a log
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/externalLogUrl/{try_number})
+	GetExternalLogURL(ctx context.Context, request GetExternalLogURLRequestObject) (GetExternalLogURLResponseObject, error)
 	// GetExtraLinks Get the links of a task instance's operator
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/links)
 	GetExtraLinks(ctx context.Context, request GetExtraLinksRequestObject) (GetExtraLinksResponseObject, error)
 	// GetMappedTaskInstances List the instances of a mapped task
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/listMapped)
 	GetMappedTaskInstances(ctx context.Context, request GetMappedTaskInstancesRequestObject) (GetMappedTaskInstancesResponseObject, error)
+	// GetLog Read the log of a try
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/logs/{try_number})
+	GetLog(ctx context.Context, request GetLogRequestObject) (GetLogResponseObject, error)
 	// ClearTaskStateStore Delete every value of a task instance
 	// (DELETE /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/state-store)
 	ClearTaskStateStore(ctx context.Context, request ClearTaskStateStoreRequestObject) (ClearTaskStateStoreResponseObject, error)
@@ -10384,6 +10809,9 @@ type StrictServerInterface interface {
 	// GetUpstreamAssetEvents List the events that started a run
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/upstreamAssetEvents)
 	GetUpstreamAssetEvents(ctx context.Context, request GetUpstreamAssetEventsRequestObject) (GetUpstreamAssetEventsResponseObject, error)
+	// WaitDagRunUntilFinished Follow a run to its end, and get the values of its tasks
+	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/wait)
+	WaitDagRunUntilFinished(ctx context.Context, request WaitDagRunUntilFinishedRequestObject) (WaitDagRunUntilFinishedResponseObject, error)
 	// GetEventLogs List the audit log
 	// (GET /api/v2/eventLogs)
 	GetEventLogs(ctx context.Context, request GetEventLogsRequestObject) (GetEventLogsResponseObject, error)
@@ -12648,6 +13076,35 @@ func (sh *strictHandler) PatchTaskInstanceDryRun(ctx echo.Context, dagID DagID, 
 	return nil
 }
 
+// GetExternalLogURL operation middleware
+func (sh *strictHandler) GetExternalLogURL(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, tryNumber int, params GetExternalLogURLParams) error {
+	var request GetExternalLogURLRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.TryNumber = tryNumber
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetExternalLogURL(ctx.Request().Context(), request.(GetExternalLogURLRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetExternalLogURL")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetExternalLogURLResponseObject); ok {
+		return validResponse.VisitGetExternalLogURLResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetExtraLinks operation middleware
 func (sh *strictHandler) GetExtraLinks(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, params GetExtraLinksParams) error {
 	var request GetExtraLinksRequestObject
@@ -12698,6 +13155,35 @@ func (sh *strictHandler) GetMappedTaskInstances(ctx echo.Context, dagID DagID, d
 		return err
 	} else if validResponse, ok := response.(GetMappedTaskInstancesResponseObject); ok {
 		return validResponse.VisitGetMappedTaskInstancesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetLog operation middleware
+func (sh *strictHandler) GetLog(ctx echo.Context, dagID DagID, dagRunID DagRunID, taskID TaskID, tryNumber int, params GetLogParams) error {
+	var request GetLogRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.TaskID = taskID
+	request.TryNumber = tryNumber
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetLog(ctx.Request().Context(), request.(GetLogRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetLog")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetLogResponseObject); ok {
+		return validResponse.VisitGetLogResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -13511,6 +13997,33 @@ func (sh *strictHandler) GetUpstreamAssetEvents(ctx echo.Context, dagID DagID, d
 		return err
 	} else if validResponse, ok := response.(GetUpstreamAssetEventsResponseObject); ok {
 		return validResponse.VisitGetUpstreamAssetEventsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// WaitDagRunUntilFinished operation middleware
+func (sh *strictHandler) WaitDagRunUntilFinished(ctx echo.Context, dagID DagID, dagRunID DagRunID, params WaitDagRunUntilFinishedParams) error {
+	var request WaitDagRunUntilFinishedRequestObject
+
+	request.DagID = dagID
+	request.DagRunID = dagRunID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.WaitDagRunUntilFinished(ctx.Request().Context(), request.(WaitDagRunUntilFinishedRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "WaitDagRunUntilFinished")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(WaitDagRunUntilFinishedResponseObject); ok {
+		return validResponse.VisitWaitDagRunUntilFinishedResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -910,6 +910,21 @@ components:
       properties:
         jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
         total_entries: {type: integer}
+    LogPage:
+      type: object
+      required: [content, continuation_token]
+      properties:
+        content: {type: array, items: {$ref: '#/components/schemas/LogMessage'}}
+        continuation_token: {type: string, nullable: true, description: 'The token to read on with, or null at the end of the log.'}
+    LogMessage:
+      type: object
+      description: >-
+        One line of a log. What a task has merely printed has only an event. A line from a logger also has a timestamp and a level, and from Python's a filename and a lineno.
+      required: [event]
+      additionalProperties: true
+      properties:
+        event: {type: string}
+        timestamp: {type: string, format: date-time}
     TaskInstancePatch:
       type: object
       additionalProperties: false
@@ -2665,6 +2680,58 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/logs/{try_number}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_log
+      x-counterpart: get_log
+      tags: [TaskInstance]
+      summary: Read the log of a try
+      description: >-
+        With Accept: application/x-ndjson, the answer has a line for each message that there is so far. While the try goes on, its header Airflow-Continuation-Token has the token.
+      parameters:
+      - {name: try_number, in: path, required: true, schema: {type: integer, minimum: 0}}
+      - {name: map_index, in: query, schema: {type: integer, default: -1}}
+      - name: full_content
+        in: query
+        description: 'Give all that there is so far, and not a page of a few megabytes at most.'
+        schema: {type: boolean, default: false}
+      - {name: token, in: query, description: Read on from where an earlier answer stopped., schema: {type: string}}
+      responses:
+        '200':
+          description: OK.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/LogPage'}}
+            application/x-ndjson: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/externalLogUrl/{try_number}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_external_log_url
+      x-counterpart: get_log
+      tags: [TaskInstance]
+      summary: Ask where an outside service shows a log
+      description: 'Baram sends logs to no such service, so the answer is 400, as from an Airflow that keeps its logs in files.'
+      parameters:
+      - {name: try_number, in: path, required: true, schema: {type: integer, minimum: 1}}
+      - {name: map_index, in: query, schema: {type: integer, default: -1}}
+      responses:
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/dry_run:
     parameters:
     - {$ref: '#/components/parameters/DagId'}
@@ -3378,6 +3445,34 @@ paths:
       summary: Delete a variable
       responses:
         '204': {description: Done.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/wait:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/DagRunId'}
+    get:
+      operationId: wait_dag_run_until_finished
+      x-counterpart: wait_dag_run
+      tags: [DagRun]
+      summary: 'Follow a run to its end, and get the values of its tasks'
+      description: >-
+        Each line is a JSON object with the run's state. The last comes as soon as the run ends, and has results if any task that was asked for has a value. A stream that stops before then was cut off. A client that prefers JSON gets no Content-Type.
+      parameters:
+      - name: interval
+        in: query
+        required: true
+        description: 'The seconds between two lines. Less than 0.05 counts as that, and more than a day as a day.'
+        schema: {type: number, format: double, minimum: 0, exclusiveMinimum: true}
+      - name: result
+        in: query
+        description: 'The tasks whose return values are wanted. Without it, those that the DAG names as its results.'
+        schema: {type: array, items: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/x-ndjson: {schema: {type: string}}}}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}

@@ -466,6 +466,12 @@ func (c *Client) GetDagVersionDiff(ctx context.Context, dagID string, version in
 	return decode[api.DAGVersionDiff](c.send(ctx, r))
 }
 
+// DownloadDagVersion calls GET /dags/{dag_id}/versions/{version}/files: Download the files of a version, with its locked packages.
+func (c *Client) DownloadDagVersion(ctx context.Context, dagID string, version int) (*http.Response, error) {
+	r := request(http.MethodGet, "/dags/{dag_id}/versions/{version}/files", dagID, version)
+	return c.send(ctx, r)
+}
+
 // RollbackDag calls POST /dags/{dag_id}/versions/{version}/rollback: Make an earlier version current.
 func (c *Client) RollbackDag(ctx context.Context, dagID string, version int) (*api.UploadedDAG, error) {
 	r := request(http.MethodPost, "/dags/{dag_id}/versions/{version}/rollback", dagID, version)

@@ -16,22 +16,24 @@ const waitSeconds = 25.0
 var ErrPaused = errors.New("the DAG is paused")
 
 // Trigger starts a run, exactly once even if the request has to be repeated. A second trigger with the same key is
-// answered with the first run; an empty key stands for a random one.
-func (c *Client) Trigger(ctx context.Context, dagID string, body api.TriggerDAGRun, key string) (*api.DAGRun, error) {
+// answered with the first run; an empty key stands for a random one. No run is made if the DAG lacks one of the tasks
+// in results, whose values Wait gives.
+func (c *Client) Trigger(ctx context.Context, dagID string, body api.TriggerDAGRun, key string, results ...string) (*api.DAGRun, error) {
 	if key == "" {
 		key = rand.Text()
 	}
 	return Persist(ctx, c, func() (*api.DAGRun, error) {
-		return c.PostDagRun(ctx, dagID, &api.PostDagRunParams{IdempotencyKey: &key}, body)
+		return c.PostDagRun(ctx, dagID, &api.PostDagRunParams{IdempotencyKey: &key, Wait: new(0.0), Result: &results}, body)
 	})
 }
 
-// Wait returns a run once it has succeeded or failed. With ErrPaused, it returns the run as it stands.
-func (c *Client) Wait(ctx context.Context, dagID, runID string) (*api.DAGRun, error) {
+// Wait returns a run once it has succeeded or failed, with the values of the tasks in results as its Results. With
+// ErrPaused, it returns the run as it stands.
+func (c *Client) Wait(ctx context.Context, dagID, runID string, results ...string) (*api.DAGRun, error) {
 	for {
 		seconds := waitSeconds
 		run, err := Persist(ctx, c, func() (*api.DAGRun, error) {
-			params := api.WaitDagRunParams{Timeout: new(seconds)}
+			params := api.WaitDagRunParams{Timeout: new(seconds), Result: &results}
 			seconds = 0 // A repeat is answered at once, which tells that the server is back.
 			return c.WaitDagRun(ctx, dagID, runID, &params)
 		})
@@ -52,12 +54,12 @@ func (c *Client) Wait(ctx context.Context, dagID, runID string) (*api.DAGRun, er
 }
 
 // TriggerAndWait starts a run and waits for its end. A failed run is no error: check its State.
-func (c *Client) TriggerAndWait(ctx context.Context, dagID string, body api.TriggerDAGRun) (*api.DAGRun, error) {
-	run, err := c.Trigger(ctx, dagID, body, "")
+func (c *Client) TriggerAndWait(ctx context.Context, dagID string, body api.TriggerDAGRun, results ...string) (*api.DAGRun, error) {
+	run, err := c.Trigger(ctx, dagID, body, "", results...)
 	if err != nil {
 		return nil, err
 	}
-	return c.Wait(ctx, dagID, run.DagRunID)
+	return c.Wait(ctx, dagID, run.DagRunID, results...)
 }
 
 // StartBackfill is PostBackfill without a dry run.

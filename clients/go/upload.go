@@ -2,7 +2,10 @@ package baram
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
+	"fmt"
+	"io"
 	"maps"
 	"mime/multipart"
 	"slices"
@@ -21,4 +24,22 @@ func (c *Client) Upload(ctx context.Context, files map[string][]byte, params *ap
 	}
 	_ = form.Close()
 	return c.UploadDags(ctx, params, form.FormDataContentType(), &body)
+}
+
+// Download returns the files of a version as a tar.gz that has proved whole. Uploading it makes the same version on another server.
+func (c *Client) Download(ctx context.Context, dagID string, version int) ([]byte, error) {
+	response, err := c.DownloadDagVersion(ctx, dagID, version)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	var archive bytes.Buffer
+	content, err := gzip.NewReader(io.TeeReader(response.Body, &archive))
+	if err == nil {
+		_, err = io.Copy(io.Discard, content) //nolint:gosec // Nothing is kept. Reading to the end checks the length and the checksum.
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the archive is damaged or cut short: %w", err)
+	}
+	return archive.Bytes(), nil
 }

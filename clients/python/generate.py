@@ -33,11 +33,11 @@ def simplify() -> None:
     # An object that has a name becomes a class, and these are to be dicts.
     for schema in SCHEMAS.values():
         for name, field in schema.get("properties", {}).items():
-            if field.get("$ref", "").endswith("JSONObject"):
+            if field.get("$ref", "").endswith(("JSONObject", "RunResults")):
                 schema["properties"][name] = {"type": "object", "nullable": resolve(field).get("nullable", False)}
     # These properties are optional only because of the parameter `fields`, which this client does not offer.
     for name in ("DAG", "DAGSettings", "DAGRun"):
-        SCHEMAS[name]["required"] = list(SCHEMAS[name]["properties"])
+        SCHEMAS[name]["required"] = [field for field in SCHEMAS[name]["properties"] if field != "results"]
 
 
 def resolve(node: Node) -> Node:

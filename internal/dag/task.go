@@ -109,6 +109,8 @@ type PythonTask struct {
 	TriggerDagIDs []string `json:"trigger_dag_ids,omitempty"`
 	// ExtraLinks gives, for the name of each of the operator's links, the key of the XCom in which a try leaves its address.
 	ExtraLinks map[string]string `json:"extra_links,omitempty"`
+	// IsDAGResult is set if the file names the task's value as a result of the DAG, as Airflow 3's @result does.
+	IsDAGResult bool `json:"is_dag_result,omitempty"`
 }
 
 // Mapping turns a task, or every task of a group, into one instance per item. A task inside a mapped group has no

@@ -134,7 +134,13 @@ func (s *Service) readFolder() (bundle.Files, dag.Problems, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return listing.Read(s.Limits)
+	files, unreadable, err := listing.Read(s.Limits)
+	if _, isVersion := files[manifestName]; isVersion {
+		delete(files, manifestName)
+		unreadable = append(unreadable, dag.Problem{File: manifestName, Message: "the synced folder does not keep to the locked " +
+			"packages of a downloaded version: push the archive instead, or delete this file"})
+	}
+	return files, unreadable, err
 }
 
 // syncFiles uploads the DAGs that compile, and returns by file why the others did not.

@@ -126,6 +126,9 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
+	if _, isVersion := files[manifestName]; isVersion {
+		return s.promote(ctx, files, o)
+	}
 	var members []models.LatestVersion
 	if o.Prune {
 		var err error

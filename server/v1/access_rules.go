@@ -32,6 +32,7 @@ var rules = map[string]server.Rule{
 	"get_dag_versions":     server.Allow(auth.Viewer, server.CanRead, server.OnDAGCode),
 	"get_dag_version":      server.Allow(auth.Viewer, server.CanRead, server.OnDAGCode),
 	"get_dag_version_diff": server.Allow(auth.Viewer, server.CanRead, server.OnDAGCode),
+	"download_dag_version": server.Allow(auth.Op, server.CanRead, server.OnDAGCode), // It has helpers, and masks nothing.
 	"get_installs":         server.Allow(auth.Op, server.CanCreate, server.OnDAGCode),
 	"upload_dags":          server.Allow(auth.Op, server.CanCreate, server.OnDAGCode),
 	"put_dag":              server.Allow(auth.Op, server.CanEdit, server.OnDAGCode),

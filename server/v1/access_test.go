@@ -52,7 +52,7 @@ var policy = [][2]string{
 	{` /attempts/`, ""},
 	{` /auth/`, "Worker Viewer User Op Admin"},
 	{` /(users|roles|permissions|config|eventLogs|db/|webhooks/secret|connections/export)`, "Admin"},
-	{` /(connections|variables|webhook|plugins|providers|installs)`, "Op Admin"},
+	{` /(connections|variables|webhook|plugins|providers|installs)|/files$`, "Op Admin"},
 	{`^GET | /tokens|/list$`, "Viewer User Op Admin"},
 	{`^POST /dags$|^(PUT|DELETE) /dags/{dag_id}$|rollback|parseDagFile|xcomEntries| /pools|queuedEvent`, "Op Admin"},
 	{` /(dags|backfills|datasets/events)`, "User Op Admin"},

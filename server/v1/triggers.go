@@ -6,8 +6,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"io"
 	"net/http"
-	"time"
+	"strings"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
@@ -16,14 +17,10 @@ import (
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
-const (
-	defaultWaitSeconds = 60
-	// waitRecheck is how often a wait reads its run though it has heard nothing: a commit whose outcome the scheduler
-	// never learnt is not announced.
-	waitRecheck = 5 * time.Second
-)
+const defaultWaitSeconds = 60
 
 // PostDagRun triggers a run, and may wait for it.
 func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) (api.PostDagRunResponseObject, error) {
@@ -35,15 +32,33 @@ func (s *Server) PostDagRun(ctx context.Context, r api.PostDagRunRequestObject) 
 	if key := r.Params.IdempotencyKey; key != nil {
 		trigger.IdempotencyKey, trigger.RequestHash = *key, bodyHash(server.RequestBody(ctx))
 	}
-	made, err := scheduler.Do(ctx, s.cfg.Scheduler, trigger)
-	if err == nil && conv.Val(r.Params.Wait) > 0 {
-		made.Run, err = s.await(ctx, made.Run, *r.Params.Wait)
+	taskIDs, seconds := conv.Val(r.Params.Result), conv.Val(r.Params.Wait)
+	if len(taskIDs) > 0 {
+		if err := s.resources.CheckResultsOfLatest(ctx, r.DagID, taskIDs); err != nil {
+			return nil, err
+		}
+		seconds = conv.ValOr(r.Params.Wait, defaultWaitSeconds)
 	}
+	made, err := scheduler.Do(ctx, s.cfg.Scheduler, trigger)
 	if err != nil {
 		return nil, err
 	}
-	out, err := s.runOf(ctx, made.Run)
-	return api.PostDagRun200JSONResponse(out), err
+	run := made.Run
+	if seconds > 0 {
+		run, err = s.awaitTriggered(ctx, run, seconds)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s.outcomeOf(ctx, run, taskIDs)
+}
+
+// awaitTriggered watches the caller's credentials as it waits. The guard does not, since most triggers are answered at once.
+func (s *Server) awaitTriggered(ctx context.Context, run record.Run, seconds float64) (record.Run, error) {
+	watched, stop := s.cfg.Auth.Watch(ctx, server.VisitorOf(ctx).Principal)
+	defer stop()
+	run, err := s.await(watched, run, seconds)
+	return run, cmp.Or(context.Cause(watched), err)
 }
 
 func (s *Server) triggerOf(dagID string, b api.TriggerDAGRun) (core.Trigger, error) {
@@ -77,37 +92,51 @@ func (s *Server) WaitDagRun(ctx context.Context, r api.WaitDagRunRequestObject) 
 	if err != nil {
 		return nil, err
 	}
+	taskIDs := conv.Val(r.Params.Result)
+	if err := s.resources.CheckResults(ctx, run.DagID, run.Version, taskIDs); err != nil {
+		return nil, err
+	}
 	run, err = s.await(ctx, run, conv.ValOr(r.Params.Timeout, defaultWaitSeconds))
 	if err != nil {
 		return nil, err
 	}
-	out, err := s.runOf(ctx, run)
-	return api.WaitDagRun200JSONResponse(out), err
+	return s.outcomeOf(ctx, run, taskIDs)
 }
 
-// await returns a run once it has ended, its DAG is paused, the time is up or the server stops.
-func (s *Server) await(ctx context.Context, awaited record.Run, seconds float64) (record.Run, error) {
-	dagID := awaited.DagID
-	changed, stop := s.cfg.Hub.Watch(server.Subject{DagID: dagID}, server.Subject{DagID: dagID, RunID: awaited.RunID})
-	defer stop()
-	timeout := time.After(time.Duration(seconds * float64(time.Second)))
-	for last := false; ; {
-		run, err := s.cfg.Store.RereadRun(ctx, awaited)
-		if err != nil || run.State.Final() || last {
-			return run, err
-		}
-		if dag, err := models.FindDAG(s.cfg.Store.Read(ctx), dagID); err != nil || dag.IsPaused {
-			return run, err
-		}
-		select {
-		case <-changed:
-		case <-time.After(waitRecheck):
-		case <-timeout:
-			last = true
-		case <-s.cfg.Hub.Closed():
-			last = true
-		case <-ctx.Done():
-			return run, ctx.Err()
-		}
+func (s *Server) await(ctx context.Context, run record.Run, seconds float64) (record.Run, error) {
+	return s.resources.Await(ctx, s.cfg.Hub, run, resources.Wait{Seconds: seconds, EndsIfPaused: true})
+}
+
+// outcome answers a trigger or a wait. Its results are nil unless some were asked for and the run has ended.
+type outcome struct {
+	run     api.DAGRun
+	results func(io.Writer) error
+}
+
+func (s *Server) outcomeOf(ctx context.Context, run record.Run, taskIDs []string) (outcome, error) {
+	shown, err := s.runOf(ctx, run)
+	if err != nil || len(taskIDs) == 0 || !run.State.Final() {
+		return outcome{run: shown}, err
 	}
+	results, err := s.resources.PlainResults(ctx, run, taskIDs)
+	return outcome{run: shown, results: func(w io.Writer) error { return results.Write(ctx, w) }}, err
+}
+
+func (o outcome) VisitPostDagRunResponse(w http.ResponseWriter) error { return o.write(w) }
+func (o outcome) VisitWaitDagRunResponse(w http.ResponseWriter) error { return o.write(w) }
+
+func (o outcome) write(w http.ResponseWriter) error {
+	if o.results == nil {
+		return partial{body: o.run}.write(w)
+	}
+	run, err := json.Marshal(o.run)
+	if err != nil {
+		return err
+	}
+	return server.Stream(func(out *server.EventWriter) error {
+		out.AddText(strings.TrimSuffix(string(run), "}") + `,"results":`)
+		err := o.results(out)
+		out.AddText("}\n")
+		return err
+	}).RunAs(w, server.MediaJSON)
 }

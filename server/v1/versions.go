@@ -2,6 +2,9 @@ package v1
 
 import (
 	"context"
+	"fmt"
+	"io"
+	"mime"
 	"net/http"
 
 	"github.com/baram-dev/baram/api"
@@ -73,6 +76,31 @@ func (s *Server) GetDagVersionDiff(
 			return api.DAGFileChange{Path: file.Path, Change: api.DAGFileChangeChange(file.Change)}
 		}),
 	}, nil
+}
+
+// DownloadDagVersion sends the files of a version as an archive.
+func (s *Server) DownloadDagVersion(
+	ctx context.Context, request api.DownloadDagVersionRequestObject,
+) (api.DownloadDagVersionResponseObject, error) {
+	archive, err := s.cfg.Uploads.Archive(ctx, request.DagID, request.Version, uploader(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return download{
+		name:  fmt.Sprintf("%s-%d.tar.gz", request.DagID, request.Version),
+		write: func(w io.Writer) error { return archive.Write(ctx, w) },
+	}, nil
+}
+
+type download struct {
+	name  string
+	write func(io.Writer) error
+}
+
+func (d download) VisitDownloadDagVersionResponse(w http.ResponseWriter) error {
+	w.Header().Set("Content-Type", "application/gzip")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.name}))
+	return d.write(w)
 }
 
 // RollbackDag makes an earlier version's document and files the latest.

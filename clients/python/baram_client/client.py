@@ -78,19 +78,36 @@ class Baram(Operations):
         query = dict(bundle=bundle, force=force, prune=prune, paused=paused, dry_run=dry_run, airflow=airflow)
         return models.UploadResult.model_validate_json(self._send("POST", "/dags", files=parts, query=query))
 
-    def trigger(self, dag_id: str, *, idempotency_key: str | None = None, **body: Any) -> models.DAGRun:
-        """Starts a run, exactly once even if the request has to be repeated. `body` is that of `TriggerDAGRun`."""
-        request, key = models.TriggerDAGRun(**body), idempotency_key or str(uuid.uuid4())
-        return self._persist(lambda: self.post_dag_run(dag_id, request, idempotency_key=key))
+    def download(self, dag_id: str, version: int) -> bytes:
+        """Returns the files of a version as a tar.gz. Uploading it makes the same version on another server."""
+        archive = self._send("GET", "/dags/{dag_id}/versions/{version}/files", dag_id=dag_id, version=version)
+        if not gzip.decompress(archive):  # This checks the length and the checksum.
+            raise EOFError("the archive is empty")
+        return archive
 
-    def wait(self, dag_id: str, dag_run_id: str, *, timeout: float = float("inf")) -> models.DAGRun:
-        """Returns a run once its state is "success" or "failed". Raises `PausedError` or `TimeoutError` otherwise."""
+    def trigger(
+        self, dag_id: str, *, idempotency_key: str | None = None, result: list[str] | None = None, **body: Any
+    ) -> models.DAGRun:
+        """Starts a run, exactly once even if the request has to be repeated. `body` is that of `TriggerDAGRun`.
+
+        No run is made if the DAG lacks one of the tasks in `result`, whose values `wait` gives.
+        """
+        request, key = models.TriggerDAGRun(**body), idempotency_key or str(uuid.uuid4())
+        return self._persist(lambda: self.post_dag_run(dag_id, request, wait=0, result=result, idempotency_key=key))
+
+    def wait(
+        self, dag_id: str, dag_run_id: str, *, timeout: float = float("inf"), result: list[str] | None = None
+    ) -> models.DAGRun:
+        """Returns a run once its state is "success" or "failed". Raises `PausedError` or `TimeoutError` otherwise.
+
+        Its `results` has the values of the tasks in `result`.
+        """
         deadline = time.monotonic() + timeout
 
         def ask() -> models.DAGRun:
             if (left := deadline - time.monotonic()) <= 0:
                 raise TimeoutError(f"the run {dag_run_id} of {dag_id} has not ended after {timeout} seconds")
-            return self.wait_dag_run(dag_id, dag_run_id, timeout=round(min(left, WAIT_SECONDS), 3))
+            return self.wait_dag_run(dag_id, dag_run_id, timeout=round(min(left, WAIT_SECONDS), 3), result=result)
 
         while (run := self._persist(ask)).state not in ("success", "failed"):
             if self._persist(lambda: self.get_dag(dag_id)).is_paused:
@@ -98,9 +115,12 @@ class Baram(Operations):
             time.sleep(RETRY_DELAY)
         return run
 
-    def trigger_and_wait(self, dag_id: str, *, timeout: float = float("inf"), **body: Any) -> models.DAGRun:
+    def trigger_and_wait(
+        self, dag_id: str, *, timeout: float = float("inf"), result: list[str] | None = None, **body: Any
+    ) -> models.DAGRun:
         """Starts a run and waits for its end. A failed run is returned, not raised: check its `state`."""
-        return self.wait(dag_id, self.trigger(dag_id, **body).dag_run_id, timeout=timeout)
+        run = self.trigger(dag_id, result=result, **body)
+        return self.wait(dag_id, run.dag_run_id, timeout=timeout, result=result)
 
     def backup_database(self, path: str | os.PathLike[str]) -> None:
         """Saves the SQLite database as a tar.gz. The file is replaced only once the archive has proved whole."""

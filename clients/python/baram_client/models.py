@@ -658,7 +658,7 @@ class ImportErrorCollection(Model):
 
 
 class DAGRun(Model):
-    """Every property is sent unless the fields parameter leaves it out."""
+    """Every property but results is sent unless the fields parameter leaves it out."""
 
     dag_id: str
     dag_run_id: str
@@ -692,6 +692,7 @@ class DAGRun(Model):
     waiting_on: Annotated[
         str | None, Field(description="Why a run that has not ended is held, such as a paused DAG or max_active_runs.")
     ]
+    results: dict[str, Any] = None
 
 
 class DAGRunCollection(Model):

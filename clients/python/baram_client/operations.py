@@ -314,6 +314,7 @@ class Operations(Transport):
         body: models.TriggerDAGRun | None = None,
         *,
         wait: float | None = None,
+        result: list[str] | None = None,
         idempotency_key: str | None = None,
     ) -> models.DAGRun:
         """Trigger a run."""
@@ -323,7 +324,7 @@ class Operations(Transport):
                 "/dags/{dag_id}/dagRuns",
                 dag_id=dag_id,
                 body=body,
-                query={"wait": wait},
+                query={"wait": wait, "result": result},
                 header={"Idempotency-Key": idempotency_key},
             )
         )
@@ -348,7 +349,9 @@ class Operations(Transport):
         """Delete a run, stopping its tasks."""
         self._send("DELETE", "/dags/{dag_id}/dagRuns/{dag_run_id}", dag_id=dag_id, dag_run_id=dag_run_id)
 
-    def wait_dag_run(self, dag_id: str, dag_run_id: str, *, timeout: float | None = None) -> models.DAGRun:
+    def wait_dag_run(
+        self, dag_id: str, dag_run_id: str, *, timeout: float | None = None, result: list[str] | None = None
+    ) -> models.DAGRun:
         """Wait for a run to end."""
         return models.DAGRun.model_validate_json(
             self._send(
@@ -356,7 +359,7 @@ class Operations(Transport):
                 "/dags/{dag_id}/dagRuns/{dag_run_id}/wait",
                 dag_id=dag_id,
                 dag_run_id=dag_run_id,
-                query={"timeout": timeout},
+                query={"timeout": timeout, "result": result},
             )
         )
 

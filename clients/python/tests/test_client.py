@@ -32,6 +32,21 @@ def test_a_run_is_triggered_awaited_and_read(baram):
     assert baram.get_task_instance("greet", "a+b:c", "hello").state == "success"
 
 
+def test_results_come_with_the_run(baram):
+    run = baram.trigger_and_wait("greet", conf={"name": "Ada"}, result=["hello"])
+    assert run.results == {"hello": "안녕 Ada"}
+    assert baram.wait("greet", run.dag_run_id).results is None
+    with pytest.raises(BaramError, match='no task "helo"'):
+        baram.trigger_and_wait("greet", dag_run_id="never", result=["helo"])
+    with pytest.raises(BaramError, match="no run"):
+        baram.get_dag_run("greet", "never")
+
+
+def test_a_downloaded_version_is_uploaded_unchanged(baram):
+    dags = baram.upload({"greet.tar.gz": baram.download("greet", 1)}).dags
+    assert [(dag.dag_id, dag.changed) for dag in dags] == [("greet", False)]
+
+
 def test_a_trigger_whose_answer_is_lost_makes_one_run(baram):
     losses = [httpx.ReadError("lost")]
 

@@ -48,6 +48,27 @@ func TestRunIsTriggeredAwaitedAndRead(t *testing.T) {
 	}
 }
 
+func TestResultsComeWithTheRun(t *testing.T) {
+	c, ctx := connect(t), t.Context()
+	run := must(c.TriggerAndWait(ctx, "greet", api.TriggerDAGRun{Conf: []byte(`{"name": "Ada"}`)}, "hello"))
+	if got := string(run.Results["hello"]); got != `"안녕 Ada"` {
+		t.Error(got)
+	}
+	_, refused := c.TriggerAndWait(ctx, "greet", api.TriggerDAGRun{DagRunID: new("never")}, "helo")
+	_, missing := c.GetDagRun(ctx, "greet", "never", nil)
+	if baram.StatusOf(refused) != http.StatusBadRequest || baram.StatusOf(missing) != http.StatusNotFound {
+		t.Error(refused, missing)
+	}
+}
+
+func TestDownloadedVersionIsUploadedUnchanged(t *testing.T) {
+	c := connect(t)
+	archive := must(c.Download(t.Context(), "greet", 1))
+	if dags := must(c.Upload(t.Context(), map[string][]byte{"greet.tar.gz": archive}, nil)).Dags; len(dags) != 1 || dags[0].Changed {
+		t.Error(dags)
+	}
+}
+
 type transport func(*http.Request) (*http.Response, error)
 
 func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }

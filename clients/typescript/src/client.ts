@@ -15,7 +15,12 @@ export interface BaramOptions {
 /** The contents of an upload by relative path. */
 export type Files = Record<string, BlobPart>;
 
-export interface TriggerOptions extends Patience {
+export interface WaitOptions extends Patience {
+  /** The tasks whose values the ended run has in `results`. A trigger makes no run if the DAG lacks one of them. */
+  result?: string[];
+}
+
+export interface TriggerOptions extends WaitOptions {
   /** A second trigger with this key answers with the first run. A random key is used unless it is set. */
   idempotencyKey?: string;
 }
@@ -70,21 +75,27 @@ export class Baram {
     return unwrap(this.api.POST("/dags", { params: { query }, body: { file }, bodySerializer: () => form }));
   }
 
+  /** Returns the files of a version as a tar.gz. Uploading it makes the same version on another server. */
+  download(dag_id: string, version: number): Promise<Blob> {
+    return unwrap(this.api.GET("/dags/{dag_id}/versions/{version}/files", { params: { path: { dag_id, version } }, parseAs: "blob" }));
+  }
+
   /** Starts a run, exactly once even if the request has to be repeated. */
   trigger(dag_id: string, body: Schemas["TriggerDAGRun"] = {}, options: TriggerOptions = {}): Promise<Schemas["DAGRun"]> {
     // Browsers offer randomUUID only over HTTPS.
     const key = options.idempotencyKey ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const params = { path: { dag_id }, header: { "Idempotency-Key": key } };
+    const params = { path: { dag_id }, query: { wait: 0, result: options.result }, header: { "Idempotency-Key": key } };
     return persist(options, () => unwrap(this.api.POST("/dags/{dag_id}/dagRuns", { params, body, signal: options.signal })));
   }
 
   /** Returns a run once its state is "success" or "failed". Throws a `PausedError` if its DAG is paused. */
-  async wait(dag_id: string, dag_run_id: string, patience: Patience = {}): Promise<Schemas["DAGRun"]> {
+  async wait(dag_id: string, dag_run_id: string, options: WaitOptions = {}): Promise<Schemas["DAGRun"]> {
+    const { result, ...patience } = options;
     const { signal } = patience;
     for (;;) {
       let timeout = waitSeconds;
       const run = await persist(patience, () => {
-        const params = { path: { dag_id, dag_run_id }, query: { timeout } };
+        const params = { path: { dag_id, dag_run_id }, query: { timeout, result } };
         timeout = 0; // A repeat is answered at once, which tells that the server is back.
         return unwrap(this.api.GET("/dags/{dag_id}/dagRuns/{dag_run_id}/wait", { params, signal }));
       });

@@ -1,5 +1,5 @@
 export { Baram } from "./client.js";
-export type { BaramOptions, Change, Files, TaskTry, TriggerOptions } from "./client.js";
+export type { BaramOptions, Change, Files, TaskTry, TriggerOptions, WaitOptions } from "./client.js";
 export { BaramError, PausedError, unwrap } from "./errors.js";
 export { paginate } from "./paging.js";
 export type { Patience } from "./patience.js";

@@ -111,6 +111,13 @@ export interface paths {
         /** Compare a version with another */
         get: operations["get_dag_version_diff"];
     };
+    "/dags/{dag_id}/versions/{version}/files": {
+        /**
+         * Download the files of a version, with its locked packages
+         * @description The archive is a tar.gz in which nothing is masked. Uploaded to another server, it makes the same version there.
+         */
+        get: operations["download_dag_version"];
+    };
     "/dags/{dag_id}/versions/{version}/rollback": {
         /**
          * Make an earlier version current
@@ -1213,7 +1220,7 @@ export interface components {
          * @enum {string}
          */
         RunType: "manual" | "scheduled" | "backfill" | "dataset_triggered";
-        /** @description Every property is sent unless the fields parameter leaves it out. */
+        /** @description Every property but results is sent unless the fields parameter leaves it out. */
         DAGRun: {
             dag_id?: string;
             dag_run_id?: string;
@@ -1259,6 +1266,11 @@ export interface components {
             error?: string | null;
             /** @description Why a run that has not ended is held, such as a paused DAG or max_active_runs. */
             waiting_on?: string | null;
+            results?: components["schemas"]["RunResults"];
+        };
+        /** @description The return values of the tasks that result names, by task id, as plain JSON. Only a trigger and a wait send it, once the run has ended. A task without a value has null, and a mapped task has a list with an item for each instance. */
+        RunResults: {
+            [key: string]: unknown;
         };
         DAGRunCollection: {
             dag_runs: components["schemas"]["DAGRun"][];
@@ -2349,6 +2361,7 @@ export interface components {
             template_fields?: string[];
             operator_name?: string;
             trigger_dag_ids?: string[];
+            is_dag_result?: boolean;
             reason?: string;
         };
         /** @description A task. Its operator decides which arguments it takes. */
@@ -3078,6 +3091,8 @@ export interface components {
         };
     };
     parameters: {
+        /** @description A task whose return value is wanted in results. It may be repeated. A task that the DAG lacks is refused. */
+        Result: string[];
         DagID: string;
         DagRunID: string;
         TaskID: string;
@@ -3754,6 +3769,27 @@ export interface operations {
             default: components["responses"]["Failure"];
         };
     };
+    download_dag_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dag_id: components["parameters"]["DagID"];
+                version: components["parameters"]["VersionNumber"];
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: Record<string, unknown>;
+                content: {
+                    "application/gzip": Blob;
+                };
+            };
+            default: components["responses"]["Failure"];
+        };
+    };
     rollback_dag: {
         parameters: {
             query?: never;
@@ -3914,8 +3950,10 @@ export interface operations {
     post_dag_run: {
         parameters: {
             query?: {
-                /** @description Answer when the run ends, or after this many seconds. A run of a paused DAG is answered at once. */
+                /** @description Answer when the run ends, or after this many seconds. A run of a paused DAG is answered at once. Unset, it is 60 with result, and otherwise 0. */
                 wait?: number;
+                /** @description A task whose return value is wanted in results. It may be repeated. A task that the DAG lacks is refused. */
+                result?: components["parameters"]["Result"];
             };
             header?: {
                 /** @description A repeat with the same key and body is answered with the first run, for as long as that run exists. */
@@ -4036,6 +4074,8 @@ export interface operations {
             query?: {
                 /** @description The longest wait, in seconds. */
                 timeout?: number;
+                /** @description A task whose return value is wanted in results. It may be repeated. A task that the DAG lacks is refused. */
+                result?: components["parameters"]["Result"];
             };
             header?: never;
             path: {

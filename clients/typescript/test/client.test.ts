@@ -28,6 +28,21 @@ test("a run is triggered, awaited and read", async () => {
   assert.equal((await baram.triggerAndWait("greet", { conf: { code: 3 } })).state, "failed");
 });
 
+test("results come with the run", async () => {
+  const run = await baram.triggerAndWait("greet", { conf: { name: "Ada" } }, { result: ["hello"] });
+  assert.deepEqual(run.results, { hello: "안녕 Ada" });
+  await assert.rejects(baram.triggerAndWait("greet", { dag_run_id: "never" }, { result: ["helo"] }), { status: 400 });
+  await assert.rejects(baram.wait("greet", "never"), { status: 404 });
+});
+
+test("a downloaded version is uploaded unchanged", async () => {
+  const { dags } = await baram.upload({ "greet.tar.gz": await baram.download("greet", 1) });
+  assert.deepEqual(
+    dags.map((dag) => [dag.dag_id, dag.changed]),
+    [["greet", false]],
+  );
+});
+
 test("a trigger whose answer is lost makes one run", async () => {
   let lost = false;
   const outages: boolean[] = [];

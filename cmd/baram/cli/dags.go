@@ -44,6 +44,7 @@ func dagsCommand() *cobra.Command {
 			importErrors,
 		),
 		listing("versions DAG_ID", "List the versions of a DAG", "version uploaded_at uploaded_by bundle fileloc", versions),
+		downloadCommand(),
 		remote("rollback DAG_ID VERSION", "Make an earlier version of a DAG current", rollback),
 		addYesFlag(remote("delete DAG_ID", "Delete a DAG and all its history", deleteDAG)),
 		remote("state DAG_ID RUN", "Print the state of a run", printRunState),
@@ -98,6 +99,29 @@ func versions(c *call) ([]api.DAGVersion, error) {
 	return collect(func(limit, offset *int) (*api.DAGVersionCollection, error) {
 		return c.api.GetDagVersions(c.ctx, c.args[0], &api.GetDagVersionsParams{Limit: limit, Offset: offset})
 	}, func(body *api.DAGVersionCollection) ([]api.DAGVersion, int) { return body.Versions, body.TotalEntries })
+}
+
+func downloadCommand() *cobra.Command {
+	var version int
+	cmd := remote("download DAG_ID FILE", "Save the files of a version, with its locked packages, as a tar.gz", func(c *call) error {
+		dagID := c.args[0]
+		if !c.cmd.Flags().Changed("version") {
+			current, err := c.api.GetDag(c.ctx, dagID, nil)
+			if err != nil {
+				return err
+			}
+			version = current.Version
+		}
+		archive, err := c.api.Download(c.ctx, dagID, version)
+		if err != nil {
+			return err
+		}
+		return c.export(c.args[1], archive, fmt.Sprintf("version %d of %s", version, dagID))
+	})
+	cmd.Long = "Pushing the archive makes the same version on another server. Nothing in it is masked. A FILE of - is standard output."
+	cmd.Example = "  baram dags download etl etl.tar.gz --server $STAGING\n  baram dags push etl.tar.gz --server $PRODUCTION"
+	cmd.Flags().IntVar(&version, "version", 0, "the `number` that baram dags versions lists (default the latest)")
+	return cmd
 }
 
 func rollback(c *call) error {

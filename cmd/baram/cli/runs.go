@@ -93,6 +93,7 @@ func triggerCommand() *cobra.Command {
 		if date.at != nil && !keepMicroseconds {
 			body.LogicalDate = new(api.At(date.at.Truncate(time.Second)))
 		}
+		wait = wait || len(options.results) > 0
 		if !wait && options.timeout != 0 {
 			return misuse("--timeout needs --wait")
 		}
@@ -100,7 +101,7 @@ func triggerCommand() *cobra.Command {
 		if wait {
 			c.bePatient(c.say, options.maxOutage)
 		}
-		run, err := c.api.Trigger(c.ctx, c.args[0], body, key)
+		run, err := c.api.Trigger(c.ctx, c.args[0], body, key, options.results...)
 		switch {
 		case err != nil:
 			return err
@@ -111,7 +112,8 @@ func triggerCommand() *cobra.Command {
 		}
 		return c.show([]api.DAGRun{*run}, runColumns)
 	})
-	cmd.Example = `  baram dags trigger --conf '{"age": 12}' --wait dag1`
+	cmd.Example = `  baram dags trigger --conf '{"age": 12}' --wait dag1
+  baram dags trigger --result count dag1 | jq .count`
 	flags := cmd.Flags()
 	flags.StringVarP(&runID, "run-id", "r", "", "the run's id")
 	flags.StringVarP(&conf, "conf", "c", "", confUsage)

@@ -22,6 +22,8 @@ var errTimeout = errors.New("--timeout has passed")
 type waitOptions struct {
 	timeout, maxOutage time.Duration
 	logLines           int
+	// results names the tasks whose values are printed in place of the run.
+	results []string
 	// withLogs shows every task's log as it is written.
 	withLogs bool
 }
@@ -29,6 +31,7 @@ type waitOptions struct {
 func (o *waitOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().DurationVar(&o.timeout, "timeout", 0, "stop waiting after this long, such as 30m; the run goes on")
 	cmd.Flags().IntVar(&o.logLines, "log-lines", 100, "how many of a failed task's last lines to print; 0 for all")
+	cmd.Flags().StringArrayVar(&o.results, "result", nil, "wait, and print only the value of this `task`, in a JSON object; may be repeated")
 	addOutageFlag(cmd, &o.maxOutage)
 }
 
@@ -48,7 +51,7 @@ func (c *call) bePatient(say func(string, ...any), limit time.Duration) {
 	}
 }
 
-// awaitRun shows a run's progress until it ends, prints it, and fails unless it succeeded.
+// awaitRun shows a run's progress until it ends, prints it or its results, and fails unless it succeeded.
 func (c *call) awaitRun(run *api.DAGRun, options waitOptions) error {
 	ended, tasks, err := c.followRun(run, options)
 	rejoin := fmt.Sprintf("baram dags wait %s '%s'", run.DagID, run.DagRunID)
@@ -66,7 +69,12 @@ func (c *call) awaitRun(run *api.DAGRun, options waitOptions) error {
 	for _, ti := range failed[:min(len(failed), maxFailedLogs)] {
 		c.printFailure(ti, options.logLines)
 	}
-	if err := c.show([]api.DAGRun{*ended}, runColumns); err != nil {
+	if len(options.results) > 0 {
+		err = c.dump(ended.Results)
+	} else {
+		err = c.show([]api.DAGRun{*ended}, runColumns)
+	}
+	if err != nil {
 		return err
 	}
 	return verdictOf(ended, failed)
@@ -106,7 +114,7 @@ func (c *call) followRun(run *api.DAGRun, options waitOptions) (*api.DAGRun, []a
 	display.line("Waiting for the run %s of %s", run.DagRunID, run.DagID)
 
 	watch := watchRun(ctx, c, run, display, options.withLogs)
-	ended, err := c.api.Wait(ctx, run.DagID, run.DagRunID)
+	ended, err := c.api.Wait(ctx, run.DagID, run.DagRunID, options.results...)
 	var tasks []api.TaskInstance
 	if err == nil {
 		tasks, err = baram.Persist(ctx, c.api, func() ([]api.TaskInstance, error) { return c.instances(run.DagID, run.DagRunID) })

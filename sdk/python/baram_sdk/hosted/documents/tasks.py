@@ -96,6 +96,8 @@ def _operator(task: Any, file: str) -> dict[str, Any]:
     triggered = sorted({target for target in _literals(task, "trigger_dag_id") if isinstance(target, str)})
     if triggered:
         details["trigger_dag_ids"] = triggered
+    if getattr(task, "returns_dag_result", False):  # Older releases lack it.
+        details["is_dag_result"] = True
     return {"operator": "python", "python_task": details}
 
 
