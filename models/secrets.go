@@ -96,7 +96,7 @@ const noOrder = "id IS NULL"
 var variableSorting = sorting{
 	columns: map[string]string{"id": "id", "key": "name"}, fallback: "id", unique: "id",
 	airflow3: map[string]string{
-		"description":  "CAST(description AS CHAR(1024))", // A whole one may not fit MySQL's sort buffer.
+		"description":  "SUBSTR(description, 1, 1024)", // A whole one may not fit MySQL's sort buffer.
 		"is_encrypted": noOrder, "team_name": noOrder,
 	},
 }

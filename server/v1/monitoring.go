@@ -16,7 +16,8 @@ func (s *Server) GetVersion(context.Context, api.GetVersionRequestObject) (api.G
 	return api.GetVersion200JSONResponse{Version: airflowVersion, BaramVersion: s.cfg.Version, GitVersion: conv.OrNull(s.cfg.Commit)}, nil
 }
 
-// GetHealth reports on the database and the scheduler. Baram has no triggerer and no DAG processor.
+// GetHealth reports on the database and the scheduler. The triggerer and the DAG processor are no processes of their own,
+// and are null in this API.
 func (s *Server) GetHealth(ctx context.Context, _ api.GetHealthRequestObject) (api.GetHealthResponseObject, error) {
 	heartbeat, healthy := s.cfg.Scheduler.Health()
 	return api.GetHealth200JSONResponse{
