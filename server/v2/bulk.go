@@ -115,7 +115,8 @@ func checkUpdateMask[B any](action bulkAction[B]) error {
 	}
 	for _, name := range action.UpdateMask {
 		if !sent[name] && len(action.entities) > 0 {
-			return server.Refuse(http.StatusBadRequest, "update_mask names %.64q, which no entity has; send it, or take it out of the mask", name)
+			return server.Refuse(http.StatusBadRequest,
+				"update_mask names %.64q, which no entity has; send it, or take it out of the mask", name)
 		}
 	}
 	return nil
