@@ -468,7 +468,10 @@ components:
         dry_run: {type: boolean, default: true}
         only_failed: {type: boolean, default: false}
         only_new: &OnlyNew {type: boolean, default: false, description: Run only the tasks of the latest version that the run lacks.}
-        run_on_latest_version: &OnLatest {type: boolean, nullable: true, description: 'Unless it is false, a run moves to the latest version.'}
+        run_on_latest_version: &OnLatest
+          type: boolean
+          nullable: true
+          description: 'Unless it is false, a run moves to the latest version.'
         note: {$ref: '#/components/schemas/Note'}
     RunsClear:
       description: 'It has either dag_runs, or a partition_key, or partition dates. No run has a partition.'

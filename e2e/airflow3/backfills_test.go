@@ -29,7 +29,8 @@ func TestAPIBackfills(t *testing.T) {
 // backfill runs gatedDAG for one day, and waits for the end.
 func (c client) backfill(options string) {
 	c.t.Helper()
-	id := c.call("POST /backfills", `{"dag_id": "gated", "from_date": "2025-01-01", "to_date": "2025-01-01", `+options+`}`).want(200).at("id")
+	request := `{"dag_id": "gated", "from_date": "2025-01-01", "to_date": "2025-01-01", ` + options + `}`
+	id := c.call("POST /backfills", request).want(200).at("id")
 	harness.Eventually(c.t, "the backfill's end", func() bool { return c.get("/backfills/"+id).at("completed_at") != "null" })
 }
 
@@ -67,7 +68,8 @@ func testCancellingBackfills(c client) {
 }
 
 func testBackfillRanges(c client) {
-	c.call("POST /backfills/dry_run", `{"dag_id": "gated", "from_date": "2020-01-01", "to_date": "2022-12-31"}`).has(`{"total_entries": 1096}`)
+	c.call("POST /backfills/dry_run", `{"dag_id": "gated", "from_date": "2020-01-01", "to_date": "2022-12-31"}`).
+		has(`{"total_entries": 1096}`)
 	c.call("POST /backfills", `{"dag_id": "gated", "from_date": "0001-01-01", "to_date": "9999-12-31"}`).want(422)
 	c.call("POST /backfills", `{"dag_id": "gated", "from_date": "2020-01-01", "to_date": "2020-01-01", "max_active_runs": 0}`).want(422)
 	c.get("/backfills/9223372036854775807").want(404)

@@ -39,7 +39,8 @@ func testMarking(c client) {
 	c.call(load+"/0/dry_run", `{"new_state": "failed", "include_upstream": true}`).has(`{"task_instances.*.task_id": ["extract", "load"]}`)
 	c.call(load+"/0", `{"new_state": "success", "note": "Lost"}`).want(409)
 	c.call(load+"/7", `{"note": "Lost"}`).want(404, "map_index 7")
-	c.call(load+"?map_index=2&update_mask=note", `{"new_state": "failed", "note": "Checked"}`).has(`{"task_instances.*.state": ["success"]}`)
+	c.call(load+"?map_index=2&update_mask=note", `{"new_state": "failed", "note": "Checked"}`).
+		has(`{"task_instances.*.state": ["success"]}`)
 	c.call(load, `{"new_state": "success", "note": null}`).
 		has(`{"task_instances.*.state": ["success", "success", "success"], "task_instances.*.note": [null, null, "Checked"]}`)
 	c.until("/dags/sales/dagRuns/dateless", `{"state": "success"}`)
@@ -142,7 +143,8 @@ func testSeveralRuns(c client) {
 	const runs = `[{"dag_id": "nightly", "dag_run_id": "a"}, {"dag_id": "nightly", "dag_run_id": "b"}]`
 	for _, id := range []string{"a", "b"} {
 		c.call("POST /dags/nightly/dagRuns", `{"dag_run_id": "`+id+`", "logical_date": null}`).want(200)
-		c.call("PATCH /dags/nightly/dagRuns", `{"actions": [{"action": "update", "entities": [{"dag_run_id": "`+id+`", "state": "failed"}]}]}`).
+		c.call("PATCH /dags/nightly/dagRuns",
+			`{"actions": [{"action": "update", "entities": [{"dag_run_id": "`+id+`", "state": "failed"}]}]}`).
 			has(`{"update.success": ["nightly.` + id + `"]}`)
 	}
 	c.call("POST /dags/~/clearDagRuns", `{"dry_run": false, "note": "s3cret", "dag_runs": `+runs+`}`).
@@ -164,8 +166,8 @@ func testOddChanges(c client) {
 	c.call("DELETE "+stagesRun+"/taskInstances/first?map_index="+huge, "").want(422)
 	c.call("PATCH "+stagesRun+"/taskInstances/first/"+huge, `{"new_state": "failed"}`).want(422)
 	c.call("POST /dags/stages/clearTaskInstances", `{"only_failed": false, "task_ids": [["first", `+huge+`]]}`).has(`{"total_entries": 0}`)
-	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": [{"task_id": "first", "map_index": `+huge+`}]}]}`).
-		want(422)
+	c.call("PATCH "+stagesRun+"/taskInstances",
+		`{"actions": [{"action": "delete", "entities": [{"task_id": "first", "map_index": `+huge+`}]}]}`).want(422)
 	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": [{"task_id": "a\u0000"}]}]}`).want(422)
 	c.call("POST /dags/stages/clearDagRuns", `{"dag_runs": [{"dag_run_id": "a\u0000"}]}`).want(422)
 	// An empty id must not stand for every run or task.

@@ -25,7 +25,8 @@ const reprocessCompleted = "completed"
 // ListBackfills lists the backfills of a DAG.
 func (s *Server) ListBackfills(ctx context.Context, r api.ListBackfillsRequestObject) (api.ListBackfillsResponseObject, error) {
 	p := r.Params
-	rows, total, err := models.ListBackfills(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), &p.DagID, nil, s.page(p.Limit, p.Offset, p.OrderBy))
+	page := s.page(p.Limit, p.Offset, p.OrderBy)
+	rows, total, err := models.ListBackfills(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), &p.DagID, nil, page)
 	var document *dag.DAG
 	if err == nil && len(rows) > 0 {
 		document, err = s.latestDocument(ctx, p.DagID)

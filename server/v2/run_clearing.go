@@ -41,10 +41,14 @@ func (s *Server) ClearDagRun(ctx context.Context, r api.ClearDagRunRequestObject
 // ClearDagRuns is ClearDagRun for several runs.
 func (s *Server) ClearDagRuns(ctx context.Context, r api.ClearDagRunsRequestObject) (api.ClearDagRunsResponseObject, error) {
 	b := r.Body
-	options := api.RunClear{DryRun: b.DryRun, OnlyFailed: b.OnlyFailed, OnlyNew: b.OnlyNew, RunOnLatestVersion: b.RunOnLatestVersion, Note: b.Note}
+	options := api.RunClear{
+		DryRun: b.DryRun, OnlyFailed: b.OnlyFailed, OnlyNew: b.OnlyNew, RunOnLatestVersion: b.RunOnLatestVersion, Note: b.Note,
+	}
 	entities := conv.Val(b.DagRuns)
-	err := cmp.Or(checkRunClear(options), checkSelectors("dag_runs", len(entities) > 0, b.PartitionKey, b.PartitionDateStart, b.PartitionDateEnd))
-	if err != nil {
+	if err := checkRunClear(options); err != nil {
+		return nil, err
+	}
+	if err := checkSelectors("dag_runs", len(entities) > 0, b.PartitionKey, b.PartitionDateStart, b.PartitionDateEnd); err != nil {
 		return nil, err
 	}
 	keys, err := s.runsToClear(ctx, r.DagID, entities)
@@ -59,7 +63,9 @@ func (s *Server) ClearDagRuns(ctx context.Context, r api.ClearDagRunsRequestObje
 		return nil, err
 	}
 	for _, key := range keys {
-		change := server.Change{Event: "api.clear_dag_run", Name: key.DagID + "." + key.RunID, DagID: key.DagID, RunID: key.RunID, Body: sent}
+		change := server.Change{
+			Event: "api.clear_dag_run", Name: key.DagID + "." + key.RunID, DagID: key.DagID, RunID: key.RunID, Body: sent,
+		}
 		if _, err := s.clearRun(server.WithChange(ctx, change), key, options); err != nil {
 			return nil, err
 		}
