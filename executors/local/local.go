@@ -157,6 +157,9 @@ func (e *Executor) Drain(ctx context.Context, grace time.Duration) {
 	e.await(nil)
 }
 
+// Await returns when no launch is left. It must not be called during a drain.
+func (e *Executor) Await() { e.await(nil) }
+
 // await returns when no launch is left, or when until is closed.
 func (e *Executor) await(until <-chan struct{}) {
 	for {

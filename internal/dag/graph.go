@@ -168,6 +168,14 @@ func (d *DAG) MappedGroup(t *Task) *Group { return d.graph().mapped[t.Group] }
 // IsMapped reports whether the task has one instance per item, by its own mapping or by its group's.
 func (d *DAG) IsMapped(t *Task) bool { return t.IsSet() || d.MappedGroup(t) != nil }
 
+// MappingOf returns what a task expands over, by itself or through its group.
+func (d *DAG) MappingOf(t *Task) Mapping {
+	if group := d.MappedGroup(t); group != nil {
+		return group.Mapping
+	}
+	return t.Mapping
+}
+
 // groupRoots lists the tasks of a group that have no upstream task inside it.
 func (g *graph) groupRoots(groupID string) []int {
 	return slices.DeleteFunc(g.places(g.members[groupID]), func(i int) bool {

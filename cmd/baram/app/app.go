@@ -69,6 +69,8 @@ type App struct {
 	cleaner   *retention.Cleaner
 	metrics   *metrics.Metrics
 	handler   http.Handler
+	// trial is set for a scratch server that runs one task.
+	trial *Trial
 
 	// leaderWork runs on the one replica that leads, for as long as it does.
 	leaderWork    []func(context.Context) error
@@ -77,7 +79,11 @@ type App struct {
 
 // Open opens the database and the port, and makes the parts. The caller must Close the App.
 func Open(ctx context.Context, cfg *config.Server, build Build, log *slog.Logger) (*App, error) {
-	a := &App{cfg: cfg, log: log, hub: server.NewHub(), metrics: metrics.New(), logsDiscarded: make(chan struct{}, 1)}
+	return open(ctx, cfg, build, log, nil)
+}
+
+func open(ctx context.Context, cfg *config.Server, build Build, log *slog.Logger, trial *Trial) (*App, error) {
+	a := &App{cfg: cfg, log: log, trial: trial, hub: server.NewHub(), metrics: metrics.New(), logsDiscarded: make(chan struct{}, 1)}
 	for _, step := range []func(context.Context) error{
 		a.listen, a.openStore, a.openAccess, a.openRunner, a.openQueue, a.openKubernetes, a.openScheduler,
 		func(context.Context) error { return a.openServer(build) }, a.leaveAddress,
@@ -160,6 +166,9 @@ func (a *App) openRunner(context.Context) error {
 	a.python, a.backend = machine.Python, &attempts.Backend{Store: a.store, Vault: a.vault, Python: machine.Python}
 	a.triggers = machine.Triggers
 	a.runner = machine.Runner(a.backend, a.runnerSettings())
+	if a.trial != nil {
+		a.runner = a.trial.attach(a)
+	}
 	a.executor = local.New(a.runner, cfg.Parallelism)
 	if cfg.Executor == "sequential" {
 		a.executor = local.Sequential(a.runner)
@@ -199,8 +208,12 @@ func (a *App) openScheduler(context.Context) error {
 		Classes:       parser,
 		Vault:         a.vault, ReparseInterval: cfg.ReparseInterval,
 	}
+	var executor executors.Local = a.executor
+	if a.trial != nil {
+		executor = trialExecutor{a.executor, a.trial}
+	}
 	a.scheduler = scheduler.New(scheduler.Config{
-		Store: a.store, Local: a.executor, Remotes: a.remotes, DefaultExecutor: dag.AirflowExecutor(cfg.Executor),
+		Store: a.store, Local: executor, Remotes: a.remotes, DefaultExecutor: dag.AirflowExecutor(cfg.Executor),
 		Node: node, Logger: a.log, HeartbeatTimeout: cfg.HeartbeatTimeout,
 		MaxActiveRuns: cfg.MaxActiveRunsPerDAG, MaxActiveTasks: cfg.MaxActiveTasksPerDAG, MaxMapLength: cfg.MaxMapLength,
 		ManualOnly: !cfg.UseJobSchedule, Timetables: a.uploads, OnCommit: a.onCommit, WhileLeading: a.whileLeading,

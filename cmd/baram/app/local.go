@@ -26,8 +26,9 @@ func (a *App) leaveAddress(context.Context) error {
 }
 
 // Scratch runs a server in a temporary folder for as long as use takes, and starts no run that use does not ask for.
-// Its only settings are those given, as BARAM_* variables: the user's own could name a real database.
-func Scratch(ctx context.Context, settings []string, log io.Writer, use func(address, token string) error) (err error) {
+// Its only settings are those given, as BARAM_* variables: the user's own could name a real database. With a trial,
+// which may be nil, it runs no task but that one.
+func Scratch(ctx context.Context, settings []string, log io.Writer, trial *Trial, use func(address, token string) error) (err error) {
 	folder, err := os.MkdirTemp("", "baram-")
 	if err != nil {
 		return err
@@ -41,7 +42,7 @@ func Scratch(ctx context.Context, settings []string, log io.Writer, use func(add
 	)); err != nil {
 		return err
 	}
-	a, err := Open(ctx, cfg, Build{}, cfg.Logger(log))
+	a, err := open(ctx, cfg, Build{}, cfg.Logger(log), trial)
 	if err != nil {
 		return err
 	}

@@ -132,7 +132,12 @@ func (c *call) readText(name string) ([]byte, error) {
 const confUsage = "the run's conf: a `JSON` object, or @FILE to read one"
 
 // parseConf keeps the bytes, and so the order of keys and the digits of large numbers.
-func (c *call) parseConf(value string) (conf json.RawMessage, err error) {
+func (c *call) parseConf(value string) (json.RawMessage, error) {
+	return c.parseObject("--conf", value)
+}
+
+// parseObject is parseConf for any flag that takes a JSON object.
+func (c *call) parseObject(flag, value string) (conf json.RawMessage, err error) {
 	if value == "" {
 		return nil, nil
 	}
@@ -145,9 +150,9 @@ func (c *call) parseConf(value string) (conf json.RawMessage, err error) {
 	}
 	if err := json.Unmarshal(conf, new(map[string]json.RawMessage)); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, misuse(`--conf is not JSON (%v, at byte %d); write it like --conf '{"age": 12}'`, syntax, syntax.Offset)
+			return nil, misuse(`%s is not JSON (%v, at byte %d); write it like %[1]s '{"age": 12}'`, flag, syntax, syntax.Offset)
 		}
-		return nil, misuse(`--conf must be a JSON object, like --conf '{"age": 12}'`)
+		return nil, misuse(`%s must be a JSON object, like %[1]s '{"age": 12}'`, flag)
 	}
 	return conf, nil
 }

@@ -14,8 +14,8 @@ import (
 )
 
 func tasksCommand() *cobra.Command {
-	return group("tasks", "Inspect, clear and approve tasks",
-		clearCommand(), logsCommand(), awaitingCommand(), approveCommand(), rejectCommand(),
+	return group("tasks", "Inspect, test, clear and approve tasks",
+		taskTestCommand(), clearCommand(), logsCommand(), awaitingCommand(), approveCommand(), rejectCommand(),
 		remote("list DAG_ID", "List the tasks of a DAG", func(c *call) error {
 			ids, err := c.taskIDs(c.args[0])
 			for _, id := range ids {

@@ -13,63 +13,99 @@ import (
 	"github.com/baram-dev/baram/cmd/baram/app"
 )
 
+// localRun holds what dags test and tasks test share: both run on a scratch server.
+type localRun struct {
+	offline
+	dagID       string
+	answerFlags []string
+	answers     scriptedAnswers
+	body        api.TriggerDAGRun
+	// trial and its settings are nil for a run of a whole DAG.
+	trial    *app.Trial
+	settings []string
+}
+
+const localRunHelp = "Nothing is kept afterwards, and no schedule starts a run. " +
+	"For a DAG that has helper files, name its folder. Connections and variables also come from " +
+	"`AIRFLOW_CONN_*` and `AIRFLOW_VAR_*`."
+
+func (r *localRun) addFlags(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVarP(&r.dagID, "dag-id", "d", "", "the DAG, when PATH has several")
+	cmd.Flags().StringArrayVar(&r.answerFlags, "answer", nil,
+		"TASK_ID=OPTION for a task that asks a person, or TASK_ID= and the JSON of an answer; repeatable")
+	return r.offline.addFlags(cmd)
+}
+
+// serve uploads the command's PATH to a scratch server, which c.api then reaches, and calls use with the ids of its DAGs.
+func (r *localRun) serve(c *call, date string, use func(dagIDs []string) error) (err error) {
+	r.answers, err = parseAnswers(r.answerFlags)
+	if err != nil {
+		return err
+	}
+	if date != "" {
+		var parsed timeFlag
+		if err := parsed.Set(date); err != nil {
+			return usageError{err}
+		}
+		r.body.LogicalDate = parsed.at
+	}
+	s, err := readSources(c.args[:1])
+	if err == nil {
+		err = r.settle(c)
+	}
+	if err != nil {
+		return err
+	}
+	settings := append([]string{
+		"BARAM_PYTHON=" + r.Interpreter, fmt.Sprint("BARAM_INSTALL_PACKAGES=", r.InstallPackages),
+		fmt.Sprint("BARAM_PARSE_TIMEOUT=", r.Timeout),
+	}, r.settings...)
+	return app.Scratch(c.ctx, settings, c.cmd.ErrOrStderr(), r.trial, func(address, token string) (err error) {
+		r.answers.address = address
+		c.api, err = baram.New(address, token)
+		if err == nil {
+			err = c.furnish(r.offline)
+		}
+		if err != nil {
+			return err
+		}
+		uploaded, err := s.upload(c, &api.UploadDagsParams{Paused: new(r.trial != nil), Airflow: r.airflow()})
+		if err != nil {
+			return err
+		}
+		return use(namesOf(uploaded.Dags, func(dag api.UploadedDAG) string { return dag.DagID }))
+	})
+}
+
+// chooseDAG returns the one that --dag-id names, or the only one.
+func (r *localRun) chooseDAG(dagIDs []string) (string, error) {
+	switch {
+	case r.dagID == "" && len(dagIDs) == 1:
+		return dagIDs[0], nil
+	case !slices.Contains(dagIDs, r.dagID):
+		return "", misuse("pass --dag-id with one of %s", strings.Join(dagIDs, ", "))
+	}
+	return r.dagID, nil
+}
+
 func testCommand() *cobra.Command {
-	var options offline
-	var dagID, conf string
-	var answerFlags []string
+	var run localRun
+	var conf string
 	cmd := command(
 		"test PATH [DATE]",
 		"Run a DAG once on this machine, with no server, and print its tasks' logs",
 		func(c *call) (err error) {
-			var body api.TriggerDAGRun
-			body.Conf, err = c.parseConf(conf)
+			run.body.Conf, err = c.parseConf(conf)
 			if err != nil {
 				return err
 			}
-			answers, err := parseAnswers(answerFlags)
-			if err != nil {
-				return err
-			}
-			if len(c.args) > 1 {
-				var date timeFlag
-				if err := date.Set(c.args[1]); err != nil {
-					return usageError{err}
-				}
-				body.LogicalDate = date.at
-			}
-			s, err := readSources(c.args[:1])
-			if err == nil {
-				err = options.settle(c)
-			}
-			if err != nil {
-				return err
-			}
-			settings := []string{
-				"BARAM_PYTHON=" + options.Interpreter, fmt.Sprint("BARAM_INSTALL_PACKAGES=", options.InstallPackages),
-				fmt.Sprint("BARAM_PARSE_TIMEOUT=", options.Timeout),
-			}
-			return app.Scratch(c.ctx, settings, c.cmd.ErrOrStderr(), func(address, token string) (err error) {
-				c.api, err = baram.New(address, token)
-				if err == nil {
-					err = c.furnish(options)
-				}
-				if err != nil {
-					return err
-				}
-				answers.address = address
-				return c.runOnce(s, options.airflow(), dagID, body, answers)
-			})
+			return run.serve(c, c.arg(1), func(dagIDs []string) error { return c.runOnce(&run, dagIDs) })
 		},
 	)
-	cmd.Long = "The tasks and callbacks really run. Nothing is kept afterwards, and no schedule starts a run. " +
-		"For a DAG that has helper files, name its folder. Connections and variables also come from " +
-		"`AIRFLOW_CONN_*` and `AIRFLOW_VAR_*`."
+	cmd.Long = "The tasks and callbacks really run. " + localRunHelp
 	cmd.Example = "  baram dags test dags/ --dag-id sales_etl 2026-01-31"
-	cmd.Flags().StringVarP(&dagID, "dag-id", "d", "", "the DAG, when PATH has several")
 	cmd.Flags().StringVarP(&conf, "conf", "c", "", confUsage)
-	cmd.Flags().StringArrayVar(&answerFlags, "answer", nil,
-		"TASK_ID=OPTION for a task that asks a person, or TASK_ID= and the JSON of an answer; repeatable")
-	return options.addFlags(cmd)
+	return run.addFlags(cmd)
 }
 
 // furnish gives the scratch server the variables and connections that the flags name.
@@ -87,26 +123,23 @@ func (c *call) furnish(options offline) error {
 	return nil
 }
 
-func (c *call) runOnce(s *sources, airflow *int, dagID string, body api.TriggerDAGRun, answers scriptedAnswers) error {
-	uploaded, err := s.upload(c, &api.UploadDagsParams{Paused: new(false), Airflow: airflow})
+func (c *call) runOnce(local *localRun, dagIDs []string) error {
+	dagID, err := local.chooseDAG(dagIDs)
+	if err == nil {
+		err = c.openPools(dagIDs)
+	}
 	if err != nil {
 		return err
 	}
-	ids := namesOf(uploaded.Dags, func(dag api.UploadedDAG) string { return dag.DagID })
-	if dagID == "" && len(ids) == 1 {
-		dagID = ids[0]
-	}
-	if !slices.Contains(ids, dagID) {
-		return misuse("pass --dag-id with one of %s", strings.Join(ids, ", "))
-	}
-	if err := c.openPools(ids); err != nil {
-		return err
-	}
-	run, err := c.api.Trigger(c.ctx, dagID, body, "")
+	run, err := c.api.Trigger(c.ctx, dagID, local.body, "")
 	if err != nil {
 		return err
 	}
-	run, tasks, err := c.followAnswering(run, answers)
+	var tasks []api.TaskInstance
+	err = c.whileAnswering(local.answers, func(c *call) (err error) {
+		run, tasks, err = c.followRun(run, waitOptions{withLogs: true})
+		return err
+	})
 	if err == nil {
 		err = c.awaitCallbacks()
 	}

@@ -14,7 +14,7 @@ import (
 	baram "github.com/baram-dev/baram/clients/go"
 )
 
-// Nobody can reach the scratch server of dags test, so the command itself answers what its tasks ask.
+// Nobody can reach the scratch server of dags test or tasks test, so the command itself answers what its tasks ask.
 
 const lookForQuestionsEvery = 100 * time.Millisecond
 
@@ -111,8 +111,8 @@ func (s scriptedAnswers) logInAs(ctx context.Context, admin *baram.Client, usern
 	return s.sessions[username], err
 }
 
-// followAnswering is followRun, with the answers given meanwhile.
-func (c *call) followAnswering(run *api.DAGRun, answers scriptedAnswers) (*api.DAGRun, []api.TaskInstance, error) {
+// whileAnswering gives the answers for as long as follow takes. A question that has none ends the context of follow's call.
+func (c *call) whileAnswering(answers scriptedAnswers, follow func(*call) error) error {
 	following := *c
 	var stop context.CancelCauseFunc
 	following.ctx, stop = context.WithCancelCause(c.ctx)
@@ -121,5 +121,5 @@ func (c *call) followAnswering(run *api.DAGRun, answers scriptedAnswers) (*api.D
 	answering.Go(func() { stop(answers.serve(following.ctx, &admin)) })
 	defer answering.Wait()
 	defer stop(nil)
-	return following.followRun(run, waitOptions{withLogs: true})
+	return follow(&following)
 }

@@ -61,7 +61,7 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 			return timedOut(timeout)
 		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadlineCause(ctx, deadline, timedOut(timeout))
+		ctx, cancel = l.withDeadline(ctx, operator, deadline, timedOut(timeout))
 		defer cancel()
 	}
 
@@ -72,7 +72,7 @@ func (r Registry) execute(ctx context.Context, l *Launch) error {
 	if err != nil && ctx.Err() != nil && !is[*Pause](err) {
 		err = context.Cause(ctx) // What a driver says of its broken connection would hide the reason.
 	}
-	if pause, ok := errors.AsType[*Pause](err); ok && timeout > 0 && !pause.Rescheduled {
+	if pause, ok := errors.AsType[*Pause](err); ok && timeout > 0 && !pause.Rescheduled && !l.wasDebugged.Load() {
 		if !time.Now().Before(deadline) {
 			err = timedOut(timeout)
 		}

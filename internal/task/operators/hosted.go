@@ -73,7 +73,7 @@ func (h hostedLaunch) job() (python.Job, error) {
 	}
 	return python.Job{
 		Kind: "task", Airflow3: true, Files: h.Files, File: h.session.File, Dir: scratch, Env: python.HostedVariables(h.BaseURL),
-		Details: details, Output: h.Log, Started: h.SetPID, MessageLimit: 4 * h.Limits.XCom,
+		Details: details, Output: h.Log, Started: h.SetPID, Debugged: h.debugged, MessageLimit: 4 * h.Limits.XCom,
 	}, err
 }
 
@@ -112,7 +112,7 @@ func (p *taskProcess) run(ctx context.Context) error {
 	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p.stop = stop
+	p.stop = p.unlessDebugged(stop)
 	try := tasksdk.Try{Session: p.session, Backend: p.Backend, Launch: p.Launch, Ended: func(ending tasksdk.Ending) {
 		if running.Err() == nil { // What on_kill makes a task say of itself does not count.
 			p.ended(ending, overtime)

@@ -67,6 +67,8 @@ type Launch struct {
 	programs *python.Programs
 	// isSensing is true while a Python sensor in poke mode is in its loop of pokes.
 	isSensing atomic.Bool
+	// wasDebugged is true once the task has stopped in the debugger.
+	wasDebugged atomic.Bool
 
 	mu       sync.Mutex
 	progress protocol.Progress

@@ -45,7 +45,7 @@ func (o pythonOperator) Execute(ctx context.Context, l *Launch) (json.RawMessage
 	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p := &pythonProcess{Launch: l, watchdog: watchdog{stop: stop}}
+	p := &pythonProcess{Launch: l, watchdog: watchdog{stop: l.unlessDebugged(stop)}}
 	defer p.cancel()
 	job.Calls.And(python.Calls{
 		"executing": p.executing, "executed": p.executed, "claim_callbacks": p.claimCallbacks, "sensing": l.sensing,
@@ -139,7 +139,7 @@ func (p *pythonProcess) claimCallbacks(ctx context.Context, call *python.Call) (
 
 func pythonJob(ctx context.Context, l *Launch) (job python.Job, err error) {
 	job = python.Job{
-		Files: l.Files, Env: l.Variables(), Output: l.Log, Started: l.SetPID, MessageLimit: 4 * l.Limits.XCom,
+		Files: l.Files, Env: l.Variables(), Output: l.Log, Started: l.SetPID, Debugged: l.debugged, MessageLimit: 4 * l.Limits.XCom,
 		Details: python.ContextOf(l.DAG, l.Assignment, l.BaseURL),
 		Calls:   python.Lookups(l.Backend, l.Secrets, l.DAG).And(taskCalls(l)),
 	}
@@ -171,18 +171,10 @@ func datasetURIs(d *dag.DAG, task *dag.Task) []string {
 	return uris
 }
 
-// sourcesOf lists what a task expands over, by itself or through its group.
-func sourcesOf(d *dag.DAG, task *dag.Task) []dag.Source {
-	if group := d.MappedGroup(task); group != nil {
-		return group.Sources()
-	}
-	return task.Sources()
-}
-
 // literalLengths lets a task see that a list in its file has changed since the upload, so that items would be lost or repeated.
 func literalLengths(d *dag.DAG, task *dag.Task) []int {
 	lengths := []int{}
-	for _, source := range sourcesOf(d, task) {
+	for _, source := range d.MappingOf(task).Sources() {
 		if len(source.Items) > 0 {
 			lengths = append(lengths, len(source.Items))
 		}
@@ -197,7 +189,7 @@ func mappedKeys(d *dag.DAG, id string) []string {
 		return keys
 	}
 	for _, child := range d.Downstream(id) {
-		for _, source := range (dag.Source{Concat: sourcesOf(d, d.Task(child))}).XComs() {
+		for _, source := range (dag.Source{Concat: d.MappingOf(d.Task(child)).Sources()}).XComs() {
 			if source.XCom == id {
 				keys = append(keys, source.Key)
 			}

@@ -46,8 +46,12 @@ type Job struct {
 	Started func(pid int)
 	// TimedOut, if set, is asked once the fork has exited whether it gave up at a time limit of its own.
 	TimedOut func() bool
+	// Debugged, if set, lets the job stop in the debugger of the runtime's Console, and is told each time that it does.
+	Debugged func()
 	// MessageLimit bounds one call, in bytes.
 	MessageLimit int
+
+	debugger string
 }
 
 // Run runs a job in a fresh process and decodes its result. Whatever the outcome, the job's code has ended when it
@@ -93,6 +97,7 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 	// A task that is being stopped may still look things up, to cancel what it has started elsewhere.
 	answering, stopAnswering := context.WithCancel(context.WithoutCancel(ctx))
 
+	job.debugger = r.Console.modeFor(job)
 	var answer json.RawMessage
 	var serving sync.WaitGroup
 	alone := make(chan struct{}, 1)
@@ -112,7 +117,7 @@ func (r *Runtime) Run(ctx context.Context, e *Environment, job Job, result any) 
 			return nil, w.preload(call.Data)
 		},
 		"environment": r.environmentCall,
-	}.And(job.Calls)
+	}.And(r.Console.calls(running, job)).And(job.Calls)
 	serving.Go(func() {
 		if err := job.serve(answering, f.channel); err != nil {
 			abort(err)
@@ -191,6 +196,9 @@ func (w *lockedWriter) Write(p []byte) (int, error) {
 // serve sends the request, and answers calls until the channel ends. It fails only for a call that it cannot read.
 func (job Job) serve(ctx context.Context, channel io.ReadWriter) error {
 	request := map[string]any{"kind": job.Kind, "files": job.Files, "file": job.File, "dir": job.Dir, "env": job.Env}
+	if job.debugger != "" {
+		request["debugger"] = job.debugger
+	}
 	maps.Copy(request, job.Details)
 	line, err := json.Marshal(request)
 	if err != nil {

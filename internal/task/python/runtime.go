@@ -38,6 +38,9 @@ type Options struct {
 
 // Runtime is safe for concurrent use.
 type Runtime struct {
+	// Console may be set before the first job.
+	Console *Console
+
 	options   Options
 	processes *process.Supervisor
 

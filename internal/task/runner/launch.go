@@ -148,6 +148,7 @@ func (l *Launch) openLog(ctx context.Context) *taskLog {
 	log := newLog(task.Secrets, l.runner.LogHead, l.runner.LogTail, l.runner.processes.Home(), func(seq int, chunk []byte) error {
 		return task.Backend.AppendLog(ctx, task.Ref, seq, chunk)
 	})
+	log.echo = l.runner.Echo
 	task.Log = log
 	return log
 }

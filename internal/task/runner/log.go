@@ -26,6 +26,7 @@ const (
 type taskLog struct {
 	mu      sync.Mutex
 	masked  *mask.Writer // writes to keep
+	echo    io.Writer    // may be nil
 	midLine bool
 	closed  bool
 
@@ -83,6 +84,9 @@ func line(level, message string) []byte {
 
 // keep sends masked text to the server while there is room, and after that to the tail.
 func (l *taskLog) keep(p []byte) {
+	if l.echo != nil {
+		_, _ = l.echo.Write(p)
+	}
 	head := p[:min(len(p), l.room)]
 	l.room -= len(head)
 	l.queue(head)

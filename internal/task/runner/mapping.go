@@ -42,10 +42,7 @@ type expansion struct {
 }
 
 func (e expansion) args(ctx context.Context) ([]operators.MappedArg, error) {
-	mapping := e.Task.Mapping
-	if group := e.DAG.MappedGroup(e.Task); group != nil {
-		mapping = group.Mapping
-	}
+	mapping := e.DAG.MappingOf(e.Task)
 	sources := mapping.Sources()
 	args := make([]operators.MappedArg, len(sources))
 	index := e.MapIndex

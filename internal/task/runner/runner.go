@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/user"
 	"time"
@@ -47,6 +48,8 @@ type Runner struct {
 	Python *python.Runtime
 	// Triggers runs those of deferred tasks, for a runner whose backend is a protocol.Triggers. It may be nil.
 	Triggers *triggerer.Pool
+	// Echo, if set, gets all of every launch's log, masked, as soon as it is written.
+	Echo io.Writer
 
 	backend            protocol.Backend
 	processes          *process.Supervisor

@@ -243,7 +243,10 @@ def _make_current(ti: TaskInstance, job: Mapping[str, Any]) -> dict[str, Any]:
 
 def start(task: BaseOperator, job: Mapping[str, Any], state: str = "running") -> dict[str, Any]:
     """Builds the context of a task, and makes it the current one."""
-    return _make_current(TaskInstance._baram_running(task, _own_run(task.dag, job), job["assignment"], state), job)
+    ti = TaskInstance._baram_running(task, _own_run(task.dag, job), job["assignment"], state)
+    if job.get("debugger"):  # Only `baram tasks test` has one.
+        ti.test_mode = True
+    return _make_current(ti, job)
 
 
 def start_of_run(dag: DAG, job: Mapping[str, Any]) -> dict[str, Any]:

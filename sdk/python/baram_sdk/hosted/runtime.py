@@ -9,11 +9,13 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any
 
+from ..runtime import debugger
 from . import jobs, startup
 
 
 def load() -> None:
     is_for_one_launch = os.environ.pop("BARAM_ONE_LAUNCH", None)
+    debugger.disable_in_programs()
     startup.import_airflow()
     from . import escaping, rehearsal, secrets, sessions  # They import Airflow, which must come first.
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from .. import server, timezone
 from ..exceptions import AirflowTaskTimeout
 from ..operators.errors import with_cause
+from . import debugger
 
 
 class TimeLimit:
@@ -22,7 +23,7 @@ class TimeLimit:
 
     @contextlib.contextmanager
     def counting(self) -> Iterator[None]:
-        if not self.timeout:
+        if not self.timeout or debugger.has_stopped:
             yield
             return
         now = timezone.utcnow()

@@ -18,7 +18,7 @@ from ..operators import python
 from ..params import ParamsDict
 from ..states import XCOM_RETURN_KEY, TaskInstanceState
 from ..triggers import Wait
-from . import callbacks, deferral, failures, listeners, signals
+from . import callbacks, debugger, deferral, failures, listeners, signals
 from .time_limit import TimeLimit
 
 _LONGEST_SHOWN_FIELD = 64 << 10
@@ -30,6 +30,7 @@ Outcome = dict[str, Any]
 
 def failure(error: BaseException, job: Job) -> Outcome:
     failures.print_traceback(error)
+    debugger.post_mortem(error)
     is_final = isinstance(error, exceptions.AirflowFailException | exceptions.AirflowSensorTimeout)
     classes = [name for name in job.get("exceptions") or () if _is_instance(error, name)]
     return {"status": "failed", "error": failures.describe(error), "no_retry": is_final, "exceptions": classes}
@@ -200,7 +201,7 @@ class Try:
         if not isinstance(pause, Wait):
             return {**outcome, "until": until.isoformat(), "rescheduled": True}
         outcome |= pause.details
-        if deadline := self.limit.deadline:
+        if (deadline := self.limit.deadline) and not debugger.has_stopped:
             outcome["deadline"] = deadline.isoformat()
             if deadline < until:
                 until, outcome["succeeds"] = deadline, False

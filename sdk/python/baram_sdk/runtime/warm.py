@@ -24,7 +24,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Protocol
 
 from .. import server
-from . import signals, uploads
+from . import debugger, signals, uploads
 
 _MOST_COMPILED_FILES = 2000
 _IMPORT_PATIENCE = 60
@@ -75,6 +75,7 @@ def main(runtime: Runtime) -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     server.channel = _NoServer()  # type: ignore[assignment]
+    debugger.install()
     runtime.load()
     _warm({"modules": []})
     _serve(socket.socket(fileno=3), runtime)
@@ -180,6 +181,7 @@ def _become_fork(runtime: Runtime, channel: int, output: int, others: list[int])
 def _run_job(runtime: Runtime, job: dict[str, Any]) -> None:
     os.chdir(job["dir"])
     os.environb.update(entry.encode().split(b"=", 1) for entry in job.get("env") or ())
+    debugger.mode = job.get("debugger", "")
     pid, inherited = os.getpid(), len(sys.modules)
     runtime.enter(job["files"], job["file"])
     loaded = _module_reporter(inherited, cache_files=job["kind"] in ("task", "function"))

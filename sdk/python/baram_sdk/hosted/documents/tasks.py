@@ -61,6 +61,7 @@ def write_task(task: Any, group_id: str | None, file: str) -> dict[str, Any]:
             "run_as_user": task.run_as_user or None,
             "executor": task.executor.rpartition(".")[2] if task.executor else None,  # It may come with its module.
             "executor_config": _pod(task) or None,
+            "multiple_outputs": True if getattr(task, "multiple_outputs", None) is True else None,
             "inlets": assets.among(task.inlets),
             "outlets": assets.among(task.outlets),
             **(_mapping(task._get_specified_expand_input()) if task.is_mapped else {}),

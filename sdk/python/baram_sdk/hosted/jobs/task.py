@@ -12,7 +12,7 @@ from typing import Any
 from airflow.sdk.execution_time import task_runner
 
 from ... import server
-from ...runtime import literals
+from ...runtime import debugger, literals
 from .. import deferral, escaping, failures, sensors, supervisor
 from ..documents import tasks
 
@@ -102,6 +102,8 @@ class _Try:
 
     def defer(self, own: Callable[..., Any], deferred: Any, ti: Any, log: Any) -> Any:
         message, state = own(deferred, ti, log)
+        if debugger.has_stopped:
+            ti.task.execution_timeout = None
         server.call("deferring", data=deferral.plan(message, ti.task, deferral.moment(self.job["started"])))
         return message, state
 
@@ -123,6 +125,8 @@ class _Try:
 
     def finalize(self, own: Callable[..., Any], ti: Any, state: Any, context: Any, log: Any, error: Any = None) -> None:
         """A try that was stopped leaves its callbacks and its mail to the server, so that none runs twice."""
+        if error:
+            debugger.post_mortem(error)
         self.may_call_back = server.call("ending", value=failures.describe(error) if error else "")
         if state == "success" and task_runner.conf.getboolean("state_store", "clear_on_success", fallback=False):
             context["task_state_store"].clear()  # Airflow's API server does this.
