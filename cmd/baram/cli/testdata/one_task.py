@@ -47,7 +47,7 @@ def flow():
     def listing():
         raise RuntimeError("listing has run")
 
-    @task(trigger_rule="all_failed", depends_on_past=True, pool="scarce")
+    @task(trigger_rule="all_failed", depends_on_past=True, pool="scarce", on_failure_callback=tell("failure"))
     def load(rows, params=None, ds=None, ti=None):
         print("loading for", ds, "in", os.environ.get("STAGE"), os.environ["AIRFLOW_TEST_MODE"])
         ti.xcom_push("source", ti.xcom_pull(task_ids="extract", key="source"))
