@@ -244,7 +244,8 @@ func (t *taskTest) show(c *call, ti *api.TaskInstance) error {
 		return err
 	}
 	outcome := taskOutcome{
-		DagID: ti.DagID, TaskID: ti.TaskID, MapIndex: ti.MapIndex, State: val(ti.State), Error: ti.Error, XComs: map[string]json.RawMessage{},
+		DagID: ti.DagID, TaskID: ti.TaskID, MapIndex: ti.MapIndex, State: val(ti.State), Error: ti.Error,
+		XComs: map[string]json.RawMessage{},
 	}
 	for _, xcom := range xcoms {
 		outcome.XComs[xcom.Key] = xcom.Value
