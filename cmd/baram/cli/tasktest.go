@@ -185,7 +185,8 @@ func (t *taskTest) try(c *call) error {
 		c.say("\nStopping the task.")
 		err = errInterrupted
 	}
-	if err = cmp.Or(err, t.trial.Err()); err != nil {
+	err = cmp.Or(err, t.trial.Err())
+	if err != nil {
 		t.trial.Stop(c.ctx, err)
 		return err
 	}
