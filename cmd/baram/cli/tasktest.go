@@ -18,6 +18,7 @@ import (
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/task/protocol"
 	"github.com/baram-dev/baram/internal/task/python"
+	"github.com/baram-dev/baram/internal/text/pyvalue"
 )
 
 // mostTasksNamed keeps the error for an unknown task short in a large DAG.
@@ -251,7 +252,7 @@ func (t *taskTest) show(c *call, ti *api.TaskInstance) error {
 	for _, xcom := range xcoms {
 		outcome.XComs[xcom.Key] = xcom.Value
 	}
-	outcome.Result = outcome.XComs[protocol.ReturnValue]
+	outcome.Result = pyvalue.Plain(outcome.XComs[protocol.ReturnValue])
 	var failure error
 	if outcome.State != api.TaskStateSuccess && outcome.State != api.TaskStateSkipped {
 		failure = fmt.Errorf("%s failed: %s", keyOf(*ti), val(ti.Error))

@@ -139,7 +139,7 @@ func TestBreakpointFailsOnAServer(t *testing.T)      { checkBreakpointOnServer(a
 func checkPythonValues(sh shell) {
 	sh.ok(`tasks test one_task.py load 2020-02-03 -o json -t {"factor":5} --env-vars {"STAGE":"dev"}`,
 		"-x", `extract={"rows": 3}`, "-x", `extract:source="shop"`).
-		says("loading for 2020-02-03 in dev True").prints(`"result": { "total": 15 }`, `"source": "shop"`)
+		says("loading for 2020-02-03 in dev True").prints(`"result": { "total": [ 3, 15 ] }`, `"source": "shop"`)
 	sh.fails(2, "tasks test one_task.py load").says("Error:", "pass --xcom extract:rows=JSON").hides("failure callback")
 	sh.ok("tasks test one_task.py double --map-index 1 -x listing=[5,7,9]").is("14").hides("doubling 5")
 	sh.ok("tasks test one_task.py total -x double=[10,14]").is("24")

@@ -51,7 +51,7 @@ def flow():
     def load(rows, params=None, ds=None, ti=None):
         print("loading for", ds, "in", os.environ.get("STAGE"), os.environ["AIRFLOW_TEST_MODE"])
         ti.xcom_push("source", ti.xcom_pull(task_ids="extract", key="source"))
-        return {"total": rows * params["factor"]}
+        return {"total": (rows, rows * params["factor"])}
 
     @task
     def double(number):
