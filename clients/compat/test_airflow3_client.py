@@ -222,7 +222,8 @@ def test_changing_runs(airflow):
     assert airflow.clear_dag_run(*run, models.DAGRunClearBody(dry_run=True)).to_dict()["total_entries"] == 3
     many = models.BulkDAGRunClearBody(dag_runs=[models.BulkDAGRunBody(dag_run_id="runs")], dry_run=True)
     assert airflow.clear_dag_runs("sample", many).to_dict()["total_entries"] == 3
-    assert status_of(airflow.clear_dag_run_partitions, "sample", models.ClearPartitionsBody(partition_key="a")) == 501
+    partition = models.ClearPartitionsBody(partition_key="a")
+    assert airflow.clear_dag_run_partitions("sample", partition).dag_runs_cleared == 0
     notes = bulk(models.BulkBodyBulkDAGRunBody, "update", {"dag_run_id": "runs", "note": "Again"})
     assert airflow.bulk_dag_runs("sample", notes).update.errors == []
     airflow.delete_dag_run(*run)
@@ -268,7 +269,8 @@ def test_connections(airflow):
     assert airflow.bulk_connections(more).create.success == ["b"]
     airflow.delete_connection("own")
     assert airflow.get_connections().connections == [airflow.get_connection("b")]
-    assert status_of(airflow.create_default_connections) == 501
+    airflow.create_default_connections()
+    assert airflow.get_connection("fs_default").conn_type == "fs"
 
 
 def test_audit_log(airflow):

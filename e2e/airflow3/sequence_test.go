@@ -169,6 +169,12 @@ func callerOfAirflow(t *testing.T, url string) caller {
 	token := fmt.Sprint(pick(decode([]byte(login.Body)), "access_token"))
 	return func(request, body string) answer {
 		method, path, _ := strings.Cut(request, " ")
-		return send(method, root+path, body, token)
+		got := send(method, root+path, body, token)
+		// On SQLite a call fails, and changes nothing, if it meets a write of the scheduler's.
+		for tries := 1; tries < 10 && got.Status == http.StatusInternalServerError; tries++ {
+			time.Sleep(300 * time.Millisecond)
+			got = send(method, root+path, body, token)
+		}
+		return got
 	}
 }
