@@ -21,7 +21,8 @@ const (
 	shortHistory, longHistory = 50, 5000
 	// mostListGrowth is how many times the CPU time a list may cost in the long history.
 	mostListGrowth = 1.5
-	listRounds     = 15
+	// Each figure is the median of some rounds, each of a few requests.
+	listRounds, roundRequests = 15, 4
 )
 
 // Both histories end at the same time, and runs are an hour apart.
@@ -46,25 +47,26 @@ var steadyLists = []namedList{
 	{"run_tasks_by_state", tasksOfRun + "?state=success&order_by=-start_date"},
 	{"run_tasks_cursor", tasksOfRun + "?limit=10&cursor="},
 	{"run_xcoms", tasksOfRun + "/~/xcomEntries"},
-	{"dag_runs", runsOfDAG},
-	{"dag_runs_newest", runsOfDAG + "?order_by=-run_after"},
-	{"dag_runs_newest_cursor", runsOfDAG + "?order_by=-logical_date&limit=25&cursor="},
 	{"dag_runs_queued", runsOfDAG + "?state=queued&order_by=-run_after"},
 	{"all_runs_queued", allRuns + "?state=queued"},
-	{"all_runs_last_day", allRuns + "?order_by=-run_after&run_after_gte=" + lastDay},
+	{"all_runs_last_day", allRuns + "?run_after_gte=" + lastDay},
 	{"dag_tasks_running", tasksOfDAG + "?state=running"},
 	{"dag_tasks_last_day", tasksOfDAG + "?order_by=-start_date&run_after_gte=" + lastDay},
 	{"all_tasks_running", allTasks + "?state=running&order_by=-start_date"},
 	{"all_tasks_last_day", allTasks + "?run_after_gte=" + lastDay},
 	{"all_tasks_last_day_cursor", allTasks + "?order_by=-start_date&start_date_gte=" + lastDay + "&cursor="},
 	{"all_tasks_failed_last_day", allTasks + "?state=failed&updated_at_gte=" + lastDay},
-	{"v1_dag_runs_newest", "/api/v1/dags/d3/dagRuns?order_by=-execution_date&limit=50"},
 	{"v1_all_tasks_running", allTasksInV1 + "?state=running"},
 	{"v1_all_tasks_last_day", allTasksInV1 + "?order_by=-end_date&end_date_gte=" + lastDay},
 }
 
-// growingLists match a hundred times as many rows in the long history, and count them: all, or with a cursor up to 50,000.
+// growingLists match a hundred times as many rows in the long history, and count them: all, or with a cursor up to 50,000. They are
+// measured, and held to no bound.
 var growingLists = []namedList{
+	{"dag_runs", runsOfDAG},
+	{"dag_runs_newest", runsOfDAG + "?order_by=-run_after"},
+	{"dag_runs_newest_cursor", runsOfDAG + "?order_by=-logical_date&limit=25&cursor="},
+	{"dag_runs_succeeded", runsOfDAG + "?state=success&order_by=-run_after&limit=25"},
 	{"all_runs_newest", allRuns + "?order_by=-run_after"},
 	{"all_runs_newest_cursor", allRuns + "?order_by=-run_after&cursor="},
 	{"all_runs_failed", allRuns + "?state=failed&order_by=-run_after"},
@@ -78,6 +80,8 @@ var growingLists = []namedList{
 	{"all_tasks_newest_cursor", allTasks + "?order_by=-run_after&cursor="},
 	{"all_tasks_latest_start_cursor", allTasks + "?order_by=-start_date&cursor="},
 	{"all_tasks_failed", allTasks + "?state=failed&order_by=-start_date"},
+	{"dag_xcoms_of_task", tasksOfDAG + "/t3/xcomEntries"},
+	{"v1_dag_runs_newest", "/api/v1/dags/d3/dagRuns?order_by=-execution_date&limit=50"},
 	{"v1_all_tasks", allTasksInV1},
 }
 
@@ -209,11 +213,13 @@ func (h history) pathOf(b *testing.B, list namedList) string {
 // cost is the CPU time of one request.
 func (h history) cost(b *testing.B, path string) (seconds float64) {
 	before := h.clocks(b)
-	h.get(b, path)
+	for range roundRequests {
+		h.get(b, path)
+	}
 	for pid, after := range h.clocks(b) {
 		seconds += after - before[pid]
 	}
-	return seconds
+	return seconds / roundRequests
 }
 
 // clocks returns the CPU time so far of the server, and of each of its sessions in PostgreSQL, by process.

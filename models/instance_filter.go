@@ -67,20 +67,33 @@ func (f InstanceFilter) startsAtStates() bool {
 	case len(f.States) == 0 || slices.Contains(f.States, record.Success):
 		return false
 	}
-	return !f.runs().hasDates() || !slices.ContainsFunc(f.States, record.State.Final)
+	return !f.runs().hasDates() || f.onlyUnfinished()
+}
+
+func (f InstanceFilter) onlyUnfinished() bool {
+	return len(f.States) > 0 && !slices.ContainsFunc(f.States, record.State.Final)
 }
 
 // apply returns the query for the instances, as t. It touches their runs only if it must.
 func (f InstanceFilter) apply(db *gorm.DB) *gorm.DB {
-	runs := f.runs()
+	scope, instances := f.runs(), db.Table("task_instances t")
+	runs := scope.apply(db.Table("dag_runs r")).Select("r.id")
+	// PostgreSQL takes recent runs, and unfinished tasks, to be spread evenly over the history, and would go through all of it. ARRAY
+	// and OFFSET each keep it from planning the subquery as a join.
+	isPostgres := db.Name() == postgresDialect.name
 	switch {
-	case len(f.Versions) > 0 || f.Tasks != nil, runs.isSet() && f.startsAtStates():
+	case len(f.Versions) > 0 || f.Tasks != nil:
 		return f.withRuns(db)
-	case runs.isSet():
-		keys := runs.apply(db.Table("dag_runs r")).Select("r.id")
-		return f.narrow(db.Table("task_instances t").Where("t.run_pk IN (?)", keys))
+	case !scope.isSet():
+		return f.narrow(instances)
+	case isPostgres && f.startsAtStates() && f.onlyUnfinished():
+		return f.narrow(instances.Where("EXISTS (? OFFSET 0)", runs.Where("r.id = t.run_pk")))
+	case f.startsAtStates():
+		return f.withRuns(db)
+	case isPostgres && scope.hasDates():
+		return f.narrow(instances.Where("t.run_pk = ANY (ARRAY(?))", runs))
 	}
-	return f.narrow(db.Table("task_instances t"))
+	return f.narrow(instances.Where("t.run_pk IN (?)", runs))
 }
 
 // withRuns is apply with the runs joined, as r.

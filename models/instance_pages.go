@@ -65,7 +65,7 @@ func nullIf(text, null string) *string {
 
 // PageOfInstances returns a page of task instances without their AttemptRendered.
 func PageOfInstances(db *gorm.DB, f InstanceFilter, page Page) (Paged[InstanceView], error) {
-	return instanceKeyset.read(f.apply(db).Session(&gorm.Session{}), page, func(w window) ([]InstanceView, error) {
+	return instanceKeyset.read(f.apply(db), page, func(w window) ([]InstanceView, error) {
 		if index, rest, ok := w.withinOneIndex(); ok && len(f.RunIDs)+len(f.MapIndexes) == 0 && !f.startsAtStates() {
 			narrowed := f
 			narrowed.MapIndexes = []int{index}
@@ -97,6 +97,8 @@ func fetchInstances(db *gorm.DB, f InstanceFilter, w window) (rows []InstanceVie
 	matching := f.apply
 	if slices.ContainsFunc(w.order, func(t term) bool { return strings.HasPrefix(t.sql, "r.") }) {
 		matching = f.withRuns
+		// SQLite reads runs in the order of an index only if it sees the run's key under the name that the index has.
+		w.order = w.order.with("t.run_pk", "r.id")
 	}
 	keys := w.apply(matching(db).Select(instanceKey))
 	whole := db.Table("(?) k", keys).

@@ -60,3 +60,45 @@ func TestInstanceListsSearchAnIndex(t *testing.T) {
 		}
 	}
 }
+
+func TestListsFindTheirPageWithoutSortingTheHistory(t *testing.T) {
+	store, d := testdb.SQLite(t), []string{"d"}
+	instances := func(f models.InstanceFilter) func(*gorm.DB, models.Page) error {
+		return func(db *gorm.DB, page models.Page) error {
+			_, err := models.PageOfInstances(db, f, page)
+			return err
+		}
+	}
+	runs := func(f models.RunFilter) func(*gorm.DB, models.Page) error {
+		return func(db *gorm.DB, page models.Page) error {
+			_, err := models.PageOfRuns(db, f, page)
+			return err
+		}
+	}
+	for name, c := range map[string]struct {
+		read    func(*gorm.DB, models.Page) error
+		orderBy string
+	}{
+		"all instances":           {instances(models.InstanceFilter{}), "map_index"},
+		"all that started lately": {instances(models.InstanceFilter{}), "-start_date"},
+		"all of the newest runs":  {instances(models.InstanceFilter{}), "-run_after"},
+		"a DAG's instances":       {instances(models.InstanceFilter{DagIDs: d}), "map_index"},
+		"a DAG's newest":          {instances(models.InstanceFilter{DagIDs: d}), "-logical_date"},
+		"the newest runs":         {runs(models.RunFilter{}), "-run_after"},
+		"the newest failed runs":  {runs(models.RunFilter{States: []record.State{record.Failed}}), "-run_after"},
+	} {
+		seen, db := &statements{Interface: logger.Discard}, store.Read(t.Context())
+		noError(t, c.read(db.Session(&gorm.Session{Logger: seen}), models.Page{Limit: 50, OrderBy: c.orderBy, Airflow3: true}))
+		var steps []struct {
+			Parent int
+			Detail string
+		}
+		statement := strings.ReplaceAll(seen.all[0], `"`, "'") // The log quotes texts as names, which SQLite plans otherwise.
+		noError(t, db.Raw("EXPLAIN QUERY PLAN "+statement).Scan(&steps).Error)
+		for _, step := range steps { // The inner query picks the page, and the outer one sorts only that.
+			if step.Parent != 0 && strings.Contains(step.Detail, "TEMP B-TREE") {
+				t.Errorf("%s: %v", name, steps)
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -109,9 +110,20 @@ type RunFilter struct {
 	Impossible bool
 }
 
-func (f RunFilter) apply(db *gorm.DB) *gorm.DB {
-	query := runScope{globs: f.Globs, dagIDs: f.DagIDs, dagID: f.DagID, runID: f.RunID, dates: f.Dates}.apply(db.Table("dag_runs r"))
-	query = whereIn(whereIn(query, "r.state", f.States), "r.run_type", f.Types)
+// apply returns the query for the runs, as r. It is for a page of them, or else for their count.
+func (f RunFilter) apply(db *gorm.DB, forPage bool) *gorm.DB {
+	scope := runScope{globs: f.Globs, dagIDs: f.DagIDs, dagID: f.DagID, runID: f.RunID, dates: f.Dates}
+	query, state := scope.apply(db.Table("dag_runs r")), "r.state"
+	// SQLite keeps no statistics, so it is told how to find a DAG's runs in some states. Most have succeeded, so a page of those is
+	// soon found in the order of the list. Other states may be rare, and their index goes straight to them.
+	if db.Name() == sqliteDialect.name && len(f.DagIDs) > 0 && len(f.States) > 0 {
+		if scope.hasDates() || forPage && slices.Contains(f.States, record.Success) {
+			state = stateOffIndex("r")
+		} else {
+			query = query.Joins("INDEXED BY dag_runs_by_state")
+		}
+	}
+	query = whereIn(whereIn(query, state, f.States), "r.run_type", f.Types)
 	query = f.Dates.apply(whereIn(query, "r.version", f.Versions), "r")
 	query = whereBetween(query, runMicroseconds(db)+" / 1e6", f.MinDuration, f.MaxDuration)
 	query = whereJSONContains(query, "r.conf", f.ConfContains)
@@ -214,13 +226,16 @@ func RunDuration(run record.Run) *float64 {
 // PageOfRuns returns a page of runs without their whole RunConf. It picks the page by key first, so that an index can do the sorting
 // and skipping alone.
 func PageOfRuns(db *gorm.DB, f RunFilter, page Page) (Paged[record.Run], error) {
-	matching := f.apply(db).Session(&gorm.Session{})
-	return runKeyset(db).read(matching, page, func(w window) (runs []record.Run, err error) {
+	return runKeyset(db).read(f.apply(db, false), page, func(w window) (runs []record.Run, err error) {
 		columns := listedRunColumns
 		if w.order.has(confStart) {
 			columns += ", " + confStart + " AS conf"
 		}
-		keys := w.apply(matching.Select("r.id"))
+		if f.Dates.RunAfter.From != nil && w.order[0].sql == "r.id" {
+			// To save sorting, a database would look for the recent runs from the oldest on. The sum hides the key from its index.
+			w.order = w.order.with("r.id", "r.id + 0")
+		}
+		keys := w.apply(f.apply(db, true).Select("r.id"))
 		err = db.Table("(?) k", keys).Joins("JOIN dag_runs r ON r.id = k.id").Select(columns).Order(w.order.sql(db)).Find(&runs).Error
 		return runs, err
 	})

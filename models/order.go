@@ -102,6 +102,17 @@ func splitExpressions(sql string) (expressions []string) {
 	return expressions
 }
 
+// with returns the order with other SQL, of the same value, for one of its expressions.
+func (o ordering) with(old, sql string) ordering {
+	o = slices.Clone(o)
+	for i := range o {
+		if o[i].sql == old {
+			o[i].sql = sql
+		}
+	}
+	return o
+}
+
 func (o ordering) reversed() ordering {
 	o = slices.Clone(o)
 	for i := range o {

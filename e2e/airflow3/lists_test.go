@@ -21,6 +21,8 @@ func testRuns(c client) {
 	c.until("/dags/slow/dagRuns/r/taskInstances/sleep", `{"state": "running"}`)
 	c.get("/dags/~/dagRuns?end_date_gte=2900-01-01T00:00:00Z&run_type=manual").has(`{"dag_runs.*.dag_id": ["slow"]}`)
 	c.get("/dags/slow/dagRuns/~/taskInstances?end_date_gte=2900-01-01T00:00:00Z").has(`{"total_entries": 1}`)
+	c.get("/dags/slow/dagRuns/~/taskInstances?state=running").has(`{"task_instances.*.task_id": ["sleep"]}`)
+	c.get("/dags/sales/dagRuns/~/taskInstances?state=running").has(`{"total_entries": 0}`)
 	c.get("/dags/slow/dagRuns?end_date_lte=2020-01-01T00:00:00Z").has(`{"total_entries": 0}`)
 
 	c.call("DELETE /dags/slow/dagRuns/r", "").want(409, "is running")
@@ -101,6 +103,7 @@ func TestAPILists(t *testing.T) {
 func testRunFilters(c client) {
 	const all = "/dags/~/dagRuns?"
 	for query, want := range map[string]string{
+		"run_after_gte=2020-01-01T00:00:00Z&dag_id_pattern=g&cursor=": `["old", "list"]`,
 		"dag_version=2": `["list"]`,
 		"conf_contains=%22city%22:%20%22O_lo%20[*]":                                `["old"]`,
 		"conf_contains=oslo":                                                       `[]`,
