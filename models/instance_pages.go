@@ -65,6 +65,7 @@ func nullIf(text, null string) *string {
 
 // PageOfInstances returns a page of task instances without their AttemptRendered.
 func PageOfInstances(db *gorm.DB, f InstanceFilter, page Page) (Paged[InstanceView], error) {
+	db = plannedForValues(db)
 	return instanceKeyset.read(f.apply(db), page, func(w window) ([]InstanceView, error) {
 		if index, rest, ok := w.withinOneIndex(); ok && len(f.RunIDs)+len(f.MapIndexes) == 0 && !f.startsAtStates() {
 			narrowed := f

@@ -226,6 +226,7 @@ func RunDuration(run record.Run) *float64 {
 // PageOfRuns returns a page of runs without their whole RunConf. It picks the page by key first, so that an index can do the sorting
 // and skipping alone.
 func PageOfRuns(db *gorm.DB, f RunFilter, page Page) (Paged[record.Run], error) {
+	db = plannedForValues(db)
 	return runKeyset(db).read(f.apply(db, false), page, func(w window) (runs []record.Run, err error) {
 		columns := listedRunColumns
 		if w.order.has(confStart) {
