@@ -33,11 +33,13 @@ def simplify() -> None:
     # An object that has a name becomes a class, and these are to be dicts.
     for schema in SCHEMAS.values():
         for name, field in schema.get("properties", {}).items():
-            if field.get("$ref", "").endswith(("JSONObject", "RunResults")):
+            if field.get("$ref", "").endswith("JSONObject"):
                 schema["properties"][name] = {"type": "object", "nullable": resolve(field).get("nullable", False)}
     # These properties are optional only because of the parameter `fields`, which this client does not offer.
     for name in ("DAG", "DAGSettings", "DAGRun"):
         SCHEMAS[name]["required"] = [field for field in SCHEMAS[name]["properties"] if field != "results"]
+    # It is a dict too, and None unless it was asked for.
+    SCHEMAS["DAGRun"]["properties"]["results"] = {"type": "object", "nullable": True}
 
 
 def resolve(node: Node) -> Node:

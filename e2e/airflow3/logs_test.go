@@ -116,7 +116,7 @@ func (c client) follow(path string) *bufio.Reader {
 		c.t.Fatal(err)
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
-	response, err := (&http.Client{Timeout: harness.Patience}).Do(request) //nolint:bodyclose // The cleanup closes it.
+	response, err := (&http.Client{Timeout: harness.Patience}).Do(request)
 	if err != nil {
 		c.t.Fatal(err)
 	}

@@ -3,6 +3,8 @@ package v1
 import (
 	"strings"
 	"testing"
+
+	"github.com/baram-dev/baram/testkit/testdb"
 )
 
 const withResults = `
@@ -25,6 +27,7 @@ func TestResults(t *testing.T) {
 		h.post(runs+"?result=quiet&result=one&result=each&result=none&result=one&result=unreached", `{"dag_run_id": "r"}`).
 			want(200, `"state":"failed"`, `"results":{"each":["a",null,"c"],"none":[],"one":"1","quiet":null,"unreached":[]}}`)
 		h.get(run+"/wait?result=two").want(400, "no task")
+		h.get(run+"?fields=state,results").want(400, "wait?result=")
 		if body := h.get(run + "/wait").want(200).body; strings.Contains(body, "results") {
 			t.Errorf("nobody has asked for results: %s", body)
 		}
@@ -48,4 +51,19 @@ func TestResults(t *testing.T) {
 			t.Errorf("the run has not ended: %s", body)
 		}
 	})
+}
+
+func TestATriggerStopsWaitingOnceItsUserIsGone(t *testing.T) {
+	h := startServer(t, testdb.SQLite(t))
+	h.deploy("d", "tasks: [{task_id: t, operator: empty}]")
+	leaver, status := h.asUser("leaver", "User"), make(chan int)
+	go func() {
+		defer close(status)
+		status <- leaver.post("/dags/d/dagRuns?wait=600&result=t", `{"dag_run_id": "r", "run_after": "2900-01-01T00:00:00Z"}`).status
+	}()
+	h.until("/dags/d/dagRuns", "total_entries", "1")
+	h.delete("/users/leaver").want(204)
+	if got := <-status; got != 401 {
+		t.Errorf("the trigger was answered with %d", got)
+	}
 }

@@ -17,7 +17,7 @@ import (
 // GetDagRuns lists runs.
 func (s *Server) GetDagRuns(ctx context.Context, r api.GetDagRunsRequestObject) (api.GetDagRunsResponseObject, error) {
 	p := r.Params
-	pick, err := server.PickFields[api.DAGRun](p.Fields)
+	pick, err := pickRunFields(p.Fields)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +46,13 @@ func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchReque
 			End: timeRange(b.EndDateGte, b.EndDateLte), Updated: timeRange(b.UpdatedAtGte, b.UpdatedAtLte),
 		},
 	}, s.page(b.PageLimit, b.PageOffset, b.OrderBy), func(run api.DAGRun) any { return run }, true)
+}
+
+func pickRunFields(fields *[]string) (func(api.DAGRun) any, error) {
+	if slices.Contains(server.CommaList(conv.Val(fields)...), "results") {
+		return nil, server.Refuse(http.StatusBadRequest, "fields names results, which only a trigger and a wait give; ask …/wait?result=TASK_ID")
+	}
+	return server.PickFields[api.DAGRun](fields)
 }
 
 func runStates(param *[]string) ([]record.State, error) {
@@ -95,7 +102,7 @@ func (s *Server) listRuns(
 
 // GetDagRun returns a run.
 func (s *Server) GetDagRun(ctx context.Context, r api.GetDagRunRequestObject) (api.GetDagRunResponseObject, error) {
-	pick, err := server.PickFields[api.DAGRun](r.Params.Fields)
+	pick, err := pickRunFields(r.Params.Fields)
 	if err != nil {
 		return nil, err
 	}

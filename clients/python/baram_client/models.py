@@ -692,7 +692,7 @@ class DAGRun(Model):
     waiting_on: Annotated[
         str | None, Field(description="Why a run that has not ended is held, such as a paused DAG or max_active_runs.")
     ]
-    results: dict[str, Any] = None
+    results: dict[str, Any] | None = None
 
 
 class DAGRunCollection(Model):
