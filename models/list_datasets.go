@@ -28,22 +28,38 @@ func visibleDatasets(db *gorm.DB, globs, dagIDs []string) *gorm.DB {
 	return query.Where("id IN (?)", referencedBy(db, globs, dagIDs))
 }
 
+// asText lets a column of names or URIs be read by characters. MySQL keeps those as bytes.
+func asText(db *gorm.DB, column string) string {
+	if db.Name() == mysqlName {
+		return "CONVERT(" + column + " USING utf8mb4) COLLATE utf8mb4_bin"
+	}
+	return column
+}
+
 // DatasetFilter selects datasets.
 type DatasetFilter struct {
-	Globs, DagIDs             []string
-	URIPatterns, NamePatterns []string
+	Globs, DagIDs []string
+	// DeclaredBy is DagIDs without the assets that a schedule reaches only through a reference or an alias.
+	DeclaredBy           []string
+	Name, URI, NormalURI TextSearch
 	// OnlyActive leaves out those that no DAG names, and that were never updated through an alias.
 	OnlyActive bool
 }
 
 // ListDatasets returns a page of datasets, and how many match.
 func ListDatasets(db *gorm.DB, f DatasetFilter, page Page) ([]record.Dataset, int, error) {
-	query := whereContains(whereContains(visibleDatasets(db, f.Globs, f.DagIDs), "uri", f.URIPatterns), "name", f.NamePatterns)
+	query := f.Name.apply(visibleDatasets(db, f.Globs, f.DagIDs), asText(db, "name"))
+	query = f.NormalURI.apply(f.URI.apply(query, asText(db, "uri")), asText(db, "normal_uri"))
+	if len(f.DeclaredBy) > 0 {
+		query = query.Where(`id IN (SELECT dataset_id FROM dataset_references WHERE dag_id IN ?
+			UNION SELECT dataset_id FROM asset_inlets WHERE dag_id IN ?)`, f.DeclaredBy, f.DeclaredBy)
+	}
 	if f.OnlyActive {
 		query = query.Where("(id IN (?) OR id IN (SELECT dataset_id FROM alias_assets))", referencedBy(db, nil, nil))
 	}
 	return list[record.Dataset](query, page, sorting{
 		columns:  map[string]string{"id": "id", "uri": "uri", "name": "name", "created_at": "created_at", "updated_at": "created_at"},
+		airflow3: map[string]string{"uri": "normal_uri"},
 		fallback: "id", unique: "id",
 	})
 }
@@ -104,6 +120,30 @@ func ListAliasesOf(db *gorm.DB, datasetIDs []int64) (aliases []AliasOfAsset, err
 	return aliases, err
 }
 
+// visibleAliases keeps the aliases that schedule a DAG within the globs, or have updated an asset that one refers to.
+func visibleAliases(db *gorm.DB, globs []string) *gorm.DB {
+	query := db.Model(&record.AssetAlias{})
+	if len(globs) == 0 {
+		return query
+	}
+	inSchedules := whereGlobs(db.Model(&record.ScheduleReference{}), "dag_id", globs).Where("kind = ?", record.ByAlias).Select("target")
+	ofAssets := db.Model(&record.AliasAsset{}).Where("dataset_id IN (?)", referencedBy(db, globs, nil)).Select("alias_id")
+	return query.Where("(name IN (?) OR id IN (?))", inSchedules, ofAssets)
+}
+
+// ListAliases returns a page of aliases, and how many match.
+func ListAliases(db *gorm.DB, globs []string, name TextSearch, page Page) ([]record.AssetAlias, int, error) {
+	return list[record.AssetAlias](name.apply(visibleAliases(db, globs), asText(db, "name")), page, sorting{
+		columns: map[string]string{"id": "id", "name": "name"}, fallback: "id", unique: "id",
+	})
+}
+
+// FindAlias returns an alias, or ErrNotFound.
+func FindAlias(db *gorm.DB, globs []string, id int64) (record.AssetAlias, error) {
+	return first[record.AssetAlias](visibleAliases(db, globs).Where("id = ?", id),
+		refusal.New(refusal.ErrNotFound, "there is no alias with the id %d", id))
+}
+
 // ListConsumers returns, with repeats, the ids of the DAGs whose schedule has one of some normal URIs, names or aliases. It
 // may return more, as it does not tell the three apart.
 func ListConsumers(db *gorm.DB, targets []string) (dagIDs []string, err error) {
@@ -133,6 +173,7 @@ type DatasetEventFilter struct {
 	SourceDagID, SourceRunID, SourceTaskID *string
 	SourceMapIndex                         *int
 	Created                                record.TimeRange
+	AssetName                              TextSearch
 }
 
 // whereSourceIn keeps the events of DAGs within the globs, and those that came through the API, whose source is empty.
@@ -163,6 +204,9 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 		query = query.Where("e.id IN (SELECT event_id FROM consumed_events WHERE run_pk = ?)", *f.ConsumedByRun)
 	}
 	query = whereBetween(query, "e.created_at", f.Created.From, f.Created.To)
+	if f.AssetName.IsSet() {
+		query = query.Where("e.dataset_id IN (?)", f.AssetName.apply(db.Model(&record.Dataset{}), asText(db, "name")).Select("id"))
+	}
 	if len(f.Globs) > 0 {
 		query = whereSourceIn(query, f.Globs).Where("e.dataset_id IN (?)", referencedBy(db, f.Globs, nil))
 	}

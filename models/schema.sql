@@ -151,6 +151,7 @@ CREATE INDEX dag_runs_effective_date ON dag_runs (dag_id, effective_date);
 CREATE INDEX dag_runs_by_state ON dag_runs (state, dag_id, end_date);
 CREATE INDEX dag_runs_by_run_after ON dag_runs (run_after);
 CREATE INDEX dag_runs_by_state_run_after ON dag_runs (state, run_after);
+CREATE INDEX dag_runs_newest ON dag_runs (dag_id, id);
 
 -- The state of a task in a run. map_index is -1 unless the task is mapped.
 CREATE TABLE task_instances (

@@ -49,6 +49,12 @@ type AssetAlias struct {
 	Name  string `json:"name"`
 }
 
+// AssetAliasCollection defines model for AssetAliasCollection.
+type AssetAliasCollection struct {
+	AssetAliases []AssetAlias `json:"asset_aliases"`
+	TotalEntries int          `json:"total_entries"`
+}
+
 // AssetCollection defines model for AssetCollection.
 type AssetCollection struct {
 	Assets       []Asset `json:"assets"`
@@ -471,6 +477,14 @@ type DAGCollection struct {
 	TotalEntries int   `json:"total_entries"`
 }
 
+// DAGDetails defines model for DAGDetails.
+type DAGDetails struct {
+	// Embedded struct due to allOf(#/components/schemas/DAG)
+	DAG `yaml:",inline"`
+	// Embedded struct due to allOf(#/components/schemas/DAGSettings)
+	DAGSettings `yaml:",inline"`
+}
+
 // DAGPatch defines model for DAGPatch.
 type DAGPatch struct {
 	IsPaused bool `json:"is_paused"`
@@ -569,6 +583,61 @@ type DAGRunQuery struct {
 	States       *[]*string `json:"states"`
 }
 
+// DAGSettings defines model for DAGSettings.
+type DAGSettings struct {
+	// ActiveRunsCount How many runs are running. Queued ones do not count.
+	ActiveRunsCount int            `json:"active_runs_count"`
+	AssetExpression map[string]any `json:"asset_expression"`
+	Catchup         bool           `json:"catchup"`
+
+	// Concurrency The same as max_active_tasks.
+	Concurrency int `json:"concurrency"`
+
+	// DagRunTimeout In ISO 8601, such as PT1H30M.
+	DagRunTimeout *string `json:"dag_run_timeout"`
+
+	// DefaultArgs Any JSON object, or null. Key order and large integers are kept.
+	DefaultArgs          JSONObject `json:"default_args"`
+	DocMd                *string    `json:"doc_md"`
+	EndDate              *Time      `json:"end_date"`
+	IsFavorite           bool       `json:"is_favorite"`
+	IsPausedUponCreation *bool      `json:"is_paused_upon_creation"`
+	LastParsed           *Time      `json:"last_parsed"`
+	LatestDagVersion     DAGVersion `json:"latest_dag_version"`
+
+	// OwnerLinks Any JSON object, or null. Key order and large integers are kept.
+	OwnerLinks JSONObject `json:"owner_links"`
+
+	// Params Any JSON object, or null. Key order and large integers are kept.
+	Params                    JSONObject `json:"params"`
+	RenderTemplateAsNativeObj bool       `json:"render_template_as_native_obj"`
+	RerunWithLatestVersion    *bool      `json:"rerun_with_latest_version"`
+	StartDate                 *Time      `json:"start_date"`
+	TemplateSearchPath        *[]string  `json:"template_search_path"`
+	Timezone                  string     `json:"timezone"`
+}
+
+// DAGSource defines model for DAGSource.
+type DAGSource struct {
+	Content        string `json:"content"`
+	DagDisplayName string `json:"dag_display_name"`
+	DagID          string `json:"dag_id"`
+	VersionNumber  int    `json:"version_number"`
+}
+
+// DAGStats defines model for DAGStats.
+type DAGStats struct {
+	DagDisplayName string     `json:"dag_display_name"`
+	DagID          string     `json:"dag_id"`
+	Stats          []RunCount `json:"stats"`
+}
+
+// DAGStatsCollection defines model for DAGStatsCollection.
+type DAGStatsCollection struct {
+	Dags         []DAGStats `json:"dags"`
+	TotalEntries int        `json:"total_entries"`
+}
+
 // DAGVersion defines model for DAGVersion.
 type DAGVersion struct {
 	BundleName     *string            `json:"bundle_name"`
@@ -579,6 +648,27 @@ type DAGVersion struct {
 	DagID          string             `json:"dag_id"`
 	ID             openapi_types.UUID `json:"id"`
 	VersionNumber  int                `json:"version_number"`
+}
+
+// DAGVersionCollection defines model for DAGVersionCollection.
+type DAGVersionCollection struct {
+	DagVersions  []DAGVersion `json:"dag_versions"`
+	TotalEntries int          `json:"total_entries"`
+}
+
+// DAGWarning defines model for DAGWarning.
+type DAGWarning struct {
+	DagDisplayName string      `json:"dag_display_name"`
+	DagID          string      `json:"dag_id"`
+	Message        string      `json:"message"`
+	Timestamp      Time        `json:"timestamp"`
+	WarningType    WarningType `json:"warning_type"`
+}
+
+// DAGWarningCollection defines model for DAGWarningCollection.
+type DAGWarningCollection struct {
+	DagWarnings  []DAGWarning `json:"dag_warnings"`
+	TotalEntries int          `json:"total_entries"`
 }
 
 // DatabaseHealth defines model for DatabaseHealth.
@@ -712,6 +802,21 @@ type HealthInfo struct {
 	Metadatabase DatabaseHealth  `json:"metadatabase"`
 	Scheduler    SchedulerHealth `json:"scheduler"`
 	Triggerer    TriggererHealth `json:"triggerer"`
+}
+
+// ImportError defines model for ImportError.
+type ImportError struct {
+	BundleName    string `json:"bundle_name"`
+	Filename      string `json:"filename"`
+	ImportErrorID int64  `json:"import_error_id"`
+	StackTrace    string `json:"stack_trace"`
+	Timestamp     Time   `json:"timestamp"`
+}
+
+// ImportErrorCollection defines model for ImportErrorCollection.
+type ImportErrorCollection struct {
+	ImportErrors []ImportError `json:"import_errors"`
+	TotalEntries int           `json:"total_entries"`
 }
 
 // InstanceDetails What a task instance has beside its latest try.
@@ -991,6 +1096,12 @@ type RunClear struct {
 	RunOnLatestVersion *bool `json:"run_on_latest_version"`
 }
 
+// RunCount defines model for RunCount.
+type RunCount struct {
+	Count int      `json:"count"`
+	State RunState `json:"state"`
+}
+
 // RunEntity defines model for RunEntity.
 type RunEntity struct {
 	// DagID Without it, the DAG in the path.
@@ -1058,8 +1169,58 @@ type Tag struct {
 	Name           string `json:"name"`
 }
 
+// TagCollection defines model for TagCollection.
+type TagCollection struct {
+	Tags         []string `json:"tags"`
+	TotalEntries int      `json:"total_entries"`
+}
+
+// Task defines model for Task.
+type Task struct {
+	// ClassRef It has module_path and class_name.
+	ClassRef          map[string]string `json:"class_ref"`
+	DependsOnPast     bool              `json:"depends_on_past"`
+	DocMd             *string           `json:"doc_md"`
+	DownstreamTaskIds []string          `json:"downstream_task_ids"`
+	EndDate           *Time             `json:"end_date"`
+	ExecutionTimeout  *TimeDelta        `json:"execution_timeout"`
+	ExtraLinks        []string          `json:"extra_links"`
+
+	// IsMapped The task itself expands. It is false for one that is only in a mapped group.
+	IsMapped     bool   `json:"is_mapped"`
+	OperatorName string `json:"operator_name"`
+	Owner        string `json:"owner"`
+
+	// Params Any JSON object, or null. Key order and large integers are kept.
+	Params         JSONObject `json:"params"`
+	Pool           string     `json:"pool"`
+	PoolSlots      int        `json:"pool_slots"`
+	PriorityWeight int        `json:"priority_weight"`
+	Queue          string     `json:"queue"`
+	Retries        int        `json:"retries"`
+	RetryDelay     *TimeDelta `json:"retry_delay"`
+
+	// RetryExponentialBackoff The factor by which the delay grows, or 0.
+	RetryExponentialBackoff float64  `json:"retry_exponential_backoff"`
+	StartDate               *Time    `json:"start_date"`
+	TaskDisplayName         string   `json:"task_display_name"`
+	TaskID                  string   `json:"task_id"`
+	TemplateFields          []string `json:"template_fields"`
+	TriggerRule             string   `json:"trigger_rule"`
+	UIColor                 *string  `json:"ui_color"`
+	UIFgcolor               *string  `json:"ui_fgcolor"`
+	WaitForDownstream       bool     `json:"wait_for_downstream"`
+	WeightRule              string   `json:"weight_rule"`
+}
+
 // TaskChoice A task's id, or a list of that and a map index.
 type TaskChoice = json.RawMessage
+
+// TaskCollection defines model for TaskCollection.
+type TaskCollection struct {
+	Tasks        []Task `json:"tasks"`
+	TotalEntries int    `json:"total_entries"`
+}
 
 // TaskInstance defines model for TaskInstance.
 type TaskInstance struct {
@@ -1204,6 +1365,14 @@ type TasksToClear struct {
 	TotalEntries  int           `json:"total_entries"`
 }
 
+// TimeDelta defines model for TimeDelta.
+type TimeDelta struct {
+	Type         string `json:"__type"`
+	Days         int    `json:"days"`
+	Microseconds int    `json:"microseconds"`
+	Seconds      int    `json:"seconds"`
+}
+
 // TotalLimit Where total_entries stops counting, in a page that was chosen by a cursor. With null, total_entries is exact.
 type TotalLimit = int
 
@@ -1339,6 +1508,9 @@ type Violations struct {
 	Detail []Violation `json:"detail"`
 }
 
+// WarningType defines model for WarningType.
+type WarningType = string
+
 // XCom defines model for XCom.
 type XCom struct {
 	DagDisplayName  string `json:"dag_display_name"`
@@ -1385,8 +1557,14 @@ type BackfillID = int64
 // Before defines model for Before.
 type Before = Time
 
+// DagBundleVersion defines model for DagBundleVersion.
+type DagBundleVersion = string
+
 // DagID defines model for DagId.
 type DagID = string
+
+// DagOwners defines model for DagOwners.
+type DagOwners = []string
 
 // DagRunID defines model for DagRunId.
 type DagRunID = string
@@ -1515,13 +1693,27 @@ type GetAssetsParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy     *OrderBy  `form:"order_by,omitempty" json:"order_by,omitempty"`
-	NamePattern *Pattern  `form:"name_pattern,omitempty" json:"name_pattern,omitempty"`
-	URIPattern  *Pattern  `form:"uri_pattern,omitempty" json:"uri_pattern,omitempty"`
-	DagIds      *[]string `form:"dag_ids,omitempty" json:"dag_ids,omitempty"`
+	OrderBy           *OrderBy  `form:"order_by,omitempty" json:"order_by,omitempty"`
+	NamePattern       *Pattern  `form:"name_pattern,omitempty" json:"name_pattern,omitempty"`
+	NamePrefixPattern *Prefix   `form:"name_prefix_pattern,omitempty" json:"name_prefix_pattern,omitempty"`
+	URIPattern        *Pattern  `form:"uri_pattern,omitempty" json:"uri_pattern,omitempty"`
+	URIPrefixPattern  *Prefix   `form:"uri_prefix_pattern,omitempty" json:"uri_prefix_pattern,omitempty"`
+	DagIds            *[]string `form:"dag_ids,omitempty" json:"dag_ids,omitempty"`
 
 	// OnlyActive Leave out those that no DAG names any longer.
 	OnlyActive *bool `form:"only_active,omitempty" json:"only_active,omitempty"`
+}
+
+// GetAssetAliasesParams defines parameters for GetAssetAliases.
+type GetAssetAliasesParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy           *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	NamePattern       *Pattern `form:"name_pattern,omitempty" json:"name_pattern,omitempty"`
+	NamePrefixPattern *Prefix  `form:"name_prefix_pattern,omitempty" json:"name_prefix_pattern,omitempty"`
 }
 
 // GetAssetEventsParams defines parameters for GetAssetEvents.
@@ -1531,16 +1723,18 @@ type GetAssetEventsParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy        *OrderBy      `form:"order_by,omitempty" json:"order_by,omitempty"`
-	AssetID        *int64        `form:"asset_id,omitempty" json:"asset_id,omitempty"`
-	SourceDagID    *string       `form:"source_dag_id,omitempty" json:"source_dag_id,omitempty"`
-	SourceRunID    *string       `form:"source_run_id,omitempty" json:"source_run_id,omitempty"`
-	SourceTaskID   *string       `form:"source_task_id,omitempty" json:"source_task_id,omitempty"`
-	SourceMapIndex *int          `form:"source_map_index,omitempty" json:"source_map_index,omitempty"`
-	TimestampGte   *TimestampGte `form:"timestamp_gte,omitempty" json:"timestamp_gte,omitempty"`
-	TimestampGt    *TimestampGt  `form:"timestamp_gt,omitempty" json:"timestamp_gt,omitempty"`
-	TimestampLte   *TimestampLte `form:"timestamp_lte,omitempty" json:"timestamp_lte,omitempty"`
-	TimestampLt    *TimestampLt  `form:"timestamp_lt,omitempty" json:"timestamp_lt,omitempty"`
+	OrderBy           *OrderBy      `form:"order_by,omitempty" json:"order_by,omitempty"`
+	AssetID           *int64        `form:"asset_id,omitempty" json:"asset_id,omitempty"`
+	SourceDagID       *string       `form:"source_dag_id,omitempty" json:"source_dag_id,omitempty"`
+	SourceRunID       *string       `form:"source_run_id,omitempty" json:"source_run_id,omitempty"`
+	SourceTaskID      *string       `form:"source_task_id,omitempty" json:"source_task_id,omitempty"`
+	SourceMapIndex    *int          `form:"source_map_index,omitempty" json:"source_map_index,omitempty"`
+	NamePattern       *Pattern      `form:"name_pattern,omitempty" json:"name_pattern,omitempty"`
+	NamePrefixPattern *Prefix       `form:"name_prefix_pattern,omitempty" json:"name_prefix_pattern,omitempty"`
+	TimestampGte      *TimestampGte `form:"timestamp_gte,omitempty" json:"timestamp_gte,omitempty"`
+	TimestampGt       *TimestampGt  `form:"timestamp_gt,omitempty" json:"timestamp_gt,omitempty"`
+	TimestampLte      *TimestampLte `form:"timestamp_lte,omitempty" json:"timestamp_lte,omitempty"`
+	TimestampLt       *TimestampLt  `form:"timestamp_lt,omitempty" json:"timestamp_lt,omitempty"`
 }
 
 // DeleteAssetQueuedEventsParams defines parameters for DeleteAssetQueuedEvents.
@@ -1608,6 +1802,41 @@ type PatchConnectionParams struct {
 	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
 }
 
+// GetDagSourceParams defines parameters for GetDagSource.
+type GetDagSourceParams struct {
+	// VersionNumber Without it, or with 0, the latest.
+	VersionNumber *int `form:"version_number,omitempty" json:"version_number,omitempty"`
+}
+
+// GetDagStatsParams defines parameters for GetDagStats.
+type GetDagStatsParams struct {
+	DagIds *[]string `form:"dag_ids,omitempty" json:"dag_ids,omitempty"`
+}
+
+// GetDagTagsParams defines parameters for GetDagTags.
+type GetDagTagsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy              *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	TagNamePattern       *Pattern `form:"tag_name_pattern,omitempty" json:"tag_name_pattern,omitempty"`
+	TagNamePrefixPattern *Prefix  `form:"tag_name_prefix_pattern,omitempty" json:"tag_name_prefix_pattern,omitempty"`
+}
+
+// ListDagWarningsParams defines parameters for ListDagWarnings.
+type ListDagWarningsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy     *OrderBy     `form:"order_by,omitempty" json:"order_by,omitempty"`
+	DagID       *string      `form:"dag_id,omitempty" json:"dag_id,omitempty"`
+	WarningType *WarningType `form:"warning_type,omitempty" json:"warning_type,omitempty"`
+}
+
 // GetDagsParams defines parameters for GetDags.
 type GetDagsParams struct {
 	// Limit A larger one than the setting max_page_rows is cut to that.
@@ -1615,14 +1844,66 @@ type GetDagsParams struct {
 	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
 
 	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
-	OrderBy         *OrderBy  `form:"order_by,omitempty" json:"order_by,omitempty"`
-	DagIDPattern    *Pattern  `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
-	Tags            *[]string `form:"tags,omitempty" json:"tags,omitempty"`
-	TagsMatchMode   *string   `form:"tags_match_mode,omitempty" json:"tags_match_mode,omitempty"`
-	Paused          *bool     `form:"paused,omitempty" json:"paused,omitempty"`
-	ExcludeStale    *bool     `form:"exclude_stale,omitempty" json:"exclude_stale,omitempty"`
-	BundleName      *string   `form:"bundle_name,omitempty" json:"bundle_name,omitempty"`
+	OrderBy            *OrderBy  `form:"order_by,omitempty" json:"order_by,omitempty"`
+	DagIDPattern       *Pattern  `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
+	DagIDPrefixPattern *Prefix   `form:"dag_id_prefix_pattern,omitempty" json:"dag_id_prefix_pattern,omitempty"`
+	Tags               *[]string `form:"tags,omitempty" json:"tags,omitempty"`
+	TagsMatchMode      *string   `form:"tags_match_mode,omitempty" json:"tags_match_mode,omitempty"`
+
+	// Owners Parts of the names of owners, in any case. One must match.
+	Owners                      *DagOwners `form:"owners,omitempty" json:"owners,omitempty"`
+	Paused                      *bool      `form:"paused,omitempty" json:"paused,omitempty"`
+	ExcludeStale                *bool      `form:"exclude_stale,omitempty" json:"exclude_stale,omitempty"`
+	DagDisplayNamePattern       *Pattern   `form:"dag_display_name_pattern,omitempty" json:"dag_display_name_pattern,omitempty"`
+	DagDisplayNamePrefixPattern *Prefix    `form:"dag_display_name_prefix_pattern,omitempty" json:"dag_display_name_prefix_pattern,omitempty"`
+	BundleName                  *string    `form:"bundle_name,omitempty" json:"bundle_name,omitempty"`
+
+	// BundleVersion Baram's bundles have no versions, so any value matches nothing.
+	BundleVersion   *DagBundleVersion `form:"bundle_version,omitempty" json:"bundle_version,omitempty"`
+	HasImportErrors *bool             `form:"has_import_errors,omitempty" json:"has_import_errors,omitempty"`
+
+	// IsFavorite Baram keeps no favourites, so true matches no DAG.
+	IsFavorite *bool `form:"is_favorite,omitempty" json:"is_favorite,omitempty"`
+
+	// TimetableType Airflow's class for the schedule, such as CronTriggerTimetable, or the dotted name of a custom one.
+	TimetableType *[]string `form:"timetable_type,omitempty" json:"timetable_type,omitempty"`
+
+	// HasAssetSchedule References and aliases in a schedule do not count.
+	HasAssetSchedule *bool `form:"has_asset_schedule,omitempty" json:"has_asset_schedule,omitempty"`
+
+	// AssetDependency A part of the name or the URI of an asset in the schedule, in any case.
+	AssetDependency *string   `form:"asset_dependency,omitempty" json:"asset_dependency,omitempty"`
 	LastDagRunState *RunState `form:"last_dag_run_state,omitempty" json:"last_dag_run_state,omitempty"`
+
+	// DagRunState none stands for a DAG without runs.
+	DagRunState        *[]string `form:"dag_run_state,omitempty" json:"dag_run_state,omitempty"`
+	DagRunStartDateGte *Time     `form:"dag_run_start_date_gte,omitempty" json:"dag_run_start_date_gte,omitempty"`
+	DagRunStartDateGt  *Time     `form:"dag_run_start_date_gt,omitempty" json:"dag_run_start_date_gt,omitempty"`
+	DagRunStartDateLte *Time     `form:"dag_run_start_date_lte,omitempty" json:"dag_run_start_date_lte,omitempty"`
+	DagRunStartDateLt  *Time     `form:"dag_run_start_date_lt,omitempty" json:"dag_run_start_date_lt,omitempty"`
+	DagRunEndDateGte   *Time     `form:"dag_run_end_date_gte,omitempty" json:"dag_run_end_date_gte,omitempty"`
+	DagRunEndDateGt    *Time     `form:"dag_run_end_date_gt,omitempty" json:"dag_run_end_date_gt,omitempty"`
+	DagRunEndDateLte   *Time     `form:"dag_run_end_date_lte,omitempty" json:"dag_run_end_date_lte,omitempty"`
+	DagRunEndDateLt    *Time     `form:"dag_run_end_date_lt,omitempty" json:"dag_run_end_date_lt,omitempty"`
+}
+
+// PatchDagsParams defines parameters for PatchDags.
+type PatchDagsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// UpdateMask The properties of the body that count. Without it, all do.
+	UpdateMask         *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+	DagIDPattern       *Pattern    `form:"dag_id_pattern,omitempty" json:"dag_id_pattern,omitempty"`
+	DagIDPrefixPattern *Prefix     `form:"dag_id_prefix_pattern,omitempty" json:"dag_id_prefix_pattern,omitempty"`
+	Tags               *[]string   `form:"tags,omitempty" json:"tags,omitempty"`
+	TagsMatchMode      *string     `form:"tags_match_mode,omitempty" json:"tags_match_mode,omitempty"`
+
+	// Owners Parts of the names of owners, in any case. One must match.
+	Owners       *DagOwners `form:"owners,omitempty" json:"owners,omitempty"`
+	Paused       *bool      `form:"paused,omitempty" json:"paused,omitempty"`
+	ExcludeStale *bool      `form:"exclude_stale,omitempty" json:"exclude_stale,omitempty"`
 }
 
 // PatchDagParams defines parameters for PatchDag.
@@ -2042,6 +2323,27 @@ type WaitDagRunUntilFinishedParams struct {
 	Result *[]string `form:"result,omitempty" json:"result,omitempty"`
 }
 
+// GetDagVersionsParams defines parameters for GetDagVersions.
+type GetDagVersionsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy       *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	VersionNumber *int     `form:"version_number,omitempty" json:"version_number,omitempty"`
+	BundleName    *string  `form:"bundle_name,omitempty" json:"bundle_name,omitempty"`
+
+	// BundleVersion Baram's bundles have no versions, so any value matches nothing.
+	BundleVersion *DagBundleVersion `form:"bundle_version,omitempty" json:"bundle_version,omitempty"`
+}
+
+// GetTasksParams defines parameters for GetTasks.
+type GetTasksParams struct {
+	// OrderBy One property, with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy *string `form:"order_by,omitempty" json:"order_by,omitempty"`
+}
+
 // GetEventLogsParams defines parameters for GetEventLogs.
 type GetEventLogsParams struct {
 	// Limit A larger one than the setting max_page_rows is cut to that.
@@ -2071,6 +2373,20 @@ type GetEventLogsParams struct {
 	OwnerPrefixPattern  *Prefix   `form:"owner_prefix_pattern,omitempty" json:"owner_prefix_pattern,omitempty"`
 	EventPattern        *Pattern  `form:"event_pattern,omitempty" json:"event_pattern,omitempty"`
 	EventPrefixPattern  *Prefix   `form:"event_prefix_pattern,omitempty" json:"event_prefix_pattern,omitempty"`
+}
+
+// GetImportErrorsParams defines parameters for GetImportErrors.
+type GetImportErrorsParams struct {
+	// Limit A larger one than the setting max_page_rows is cut to that.
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *Offset `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// OrderBy Properties, the first deciding, each with - to reverse it. A wrong one is answered with the right ones.
+	OrderBy               *OrderBy `form:"order_by,omitempty" json:"order_by,omitempty"`
+	Filename              *string  `form:"filename,omitempty" json:"filename,omitempty"`
+	FilenamePattern       *Pattern `form:"filename_pattern,omitempty" json:"filename_pattern,omitempty"`
+	FilenamePrefixPattern *Prefix  `form:"filename_prefix_pattern,omitempty" json:"filename_prefix_pattern,omitempty"`
+	BundleName            *string  `form:"bundle_name,omitempty" json:"bundle_name,omitempty"`
 }
 
 // GetJobsParams defines parameters for GetJobs.
@@ -2175,6 +2491,9 @@ type TestConnectionJSONRequestBody = ConnectionBody
 
 // PatchConnectionJSONRequestBody defines body for PatchConnection for application/json ContentType.
 type PatchConnectionJSONRequestBody = ConnectionBody
+
+// PatchDagsJSONRequestBody defines body for PatchDags for application/json ContentType.
+type PatchDagsJSONRequestBody = DAGPatch
 
 // PatchDagJSONRequestBody defines body for PatchDag for application/json ContentType.
 type PatchDagJSONRequestBody = DAGPatch
@@ -2541,6 +2860,12 @@ type ServerInterface interface {
 	// GetAssets List assets
 	// (GET /api/v2/assets)
 	GetAssets(ctx echo.Context, params GetAssetsParams) error
+	// GetAssetAliases List aliases
+	// (GET /api/v2/assets/aliases)
+	GetAssetAliases(ctx echo.Context, params GetAssetAliasesParams) error
+	// GetAssetAlias Get an alias
+	// (GET /api/v2/assets/aliases/{asset_alias_id})
+	GetAssetAlias(ctx echo.Context, assetAliasID int64) error
 	// GetAssetEvents List the events of assets
 	// (GET /api/v2/assets/events)
 	GetAssetEvents(ctx echo.Context, params GetAssetEventsParams) error
@@ -2637,9 +2962,24 @@ type ServerInterface interface {
 	// PatchConnection Change a connection
 	// (PATCH /api/v2/connections/{connection_id})
 	PatchConnection(ctx echo.Context, connectionID string, params PatchConnectionParams) error
+	// GetDagSource Get the file that a DAG came from
+	// (GET /api/v2/dagSources/{dag_id})
+	GetDagSource(ctx echo.Context, dagID DagID, params GetDagSourceParams) error
+	// GetDagStats Count the runs of DAGs by state
+	// (GET /api/v2/dagStats)
+	GetDagStats(ctx echo.Context, params GetDagStatsParams) error
+	// GetDagTags List the tags of active DAGs
+	// (GET /api/v2/dagTags)
+	GetDagTags(ctx echo.Context, params GetDagTagsParams) error
+	// ListDagWarnings List warnings about DAGs
+	// (GET /api/v2/dagWarnings)
+	ListDagWarnings(ctx echo.Context, params ListDagWarningsParams) error
 	// GetDags List DAGs
 	// (GET /api/v2/dags)
 	GetDags(ctx echo.Context, params GetDagsParams) error
+	// PatchDags Pause or unpause DAGs
+	// (PATCH /api/v2/dags)
+	PatchDags(ctx echo.Context, params PatchDagsParams) error
 	// DeleteDag Delete a DAG and all its history
 	// (DELETE /api/v2/dags/{dag_id})
 	DeleteDag(ctx echo.Context, dagID DagID) error
@@ -2811,18 +3151,48 @@ type ServerInterface interface {
 	// WaitDagRunUntilFinished Follow a run to its end, and get the values of its tasks
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/wait)
 	WaitDagRunUntilFinished(ctx echo.Context, dagID DagID, dagRunID DagRunID, params WaitDagRunUntilFinishedParams) error
+	// GetDagVersions List the versions of a DAG
+	// (GET /api/v2/dags/{dag_id}/dagVersions)
+	GetDagVersions(ctx echo.Context, dagID DagID, params GetDagVersionsParams) error
+	// GetDagVersion Get a version of a DAG
+	// (GET /api/v2/dags/{dag_id}/dagVersions/{version_number})
+	GetDagVersion(ctx echo.Context, dagID DagID, versionNumber int) error
+	// GetDagDetails Get a DAG with all its settings
+	// (GET /api/v2/dags/{dag_id}/details)
+	GetDagDetails(ctx echo.Context, dagID DagID) error
+	// FavoriteDag Make a DAG a favourite
+	// (POST /api/v2/dags/{dag_id}/favorite)
+	FavoriteDag(ctx echo.Context, dagID DagID) error
+	// GetTasks List the tasks of a DAG's latest version
+	// (GET /api/v2/dags/{dag_id}/tasks)
+	GetTasks(ctx echo.Context, dagID DagID, params GetTasksParams) error
+	// GetTask Get a task of a DAG's latest version
+	// (GET /api/v2/dags/{dag_id}/tasks/{task_id})
+	GetTask(ctx echo.Context, dagID DagID, taskID TaskID) error
+	// UnfavoriteDag Take a DAG out of the favourites
+	// (POST /api/v2/dags/{dag_id}/unfavorite)
+	UnfavoriteDag(ctx echo.Context, dagID DagID) error
 	// GetEventLogs List the audit log
 	// (GET /api/v2/eventLogs)
 	GetEventLogs(ctx echo.Context, params GetEventLogsParams) error
 	// GetEventLog Get an entry of the audit log
 	// (GET /api/v2/eventLogs/{event_log_id})
 	GetEventLog(ctx echo.Context, eventLogID int64) error
+	// GetImportErrors List the files that fail to load
+	// (GET /api/v2/importErrors)
+	GetImportErrors(ctx echo.Context, params GetImportErrorsParams) error
+	// GetImportError Get an import error
+	// (GET /api/v2/importErrors/{import_error_id})
+	GetImportError(ctx echo.Context, importErrorID int64) error
 	// GetJobs List the parts of the server that Airflow runs as jobs
 	// (GET /api/v2/jobs)
 	GetJobs(ctx echo.Context, params GetJobsParams) error
 	// GetHealth Report the health of each component
 	// (GET /api/v2/monitor/health)
 	GetHealth(ctx echo.Context) error
+	// ReparseDagFile Parse a DAG's file again
+	// (PUT /api/v2/parseDagFile/{file_token})
+	ReparseDagFile(ctx echo.Context, fileToken string) error
 	// GetPlugins List the server's plugins
 	// (GET /api/v2/plugins)
 	GetPlugins(ctx echo.Context, params GetPluginsParams) error
@@ -2918,11 +3288,25 @@ func (w *ServerInterfaceWrapper) GetAssets(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter name_pattern: %s", err))
 	}
 
+	// ------------- Optional query parameter "name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name_prefix_pattern", ctx.QueryParams(), &params.NamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter name_prefix_pattern: %s", err))
+	}
+
 	// ------------- Optional query parameter "uri_pattern" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "uri_pattern", ctx.QueryParams(), &params.URIPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter uri_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "uri_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "uri_prefix_pattern", ctx.QueryParams(), &params.URIPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter uri_prefix_pattern: %s", err))
 	}
 
 	// ------------- Optional query parameter "dag_ids" -------------
@@ -2941,6 +3325,68 @@ func (w *ServerInterfaceWrapper) GetAssets(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetAssets(ctx, params)
+	return err
+}
+
+// GetAssetAliases converts echo context to params.
+func (w *ServerInterfaceWrapper) GetAssetAliases(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetAssetAliasesParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name_pattern", ctx.QueryParams(), &params.NamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name_prefix_pattern", ctx.QueryParams(), &params.NamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter name_prefix_pattern: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetAssetAliases(ctx, params)
+	return err
+}
+
+// GetAssetAlias converts echo context to params.
+func (w *ServerInterfaceWrapper) GetAssetAlias(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "asset_alias_id" -------------
+	var assetAliasID int64
+
+	err = runtime.BindStyledParameterWithOptions("simple", "asset_alias_id", ctx.Param("asset_alias_id"), &assetAliasID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter asset_alias_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetAssetAlias(ctx, assetAliasID)
 	return err
 }
 
@@ -3004,6 +3450,20 @@ func (w *ServerInterfaceWrapper) GetAssetEvents(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "source_map_index", ctx.QueryParams(), &params.SourceMapIndex, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter source_map_index: %s", err))
+	}
+
+	// ------------- Optional query parameter "name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name_pattern", ctx.QueryParams(), &params.NamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name_prefix_pattern", ctx.QueryParams(), &params.NamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter name_prefix_pattern: %s", err))
 	}
 
 	// ------------- Optional query parameter "timestamp_gte" -------------
@@ -3619,6 +4079,141 @@ func (w *ServerInterfaceWrapper) PatchConnection(ctx echo.Context) error {
 	return err
 }
 
+// GetDagSource converts echo context to params.
+func (w *ServerInterfaceWrapper) GetDagSource(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetDagSourceParams
+	// ------------- Optional query parameter "version_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version_number", ctx.QueryParams(), &params.VersionNumber, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version_number: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetDagSource(ctx, dagID, params)
+	return err
+}
+
+// GetDagStats converts echo context to params.
+func (w *ServerInterfaceWrapper) GetDagStats(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetDagStatsParams
+	// ------------- Optional query parameter "dag_ids" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_ids", ctx.QueryParams(), &params.DagIds, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_ids: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetDagStats(ctx, params)
+	return err
+}
+
+// GetDagTags converts echo context to params.
+func (w *ServerInterfaceWrapper) GetDagTags(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetDagTagsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "tag_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "tag_name_pattern", ctx.QueryParams(), &params.TagNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter tag_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "tag_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "tag_name_prefix_pattern", ctx.QueryParams(), &params.TagNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter tag_name_prefix_pattern: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetDagTags(ctx, params)
+	return err
+}
+
+// ListDagWarnings converts echo context to params.
+func (w *ServerInterfaceWrapper) ListDagWarnings(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListDagWarningsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id", ctx.QueryParams(), &params.DagID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Optional query parameter "warning_type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "warning_type", ctx.QueryParams(), &params.WarningType, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter warning_type: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ListDagWarnings(ctx, params)
+	return err
+}
+
 // GetDags converts echo context to params.
 func (w *ServerInterfaceWrapper) GetDags(ctx echo.Context) error {
 	var err error
@@ -3653,6 +4248,13 @@ func (w *ServerInterfaceWrapper) GetDags(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_pattern: %s", err))
 	}
 
+	// ------------- Optional query parameter "dag_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_prefix_pattern", ctx.QueryParams(), &params.DagIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_prefix_pattern: %s", err))
+	}
+
 	// ------------- Optional query parameter "tags" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "tags", ctx.QueryParams(), &params.Tags, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
@@ -3665,6 +4267,13 @@ func (w *ServerInterfaceWrapper) GetDags(ctx echo.Context) error {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "tags_match_mode", ctx.QueryParams(), &params.TagsMatchMode, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter tags_match_mode: %s", err))
+	}
+
+	// ------------- Optional query parameter "owners" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "owners", ctx.QueryParams(), &params.Owners, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter owners: %s", err))
 	}
 
 	// ------------- Optional query parameter "paused" -------------
@@ -3681,11 +4290,67 @@ func (w *ServerInterfaceWrapper) GetDags(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter exclude_stale: %s", err))
 	}
 
+	// ------------- Optional query parameter "dag_display_name_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_display_name_pattern", ctx.QueryParams(), &params.DagDisplayNamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_display_name_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_display_name_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_display_name_prefix_pattern", ctx.QueryParams(), &params.DagDisplayNamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_display_name_prefix_pattern: %s", err))
+	}
+
 	// ------------- Optional query parameter "bundle_name" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "bundle_name", ctx.QueryParams(), &params.BundleName, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter bundle_name: %s", err))
+	}
+
+	// ------------- Optional query parameter "bundle_version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bundle_version", ctx.QueryParams(), &params.BundleVersion, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter bundle_version: %s", err))
+	}
+
+	// ------------- Optional query parameter "has_import_errors" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "has_import_errors", ctx.QueryParams(), &params.HasImportErrors, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter has_import_errors: %s", err))
+	}
+
+	// ------------- Optional query parameter "is_favorite" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "is_favorite", ctx.QueryParams(), &params.IsFavorite, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter is_favorite: %s", err))
+	}
+
+	// ------------- Optional query parameter "timetable_type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "timetable_type", ctx.QueryParams(), &params.TimetableType, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter timetable_type: %s", err))
+	}
+
+	// ------------- Optional query parameter "has_asset_schedule" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "has_asset_schedule", ctx.QueryParams(), &params.HasAssetSchedule, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter has_asset_schedule: %s", err))
+	}
+
+	// ------------- Optional query parameter "asset_dependency" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "asset_dependency", ctx.QueryParams(), &params.AssetDependency, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter asset_dependency: %s", err))
 	}
 
 	// ------------- Optional query parameter "last_dag_run_state" -------------
@@ -3695,8 +4360,152 @@ func (w *ServerInterfaceWrapper) GetDags(ctx echo.Context) error {
 		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter last_dag_run_state: %s", err))
 	}
 
+	// ------------- Optional query parameter "dag_run_state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_state", ctx.QueryParams(), &params.DagRunState, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_state: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_start_date_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_start_date_gte", ctx.QueryParams(), &params.DagRunStartDateGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_start_date_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_start_date_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_start_date_gt", ctx.QueryParams(), &params.DagRunStartDateGt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_start_date_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_start_date_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_start_date_lte", ctx.QueryParams(), &params.DagRunStartDateLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_start_date_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_start_date_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_start_date_lt", ctx.QueryParams(), &params.DagRunStartDateLt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_start_date_lt: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_end_date_gte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_end_date_gte", ctx.QueryParams(), &params.DagRunEndDateGte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_end_date_gte: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_end_date_gt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_end_date_gt", ctx.QueryParams(), &params.DagRunEndDateGt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_end_date_gt: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_end_date_lte" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_end_date_lte", ctx.QueryParams(), &params.DagRunEndDateLte, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_end_date_lte: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_run_end_date_lt" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_run_end_date_lt", ctx.QueryParams(), &params.DagRunEndDateLt, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_run_end_date_lt: %s", err))
+	}
+
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetDags(ctx, params)
+	return err
+}
+
+// PatchDags converts echo context to params.
+func (w *ServerInterfaceWrapper) PatchDags(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params PatchDagsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "update_mask" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "update_mask", ctx.QueryParams(), &params.UpdateMask, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter update_mask: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_pattern", ctx.QueryParams(), &params.DagIDPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "dag_id_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dag_id_prefix_pattern", ctx.QueryParams(), &params.DagIDPrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "tags" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "tags", ctx.QueryParams(), &params.Tags, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter tags: %s", err))
+	}
+
+	// ------------- Optional query parameter "tags_match_mode" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "tags_match_mode", ctx.QueryParams(), &params.TagsMatchMode, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter tags_match_mode: %s", err))
+	}
+
+	// ------------- Optional query parameter "owners" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "owners", ctx.QueryParams(), &params.Owners, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter owners: %s", err))
+	}
+
+	// ------------- Optional query parameter "paused" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "paused", ctx.QueryParams(), &params.Paused, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter paused: %s", err))
+	}
+
+	// ------------- Optional query parameter "exclude_stale" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "exclude_stale", ctx.QueryParams(), &params.ExcludeStale, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter exclude_stale: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.PatchDags(ctx, params)
 	return err
 }
 
@@ -7057,6 +7866,187 @@ func (w *ServerInterfaceWrapper) WaitDagRunUntilFinished(ctx echo.Context) error
 	return err
 }
 
+// GetDagVersions converts echo context to params.
+func (w *ServerInterfaceWrapper) GetDagVersions(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetDagVersionsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "version_number" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version_number", ctx.QueryParams(), &params.VersionNumber, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version_number: %s", err))
+	}
+
+	// ------------- Optional query parameter "bundle_name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bundle_name", ctx.QueryParams(), &params.BundleName, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter bundle_name: %s", err))
+	}
+
+	// ------------- Optional query parameter "bundle_version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bundle_version", ctx.QueryParams(), &params.BundleVersion, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter bundle_version: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetDagVersions(ctx, dagID, params)
+	return err
+}
+
+// GetDagVersion converts echo context to params.
+func (w *ServerInterfaceWrapper) GetDagVersion(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "version_number" -------------
+	var versionNumber int
+
+	err = runtime.BindStyledParameterWithOptions("simple", "version_number", ctx.Param("version_number"), &versionNumber, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter version_number: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetDagVersion(ctx, dagID, versionNumber)
+	return err
+}
+
+// GetDagDetails converts echo context to params.
+func (w *ServerInterfaceWrapper) GetDagDetails(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetDagDetails(ctx, dagID)
+	return err
+}
+
+// FavoriteDag converts echo context to params.
+func (w *ServerInterfaceWrapper) FavoriteDag(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.FavoriteDag(ctx, dagID)
+	return err
+}
+
+// GetTasks converts echo context to params.
+func (w *ServerInterfaceWrapper) GetTasks(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetTasksParams
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetTasks(ctx, dagID, params)
+	return err
+}
+
+// GetTask converts echo context to params.
+func (w *ServerInterfaceWrapper) GetTask(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// ------------- Path parameter "task_id" -------------
+	var taskID TaskID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "task_id", ctx.Param("task_id"), &taskID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter task_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetTask(ctx, dagID, taskID)
+	return err
+}
+
+// UnfavoriteDag converts echo context to params.
+func (w *ServerInterfaceWrapper) UnfavoriteDag(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "dag_id" -------------
+	var dagID DagID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "dag_id", ctx.Param("dag_id"), &dagID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter dag_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.UnfavoriteDag(ctx, dagID)
+	return err
+}
+
 // GetEventLogs converts echo context to params.
 func (w *ServerInterfaceWrapper) GetEventLogs(ctx echo.Context) error {
 	var err error
@@ -7252,6 +8242,82 @@ func (w *ServerInterfaceWrapper) GetEventLog(ctx echo.Context) error {
 	return err
 }
 
+// GetImportErrors converts echo context to params.
+func (w *ServerInterfaceWrapper) GetImportErrors(ctx echo.Context) error {
+	var err error
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetImportErrorsParams
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", ctx.QueryParams(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter limit: %s", err))
+	}
+
+	// ------------- Optional query parameter "offset" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "offset", ctx.QueryParams(), &params.Offset, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter offset: %s", err))
+	}
+
+	// ------------- Optional query parameter "order_by" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "order_by", ctx.QueryParams(), &params.OrderBy, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter order_by: %s", err))
+	}
+
+	// ------------- Optional query parameter "filename" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "filename", ctx.QueryParams(), &params.Filename, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter filename: %s", err))
+	}
+
+	// ------------- Optional query parameter "filename_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "filename_pattern", ctx.QueryParams(), &params.FilenamePattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter filename_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "filename_prefix_pattern" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "filename_prefix_pattern", ctx.QueryParams(), &params.FilenamePrefixPattern, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter filename_prefix_pattern: %s", err))
+	}
+
+	// ------------- Optional query parameter "bundle_name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bundle_name", ctx.QueryParams(), &params.BundleName, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter bundle_name: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetImportErrors(ctx, params)
+	return err
+}
+
+// GetImportError converts echo context to params.
+func (w *ServerInterfaceWrapper) GetImportError(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "import_error_id" -------------
+	var importErrorID int64
+
+	err = runtime.BindStyledParameterWithOptions("simple", "import_error_id", ctx.Param("import_error_id"), &importErrorID, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "integer", Format: "int64", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter import_error_id: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.GetImportError(ctx, importErrorID)
+	return err
+}
+
 // GetJobs converts echo context to params.
 func (w *ServerInterfaceWrapper) GetJobs(ctx echo.Context) error {
 	var err error
@@ -7381,6 +8447,22 @@ func (w *ServerInterfaceWrapper) GetHealth(ctx echo.Context) error {
 
 	// Invoke the callback with all the unmarshaled arguments
 	err = w.Handler.GetHealth(ctx)
+	return err
+}
+
+// ReparseDagFile converts echo context to params.
+func (w *ServerInterfaceWrapper) ReparseDagFile(ctx echo.Context) error {
+	var err error
+	// ------------- Path parameter "file_token" -------------
+	var fileToken string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "file_token", ctx.Param("file_token"), &fileToken, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: ctx.Request().URL.RawPath == ""})
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("Invalid format for parameter file_token: %s", err))
+	}
+
+	// Invoke the callback with all the unmarshaled arguments
+	err = w.Handler.ReparseDagFile(ctx, fileToken)
 	return err
 }
 
@@ -7760,6 +8842,8 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	}
 
 	router.GET(options.BaseURL+"/api/v2/assets", wrapper.GetAssets, options.OperationMiddlewares["get_assets"]...)
+	router.GET(options.BaseURL+"/api/v2/assets/aliases", wrapper.GetAssetAliases, options.OperationMiddlewares["get_asset_aliases"]...)
+	router.GET(options.BaseURL+"/api/v2/assets/aliases/:asset_alias_id", wrapper.GetAssetAlias, options.OperationMiddlewares["get_asset_alias"]...)
 	router.GET(options.BaseURL+"/api/v2/assets/events", wrapper.GetAssetEvents, options.OperationMiddlewares["get_asset_events"]...)
 	router.POST(options.BaseURL+"/api/v2/assets/events", wrapper.CreateAssetEvent, options.OperationMiddlewares["create_asset_event"]...)
 	router.GET(options.BaseURL+"/api/v2/assets/:asset_id", wrapper.GetAsset, options.OperationMiddlewares["get_asset"]...)
@@ -7792,7 +8876,12 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.DELETE(options.BaseURL+"/api/v2/connections/:connection_id", wrapper.DeleteConnection, options.OperationMiddlewares["delete_connection"]...)
 	router.GET(options.BaseURL+"/api/v2/connections/:connection_id", wrapper.GetConnection, options.OperationMiddlewares["get_connection"]...)
 	router.PATCH(options.BaseURL+"/api/v2/connections/:connection_id", wrapper.PatchConnection, options.OperationMiddlewares["patch_connection"]...)
+	router.GET(options.BaseURL+"/api/v2/dagSources/:dag_id", wrapper.GetDagSource, options.OperationMiddlewares["get_dag_source"]...)
+	router.GET(options.BaseURL+"/api/v2/dagStats", wrapper.GetDagStats, options.OperationMiddlewares["get_dag_stats"]...)
+	router.GET(options.BaseURL+"/api/v2/dagTags", wrapper.GetDagTags, options.OperationMiddlewares["get_dag_tags"]...)
+	router.GET(options.BaseURL+"/api/v2/dagWarnings", wrapper.ListDagWarnings, options.OperationMiddlewares["list_dag_warnings"]...)
 	router.GET(options.BaseURL+"/api/v2/dags", wrapper.GetDags, options.OperationMiddlewares["get_dags"]...)
+	router.PATCH(options.BaseURL+"/api/v2/dags", wrapper.PatchDags, options.OperationMiddlewares["patch_dags"]...)
 	router.DELETE(options.BaseURL+"/api/v2/dags/:dag_id", wrapper.DeleteDag, options.OperationMiddlewares["delete_dag"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id", wrapper.GetDag, options.OperationMiddlewares["get_dag"]...)
 	router.PATCH(options.BaseURL+"/api/v2/dags/:dag_id", wrapper.PatchDag, options.OperationMiddlewares["patch_dag"]...)
@@ -7850,10 +8939,20 @@ func RegisterHandlersWithOptions(router EchoRouter, si ServerInterface, options 
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/taskInstances/:task_id/:map_index/tries/:task_try_number", wrapper.GetMappedTaskInstanceTryDetails, options.OperationMiddlewares["get_mapped_task_instance_try_details"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/upstreamAssetEvents", wrapper.GetUpstreamAssetEvents, options.OperationMiddlewares["get_upstream_asset_events"]...)
 	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagRuns/:dag_run_id/wait", wrapper.WaitDagRunUntilFinished, options.OperationMiddlewares["wait_dag_run_until_finished"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagVersions", wrapper.GetDagVersions, options.OperationMiddlewares["get_dag_versions"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/dagVersions/:version_number", wrapper.GetDagVersion, options.OperationMiddlewares["get_dag_version"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/details", wrapper.GetDagDetails, options.OperationMiddlewares["get_dag_details"]...)
+	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/favorite", wrapper.FavoriteDag, options.OperationMiddlewares["favorite_dag"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/tasks", wrapper.GetTasks, options.OperationMiddlewares["get_tasks"]...)
+	router.GET(options.BaseURL+"/api/v2/dags/:dag_id/tasks/:task_id", wrapper.GetTask, options.OperationMiddlewares["get_task"]...)
+	router.POST(options.BaseURL+"/api/v2/dags/:dag_id/unfavorite", wrapper.UnfavoriteDag, options.OperationMiddlewares["unfavorite_dag"]...)
 	router.GET(options.BaseURL+"/api/v2/eventLogs", wrapper.GetEventLogs, options.OperationMiddlewares["get_event_logs"]...)
 	router.GET(options.BaseURL+"/api/v2/eventLogs/:event_log_id", wrapper.GetEventLog, options.OperationMiddlewares["get_event_log"]...)
+	router.GET(options.BaseURL+"/api/v2/importErrors", wrapper.GetImportErrors, options.OperationMiddlewares["get_import_errors"]...)
+	router.GET(options.BaseURL+"/api/v2/importErrors/:import_error_id", wrapper.GetImportError, options.OperationMiddlewares["get_import_error"]...)
 	router.GET(options.BaseURL+"/api/v2/jobs", wrapper.GetJobs, options.OperationMiddlewares["get_jobs"]...)
 	router.GET(options.BaseURL+"/api/v2/monitor/health", wrapper.GetHealth, options.OperationMiddlewares["get_health"]...)
+	router.PUT(options.BaseURL+"/api/v2/parseDagFile/:file_token", wrapper.ReparseDagFile, options.OperationMiddlewares["reparse_dag_file"]...)
 	router.GET(options.BaseURL+"/api/v2/plugins", wrapper.GetPlugins, options.OperationMiddlewares["get_plugins"]...)
 	router.GET(options.BaseURL+"/api/v2/plugins/importErrors", wrapper.ImportErrors, options.OperationMiddlewares["import_errors"]...)
 	router.GET(options.BaseURL+"/api/v2/pools", wrapper.GetPools, options.OperationMiddlewares["get_pools"]...)
@@ -7886,6 +8985,50 @@ type GetAssetsResponseObject interface {
 type GetAssets200JSONResponse AssetCollection
 
 func (response GetAssets200JSONResponse) VisitGetAssetsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAssetAliasesRequestObject struct {
+	Params GetAssetAliasesParams
+}
+
+type GetAssetAliasesResponseObject interface {
+	VisitGetAssetAliasesResponse(w http.ResponseWriter) error
+}
+
+type GetAssetAliases200JSONResponse AssetAliasCollection
+
+func (response GetAssetAliases200JSONResponse) VisitGetAssetAliasesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetAssetAliasRequestObject struct {
+	AssetAliasID int64 `json:"asset_alias_id"`
+}
+
+type GetAssetAliasResponseObject interface {
+	VisitGetAssetAliasResponse(w http.ResponseWriter) error
+}
+
+type GetAssetAlias200JSONResponse AssetAlias
+
+func (response GetAssetAlias200JSONResponse) VisitGetAssetAliasResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -8608,6 +9751,106 @@ func (response PatchConnection200JSONResponse) VisitPatchConnectionResponse(w ht
 	return err
 }
 
+type GetDagSourceRequestObject struct {
+	DagID  DagID `json:"dag_id"`
+	Params GetDagSourceParams
+}
+
+type GetDagSourceResponseObject interface {
+	VisitGetDagSourceResponse(w http.ResponseWriter) error
+}
+
+type GetDagSource200JSONResponse DAGSource
+
+func (response GetDagSource200JSONResponse) VisitGetDagSourceResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetDagSource200TextResponse string
+
+func (response GetDagSource200TextResponse) VisitGetDagSourceResponse(w http.ResponseWriter) error {
+
+	w.Header().Set("Content-Type", "text/plain")
+	w.WriteHeader(200)
+
+	_, err := w.Write([]byte(fmt.Sprint(response)))
+	return err
+}
+
+type GetDagStatsRequestObject struct {
+	Params GetDagStatsParams
+}
+
+type GetDagStatsResponseObject interface {
+	VisitGetDagStatsResponse(w http.ResponseWriter) error
+}
+
+type GetDagStats200JSONResponse DAGStatsCollection
+
+func (response GetDagStats200JSONResponse) VisitGetDagStatsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetDagTagsRequestObject struct {
+	Params GetDagTagsParams
+}
+
+type GetDagTagsResponseObject interface {
+	VisitGetDagTagsResponse(w http.ResponseWriter) error
+}
+
+type GetDagTags200JSONResponse TagCollection
+
+func (response GetDagTags200JSONResponse) VisitGetDagTagsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListDagWarningsRequestObject struct {
+	Params ListDagWarningsParams
+}
+
+type ListDagWarningsResponseObject interface {
+	VisitListDagWarningsResponse(w http.ResponseWriter) error
+}
+
+type ListDagWarnings200JSONResponse DAGWarningCollection
+
+func (response ListDagWarnings200JSONResponse) VisitListDagWarningsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetDagsRequestObject struct {
 	Params GetDagsParams
 }
@@ -8619,6 +9862,29 @@ type GetDagsResponseObject interface {
 type GetDags200JSONResponse DAGCollection
 
 func (response GetDags200JSONResponse) VisitGetDagsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PatchDagsRequestObject struct {
+	Params PatchDagsParams
+	Body   *PatchDagsJSONRequestBody
+}
+
+type PatchDagsResponseObject interface {
+	VisitPatchDagsResponse(w http.ResponseWriter) error
+}
+
+type PatchDags200JSONResponse DAGCollection
+
+func (response PatchDags200JSONResponse) VisitPatchDagsResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -10063,6 +11329,152 @@ func (response WaitDagRunUntilFinished200ApplicationXNdjsonResponse) VisitWaitDa
 	}
 }
 
+type GetDagVersionsRequestObject struct {
+	DagID  DagID `json:"dag_id"`
+	Params GetDagVersionsParams
+}
+
+type GetDagVersionsResponseObject interface {
+	VisitGetDagVersionsResponse(w http.ResponseWriter) error
+}
+
+type GetDagVersions200JSONResponse DAGVersionCollection
+
+func (response GetDagVersions200JSONResponse) VisitGetDagVersionsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetDagVersionRequestObject struct {
+	DagID         DagID `json:"dag_id"`
+	VersionNumber int   `json:"version_number"`
+}
+
+type GetDagVersionResponseObject interface {
+	VisitGetDagVersionResponse(w http.ResponseWriter) error
+}
+
+type GetDagVersion200JSONResponse DAGVersion
+
+func (response GetDagVersion200JSONResponse) VisitGetDagVersionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetDagDetailsRequestObject struct {
+	DagID DagID `json:"dag_id"`
+}
+
+type GetDagDetailsResponseObject interface {
+	VisitGetDagDetailsResponse(w http.ResponseWriter) error
+}
+
+type GetDagDetails200JSONResponse DAGDetails
+
+func (response GetDagDetails200JSONResponse) VisitGetDagDetailsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type FavoriteDagRequestObject struct {
+	DagID DagID `json:"dag_id"`
+}
+
+type FavoriteDagResponseObject interface {
+	VisitFavoriteDagResponse(w http.ResponseWriter) error
+}
+
+type FavoriteDag204Response struct {
+}
+
+func (response FavoriteDag204Response) VisitFavoriteDagResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
+type GetTasksRequestObject struct {
+	DagID  DagID `json:"dag_id"`
+	Params GetTasksParams
+}
+
+type GetTasksResponseObject interface {
+	VisitGetTasksResponse(w http.ResponseWriter) error
+}
+
+type GetTasks200JSONResponse TaskCollection
+
+func (response GetTasks200JSONResponse) VisitGetTasksResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetTaskRequestObject struct {
+	DagID  DagID  `json:"dag_id"`
+	TaskID TaskID `json:"task_id"`
+}
+
+type GetTaskResponseObject interface {
+	VisitGetTaskResponse(w http.ResponseWriter) error
+}
+
+type GetTask200JSONResponse Task
+
+func (response GetTask200JSONResponse) VisitGetTaskResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UnfavoriteDagRequestObject struct {
+	DagID DagID `json:"dag_id"`
+}
+
+type UnfavoriteDagResponseObject interface {
+	VisitUnfavoriteDagResponse(w http.ResponseWriter) error
+}
+
+type UnfavoriteDag204Response struct {
+}
+
+func (response UnfavoriteDag204Response) VisitUnfavoriteDagResponse(w http.ResponseWriter) error {
+	w.WriteHeader(204)
+	return nil
+}
+
 type GetEventLogsRequestObject struct {
 	Params GetEventLogsParams
 }
@@ -10096,6 +11508,50 @@ type GetEventLogResponseObject interface {
 type GetEventLog200JSONResponse EventLog
 
 func (response GetEventLog200JSONResponse) VisitGetEventLogResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetImportErrorsRequestObject struct {
+	Params GetImportErrorsParams
+}
+
+type GetImportErrorsResponseObject interface {
+	VisitGetImportErrorsResponse(w http.ResponseWriter) error
+}
+
+type GetImportErrors200JSONResponse ImportErrorCollection
+
+func (response GetImportErrors200JSONResponse) VisitGetImportErrorsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetImportErrorRequestObject struct {
+	ImportErrorID int64 `json:"import_error_id"`
+}
+
+type GetImportErrorResponseObject interface {
+	VisitGetImportErrorResponse(w http.ResponseWriter) error
+}
+
+type GetImportError200JSONResponse ImportError
+
+func (response GetImportError200JSONResponse) VisitGetImportErrorResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -10146,6 +11602,28 @@ func (response GetHealth200JSONResponse) VisitGetHealthResponse(w http.ResponseW
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ReparseDagFileRequestObject struct {
+	FileToken string `json:"file_token"`
+}
+
+type ReparseDagFileResponseObject interface {
+	VisitReparseDagFileResponse(w http.ResponseWriter) error
+}
+
+type ReparseDagFile201JSONResponse JSONValue
+
+func (response ReparseDagFile201JSONResponse) VisitReparseDagFileResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
 	_, err := buf.WriteTo(w)
 	return err
 }
@@ -10542,6 +12020,12 @@ type StrictServerInterface interface {
 	// GetAssets List assets
 	// (GET /api/v2/assets)
 	GetAssets(ctx context.Context, request GetAssetsRequestObject) (GetAssetsResponseObject, error)
+	// GetAssetAliases List aliases
+	// (GET /api/v2/assets/aliases)
+	GetAssetAliases(ctx context.Context, request GetAssetAliasesRequestObject) (GetAssetAliasesResponseObject, error)
+	// GetAssetAlias Get an alias
+	// (GET /api/v2/assets/aliases/{asset_alias_id})
+	GetAssetAlias(ctx context.Context, request GetAssetAliasRequestObject) (GetAssetAliasResponseObject, error)
 	// GetAssetEvents List the events of assets
 	// (GET /api/v2/assets/events)
 	GetAssetEvents(ctx context.Context, request GetAssetEventsRequestObject) (GetAssetEventsResponseObject, error)
@@ -10638,9 +12122,24 @@ type StrictServerInterface interface {
 	// PatchConnection Change a connection
 	// (PATCH /api/v2/connections/{connection_id})
 	PatchConnection(ctx context.Context, request PatchConnectionRequestObject) (PatchConnectionResponseObject, error)
+	// GetDagSource Get the file that a DAG came from
+	// (GET /api/v2/dagSources/{dag_id})
+	GetDagSource(ctx context.Context, request GetDagSourceRequestObject) (GetDagSourceResponseObject, error)
+	// GetDagStats Count the runs of DAGs by state
+	// (GET /api/v2/dagStats)
+	GetDagStats(ctx context.Context, request GetDagStatsRequestObject) (GetDagStatsResponseObject, error)
+	// GetDagTags List the tags of active DAGs
+	// (GET /api/v2/dagTags)
+	GetDagTags(ctx context.Context, request GetDagTagsRequestObject) (GetDagTagsResponseObject, error)
+	// ListDagWarnings List warnings about DAGs
+	// (GET /api/v2/dagWarnings)
+	ListDagWarnings(ctx context.Context, request ListDagWarningsRequestObject) (ListDagWarningsResponseObject, error)
 	// GetDags List DAGs
 	// (GET /api/v2/dags)
 	GetDags(ctx context.Context, request GetDagsRequestObject) (GetDagsResponseObject, error)
+	// PatchDags Pause or unpause DAGs
+	// (PATCH /api/v2/dags)
+	PatchDags(ctx context.Context, request PatchDagsRequestObject) (PatchDagsResponseObject, error)
 	// DeleteDag Delete a DAG and all its history
 	// (DELETE /api/v2/dags/{dag_id})
 	DeleteDag(ctx context.Context, request DeleteDagRequestObject) (DeleteDagResponseObject, error)
@@ -10812,18 +12311,48 @@ type StrictServerInterface interface {
 	// WaitDagRunUntilFinished Follow a run to its end, and get the values of its tasks
 	// (GET /api/v2/dags/{dag_id}/dagRuns/{dag_run_id}/wait)
 	WaitDagRunUntilFinished(ctx context.Context, request WaitDagRunUntilFinishedRequestObject) (WaitDagRunUntilFinishedResponseObject, error)
+	// GetDagVersions List the versions of a DAG
+	// (GET /api/v2/dags/{dag_id}/dagVersions)
+	GetDagVersions(ctx context.Context, request GetDagVersionsRequestObject) (GetDagVersionsResponseObject, error)
+	// GetDagVersion Get a version of a DAG
+	// (GET /api/v2/dags/{dag_id}/dagVersions/{version_number})
+	GetDagVersion(ctx context.Context, request GetDagVersionRequestObject) (GetDagVersionResponseObject, error)
+	// GetDagDetails Get a DAG with all its settings
+	// (GET /api/v2/dags/{dag_id}/details)
+	GetDagDetails(ctx context.Context, request GetDagDetailsRequestObject) (GetDagDetailsResponseObject, error)
+	// FavoriteDag Make a DAG a favourite
+	// (POST /api/v2/dags/{dag_id}/favorite)
+	FavoriteDag(ctx context.Context, request FavoriteDagRequestObject) (FavoriteDagResponseObject, error)
+	// GetTasks List the tasks of a DAG's latest version
+	// (GET /api/v2/dags/{dag_id}/tasks)
+	GetTasks(ctx context.Context, request GetTasksRequestObject) (GetTasksResponseObject, error)
+	// GetTask Get a task of a DAG's latest version
+	// (GET /api/v2/dags/{dag_id}/tasks/{task_id})
+	GetTask(ctx context.Context, request GetTaskRequestObject) (GetTaskResponseObject, error)
+	// UnfavoriteDag Take a DAG out of the favourites
+	// (POST /api/v2/dags/{dag_id}/unfavorite)
+	UnfavoriteDag(ctx context.Context, request UnfavoriteDagRequestObject) (UnfavoriteDagResponseObject, error)
 	// GetEventLogs List the audit log
 	// (GET /api/v2/eventLogs)
 	GetEventLogs(ctx context.Context, request GetEventLogsRequestObject) (GetEventLogsResponseObject, error)
 	// GetEventLog Get an entry of the audit log
 	// (GET /api/v2/eventLogs/{event_log_id})
 	GetEventLog(ctx context.Context, request GetEventLogRequestObject) (GetEventLogResponseObject, error)
+	// GetImportErrors List the files that fail to load
+	// (GET /api/v2/importErrors)
+	GetImportErrors(ctx context.Context, request GetImportErrorsRequestObject) (GetImportErrorsResponseObject, error)
+	// GetImportError Get an import error
+	// (GET /api/v2/importErrors/{import_error_id})
+	GetImportError(ctx context.Context, request GetImportErrorRequestObject) (GetImportErrorResponseObject, error)
 	// GetJobs List the parts of the server that Airflow runs as jobs
 	// (GET /api/v2/jobs)
 	GetJobs(ctx context.Context, request GetJobsRequestObject) (GetJobsResponseObject, error)
 	// GetHealth Report the health of each component
 	// (GET /api/v2/monitor/health)
 	GetHealth(ctx context.Context, request GetHealthRequestObject) (GetHealthResponseObject, error)
+	// ReparseDagFile Parse a DAG's file again
+	// (PUT /api/v2/parseDagFile/{file_token})
+	ReparseDagFile(ctx context.Context, request ReparseDagFileRequestObject) (ReparseDagFileResponseObject, error)
 	// GetPlugins List the server's plugins
 	// (GET /api/v2/plugins)
 	GetPlugins(ctx context.Context, request GetPluginsRequestObject) (GetPluginsResponseObject, error)
@@ -10914,6 +12443,56 @@ func (sh *strictHandler) GetAssets(ctx echo.Context, params GetAssetsParams) err
 		return err
 	} else if validResponse, ok := response.(GetAssetsResponseObject); ok {
 		return validResponse.VisitGetAssetsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetAssetAliases operation middleware
+func (sh *strictHandler) GetAssetAliases(ctx echo.Context, params GetAssetAliasesParams) error {
+	var request GetAssetAliasesRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetAssetAliases(ctx.Request().Context(), request.(GetAssetAliasesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetAssetAliases")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetAssetAliasesResponseObject); ok {
+		return validResponse.VisitGetAssetAliasesResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetAssetAlias operation middleware
+func (sh *strictHandler) GetAssetAlias(ctx echo.Context, assetAliasID int64) error {
+	var request GetAssetAliasRequestObject
+
+	request.AssetAliasID = assetAliasID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetAssetAlias(ctx.Request().Context(), request.(GetAssetAliasRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetAssetAlias")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetAssetAliasResponseObject); ok {
+		return validResponse.VisitGetAssetAliasResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -11943,6 +13522,107 @@ func (sh *strictHandler) PatchConnection(ctx echo.Context, connectionID string, 
 	return nil
 }
 
+// GetDagSource operation middleware
+func (sh *strictHandler) GetDagSource(ctx echo.Context, dagID DagID, params GetDagSourceParams) error {
+	var request GetDagSourceRequestObject
+
+	request.DagID = dagID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetDagSource(ctx.Request().Context(), request.(GetDagSourceRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDagSource")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetDagSourceResponseObject); ok {
+		return validResponse.VisitGetDagSourceResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetDagStats operation middleware
+func (sh *strictHandler) GetDagStats(ctx echo.Context, params GetDagStatsParams) error {
+	var request GetDagStatsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetDagStats(ctx.Request().Context(), request.(GetDagStatsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDagStats")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetDagStatsResponseObject); ok {
+		return validResponse.VisitGetDagStatsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetDagTags operation middleware
+func (sh *strictHandler) GetDagTags(ctx echo.Context, params GetDagTagsParams) error {
+	var request GetDagTagsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetDagTags(ctx.Request().Context(), request.(GetDagTagsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDagTags")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetDagTagsResponseObject); ok {
+		return validResponse.VisitGetDagTagsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ListDagWarnings operation middleware
+func (sh *strictHandler) ListDagWarnings(ctx echo.Context, params ListDagWarningsParams) error {
+	var request ListDagWarningsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ListDagWarnings(ctx.Request().Context(), request.(ListDagWarningsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListDagWarnings")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ListDagWarningsResponseObject); ok {
+		return validResponse.VisitListDagWarningsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetDags operation middleware
 func (sh *strictHandler) GetDags(ctx echo.Context, params GetDagsParams) error {
 	var request GetDagsRequestObject
@@ -11962,6 +13642,54 @@ func (sh *strictHandler) GetDags(ctx echo.Context, params GetDagsParams) error {
 		return err
 	} else if validResponse, ok := response.(GetDagsResponseObject); ok {
 		return validResponse.VisitGetDagsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// PatchDags operation middleware
+func (sh *strictHandler) PatchDags(ctx echo.Context, params PatchDagsParams) error {
+	var request PatchDagsRequestObject
+
+	request.Params = params
+
+	var body PatchDagsJSONRequestBody
+	var err error
+	if binder, ok := ctx.Echo().Binder.(*echo.DefaultBinder); ok {
+		// A request validator built on kin-openapi's openapi3filter with
+		// KeepValidatedValue leaves the value it validated on the body. Bind
+		// that value, matching member names exactly, so the handler receives
+		// what was validated instead of a second, case-insensitive decode.
+		// Otherwise bind only the request body, so that path and query
+		// parameters are not also bound into the body struct.
+		if vb, ok := ctx.Request().Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+			err = binder.BindBody(ctx, &body)
+		}
+	} else {
+		// A custom binder is installed on the Echo instance; defer to it
+		// entirely, since echo.Binder does not expose body-only binding and
+		// the binder may do more than decode (for example call ctx.Validate).
+		err = ctx.Bind(&body)
+	}
+	if err != nil {
+		return err
+	}
+	request.Body = &body
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.PatchDags(ctx.Request().Context(), request.(PatchDagsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "PatchDags")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(PatchDagsResponseObject); ok {
+		return validResponse.VisitPatchDagsResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}
@@ -14030,6 +15758,185 @@ func (sh *strictHandler) WaitDagRunUntilFinished(ctx echo.Context, dagID DagID, 
 	return nil
 }
 
+// GetDagVersions operation middleware
+func (sh *strictHandler) GetDagVersions(ctx echo.Context, dagID DagID, params GetDagVersionsParams) error {
+	var request GetDagVersionsRequestObject
+
+	request.DagID = dagID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetDagVersions(ctx.Request().Context(), request.(GetDagVersionsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDagVersions")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetDagVersionsResponseObject); ok {
+		return validResponse.VisitGetDagVersionsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetDagVersion operation middleware
+func (sh *strictHandler) GetDagVersion(ctx echo.Context, dagID DagID, versionNumber int) error {
+	var request GetDagVersionRequestObject
+
+	request.DagID = dagID
+	request.VersionNumber = versionNumber
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetDagVersion(ctx.Request().Context(), request.(GetDagVersionRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDagVersion")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetDagVersionResponseObject); ok {
+		return validResponse.VisitGetDagVersionResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetDagDetails operation middleware
+func (sh *strictHandler) GetDagDetails(ctx echo.Context, dagID DagID) error {
+	var request GetDagDetailsRequestObject
+
+	request.DagID = dagID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetDagDetails(ctx.Request().Context(), request.(GetDagDetailsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetDagDetails")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetDagDetailsResponseObject); ok {
+		return validResponse.VisitGetDagDetailsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// FavoriteDag operation middleware
+func (sh *strictHandler) FavoriteDag(ctx echo.Context, dagID DagID) error {
+	var request FavoriteDagRequestObject
+
+	request.DagID = dagID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.FavoriteDag(ctx.Request().Context(), request.(FavoriteDagRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "FavoriteDag")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(FavoriteDagResponseObject); ok {
+		return validResponse.VisitFavoriteDagResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetTasks operation middleware
+func (sh *strictHandler) GetTasks(ctx echo.Context, dagID DagID, params GetTasksParams) error {
+	var request GetTasksRequestObject
+
+	request.DagID = dagID
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetTasks(ctx.Request().Context(), request.(GetTasksRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetTasks")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetTasksResponseObject); ok {
+		return validResponse.VisitGetTasksResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetTask operation middleware
+func (sh *strictHandler) GetTask(ctx echo.Context, dagID DagID, taskID TaskID) error {
+	var request GetTaskRequestObject
+
+	request.DagID = dagID
+	request.TaskID = taskID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetTask(ctx.Request().Context(), request.(GetTaskRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetTask")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetTaskResponseObject); ok {
+		return validResponse.VisitGetTaskResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// UnfavoriteDag operation middleware
+func (sh *strictHandler) UnfavoriteDag(ctx echo.Context, dagID DagID) error {
+	var request UnfavoriteDagRequestObject
+
+	request.DagID = dagID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.UnfavoriteDag(ctx.Request().Context(), request.(UnfavoriteDagRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UnfavoriteDag")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(UnfavoriteDagResponseObject); ok {
+		return validResponse.VisitUnfavoriteDagResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetEventLogs operation middleware
 func (sh *strictHandler) GetEventLogs(ctx echo.Context, params GetEventLogsParams) error {
 	var request GetEventLogsRequestObject
@@ -14080,6 +15987,56 @@ func (sh *strictHandler) GetEventLog(ctx echo.Context, eventLogID int64) error {
 	return nil
 }
 
+// GetImportErrors operation middleware
+func (sh *strictHandler) GetImportErrors(ctx echo.Context, params GetImportErrorsParams) error {
+	var request GetImportErrorsRequestObject
+
+	request.Params = params
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetImportErrors(ctx.Request().Context(), request.(GetImportErrorsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetImportErrors")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetImportErrorsResponseObject); ok {
+		return validResponse.VisitGetImportErrorsResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// GetImportError operation middleware
+func (sh *strictHandler) GetImportError(ctx echo.Context, importErrorID int64) error {
+	var request GetImportErrorRequestObject
+
+	request.ImportErrorID = importErrorID
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.GetImportError(ctx.Request().Context(), request.(GetImportErrorRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetImportError")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(GetImportErrorResponseObject); ok {
+		return validResponse.VisitGetImportErrorResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
 // GetJobs operation middleware
 func (sh *strictHandler) GetJobs(ctx echo.Context, params GetJobsParams) error {
 	var request GetJobsRequestObject
@@ -14122,6 +16079,31 @@ func (sh *strictHandler) GetHealth(ctx echo.Context) error {
 		return err
 	} else if validResponse, ok := response.(GetHealthResponseObject); ok {
 		return validResponse.VisitGetHealthResponse(ctx.Response())
+	} else if response != nil {
+		return fmt.Errorf("unexpected response type: %T", response)
+	}
+	return nil
+}
+
+// ReparseDagFile operation middleware
+func (sh *strictHandler) ReparseDagFile(ctx echo.Context, fileToken string) error {
+	var request ReparseDagFileRequestObject
+
+	request.FileToken = fileToken
+
+	handler := func(ctx echo.Context, request any) (any, error) {
+		return sh.ssi.ReparseDagFile(ctx.Request().Context(), request.(ReparseDagFileRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ReparseDagFile")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		return err
+	} else if validResponse, ok := response.(ReparseDagFileResponseObject); ok {
+		return validResponse.VisitReparseDagFileResponse(ctx.Response())
 	} else if response != nil {
 		return fmt.Errorf("unexpected response type: %T", response)
 	}

@@ -91,6 +91,16 @@ components:
     TimestampLte: {name: timestamp_lte, in: query, schema: {type: string, format: date-time}}
     TimestampLt: {name: timestamp_lt, in: query, schema: {type: string, format: date-time}}
     BackfillId: {name: backfill_id, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+    DagOwners:
+      name: owners
+      in: query
+      description: 'Parts of the names of owners, in any case. One must match.'
+      schema: {type: array, items: {type: string}}
+    DagBundleVersion:
+      name: bundle_version
+      in: query
+      description: 'Baram''s bundles have no versions, so any value matches nothing.'
+      schema: {type: string}
     GroupId: {name: group_id, in: path, required: true, schema: {type: string}}
     PageCursor:
       name: cursor
@@ -276,6 +286,12 @@ components:
         id: {type: integer, format: int64}
         name: {type: string}
         group: {type: string}
+    AssetAliasCollection:
+      type: object
+      required: [asset_aliases, total_entries]
+      properties:
+        asset_aliases: {type: array, items: {$ref: '#/components/schemas/AssetAlias'}}
+        total_entries: {type: integer}
     AssetWatcher:
       type: object
       required: [name, trigger_id, created_date]
@@ -674,6 +690,155 @@ components:
         state: {type: string, enum: [success, failed]}
         result_message: {type: string}
         created_at: {type: string, format: date-time}
+    DAGDetails:
+      allOf:
+      - {$ref: '#/components/schemas/DAG'}
+      - {$ref: '#/components/schemas/DAGSettings'}
+    DAGSettings:
+      type: object
+      required: [catchup, concurrency, dag_run_timeout, asset_expression, doc_md, start_date, end_date, timezone, is_paused_upon_creation, params, render_template_as_native_obj, template_search_path, last_parsed, latest_dag_version, active_runs_count, is_favorite, default_args, owner_links, rerun_with_latest_version]
+      properties:
+        catchup: {type: boolean}
+        concurrency: {type: integer, description: The same as max_active_tasks.}
+        dag_run_timeout: {type: string, nullable: true, description: 'In ISO 8601, such as PT1H30M.'}
+        asset_expression: {type: object, additionalProperties: true, nullable: true, x-go-type-skip-optional-pointer: true}
+        doc_md: {type: string, nullable: true}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        timezone: {type: string}
+        is_paused_upon_creation: {type: boolean, nullable: true}
+        params: {$ref: '#/components/schemas/JSONObject'}
+        render_template_as_native_obj: {type: boolean}
+        template_search_path: {type: array, items: {type: string}, nullable: true}
+        last_parsed: {type: string, format: date-time, nullable: true}
+        latest_dag_version: {$ref: '#/components/schemas/DAGVersion'}
+        active_runs_count: {type: integer, description: How many runs are running. Queued ones do not count.}
+        is_favorite: {type: boolean}
+        default_args: {$ref: '#/components/schemas/JSONObject'}
+        owner_links: {$ref: '#/components/schemas/JSONObject'}
+        rerun_with_latest_version: {type: boolean, nullable: true}
+    Task:
+      type: object
+      required: [task_id, task_display_name, owner, doc_md, operator_name, class_ref, is_mapped, template_fields, params, start_date, end_date, trigger_rule, depends_on_past, wait_for_downstream, downstream_task_ids, retries, retry_delay, retry_exponential_backoff, execution_timeout, queue, pool, pool_slots, priority_weight, weight_rule, ui_color, ui_fgcolor, extra_links]
+      properties:
+        task_id: {type: string}
+        task_display_name: {type: string}
+        owner: {type: string}
+        doc_md: {type: string, nullable: true}
+        operator_name: {type: string}
+        class_ref: {type: object, additionalProperties: {type: string}, description: It has module_path and class_name.}
+        is_mapped: {type: boolean, description: The task itself expands. It is false for one that is only in a mapped group.}
+        template_fields: {type: array, items: {type: string}}
+        params: {$ref: '#/components/schemas/JSONObject'}
+        start_date: {type: string, format: date-time, nullable: true}
+        end_date: {type: string, format: date-time, nullable: true}
+        trigger_rule: {type: string}
+        depends_on_past: {type: boolean}
+        wait_for_downstream: {type: boolean}
+        downstream_task_ids: {type: array, items: {type: string}}
+        retries: {type: integer}
+        retry_delay: {$ref: '#/components/schemas/TimeDelta'}
+        retry_exponential_backoff: {type: number, format: double, description: 'The factor by which the delay grows, or 0.'}
+        execution_timeout: {$ref: '#/components/schemas/TimeDelta'}
+        queue: {type: string}
+        pool: {type: string}
+        pool_slots: {type: integer}
+        priority_weight: {type: integer}
+        weight_rule: {type: string}
+        ui_color: {type: string, nullable: true}
+        ui_fgcolor: {type: string, nullable: true}
+        extra_links: {type: array, items: {type: string}}
+    TimeDelta:
+      type: object
+      nullable: true
+      required: [__type, days, seconds, microseconds]
+      properties:
+        __type: {type: string, x-go-name: Type}
+        days: {type: integer}
+        seconds: {type: integer}
+        microseconds: {type: integer}
+    TaskCollection:
+      type: object
+      required: [tasks, total_entries]
+      properties:
+        tasks: {type: array, items: {$ref: '#/components/schemas/Task'}}
+        total_entries: {type: integer}
+    DAGStats:
+      type: object
+      required: [dag_id, dag_display_name, stats]
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        stats: {type: array, items: {$ref: '#/components/schemas/RunCount'}}
+    RunCount:
+      type: object
+      required: [state, count]
+      properties:
+        state: {$ref: '#/components/schemas/RunState'}
+        count: {type: integer}
+    DAGStatsCollection:
+      type: object
+      required: [dags, total_entries]
+      properties:
+        dags: {type: array, items: {$ref: '#/components/schemas/DAGStats'}}
+        total_entries: {type: integer}
+    WarningType: {type: string, enum: [asset conflict, non-existent pool, runtime varying value]}
+    DAGWarning:
+      type: object
+      required: [dag_id, dag_display_name, warning_type, message, timestamp]
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        warning_type: {$ref: '#/components/schemas/WarningType'}
+        message: {type: string}
+        timestamp: {type: string, format: date-time}
+    DAGWarningCollection:
+      type: object
+      required: [dag_warnings, total_entries]
+      properties:
+        dag_warnings: {type: array, items: {$ref: '#/components/schemas/DAGWarning'}}
+        total_entries: {type: integer}
+    ImportError:
+      type: object
+      required: [import_error_id, bundle_name, filename, stack_trace, timestamp]
+      properties:
+        import_error_id: {type: integer, format: int64}
+        bundle_name: {type: string}
+        filename: {type: string}
+        stack_trace: {type: string}
+        timestamp: {type: string, format: date-time}
+    ImportErrorCollection:
+      type: object
+      required: [import_errors, total_entries]
+      properties:
+        import_errors: {type: array, items: {$ref: '#/components/schemas/ImportError'}}
+        total_entries: {type: integer}
+    DAGVersion:
+      type: object
+      required: [id, version_number, dag_id, dag_display_name, bundle_name, bundle_version, bundle_url, created_at]
+      properties:
+        id: {type: string, format: uuid}
+        version_number: {type: integer}
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        bundle_name: {type: string, nullable: true}
+        bundle_version: {type: string, nullable: true}
+        bundle_url: {type: string, nullable: true}
+        created_at: {type: string, format: date-time}
+    DAGVersionCollection:
+      type: object
+      required: [dag_versions, total_entries]
+      properties:
+        dag_versions: {type: array, items: {$ref: '#/components/schemas/DAGVersion'}}
+        total_entries: {type: integer}
+    DAGSource:
+      type: object
+      required: [dag_id, dag_display_name, version_number, content]
+      properties:
+        dag_id: {type: string}
+        dag_display_name: {type: string}
+        version_number: {type: integer}
+        content: {type: string}
     DAG:
       type: object
       required: [dag_id, dag_display_name, description, owners, tags, is_paused, is_stale, has_import_errors, bundle_name, bundle_version, fileloc, relative_fileloc, file_token, last_parsed_time, last_parse_duration, last_expired, timetable_summary, timetable_description, timetable_periodic, timetable_partitioned, is_backfillable, allowed_run_types, max_active_tasks, max_active_runs, max_consecutive_failed_dag_runs, has_task_concurrency_limits, next_dagrun_logical_date, next_dagrun_data_interval_start, next_dagrun_data_interval_end, next_dagrun_run_after]
@@ -715,6 +880,12 @@ components:
         name: {type: string}
         dag_id: {type: string}
         dag_display_name: {type: string}
+    TagCollection:
+      type: object
+      required: [tags, total_entries]
+      properties:
+        tags: {type: array, items: {type: string}}
+        total_entries: {type: integer}
     DAGCollection:
       type: object
       required: [dags, total_entries]
@@ -727,18 +898,6 @@ components:
       required: [is_paused]
       properties:
         is_paused: {type: boolean}
-    DAGVersion:
-      type: object
-      required: [id, version_number, dag_id, dag_display_name, bundle_name, bundle_version, bundle_url, created_at]
-      properties:
-        id: {type: string, format: uuid}
-        version_number: {type: integer}
-        dag_id: {type: string}
-        dag_display_name: {type: string}
-        bundle_name: {type: string, nullable: true}
-        bundle_version: {type: string, nullable: true}
-        bundle_url: {type: string, nullable: true}
-        created_at: {type: string, format: date-time}
     EventLog:
       type: object
       required: [event_log_id, when, event, owner, extra, dag_id, run_id, task_id, map_index, try_number, logical_date, dag_display_name, task_display_name]
@@ -1499,7 +1658,9 @@ paths:
       - {$ref: '#/components/parameters/Offset'}
       - {$ref: '#/components/parameters/OrderBy'}
       - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {name: uri_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: uri_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {name: dag_ids, in: query, schema: {type: array, items: {type: string}}}
       - {name: only_active, in: query, description: Leave out those that no DAG names any longer., schema: {type: boolean, default: true}}
       responses:
@@ -1507,6 +1668,42 @@ paths:
         '400': {$ref: '#/components/responses/Refused'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/assets/aliases:
+    get:
+      operationId: get_asset_aliases
+      x-counterpart: get_datasets
+      tags: [Asset]
+      summary: List aliases
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetAliasCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/assets/aliases/{asset_alias_id}:
+    parameters:
+    - {name: asset_alias_id, in: path, required: true, schema: {type: integer, format: int64}}
+    get:
+      operationId: get_asset_alias
+      x-counterpart: get_dataset
+      tags: [Asset]
+      summary: Get an alias
+      responses:
+        '200':
+          description: An AssetAlias. Airflow's document gives this answer no schema.
+          content: {application/json: {schema: {type: object, x-go-type: AssetAlias}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/assets/events:
@@ -1524,6 +1721,8 @@ paths:
       - {name: source_run_id, in: query, schema: {type: string}}
       - {name: source_task_id, in: query, schema: {type: string}}
       - {name: source_map_index, in: query, schema: {type: integer}}
+      - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {$ref: '#/components/parameters/TimestampGte'}
       - {$ref: '#/components/parameters/TimestampGt'}
       - {$ref: '#/components/parameters/TimestampLte'}
@@ -2134,25 +2333,312 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/details:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    get:
+      operationId: get_dag_details
+      x-counterpart: get_dag_details
+      tags: [DAG]
+      summary: Get a DAG with all its settings
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGDetails'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/tasks:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    get:
+      operationId: get_tasks
+      x-counterpart: get_tasks
+      tags: [DAG]
+      summary: List the tasks of a DAG's latest version
+      parameters:
+      - name: order_by
+        in: query
+        description: 'One property, with - to reverse it. A wrong one is answered with the right ones.'
+        schema: {type: string, default: task_id}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TaskCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/tasks/{task_id}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {$ref: '#/components/parameters/TaskId'}
+    get:
+      operationId: get_task
+      x-counterpart: get_task
+      tags: [DAG]
+      summary: Get a task of a DAG's latest version
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/Task'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dagStats:
+    get:
+      operationId: get_dag_stats
+      x-counterpart: get_dag_stats
+      tags: [DAG]
+      summary: Count the runs of DAGs by state
+      description: A DAG without runs is left out.
+      parameters:
+      - {name: dag_ids, in: query, schema: {type: array, items: {type: string}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGStatsCollection'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dagWarnings:
+    get:
+      operationId: list_dag_warnings
+      x-counterpart: get_dag_warnings
+      tags: [DAG]
+      summary: List warnings about DAGs
+      description: Only those of a type that Airflow has. /api/v1 lists all.
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: dag_id, in: query, schema: {type: string}}
+      - {name: warning_type, in: query, schema: {$ref: '#/components/schemas/WarningType'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGWarningCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/importErrors:
+    get:
+      operationId: get_import_errors
+      x-counterpart: get_import_errors
+      tags: [DAG]
+      summary: List the files that fail to load
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: filename, in: query, schema: {type: string}}
+      - {name: filename_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: filename_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: bundle_name, in: query, schema: {type: string}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ImportErrorCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/importErrors/{import_error_id}:
+    parameters:
+    - {name: import_error_id, in: path, required: true, schema: {type: integer, format: int64}}
+    get:
+      operationId: get_import_error
+      x-counterpart: get_import_error
+      tags: [DAG]
+      summary: Get an import error
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/ImportError'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagVersions:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    get:
+      operationId: get_dag_versions
+      x-counterpart: get_dag_versions
+      x-wildcard: true
+      tags: [DAG]
+      summary: List the versions of a DAG
+      description: The DAG may be ~ for all. To order by id is to order by age.
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: version_number, in: query, schema: {type: integer}}
+      - {name: bundle_name, in: query, schema: {type: string}}
+      - {$ref: '#/components/parameters/DagBundleVersion'}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGVersionCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/dagVersions/{version_number}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    - {name: version_number, in: path, required: true, schema: {type: integer}}
+    get:
+      operationId: get_dag_version
+      x-counterpart: get_dag_version
+      tags: [DAG]
+      summary: Get a version of a DAG
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGVersion'}}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dagSources/{dag_id}:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    get:
+      operationId: get_dag_source
+      x-counterpart: get_dag_source
+      tags: [DAG]
+      summary: Get the file that a DAG came from
+      parameters:
+      - name: version_number
+        in: query
+        description: 'Without it, or with 0, the latest.'
+        schema: {type: integer}
+      responses:
+        '200':
+          description: JSON unless Accept prefers text.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/DAGSource'}}
+            text/plain: {schema: {type: string}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '406': {$ref: '#/components/responses/Refused'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/parseDagFile/{file_token}:
+    parameters:
+    - {name: file_token, in: path, required: true, schema: {type: string}}
+    put:
+      operationId: reparse_dag_file
+      x-counterpart: reparse_dag_file
+      tags: [DAG]
+      summary: Parse a DAG's file again
+      responses:
+        '201': {description: It has been parsed. The body is null., content: {application/json: {schema: {$ref: '#/components/schemas/JSONValue'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
   /api/v2/dags:
     get:
       operationId: get_dags
       x-counterpart: get_dags
       tags: [DAG]
       summary: List DAGs
+      description: The filters and orders that name a run look only at the one that was made last.
       parameters:
       - {$ref: '#/components/parameters/Limit'}
       - {$ref: '#/components/parameters/Offset'}
       - {$ref: '#/components/parameters/OrderBy'}
       - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {name: tags, in: query, schema: {type: array, items: {type: string}}}
       - {name: tags_match_mode, in: query, schema: {type: string, enum: [any, all], default: any}}
+      - {$ref: '#/components/parameters/DagOwners'}
       - {name: paused, in: query, schema: {type: boolean}}
       - {name: exclude_stale, in: query, schema: {type: boolean, default: true}}
+      - {name: dag_display_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_display_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
       - {name: bundle_name, in: query, schema: {type: string}}
+      - {$ref: '#/components/parameters/DagBundleVersion'}
+      - {name: has_import_errors, in: query, schema: {type: boolean}}
+      - name: is_favorite
+        in: query
+        description: 'Baram keeps no favourites, so true matches no DAG.'
+        schema: {type: boolean}
+      - name: timetable_type
+        in: query
+        description: 'Airflow''s class for the schedule, such as CronTriggerTimetable, or the dotted name of a custom one.'
+        schema: {type: array, items: {type: string}}
+      - name: has_asset_schedule
+        in: query
+        description: References and aliases in a schedule do not count.
+        schema: {type: boolean}
+      - name: asset_dependency
+        in: query
+        description: 'A part of the name or the URI of an asset in the schedule, in any case.'
+        schema: {type: string, maxLength: 3000}
       - {name: last_dag_run_state, in: query, schema: {$ref: '#/components/schemas/RunState'}}
+      - name: dag_run_state
+        in: query
+        description: none stands for a DAG without runs.
+        schema: {type: array, items: {type: string, enum: [none, queued, running, success, failed]}}
+      - {name: dag_run_start_date_gte, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_run_start_date_gt, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_run_start_date_lte, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_run_start_date_lt, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_run_end_date_gte, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_run_end_date_gt, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_run_end_date_lte, in: query, schema: {type: string, format: date-time}}
+      - {name: dag_run_end_date_lt, in: query, schema: {type: string, format: date-time}}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_dags
+      x-counterpart: patch_dags
+      tags: [DAG]
+      summary: Pause or unpause DAGs
+      description: >-
+        It changes every DAG that matches, and returns one page of them. Without dag_id_pattern or dag_id_prefix_pattern none matches. The pattern ~ matches all.
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/UpdateMask'}
+      - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      - {name: tags, in: query, schema: {type: array, items: {type: string}}}
+      - {name: tags_match_mode, in: query, schema: {type: string, enum: [any, all], default: any}}
+      - {$ref: '#/components/parameters/DagOwners'}
+      - {name: paused, in: query, schema: {type: boolean}}
+      - {name: exclude_stale, in: query, schema: {type: boolean, default: true}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dagTags:
+    get:
+      operationId: get_dag_tags
+      x-counterpart: get_dags
+      tags: [DAG]
+      summary: List the tags of active DAGs
+      parameters:
+      - {$ref: '#/components/parameters/Limit'}
+      - {$ref: '#/components/parameters/Offset'}
+      - {$ref: '#/components/parameters/OrderBy'}
+      - {name: tag_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+      - {name: tag_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TagCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -2202,6 +2688,40 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/favorite:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    post:
+      operationId: favorite_dag
+      x-counterpart: get_dag
+      tags: [DAG]
+      summary: Make a DAG a favourite
+      description: 'Baram keeps no favourites, and answers 501.'
+      responses:
+        '204': {description: Never given.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+  /api/v2/dags/{dag_id}/unfavorite:
+    parameters:
+    - {$ref: '#/components/parameters/DagId'}
+    post:
+      operationId: unfavorite_dag
+      x-counterpart: get_dag
+      tags: [DAG]
+      summary: Take a DAG out of the favourites
+      description: 'Baram keeps no favourites, and answers 501.'
+      responses:
+        '204': {description: Never given.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
         default: {$ref: '#/components/responses/Failure'}
   /api/v2/eventLogs:
     get:

@@ -29,3 +29,22 @@ func testQueuedEvents(c client) {
 	run := c.get("/dags/stock/dagRuns").List("dag_runs")[0].String("dag_run_id")
 	c.get("/dags/stock/dagRuns/" + run + "/upstreamAssetEvents").has(`{"asset_events.*.created_dagruns.*.triggering": [[false], [true]]}`)
 }
+
+func testAssetSearch(c client) {
+	c.get("/assets?name_prefix_pattern=Gr%C3%B6%C3%9F").has(`{"assets.*.name": ["Größe"]}`)
+	c.get("/assets?name_prefix_pattern=gr").has(`{"total_entries": 0}`)
+	c.get("/assets?uri_prefix_pattern=shop%7Cx-shop&order_by=-uri").has(`{"assets.*.uri": ["x-shop://size", "shop://count/all"]}`)
+	size := c.get("/assets?dag_ids=audit,billing").has(`{"assets.*.name": ["Größe"]}`).at("assets.0.id")
+	c.call("POST /assets/events", `{"asset_id": `+size+`}`).want(200).has(`{"extra": {}}`)
+	c.get("/assets/events?name_pattern=GR&name_prefix_pattern=Gr%C3%B6&source_dag_id=").has(`{"asset_events.*.asset_id": [` + size + `]}`)
+	c.get("/assets/events?name_pattern=count").has(`{"total_entries": 2}`)
+}
+
+func testAliases(c client) {
+	other := c.get("/assets/aliases?order_by=-name").has(`{"asset_aliases.*.name": ["other", "latest"]}`).at("asset_aliases.0.id")
+	c.get("/assets/aliases?name_pattern=TEST&name_prefix_pattern=la").has(`{"asset_aliases.*.name": ["latest"]}`)
+	c.get("/assets/aliases/" + other).has(`{"name": "other", "group": "asset"}`)
+	confined := c.withToken("Viewer", "audit")
+	confined.get("/assets/aliases").has(`{"asset_aliases.*.name": ["latest"]}`)
+	confined.get("/assets/aliases/" + other).want(404)
+}

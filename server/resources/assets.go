@@ -17,7 +17,8 @@ import (
 // ErrNothingQueued is the answer to a request for queued events that finds none.
 var ErrNothingQueued = server.Refuse(http.StatusNotFound, "no such event is queued; an event leaves the queue when it starts a run")
 
-// AddAssetEvent announces that an asset has changed. sentExtra is a JSON object, null or empty.
+// AddAssetEvent announces that an asset has changed. sentExtra is a JSON object or null, and gets Airflow's mark from_rest_api.
+// Nil stands for an event without any extra.
 func (s *Service) AddAssetEvent(ctx context.Context, uri string, sentExtra json.RawMessage) (*record.DatasetEvent, error) {
 	sent, err := s.ConfOf("extra", sentExtra)
 	if err != nil {
@@ -26,7 +27,9 @@ func (s *Service) AddAssetEvent(ctx context.Context, uri string, sentExtra json.
 	// Neither can fail, since the contract has found it to be an object.
 	var extra map[string]json.RawMessage
 	_ = json.Unmarshal(conv.ObjectOf(sent), &extra)
-	extra["from_rest_api"] = json.RawMessage("true") // as Airflow does
+	if sentExtra != nil {
+		extra["from_rest_api"] = json.RawMessage("true")
+	}
 	encoded, _ := json.Marshal(extra)
 	return scheduler.Do(ctx, s.scheduler, core.AddDatasetEvent{URI: uri, Extra: string(encoded)})
 }

@@ -2,7 +2,7 @@ package resources
 
 import (
 	"context"
-	"encoding/base64"
+	"net/http"
 	"slices"
 
 	"github.com/baram-dev/baram/internal/dag"
@@ -22,8 +22,33 @@ func (s *Service) SetPaused(ctx context.Context, updateMask *[]string, paused bo
 	return err
 }
 
-// FileToken is the name under which a DAG's source is served.
-func FileToken(dagID string) string { return base64.RawURLEncoding.EncodeToString([]byte(dagID)) }
+// LatestDAG returns a DAG and the document of its latest version.
+func (s *Service) LatestDAG(ctx context.Context, dagID string) (models.DAGView, *dag.DAG, error) {
+	row, err := models.FindDAGView(s.store.Read(ctx), dagID)
+	if err != nil {
+		return row, nil, err
+	}
+	document, err := s.store.Document(ctx, row.Document)
+	return row, document, err
+}
+
+// DAGIDList splits the values of a parameter dag_ids at their commas.
+func DAGIDList(values ...string) ([]string, error) {
+	ids := server.CommaList(values...)
+	if len(ids) > server.MaxRepeats {
+		return nil, server.Refuse(http.StatusBadRequest, "dag_ids names %d DAGs; ask for at most %d at a time", len(ids), server.MaxRepeats)
+	}
+	return ids, nil
+}
+
+// DAGsByID returns the DAGs of one page, in the order of their ids.
+func (s *Service) DAGsByID(ctx context.Context, ids []string) ([]models.DAGView, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	rows, _, err := models.ListDAGs(s.store.Read(ctx), models.DAGFilter{IDs: ids}, models.Page{Limit: len(ids) + 1})
+	return rows, err
+}
 
 // HasTaskLimits reports whether any task limits how many of its own instances run at once.
 func HasTaskLimits(d *dag.DAG) bool {

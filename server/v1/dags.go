@@ -80,11 +80,9 @@ func (s *Server) PatchDags(ctx context.Context, r api.PatchDagsRequestObject) (a
 	if err := s.resources.SetPaused(ctx, p.UpdateMask, r.Body.IsPaused, ids...); err != nil {
 		return nil, err
 	}
-	if len(ids) > 0 { // Unpausing moves the next run too.
-		rows, _, err = models.ListDAGs(s.cfg.Store.Read(ctx), models.DAGFilter{IDs: ids}, models.Page{Limit: len(ids) + 1})
-		if err != nil {
-			return nil, err
-		}
+	rows, err = s.resources.DAGsByID(ctx, ids) // Unpausing moves the next run too.
+	if err != nil {
+		return nil, err
 	}
 	dags, err := s.dagsOf(ctx, rows)
 	return api.PatchDags200JSONResponse{Dags: dags, TotalEntries: total}, err
@@ -117,7 +115,7 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 		Timezone: cmp.Or(d.Timezone, "UTC"), Catchup: d.Catchup, FillGaps: d.FillGaps,
 		StartDate: api.AtOrNil(d.StartDate), EndDate: api.AtOrNil(d.EndDate),
 		Concurrency: out.MaxActiveTasks, DagRunTimeout: timeout(d.DagrunTimeout),
-		DocMd: conv.OrNull(d.DocMD), Params: paramsOf(d, d.Params),
+		DocMd: conv.OrNull(d.DocMD), Params: paramsOf(d, nil),
 		IsPausedUponCreation: d.IsPausedUponCreation, RenderTemplateAsNativeObj: d.RenderTemplateAsNativeObj,
 		TemplateSearchPath: &d.TemplateSearchpath, TemplateSearchpath: &d.TemplateSearchpath, Orientation: "LR",
 		LastParsed: out.LastParsedTime, Airflow: conv.OrNull(bundle.AirflowOf(d, row.Fileloc)),
@@ -133,12 +131,7 @@ func (s *Server) GetDagDetails(ctx context.Context, r api.GetDagDetailsRequestOb
 
 // latest returns a DAG and the document of its latest version.
 func (s *Server) latest(ctx context.Context, dagID string) (models.DAGView, *dag.DAG, error) {
-	row, err := models.FindDAGView(s.cfg.Store.Read(ctx), dagID)
-	if err != nil {
-		return row, nil, err
-	}
-	document, err := s.cfg.Store.Document(ctx, row.Document)
-	return row, document, err
+	return s.resources.LatestDAG(ctx, dagID)
 }
 
 func (s *Server) dagsOf(ctx context.Context, rows []models.DAGView) ([]api.DAG, error) {
@@ -193,29 +186,19 @@ func scheduleOf(schedule dag.Schedule) *api.ScheduleInterval {
 	return &api.ScheduleInterval{Type: api.ScheduleIntervalTypeCronExpression, Value: &line}
 }
 
-// paramsOf merges objects of defaults, the later winning, and shows each param in the shape of Airflow's Param.
-func paramsOf(d *dag.DAG, defaults ...json.RawMessage) json.RawMessage {
+// paramsOf shows the params of a DAG, with those of one of its tasks over them, in the shape of Airflow's Param.
+func paramsOf(d *dag.DAG, ofTask json.RawMessage) json.RawMessage {
 	type param struct {
 		Class       string          `json:"__class"`
 		Value       json.RawMessage `json:"value"`
 		Description *string         `json:"description"`
 		Schema      json.RawMessage `json:"schema"`
 	}
-	// None of the decoding and encoding here can fail, since the loader has checked the document.
-	values := map[string]json.RawMessage{}
-	for name := range d.ParamsSchema {
-		values[name] = nil
-	}
-	for _, object := range defaults {
-		_ = json.Unmarshal(object, &values)
-	}
 	params := map[string]param{}
-	for name, value := range values {
-		var about struct{ Description *string }
-		_ = json.Unmarshal(d.ParamsSchema[name], &about)
-		params[name] = param{"airflow.models.param.Param", value, about.Description, conv.ObjectOf(string(d.ParamsSchema[name]))}
+	for name, p := range resources.ParamsOf(d, ofTask) {
+		params[name] = param{"airflow.models.param.Param", p.Value, p.Description, p.Schema}
 	}
-	encoded, _ := json.Marshal(params)
+	encoded, _ := json.Marshal(params) // The loader has checked the document.
 	return encoded
 }
 

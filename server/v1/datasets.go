@@ -11,16 +11,19 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // GetDatasets lists datasets.
 func (s *Server) GetDatasets(ctx context.Context, r api.GetDatasetsRequestObject) (api.GetDatasetsResponseObject, error) {
 	p := r.Params
-	ids, err := idList(conv.Val(p.DagIds))
+	ids, err := resources.DAGIDList(conv.Val(p.DagIds))
 	if err != nil {
 		return nil, err
 	}
-	filter := models.DatasetFilter{Globs: server.DAGGlobs(ctx), DagIDs: ids, URIPatterns: []string{conv.Val(p.URIPattern)}}
+	filter := models.DatasetFilter{
+		Globs: server.DAGGlobs(ctx), DagIDs: ids, URI: models.TextSearch{Patterns: []string{conv.Val(p.URIPattern)}},
+	}
 	rows, total, err := models.ListDatasets(s.cfg.Store.Read(ctx), filter, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err
@@ -114,7 +117,8 @@ func (s *Server) CreateDatasetEvent(
 	ctx context.Context,
 	r api.CreateDatasetEventRequestObject,
 ) (api.CreateDatasetEventResponseObject, error) {
-	event, err := s.resources.AddAssetEvent(ctx, r.Body.DatasetURI, r.Body.Extra)
+	extra := conv.ObjectOf(string(r.Body.Extra)) // Airflow 2 marks an event that has none too.
+	event, err := s.resources.AddAssetEvent(ctx, r.Body.DatasetURI, extra)
 	if err != nil {
 		return nil, err
 	}

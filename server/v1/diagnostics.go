@@ -2,18 +2,18 @@ package v1
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // GetDagStats counts the runs of DAGs by state.
 func (s *Server) GetDagStats(ctx context.Context, r api.GetDagStatsRequestObject) (api.GetDagStatsResponseObject, error) {
-	ids, err := idList(r.Params.DagIds)
+	ids, err := resources.DAGIDList(r.Params.DagIds)
 	if err != nil {
 		return nil, err
 	}
@@ -36,19 +36,14 @@ func (s *Server) GetDagStats(ctx context.Context, r api.GetDagStatsRequestObject
 	return api.GetDagStats200JSONResponse{Dags: dags, TotalEntries: len(dags)}, err
 }
 
-func idList(joined string) ([]string, error) {
-	ids := server.CommaList(joined)
-	if len(ids) > server.MaxRepeats {
-		return nil, server.Refuse(http.StatusBadRequest, "dag_ids names %d DAGs; ask for at most %d at a time", len(ids), server.MaxRepeats)
-	}
-	return ids, nil
-}
-
 // GetDagWarnings lists what the latest uploads warned of.
 func (s *Server) GetDagWarnings(ctx context.Context, r api.GetDagWarningsRequestObject) (api.GetDagWarningsResponseObject, error) {
 	p := r.Params
-	rows, total, err := models.ListWarnings(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), p.DagID, p.WarningType,
-		s.page(p.Limit, p.Offset, p.OrderBy))
+	filter := models.WarningFilter{Globs: server.DAGGlobs(ctx), DagID: p.DagID}
+	if p.WarningType != nil {
+		filter.Types = []string{*p.WarningType}
+	}
+	rows, total, err := models.ListWarnings(s.cfg.Store.Read(ctx), filter, s.page(p.Limit, p.Offset, p.OrderBy))
 	return api.GetDagWarnings200JSONResponse{TotalEntries: total, DagWarnings: conv.Each(rows, func(w record.DAGWarning) api.DagWarning {
 		return api.DagWarning{DagID: w.DagID, WarningType: w.WarningType, Message: w.Message, Timestamp: api.At(w.CreatedAt)}
 	})}, err
@@ -56,7 +51,7 @@ func (s *Server) GetDagWarnings(ctx context.Context, r api.GetDagWarningsRequest
 
 // GetImportErrors lists the files of the synced folder that fail to load.
 func (s *Server) GetImportErrors(ctx context.Context, r api.GetImportErrorsRequestObject) (api.GetImportErrorsResponseObject, error) {
-	rows, total, err := models.ListImportErrors(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx),
+	rows, total, err := models.ListImportErrors(s.cfg.Store.Read(ctx), models.ImportErrorFilter{Globs: server.DAGGlobs(ctx)},
 		s.page(r.Params.Limit, r.Params.Offset, r.Params.OrderBy))
 	if err != nil {
 		return nil, err
@@ -76,15 +71,8 @@ func (s *Server) GetImportError(ctx context.Context, r api.GetImportErrorRequest
 }
 
 func (s *Server) importErrorOf(ctx context.Context, row models.ImportError) (api.ImportError, error) {
-	out := api.ImportError{
-		ImportErrorID: row.ID, Bundle: row.Bundle, Filename: row.Filename, StackTrace: row.Message, Timestamp: api.At(row.CreatedAt),
-	}
-	if len(server.DAGGlobs(ctx)) == 0 {
-		return out, nil
-	}
-	ids, err := models.DAGsOfFile(s.cfg.Store.Read(ctx), row.Bundle, row.Filename)
-	if server.CheckDAGs(ctx, ids...) != nil {
-		out.StackTrace = "Hidden, because the file also holds a DAG that this token does not reach."
-	}
-	return out, err
+	trace, err := s.resources.StackTrace(ctx, row)
+	return api.ImportError{
+		ImportErrorID: row.ID, Bundle: row.Bundle, Filename: row.Filename, StackTrace: trace, Timestamp: api.At(row.CreatedAt),
+	}, err
 }

@@ -3,16 +3,15 @@ package v1
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/dag/spec"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 var taskOrder = server.Orderings[api.Task]{
@@ -49,9 +48,9 @@ func (s *Server) GetTask(ctx context.Context, r api.GetTaskRequestObject) (api.G
 	if err != nil {
 		return nil, err
 	}
-	task := document.Task(r.TaskID)
-	if task == nil {
-		return nil, server.Refuse(http.StatusNotFound, "DAG %q has no task %q", r.DagID, r.TaskID)
+	task, err := resources.FindTask(document, r.TaskID)
+	if err != nil {
+		return nil, err
 	}
 	return api.GetTask200JSONResponse(taskOf(document, task)), nil
 }
@@ -73,16 +72,13 @@ func groupOf(g dag.Group) api.TaskGroup {
 }
 
 func taskOf(d *dag.DAG, t *dag.Task) api.Task {
-	class := api.ClassReference{ClassName: spec.OperatorClass(t), ModulePath: "baram.operators." + t.Operator}
-	fields := conv.Each(spec.TemplateFields(t.Operator), func(f spec.TemplateField) string { return f.Name })
-	if t.Python != nil {
-		class.ModulePath, fields = t.Python.Module, sorted(t.Python.TemplateFields)
-	}
+	class := api.ClassReference{ClassName: spec.OperatorClass(t), ModulePath: resources.OperatorModule(t)}
 	runtime, reason := d.Placement(t)
 	return api.Task{
 		Runtime: runtime, RuntimeReason: reason,
 		TaskID: t.ID, TaskDisplayName: cmp.Or(t.DisplayName, t.ID), DocMd: conv.OrNull(t.DocMD), Owner: t.Owner,
-		ClassRef: class, OperatorName: class.ClassName, TemplateFields: fields, Params: paramsOf(d, d.Params, t.Params),
+		ClassRef: class, OperatorName: class.ClassName, TemplateFields: sorted(resources.TemplateFields(t)),
+		Params:    paramsOf(d, t.Params),
 		StartDate: api.AtOrNil(cmp.Or(t.StartDate, d.StartDate)), EndDate: api.AtOrNil(cmp.Or(t.EndDate, d.EndDate)),
 		TriggerRule: t.TriggerRule, DependsOnPast: t.DependsOnPast, WaitForDownstream: t.WaitForDownstream, IsMapped: d.IsMapped(t),
 		Retries: float64(t.Retries), RetryDelay: timeDelta(t.RetryDelay), RetryExponentialBackoff: t.RetryExponentialBackoff.Grows(),
@@ -102,12 +98,8 @@ func sorted(names []string) []string {
 }
 
 func timeDelta(d dag.Duration) *api.TimeDelta {
-	const day = 24 * time.Hour
-	span := time.Duration(d)
-	return &api.TimeDelta{
-		Type: "TimeDelta", Days: int(span / day), Seconds: int(span % day / time.Second),
-		Microseconds: int(span % time.Second / time.Microsecond),
-	}
+	days, seconds, microseconds := resources.DeltaParts(d)
+	return &api.TimeDelta{Type: "TimeDelta", Days: days, Seconds: seconds, Microseconds: microseconds}
 }
 
 // timeout is timeDelta for a setting whose zero means no limit.

@@ -15,7 +15,8 @@ func (s *Server) GetAssetEvents(ctx context.Context, r api.GetAssetEventsRequest
 	p := r.Params
 	return s.listEvents(ctx, models.DatasetEventFilter{
 		DatasetID: p.AssetID, Created: timeRange(p.TimestampGte, p.TimestampGt, p.TimestampLte, p.TimestampLt),
-		SourceDagID: p.SourceDagID, SourceRunID: p.SourceRunID, SourceTaskID: p.SourceTaskID, SourceMapIndex: p.SourceMapIndex,
+		SourceDagID: unlessEmpty(p.SourceDagID), SourceRunID: unlessEmpty(p.SourceRunID), SourceTaskID: unlessEmpty(p.SourceTaskID),
+		SourceMapIndex: p.SourceMapIndex, AssetName: textSearch(p.NamePattern, p.NamePrefixPattern),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 }
 

@@ -13,14 +13,19 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 )
 
 // GetAssets lists assets.
 func (s *Server) GetAssets(ctx context.Context, r api.GetAssetsRequestObject) (api.GetAssetsResponseObject, error) {
 	p := r.Params
+	dagIDs, err := resources.DAGIDList(conv.Val(p.DagIds)...)
+	if err != nil {
+		return nil, err
+	}
 	rows, total, err := models.ListDatasets(s.cfg.Store.Read(ctx), models.DatasetFilter{
-		Globs: server.DAGGlobs(ctx), DagIDs: conv.Distinct(server.CommaList(conv.Val(p.DagIds)...)),
-		NamePatterns: patterns(p.NamePattern), URIPatterns: patterns(p.URIPattern), OnlyActive: conv.ValOr(p.OnlyActive, true),
+		Globs: server.DAGGlobs(ctx), DeclaredBy: conv.Distinct(dagIDs), OnlyActive: conv.ValOr(p.OnlyActive, true),
+		Name: textSearch(p.NamePattern, p.NamePrefixPattern), NormalURI: textSearch(p.URIPattern, p.URIPrefixPattern),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
 		return nil, err
@@ -40,6 +45,20 @@ func (s *Server) GetAsset(ctx context.Context, r api.GetAssetRequestObject) (api
 		return nil, err
 	}
 	return api.GetAsset200JSONResponse(assets[0]), nil
+}
+
+// GetAssetAliases lists aliases.
+func (s *Server) GetAssetAliases(ctx context.Context, r api.GetAssetAliasesRequestObject) (api.GetAssetAliasesResponseObject, error) {
+	p := r.Params
+	name := textSearch(p.NamePattern, p.NamePrefixPattern)
+	rows, total, err := models.ListAliases(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), name, s.page(p.Limit, p.Offset, p.OrderBy))
+	return api.GetAssetAliases200JSONResponse{AssetAliases: conv.Each(rows, aliasOf), TotalEntries: total}, err
+}
+
+// GetAssetAlias returns an alias.
+func (s *Server) GetAssetAlias(ctx context.Context, r api.GetAssetAliasRequestObject) (api.GetAssetAliasResponseObject, error) {
+	row, err := models.FindAlias(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), r.AssetAliasID)
+	return api.GetAssetAlias200JSONResponse(aliasOf(row)), err
 }
 
 // MaterializeAsset triggers the one DAG that updates an asset.
@@ -104,7 +123,7 @@ func (s *Server) assetsOf(ctx context.Context, rows ...record.Dataset) ([]api.As
 	aliases, aliasesErr := models.ListAliasesOf(db, ids)
 	for _, alias := range aliases {
 		asset := byID[alias.DatasetID]
-		asset.Aliases = append(asset.Aliases, api.AssetAlias{ID: alias.ID, Name: alias.Name, Group: alias.AssetGroup})
+		asset.Aliases = append(asset.Aliases, aliasOf(alias.AssetAlias))
 	}
 	watchers, watchersErr := models.ListWatchersOf(db, globs, ids)
 	for _, watcher := range watchers {
@@ -130,6 +149,10 @@ func assetOf(row record.Dataset) api.Asset {
 		ScheduledDags: []api.DAGReference{}, ProducingTasks: []api.TaskReference{}, ConsumingTasks: []api.TaskReference{},
 		Aliases: []api.AssetAlias{}, Watchers: []api.AssetWatcher{},
 	}
+}
+
+func aliasOf(row record.AssetAlias) api.AssetAlias {
+	return api.AssetAlias{ID: row.ID, Name: row.Name, Group: row.AssetGroup}
 }
 
 func taskReference(dagID, taskID string, at api.Time) api.TaskReference {

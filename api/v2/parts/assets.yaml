@@ -27,7 +27,9 @@ paths:
         - {$ref: '#/components/parameters/Offset'}
         - {$ref: '#/components/parameters/OrderBy'}
         - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {name: uri_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: uri_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {name: dag_ids, in: query, schema: {type: array, items: {type: string}}}
         - {name: only_active, in: query, description: Leave out those that no DAG names any longer., schema: {type: boolean, default: true}}
       responses:
@@ -35,6 +37,44 @@ paths:
         '400': {$ref: '#/components/responses/Refused'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/assets/aliases:
+    get:
+      operationId: get_asset_aliases
+      x-counterpart: get_datasets
+      tags: [Asset]
+      summary: List aliases
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/AssetAliasCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/assets/aliases/{asset_alias_id}:
+    parameters:
+      - {name: asset_alias_id, in: path, required: true, schema: {type: integer, format: int64}}
+    get:
+      operationId: get_asset_alias
+      x-counterpart: get_dataset
+      tags: [Asset]
+      summary: Get an alias
+      responses:
+        '200':
+          description: An AssetAlias. Airflow's document gives this answer no schema.
+          content: {application/json: {schema: {type: object, x-go-type: AssetAlias}}}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
 
@@ -53,6 +93,8 @@ paths:
         - {name: source_run_id, in: query, schema: {type: string}}
         - {name: source_task_id, in: query, schema: {type: string}}
         - {name: source_map_index, in: query, schema: {type: integer}}
+        - {name: name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {$ref: '#/components/parameters/TimestampGte'}
         - {$ref: '#/components/parameters/TimestampGt'}
         - {$ref: '#/components/parameters/TimestampLte'}
@@ -256,6 +298,12 @@ components:
         id: {type: integer, format: int64}
         name: {type: string}
         group: {type: string}
+    AssetAliasCollection:
+      type: object
+      required: [asset_aliases, total_entries]
+      properties:
+        asset_aliases: {type: array, items: {$ref: '#/components/schemas/AssetAlias'}}
+        total_entries: {type: integer}
     AssetWatcher:
       type: object
       required: [name, trigger_id, created_date]

@@ -5,19 +5,102 @@ paths:
       x-counterpart: get_dags
       tags: [DAG]
       summary: List DAGs
+      description: The filters and orders that name a run look only at the one that was made last.
       parameters:
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Offset'}
         - {$ref: '#/components/parameters/OrderBy'}
         - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {name: tags, in: query, schema: {type: array, items: {type: string}}}
         - {name: tags_match_mode, in: query, schema: {type: string, enum: [any, all], default: any}}
+        - {$ref: '#/components/parameters/DagOwners'}
         - {name: paused, in: query, schema: {type: boolean}}
         - {name: exclude_stale, in: query, schema: {type: boolean, default: true}}
+        - {name: dag_display_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: dag_display_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
         - {name: bundle_name, in: query, schema: {type: string}}
+        - {$ref: '#/components/parameters/DagBundleVersion'}
+        - {name: has_import_errors, in: query, schema: {type: boolean}}
+        - name: is_favorite
+          in: query
+          description: 'Baram keeps no favourites, so true matches no DAG.'
+          schema: {type: boolean}
+        - name: timetable_type
+          in: query
+          description: 'Airflow''s class for the schedule, such as CronTriggerTimetable, or the dotted name of a custom one.'
+          schema: {type: array, items: {type: string}}
+        - name: has_asset_schedule
+          in: query
+          description: References and aliases in a schedule do not count.
+          schema: {type: boolean}
+        - name: asset_dependency
+          in: query
+          description: 'A part of the name or the URI of an asset in the schedule, in any case.'
+          schema: {type: string, maxLength: 3000}
         - {name: last_dag_run_state, in: query, schema: {$ref: '#/components/schemas/RunState'}}
+        - name: dag_run_state
+          in: query
+          description: none stands for a DAG without runs.
+          schema: {type: array, items: {type: string, enum: [none, queued, running, success, failed]}}
+        - {name: dag_run_start_date_gte, in: query, schema: {type: string, format: date-time}}
+        - {name: dag_run_start_date_gt, in: query, schema: {type: string, format: date-time}}
+        - {name: dag_run_start_date_lte, in: query, schema: {type: string, format: date-time}}
+        - {name: dag_run_start_date_lt, in: query, schema: {type: string, format: date-time}}
+        - {name: dag_run_end_date_gte, in: query, schema: {type: string, format: date-time}}
+        - {name: dag_run_end_date_gt, in: query, schema: {type: string, format: date-time}}
+        - {name: dag_run_end_date_lte, in: query, schema: {type: string, format: date-time}}
+        - {name: dag_run_end_date_lt, in: query, schema: {type: string, format: date-time}}
       responses:
         '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+    patch:
+      operationId: patch_dags
+      x-counterpart: patch_dags
+      tags: [DAG]
+      summary: Pause or unpause DAGs
+      description: >-
+        It changes every DAG that matches, and returns one page of them. Without dag_id_pattern or dag_id_prefix_pattern none matches.
+        The pattern ~ matches all.
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/UpdateMask'}
+        - {name: dag_id_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: dag_id_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+        - {name: tags, in: query, schema: {type: array, items: {type: string}}}
+        - {name: tags_match_mode, in: query, schema: {type: string, enum: [any, all], default: any}}
+        - {$ref: '#/components/parameters/DagOwners'}
+        - {name: paused, in: query, schema: {type: boolean}}
+        - {name: exclude_stale, in: query, schema: {type: boolean, default: true}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/DAGPatch'}}}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/DAGCollection'}}}}
+        '400': {$ref: '#/components/responses/Refused'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dagTags:
+    get:
+      operationId: get_dag_tags
+      x-counterpart: get_dags
+      tags: [DAG]
+      summary: List the tags of active DAGs
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Offset'}
+        - {$ref: '#/components/parameters/OrderBy'}
+        - {name: tag_name_pattern, in: query, schema: {$ref: '#/components/schemas/Pattern'}}
+        - {name: tag_name_prefix_pattern, in: query, schema: {$ref: '#/components/schemas/Prefix'}}
+      responses:
+        '200': {description: OK., content: {application/json: {schema: {$ref: '#/components/schemas/TagCollection'}}}}
         '400': {$ref: '#/components/responses/Refused'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -70,7 +153,55 @@ paths:
         '422': {$ref: '#/components/responses/Malformed'}
         default: {$ref: '#/components/responses/Failure'}
 
+  /api/v2/dags/{dag_id}/favorite:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+    post:
+      operationId: favorite_dag
+      x-counterpart: get_dag
+      tags: [DAG]
+      summary: Make a DAG a favourite
+      description: 'Baram keeps no favourites, and answers 501.'
+      responses:
+        '204': {description: Never given.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+
+  /api/v2/dags/{dag_id}/unfavorite:
+    parameters:
+      - {$ref: '#/components/parameters/DagId'}
+    post:
+      operationId: unfavorite_dag
+      x-counterpart: get_dag
+      tags: [DAG]
+      summary: Take a DAG out of the favourites
+      description: 'Baram keeps no favourites, and answers 501.'
+      responses:
+        '204': {description: Never given.}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Malformed'}
+        '501': {$ref: '#/components/responses/NotBuilt'}
+        default: {$ref: '#/components/responses/Failure'}
+
 components:
+  parameters:
+    DagOwners:
+      name: owners
+      in: query
+      description: 'Parts of the names of owners, in any case. One must match.'
+      schema: {type: array, items: {type: string}}
+    DagBundleVersion:
+      name: bundle_version
+      in: query
+      description: 'Baram''s bundles have no versions, so any value matches nothing.'
+      schema: {type: string}
+
   schemas:
     DAG:
       type: object
@@ -117,6 +248,12 @@ components:
         name: {type: string}
         dag_id: {type: string}
         dag_display_name: {type: string}
+    TagCollection:
+      type: object
+      required: [tags, total_entries]
+      properties:
+        tags: {type: array, items: {type: string}}
+        total_entries: {type: integer}
     DAGCollection:
       type: object
       required: [dags, total_entries]
@@ -129,15 +266,3 @@ components:
       required: [is_paused]
       properties:
         is_paused: {type: boolean}
-    DAGVersion:
-      type: object
-      required: [id, version_number, dag_id, dag_display_name, bundle_name, bundle_version, bundle_url, created_at]
-      properties:
-        id: {type: string, format: uuid}
-        version_number: {type: integer}
-        dag_id: {type: string}
-        dag_display_name: {type: string}
-        bundle_name: {type: string, nullable: true}
-        bundle_version: {type: string, nullable: true}
-        bundle_url: {type: string, nullable: true}
-        created_at: {type: string, format: date-time}

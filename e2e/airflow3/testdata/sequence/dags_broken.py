@@ -1,0 +1,3 @@
+"""An Airflow DAG file that fails as it is imported."""
+
+raise ValueError("broken on purpose")
