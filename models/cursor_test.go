@@ -30,13 +30,15 @@ func seedTies(t *testing.T, store *models.Store) {
 	for n := 1; n <= 7; n++ {
 		rows = append(rows, &record.Run{
 			ID: int64(n), DagID: "ba"[n/4 : n/4+1], RunID: fmt.Sprint("r", n%4), RunType: record.ManualRun, State: models.RunStates[n%4],
-			RunAfter: *at(n%2 + 1), LogicalDate: at(n), DataIntervalStart: at(n), DataIntervalEnd: at(n + 1), StartDate: at(n / 3), EndDate: at(n + 2),
+			RunAfter: *at(n%2 + 1), LogicalDate: at(n), DataIntervalStart: at(n), DataIntervalEnd: at(n + 1),
+			StartDate: at(n / 3), EndDate: at(n + 2),
 			Conf: fmt.Sprintf(`{"é": %d, "pad": %q}`, n%3, strings.Repeat("é", 300)), CreatedAt: began, UpdatedAt: *at(n%3 + 1),
 		})
 		for i := range 3 {
 			ti := record.TaskInstance{
 				RunPK: int64(n), TaskID: "xyy"[i : i+1], MapIndex: i - 1, State: models.InstanceStates[7+(n+i)%5], TryNumber: n % 2,
-				AttemptID: fmt.Sprint(n, i), Operator: fmt.Sprint("O", n%2), StartDate: at(n + i), EndDate: at(n * i), UpdatedAt: *at(i + 1),
+				AttemptID: fmt.Sprint(n, i), Operator: fmt.Sprint("O", n%2), StartDate: at(n + i), EndDate: at(n * i),
+				UpdatedAt: *at(i + 1),
 			}
 			if n%3 > 0 {
 				ti.Duration = new(0.1 * float64(i+n%2))

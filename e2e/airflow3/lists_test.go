@@ -9,7 +9,8 @@ import (
 
 func testRuns(c client) {
 	const runs = "/dags/sales/dagRuns"
-	c.get(runs + "?order_by=-logical_date").has(`{"dag_runs.*.logical_date": [null, "2026-01-05T00:00:00Z"], "dag_runs.0.conf.n": 9007199254740993,
+	c.get(runs + "?order_by=-logical_date").has(`{"dag_runs.*.logical_date": [null, "2026-01-05T00:00:00Z"],
+		"dag_runs.0.conf.n": 9007199254740993,
 		"dag_runs.0.triggering_user_name": "admin", "dag_runs.0.dag_versions.*.version_number": [1]}`)
 	c.get(runs + "?logical_date_gte=2026-01-05T00:00:00Z").has(`{"dag_runs.*.dag_run_id": ["dated"]}`)
 	c.get(runs + "?logical_date_gte=2026-01-01T00:00:00Z&logical_date_gt=2026-01-05T00:00:00Z").has(`{"total_entries": 0}`)
@@ -26,7 +27,8 @@ func testRuns(c client) {
 	c.get("/dags/slow/dagRuns?end_date_lte=2020-01-01T00:00:00Z").has(`{"total_entries": 0}`)
 
 	c.call("DELETE /dags/slow/dagRuns/r", "").want(409, "is running")
-	c.call("PATCH /dags/slow/dagRuns/r?update_mask=note", `{"state": "failed", "note": "Stuck"}`).has(`{"state": "running", "note": "Stuck"}`)
+	c.call("PATCH /dags/slow/dagRuns/r?update_mask=note", `{"state": "failed", "note": "Stuck"}`).
+		has(`{"state": "running", "note": "Stuck"}`)
 	c.call("PATCH /dags/slow/dagRuns/r", `{"state": "failed", "note": ""}`).has(`{"note": null}`)
 	c.until("/dags/slow/dagRuns/r", `{"state": "failed"}`)
 	c.call("DELETE /dags/slow/dagRuns/r", "").want(204)
@@ -36,7 +38,8 @@ func testRuns(c client) {
 func testInstances(c client) {
 	const all, load = "/dags/sales/dagRuns/~/taskInstances", "/dags/sales/dagRuns/dated/taskInstances/load"
 	c.get(all + "?task_id=load&map_index=0&map_index=1&try_number=1&order_by=-map_index&order_by=logical_date").has(
-		`{"task_instances.*.state": ["failed", "failed", "success", "success"], "task_instances.*.dag_run_id": ["dated", "dateless", "dated", "dateless"]}`)
+		`{"task_instances.*.state": ["failed", "failed", "success", "success"],
+		"task_instances.*.dag_run_id": ["dated", "dateless", "dated", "dateless"]}`)
 	c.get(all + "?logical_date_gte=2020-01-01T00:00:00Z&state=failed&state=no_status").has(`{"task_instances.*.dag_run_id": ["dated"]}`)
 	c.get(all + "?run_after_lt=2020-01-01T00:00:00Z").has(`{"total_entries": 0}`)
 	c.get("/dags/~/dagRuns/dated/taskInstances").want(400)
@@ -67,7 +70,7 @@ task_groups: [{group_id: outer}, {group_id: inner, parent: outer}]
 tasks:
   - {task_id: first, task_display_name: Fetch 100%, operator: bash, bash_command: echo 1, outlets: ["x-shop://Day_totals"]}
   - {task_id: a, group: outer, operator: empty, executor: local}
-  - {task_id: b, group: inner, operator: empty, queue: Night}
+  - {task_id: b, group: inner, operator: empty, queue: Night, executor_config: {pod_override: {metadata: {labels: {a: b}}}}}
   - {task_id: each, operator: bash, map_index_template: "n{{ 9 - ti.map_index }}", expand: {bash_command: [echo, echo]}}
 `
 	renamedDAG = `
@@ -147,6 +150,7 @@ func testInstanceFilters(c client) {
 	}
 	const old = "/dags/grouped/dagRuns/old/taskInstances"
 	c.get(old + "?task_group_id=outer").has(`{"task_instances.*.task_id": ["outer.a", "outer.inner.b"]}`)
+	c.get(old + "/outer.inner.b").has(`{"executor": null, "executor_config": "{'pod_override': {'metadata': {'labels': {'a': 'b'}}}}"}`)
 	c.get(old + "?task_group_id=outer&task_id=first").has(`{"total_entries": 0}`)
 	c.get(all+"task_group_id=outer").want(404, "no task group")
 	c.get("/dags/~/dagRuns/~/taskInstances?task_group_id=outer").want(400, "needs its DAG")

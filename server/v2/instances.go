@@ -83,6 +83,12 @@ func tryOf(ctx context.Context, versions versions, row models.InstanceView) (api
 	if row.State != record.None {
 		out.State = new(string(row.State))
 	}
+	if task := version.document.Task(row.TaskID); task != nil && len(task.ExecutorConfig) > 0 {
+		out.ExecutorConfig, err = resources.PythonStr.Print(task.ExecutorConfig)
+		if err != nil { // It is too deep to print as Python would.
+			out.ExecutorConfig = string(task.ExecutorConfig)
+		}
+	}
 	return out, nil
 }
 

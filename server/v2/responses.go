@@ -13,7 +13,8 @@ import (
 func errorReply(p *server.Problem, r *http.Request) server.Reply {
 	switch {
 	case p.NoRoute:
-		detail := fmt.Sprintf("Baram does not serve %.16s %.200q; %s/openapi.yaml lists the routes of Airflow 3.3", r.Method, r.URL.Path, apiRoot)
+		detail := fmt.Sprintf("Baram does not serve %.16s %.200q; %s/openapi.yaml lists the routes of Airflow 3.3",
+			r.Method, r.URL.Path, apiRoot)
 		return server.Reply{Status: p.Status, Media: server.MediaJSON, Body: api.Error{Detail: detail}}
 	case p.Location != nil:
 		body := api.Violations{Detail: []api.Violation{{Loc: p.Location, Msg: p.Detail, Type: "value_error"}}}
