@@ -1436,7 +1436,7 @@ type Event struct {
 	DagRunID *string `json:"dag_run_id,omitempty"`
 	MapIndex *int    `json:"map_index,omitempty"`
 
-	// State The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted.
+	// State The new state. For a DAG: active, paused, inactive or deleted. For a deleted run or task instance: deleted.
 	State     *string   `json:"state"`
 	TaskID    *string   `json:"task_id,omitempty"`
 	Timestamp Time      `json:"timestamp"`

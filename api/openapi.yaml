@@ -4031,7 +4031,7 @@ components:
         state:
           type: string
           nullable: true
-          description: 'The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted.'
+          description: 'The new state. For a DAG: active, paused, inactive or deleted. For a deleted run or task instance: deleted.'
     CleanTable:
       type: string
       description: A kind of history. A run takes its task instances, tries, XComs and logs with it.
@@ -4501,6 +4501,7 @@ components:
         template_fields: {type: array, items: {type: string}}
         operator_name: {type: string}
         trigger_dag_ids: {type: array, items: {type: string}}
+        extra_links: {type: object, additionalProperties: {type: string}}
         is_dag_result: {type: boolean}
         reason: {type: string}
     DocumentTask:

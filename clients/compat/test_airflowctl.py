@@ -51,7 +51,7 @@ def test_dags(airflowctl, rows):
 
 def test_runs(rows):
     assert column(rows("dags trigger sample --dag-run-id second"), "dag_run_id") == ["second"]
-    assert column(rows("dagrun list --dag-id sample"), "dag_run_id") == ["first", "second"]
+    assert column(rows("dagrun list --dag-id sample --limit 10"), "dag_run_id") == ["first", "second"]
     assert column(rows("dagrun get sample first"), "state") == ["success"]
 
 

@@ -1266,7 +1266,9 @@ class Event(Model):
     try_number: int | None = None
     state: Annotated[
         str | None,
-        Field(description="The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted."),
+        Field(
+            description="The new state. For a DAG: active, paused, inactive or deleted. For a deleted run or task instance: deleted."
+        ),
     ]
 
 

@@ -1889,7 +1889,7 @@ export interface components {
             task_id?: string;
             map_index?: number;
             try_number?: number;
-            /** @description The new state. For a DAG: active, paused, inactive or deleted. For a deleted run: deleted. */
+            /** @description The new state. For a DAG: active, paused, inactive or deleted. For a deleted run or task instance: deleted. */
             state: string | null;
         };
         /**
@@ -2361,6 +2361,9 @@ export interface components {
             template_fields?: string[];
             operator_name?: string;
             trigger_dag_ids?: string[];
+            extra_links?: {
+                [key: string]: string;
+            };
             is_dag_result?: boolean;
             reason?: string;
         };

@@ -1,8 +1,24 @@
-from airflow.sdk import DAG, NEVER_EXPIRE, Asset, task
+from airflow.sdk import DAG, NEVER_EXPIRE, Asset, BaseOperator, BaseOperatorLink, task
 
 ledger = Asset("states_ledger")
 
+
+class Console(BaseOperatorLink):
+    name = "Console"
+
+    def get_link(self, operator, *, ti_key):
+        return f"https://console.invalid/{ti_key.task_id}"
+
+
+class Linked(BaseOperator):
+    operator_extra_links = (Console(),)
+
+    def execute(self, context):
+        pass
+
+
 with DAG("states_keep"):
+    Linked(task_id="linked")
 
     @task(inlets=[ledger])
     def keep(task_state_store, asset_state_store):
@@ -17,6 +33,7 @@ with DAG("states_keep"):
     keep() >> each.expand(n=[1, 2])
 
 with DAG("states_waiting"):
+    Linked(task_id="linked")
 
     @task
     def first():

@@ -99,7 +99,18 @@ def _operator(task: Any, file: str) -> dict[str, Any]:
         details["trigger_dag_ids"] = triggered
     if getattr(task, "returns_dag_result", False):  # Older releases lack it.
         details["is_dag_result"] = True
+    links = _links(task)
+    if links:
+        details["extra_links"] = links
     return {"operator": "python", "python_task": details}
+
+
+def _links(task: Any) -> dict[str, str]:
+    """Returns the key of the XCom that holds each link's address, by the link's name."""
+    links = task.operator_extra_links
+    if isinstance(links, property):  # A mapped task takes it from its operator's class.
+        links = links.__get__(task)
+    return {str(link.name): str(link.xcom_key) for link in links or ()}
 
 
 def _literals(task: Any, argument: str) -> list[Any]:
