@@ -205,7 +205,8 @@ func ListDatasetEvents(db *gorm.DB, f DatasetEventFilter, page Page) ([]DatasetE
 	}
 	query = whereBetween(query, "e.created_at", f.Created.From, f.Created.To)
 	if f.AssetName.IsSet() {
-		query = query.Where("e.dataset_id IN (?)", f.AssetName.apply(db.Model(&record.Dataset{}), asText(db, "name")).Select("id"))
+		// In a subquery, a search with many alternatives would pass SQLite's limit on the depth of an expression.
+		query = f.AssetName.apply(query.Joins("JOIN datasets named ON named.id = e.dataset_id"), asText(db, "named.name"))
 	}
 	if len(f.Globs) > 0 {
 		query = whereSourceIn(query, f.Globs).Where("e.dataset_id IN (?)", referencedBy(db, f.Globs, nil))

@@ -62,6 +62,7 @@ func TestAPIDAGs(t *testing.T) {
 		}{
 			{"details", testDAGDetails}, {"search", testDAGSearch}, {"last run", testDAGsByLastRun}, {"versions", testDAGVersions},
 			{"warnings", testDAGWarnings}, {"asset search", testAssetSearch}, {"aliases", testAliases}, {"pausing", testPausingDAGs},
+			{"extreme values", testExtremeDAGSearches},
 		} {
 			t.Run(test.name, func(t *testing.T) { test.run(c.in(t)) })
 		}
@@ -180,6 +181,25 @@ func testPausingDAGs(c client) {
 	c.call("PATCH /dags?dag_id_prefix_pattern=b&update_mask=tags", unpause).want(400, "update_mask")
 	c.call("PATCH /dags?dag_id_prefix_pattern=b&owners=ada", unpause).has(`{"dags.*.is_paused": [false]}`)
 	c.wantLogged("api.patch_dags", 3)
+}
+
+func testExtremeDAGSearches(c client) {
+	alternatives := strings.Repeat("!%7C", 499) + "%5C"
+	for list, text := range map[string]string{
+		"/dags": "dag_id", "/dagTags": "tag_name", "/importErrors": "filename", "/assets": "uri", "/assets/aliases": "name",
+		"/assets/events": "name",
+	} {
+		query := "?offset=2147483647&" + text + "_pattern=" + alternatives + "&" + text + "_prefix_pattern=" + alternatives
+		c.get(list + query).has(`{"total_entries": 0}`)
+	}
+	c.wantDAGs("dag_run_start_date_lt=0001-01-01T00:00:00Z&dag_run_end_date_gt=9999-12-31T23:59:59.999999Z", "")
+	c.get("/assets/events?timestamp_lt=0001-01-01T00:00:00Z").has(`{"total_entries": 0}`)
+	c.get("/assets/events?timestamp_gt=9999-12-31T23:59:59.999999Z").has(`{"total_entries": 0}`)
+	c.wantDAGs("asset_dependency=%5C%F0%9F%99%82!&owners=%5C", "")
+	c.get("/dags?asset_dependency=%00").want(422, "NUL")
+	c.get("/dagSources/billing?version_number=-2147483648").want(404)
+	c.get("/assets/aliases/9223372036854775807").want(404)
+	c.call("PUT /parseDagFile/AA", "").want(404)
 }
 
 func TestAPIImportErrors(t *testing.T) {

@@ -62,7 +62,8 @@ func (s *Server) ListDagWarnings(ctx context.Context, r api.ListDagWarningsReque
 	warnings, err := conv.TryEach(rows, func(w record.DAGWarning) (api.DAGWarning, error) {
 		owner, err := versions.ownerOf(ctx, w.DagID)
 		return api.DAGWarning{
-			DagID: w.DagID, DagDisplayName: owner.displayName, WarningType: w.WarningType, Message: w.Message, Timestamp: api.At(w.CreatedAt),
+			DagID: w.DagID, DagDisplayName: owner.displayName, WarningType: w.WarningType, Message: w.Message,
+			Timestamp: api.At(w.CreatedAt),
 		}, err
 	})
 	return api.ListDagWarnings200JSONResponse{DagWarnings: warnings, TotalEntries: total}, err
