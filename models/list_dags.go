@@ -161,9 +161,9 @@ func DAGsOfFile(db *gorm.DB, bundle, fileloc string) (ids []string, err error) {
 	return ids, err
 }
 
-// DAGsOfSource lists the DAGs that have a version from a file with this content.
-func DAGsOfSource(db *gorm.DB, hash string) (ids []string, err error) {
-	err = db.Model(&record.DAGVersion{}).Where("source = ?", hash).Distinct().Pluck("dag_id", &ids).Error
+// DAGsOfSources lists the DAGs that have a version from a file with one of these contents.
+func DAGsOfSources(db *gorm.DB, hashes []string) (ids []string, err error) {
+	err = db.Model(&record.DAGVersion{}).Where("source IN ?", hashes).Distinct().Pluck("dag_id", &ids).Error
 	return ids, err
 }
 

@@ -90,7 +90,16 @@ func whereAny(db *gorm.DB, condition string, values []string, translate func(str
 	for i, value := range values {
 		arguments[i] = translate(value)
 	}
-	return db.Where("("+strings.Join(slices.Repeat([]string{condition}, len(values)), " OR ")+")", arguments...)
+	return db.Where(anyOf(slices.Repeat([]string{condition}, len(values))), arguments...)
+}
+
+// anyOf joins conditions with OR, by halves. SQLite counts each OR of a plain chain toward its limit on an expression's depth.
+func anyOf(conditions []string) string {
+	if len(conditions) == 1 {
+		return "(" + conditions[0] + ")"
+	}
+	half := len(conditions) / 2
+	return "(" + anyOf(conditions[:half]) + " OR " + anyOf(conditions[half:]) + ")"
 }
 
 // whereGlobs keeps the rows whose column matches one of the globs, in which * and ? are the only wildcards. No globs
@@ -117,5 +126,5 @@ func whereStartsWith(db *gorm.DB, column string, prefixes []string) *gorm.DB {
 		conditions = append(conditions, fmt.Sprintf("SUBSTR(%s, 1, %d) = ?", column, utf8.RuneCountInString(prefix)))
 		arguments = append(arguments, prefix)
 	}
-	return db.Where("("+strings.Join(conditions, " OR ")+")", arguments...)
+	return db.Where(anyOf(conditions), arguments...)
 }

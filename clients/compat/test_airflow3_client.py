@@ -180,7 +180,7 @@ def test_assets(airflow, orders):
         drop()
         assert status_of(airflow.get_dag_asset_queued_event, "consumer", orders) == 404
         event = models.CreateAssetEventsBody(asset_id=orders, extra={"n": 1})
-        assert airflow.create_asset_event(event).extra == {"n": 1}
+        assert airflow.create_asset_event(event).extra == {"n": 1, "from_rest_api": True}
     assert airflow.materialize_asset(orders).dag_id == "sample"
 
 

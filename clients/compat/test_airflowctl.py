@@ -43,7 +43,7 @@ def test_dags(airflowctl, rows):
     assert "sample" in column(rows("dags list"), "dag_id")
     assert column(rows("dags get-details sample"), "description") == ["A sample"]
     assert column(rows("dags list-version sample"), "version_number") == ["1"]
-    assert "sample" in airflowctl("dags get-stats sample")
+    assert "demo" in airflowctl("dags get-tags")
     assert "06:00:00" in airflowctl("dags next-execution cron")
     airflowctl("dags pause consumer")
     assert column(rows("dags get consumer"), "is_paused") == ["True"]
@@ -51,7 +51,8 @@ def test_dags(airflowctl, rows):
 
 def test_runs(rows):
     assert column(rows("dags trigger sample --dag-run-id second"), "dag_run_id") == ["second"]
-    assert column(rows("dagrun list --dag-id sample --limit 10"), "dag_run_id") == ["first", "second"]
+    (page,) = rows("dagrun list --dag-id sample --limit 10")
+    assert column(page["dag_runs"], "dag_run_id") == ["first", "second"]
     assert column(rows("dagrun get sample first"), "state") == ["success"]
 
 

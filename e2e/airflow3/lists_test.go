@@ -2,6 +2,7 @@ package airflow3_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/baram-dev/baram/e2e/harness"
@@ -188,4 +189,19 @@ func testXComObjects(c client) {
 	c.get(xcoms + "/point?deserialize=true").has(`{"value": {"n": 1, "at": "geo.Point@version=2(name=\"it's\", xy=(1.5,None,a))"}}`)
 	c.server.Must(http.MethodPost, xcoms, `{"key": "asset", "value": {"__classname__": "airflow.sdk.Asset", "__version__": 1}}`)
 	c.get(xcoms+"/asset?deserialize=true").want(501, "airflow.sdk.Asset")
+}
+
+func TestAPIFiltersAtTheirLimits(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, harness.Options{}, func(t *testing.T, server *harness.Server) {
+		c := logIn(t, server)
+		server.Upload(salesDAG)
+		c.call("POST /dags/sales/dagRuns", `{"logical_date": null}`).want(200)
+		alternatives := strings.Repeat("x%7C", 490) + "sales"
+		for _, list := range []string{"/dags/~/dagRuns", "/dags/~/dagRuns/~/taskInstances"} {
+			c.get(list + "?run_after_lt=0001-01-01T00:00:00Z").has(`{"total_entries": 0}`)
+			c.get(list + "?run_after_gt=9999-12-31T23:59:59.999999Z").has(`{"total_entries": 0}`)
+			c.get(list + "?limit=1&dag_id_pattern=" + alternatives + "&dag_id_prefix_pattern=" + alternatives).want(200, "sales")
+		}
+	})
 }

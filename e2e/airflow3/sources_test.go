@@ -27,8 +27,12 @@ func TestAirflow3HidesASourceThatHoldsAnotherDAG(t *testing.T) {
 		t.Fatalf("upload: %d %s", response.Status, response.Body)
 	}
 	c.withToken("Viewer", "twin_*").get("/dagSources/twin_left").want(200, "twin_right")
-	shown := c.withToken("Viewer", "twin_left").get("/dagSources/twin_left").want(200, "Hidden, because").Body
-	if strings.Contains(shown, "twin_right") {
-		t.Errorf("a token for one DAG sees the other: %s", shown)
+	confined := c.withToken("Viewer", "twin_left")
+	fileToken := server.Get("/dags/twin_left").String("file_token")
+	for _, path := range []string{root + "/dagSources/twin_left", "/api/v1/dagSources/" + fileToken, "/api/v1/dags/twin_left/versions/1/diff"} {
+		shown := confined.sendAtRoot(http.MethodGet, path, nil).want(200, "Hidden, because").Body
+		if strings.Contains(shown, "twin_right") {
+			t.Errorf("a token for one DAG sees the other: %s", shown)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
+	"github.com/baram-dev/baram/server/conv"
 	"github.com/baram-dev/baram/server/uploads"
 )
 
@@ -40,9 +41,10 @@ func (s *Service) StackTrace(ctx context.Context, row models.ImportError) (strin
 	})
 }
 
-// ShownSource returns the source of a version, unless it holds a DAG that is beyond the caller's reach.
-func (s *Service) ShownSource(ctx context.Context, version record.DAGVersion, source string) (string, error) {
-	return unlessShared(ctx, source, func() ([]string, error) { return models.DAGsOfSource(s.store.Read(ctx), version.Source) })
+// ShownSource returns text from the sources of some versions, unless one of those holds a DAG that is beyond the caller's reach.
+func (s *Service) ShownSource(ctx context.Context, text string, versions ...record.DAGVersion) (string, error) {
+	hashes := conv.Each(versions, func(version record.DAGVersion) string { return version.Source })
+	return unlessShared(ctx, text, func() ([]string, error) { return models.DAGsOfSources(s.store.Read(ctx), hashes) })
 }
 
 func unlessShared(ctx context.Context, text string, dagsOfFile func() ([]string, error)) (string, error) {

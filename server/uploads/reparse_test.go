@@ -149,7 +149,7 @@ func TestARollbackStays(t *testing.T) {
 		b.python.note = "fourth"
 		b.reparseAll("d", "new")
 		b.want("d@8 !d.py") // That code has been replaced, so it makes no new DAG, and says so.
-		if source, err := b.Source(t.Context(), "d", false); err != nil || source != module {
+		if _, source, err := b.VersionSource(t.Context(), "d", 8, false); err != nil || source != module {
 			b.t.Errorf("the source is %q, %v", source, err)
 		}
 	})

@@ -25,6 +25,8 @@ type Difference struct {
 	// Source is the same for the DAG's own file. It shows what a document does not hold, such as a Python task's body.
 	Source string
 	Files  []FileChange // by path
+	// Versions are those that were compared.
+	Versions []record.DAGVersion
 }
 
 // FileChange says that a file was "added", "removed" or "changed".
@@ -45,14 +47,15 @@ func (s *Service) Document(ctx context.Context, version record.DAGVersion, maske
 	return dag.Encode(d), nil
 }
 
-// Source returns the file that a DAG's latest version came from. Masked hides the secrets of a document's callbacks;
-// where they cannot be found in the text, the compiled document stands in for it.
-func (s *Service) Source(ctx context.Context, dagID string, masked bool) (string, error) {
-	last, err := s.current(ctx, dagID)
+// VersionSource returns a version, and the file that it came from. Masked hides the secrets of a document's callbacks; where they
+// cannot be found in the text, the compiled document stands in for it.
+func (s *Service) VersionSource(ctx context.Context, dagID string, number int, masked bool) (record.DAGVersion, string, error) {
+	version, err := models.FindVersion(s.Store.Read(ctx), dagID, number)
 	if err != nil {
-		return "", err
+		return version, "", err
 	}
-	return s.source(ctx, last.DAGVersion, masked)
+	source, err := s.source(ctx, version, masked)
+	return version, source, err
 }
 
 func (s *Service) source(ctx context.Context, version record.DAGVersion, masked bool) (string, error) {
@@ -75,6 +78,7 @@ func (s *Service) source(ctx context.Context, version record.DAGVersion, masked 
 func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked bool) (*Difference, error) {
 	var documents [2][]byte
 	var sources [2]string
+	var versions []record.DAGVersion
 	hashes := map[string][2]string{}
 	for side, version := range []int{from, to} {
 		if version == 0 {
@@ -84,6 +88,7 @@ func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked b
 		if err != nil {
 			return nil, err
 		}
+		versions = append(versions, row)
 		documents[side], err = s.Document(ctx, row, masked)
 		if err != nil {
 			return nil, err
@@ -102,7 +107,7 @@ func (s *Service) Diff(ctx context.Context, dagID string, from, to int, masked b
 			hashes[file.Path] = pair
 		}
 	}
-	difference := &Difference{Document: unified(documents[0], documents[1], from, to), Files: []FileChange{}}
+	difference := &Difference{Document: unified(documents[0], documents[1], from, to), Files: []FileChange{}, Versions: versions}
 	difference.Source = udiff.Unified(fmt.Sprint("version ", from), fmt.Sprint("version ", to), sources[0], sources[1])
 	for name, pair := range hashes {
 		switch {

@@ -61,14 +61,14 @@ func (s *Server) PostBackfill(ctx context.Context, r api.PostBackfillRequestObje
 		resources.UnlessDry(ctx, conv.Val(b.DryRun)),
 		s.cfg.Scheduler,
 		core.CreateBackfill{DryRun: conv.Val(b.DryRun), Backfill: record.Backfill{
-			DagID:     b.DagID,
-			FromDate:  b.FromDate.Time,
-			ToDate:    b.ToDate.Time,
-			Reprocess: string(conv.ValOr(b.ReprocessBehavior, record.ReprocessNone)),
+			DagID:         b.DagID,
+			FromDate:      b.FromDate.Time,
+			ToDate:        b.ToDate.Time,
+			Reprocess:     string(conv.ValOr(b.ReprocessBehavior, record.ReprocessNone)),
 			MaxActiveRuns: conv.ValOr(b.MaxActiveRuns, resources.DefaultBackfillRuns),
-			Backwards: conv.Val(b.RunBackwards),
-			Conf:      string(conv.ObjectOf(conf)),
-			CreatedBy: server.CallerName(ctx),
+			Backwards:     conv.Val(b.RunBackwards),
+			Conf:          string(conv.ObjectOf(conf)),
+			CreatedBy:     server.CallerName(ctx),
 		}},
 	)
 	if err != nil {

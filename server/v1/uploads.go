@@ -2,7 +2,6 @@ package v1
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"mime"
 	"net/http"
@@ -14,10 +13,10 @@ import (
 	"github.com/baram-dev/baram/internal/dag/bundle"
 	"github.com/baram-dev/baram/internal/dag/timetable"
 	"github.com/baram-dev/baram/internal/task/python"
-	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 	"github.com/baram-dev/baram/server/uploads"
 )
 
@@ -25,7 +24,7 @@ import (
 func (s *Server) UploadDags(ctx context.Context, request api.UploadDagsRequestObject) (api.UploadDagsResponseObject, error) {
 	p := request.Params
 	options := uploads.Options{
-		Caller: uploader(ctx), Bundle: conv.Val(p.Bundle), Force: conv.Val(p.Force),
+		Caller: resources.Uploader(ctx), Bundle: conv.Val(p.Bundle), Force: conv.Val(p.Force),
 		Prune: conv.Val(p.Prune), Paused: p.Paused, DryRun: conv.Val(p.DryRun),
 		Airflow: conv.Val(p.Airflow),
 	}
@@ -58,7 +57,7 @@ func (s *Server) GetInstalls(context.Context, api.GetInstallsRequestObject) (api
 func (s *Server) PutDag(ctx context.Context, request api.PutDagRequestObject) (api.PutDagResponseObject, error) {
 	p := request.Params
 	options := uploads.Options{
-		Caller: uploader(ctx), Bundle: conv.Val(p.Bundle), Force: conv.Val(p.Force), Paused: p.Paused, DryRun: conv.Val(p.DryRun),
+		Caller: resources.Uploader(ctx), Bundle: conv.Val(p.Bundle), Force: conv.Val(p.Force), Paused: p.Paused, DryRun: conv.Val(p.DryRun),
 	}
 	document := uploads.Document{DagID: request.DagID, Source: server.RequestBody(ctx), Extension: ".yaml"}
 	if media, _, _ := mime.ParseMediaType(server.RequestHeader(ctx).Get("Content-Type")); media == server.MediaJSON {
@@ -94,25 +93,11 @@ func checkIfMatch(header, dagID string, version int) error {
 
 // ReparseDagFile compiles a DAG's file again before it answers.
 func (s *Server) ReparseDagFile(ctx context.Context, request api.ReparseDagFileRequestObject) (api.ReparseDagFileResponseObject, error) {
-	dagID, err := dagOfFileToken(ctx, request.FileToken)
+	dagID, err := resources.DAGOfFileToken(ctx, request.FileToken)
 	if err != nil {
 		return nil, err
 	}
-	return api.ReparseDagFile201Response{}, refuseFaults(s.cfg.Uploads.Reparse(ctx, dagID, uploader(ctx)))
-}
-
-// dagOfFileToken returns the DAG that a file_token stands for, provided that the caller may use it.
-func dagOfFileToken(ctx context.Context, token string) (string, error) {
-	dagID, err := base64.RawURLEncoding.DecodeString(token)
-	if err != nil || len(dagID) == 0 || record.Text(string(dagID)) != string(dagID) {
-		return "", server.Refuse(http.StatusNotFound, "no file has the token %.64q; take file_token from the DAG", token)
-	}
-	return string(dagID), server.CheckDAGs(ctx, string(dagID))
-}
-
-func uploader(ctx context.Context) uploads.Caller {
-	permit := func(dagID string) error { return server.CheckDAGs(ctx, dagID) }
-	return uploads.Caller{Name: server.CallerName(ctx), Permit: permit, Globs: server.DAGGlobs(ctx)}
+	return api.ReparseDagFile201Response{}, refuseFaults(s.cfg.Uploads.Reparse(ctx, dagID, resources.Uploader(ctx)))
 }
 
 // refuseFaults turns the problems of files into a refusal that lists them, and leaves other errors as they are.

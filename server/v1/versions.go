@@ -12,6 +12,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
+	"github.com/baram-dev/baram/server/resources"
 	"github.com/baram-dev/baram/server/uploads"
 )
 
@@ -70,6 +71,10 @@ func (s *Server) GetDagVersionDiff(
 	if err != nil {
 		return nil, err
 	}
+	difference.Source, err = s.resources.ShownSource(ctx, difference.Source, difference.Versions...)
+	if err != nil {
+		return nil, err
+	}
 	return api.GetDagVersionDiff200JSONResponse{
 		DagID: request.DagID, FromVersion: from, ToVersion: request.Version, Diff: difference.Document, SourceDiff: difference.Source,
 		Files: conv.Each(difference.Files, func(file uploads.FileChange) api.DAGFileChange {
@@ -82,7 +87,7 @@ func (s *Server) GetDagVersionDiff(
 func (s *Server) DownloadDagVersion(
 	ctx context.Context, request api.DownloadDagVersionRequestObject,
 ) (api.DownloadDagVersionResponseObject, error) {
-	archive, err := s.cfg.Uploads.Archive(ctx, request.DagID, request.Version, uploader(ctx))
+	archive, err := s.cfg.Uploads.Archive(ctx, request.DagID, request.Version, resources.Uploader(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -105,17 +110,25 @@ func (d download) VisitDownloadDagVersionResponse(w http.ResponseWriter) error {
 
 // RollbackDag makes an earlier version's document and files the latest.
 func (s *Server) RollbackDag(ctx context.Context, request api.RollbackDagRequestObject) (api.RollbackDagResponseObject, error) {
-	outcome, err := s.cfg.Uploads.Rollback(ctx, request.DagID, request.Version, uploader(ctx))
+	outcome, err := s.cfg.Uploads.Rollback(ctx, request.DagID, request.Version, resources.Uploader(ctx))
 	return api.RollbackDag200JSONResponse(uploadedDAGOf(outcome)), err
 }
 
 // GetDagSource returns the file that a DAG came from: as text unless JSON is preferred, as in Airflow.
 func (s *Server) GetDagSource(ctx context.Context, request api.GetDagSourceRequestObject) (api.GetDagSourceResponseObject, error) {
-	dagID, err := dagOfFileToken(ctx, request.FileToken)
+	dagID, err := resources.DAGOfFileToken(ctx, request.FileToken)
 	if err != nil {
 		return nil, err
 	}
-	source, err := s.cfg.Uploads.Source(ctx, dagID, !server.MayReadSecrets(ctx))
+	owner, err := models.FindDAG(s.cfg.Store.Read(ctx), dagID)
+	if err != nil {
+		return nil, err
+	}
+	version, source, err := s.cfg.Uploads.VersionSource(ctx, dagID, owner.Version, !server.MayReadSecrets(ctx))
+	if err != nil {
+		return nil, err
+	}
+	source, err = s.resources.ShownSource(ctx, source, version)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 func (s *Server) GetAssetEvents(ctx context.Context, r api.GetAssetEventsRequestObject) (api.GetAssetEventsResponseObject, error) {
 	p := r.Params
 	return s.listEvents(ctx, models.DatasetEventFilter{
-		DatasetID: p.AssetID, Created: storable(timeRange(p.TimestampGte, p.TimestampGt, p.TimestampLte, p.TimestampLt)),
+		DatasetID: p.AssetID, Created: timeRange(p.TimestampGte, p.TimestampGt, p.TimestampLte, p.TimestampLt),
 		SourceDagID: unlessEmpty(p.SourceDagID), SourceRunID: unlessEmpty(p.SourceRunID), SourceTaskID: unlessEmpty(p.SourceTaskID),
 		SourceMapIndex: p.SourceMapIndex, AssetName: textSearch(p.NamePattern, p.NamePrefixPattern),
 	}, s.page(p.Limit, p.Offset, p.OrderBy))

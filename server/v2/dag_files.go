@@ -24,7 +24,7 @@ func (s *Server) GetDagSource(ctx context.Context, r api.GetDagSourceRequestObje
 	if err != nil {
 		return nil, err
 	}
-	source, err = s.resources.ShownSource(ctx, stored, source)
+	source, err = s.resources.ShownSource(ctx, source, stored)
 	if err != nil {
 		return nil, err
 	}

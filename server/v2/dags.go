@@ -41,8 +41,8 @@ func (s *Server) GetDags(ctx context.Context, r api.GetDagsRequestObject) (api.G
 func newestRunFilter(p api.GetDagsParams) *models.NewestRunFilter {
 	filter := models.NewestRunFilter{
 		State: (*record.State)(p.LastDagRunState), AnyState: statesOf(p.DagRunState),
-		Start: storable(timeRange(p.DagRunStartDateGte, p.DagRunStartDateGt, p.DagRunStartDateLte, p.DagRunStartDateLt)),
-		End:   storable(timeRange(p.DagRunEndDateGte, p.DagRunEndDateGt, p.DagRunEndDateLte, p.DagRunEndDateLt)),
+		Start: timeRange(p.DagRunStartDateGte, p.DagRunStartDateGt, p.DagRunStartDateLte, p.DagRunStartDateLt),
+		End:   timeRange(p.DagRunEndDateGte, p.DagRunEndDateGt, p.DagRunEndDateLte, p.DagRunEndDateLt),
 	}
 	var unbounded record.TimeRange
 	if filter.State == nil && len(filter.AnyState) == 0 && filter.Start == unbounded && filter.End == unbounded {

@@ -79,6 +79,10 @@ func timeRange(gte, gt, lte, lt *api.Time) record.TimeRange {
 	if lt != nil && (lte == nil || !lt.Std().After(*bounds.To)) {
 		bounds.To = new(record.Instant(*lt.Std()).Add(-time.Microsecond))
 	}
+	// A strict bound at the first or the last time that can be stored lies beyond it, where MySQL has no times.
+	if bounds.From != nil && bounds.From.Year() > 9999 || bounds.To != nil && bounds.To.Year() < 1 {
+		return record.TimeRange{From: new(time.Unix(1, 0).UTC()), To: new(time.Unix(0, 0).UTC())} // Nothing matches it.
+	}
 	return bounds
 }
 
