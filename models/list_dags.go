@@ -84,7 +84,8 @@ func ListDAGs(db *gorm.DB, f DAGFilter, page Page) ([]DAGView, int, error) {
 	query := whereIn(whereGlobs(db.Table("dags d"), "d.dag_id", f.Globs), "d.dag_id", f.IDs)
 	query = whereStartsWith(whereContains(query, "d.dag_id", f.Patterns), "d.dag_id", f.Prefixes)
 	query = whereExists(query, hasImportErrors, f.HasImportErrors)
-	query = whereExists(query, "EXISTS (SELECT 1 FROM dataset_references a WHERE a.dag_id = d.dag_id AND a.task_id = '')", f.HasAssetSchedule)
+	const consumesAnAsset = "EXISTS (SELECT 1 FROM dataset_references a WHERE a.dag_id = d.dag_id AND a.task_id = '')"
+	query = whereExists(query, consumesAnAsset, f.HasAssetSchedule)
 	if f.AssetText != nil {
 		query = query.Where("d.dag_id IN (?)", scheduledByText(db, *f.AssetText))
 	}

@@ -201,7 +201,7 @@ func TestAPIFiltersAtTheirLimits(t *testing.T) {
 		for _, list := range []string{"/dags/~/dagRuns", "/dags/~/dagRuns/~/taskInstances"} {
 			c.get(list + "?run_after_lt=0001-01-01T00:00:00Z").has(`{"total_entries": 0}`)
 			c.get(list + "?run_after_gt=9999-12-31T23:59:59.999999Z").has(`{"total_entries": 0}`)
-			c.get(list + "?limit=1&dag_id_pattern=" + alternatives + "&dag_id_prefix_pattern=" + alternatives).want(200, "sales")
+			c.get(list+"?limit=1&dag_id_pattern="+alternatives+"&dag_id_prefix_pattern="+alternatives).want(200, "sales")
 		}
 	})
 }

@@ -24,7 +24,9 @@ func TestDeferredTasksThroughChanges(t *testing.T) { testChanges(t, airflow2(t))
 func testChanges(t *testing.T, r runtime) {
 	t.Parallel()
 	s := r.start(t, harness.Options{})
-	declare := func(dags string) { s.uploadWith(map[string]string{"dags/changing.py": fmt.Sprintf(changingFile, dags)}) }
+	declare := func(dags string) {
+		s.uploadWith(map[string]string{"dags/changing.py": fmt.Sprintf(changingFile, dags)})
+	}
 	declare(`{"edited": ["kept", "dropped"], "loses_run": ["a"], "deleted": ["a"]}`)
 	edited, doomed := s.Trigger("edited", nil), s.Trigger("loses_run", nil)
 	s.Trigger("deleted", nil)

@@ -152,7 +152,8 @@ func (s *Server) ClearTaskStateStore(
 
 func taskStateOf(state models.State) api.TaskStateEntry {
 	return api.TaskStateEntry{
-		Key: state.StateKey, Value: json.RawMessage(state.Value), UpdatedAt: api.At(state.UpdatedAt), ExpiresAt: api.AtOrNil(state.ExpiresAt),
+		Key: state.StateKey, Value: json.RawMessage(state.Value),
+		UpdatedAt: api.At(state.UpdatedAt), ExpiresAt: api.AtOrNil(state.ExpiresAt),
 	}
 }
 

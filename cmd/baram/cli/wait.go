@@ -31,7 +31,8 @@ type waitOptions struct {
 func (o *waitOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().DurationVar(&o.timeout, "timeout", 0, "stop waiting after this long, such as 30m; the run goes on")
 	cmd.Flags().IntVar(&o.logLines, "log-lines", 100, "how many of a failed task's last lines to print; 0 for all")
-	cmd.Flags().StringArrayVar(&o.results, "result", nil, "wait, and print only the value of this `task`, in a JSON object; may be repeated")
+	cmd.Flags().StringArrayVar(&o.results, "result", nil,
+		"wait, and print only the value of this `task`, in a JSON object; may be repeated")
 	addOutageFlag(cmd, &o.maxOutage)
 }
 
