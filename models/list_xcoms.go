@@ -2,7 +2,6 @@ package models
 
 import (
 	"errors"
-	"fmt"
 
 	"gorm.io/gorm"
 
@@ -25,39 +24,20 @@ type XComFilter struct {
 	MapIndex                       *int
 	Key                            *string
 	Dates                          Dates // only those of the run
-	// Versions, unless it is nil, keeps the XComs of runs on these versions. It is for conditions on what only a document says.
-	Versions *[]VersionKey
+	// AmongDAGs, unless it is nil, keeps the XComs of these DAGs, be they none or many. It is for conditions on what only a document says.
+	AmongDAGs *[]string
 	// Impossible is set for conditions that contradict each other.
 	Impossible bool
 }
 
-// VersionKey names a version of a DAG.
-type VersionKey struct {
-	DagID   string
-	Version int
-}
-
-func (f XComFilter) runs() runScope {
-	return runScope{globs: f.Globs, dagIDs: f.DagIDs, runIDs: f.RunIDs, runID: f.RunID, dates: f.Dates}
-}
-
-// VersionsOfXComs returns the versions of the runs in which a filter looks.
-func VersionsOfXComs(db *gorm.DB, f XComFilter) (versions []VersionKey, err error) {
-	err = f.runs().apply(db.Table("dag_runs r")).Select("DISTINCT r.dag_id, r.version").Scan(&versions).Error
-	return versions, err
-}
-
 func (f XComFilter) apply(db *gorm.DB) *gorm.DB {
-	query := f.runs().apply(db.Table("xcoms x").Joins("JOIN dag_runs r ON r.id = x.run_pk"))
+	runs := runScope{globs: f.Globs, dagIDs: f.DagIDs, runIDs: f.RunIDs, runID: f.RunID, dates: f.Dates}
+	query := runs.apply(db.Table("xcoms x").Joins("JOIN dag_runs r ON r.id = x.run_pk"))
 	query = f.TaskID.apply(whereIn(query, "x.task_id", f.TaskIDs), "x.task_id")
 	query = f.KeySearch.apply(whereSet(query, "x.xcom_key", f.Key), "x.xcom_key")
 	query = whereSet(query, "x.map_index", f.MapIndex)
-	if f.Versions != nil {
-		var names []string
-		for _, v := range *f.Versions {
-			names = append(names, fmt.Sprintf("%s %d", v.DagID, v.Version))
-		}
-		query = query.Where(amongMany(db, "CONCAT(r.dag_id, ' ', r.version)", names))
+	if f.AmongDAGs != nil {
+		query = query.Where(amongMany(db, "r.dag_id", *f.AmongDAGs))
 	}
 	if f.Impossible {
 		query = query.Where("FALSE")

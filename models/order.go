@@ -27,6 +27,18 @@ type sorting struct {
 // mostOrders bounds the names of one OrderBy, as in Airflow.
 const mostOrders = 10
 
+// OrderNames returns the names by which a page is ordered, each with its sign. Only Airflow 3 takes several.
+func (p Page) OrderNames(fallback string) ([]string, error) {
+	names := []string{cmp.Or(p.OrderBy, fallback)}
+	if p.Airflow3 {
+		names = strings.Split(names[0], ",")
+	}
+	if len(names) > mostOrders {
+		return nil, refusal.New(refusal.ErrInvalid, "order_by has %d names; give at most %d", len(names), mostOrders)
+	}
+	return names, nil
+}
+
 // longTexts finds the columns of unlimited length by which a list may be ordered.
 var longTexts = regexp.MustCompile(`\b(r\.conf|extra|message|filename|uploaded_by)\b`)
 
@@ -44,13 +56,14 @@ type ordering []term
 
 // resolve returns the order that a page asks for.
 func (s sorting) resolve(page Page) (ordering, error) {
-	known, names := s.columns, []string{cmp.Or(page.OrderBy, s.fallback)}
-	if page.Airflow3 {
-		known, names = maps.Clone(known), strings.Split(names[0], ",")
-		maps.Copy(known, s.airflow3)
+	names, err := page.OrderNames(s.fallback)
+	if err != nil {
+		return nil, err
 	}
-	if len(names) > mostOrders {
-		return nil, refusal.New(refusal.ErrInvalid, "order_by has %d names; give at most %d", len(names), mostOrders)
+	known := s.columns
+	if page.Airflow3 {
+		known = maps.Clone(known)
+		maps.Copy(known, s.airflow3)
 	}
 	var order ordering
 	for _, signed := range names {

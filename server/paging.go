@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"math"
 	"net/http"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
 )
 
@@ -64,40 +62,6 @@ func (p picked) MarshalJSON() ([]byte, error) {
 	}
 	maps.DeleteFunc(properties, func(name string, _ json.RawMessage) bool { return !slices.Contains(p.names, name) })
 	return json.Marshal(properties)
-}
-
-// Orderings is order_by for the lists that are made in memory.
-type Orderings[T any] map[string]func(a, b T) int
-
-// Sort orders items by a name, or in reverse by a minus sign and the name.
-func (o Orderings[T]) Sort(items []T, orderBy string) error {
-	name, reverse := strings.CutPrefix(orderBy, "-")
-	compare := o[name]
-	if compare == nil {
-		return Refuse(http.StatusBadRequest, "cannot order by %.64q; choose one of %s", name, strings.Join(sortedKeys(o), ", "))
-	}
-	slices.SortStableFunc(items, func(a, b T) int {
-		if reverse {
-			return compare(b, a)
-		}
-		return compare(a, b)
-	})
-	return nil
-}
-
-// By compares items by a key.
-func By[T any, K cmp.Ordered](key func(T) K) func(a, b T) int {
-	return func(a, b T) int { return cmp.Compare(key(a), key(b)) }
-}
-
-// ByTime puts null last, as the queries do.
-func ByTime[T any](key func(T) *api.Time) func(a, b T) int {
-	return By(func(item T) int64 {
-		if at := key(item); at != nil {
-			return at.UnixMicro()
-		}
-		return math.MaxInt64
-	})
 }
 
 // SlicePage returns a page of a list that is in memory.

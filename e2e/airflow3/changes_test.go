@@ -69,6 +69,7 @@ func TestAPIChanges(t *testing.T) {
 		}{
 			{"groups", testGroupMarks}, {"deleting", testDeletingInstances}, {"new tasks", testNewTasks}, {"running", testRunningTasks},
 			{"other DAGs", testChangesOfOtherDAGs}, {"several runs", testSeveralRuns}, {"odd values", testOddChanges},
+			{"another version", testClearOntoAnotherVersion}, {"alike names", testAlikeNamesInBulk},
 		} {
 			t.Run(test.name, func(t *testing.T) { test.run(c.in(t)) })
 		}
@@ -178,4 +179,32 @@ func testOddChanges(c client) {
 	c.call("POST /dags/stages/clearPartitions", `{"run_id": "", "clear_task_instances": true}`).has(`{"task_instances_cleared": 0}`)
 	c.call("PATCH "+stagesRun+"/taskInstances", `{"actions": [{"action": "delete", "entities": [""]}]}`).
 		has(`{"delete.errors.*.status_code": [404]}`)
+}
+
+// A clear neither lists nor annotates the tasks that the move to the latest version adds and removes.
+func testClearOntoAnotherVersion(c client) {
+	const run = "/dags/moving/dagRuns/r"
+	c.server.Upload(`{dag_id: moving, tasks: [{task_id: kept, operator: empty}, {task_id: old, operator: empty}]}`)
+	c.call("POST /dags/moving/dagRuns", `{"dag_run_id": "r", "logical_date": null}`).want(200)
+	c.until(run, `{"state": "success"}`)
+	c.call("PATCH "+run+"/taskInstances/old", `{"note": "Checked"}`).want(200)
+	c.server.Upload(`{dag_id: moving, tasks: [{task_id: kept, operator: empty}, {task_id: new, operator: empty}]}`)
+
+	c.call("POST "+run+"/clear", `{}`).has(`{"task_instances.*.task_id": ["kept"]}`)
+	c.call("POST /dags/moving/clearTaskInstances", `{"task_ids": ["kept"], "only_failed": false, "dry_run": false, "note": "Again"}`).
+		has(`{"task_instances.*.task_id": ["kept"]}`)
+	c.get(run + "/taskInstances").
+		has(`{"task_instances.*.task_id": ["kept", "new", "old"], "task_instances.*.note": ["Again", null, "Checked"]}`)
+}
+
+// Dots can give two runs the same name in the answer, and two entities can name one run.
+func testAlikeNamesInBulk(c client) {
+	for dagID, runID := range map[string]string{"shop": "eu.may", "shop.eu": "may"} {
+		c.server.Upload(`{dag_id: ` + dagID + `, tasks: [{task_id: t, operator: empty}]}`)
+		c.call("POST /dags/"+dagID+"/dagRuns", `{"dag_run_id": "`+runID+`", "logical_date": null}`).want(200)
+		c.until("/dags/"+dagID+"/dagRuns/"+runID, `{"state": "success"}`)
+	}
+	c.bulk("/dags/shop/dagRuns", `{"action": "delete", "entities": ["eu.may", "eu.may", {"dag_id": "shop.eu", "dag_run_id": "may"}]}`).
+		has(`{"delete.success": ["shop.eu.may", "shop.eu.may"], "delete.errors": []}`)
+	c.get("/dags/~/dagRuns?dag_id_prefix_pattern=shop").has(`{"total_entries": 0}`)
 }

@@ -104,6 +104,11 @@ func testConnectionTests(c client) {
 	c.call(test, own.body("site", `"password": "wrong"`)).has(`{"status": false}`).want(200, "401")
 	c.call("POST /connections", own.body("site", `"password": "hunter2"`)).want(201)
 	c.call(test, `{"connection_id": "site", "conn_type": "http"}`).has(`{"status": true}`)
+	// One without secrets has nothing to lose at another address.
+	moved := startGuardedSite(c)
+	c.call("POST /connections", fmt.Sprintf(`{"connection_id": "open", "conn_type": "http", "host": %q}`, own.URL)).want(201)
+	c.call(test, fmt.Sprintf(`{"connection_id": "open", "conn_type": "http", "host": %q}`, moved.URL)).want(200, "401")
+	c.call("DELETE /connections/open", "").want(204)
 	c.call(test, own.body("site", `"password": "***"`)).has(`{"status": true}`)
 	own.wantPasswords(c, "wrong", "hunter2", "hunter2")
 

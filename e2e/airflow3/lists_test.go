@@ -152,6 +152,10 @@ func testInstanceFilters(c client) {
 	const old = "/dags/grouped/dagRuns/old/taskInstances"
 	c.get(old + "?task_group_id=outer").has(`{"task_instances.*.task_id": ["outer.a", "outer.inner.b"]}`)
 	c.get(old + "/outer.inner.b").has(`{"executor": null, "executor_config": "{'pod_override': {'metadata': {'labels': {'a': 'b'}}}}"}`)
+	inV1 := c.server.Get(old + "/outer.inner.b")
+	if got := inV1.String("executor_config"); got != "{'pod_override': {'metadata': {'labels': {'a': 'b'}}}}" {
+		c.t.Errorf("/api/v1 has the executor_config %s", got)
+	}
 	c.get(old + "?task_group_id=outer&task_id=first").has(`{"total_entries": 0}`)
 	c.get(all+"task_group_id=outer").want(404, "no task group")
 	c.get("/dags/~/dagRuns/~/taskInstances?task_group_id=outer").want(400, "needs its DAG")
@@ -162,8 +166,11 @@ func testInstanceFilters(c client) {
 
 func testXComFilters(c client) {
 	const all = "/dags/~/dagRuns/~/taskInstances/~/xcomEntries?"
-	c.get(all + "dag_display_name_pattern=WITH&task_id_prefix_pattern=fi").has(`{"xcom_entries.*.run_id": ["old"]}`)
-	c.get(all + "dag_display_name_prefix_pattern=with").has(`{"total_entries": 0}`)
+	// The name is the one that the DAG has now, and that the answer shows, even for a run from before it was renamed.
+	c.get(all + "dag_display_name_pattern=ROUPED&task_id_prefix_pattern=fi").
+		has(`{"xcom_entries.*.run_id": ["list", "old"], "xcom_entries.*.dag_display_name": ["grouped", "grouped"]}`)
+	c.get(all + "dag_display_name_pattern=WITH").has(`{"total_entries": 0}`)
+	c.get(all + "dag_display_name_prefix_pattern=Grouped").has(`{"total_entries": 0}`)
 	c.get(all + "logical_date_lte=2025-01-01T00:00:00Z&xcom_key_prefix_pattern=return").has(`{"xcom_entries.*.run_id": ["list"]}`)
 	c.get(all + "map_index_filter=-1&run_id_pattern=LD").has(`{"xcom_entries.*.task_id": ["first"]}`)
 	c.get(all + "map_index_filter=-1&map_index=0").has(`{"total_entries": 0}`)

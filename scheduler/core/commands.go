@@ -149,7 +149,7 @@ type MarkRun struct {
 type DeleteRun struct{ RunKey }
 
 // DeleteInstances deletes task instances of a run that has ended, all or none, with their tries, logs and XComs. If the run goes on
-// again, it gets them afresh.
+// again, it gets them afresh. The last indexes of a mapped task come back only once it expands again, as after a clear of it.
 type DeleteInstances struct {
 	RunKey
 	// Instances holds their map indexes, by task.

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/baram-dev/baram/internal/connect/mask"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/internal/task/operators"
 	"github.com/baram-dev/baram/internal/task/protocol"
@@ -48,7 +49,7 @@ func CompleteConnection(sent, stored protocol.Connection, keeps func(field strin
 	if err := restoreSecrets(&conn, stored); err != nil {
 		return sent, false, server.Refuse(http.StatusBadRequest, "%v", err)
 	}
-	if sameAddress(conn, stored) {
+	if sameAddress(conn, stored) || isBareAddress(stored) {
 		return conn, true, nil
 	}
 	if err := restoreSecrets(&sent, protocol.Connection{}); err != nil {
@@ -56,6 +57,12 @@ func CompleteConnection(sent, stored protocol.Connection, keeps func(field strin
 			"stored secrets are tried only at the stored address, and this is another: %v", err)
 	}
 	return sent, false, nil
+}
+
+// isBareAddress reports whether a connection has nothing in which a secret could be.
+func isBareAddress(c protocol.Connection) bool {
+	hasCredentials := c.Login != "" || c.Password != "" || mask.Address(c.Host) != c.Host || mask.Address(c.Schema) != c.Schema
+	return !hasCredentials && (c.Extra == "" || c.Extra == "{}")
 }
 
 // routingField matches the fields of an extra that can send a connection somewhere other than its host.

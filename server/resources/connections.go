@@ -13,12 +13,12 @@ import (
 )
 
 // Connections are encrypted whole, so the database cannot order them.
-var connectionOrders = Orders[protocol.Connection]{
-	"connection_id": func(a, b protocol.Connection) int { return cmp.Compare(a.ID, b.ID) },
-	"conn_type":     func(a, b protocol.Connection) int { return cmp.Compare(a.Type, b.Type) },
-	"description":   func(a, b protocol.Connection) int { return cmp.Compare(a.Description, b.Description) },
-	"host":          func(a, b protocol.Connection) int { return cmp.Compare(a.Host, b.Host) },
-	"port":          func(a, b protocol.Connection) int { return cmp.Compare(a.Port, b.Port) },
+var connectionOrders = server.Orderings[protocol.Connection]{
+	"connection_id": server.By(func(c protocol.Connection) string { return c.ID }),
+	"conn_type":     server.By(func(c protocol.Connection) string { return c.Type }),
+	"description":   server.By(func(c protocol.Connection) string { return c.Description }),
+	"host":          server.By(func(c protocol.Connection) string { return c.Host }),
+	"port":          server.By(func(c protocol.Connection) int { return c.Port }),
 }
 
 // ListConnections returns a page of the stored connections, without passwords and extras, and how many match. As in Airflow, those
@@ -26,7 +26,7 @@ var connectionOrders = Orders[protocol.Connection]{
 func (s *Service) ListConnections(ctx context.Context, id models.TextSearch, page models.Page) ([]protocol.Connection, int, error) {
 	orders := maps.Clone(connectionOrders)
 	if page.Airflow3 {
-		orders["conn_id"], orders["team_name"] = orders["connection_id"], Alike
+		orders["conn_id"], orders["team_name"] = orders["connection_id"], server.Alike
 	}
 	all, err := s.vault.ListConnections(ctx, id)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/baram-dev/baram/internal/dag"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
 	"github.com/baram-dev/baram/models/record"
@@ -49,6 +50,19 @@ func (s *Service) CheckMapped(ctx context.Context, run record.Run, taskID string
 		return server.Refuse(http.StatusNotFound, "DAG %q has no mapped task %q", run.DagID, taskID)
 	}
 	return nil
+}
+
+// ExecutorConfigOf returns a task's executor_config as Python prints it.
+func ExecutorConfigOf(document *dag.DAG, taskID string) string {
+	task := document.Task(taskID)
+	if task == nil || len(task.ExecutorConfig) == 0 {
+		return "{}"
+	}
+	text, err := PythonStr.Print(task.ExecutorConfig)
+	if err != nil { // It is too deep to print as Python would.
+		return string(task.ExecutorConfig)
+	}
+	return text
 }
 
 // CheckRuns refuses a selection that names its runs in a way that cannot be meant. runID is dag_run_id as it was sent.

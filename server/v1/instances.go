@@ -231,7 +231,7 @@ func instanceOf(row models.InstanceView, document *dag.DAG) api.TaskInstance {
 		Operator: &row.Operator, Pool: row.Pool, PoolSlots: row.PoolSlots, Queue: &row.Queue, PriorityWeight: &row.PriorityWeight,
 		Hostname: latest.Hostname, Unixname: latest.Unixname,
 		Pid: conv.OrNull(latest.PID), QueuedWhen: conv.OrNull(api.At(latest.QueuedAt)),
-		Executor: conv.OrNull(latest.Executor), ExecutorConfig: "{}",
+		Executor: conv.OrNull(latest.Executor), ExecutorConfig: resources.ExecutorConfigOf(document, row.TaskID),
 		RenderedFields: conv.ObjectOf(latest.RenderedFields), RenderedMapIndex: conv.OrNull(latest.RenderedMapIndex),
 	}
 	if task := document.Task(row.TaskID); task != nil {

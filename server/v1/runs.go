@@ -50,7 +50,8 @@ func (s *Server) GetDagRunsBatch(ctx context.Context, r api.GetDagRunsBatchReque
 
 func pickRunFields(fields *[]string) (func(api.DAGRun) any, error) {
 	if slices.Contains(server.CommaList(conv.Val(fields)...), "results") {
-		return nil, server.Refuse(http.StatusBadRequest, "fields names results, which only a trigger and a wait give; ask …/wait?result=TASK_ID")
+		return nil, server.Refuse(http.StatusBadRequest,
+			"fields names results, which only a trigger and a wait give; ask …/wait?result=TASK_ID")
 	}
 	return server.PickFields[api.DAGRun](fields)
 }

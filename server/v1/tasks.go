@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/internal/dag"
@@ -25,8 +26,8 @@ var taskOrder = server.Orderings[api.Task]{
 	"queue":             server.By(func(t api.Task) string { return conv.Val(t.Queue) }),
 	"retries":           server.By(func(t api.Task) float64 { return t.Retries }),
 	"trigger_rule":      server.By(func(t api.Task) string { return t.TriggerRule }),
-	"start_date":        server.ByTime(func(t api.Task) *api.Time { return t.StartDate }),
-	"end_date":          server.ByTime(func(t api.Task) *api.Time { return t.EndDate }),
+	"start_date":        server.ByTime(func(t api.Task) *time.Time { return t.StartDate.Std() }),
+	"end_date":          server.ByTime(func(t api.Task) *time.Time { return t.EndDate.Std() }),
 }
 
 // GetTasks lists the tasks and task groups of a version of a DAG.

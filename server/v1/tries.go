@@ -3,6 +3,7 @@ package v1
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/baram-dev/baram/api"
 	"github.com/baram-dev/baram/models"
@@ -14,8 +15,8 @@ var tryOrder = server.Orderings[api.TaskInstanceTry]{
 	"try_number": server.By(func(t api.TaskInstanceTry) int { return t.TryNumber }),
 	"state":      server.By(func(t api.TaskInstanceTry) api.TaskState { return conv.Val(t.State) }),
 	"duration":   server.By(func(t api.TaskInstanceTry) float64 { return conv.Val(t.Duration) }),
-	"start_date": server.ByTime(func(t api.TaskInstanceTry) *api.Time { return t.StartDate }),
-	"end_date":   server.ByTime(func(t api.TaskInstanceTry) *api.Time { return t.EndDate }),
+	"start_date": server.ByTime(func(t api.TaskInstanceTry) *time.Time { return t.StartDate.Std() }),
+	"end_date":   server.ByTime(func(t api.TaskInstanceTry) *time.Time { return t.EndDate.Std() }),
 }
 
 // GetTaskInstanceTries lists the tries of a task instance.

@@ -79,10 +79,11 @@ func (s *Server) queuedEvents(ctx context.Context, dagID *string, assetID *int64
 	if err != nil {
 		return api.QueuedEventCollection{}, err
 	}
+	versions := s.versions()
 	events, err := conv.TryEach(rows, func(row models.QueuedDataset) (api.QueuedEvent, error) {
-		d, err := s.dag(ctx, row.DagID)
+		owner, err := versions.ownerOf(ctx, row.DagID)
 		return api.QueuedEvent{
-			DagID: row.DagID, DagDisplayName: d.DagDisplayName, AssetID: row.DatasetID, CreatedAt: api.At(row.CreatedAt),
+			DagID: row.DagID, DagDisplayName: owner.displayName, AssetID: row.DatasetID, CreatedAt: api.At(row.CreatedAt),
 		}, err
 	})
 	return api.QueuedEventCollection{QueuedEvents: events, TotalEntries: len(events)}, err

@@ -29,7 +29,7 @@ func (s *Server) ListBackfills(ctx context.Context, r api.ListBackfillsRequestOb
 	rows, total, err := models.ListBackfills(s.cfg.Store.Read(ctx), server.DAGGlobs(ctx), &p.DagID, nil, page)
 	var document *dag.DAG
 	if err == nil && len(rows) > 0 {
-		document, err = s.latestDocument(ctx, p.DagID)
+		_, document, err = s.resources.LatestDAG(ctx, p.DagID)
 	}
 	if err != nil {
 		return nil, err
@@ -82,7 +82,7 @@ func (s *Server) planBackfill(ctx context.Context, b *api.BackfillRequest, isDry
 	if err != nil {
 		return core.BackfillPlan{}, err
 	}
-	document, err := s.latestDocument(ctx, row.DagID)
+	_, document, err := s.resources.LatestDAG(ctx, row.DagID)
 	if err == nil {
 		err = checkAsAirflow3(row, document)
 	}
@@ -158,19 +158,11 @@ func (s *Server) setBackfillState(ctx context.Context, command core.SetBackfillS
 }
 
 func (s *Server) backfill(ctx context.Context, row record.Backfill) (api.Backfill, error) {
-	document, err := s.latestDocument(ctx, row.DagID)
+	_, document, err := s.resources.LatestDAG(ctx, row.DagID)
 	if err != nil {
 		return api.Backfill{}, err
 	}
 	return backfillOf(row, document), nil
-}
-
-func (s *Server) latestDocument(ctx context.Context, dagID string) (*dag.DAG, error) {
-	row, err := models.FindDAG(s.cfg.Store.Read(ctx), dagID)
-	if err != nil {
-		return nil, err
-	}
-	return s.cfg.Store.VersionDocument(ctx, dagID, row.Version)
 }
 
 func backfillOf(row record.Backfill, document *dag.DAG) api.Backfill {

@@ -20,16 +20,15 @@ type bulk[B any] struct {
 	// identify says what an entity names, without reading anything. The DAG of the key is held to the caller's globs.
 	// An error from server.RefuseBody refuses the whole request.
 	identify func(bulkEntity[B]) (bulkKey, error)
-	// find returns the things that a key stands for, which are several for a mapped task. It returns none, or an error with the
-	// status 404, if there is no such thing.
-	find func(context.Context, bulkKey) ([]bulkKey, error)
+	// find returns an error with the status 404 if there is no such thing.
+	find func(context.Context, bulkKey) error
 	// A route without create answers that action with 405. overwrite is create for a thing that exists.
 	create, overwrite, update, delete bulkChange[B]
 }
 
 // bulkKey names a thing. All but name are for runs and task instances.
 type bulkKey struct {
-	name                 string // as the answer has it, and unlike that of any other thing
+	name                 string // as the answer has it
 	dagID, runID, taskID string
 	mapIndex             *int
 }
@@ -43,10 +42,10 @@ type bulkChange[B any] struct {
 // bulkApply changes one thing. Its context has an audit entry for that change.
 type bulkApply[B any] func(context.Context, bulkKey, bulkEntity[B]) error
 
-// bulkStep is an entity with the things that it stood for when its action began.
+// bulkStep is an entity, and whether its thing existed when its action began.
 type bulkStep[B any] struct {
 	entity bulkEntity[B]
-	found  []bulkKey
+	exists bool
 }
 
 // run carries out the actions in the request's body. A malformed entity, or a DAG that is not the caller's, refuses them all.
@@ -125,16 +124,13 @@ func checkUpdateMask[B any](action bulkAction[B]) error {
 func (b bulk[B]) findAll(ctx context.Context, action bulkAction[B], outcome *api.BulkOutcome) ([]bulkStep[B], error) {
 	var steps []bulkStep[B]
 	for _, entity := range action.entities {
-		var found []bulkKey
 		err := entity.refused
 		if err == nil {
-			found, err = b.find(ctx, entity.key)
+			err = b.find(ctx, entity.key)
 		}
-		if refusal := server.RefusalOf(err); refusal != nil && refusal.Status == http.StatusNotFound {
-			found, err = nil, nil
-		}
-		if err == nil {
-			steps = append(steps, bulkStep[B]{entity, found})
+		if err == nil || isMissing(err) {
+			steps = append(steps, bulkStep[B]{entity: entity, exists: err == nil})
+			continue
 		}
 		if err := noteRefusal(outcome, err); err != nil {
 			return nil, err
@@ -152,13 +148,13 @@ func (b bulk[B]) createAll(ctx context.Context, action bulkAction[B], steps []bu
 	created := map[string]bool{}
 	for _, step := range steps {
 		key, change := step.entity.key, b.create
-		if len(step.found) > 0 && action.OnExistence == policySkip {
+		if step.exists && action.OnExistence == policySkip {
 			continue
 		}
-		if len(step.found) > 0 || created[key.name] { // Of two entities with one name, the later counts.
+		if step.exists || created[key.name] { // Of two entities with one name, the later counts.
 			change = b.overwrite
 		}
-		err := change.make(ctx, key, step.entity, outcome)
+		err := change.make(ctx, step.entity, outcome)
 		created[key.name] = created[key.name] || err == nil
 		if err := noteRefusal(outcome, err); err != nil {
 			return err
@@ -176,22 +172,28 @@ func (b bulk[B]) changeAll(ctx context.Context, action bulkAction[B], steps []bu
 	if action.Verb == verbDelete {
 		change = b.delete
 	}
-	seen := map[string]bool{}
 	for _, step := range steps {
-		for _, key := range step.found {
-			if seen[key.name] && action.Verb == verbDelete {
-				continue
-			}
-			seen[key.name] = true
-			if err := noteRefusal(outcome, change.make(ctx, key, step.entity, outcome)); err != nil {
-				return err
-			}
+		if !step.exists {
+			continue
+		}
+		err := change.make(ctx, step.entity, outcome)
+		if action.Verb == verbDelete && isMissing(err) { // It has gone since the action began, as when two entities name it.
+			continue
+		}
+		if err := noteRefusal(outcome, err); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (c bulkChange[B]) make(ctx context.Context, key bulkKey, entity bulkEntity[B], outcome *api.BulkOutcome) error {
+func isMissing(err error) bool {
+	refusal := server.RefusalOf(err)
+	return refusal != nil && refusal.Status == http.StatusNotFound
+}
+
+func (c bulkChange[B]) make(ctx context.Context, entity bulkEntity[B], outcome *api.BulkOutcome) error {
+	key := entity.key
 	counted := maps.Clone(entity.properties)
 	maps.DeleteFunc(counted, func(name string, _ json.RawMessage) bool { return !entity.fields[name] })
 	ctx = server.WithChange(ctx, server.Change{
@@ -217,7 +219,7 @@ func namedRefusal(key bulkKey, err error) error {
 func namesOfSteps[B any](steps []bulkStep[B], existing bool) string {
 	var names []string
 	for _, step := range steps {
-		if exists := len(step.found) > 0; exists == existing {
+		if step.exists == existing {
 			names = append(names, fmt.Sprintf("%.250q", step.entity.key.name))
 		}
 	}

@@ -3,6 +3,7 @@ package v2
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	api "github.com/baram-dev/baram/api/v2"
 	"github.com/baram-dev/baram/models"
@@ -25,8 +26,9 @@ func (s *Server) PostClearTaskInstances(
 	if err != nil {
 		return nil, err
 	}
+	cleared := withAction(affected, core.Cleared)
 	if r.Body.Note != nil && !command.DryRun {
-		rows, err := s.findAffected(ctx, r.DagID, affected)
+		rows, err := s.findAffected(ctx, r.DagID, cleared)
 		if err == nil {
 			err = s.resources.SetInstanceNotes(ctx, noteOf(r.Body.Note), rows...)
 		}
@@ -34,7 +36,7 @@ func (s *Server) PostClearTaskInstances(
 			return nil, err
 		}
 	}
-	return s.listAffected(ctx, r.DagID, affected)
+	return s.listAffected(ctx, r.DagID, cleared)
 }
 
 func clearOf(dagID string, b *api.TaskInstanceClear) (core.Clear, error) {
@@ -86,6 +88,12 @@ func readChoice(choice api.TaskChoice) (id string, index *int, ok bool) {
 	return id, index, err == nil && len(pair) == 2 && id != "" && index != nil
 }
 
+// withAction keeps one kind of change. An answer cannot say what became of each instance, so it leaves out the side effects of a
+// command, such as the tasks that a move to another version adds and removes.
+func withAction(affected []core.Affected, action core.Action) []core.Affected {
+	return slices.DeleteFunc(affected, func(a core.Affected) bool { return a.Action != action })
+}
+
 // listAffected answers with the task instances that a command has named, as they are now.
 func (s *Server) listAffected(ctx context.Context, dagID string, affected []core.Affected) (listing, error) {
 	rows, err := s.findAffected(ctx, dagID, affected)
@@ -95,7 +103,6 @@ func (s *Server) listAffected(ctx context.Context, dagID string, affected []core
 	return s.instanceListing(ctx, rows, len(rows))
 }
 
-// findAffected leaves out the instances that a dry run would only add.
 func (s *Server) findAffected(ctx context.Context, dagID string, affected []core.Affected) ([]models.InstanceView, error) {
 	type name struct {
 		runID, taskID string

@@ -27,7 +27,6 @@ func (s *Server) TestConnection(ctx context.Context, r api.TestConnectionRequest
 	}
 	sent := sentConnection(*r.Body)
 	known, err := resources.TasksConnection(ctx, s.cfg.Backend, sent.ID)
-	isKnown := err == nil
 	if err != nil && !errors.Is(err, refusal.ErrNotFound) {
 		return nil, err
 	}
@@ -39,7 +38,7 @@ func (s *Server) TestConnection(ctx context.Context, r api.TestConnectionRequest
 	if err != nil {
 		return nil, err
 	}
-	if isKnown && !usesKnown && sent.Password == "" {
+	if !usesKnown && sent.Password == "" {
 		return nil, server.Refuse(http.StatusBadRequest,
 			"the secrets of %q are tried only at its own address, and this is another; send a password, or use another id", sent.ID)
 	}

@@ -92,9 +92,9 @@ func (s *Server) BulkConnections(ctx context.Context, _ api.BulkConnectionsReque
 			}
 			return bulkKey{name: e.body.ConnectionID}, checkConnection(e.body)
 		},
-		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+		find: func(ctx context.Context, key bulkKey) error {
 			_, err := models.FindConnection(s.cfg.Store.Read(ctx).Select("id"), key.name)
-			return []bulkKey{key}, err
+			return err
 		},
 		create: bulkChange[api.ConnectionBody]{connectionCreated, func(ctx context.Context, _ bulkKey, e entity) error {
 			return s.resources.CreateConnection(ctx, sentConnection(e.body))

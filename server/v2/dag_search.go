@@ -1,11 +1,7 @@
 package v2
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"math"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -62,17 +58,17 @@ type namedDAG struct {
 
 var (
 	byNewestState = server.By(func(d namedDAG) record.State { return conv.ValOr(d.NewestRunState, "~") }) // ~ follows every letter.
-	byNewestStart = byTime(func(d namedDAG) *time.Time { return d.NewestRunStart })
-	byNextDue     = byTime(func(d namedDAG) *time.Time { return d.NextRunAfter })
+	byNewestStart = server.ByTime(func(d namedDAG) *time.Time { return d.NewestRunStart })
+	byNextDue     = server.ByTime(func(d namedDAG) *time.Time { return d.NextRunAfter })
 
 	// dagOrder has the orders of models.ListDAGs too, since any of them may stand beside dag_display_name.
 	dagOrder = server.Orderings[namedDAG]{
 		"dag_display_name":         server.By(func(d namedDAG) string { return d.displayName }),
 		"dag_id":                   server.By(func(d namedDAG) string { return d.DagID }),
 		"bundle":                   server.By(func(d namedDAG) string { return d.Bundle }),
-		"is_paused":                byFlag(func(d namedDAG) bool { return d.IsPaused }),
-		"last_parsed_time":         byTime(func(d namedDAG) *time.Time { return &d.LastParsedAt }),
-		"next_dagrun":              byTime(func(d namedDAG) *time.Time { return d.NextIntervalStart }),
+		"is_paused":                server.ByFlag(func(d namedDAG) bool { return d.IsPaused }),
+		"last_parsed_time":         server.ByTime(func(d namedDAG) *time.Time { return &d.LastParsedAt }),
+		"next_dagrun":              server.ByTime(func(d namedDAG) *time.Time { return d.NextIntervalStart }),
 		"next_dagrun_run_after":    byNextDue,
 		"next_dagrun_create_after": byNextDue,
 		"last_run_state":           byNewestState,
@@ -86,14 +82,16 @@ var (
 func (s *Server) searchDAGs(
 	ctx context.Context, filter models.DAGFilter, byDocument documentFilter, page models.Page,
 ) ([]models.DAGView, int, error) {
-	orders := strings.Split(cmp.Or(page.OrderBy, "dag_id"), ",")
+	orders, err := page.OrderNames("dag_id")
+	if err == nil {
+		err = dagOrder.Check(orders...)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
 	byDisplayName := false
 	for _, order := range orders {
 		name := strings.TrimPrefix(order, "-")
-		if dagOrder[name] == nil {
-			known := strings.Join(slices.Sorted(maps.Keys(dagOrder)), ", ")
-			return nil, 0, server.Refuse(http.StatusBadRequest, "cannot order by %.64q; choose one of %s", name, known)
-		}
 		if filter.NewestRun == nil && slices.Contains(models.NewestRunOrders, name) {
 			filter.NewestRun = &models.NewestRunFilter{}
 		}
@@ -110,13 +108,9 @@ func (s *Server) searchDAGs(
 		return nil, 0, err
 	}
 	if byDisplayName {
-		for _, order := range slices.Backward(orders) { // Each sort is stable, so the first name decides.
-			if err := dagOrder.Sort(found, order); err != nil {
-				return nil, 0, err
-			}
-		}
+		err = dagOrder.Sort(found, orders...)
 	}
-	return conv.Each(server.SlicePage(found, page), func(d namedDAG) models.DAGView { return d.DAGView }), len(found), nil
+	return conv.Each(server.SlicePage(found, page), func(d namedDAG) models.DAGView { return d.DAGView }), len(found), err
 }
 
 func (s *Server) listByDocument(
@@ -136,26 +130,6 @@ func (s *Server) listByDocument(
 		}
 	}
 	return found, nil
-}
-
-// byTime puts null last, as the queries do.
-func byTime[T any](key func(T) *time.Time) func(a, b T) int {
-	return server.By(func(item T) int64 {
-		if at := key(item); at != nil {
-			return at.UnixMicro()
-		}
-		return math.MaxInt64
-	})
-}
-
-// byFlag puts false first.
-func byFlag[T any](key func(T) bool) func(a, b T) int {
-	return server.By(func(item T) int {
-		if key(item) {
-			return 1
-		}
-		return 0
-	})
 }
 
 // unlessEmpty drops an empty filter, which in Airflow matches everything.

@@ -31,10 +31,10 @@ var taskOrder = server.Orderings[api.Task]{
 	"trigger_rule":              server.By(func(t api.Task) string { return t.TriggerRule }),
 	"ui_color":                  server.By(func(t api.Task) string { return conv.Val(t.UIColor) }),
 	"ui_fgcolor":                server.By(func(t api.Task) string { return conv.Val(t.UIFgcolor) }),
-	"depends_on_past":           byFlag(func(t api.Task) bool { return t.DependsOnPast }),
-	"wait_for_downstream":       byFlag(func(t api.Task) bool { return t.WaitForDownstream }),
-	"start_date":                byTime(func(t api.Task) *time.Time { return t.StartDate.Std() }),
-	"end_date":                  byTime(func(t api.Task) *time.Time { return t.EndDate.Std() }),
+	"depends_on_past":           server.ByFlag(func(t api.Task) bool { return t.DependsOnPast }),
+	"wait_for_downstream":       server.ByFlag(func(t api.Task) bool { return t.WaitForDownstream }),
+	"start_date":                server.ByTime(func(t api.Task) *time.Time { return t.StartDate.Std() }),
+	"end_date":                  server.ByTime(func(t api.Task) *time.Time { return t.EndDate.Std() }),
 }
 
 // GetTasks lists the tasks of a DAG's latest version.

@@ -54,14 +54,11 @@ func (s *Server) documentsOfEntries(ctx context.Context, entries ...record.Event
 		if _, known := documents[dagID]; known || dagID == "" {
 			continue
 		}
-		documents[dagID] = nil
-		row, err := models.FindDAG(s.cfg.Store.Read(ctx), dagID)
-		if err == nil {
-			documents[dagID], err = s.cfg.Store.VersionDocument(ctx, dagID, row.Version)
-		}
+		_, document, err := s.resources.LatestDAG(ctx, dagID)
 		if err != nil && !errors.Is(err, refusal.ErrNotFound) {
 			return nil, err
 		}
+		documents[dagID] = document
 	}
 	return documents, nil
 }

@@ -50,9 +50,9 @@ func (s *Server) BulkTaskInstances(ctx context.Context, r api.BulkTaskInstancesR
 			key.name = key.instanceKey().String()
 			return key, refuseWildcards(key.dagID, key.runID)
 		},
-		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+		find: func(ctx context.Context, key bulkKey) error {
 			_, err := s.findInstances(ctx, key.instanceKey())
-			return []bulkKey{key}, err
+			return err
 		},
 		update: bulkChange[api.InstanceEntity]{"api.patch_task_instance", func(ctx context.Context, key bulkKey, e entity) error {
 			task, err := s.findTask(ctx, key.instanceKey())

@@ -56,7 +56,7 @@ func (s *Server) groupMembers(ctx context.Context, dagID string, version int, gr
 		return nil, err
 	}
 	if document.Group(groupID) == nil {
-		return nil, server.Refuse(http.StatusNotFound, "DAG %q has no task group %.250q", dagID, groupID)
+		return nil, server.Refuse(http.StatusNotFound, "version %d of DAG %q has no task group %.250q", version, dagID, groupID)
 	}
 	members := map[string]bool{}
 	for _, taskID := range document.GroupTasks(groupID) {

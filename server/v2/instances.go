@@ -77,17 +77,11 @@ func tryOf(ctx context.Context, versions versions, row models.InstanceView) (api
 		ScheduledWhen: queued, QueuedWhen: queued,
 		StartDate: api.AtOrNil(row.StartDate), EndDate: api.AtOrNil(row.EndDate), Duration: row.Duration,
 		Pool: row.Pool, PoolSlots: row.PoolSlots, Queue: &row.Queue, PriorityWeight: &row.PriorityWeight,
-		Executor: conv.OrNull(executorOf(version, row.TaskID)), ExecutorConfig: "{}",
+		Executor: conv.OrNull(executorOf(version, row.TaskID)), ExecutorConfig: resources.ExecutorConfigOf(version.document, row.TaskID),
 		Hostname: &latest.Hostname, Unixname: conv.OrNull(latest.Unixname), Pid: conv.OrNull(latest.PID),
 	}
 	if row.State != record.None {
 		out.State = new(string(row.State))
-	}
-	if task := version.document.Task(row.TaskID); task != nil && len(task.ExecutorConfig) > 0 {
-		out.ExecutorConfig, err = resources.PythonStr.Print(task.ExecutorConfig)
-		if err != nil { // It is too deep to print as Python would.
-			out.ExecutorConfig = string(task.ExecutorConfig)
-		}
 	}
 	return out, nil
 }

@@ -1,7 +1,6 @@
 package v2
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"os/user"
@@ -10,24 +9,24 @@ import (
 
 	api "github.com/baram-dev/baram/api/v2"
 	"github.com/baram-dev/baram/models/record"
+	"github.com/baram-dev/baram/server"
 	"github.com/baram-dev/baram/server/conv"
-	"github.com/baram-dev/baram/server/resources"
 )
 
 // processStart is the start of this server's jobs.
 var processStart = record.Instant(time.Now())
 
-var jobOrders = resources.Orders[api.Job]{
-	"job_type":   func(a, b api.Job) int { return cmp.Compare(a.JobType, b.JobType) },
-	"hostname":   func(a, b api.Job) int { return cmp.Compare(conv.Val(a.Hostname), conv.Val(b.Hostname)) },
-	"unixname":   func(a, b api.Job) int { return cmp.Compare(conv.Val(a.Unixname), conv.Val(b.Unixname)) },
-	"start_date": func(a, b api.Job) int { return conv.Val(a.StartDate.Std()).Compare(conv.Val(b.StartDate.Std())) },
+var jobOrders = server.Orderings[api.Job]{
+	"job_type":   server.By(func(j api.Job) string { return j.JobType }),
+	"hostname":   server.By(func(j api.Job) string { return conv.Val(j.Hostname) }),
+	"unixname":   server.By(func(j api.Job) string { return conv.Val(j.Unixname) }),
+	"start_date": server.ByTime(func(j api.Job) *time.Time { return j.StartDate.Std() }),
 
-	"dag_id":           resources.Alike[api.Job],
-	"state":            resources.Alike[api.Job],
-	"end_date":         resources.Alike[api.Job],
-	"latest_heartbeat": resources.Alike[api.Job],
-	"executor_class":   resources.Alike[api.Job],
+	"dag_id":           server.Alike[api.Job],
+	"state":            server.Alike[api.Job],
+	"end_date":         server.Alike[api.Job],
+	"latest_heartbeat": server.Alike[api.Job],
+	"executor_class":   server.Alike[api.Job],
 }
 
 // GetJobs lists the parts of the server that Airflow runs as jobs.

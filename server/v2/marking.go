@@ -3,6 +3,7 @@ package v2
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 
@@ -176,7 +177,7 @@ func (s *Server) markOrRefuse(ctx context.Context, target patchTarget, b api.Tas
 func (s *Server) mark(ctx context.Context, command core.MarkTasks, isDryRun bool) ([]core.Affected, error) {
 	command.DryRun = isDryRun
 	affected, err := scheduler.Do(resources.UnlessDry(ctx, isDryRun), s.cfg.Scheduler, command)
-	return slices.DeleteFunc(affected, func(a core.Affected) bool { return a.Action != core.Marked }), err
+	return withAction(affected, core.Marked), err
 }
 
 func markOf(target patchTarget, b api.TaskInstancePatch) core.MarkTasks {
@@ -218,17 +219,9 @@ func (s *Server) findGroup(ctx context.Context, dagID, runID, groupID string) (p
 	if err != nil {
 		return patchTarget{}, err
 	}
-	document, err := s.cfg.Store.VersionDocument(ctx, dagID, run.Version)
+	isMember, err := s.groupMembers(ctx, dagID, run.Version, groupID)
 	if err != nil {
 		return patchTarget{}, err
-	}
-	if document.Group(groupID) == nil {
-		return patchTarget{}, server.Refuse(http.StatusNotFound, "run %q has no task group %.250q", runID, groupID)
-	}
-	taskIDs := document.GroupTasks(groupID)
-	isMember := map[string]bool{}
-	for _, id := range taskIDs {
-		isMember[id] = true
 	}
 	// A group may have more tasks than a query can name.
 	rows, _, err := models.ListInstances(db, models.InstanceFilter{DagIDs: []string{dagID}, RunIDs: []string{runID}}, everything)
@@ -236,6 +229,6 @@ func (s *Server) findGroup(ctx context.Context, dagID, runID, groupID string) (p
 	if err == nil && len(rows) == 0 {
 		err = server.Refuse(http.StatusNotFound, "task group %q has no task instances in run %q", groupID, runID)
 	}
-	selection := core.Selection{DagID: dagID, RunID: runID, TaskIDs: taskIDs}
+	selection := core.Selection{DagID: dagID, RunID: runID, TaskIDs: slices.Sorted(maps.Keys(isMember))}
 	return patchTarget{name: fmt.Sprintf("every task of the group %q", groupID), selection: selection, rows: rows}, err
 }

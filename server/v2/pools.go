@@ -83,9 +83,9 @@ func (s *Server) BulkPools(ctx context.Context, _ api.BulkPoolsRequestObject) (a
 		identify: func(e entity) (bulkKey, error) {
 			return bulkKey{name: cmp.Or(e.name, e.body.Name)}, refuseTeam(e.body.TeamName)
 		},
-		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+		find: func(ctx context.Context, key bulkKey) error {
 			_, err := models.FindPool(s.cfg.Store.Read(ctx), key.name)
-			return []bulkKey{key}, err
+			return err
 		},
 		create: bulkChange[api.NewPool]{"api.post_pool", func(ctx context.Context, _ bulkKey, e entity) error {
 			_, err := scheduler.Do(ctx, s.cfg.Scheduler, poolCreation(e.body))

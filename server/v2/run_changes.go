@@ -101,9 +101,9 @@ func (s *Server) BulkDagRuns(ctx context.Context, r api.BulkDagRunsRequestObject
 			dagID, runID := cmp.Or(conv.Val(e.body.DagID), r.DagID), cmp.Or(e.name, e.body.DagRunID)
 			return bulkKey{name: dagID + "." + runID, dagID: dagID, runID: runID}, refuseWildcards(dagID, runID)
 		},
-		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+		find: func(ctx context.Context, key bulkKey) error {
 			_, err := models.FindRun(s.cfg.Store.Read(ctx).Select("id"), key.dagID, key.runID)
-			return []bulkKey{key}, err
+			return err
 		},
 		update: bulkChange[api.RunEntity]{"api.update_dag_run_state", func(ctx context.Context, key bulkKey, e entity) error {
 			// As in Airflow, a null in an entity changes nothing.

@@ -133,11 +133,7 @@ func (s *Server) ClearDagRunPartitions(
 	if errors.Is(err, refusal.ErrNotFound) { // The id is a filter, which matches nothing.
 		return out, nil
 	}
-	for _, a := range affected {
-		if a.Action == core.Cleared {
-			out.TaskInstancesCleared++
-		}
-	}
+	out.TaskInstancesCleared = len(withAction(affected, core.Cleared))
 	return out, err
 }
 
@@ -194,7 +190,7 @@ func (s *Server) previewRunClears(ctx context.Context, b api.RunClear, keys ...c
 			added = append(added, addedTasks(affected)...)
 			continue
 		}
-		found, err := s.findAffected(ctx, key.DagID, affected)
+		found, err := s.findAffected(ctx, key.DagID, withAction(affected, core.Cleared))
 		if err != nil {
 			return listing{}, err
 		}
@@ -210,11 +206,6 @@ func (s *Server) previewRunClears(ctx context.Context, b api.RunClear, keys ...c
 	return out, err
 }
 
-func addedTasks(affected []core.Affected) (taskIDs []string) {
-	for _, a := range affected {
-		if a.Action == core.Added {
-			taskIDs = append(taskIDs, a.TaskID)
-		}
-	}
-	return conv.Distinct(taskIDs)
+func addedTasks(affected []core.Affected) []string {
+	return conv.Distinct(conv.Each(withAction(affected, core.Added), func(a core.Affected) string { return a.TaskID }))
 }

@@ -70,9 +70,9 @@ func (s *Server) BulkVariables(ctx context.Context, _ api.BulkVariablesRequestOb
 	answer, err := bulk[api.VariableBody]{
 		plural:   "variables",
 		identify: func(e entity) (bulkKey, error) { return bulkKey{name: cmp.Or(e.name, e.body.Key)}, nil },
-		find: func(ctx context.Context, key bulkKey) ([]bulkKey, error) {
+		find: func(ctx context.Context, key bulkKey) error {
 			_, err := models.FindVariable(s.cfg.Store.Read(ctx).Select("id"), key.name)
-			return []bulkKey{key}, err
+			return err
 		},
 		create:    bulkChange[api.VariableBody]{"api.variable.create", storeWith(s.cfg.Vault.CreateVariable)},
 		overwrite: bulkChange[api.VariableBody]{"api.variable.edit", storeWith(s.cfg.Vault.SetVariable)},

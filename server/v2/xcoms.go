@@ -30,11 +30,12 @@ func (s *Server) GetXcomEntries(ctx context.Context, r api.GetXcomEntriesRequest
 		},
 	}
 	if search := textSearch(p.DagDisplayNamePattern, p.DagDisplayNamePrefixPattern); search.IsSet() {
-		named, err := s.versionsNamed(ctx, filter, search)
+		dags := models.DAGFilter{Globs: filter.Globs, IDs: filter.DagIDs}
+		named, _, err := s.searchDAGs(ctx, dags, documentFilter{}.withDisplayName(search), everything)
 		if err != nil {
 			return nil, err
 		}
-		filter.Versions = &named
+		filter.AmongDAGs = new(idsOfDAGs(named))
 	}
 	rows, total, err := models.ListXComEntries(s.cfg.Store.Read(ctx), filter, s.page(p.Limit, p.Offset, p.OrderBy))
 	if err != nil {
@@ -43,26 +44,6 @@ func (s *Server) GetXcomEntries(ctx context.Context, r api.GetXcomEntriesRequest
 	versions := s.versions()
 	xcoms, err := conv.TryEach(rows, func(row models.XComView) (api.XCom, error) { return xcomOf(ctx, versions, row) })
 	return api.GetXcomEntries200JSONResponse{XcomEntries: xcoms, TotalEntries: total}, err
-}
-
-// versionsNamed returns the versions within a filter in which the DAG has a certain display name.
-func (s *Server) versionsNamed(ctx context.Context, filter models.XComFilter, name models.TextSearch) ([]models.VersionKey, error) {
-	all, err := models.VersionsOfXComs(s.cfg.Store.Read(ctx), filter)
-	if err != nil {
-		return nil, err
-	}
-	var named []models.VersionKey
-	matches := name.Matcher()
-	for _, key := range all {
-		document, err := s.cfg.Store.VersionDocument(ctx, key.DagID, key.Version)
-		if err != nil {
-			return nil, err
-		}
-		if matches(displayName(document)) {
-			named = append(named, key)
-		}
-	}
-	return named, nil
 }
 
 // GetXcomEntry returns an XCom.
