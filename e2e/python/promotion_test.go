@@ -38,6 +38,8 @@ func unpack(t *testing.T, archive map[string]string) map[string]string {
 	return files
 }
 
+const manifest = ".baram-version.json"
+
 func writeFile(t *testing.T, path, content string) {
 	t.Helper()
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
@@ -109,7 +111,6 @@ func TestAYAMLVersionMovesToAnotherServer(t *testing.T) {
 
 func TestADownloadedVersionThatIsNotTheSameIsRefused(t *testing.T) {
 	t.Parallel()
-	const manifest = ".baram-version.json"
 	folder := t.TempDir()
 	s := harness.Start(t, harness.Options{Flags: []string{"--dags-folder", folder}})
 	upload(t, s, "", map[string]string{"etl.yaml": runsAHelper, "greet": "", "gone": ""})
@@ -123,17 +124,28 @@ func TestADownloadedVersionThatIsNotTheSameIsRefused(t *testing.T) {
 	refuses(t, s.TryUpload("", files), 400, "greet: this file has been changed", "new: this file has been added", "gone: this file has been removed")
 
 	for written, want := range map[[2]string]string{
-		{`"locks": {}`, `"locks": {"../x": ""}`}: "not as a server writes it",
-		{`"document": "`, `"document": "0`}:      "another document",
-		{`"dag_id": "etl"`, `"dag_id": "other"`}: `does not define the DAG "other"`,
+		{`"locks": {}`, `"locks": {"../x": ""}`}:                             "not as a server writes it",
+		{`"locks": {}`, `"locks": {".baram/requirements.lock": "tally==2"}`}: "requirements.lock: this file has been added",
+		{`"document": "`, `"document": "0`}:                                  "another document",
+		{`"dag_id": "etl"`, `"dag_id": "other"`}:                             `does not define the DAG "other"`,
 	} {
 		files = unpack(t, archive)
 		files[manifest] = strings.Replace(files[manifest], written[0], written[1], 1)
 		refuses(t, s.TryUpload("", files), 400, want)
 	}
 
+	nested := map[string]string{}
+	for name, text := range unpack(t, archive) {
+		nested["etl/"+name] = text
+	}
+	holds(t, s.TryUpload("dry_run=true", nested).Body, "without its locked packages")
+
 	writeFile(t, filepath.Join(folder, manifest), files[manifest])
-	harness.Eventually(t, "an import error", func() bool { return len(s.Get("/importErrors").List("import_errors")) > 0 })
+	if err := os.Mkdir(filepath.Join(folder, "etl"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, filepath.Join(folder, "etl", manifest), files[manifest])
+	harness.Eventually(t, "two import errors", func() bool { return len(s.Get("/importErrors").List("import_errors")) == 2 })
 	holds(t, s.Get("/importErrors").Body, "push the archive instead")
 }
 
@@ -179,6 +191,9 @@ task(task_id="work")(lambda: (tally.VERSION, decimal.Decimal("1.5"), datetime.da
 		return production.Must(http.MethodPost, "/dags/etl/dagRuns?wait=120&result=work", nil).Body
 	}
 	refuses(t, production.TryUpload("airflow=3", download(staging, "etl", 1)), 400, "is for Airflow 2")
+	edited := unpack(t, download(staging, "etl", 1))
+	edited[manifest] = strings.Replace(edited[manifest], "tally==1.0", "tally==2.0", 1)
+	refuses(t, production.TryUpload("", edited), 400, "requirements.lock: this file has been changed")
 	promote(t, staging, production, "etl", 1)
 	holds(t, results(), `"results":{"work":["1.0",1.5,"2024-01-02T00:00:00"]}`)
 

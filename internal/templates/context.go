@@ -49,6 +49,7 @@ type Context struct {
 	TryNumber, MaxTries int
 	StartDate           time.Time
 	Hostname, LogURL    string
+	TestMode            bool // It is set under baram tasks test.
 
 	// Params holds the defaults alone, the task's over the DAG's. Conf is laid over them here,
 	// because what came from the trigger must stay distinguishable.

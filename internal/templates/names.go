@@ -75,7 +75,7 @@ func init() {
 		"expanded_ti_count":         (*names).expandedCount,
 		"triggering_dataset_events": (*names).datasetEvents,
 		"inlet_events":              func(n *names) any { return &accessor{"inlet", n.inletEvents} },
-		"test_mode":                 func(*names) any { return false },
+		"test_mode":                 func(n *names) any { return n.ctx.TestMode },
 		"task_instance_key_str": func(n *names) any {
 			if n.ctx.NoLogicalDate {
 				return jinja.Mark(jinja.Of(n.ctx.DagID + "__" + n.ctx.TaskID + "__" + n.ctx.RunID))

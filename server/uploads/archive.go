@@ -17,12 +17,8 @@ import (
 	"github.com/baram-dev/baram/server/auth"
 )
 
-const (
-	// manifestName marks the files of a downloaded version. It is hidden, so that no DAG is looked for in it.
-	manifestName = ".baram-version.json"
-	// lockFolder holds what Baram adds to the files of a version. An upload cannot have files there.
-	lockFolder = ".baram/"
-)
+// lockFolder holds what Baram adds to the files of a version. An upload cannot have files there.
+const lockFolder = ".baram/"
 
 // manifest says which version some files make.
 type manifest struct {
@@ -31,7 +27,7 @@ type manifest struct {
 	// File is the DAG's own. Airflow is 2 or 3, or 0 for a document that does not say.
 	File    string `json:"file"`
 	Airflow int    `json:"airflow"`
-	// Document is the hash of the compiled document, and Files has that of each file.
+	// Document is the hash of the compiled document, and Files has that of each file, the locks included.
 	Document string            `json:"document"`
 	Files    map[string]string `json:"files"`
 	// Locks has the text of each file in lockFolder.
@@ -67,8 +63,8 @@ func (s *Service) Archive(ctx context.Context, dagID string, number int, caller 
 		Document: version.Document, Files: map[string]string{version.Fileloc: version.Source}, Locks: map[string]string{},
 	}
 	for _, file := range files {
+		m.Files[file.Path] = file.Hash
 		if !strings.HasPrefix(file.Path, lockFolder) {
-			m.Files[file.Path] = file.Hash
 			continue
 		}
 		lock, err := s.content(ctx, file.Hash)
@@ -108,10 +104,13 @@ func (a *Archive) Write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	described, _ := json.MarshalIndent(a.manifest, "", "  ") // Texts and numbers always encode.
-	if err := add(manifestName, 0o644, append(described, '\n')); err != nil {
+	if err := add(bundle.Manifest, 0o644, append(described, '\n')); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.manifest.Files)) {
+		if _, isLock := a.manifest.Locks[name]; isLock {
+			continue
+		}
 		content, err := models.FindBlob(a.store.Read(ctx), a.manifest.Files[name])
 		if err != nil {
 			return err

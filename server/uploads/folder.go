@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -135,10 +136,12 @@ func (s *Service) readFolder() (bundle.Files, dag.Problems, error) {
 		return nil, nil, err
 	}
 	files, unreadable, err := listing.Read(s.Limits)
-	if _, isVersion := files[manifestName]; isVersion {
-		delete(files, manifestName)
-		unreadable = append(unreadable, dag.Problem{File: manifestName, Message: "the synced folder does not keep to the locked " +
-			"packages of a downloaded version: push the archive instead, or delete this file"})
+	for name := range files {
+		if path.Base(name) == bundle.Manifest {
+			delete(files, name)
+			unreadable = append(unreadable, dag.Problem{File: name, Message: "the synced folder does not keep to the locked " +
+				"packages of a downloaded version: push the archive instead, or delete this file"})
+		}
 	}
 	return files, unreadable, err
 }

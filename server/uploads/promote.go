@@ -16,7 +16,7 @@ import (
 	"github.com/baram-dev/baram/models/record"
 )
 
-const asOrdinaryFiles = "or push the files without " + manifestName + ", and so without the locked packages"
+const asOrdinaryFiles = "or push the files without " + bundle.Manifest + ", and so without the locked packages"
 
 // promote makes the version that the files were downloaded from. It touches no other DAG, whatever else the files define.
 func (s *Service) promote(ctx context.Context, uploaded bundle.Files, o Options) (*Result, error) {
@@ -48,16 +48,16 @@ func (s *Service) promote(ctx context.Context, uploaded bundle.Files, o Options)
 
 // readManifest returns the files as the version had them, with its locks in place of the manifest.
 func readManifest(uploaded bundle.Files) (m manifest, files bundle.Files, err error) {
-	if json.Unmarshal(uploaded[manifestName], &m) != nil || !m.isWellFormed() {
-		return m, nil, dag.Problems{{File: manifestName, Message: "this is not as a server writes it: download the version again"}}
+	if json.Unmarshal(uploaded[bundle.Manifest], &m) != nil || !m.isWellFormed() {
+		return m, nil, dag.Problems{{File: bundle.Manifest, Message: "this is not as a server writes it: download the version again"}}
 	}
 	files = maps.Clone(uploaded)
-	delete(files, manifestName)
-	if problems := m.changesIn(files); len(problems) > 0 {
-		return m, nil, problems
-	}
+	delete(files, bundle.Manifest)
 	for name, lock := range m.Locks {
 		files[name] = []byte(lock)
+	}
+	if problems := m.changesIn(files); len(problems) > 0 {
+		return m, nil, problems
 	}
 	return m, files, nil
 }

@@ -126,7 +126,7 @@ func (s *Service) Upload(ctx context.Context, files bundle.Files, o Options) (*R
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	if _, isVersion := files[manifestName]; isVersion {
+	if _, isVersion := files[bundle.Manifest]; isVersion {
 		return s.promote(ctx, files, o)
 	}
 	var members []models.LatestVersion

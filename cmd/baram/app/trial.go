@@ -65,7 +65,7 @@ func (t *Trial) attach(a *App) *runner.Runner {
 		return nil
 	})
 	r := a.runner.With(trialBackend{a.backend, t}, a.runnerSettings())
-	r.Echo = t.Log
+	r.Echo, r.TestMode = t.Log, true
 	return r
 }
 

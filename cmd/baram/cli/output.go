@@ -100,28 +100,50 @@ func (c *call) dump(value any) error {
 
 // writeYAML goes through a tree of nodes, which keeps the order of keys and the digits of numbers.
 func writeYAML(w io.Writer, jsonText []byte) error {
-	var root yaml.Node
-	if err := yaml.Unmarshal(jsonText, &root); err != nil {
+	decoder := json.NewDecoder(bytes.NewReader(jsonText))
+	decoder.UseNumber()
+	root, err := nextNode(decoder)
+	if err != nil {
 		return err
 	}
-	var unfold func(*yaml.Node)
-	unfold = func(node *yaml.Node) {
-		if node.Kind != yaml.ScalarNode {
-			node.Style = 0
-		}
-		for i, child := range node.Content {
-			unfold(child)
-			if node.Kind == yaml.MappingNode && i%2 == 0 {
-				child.Style = 0
-			}
-		}
-	}
-	unfold(&root)
-	text, err := yaml.Marshal(&root)
+	text, err := yaml.Marshal(root)
 	if err == nil {
 		_, err = w.Write(text)
 	}
 	return err
+}
+
+// nextNode reads one value. YAML's own parser would refuse some of JSON's texts, such as an escaped emoji, and change others.
+func nextNode(decoder *json.Decoder) (*yaml.Node, error) {
+	token, err := decoder.Token()
+	if err != nil {
+		return nil, err
+	}
+	node := &yaml.Node{Kind: yaml.SequenceNode}
+	switch token := token.(type) {
+	case nil:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}, nil
+	case bool, json.Number:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}, nil
+	case string:
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: token}, nil
+	case json.Delim:
+		if token == '{' {
+			node.Kind = yaml.MappingNode
+		}
+	}
+	for decoder.More() {
+		child, err := nextNode(decoder)
+		if err != nil {
+			return nil, err
+		}
+		if isKey := node.Kind == yaml.MappingNode && len(node.Content)%2 == 0; isKey {
+			child.Style = 0
+		}
+		node.Content = append(node.Content, child)
+	}
+	_, err = decoder.Token() // The closing bracket.
+	return node, err
 }
 
 // cellOf writes a value on one line. Tags and roles are objects that have only a name.

@@ -38,6 +38,9 @@ func readSources(paths []string) (*sources, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		if _, isVersion := files[bundle.Manifest]; isVersion && len(paths) > 1 {
+			return nil, misuse("%s is a downloaded version, which cannot be joined with other files; name it alone", path)
+		}
 		for name, content := range files {
 			place := path
 			if info.IsDir() || name != filepath.Base(path) { // The latter is an archive.

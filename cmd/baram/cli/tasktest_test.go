@@ -25,6 +25,7 @@ tasks:
     operator: bash
     expand: {bash_command: {xcom: extract}}
   - {task_id: flaky, operator: bash, retries: 3, retry_delay: 0s, bash_command: echo try >> $HOME/tries; exit 3}
+  - {task_id: mode, operator: bash, bash_command: "echo {{ test_mode }}"}
   - {task_id: shy, operator: bash, bash_command: exit 99}
   - {task_id: nothing, operator: empty}
   - task_id: sensor
@@ -61,6 +62,7 @@ func TestTasksTestRunsOneTask(t *testing.T) {
 	sh.ok("tasks test dags each --map-index 1 -o json -x", `extract=["touch $HOME/extracted", "echo two"]`).
 		is(`{ "dag_id": "etl", "task_id": "each", "map_index": 1, "state": "success", "error": null, "result": "two", ` +
 			`"xcoms": { "return_value": "two" } }`)
+	sh.ok("tasks test dags mode").is(`"True"`)
 	sh.ok("tasks test dags shy").is("null").says("The task is skipped")
 	sh.ok("tasks test dags nothing").is("null")
 	sh.ok("tasks test dags start").says("The DAG other is triggered, but none of its tasks runs")
@@ -91,6 +93,7 @@ func TestTasksTestRefusals(t *testing.T) {
 		"greet -t [1]":                      "--task-params must be a JSON object",
 		`greet --env-vars {"A":1}`:          "must be a string",
 		"greet yesterday":                   "write a date like",
+		"greet 2999-01-01":                  "2999-01-01T00:00:00Z is in the future",
 		"each":                              "choose an instance with --map-index",
 		"each --map-index 0":                "pass --xcom extract=JSON",
 		"each --map-index 0 -x extract=1":   "must be a list or an object",

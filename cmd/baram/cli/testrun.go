@@ -25,6 +25,9 @@ type localRun struct {
 	settings []string
 }
 
+// longestWaitForDate is how far ahead the date of a local run may be, since the run waits for it.
+const longestWaitForDate = time.Minute
+
 const localRunHelp = "Nothing is kept afterwards, and no schedule starts a run. " +
 	"For a DAG that has helper files, name its folder. Connections and variables also come from " +
 	"`AIRFLOW_CONN_*` and `AIRFLOW_VAR_*`."
@@ -46,6 +49,10 @@ func (r *localRun) serve(c *call, date string, use func(dagIDs []string) error) 
 		var parsed timeFlag
 		if err := parsed.Set(date); err != nil {
 			return usageError{err}
+		}
+		if time.Until(parsed.at.Time) > longestWaitForDate {
+			return misuse("%s is in the future, and no run starts before its date; give one that has passed, or none",
+				parsed.at.Format(time.RFC3339))
 		}
 		r.body.LogicalDate = parsed.at
 	}
@@ -91,6 +98,7 @@ func (r *localRun) chooseDAG(dagIDs []string) (string, error) {
 func testCommand() *cobra.Command {
 	var run localRun
 	var conf string
+	var results []string
 	cmd := command(
 		"test PATH [DATE]",
 		"Run a DAG once on this machine, with no server, and print its tasks' logs",
@@ -99,12 +107,13 @@ func testCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return run.serve(c, c.arg(1), func(dagIDs []string) error { return c.runOnce(&run, dagIDs) })
+			return run.serve(c, c.arg(1), func(dagIDs []string) error { return c.runOnce(&run, dagIDs, results) })
 		},
 	)
 	cmd.Long = "The tasks and callbacks really run. " + localRunHelp
 	cmd.Example = "  baram dags test dags/ --dag-id sales_etl 2026-01-31"
 	cmd.Flags().StringVarP(&conf, "conf", "c", "", confUsage)
+	cmd.Flags().StringArrayVar(&results, "result", nil, "print only the value of this `task`, in a JSON object; may be repeated")
 	return run.addFlags(cmd)
 }
 
@@ -123,7 +132,7 @@ func (c *call) furnish(options offline) error {
 	return nil
 }
 
-func (c *call) runOnce(local *localRun, dagIDs []string) error {
+func (c *call) runOnce(local *localRun, dagIDs, results []string) error {
 	dagID, err := local.chooseDAG(dagIDs)
 	if err == nil {
 		err = c.openPools(dagIDs)
@@ -131,25 +140,22 @@ func (c *call) runOnce(local *localRun, dagIDs []string) error {
 	if err != nil {
 		return err
 	}
-	run, err := c.api.Trigger(c.ctx, dagID, local.body, "")
+	run, err := c.api.Trigger(c.ctx, dagID, local.body, "", results...)
 	if err != nil {
 		return err
 	}
 	var tasks []api.TaskInstance
 	err = c.whileAnswering(local.answers, func(c *call) (err error) {
-		run, tasks, err = c.followRun(run, waitOptions{withLogs: true})
+		run, tasks, err = c.followRun(run, waitOptions{withLogs: true, results: results})
 		return err
 	})
 	if err == nil {
 		err = c.awaitCallbacks()
 	}
-	if err == nil {
-		err = c.show([]api.DAGRun{*run}, runColumns)
-	}
 	if err != nil {
 		return err
 	}
-	return verdictOf(run, failedAmong(tasks))
+	return c.conclude(run, failedAmong(tasks))
 }
 
 // awaitCallbacks lets the callbacks run before the scratch server stops. A webhook that keeps failing is not waited for.

@@ -70,15 +70,20 @@ func (c *call) awaitRun(run *api.DAGRun, options waitOptions) error {
 	for _, ti := range failed[:min(len(failed), maxFailedLogs)] {
 		c.printFailure(ti, options.logLines)
 	}
-	if len(options.results) > 0 {
-		err = c.dump(ended.Results)
+	return c.conclude(ended, failed)
+}
+
+// conclude prints a run that has ended, or its results if some were asked for, and fails unless it succeeded.
+func (c *call) conclude(run *api.DAGRun, failed []api.TaskInstance) (err error) {
+	if len(run.Results) > 0 {
+		err = c.dump(run.Results)
 	} else {
-		err = c.show([]api.DAGRun{*ended}, runColumns)
+		err = c.show([]api.DAGRun{*run}, runColumns)
 	}
 	if err != nil {
 		return err
 	}
-	return verdictOf(ended, failed)
+	return verdictOf(run, failed)
 }
 
 func failedAmong(tasks []api.TaskInstance) []api.TaskInstance {

@@ -129,6 +129,10 @@ func findSources(files Files, known []string, airflow int) sources {
 		if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) && !rules.ignores(name) {
 			data = append(data, name)
 		}
+		if path.Base(name) == Manifest {
+			warnings = append(warnings, dag.Problem{File: name, Message: "the files of this downloaded version are taken as ordinary " +
+				"ones here, without its locked packages; only a push of the archive, or of the folder with this file, keeps to those"})
+		}
 	}
 	// Python DAG factories read configuration that looks much like a document, so beside them it takes more to be one.
 	enough := load.Likely

@@ -21,6 +21,9 @@ const (
 	maxNameLength = 255 // of one file or folder, as on most file systems
 )
 
+// Manifest, at the top of an upload, marks the files of a downloaded version. It is hidden, so that no DAG is looked for in it.
+const Manifest = ".baram-version.json"
+
 // Limits bound what is read, in bytes. A zero field has its default.
 type Limits struct {
 	// Upload bounds the parts of a request, and Unpacked the files of an archive or a folder.

@@ -46,6 +46,7 @@ type Launch struct {
 	Files             string
 	Limits            Limits
 	Hostname, BaseURL string
+	TestMode          bool
 	// Leaving is closed when the runner begins to shut down.
 	Leaving <-chan struct{}
 	// Mapped returns this instance's share of the mapping of the task or of its group, or nothing if there is none.

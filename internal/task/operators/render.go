@@ -247,7 +247,7 @@ func (l *Launch) Context(ctx context.Context) (*templates.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Hostname, c.MaxBytes = l.Hostname, l.Limits.RenderedField
+	c.Hostname, c.MaxBytes, c.TestMode = l.Hostname, l.Limits.RenderedField, l.TestMode
 	c.LogURL = weblink.Log(
 		l.BaseURL,
 		weblink.Try{DagID: l.DagID, RunID: l.Run.RunID, TaskID: l.TaskID, MapIndex: l.MapIndex, Number: l.TryNumber},

@@ -62,7 +62,7 @@ func (r *Runner) Prepare(assignment protocol.Assignment) *Launch {
 	l.leave = sync.OnceFunc(func() { close(leaving) })
 	l.task = operators.Launch{
 		Assignment: assignment, Secrets: secrets, Processes: r.processes, Limits: r.Limits, Hostname: r.hostname,
-		Backend: taskcontext.NotingRelays(l.notes, assignment), Leaving: leaving,
+		Backend: taskcontext.NotingRelays(l.notes, assignment), Leaving: leaving, TestMode: r.TestMode,
 	}
 	return l
 }

@@ -50,6 +50,8 @@ type Runner struct {
 	Triggers *triggerer.Pool
 	// Echo, if set, gets all of every launch's log, masked, as soon as it is written.
 	Echo io.Writer
+	// TestMode is what templates see as test_mode.
+	TestMode bool
 
 	backend            protocol.Backend
 	processes          *process.Supervisor
