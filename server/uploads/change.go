@@ -143,6 +143,15 @@ func without(ids []string, unwanted ...string) []string {
 // Reparse compiles the file of a DAG again, which renews what a Python file computes when it is parsed. It covers the
 // file's other DAGs too, but for those that a later upload has replaced.
 func (s *Service) Reparse(ctx context.Context, dagID string, caller Caller) error {
+	err := s.reparseLatest(ctx, dagID, caller)
+	// The problems may quote the code of other DAGs, in the same file or elsewhere in the synced folder.
+	if _, ok := errors.AsType[dag.Problems](err); ok && caller.Globs != nil {
+		return refusal.New(refusal.ErrInvalid, "the file of DAG %q does not load; to see why, use a token without dags", dagID)
+	}
+	return err
+}
+
+func (s *Service) reparseLatest(ctx context.Context, dagID string, caller Caller) error {
 	for {
 		last, err := s.current(ctx, dagID)
 		switch {

@@ -255,6 +255,21 @@ func TestTheFolderAndUploadsDoNotUndoEachOther(t *testing.T) {
 	})
 }
 
+func TestAConfinedTokenIsNotToldWhyAFileFailsToLoadAgain(t *testing.T) {
+	eachBench(t, func(b bench) {
+		b.Folder = b.t.TempDir()
+		b.write("a.yaml", document("a", "synced"))
+		b.sync("a@1")
+		b.write("a.yaml", document("a", "synced")+"\nanother_teams_field: 1")
+		for _, caller := range []Caller{{}, {Globs: []string{"a"}}} {
+			err := b.Reparse(t.Context(), "a", caller)
+			if _, isTold := errors.AsType[dag.Problems](err); err == nil || isTold != (caller.Globs == nil) {
+				b.t.Errorf("with the globs %v it says: %v", caller.Globs, err)
+			}
+		}
+	})
+}
+
 func TestAFileOfTheFolderKeepsItsAirflowUntilItIsChangedOrTheSettingSays(t *testing.T) {
 	eachBench(t, func(b bench) {
 		b.Folder = b.t.TempDir()
