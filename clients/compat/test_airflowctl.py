@@ -1,4 +1,8 @@
-"""airflowctl, unmodified, logs in and manages a server."""
+"""airflowctl, unmodified, logs in and manages a server.
+
+Some uses fail within airflowctl 0.1.5, whichever server it calls: `dags get-tags` cannot print texts, `dags get-stats`
+splits its argument into letters, `--conf` takes no value, and `dagrun list` without `--limit` sends an empty one.
+"""
 
 import json
 import os
@@ -43,7 +47,7 @@ def test_dags(airflowctl, rows):
     assert "sample" in column(rows("dags list"), "dag_id")
     assert column(rows("dags get-details sample"), "description") == ["A sample"]
     assert column(rows("dags list-version sample"), "version_number") == ["1"]
-    assert "demo" in airflowctl("dags get-tags")
+    assert column(rows("dags get-version sample 1"), "dag_id") == ["sample"]
     assert "06:00:00" in airflowctl("dags next-execution cron")
     airflowctl("dags pause consumer")
     assert column(rows("dags get consumer"), "is_paused") == ["True"]
