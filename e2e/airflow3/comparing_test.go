@@ -25,6 +25,9 @@ var (
 	clockTime = regexp.MustCompile(`20(2[6-9]|[3-9]\d)-\d\d-\d\d[T ][\d:.]+(Z|[+-]\d\d:\d\d)?(_\w{8})?`)
 )
 
+// unorderedLists are those that Airflow takes from a set, or from a query without an order.
+var unorderedLists = strings.Fields("producing_tasks consuming_tasks scheduled_dags aliases created_dagruns tags success")
+
 // comparison has what differs between the two answers to a call, by path.
 type comparison struct {
 	call        string
@@ -85,6 +88,10 @@ func (c *comparison) compareValues(path string, ours, airflows any) {
 	if slices.Contains(c.passedOver, name) {
 		return
 	}
+	if slices.Contains(unorderedLists, name) || name == "asset_events" && strings.Contains(c.call, "/upstreamAssetEvents") {
+		sortByName(ours)
+		sortByName(airflows)
+	}
 	own, theirs := membersOf(ours), membersOf(airflows)
 	_, isObject := ours.(map[string]any)
 	if own == nil || theirs == nil || !isObject && len(own) != len(theirs) {
@@ -98,6 +105,18 @@ func (c *comparison) compareValues(path string, ours, airflows any) {
 	for key := range both {
 		c.compareValues(strings.TrimPrefix(path+"."+key, "."), memberOr(own, key), memberOr(theirs, key))
 	}
+}
+
+// sortByName orders a list of texts, or of objects by what names them. It leaves any other value alone.
+func sortByName(list any) {
+	nameOf := func(item any) string {
+		if object, ok := item.(map[string]any); ok {
+			return encode([]any{object["name"], object["dag_id"], object["task_id"]})
+		}
+		return encode(item)
+	}
+	items, _ := list.([]any)
+	slices.SortStableFunc(items, func(a, b any) int { return strings.Compare(nameOf(a), nameOf(b)) })
 }
 
 // membersOf returns those of an object, or the items of a list by their index. It returns nil for anything else.
