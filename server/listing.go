@@ -19,9 +19,7 @@ type Listing struct {
 	// Name is the property that holds the items, and Total counts those of all pages.
 	Name  string
 	Total int
-	// Nulls are further properties of the page, which have no value.
-	Nulls []string
-	// Properties are those that have one.
+	// Properties are the page's further ones.
 	Properties map[string]any
 
 	count int
@@ -90,9 +88,6 @@ func (l Listing) Write(w http.ResponseWriter) error {
 		}
 	}
 	fmt.Fprintf(&pending, `],"total_entries":%d`, l.Total)
-	for _, name := range l.Nulls {
-		fmt.Fprintf(&pending, `,%q:null`, name)
-	}
 	for _, name := range sortedKeys(l.Properties) {
 		encoded, err := json.Marshal(l.Properties[name])
 		if err != nil {

@@ -37,14 +37,8 @@ func refusePartition(key *string) error {
 
 func refuseTeam(name *string) error { return refuseUnbuilt(name != nil, "team_name", "has no teams") }
 
-// cursorProperties are null in a page that was chosen by its offset.
-var cursorProperties = []string{"total_entries_limit", "next_cursor", "previous_cursor"}
-
-// listingOf returns what a page says beside its items.
+// listingOf returns what a page says beside its items. The cursors and the limit are null in one that was chosen by its offset.
 func listingOf[T any](name string, page models.Paged[T]) server.Listing {
-	if page.TotalLimit == nil {
-		return server.Listing{Name: name, Total: page.Total, Nulls: cursorProperties}
-	}
 	cursors := map[string]any{"total_entries_limit": page.TotalLimit, "next_cursor": page.Next, "previous_cursor": page.Previous}
 	return server.Listing{Name: name, Total: page.Total, Properties: cursors}
 }

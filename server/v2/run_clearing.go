@@ -10,6 +10,7 @@ import (
 	api "github.com/baram-dev/baram/api/v2"
 	"github.com/baram-dev/baram/internal/refusal"
 	"github.com/baram-dev/baram/models"
+	"github.com/baram-dev/baram/models/record"
 	"github.com/baram-dev/baram/scheduler"
 	"github.com/baram-dev/baram/scheduler/core"
 	"github.com/baram-dev/baram/server"
@@ -70,7 +71,7 @@ func (s *Server) ClearDagRuns(ctx context.Context, r api.ClearDagRunsRequestObje
 			return nil, err
 		}
 	}
-	page := server.Listing{Name: "dag_runs", Total: len(keys), Nulls: cursorProperties}
+	page := listingOf("dag_runs", models.Paged[record.Run]{Total: len(keys)})
 	return listing{page.WithItems(len(keys), func(i int) (any, bool, error) {
 		run, err := s.run(ctx, keys[i].DagID, keys[i].RunID)
 		if errors.Is(err, refusal.ErrNotFound) {
@@ -202,7 +203,7 @@ func (s *Server) previewRunClears(ctx context.Context, b api.RunClear, keys ...c
 		})}, nil
 	}
 	out, err := s.instanceListing(ctx, rows, len(rows))
-	out.Nulls = nil // This list has no cursors in Airflow either.
+	out.Properties = nil // This list has no cursors in Airflow either.
 	return out, err
 }
 
