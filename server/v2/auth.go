@@ -20,6 +20,12 @@ func (s *Server) CreateToken(ctx context.Context, r api.CreateTokenRequestObject
 	return api.CreateToken201JSONResponse{AccessToken: session}, err
 }
 
+// CreateTokenCli is CreateToken under the path that airflowctl uses.
+func (s *Server) CreateTokenCli(ctx context.Context, r api.CreateTokenCliRequestObject) (api.CreateTokenCliResponseObject, error) {
+	session, _, err := s.cfg.Auth.Login(ctx, r.Body.Username, r.Body.Password, server.VisitorOf(ctx).Address)
+	return api.CreateTokenCli201JSONResponse{AccessToken: session}, err
+}
+
 // Login sends a browser to a page of the UI, any of which asks for a password if it needs one.
 func (s *Server) Login(_ context.Context, r api.LoginRequestObject) (api.LoginResponseObject, error) {
 	page, ok := s.ownPage(conv.Val(r.Params.Next))
